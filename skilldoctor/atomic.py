@@ -1,0 +1,43 @@
+"""Writes that leave the old file or the new one, never a mixture."""
+
+import contextlib
+import os
+import secrets
+import stat
+from pathlib import Path
+
+from skilldoctor.errors import UserError, describe
+
+TEMPORARY_SUFFIX = ".skilldoctor-tmp"
+
+
+def write_atomically(path: Path, data: bytes, *, follow_links: bool = True) -> Path:
+    """Replace the file, keeping its mode and owner. Returns where the bytes went, which a symlink may change."""
+    target = Path(os.path.realpath(path)) if follow_links else path
+    temporary = target.with_name(f".{target.name}.{secrets.token_hex(4)}{TEMPORARY_SUFFIX}")
+    try:
+        with open(temporary, "xb") as out:
+            _inherit(target, temporary)
+            out.write(data)
+            out.flush()
+            os.fsync(out.fileno())
+        os.replace(temporary, target)
+    except OSError as error:
+        raise UserError(f"cannot write this file: {describe(error)}. Nothing was changed.", path) from error
+    finally:
+        with contextlib.suppress(OSError):
+            temporary.unlink()
+    return target
+
+
+def _inherit(old: Path, new: Path) -> None:
+    try:
+        status = old.lstat()
+    except FileNotFoundError:
+        return
+    if not stat.S_ISREG(status.st_mode):
+        return
+    if hasattr(os, "chown"):
+        with contextlib.suppress(OSError):  # Only root may give a file away.
+            os.chown(new, status.st_uid, status.st_gid)
+    new.chmod(stat.S_IMODE(status.st_mode))

@@ -1,0 +1,1 @@
+"""Eval specs, trigger trials and their statistics."""

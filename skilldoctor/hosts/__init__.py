@@ -1,0 +1,1 @@
+"""What each host loads and shows."""

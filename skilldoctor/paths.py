@@ -1,0 +1,27 @@
+"""Where bundled data and the user's state live."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+_PACKAGE = Path(__file__).resolve().parent
+
+
+def bundled(folder: str) -> Path:
+    """`rubrics`, `eval_specs` or `demo`: inside the package when installed, beside it in a checkout."""
+    packed = _PACKAGE / "_data"
+    return (packed if packed.is_dir() else _PACKAGE.parent) / folder
+
+
+def state_folder() -> Path:
+    return _chosen_home() or platformdirs.user_data_path("skilldoctor", appauthor=False)
+
+
+def config_folder() -> Path:
+    return _chosen_home() or platformdirs.user_config_path("skilldoctor", appauthor=False)
+
+
+def _chosen_home() -> Path | None:
+    home = os.environ.get("SKILLDOCTOR_HOME")
+    return Path(home).expanduser().absolute() if home else None

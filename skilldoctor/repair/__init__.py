@@ -1,0 +1,1 @@
+"""From diagnosis to an accepted fix."""

@@ -1,0 +1,1 @@
+"""Findings and a rubric become pillars and a grade."""

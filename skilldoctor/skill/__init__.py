@@ -1,0 +1,1 @@
+"""A skill's files, read once into an immutable snapshot."""

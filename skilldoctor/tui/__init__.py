@@ -1,0 +1,1 @@
+"""The Textual app. It shows what the workspace knows and holds no domain logic."""
