@@ -1,0 +1,66 @@
+"""Tell what a description is for from what it says it is not for."""
+
+import re
+from dataclasses import dataclass
+
+# A full stop ends a sentence only before a space, so `next.js` and `.pdf` stay whole.
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)(?<!etc\.)\s+|(?<=[。！？])|\n\s*\n")
+_QUOTED = re.compile(r"\"[^\"]{0,200}\"|“[^”]{0,200}”|«[^»]{0,200}»|「[^」]{0,200}」|(?<!\w)'\w[^\"]{0,120}?'(?!\w)")
+_VERB = r"(?:use[ds]?|trigger(?:ed|s)?|invoked?|activated?|appl(?:y|ies)|load(?:ed)?|fire|select|cover|handle)"
+_NOT = r"(?:(?:do|does|should|must|will|is)(?:\s+not|n['’]?t)|never)"
+_OPENS = r"(?:^|(?<=[;:(—–\n])\s?|(?<=\s-\s)|(?<=,\s))"
+_EXCLUDES = re.compile(
+    rf"(?<!they\s)(?<!user\s)\b{_NOT}\s+(?:be\s+)?{_VERB}\b(?:\s+(?:it|this(?:\s+skill)?))?"
+    r"|\bnot\s+(?:(?:intended|meant|designed|suitable|to\s+be\s+used)\s+)?(?:for|when)\b"
+    r"|\b(?:avoid(?:\s+using)?|skip)(?:\s+(?:it|this(?:\s+skill)?))?\s+(?:for|when|if)\b"
+    r"|\b(?:except\s+(?:for|when)|out\s+of\s+scope|negative\s+triggers?|anti-triggers?)\b"
+    rf"|{_OPENS}(?:but\s+|it\s+|this\s+skill\s+)?(?:does\s+not|doesn['’]t|not(?!\s+(?:just|only))|excludes?|excluding)\b"
+    r"|^skip:|不适用于?|不適用於?|不要用于|不要用於|不用于|不用於|请勿|請勿|不要触发|不触发|不负责|не\s+для|не\s+использ\w+",
+    re.IGNORECASE,
+)
+# Whole sentences that send the reader elsewhere, and those of languages that negate at the end.
+_REDIRECTS = re.compile(
+    r"\b(?:use|see|prefer)\s+(?:the\s+)?\S+(?:\s+skill)?\s+instead\b(?!\s+of)"
+    r"|^(?:for|if|to)\b.{0,300}\b(?:use|see|prefer)\s+(?:the\s+)?[`/$]?(?!this\b)\w+[-:][\w:-]+"
+    r"|使用しない|使わない|対象外|사용하지\s?(?:않|마|말)",
+    re.IGNORECASE,
+)
+_RESUMES = re.compile(
+    r"[;\n]\s*(?=(?:use|trigger)s?\s+(?:it\s+|this\s+(?:skill\s+)?)?(?:only\s+)?(?:when|for|on)\b)", re.I
+)
+
+
+@dataclass(frozen=True)
+class Clauses:
+    """`purpose` is the description less its exclusions. Each exclusion is what follows a "not for" or the like."""
+
+    purpose: str
+    exclusions: tuple[str, ...]
+
+
+def split_clauses(description: str) -> Clauses:
+    purpose, exclusions = [], []
+    for sentence in sentences(description):
+        # A "don't" inside a quoted example is the user's, and excludes nothing.
+        unquoted = _QUOTED.sub(lambda quote: "_" * len(quote[0]), sentence)
+        if marker := _EXCLUDES.search(unquoted):
+            end = _end_of_exclusion(unquoted, marker)
+            purpose += [sentence[: marker.start()].rstrip(" ,;(—–-"), sentence[end:].lstrip(" );\n")]
+            exclusions.append(sentence[marker.end() : end].strip(" :：,.。\n"))
+        elif _REDIRECTS.search(unquoted):
+            exclusions.append(sentence.rstrip(".。"))
+        else:
+            purpose.append(sentence)
+    return Clauses(" ".join(filter(None, purpose)), tuple(filter(None, exclusions)))
+
+
+def sentences(text: str) -> list[str]:
+    return [sentence for part in _SENTENCE_END.split(text) if (sentence := part.strip())]
+
+
+def _end_of_exclusion(sentence: str, marker: re.Match[str]) -> int:
+    before = sentence[: marker.start()]
+    if before.count("(") > before.count(")") and (close := sentence.find(")", marker.end())) >= 0:
+        return close
+    resumed = _RESUMES.search(sentence, marker.end())
+    return resumed.start() if resumed else len(sentence)

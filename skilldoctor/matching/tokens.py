@@ -1,0 +1,67 @@
+"""Text as a list of stemmed words. Nothing here depends on the fitted model."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+# Scripts whose words are not set apart by spaces (or, in Korean, carry their particles): read as pairs of characters.
+UNSPACED = "\u0e00-\u0e7f\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\uff66-\uff9f"
+_MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
+_LETTER = rf"(?:[^\W_{UNSPACED}]|[{_MARKS}])"
+_TOKEN = re.compile(rf"([{UNSPACED}]+)|{_LETTER}+(?:['’]{_LETTER}+)?(?:\+\+|(?<=\b[cCfF])#)?")
+_HIRAGANA = re.compile("[\u3041-\u309f]+")
+_CYRILLIC = re.compile("[\u0400-\u04ff]")
+# The stemmer's time grows with the word, and a longer one is a hash or a blob.
+_LONGEST_WORD = 40
+
+_STOP_LIST = """
+a about above after again all also am an and any anything are as at be because been before being below between both
+but by can cannot could did do does doing down during e each eg either else etc even ever every few for from further
+g get got had has have having he her here him his how i ie if in into is it its itself just let like may me might
+more most much must my need needs no nor not now of off on once one only onto or other our ours out over own per
+please really s same shall she should so some something such t than that the their them then there these they thing
+things this those through to too under until up upon us use used user users uses using very via vs want wants was we
+were what when whenever where whether which while who whom whose why will with within without would yet you your
+ain't aren't can't couldn't didn't doesn't don't dont hasn't haven't isn't shouldn't wasn't won't wouldn't
+ask asked asking asks help hey hi ok okay say says thanks
+"""
+STOP_WORDS = frozenset(_STOP_LIST.split())
+
+
+class Token(NamedTuple):
+    stem: str
+    start: int
+    end: int
+
+
+def tokens(text: str) -> list[Token]:
+    """The content words of a text in order, each with its place in the text."""
+    found = []
+    for match in _TOKEN.finditer(text):
+        start, end = match.span()
+        if match[1]:
+            for at in range(start, max(start + 1, end - 1)):
+                pair = text[at : min(at + 2, end)]
+                # Hiragana alone is nearly always grammar.
+                if not _HIRAGANA.fullmatch(pair):
+                    found.append(Token(unicodedata.normalize("NFKC", pair), at, at + len(pair)))
+        elif stem := _stem(match[0][:_LONGEST_WORD]):
+            found.append(Token(stem, start, end))
+    return found
+
+
+@lru_cache(maxsize=50_000)
+def _stem(typed: str) -> str:
+    """The stem of a word, or nothing for a stop word or a number."""
+    word = unicodedata.normalize("NFKC", typed).casefold().replace("’", "'")
+    if word in STOP_WORDS:
+        return ""
+    head, _, tail = word.partition("'")
+    word = tail if len(head) == 1 and len(tail) > 2 else head  # l'agent, agent's
+    if word in STOP_WORDS or word.isdigit():
+        return ""
+    import snowballstemmer
+
+    # A stemmer keeps state while it works, so threads cannot share one.
+    return str(snowballstemmer.stemmer("russian" if _CYRILLIC.match(word) else "english").stemWord(word))
