@@ -1,0 +1,143 @@
+"""Reading a skill's folder into a snapshot."""
+
+import os
+import re
+import stat
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from skilldoctor.atomic import TEMPORARY_SUFFIX
+from skilldoctor.errors import UserError, describe
+from skilldoctor.skill.snapshot import PROPOSAL_SUFFIX, SKILL_FILE, File, Skill
+
+MAX_FILE_BYTES = 4_000_000
+MAX_TOTAL_BYTES = 64_000_000
+MAX_FILES = 5_000
+
+SKIPPED_FOLDERS = frozenset(
+    {".git", ".hg", ".svn", "node_modules", "__pycache__", ".venv", "venv", ".mypy_cache", ".ruff_cache"}
+    | {".pytest_cache", ".tox"}
+)
+_MISNAMED = re.compile(r"skills?\.(md|markdown|md\.txt|md\.md)", re.IGNORECASE)
+_LITTER = re.compile(
+    rf"\.DS_Store|Thumbs\.db|4913|\.#.*|#.*#|.*(~|\.sw[a-p]|___jb_\w+___|{re.escape(TEMPORARY_SUFFIX)})"
+    rf"|.*\.md{re.escape(PROPOSAL_SUFFIX)}",
+    re.DOTALL,
+)
+
+
+def load(path: Path, *, trusted: bool = True) -> Skill:
+    """Read the skill that `path` names: its folder, its SKILL.md, or a loose Markdown file."""
+    path = Path(os.path.abspath(path))
+    if not os.path.lexists(path):
+        raise UserError("no such file or folder", path)
+    if os.path.isdir(path):
+        folder, name = path, main_file_in(path)
+        if name is None:
+            raise UserError(f"this folder has no {SKILL_FILE}", path)
+    else:
+        folder, name = path.parent, path.name
+    loose = not _MISNAMED.fullmatch(name)
+    if loose and not File(name).is_markdown:
+        raise UserError(f"expected a skill's folder or its {SKILL_FILE}", path)
+    main = _read_main(folder, name, trusted)
+    return Skill(folder, main, () if loose else _read_others(folder, name), loose, trusted)
+
+
+def main_file_in(folder: Path) -> str | None:
+    """SKILL.md as the disk spells it, or a near miss such as skill.md."""
+    try:
+        names = [name for name in os.listdir(folder) if _MISNAMED.fullmatch(name)]
+    except OSError as error:
+        raise UserError(f"cannot read this folder: {describe(error)}", folder) from error
+    if SKILL_FILE in names:
+        return SKILL_FILE
+    # A SKILLS.md is more often the index of a library than a misspelling.
+    for name in sorted(names):
+        if not name.lower().startswith("skills") or _reads_as_skill(_read(folder / name, name)):
+            return name
+    return None
+
+
+def read_regular(path: Path) -> bytes:
+    """The bytes of a file of ordinary size. Opening a pipe would hang, so that is an error too."""
+    file = _read(path, path.name)
+    if file.problem:
+        raise UserError(file.problem, path)
+    return file.data
+
+
+def walk(folder: Path) -> Iterator[Path]:
+    """Every file and link that belongs to the skill, in a fixed order. Links to folders are not entered."""
+    pending = [folder]
+    while pending:
+        current = pending.pop()
+        try:
+            with os.scandir(current) as found:
+                entries = sorted(found, key=lambda entry: entry.name)
+        except OSError:
+            yield current
+            continue
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False):
+                if entry.name not in SKIPPED_FOLDERS:
+                    pending.append(Path(entry.path))
+            elif not _LITTER.fullmatch(entry.name):
+                yield Path(entry.path)
+
+
+def _read_main(folder: Path, name: str, trusted: bool) -> File:
+    path = folder / name
+    main = _read(path, name)
+    if main.problem:
+        raise UserError(main.problem, path)
+    # Authors link SKILL.md to a copy kept elsewhere. A link to any other file must not put that file in a report.
+    if _leaves(folder, path) and not (trusted and _reads_as_skill(main)):
+        raise UserError("this link leads outside the skill's folder, to a file that was not read as a skill", path)
+    return main
+
+
+def _reads_as_skill(file: File) -> bool:
+    return any(field.key.lower() in ("name", "description") for field in file.frontmatter.fields)
+
+
+def _read_others(folder: Path, main_name: str) -> tuple[File, ...]:
+    files: list[File] = []
+    total = 0
+    for path in walk(folder):
+        relative = path.relative_to(folder).as_posix()
+        if relative == main_name:
+            continue
+        if _leaves(folder, path):
+            files.append(File(relative, problem="this link leads outside the skill's folder"))
+        elif os.path.islink(path) and os.path.isdir(path):
+            files.append(File(relative, problem="this is a link to a folder"))
+        else:
+            files.append(_read(path, relative))
+        total += len(files[-1].data)
+        if len(files) > MAX_FILES:
+            raise UserError(f"this skill has more than {MAX_FILES:,} files, which is the limit", folder)
+        if total > MAX_TOTAL_BYTES:
+            raise UserError(f"this skill holds more than {MAX_TOTAL_BYTES // 10**6} MB, which is the limit", folder)
+    return tuple(sorted(files, key=lambda file: file.path))
+
+
+def _leaves(folder: Path, path: Path) -> bool:
+    return os.path.islink(path) and not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
+def _read(path: Path, relative: str) -> File:
+    file = File(relative)
+    try:
+        status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            return replace(file, problem="this is a folder that cannot be read as part of a skill")
+        if not stat.S_ISREG(status.st_mode):
+            return replace(file, problem="this is a pipe, a socket or a device, not a file")
+        if status.st_size > MAX_FILE_BYTES:
+            return replace(file, problem=f"this file is larger than {MAX_FILE_BYTES // 10**6} MB, which is the limit")
+        # Windows has no such bit, and nothing there is refused for the lack of it.
+        return File(relative, path.read_bytes(), executable=os.name == "nt" or bool(status.st_mode & 0o111))
+    except OSError as error:
+        return replace(file, problem=f"cannot read this file: {describe(error)}")

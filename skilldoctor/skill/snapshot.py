@@ -1,0 +1,132 @@
+"""A skill at one moment. Nothing here touches the disk, so every result can name the hash that it came from."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import Self, TypeVar
+
+from skilldoctor.skill import frontmatter, markdown
+from skilldoctor.skill.spans import Lines, decode_exactly, readable
+
+SKILL_FILE = "SKILL.md"
+PROPOSAL_SUFFIX = ".proposed"
+
+Fact = TypeVar("Fact")
+
+
+@dataclass(frozen=True)
+class File:
+    path: str
+    """Relative to the skill's folder, with forward slashes."""
+    data: bytes = b""
+    executable: bool = False
+    problem: str | None = None
+    """Why the content was not read: a link that leaves the folder, a pipe, its size, a permission."""
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.path).suffix.lower()
+
+    @property
+    def is_markdown(self) -> bool:
+        return self.suffix in (".md", ".markdown", ".mdx")
+
+    @property
+    def is_binary(self) -> bool:
+        return b"\0" in self.data[:8192]
+
+    @cached_property
+    def text(self) -> str:
+        """With its BOM and line endings, so that offsets are true to the file."""
+        return readable(decode_exactly(self.data))
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return [line.removesuffix("\r") for line in self.text.split("\n")]
+
+    @cached_property
+    def positions(self) -> Lines:
+        return Lines(self.text)
+
+    @cached_property
+    def frontmatter(self) -> frontmatter.Frontmatter:
+        return frontmatter.parse(self.text)
+
+    @property
+    def body(self) -> str:
+        return self.text[self.frontmatter.body_start :]
+
+    @cached_property
+    def markdown(self) -> markdown.Document:
+        return markdown.parse(self.body, self.positions.line(self.frontmatter.body_start))
+
+
+@dataclass(frozen=True, eq=False)
+class Skill:
+    folder: Path
+    main: File
+    """SKILL.md, or the misnamed or loose file that stands in for it."""
+    others: tuple[File, ...] = ()
+    loose: bool = False
+    """A Markdown file by itself: its folder is not part of the skill."""
+    trusted: bool = True
+    """False for a skill that came from an archive or a URL."""
+    facts: tuple[object, ...] = ()
+    """What is known from outside the files, for the rules that ask for it by type."""
+
+    @classmethod
+    def from_texts(cls, name: str, texts: Mapping[str, str]) -> Self:
+        """A skill that is on no disk. Its first file is the main one."""
+        main, *others = (File(path, text.encode()) for path, text in texts.items())
+        return cls(Path(name), main, tuple(others))
+
+    @property
+    def name(self) -> str:
+        """The folder's name, which is what Claude Code lists."""
+        return PurePosixPath(self.main.path).stem if self.loose else self.folder.name
+
+    @property
+    def file(self) -> Path:
+        return self.folder / self.main.path
+
+    @property
+    def path(self) -> Path:
+        """What names this skill on a command line."""
+        return self.file if self.loose else self.folder
+
+    @property
+    def files(self) -> tuple[File, ...]:
+        return (self.main, *self.others)
+
+    @property
+    def frontmatter(self) -> frontmatter.Frontmatter:
+        return self.main.frontmatter
+
+    @property
+    def description(self) -> str:
+        """What the author wrote, which is not always what a host shows."""
+        return self.frontmatter.text("description")
+
+    @cached_property
+    def by_path(self) -> dict[str, File]:
+        return {file.path: file for file in self.files}
+
+    @cached_property
+    def hash(self) -> str:
+        digest = hashlib.sha256()
+        for file in self.files:
+            digest.update(repr((file.path, len(file.data), file.executable, file.problem)).encode())
+            digest.update(file.data)
+        return digest.hexdigest()
+
+    def with_source(self, data: bytes) -> Self:
+        """The same skill with other bytes in its SKILL.md."""
+        return replace(self, main=replace(self.main, data=data))
+
+    def with_facts(self, *facts: object) -> Self:
+        return replace(self, facts=(*facts, *self.facts))
+
+    def fact(self, kind: type[Fact]) -> Fact | None:
+        return next((fact for fact in self.facts if isinstance(fact, kind)), None)

@@ -1,0 +1,64 @@
+"""Places in a text, and edits that touch nothing else."""
+
+import bisect
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, order=True)
+class Span:
+    """Character offsets; the end is exclusive."""
+
+    start: int
+    end: int
+
+    def of(self, text: str) -> str:
+        return text[self.start : self.end]
+
+
+@dataclass(frozen=True, order=True)
+class Edit:
+    span: Span
+    text: str
+
+
+def apply(text: str, edits: Iterable[Edit]) -> str:
+    pieces, position = [], 0
+    for edit in sorted(edits):
+        if edit.span.start < position:
+            raise ValueError("edits overlap")
+        pieces += [text[position : edit.span.start], edit.text]
+        position = edit.span.end
+    return "".join(pieces) + text[position:]
+
+
+def decode_exactly(data: bytes) -> str:
+    """Text for editing: `encode_exactly` gives every byte back, valid UTF-8 or not."""
+    return data.decode("utf-8", "surrogateescape")
+
+
+def encode_exactly(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def readable(exact: str) -> str:
+    """Put U+FFFD for each byte that was not UTF-8. Offsets stay as they are."""
+    return exact if exact.isascii() else re.sub("[\udc80-\udcff]", "\ufffd", exact)
+
+
+def newline_of(text: str) -> str:
+    return "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
+
+
+class Lines:
+    """Turns offsets into lines and columns, both counted from 1."""
+
+    def __init__(self, text: str) -> None:
+        self._starts = [0, *(match.end() for match in re.finditer("\n", text))]
+
+    def line(self, offset: int) -> int:
+        return bisect.bisect_right(self._starts, offset)
+
+    def column(self, offset: int) -> int:
+        return offset - self._starts[self.line(offset) - 1] + 1
