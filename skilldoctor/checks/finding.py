@@ -1,0 +1,51 @@
+"""What a rule reports."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+
+    @property
+    def rank(self) -> int:
+        """Lower is worse."""
+        return list(Severity).index(self)
+
+
+@dataclass(frozen=True)
+class Hit:
+    """One place where a rule applies. The engine fills in the rest from the rule."""
+
+    message: str
+    line: int | None = None
+    file: str | None = None
+    """Relative to the skill. None is its SKILL.md."""
+    columns: tuple[int, int] | None = None
+    """The part of the line to mark, counted from 1; the end is exclusive."""
+    help: str | None = None
+    severity: Severity | None = None
+    hosts: tuple[str, ...] = ()
+    """The hosts that this breaks. Empty when the fault has nothing to do with the host."""
+    skills: tuple[Path, ...] = ()
+    """For a rule about a library, the skills concerned."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    rule: str
+    severity: Severity
+    file: str
+    line: int | None
+    message: str
+    help: str
+    hosts: tuple[str, ...] = ()
+    columns: tuple[int, int] | None = None
+    skills: tuple[Path, ...] = ()
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else self.file

@@ -1,0 +1,98 @@
+"""Rules and their register. A rule joins by being defined in a module under `rules/` or `security/`."""
+
+import importlib
+import inspect
+import pkgutil
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Generic, TypeVar
+
+from skilldoctor.checks.finding import Hit, Severity
+from skilldoctor.skill.snapshot import Skill
+from skilldoctor.text import one_line
+
+Subject = TypeVar("Subject", Skill, Sequence[Skill])
+
+Example = str | Mapping[str, str]
+"""The text of a SKILL.md in a folder named `example`, or several files by path, the main one first.
+
+For a rule about a library, each path starts with a skill's folder.
+"""
+
+
+@dataclass(frozen=True)
+class Rule(Generic[Subject]):
+    id: str
+    theme: str
+    """Rubrics gather rules into pillars by theme."""
+    severity: Severity
+    reason: str
+    help: str
+    bad: Example
+    good: Example
+    check: Callable[[Subject], Iterable[Hit]]
+    fatal: bool = False
+    """An error from this rule means that the skill cannot do its job, so the rubric caps the grade."""
+    opt_in: bool = False
+    """Runs only for a rubric that names it."""
+    facts: tuple[object, ...] = ()
+    """Outside facts that the examples need."""
+
+
+_skill_rules: dict[str, Rule[Skill]] = {}
+_library_rules: dict[str, Rule[Sequence[Skill]]] = {}
+
+
+class _Registrar(Generic[Subject]):
+    def __init__(self, rules: dict[str, Rule[Subject]]) -> None:
+        self._rules: dict[str, Rule[Subject]] = rules
+
+    def __call__(
+        self,
+        theme: str,
+        severity: Severity,
+        *,
+        help: str,
+        bad: Example,
+        good: Example,
+        fatal: bool = False,
+        opt_in: bool = False,
+        facts: tuple[object, ...] = (),
+    ) -> Callable[[Callable[[Subject], Iterable[Hit]]], Callable[[Subject], Iterable[Hit]]]:
+        """The function's name is the rule's id, and its docstring says why the fault matters."""
+
+        def register(check: Callable[[Subject], Iterable[Hit]]) -> Callable[[Subject], Iterable[Hit]]:
+            name = check.__name__.replace("_", "-")
+            if name in _skill_rules or name in _library_rules:
+                raise ValueError(f"two rules are named {name}")
+            reason = one_line(inspect.getdoc(check) or "")
+            self._rules[name] = Rule(name, theme, severity, reason, help, bad, good, check, fatal, opt_in, facts)
+            return check
+
+        return register
+
+
+rule = _Registrar(_skill_rules)
+library_rule = _Registrar(_library_rules)
+
+
+def skill_rules() -> Mapping[str, Rule[Skill]]:
+    _import_rules()
+    return _skill_rules
+
+
+def library_rules() -> Mapping[str, Rule[Sequence[Skill]]]:
+    _import_rules()
+    return _library_rules
+
+
+def all_rules() -> dict[str, Rule[Skill] | Rule[Sequence[Skill]]]:
+    return {**skill_rules(), **library_rules()}
+
+
+@cache
+def _import_rules() -> None:
+    for name in ("skilldoctor.checks.rules", "skilldoctor.checks.security"):
+        for module in pkgutil.walk_packages(importlib.import_module(name).__path__, f"{name}."):
+            importlib.import_module(module.name)

@@ -1,0 +1,1 @@
+"""Rules about how a skill loads, triggers, reads, costs and holds together."""

@@ -1,0 +1,31 @@
+"""Every rule's own examples are its first test."""
+
+import pytest
+
+from skilldoctor.checks.registry import all_rules, library_rules, skill_rules
+from skilldoctor.skill.snapshot import Skill
+
+
+def as_skill(example, facts):
+    return Skill.from_texts("example", {"SKILL.md": example} if isinstance(example, str) else example).with_facts(
+        *facts
+    )
+
+
+def as_library(example, facts):
+    folders = {}
+    for path, text in example.items():
+        before, found, _ = path.rpartition("/SKILL.md")
+        folder = before if found else max((name for name in folders if path.startswith(f"{name}/")), key=len)
+        folders.setdefault(folder, {})[path.removeprefix(f"{folder}/")] = text
+    return [Skill.from_texts(name, texts).with_facts(*facts) for name, texts in folders.items()]
+
+
+@pytest.mark.parametrize("rule", all_rules().values(), ids=lambda rule: rule.id)
+def test_a_rule_flags_its_bad_example_and_not_its_good_one(rule):
+    subject = as_skill if rule.id in skill_rules() else as_library
+    assert rule.id in skill_rules() or rule.id in library_rules()
+    assert list(rule.check(subject(rule.bad, rule.facts)))
+    assert not list(rule.check(subject(rule.good, rule.facts)))
+    assert rule.reason
+    assert rule.help
