@@ -1,0 +1,130 @@
+"""What every backend that calls a model can do."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from skilldoctor.backends.budget import Budget, OverBudget, Usage
+from skilldoctor.errors import UserError
+from skilldoctor.hosts.listing import Entry
+
+Item = TypeVar("Item")
+
+# When this many calls in a row fail, the rest would too.
+MAX_FAILURES_IN_A_ROW = 8
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One prompt, put to a model that can load any skill of a listing."""
+
+    prompt: str
+    target: str
+    listing: tuple[Entry, ...]
+    """In the host's order, with the target exactly once."""
+    built_ins: tuple[Entry, ...] = ()
+    """Our summaries of the host's own skills, for a backend that does not have the real ones. Listed last."""
+    steps: int = 1
+    bodies: tuple[tuple[str, str], ...] = ()
+    """By name, what loading a rival gives the model when it may go on for another step."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """A plain request to the model, with no tools."""
+
+    prompt: str
+    system: str = ""
+    schema: Mapping[str, Any] | None = None
+    """Asks for structured output. Objects need `additionalProperties: false`."""
+    max_tokens: int = 8000
+    """Thinking counts toward this."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    data: Any = None
+    """The parsed JSON, when the question had a schema."""
+    usage: Usage = field(default_factory=Usage)
+
+
+class CallError(Exception):
+    """This call gave no result, so it counts toward no rate. A fault that every call would meet is a UserError."""
+
+
+Outcome = tuple[str, ...] | CallError
+"""The names of the skills that the model loaded, in order, or why that is not known."""
+
+
+class Backend(ABC):
+    name: str
+    model: str
+    concurrency: int
+
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
+
+    @property
+    @abstractmethod
+    def identity(self) -> str:
+        """All that decides a result besides the request: model, endpoint, host prompt. It keys the cache."""
+
+    @abstractmethod
+    def expected_cost(self, request: Trial | Question) -> float | None:
+        """Dollars for a typical reply, for the plan. None when the price is unknown. Calls nothing."""
+
+    @abstractmethod
+    async def trial(self, trial: Trial) -> tuple[str, ...]:
+        """The skills that the model loaded, by their names in the listing."""
+
+    @abstractmethod
+    async def ask(self, question: Question) -> Answer: ...
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+    async def trials(self, trials: Mapping[str, Trial], deliver: Callable[[str, Outcome], None]) -> None:
+        """Run them all, handing over each outcome under its key as soon as it is known."""
+        failures = 0
+
+        async def run(key: str) -> None:
+            nonlocal failures
+            try:
+                loaded = await self.trial(trials[key])
+            except CallError as error:
+                failures += 1
+                if failures >= MAX_FAILURES_IN_A_ROW:
+                    raise UserError(f"{failures} calls in a row failed. The last one: {error}") from error
+                deliver(key, error)
+            else:
+                failures = 0
+                deliver(key, loaded)
+
+        await for_each(list(trials), run, self.concurrency)
+
+
+async def for_each(items: Sequence[Item], work: Callable[[Item], Awaitable[None]], concurrency: int) -> None:
+    """A bounded number at a time. An error stops the rest, but at a cap the calls already paid for may finish."""
+    queue: Iterable[Item] = iter(items)
+    stopped: list[OverBudget] = []
+
+    async def worker() -> None:
+        for item in queue:
+            try:
+                await work(item)
+            except OverBudget as error:
+                stopped.append(error)
+            if stopped:
+                return
+
+    try:
+        async with asyncio.TaskGroup() as group:
+            for _ in range(min(concurrency, len(items))):
+                group.create_task(worker())
+    except ExceptionGroup as errors:
+        raise errors.exceptions[0] from None
+    if stopped:
+        raise stopped[0]

@@ -1,0 +1,89 @@
+"""Caps on calls and cost that hold even with calls in flight: each call reserves its worst case first."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+
+from skilldoctor.errors import UserError
+
+DEFAULT_MAX_COST = 5.0
+
+
+class OverBudget(UserError):
+    pass
+
+
+@dataclass(frozen=True)
+class Usage:
+    """As the provider reported it. None is unknown, never zero."""
+
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cost_usd: float | None = None
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            None if self.input_tokens is None or other.input_tokens is None else self.input_tokens + other.input_tokens,
+            None
+            if self.output_tokens is None or other.output_tokens is None
+            else self.output_tokens + other.output_tokens,
+            None if self.cost_usd is None or other.cost_usd is None else self.cost_usd + other.cost_usd,
+        )
+
+
+FREE = Usage(0, 0, 0.0)
+
+
+@dataclass
+class Receipt:
+    """Filled in by the caller. A call that ends without one is charged its worst case, since it may have run."""
+
+    usage: Usage | None = None
+    charge: float | None = None
+    """What counts toward the cap when the tokens are known and the price is not."""
+    calls: int = 1
+
+
+class Budget:
+    def __init__(self, max_cost: float = DEFAULT_MAX_COST, max_calls: int | None = None) -> None:
+        self.max_cost = max_cost
+        self.max_calls = max_calls
+        self.calls = 0
+        self.usage = FREE
+        self.charged = 0.0
+        """What counts toward the cap: the cost, or a bound on it where that is unknown."""
+        self._held: dict[int, float] = {}
+        self._waiting: list[asyncio.Future[None]] = []
+
+    @contextlib.asynccontextmanager
+    async def spend(self, worst_cost: float, calls: int = 1) -> AsyncIterator[Receipt]:
+        """Wrap every request, retries too. Waits while calls in flight might use up what is left."""
+        while self.charged + sum(self._held.values()) + worst_cost > self.max_cost:
+            if not self._held:
+                raise OverBudget(
+                    f"stopped at the cap of ${self.max_cost:g}: ${self.charged:.4f} is spent, and the next request "
+                    f"could cost up to ${worst_cost:.4f}. Raise --max-cost to go on"
+                )
+            self._waiting.append(asyncio.get_running_loop().create_future())
+            await self._waiting[-1]
+        if self.max_calls is not None and self.calls + calls > self.max_calls:
+            raise OverBudget(f"stopped at the cap of {self.max_calls} calls. Raise --max-calls to go on")
+        receipt = Receipt(calls=calls)
+        self.calls += calls
+        self._held[id(receipt)] = worst_cost
+        try:
+            yield receipt
+        finally:
+            self._settle(receipt, calls)
+
+    def _settle(self, receipt: Receipt, reserved_calls: int) -> None:
+        worst_cost = self._held.pop(id(receipt))
+        usage = receipt.usage or Usage()
+        self.calls += receipt.calls - reserved_calls
+        self.usage += usage
+        self.charged += next(cost for cost in (usage.cost_usd, receipt.charge, worst_cost) if cost is not None)
+        waiting, self._waiting = self._waiting, []
+        for waiter in waiting:
+            if not waiter.done():
+                waiter.set_result(None)

@@ -1,0 +1,65 @@
+"""Values kept by key, each kind on a shelf of its own."""
+
+import sqlite3
+import time
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import msgspec
+
+from skilldoctor.store.database import transact
+
+Value = TypeVar("Value")
+
+_TABLE = """CREATE TABLE IF NOT EXISTS shelves (
+    shelf TEXT, key TEXT, value BLOB NOT NULL, stored_at REAL NOT NULL, PRIMARY KEY (shelf, key)
+)"""
+
+
+@dataclass(frozen=True)
+class Shelf(Generic[Value]):
+    name: str
+    """Ends in the version of the value's format, as in `trials/1`."""
+    kind: type[Value]
+    limit: int | None = None
+    """Past this many, the oldest go."""
+
+    def get(self, key: str) -> Value | None:
+        return self.get_many([key]).get(key)
+
+    def get_many(self, keys: Iterable[str]) -> dict[str, Value]:
+        query = "SELECT key, value FROM shelves WHERE shelf = ? AND key = ?"
+        wanted = list(keys)
+        return self._decode(transact(_TABLE, lambda db: [r for k in wanted for r in db.execute(query, (self.name, k))]))
+
+    def everything(self) -> dict[str, Value]:
+        query = "SELECT key, value FROM shelves WHERE shelf = ? ORDER BY stored_at"
+        return self._decode(transact(_TABLE, lambda db: db.execute(query, (self.name,)).fetchall()))
+
+    def put(self, key: str, value: Value) -> None:
+        self.put_many({key: value})
+
+    def put_many(self, values: Mapping[str, Value]) -> None:
+        rows = [(self.name, key, msgspec.json.encode(value), time.time()) for key, value in values.items()]
+
+        def write(db: sqlite3.Connection) -> None:
+            db.executemany("INSERT OR REPLACE INTO shelves VALUES (?, ?, ?, ?)", rows)
+            held = db.execute("SELECT count(*) FROM shelves WHERE shelf = ?", (self.name,)).fetchone()[0]
+            if self.limit is not None and held > self.limit:
+                oldest = "SELECT rowid FROM shelves WHERE shelf = ? ORDER BY stored_at LIMIT ?"
+                db.execute(f"DELETE FROM shelves WHERE rowid IN ({oldest})", (self.name, held - self.limit))
+
+        transact(_TABLE, write)
+
+    def remove(self, key: str) -> None:
+        transact(_TABLE, lambda db: db.execute("DELETE FROM shelves WHERE shelf = ? AND key = ?", (self.name, key)))
+
+    def _decode(self, rows: list[tuple[str, bytes]]) -> dict[str, Value]:
+        values = {}
+        for key, value in rows:
+            try:
+                values[key] = msgspec.json.decode(value, type=self.kind)
+            except msgspec.DecodeError:
+                continue  # SQLite does not notice damage inside a value. It counts as absent.
+        return values
