@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from skilldoctor.backends.budget import Budget, OverBudget, Usage
 from skilldoctor.errors import UserError
 from skilldoctor.hosts.listing import Entry
+from skilldoctor.skill.snapshot import File, Skill
 
 Item = TypeVar("Item")
 
@@ -51,6 +52,30 @@ class Answer:
     usage: Usage = field(default_factory=Usage)
 
 
+@dataclass(frozen=True)
+class Task:
+    """One case of a paired run, for one arm. The arms differ in `skill` and in nothing else."""
+
+    turns: tuple[str, ...]
+    """What the user says. Each turn after the first follows the model's reply."""
+    skill: Skill | None = None
+    """None for the baseline. The model gets the body and may read the other files, which hold no answer key."""
+    inputs: tuple[File, ...] = ()
+    tools: tuple[str, ...] = ()
+    """Tools that run or write, which the user has allowed, by Claude Code's names. Reading needs no leave."""
+    system: str = ""
+
+
+@dataclass(frozen=True)
+class Work:
+    replies: tuple[str, ...]
+    """The model's answer to each turn."""
+    files: tuple[File, ...] = ()
+    """What the run wrote or changed."""
+    usage: Usage = field(default_factory=Usage)
+    seconds: float | None = None
+
+
 class CallError(Exception):
     """This call gave no result, so it counts toward no rate. A fault that every call would meet is a UserError."""
 
@@ -73,7 +98,7 @@ class Backend(ABC):
         """All that decides a result besides the request: model, endpoint, host prompt. It keys the cache."""
 
     @abstractmethod
-    def expected_cost(self, request: Trial | Question) -> float | None:
+    def expected_cost(self, request: Trial | Question | Task) -> float | None:
         """Dollars for a typical reply, for the plan. None when the price is unknown. Calls nothing."""
 
     @abstractmethod
@@ -82,6 +107,10 @@ class Backend(ABC):
 
     @abstractmethod
     async def ask(self, question: Question) -> Answer: ...
+
+    @abstractmethod
+    async def perform(self, task: Task) -> Work:
+        """Offers no `Skill` tool."""
 
     @abstractmethod
     async def close(self) -> None: ...

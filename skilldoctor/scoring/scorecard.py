@@ -52,7 +52,8 @@ def score(skill: Skill, rubric: Rubric, selection: Selection, only: Sequence[str
     total = 100 * sum(pillar.score or 0 for pillar in pillars) / sum(pillar.max for pillar in judged)
     errors = [skill_rules()[found.rule] for found in result.findings if found.severity is Severity.ERROR]
     unsafe = [(rubric.caps.gate, rule.id) for rule in errors if rule.theme == SECURITY]
-    cap, capped_by = min([*unsafe, *((rubric.caps.fatal, rule.id) for rule in errors if rule.fatal)] or [(100, None)])
+    caps = [*unsafe, *((rubric.caps.fatal, rule.id) for rule in errors if rule.fatal)]
+    cap, capped_by = min(caps) if caps else (100, None)
     # Scaled and not clipped, so that mending any other defect still shows.
     points = math.floor(total * cap / 100 + 1e-9)
     grade = rubric.grade(points)

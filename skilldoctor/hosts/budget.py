@@ -1,0 +1,46 @@
+"""Claude Code's budget for the whole listing. Past it, a description is dropped whole and only the name stays."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from skilldoctor.hosts.builtins import BUILT_IN_CHARACTERS
+from skilldoctor.hosts.claude_code import code_units
+from skilldoctor.hosts.listing import Entry
+
+DEFAULT_FRACTION = 0.01
+
+_OLDER_MODELS = ("haiku-4", "sonnet-4", "opus-4", "claude-3")
+_CURRENT_CAPACITY = 3_000_000  # The context window in characters, as the client reckons it.
+
+
+@dataclass(frozen=True)
+class Fit:
+    entries: tuple[Entry, ...]
+    """In the order given, with an empty description where the budget dropped it."""
+    dropped: tuple[str, ...]
+    needed: int
+    """The characters that the listing would take with every description, built-ins included."""
+    budget: int
+
+
+def budget_for(model: str | None, fraction: float = DEFAULT_FRACTION) -> int:
+    """In characters. None is the client's default model."""
+    name = (model or "").lower()
+    if not any(older in name for older in _OLDER_MODELS):
+        return round(_CURRENT_CAPACITY * fraction)
+    return round((4_000_000 if name.endswith("[1m]") else 800_000) * fraction)
+
+
+def fit(entries: Sequence[Entry], budget: int, used: Collection[str] = (), reserved: int = BUILT_IN_CHARACTERS) -> Fit:
+    """Fill greedily: skills that were `used` before, then listing order. `reserved` is what the built-ins take."""
+    names = sum(code_units(Entry(entry.name, "").line) + 1 for entry in entries)
+    costs = [code_units(entry.description) + 2 if entry.description else 0 for entry in entries]
+    left = budget - reserved - names
+    kept = set()
+    for index in sorted(range(len(entries)), key=lambda index: entries[index].name not in used):
+        if costs[index] <= left or not costs[index]:
+            left -= costs[index]
+            kept.add(index)
+    fitted = tuple(entry if index in kept else Entry(entry.name, "") for index, entry in enumerate(entries))
+    dropped = tuple(entry.name for index, entry in enumerate(entries) if index not in kept)
+    return Fit(fitted, dropped, reserved + names + sum(costs), budget)
