@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.loopback import serving
+
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
@@ -26,3 +28,10 @@ def isolated(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("PATH", os.pathsep.join(f for f in folders if not os.path.exists(os.path.join(f, "claude"))))
     monkeypatch.chdir(tmp_path_factory.mktemp("cwd"))
     return home
+
+
+@pytest.fixture
+def serve(isolated, monkeypatch):
+    """`serve(script)` starts a Messages API server for this test, and points the environment at it."""
+    with serving(monkeypatch) as start:
+        yield start
