@@ -7,10 +7,24 @@ import yaml
 
 from skilldoctor.atomic import write_atomically
 from skilldoctor.errors import UserError
-from skilldoctor.evals.specs.model import Prompt, Spec
+from skilldoctor.evals.graders import Assertion
+from skilldoctor.evals.specs.answer_key import is_answer_key, without_answer_key
+from skilldoctor.evals.specs.model import Case, Prompt, Spec
 from skilldoctor.hosts.listing import Entry
 
-__all__ = ["Prompt", "Spec", "add_prompt", "find_spec", "load_spec", "render_spec", "spec_locations"]
+__all__ = [
+    "Assertion",
+    "Case",
+    "Prompt",
+    "Spec",
+    "add_prompt",
+    "find_spec",
+    "is_answer_key",
+    "load_spec",
+    "render_spec",
+    "spec_locations",
+    "without_answer_key",
+]
 
 _SUFFIXES = (".yaml", ".yml", ".json")
 

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from skilldoctor.evals.graders import Assertion
 from skilldoctor.hosts.listing import Entry
+from skilldoctor.skill.snapshot import File
 
 
 @dataclass(frozen=True)
@@ -13,8 +15,24 @@ class Prompt:
 
 
 @dataclass(frozen=True)
+class Case:
+    """One task for a paired run. It has at least one assertion, and its id is unique in its spec."""
+
+    id: str
+    prompt: str
+    assertions: tuple[Assertion, ...]
+    files: tuple[File, ...] = ()
+    """Inputs for both arms, already read. Paths are relative and have no `..`."""
+    expected: str = ""
+    """The author's description of a good answer. For a judge only: it is part of the answer key."""
+    missing: tuple[str, ...] = ()
+    """Inputs that the spec names and the disk lacks. `Spec.notes` says so too."""
+
+
+@dataclass(frozen=True)
 class Spec:
     path: Path | None = None
+    """The file or folder that was read. Of several, the first that has prompts."""
     prompts: tuple[Prompt, ...] = ()
     decoys: tuple[Entry, ...] = ()
     skill_path: Path | None = None
@@ -24,3 +42,8 @@ class Spec:
     runs: int | None = None
     draft: bool = False
     """Written by `prompts`, and not yet checked by the author."""
+    cases: tuple[Case, ...] = ()
+    sources: tuple[Path, ...] = ()
+    """Every file that was read as part of this spec."""
+    notes: tuple[str, ...] = ()
+    """What was left out and why, for the user to see: a missing input, a kind of grader that cannot run here."""
