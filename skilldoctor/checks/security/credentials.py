@@ -1,0 +1,55 @@
+"""Rules about credentials written into a skill."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from skilldoctor.checks.finding import Hit, Severity
+from skilldoctor.checks.registry import rule
+from skilldoctor.checks.security.hits import example, hit_at, worst
+from skilldoctor.checks.security.reach import is_dormant, text_files
+from skilldoctor.checks.security.secrets import Certainty, Secret, find_secrets
+from skilldoctor.skill.snapshot import File, Skill
+
+
+@rule(
+    "security",
+    Severity.ERROR,
+    help="Revoke it, since every copy of the skill holds it, and read the new one from an environment variable.",
+    bad=example("Sign in with the token " + "ghp" + "_" + "Zk3vQ9mXw2LpT7" + "nRb5YhC8dJf4GsA6uEq1Wo."),
+    good=example("Sign in with the token in `$GITHUB_TOKEN`."),
+)
+def leaked_credential(skill: Skill) -> Iterable[Hit]:
+    """A key, token, password or wallet phrase in a skill reaches everyone who installs it, and the model's provider."""
+    return worst(_hits(skill, Certainty.CLEAR, Severity.ERROR))
+
+
+@rule(
+    "security",
+    Severity.WARNING,
+    help="If it is real, revoke it and read it from the environment. If not, write a placeholder such as `<key>`.",
+    bad=example("Set `api_key = '" + "q7Lm2Xv9" + "Rt4Bn8Kd3Wz6'`."),
+    good=example("Set `api_key = '<your key>'`."),
+)
+def possible_credential(skill: Skill) -> Iterable[Hit]:
+    """A random value under a name such as `password` or `api_key` is usually a live secret of some service."""
+    return worst(_hits(skill, Certainty.LIKELY, Severity.WARNING))
+
+
+def _hits(skill: Skill, certainty: Certainty, severity: Severity) -> Iterator[Hit]:
+    for file, secret in _secrets(skill):
+        if secret.certainty is not certainty:
+            continue
+        if not is_dormant(skill, file):
+            yield hit_at(file, secret.span, f"This is {secret.what}", severity)
+        elif certainty is Certainty.CLEAR:
+            yield hit_at(file, secret.span, f"This test file holds what looks like {secret.what}", Severity.NOTE)
+
+
+@lru_cache(maxsize=2)
+def _secrets(skill: Skill) -> list[tuple[File, Secret]]:
+    """Each value once, under its most specific name."""
+    found: dict[tuple[str, int], tuple[File, Secret]] = {}
+    for file in text_files(skill):
+        for secret in find_secrets(file.text):
+            found.setdefault((file.path, secret.span.end), (file, secret))
+    return list(found.values())
