@@ -1,0 +1,150 @@
+"""The author's trigger statements, set in "Use when" and "Not for" sentences."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from skilldoctor.matching.statements import Kind, Statement
+from skilldoctor.repair.keyless import english, prose
+from skilldoctor.repair.keyless.english import Form, form_of, series
+from skilldoctor.repair.keyless.languages import ENGLISH, Language, language_of
+from skilldoctor.skill.snapshot import Skill
+from skilldoctor.text import estimate_tokens
+
+_ITEM_TOKENS = 32
+_SENTENCE_TOKENS = 60
+_EXAMPLE_TOKENS = 20
+
+_LINK = re.compile(r"(?:only |manually,? )?(when(?:ever)?|if|for|to|before|after|during)\b:? ", re.IGNORECASE)
+_ANY_OF = re.compile(
+    r",? (?:(?:any|one|all)(?: or more)? of|the following|things like|such as|like)\b.*", re.IGNORECASE
+)
+_TAKES_THING = re.compile(r"when (?:the )?[\w ]{1,30} (?:wants|needs|involves|mentions|about|for|on|with|requests)")
+# The rest of a line that says what to do about a request, which is no part of the request.
+_ADVICE = re.compile(r",? (?:use|see|prefer|call|invoke|route to) \S+(?: skill)?(?: instead.*)?$|,? instead$")
+_INSTRUCTION = re.compile(
+    r"(?:do not|don't|never|always|must|note|important|see|use|if|unless|otherwise|not|no|also|but|and|or|this|it)\b"
+    r"|.*\b(?:this skill|must|(?:is|are) out of scope|not owned)\b|.*\?$",
+    re.IGNORECASE,
+)
+_SAYS = "says"
+
+
+@dataclass(frozen=True)
+class Item:
+    """`frame` and `text` read as one after "Use": `when the user asks to`, `review a contract`."""
+
+    frame: str
+    text: str
+    source: str
+
+
+def lift(statement: Statement, skill: Skill, language: Language) -> Item | None:
+    """None for a statement that would not read well in a description."""
+    if language_of(statement.text, language) is not language:
+        return None
+    if statement.kind is Kind.EXAMPLE:
+        text = statement.text.rstrip(".。")
+        usable = (
+            prose.is_prose(text) and estimate_tokens(text) <= _EXAMPLE_TOKENS and not re.search(r'"|\b[XYZ]\b', text)
+        )
+        return Item(_SAYS, text, statement.source) if usable else None
+    link = _LINK.match(statement.text)
+    whole = link is not None and not statement.lead
+    gist = prose.gist(statement.text[link.end() if link else 0 :], _SENTENCE_TOKENS if whole else _ITEM_TOKENS)
+    if gist is None:
+        return None
+    if language is not ENGLISH:
+        return Item("", gist if language.common.startswith("der") else prose.lower_first(gist, skill), statement.source)
+    gist = prose.lower_first(_ADVICE.sub("", gist), skill)
+    if _INSTRUCTION.match(gist) or len(gist.split()) < 2:
+        return None
+    framed = _frame(gist, link[1].lower() if link else "", _ANY_OF.sub("", statement.lead).lower())
+    return Item(*framed, statement.source) if framed else None
+
+
+def _frame(text: str, link: str, lead: str) -> tuple[str, str] | None:
+    form = form_of(text)
+    if link in ("before", "after", "during"):
+        return "", f"{link} {_about_users(text)}"
+    if link == "for":
+        return "for", _about_users(text)
+    if link == "to" or (not link and lead.endswith(" to") and not re.match("(?:the )?user", text)):
+        return "when the user asks to", _about_users(text)
+    if form is Form.CLAUSE or (link and form is not Form.DOING):
+        if user := re.match(r"(?:the |a )?user (?=\w+(?:s|ly|ed)\b)", text):
+            return "when the user", text[user.end() :]
+        return "when", _about_users(text)
+    text = _about_users(text)
+    if form is Form.DOING:
+        return "when", text
+    if re.fullmatch(r"(?:when|if) (?:the |a )?user", lead):
+        return ("when the user", text) if english.words(text)[0].endswith("s") else None
+    if form is Form.ACTION:
+        return "when the user asks to", text
+    if form is Form.DOES:
+        return None
+    if _TAKES_THING.fullmatch(lead):
+        return _about_users(lead), text
+    # After a bare "when" an item is a clause, even one whose verb is not known here. After more, it is a fragment.
+    if lead in ("when", "if", "whenever"):
+        return ("when", text) if any(word.endswith(("s", "ed")) for word in english.words(text)[1:-1]) else None
+    return ("for", text) if len(lead.split()) <= 2 else None
+
+
+def _about_users(text: str) -> str:
+    """A description speaks of the user, not to them. "Users" takes the same verbs as "you"."""
+    if opening := re.match(r"(when )?you(['’]re|['’]ve)?\b", text):
+        verb = {"re": " are", "ve": " have"}.get((opening[2] or "")[1:], "")
+        text = f"{opening[1] or ''}users{verb}{text[opening.end() :]}"
+        text = re.sub(r"\b(to|for|with|gives?|tells?|asks?|helps?|sent|gave) you\b", r"\1 them", text)
+        text = re.sub(r"\byou\b", "they", text)
+        return re.sub(r"\byour\b", "their", text)
+    return re.sub(r"\byour\b", "the", text)
+
+
+def use_sentences(items: Sequence[Item], language: Language, *, also: bool = False) -> list[str]:
+    """One sentence to a frame. `also` is for a description that has a "Use when" already."""
+    written: list[str] = []
+    for frame, texts in _by_frame(items).items():
+        opening = "Also use" if also or written else "Use"
+        if frame == _SAYS:
+            left, right = language.quotes
+            quoted = [f"{left}{text}{right}" for text in texts]
+            if language is ENGLISH:
+                typical = "Typical requests are {}." if len(texts) > 1 else "A typical request is {}."
+                said = (
+                    typical.format(series(quoted, "and")) if also or written else language.says.format(series(quoted))
+                )
+            else:
+                said = language.says.format((", " if language.space else "、").join(quoted))
+            written.append(said)
+        elif language is ENGLISH:
+            written.append(" ".join(filter(None, (opening, frame, series(texts)))) + ".")
+        else:
+            written.append(language.use.format(language.separator.join(texts)))
+    return written
+
+
+def not_for_sentences(items: Sequence[Item], language: Language) -> list[str]:
+    if language is not ENGLISH:
+        return [language.avoid.format(language.separator.join(item.text for item in items))] if items else []
+    things, others = [], []
+    for item in items:
+        if item.frame == "for" or (item.frame == "when" and form_of(item.text) is Form.DOING):
+            things.append(item.text)
+        else:
+            others.append(item)
+    written = [language.avoid.format(series(things))] if things else []
+    for frame, texts in _by_frame(others).items():
+        written.append(" ".join(filter(None, ("Do not use", frame, series(texts)))) + ".")
+    return written
+
+
+def _by_frame(items: Sequence[Item]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for item in sorted(items, key=lambda item: item.frame == _SAYS):
+        groups.setdefault(item.frame, []).append(item.text)
+    if "when" in groups and "when the user" in groups:
+        groups["when"] += [f"the user {text}" for text in groups.pop("when the user")]
+    return groups

@@ -1,0 +1,176 @@
+"""Choosing what to add to a description, and putting the candidates in order."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from skilldoctor.hosts.listing import Entry
+from skilldoctor.matching.clauses import split_clauses
+from skilldoctor.matching.judge import estimate
+from skilldoctor.matching.statements import Kind, find_statements
+from skilldoctor.matching.words import stems, weight
+from skilldoctor.repair.evidence import Candidate, Evidence
+from skilldoctor.repair.keyless.catch_all import without_catch_all
+from skilldoctor.repair.keyless.english import series
+from skilldoctor.repair.keyless.languages import ENGLISH, Language, language_of
+from skilldoctor.repair.keyless.lifting import Item, lift, not_for_sentences, use_sentences
+from skilldoctor.repair.keyless.opening import Opening, is_thin, says_when, whole_opening
+from skilldoctor.repair.keyless.phrases import shared_phrases
+from skilldoctor.skill.snapshot import Skill
+
+MAX_CHARACTERS = 1024
+MAX_CANDIDATES = 4
+_PREFERRED_CHARACTERS = 600
+# A description that says what it does in this many characters has room to lack only the "when".
+_BRIEF_CHARACTERS = 120
+
+
+@dataclass(frozen=True)
+class _Addition:
+    items: tuple[Item, ...] = ()
+    exclusions: tuple[Item, ...] = ()
+
+
+def propose(evidence: Evidence) -> list[Candidate]:
+    """A few whole descriptions, best first."""
+    skill = evidence.skill
+    language = _language(skill)
+    misses, false_fires = _prompts(evidence, True, wrong=True), _prompts(evidence, False, wrong=True)
+    lacking = is_thin(skill) or (not evidence.observations and _lacks_when(skill))
+    if language is None or not (lacking or misses or false_fires):
+        return []
+    narrowed = without_catch_all(skill.description) if false_fires else skill.description
+    opening = whole_opening(skill, narrowed, language)
+    dropped = narrowed != skill.description
+    found: dict[str, Candidate] = {}
+    for addition in _additions(evidence, opening.text, language, lacking or (dropped and not says_when(narrowed))):
+        if addition.items or addition.exclusions or opening.source or dropped:
+            text = _write(opening.text, addition, language)
+            found.setdefault(text, Candidate(text, _reason(opening, addition, dropped)))
+    tried = {skill.description, *(text for text, _ in evidence.rejected)}
+    fit = [candidate for text, candidate in found.items() if text not in tried and _is_allowed(text)]
+    return sorted(fit, key=lambda candidate: -_merit(candidate.description, evidence))[:MAX_CANDIDATES]
+
+
+def _language(skill: Skill) -> Language | None:
+    body = " ".join(paragraph.text for paragraph in skill.main.markdown.paragraphs[:20])
+    of_body = language_of(body)
+    return language_of(skill.description, of_body or ENGLISH) if skill.description else of_body
+
+
+def _lacks_when(skill: Skill) -> bool:
+    brief = len(skill.description) <= _BRIEF_CHARACTERS
+    return brief and not says_when(skill.description) and not skill.frontmatter.value("when_to_use")
+
+
+def _prompts(evidence: Evidence, should_trigger: bool, *, wrong: bool = False) -> list[str]:
+    return [o.prompt for o in evidence.observations if o.should_trigger == should_trigger and (o.wrong or not wrong)]
+
+
+def _additions(evidence: Evidence, opening: str, language: Language, lacking: bool) -> Iterator[_Addition]:
+    """From the fullest to the least. The author's statements come before anything taken from prompts."""
+    skill = evidence.skill
+    positives, negatives = _prompts(evidence, True), _prompts(evidence, False)
+    misses, false_fires = _prompts(evidence, True, wrong=True), _prompts(evidence, False, wrong=True)
+    room = max(_PREFERRED_CHARACTERS - len(opening) - 100, 160)
+
+    uses = _choose(_lifted(skill, Kind.USE, language), opening, misses, min(room, 330), needed=lacking)
+    room -= sum(len(item.text) for item in uses)
+    examples = _choose(
+        _lifted(skill, Kind.EXAMPLE, language), _told(opening, uses), misses, min(room, 150), needed=lacking
+    )
+    if len(examples) == 1 and len(examples[0].text.split()) == 1:
+        examples = ()
+    own = uses + examples
+    told = _told(opening, own)
+
+    wanted = [split_clauses(told).purpose, *positives]
+    safe = [item for item in _lifted(skill, Kind.EXCLUSION, language) if not _contradicts(item.text, wanted)]
+    exclusions = _choose(safe, told, false_fires, 200, needed=False)
+
+    topics: tuple[Item, ...] = ()
+    if language is ENGLISH:
+        failing = positives if lacking and not own else misses
+        phrases = shared_phrases([p for p in failing if language_of(p) is ENGLISH], negatives, told, skill.main.text)
+        topics = tuple(Item("when the user asks about", phrase, "prompts that should fire it") for phrase in phrases)
+        if not exclusions:
+            claimed = [*wanted, *(s.text for s in find_statements(skill, Kind.USE, Kind.EXAMPLE)), skill.name]
+            phrases = shared_phrases([p for p in false_fires if language_of(p) is ENGLISH], claimed, told)
+            phrases = [phrase for phrase in phrases if not _contradicts(phrase, wanted)]
+            about = f"requests about {series(phrases)}" if phrases else ""
+            exclusions = (Item("for", about, "prompts that fired it wrongly"),) if about else ()
+
+    yield _Addition(own or topics, exclusions)
+    yield _Addition(own + topics, exclusions)
+    yield _Addition(own or topics)
+    if not lacking:
+        yield _Addition((), exclusions)
+        yield _Addition()
+
+
+def _lifted(skill: Skill, kind: Kind, language: Language) -> list[Item]:
+    return [item for statement in find_statements(skill, kind) if (item := lift(statement, skill, language))]
+
+
+def _told(opening: str, items: Sequence[Item]) -> str:
+    return " ".join((*(f"{item.text}." for item in items), opening))
+
+
+def _choose(items: Sequence[Item], told: str, failing: Sequence[str], room: int, *, needed: bool) -> tuple[Item, ...]:
+    """Those that say something new about the failing prompts, in the author's order. If `needed`, any new ones."""
+    said = set(stems(told))
+    asked = [set(stems(prompt)) for prompt in failing]
+
+    def bearing(item: Item) -> float:
+        own = set(stems(item.text))
+        return sum(sum(map(weight, (own - said) & prompt)) for prompt in asked if len(own & prompt) >= min(2, len(own)))
+
+    chosen: list[Item] = []
+    for item in sorted(items, key=lambda item: -bearing(item)):
+        own = set(stems(item.text))
+        frames = {item.frame, *(other.frame for other in chosen)}
+        useful = bearing(item) >= 0.6 or (needed and 3 * len(own - said) >= len(own) > 0)
+        if useful and len(item.text) <= room and len(frames) <= 2 and len(chosen) < 5:
+            chosen.append(item)
+            room -= len(item.text)
+            said |= own
+    return tuple(item for item in items if item in chosen)
+
+
+def _contradicts(exclusion: str, wanted: Sequence[str]) -> bool:
+    """Most of what it rules out is in the description, or in a prompt that should fire the skill."""
+    own = set(stems(exclusion))
+    total = sum(map(weight, own))
+    return any(sum(map(weight, own & set(stems(text)))) >= 0.6 * total for text in wanted)
+
+
+def _write(opening: str, addition: _Addition, language: Language) -> str:
+    uses = use_sentences(addition.items, language, also=says_when(opening))
+    return language.space.join(filter(None, (opening, *uses, *not_for_sentences(addition.exclusions, language))))
+
+
+def _is_allowed(text: str) -> bool:
+    return len(stems(text)) >= 4 and len(text) <= MAX_CHARACTERS and not {"<", ">"} & set(text)
+
+
+def _merit(description: str, evidence: Evidence) -> int:
+    """Prompts that the judge expects to go right. Coarse, so that a small gain does not outrank the plainer text."""
+    prompts = [observation.prompt for observation in evidence.observations]
+    estimates = estimate(prompts, Entry(evidence.skill.name, description), evidence.rivals)
+    return sum(
+        (e.probability >= 0.5) == o.should_trigger for e, o in zip(estimates, evidence.observations, strict=True)
+    )
+
+
+def _reason(opening: Opening, addition: _Addition, dropped: bool) -> str:
+    def sources(items: Sequence[Item]) -> str:
+        return series(list(dict.fromkeys(item.source for item in items)), "and")
+
+    changes = ["drops the claim to every request"] if dropped else []
+    if opening.source:
+        changes.append(f"says what the skill does, from {opening.source}")
+    if addition.items:
+        changes.append(f"says when to use it, from {sources(addition.items)}")
+    if addition.exclusions:
+        changes.append(f"says what it is not for, from {sources(addition.exclusions)}")
+    text = series(changes, "and")
+    return f"{text[0].upper()}{text[1:]}."
