@@ -1,6 +1,7 @@
 """Small helpers for text that people will read."""
 
 import re
+from collections.abc import Sequence
 
 # Controls other than tab and line feed, marks that reorder or hide text, and halves of surrogate pairs.
 _UNSAFE = re.compile(
@@ -25,6 +26,12 @@ def shorten(text: str, width: int) -> str:
 
 def plural(count: int, noun: str, nouns: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
+
+
+def in_words(items: Sequence[str], most: int = 5) -> str:
+    """`a, b and c`, or `a, b and 7 more`."""
+    shown = list(items) if len(items) <= most else [*items[: most - 1], f"{len(items) - most + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
 def estimate_tokens(text: str) -> int:

@@ -1,12 +1,20 @@
-"""Running the rules."""
+"""Running the rules, and deciding how much each finding matters on the hosts chosen."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
 
-from skilldoctor.checks.finding import Finding, Hit
-from skilldoctor.checks.registry import Rule, Subject, library_rules, skill_rules
+from skilldoctor.checks import suppression
+from skilldoctor.checks.finding import Finding, Hit, Severity
+from skilldoctor.checks.registry import SECURITY, Rule, Subject, library_rules, skill_rules
 from skilldoctor.checks.security.redact import redact
+from skilldoctor.hosts.catalogue import DEFAULT, SPEC, hosts
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.text import in_words
+
+MAX_PER_RULE = 20
+UNUSED_IGNORE = "unused-ignore"
+_MAX_HITS = 1000
 
 
 @dataclass(frozen=True)
@@ -32,22 +40,97 @@ class Audit:
 
 
 def audit(skill: Skill, selection: Selection) -> Audit:
-    rules = (rule for rule in skill_rules().values() if selection.runs(rule))
-    return _sift((_finding(rule, hit, skill.main.path) for rule in rules for hit in rule.check(skill)), selection)
+    rules = skill_rules()
+    found = [
+        finding
+        for rule in rules.values()
+        if selection.runs(rule)
+        for finding in _findings(rule, rule.check(skill), skill.main.path, selection)
+    ]
+    comments = suppression.comments(skill)
+    # Whoever wrote a skill that came from elsewhere must not get to say that it is safe.
+    open_to_comments = [f for f in found if skill.trusted or rules[f.rule].theme != SECURITY] if comments else []
+    silenced = {finding for finding in open_to_comments if any(comment.covers(finding) for comment in comments)}
+    if comments and selection.runs(rules[UNUSED_IGNORE]):
+        idle = _idle(comments, found, silenced, selection)
+        found += _findings(rules[UNUSED_IGNORE], idle, skill.main.path, selection)
+    shown, hidden = _sift(found, selection, silenced)
+    return Audit(_bounded(shown), hidden)
 
 
 def audit_library(skills: Sequence[Skill], selection: Selection) -> Audit:
     rules = (rule for rule in library_rules().values() if selection.runs(rule))
-    return _sift((_finding(rule, hit, ".") for rule in rules for hit in rule.check(skills)), selection)
+    found = [finding for rule in rules for finding in _findings(rule, rule.check(skills), ".", selection)]
+    return Audit(*_sift(found, selection, set()))
 
 
-def _finding(rule: Rule[Subject], hit: Hit, file: str) -> Finding:
-    severity, advice = hit.severity or rule.severity, redact(hit.help or rule.help)
-    message = redact(hit.message)
-    return Finding(rule.id, severity, hit.file or file, hit.line, message, advice, hit.hosts, hit.columns, hit.skills)
+def _findings(rule: Rule[Subject], hits: Iterable[Hit], file: str, selection: Selection) -> Iterator[Finding]:
+    # A security rule is read to its end, or a flood of small matters could hide the one that fails the gate.
+    for hit in hits if rule.theme == SECURITY else islice(hits, _MAX_HITS):
+        broken = tuple(id for id in hit.hosts if not selection.hosts or id in selection.hosts)
+        if hit.hosts and not broken:
+            continue
+        severity = _severity(hit.severity or rule.severity, broken, named=bool(selection.hosts))
+        message = hit.message
+        if broken and DEFAULT not in broken:
+            verb = "Breaks" if severity is not Severity.NOTE else "Matters for"
+            message = f"{message.removesuffix('.')}. {verb} {in_words([hosts()[id].title for id in broken], 9)}"
+        advice = redact(hit.help) if hit.help else rule.help
+        yield Finding(
+            rule.id, severity, hit.file or file, hit.line, redact(message), advice, broken, hit.columns, hit.skills
+        )
 
 
-def _sift(findings: Iterable[Finding], selection: Selection) -> Audit:
-    ordered = sorted(findings, key=lambda found: (found.severity.rank, found.file, found.line or 0, found.rule))
-    hidden = tuple(found for found in ordered if found.rule in selection.ignore)
-    return Audit(tuple(found for found in ordered if found.rule not in selection.ignore), hidden)
+def _severity(declared: Severity, broken: tuple[str, ...], *, named: bool) -> Severity:
+    """An error breaks its hosts outright. A warning harms only some uses. A note is for hosts that few aim at."""
+    if not broken or declared is Severity.WARNING:
+        return declared
+    if named:
+        return Severity.ERROR
+    if declared is Severity.ERROR and DEFAULT not in broken and SPEC not in broken:
+        return Severity.WARNING
+    return declared
+
+
+def _idle(
+    comments: Sequence[suppression.Comment], found: Sequence[Finding], silenced: set[Finding], selection: Selection
+) -> Iterator[Hit]:
+    """Rules that comments name and that had nothing to hide. Only the engine sees enough to tell."""
+    rules = skill_rules()
+    for comment in comments:
+        covered = [finding for finding in found if comment.covers(finding)]
+        for name in comment.rules if comment.reason else ():
+            if name not in rules or not selection.runs(rules[name]):
+                continue
+            own = {finding for finding in covered if finding.rule == name}
+            if own and not own & silenced:
+                message = f"A skill from an archive or a URL cannot switch off `{name}`"
+                yield Hit(message, comment.line, comment.file, help="Read the finding and judge it yourself.")
+            elif not own and not selection.hosts:
+                yield Hit(f"This comment hides no `{name}` finding", comment.line, comment.file)
+
+
+def _sift(
+    findings: Iterable[Finding], selection: Selection, silenced: set[Finding]
+) -> tuple[tuple[Finding, ...], tuple[Finding, ...]]:
+    shown: list[Finding] = []
+    hidden: list[Finding] = []
+    for found in sorted(dict.fromkeys(findings), key=lambda f: (f.severity.rank, f.file, f.line or 0, f.rule)):
+        (hidden if found.rule in selection.ignore or found in silenced else shown).append(found)
+    return tuple(shown), tuple(hidden)
+
+
+def _bounded(findings: Sequence[Finding]) -> tuple[Finding, ...]:
+    """Keep the first few of each rule and severity. The last one kept says that there are more."""
+    kept: list[Finding] = []
+    places: dict[tuple[str, Severity], list[int]] = {}
+    for finding in findings:
+        indices = places.setdefault((finding.rule, finding.severity), [])
+        indices.append(len(kept))
+        if len(indices) <= MAX_PER_RULE:
+            kept.append(finding)
+    for indices in places.values():
+        if (more := len(indices) - MAX_PER_RULE) > 0:
+            last, about = indices[MAX_PER_RULE - 1], "at least " * (len(indices) >= _MAX_HITS)
+            kept[last] = replace(kept[last], message=f"{kept[last].message} (and {about}{more:,} more of this kind)")
+    return tuple(kept)

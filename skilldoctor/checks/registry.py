@@ -12,6 +12,9 @@ from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.text import one_line
 
+SECURITY = "security"
+"""The theme whose errors fail the gate."""
+
 Subject = TypeVar("Subject", Skill, Sequence[Skill])
 
 Example = str | Mapping[str, str]
@@ -38,6 +41,8 @@ class Rule(Generic[Subject]):
     """Runs only for a rubric that names it."""
     facts: tuple[object, ...] = ()
     """Outside facts that the examples need."""
+    weight: float = 1
+    """How many findings of its severity one of these costs as much as. 0 informs and costs nothing."""
 
 
 _skill_rules: dict[str, Rule[Skill]] = {}
@@ -59,6 +64,7 @@ class _Registrar(Generic[Subject]):
         fatal: bool = False,
         opt_in: bool = False,
         facts: tuple[object, ...] = (),
+        weight: float = 1,
     ) -> Callable[[Callable[[Subject], Iterable[Hit]]], Callable[[Subject], Iterable[Hit]]]:
         """The function's name is the rule's id, and its docstring says why the fault matters."""
 
@@ -67,7 +73,9 @@ class _Registrar(Generic[Subject]):
             if name in _skill_rules or name in _library_rules:
                 raise ValueError(f"two rules are named {name}")
             reason = one_line(inspect.getdoc(check) or "")
-            self._rules[name] = Rule(name, theme, severity, reason, help, bad, good, check, fatal, opt_in, facts)
+            self._rules[name] = Rule(
+                name, theme, severity, reason, help, bad, good, check, fatal, opt_in, facts, weight
+            )
             return check
 
         return register

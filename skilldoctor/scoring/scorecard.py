@@ -72,7 +72,7 @@ def _points(pillar: Pillar, rubric: Rubric, findings: Sequence[Finding]) -> floa
     """Each rule takes a share of what is left, so every defect costs something and none can go below zero."""
     repeats = Counter((f.rule, f.severity) for f in findings if skill_rules()[f.rule].theme in pillar.themes)
     left = 1.0
-    for (_, severity), count in repeats.items():
+    for (rule, severity), count in repeats.items():
         # One habit shown in twenty places costs less than two separate faults.
-        left *= (1 - rubric.deductions[severity]) ** (2 - 1 / math.sqrt(count))
+        left *= (1 - rubric.deductions[severity]) ** (skill_rules()[rule].weight * (2 - 1 / math.sqrt(count)))
     return round(pillar.max * left, 1)

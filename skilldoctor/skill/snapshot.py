@@ -37,6 +37,12 @@ class File:
     def is_binary(self) -> bool:
         return b"\0" in self.data[:8192]
 
+    @property
+    def is_utf16(self) -> bool:
+        head = self.data[:64]
+        unmarked = len(head) > 8 and sorted(not any(half) for half in (head[::2], head[1::2])) == [False, True]
+        return unmarked or head.startswith((b"\xff\xfe", b"\xfe\xff"))
+
     @cached_property
     def text(self) -> str:
         """With its BOM and line endings, so that offsets are true to the file."""

@@ -1,0 +1,31 @@
+"""What the rule modules share: placing a hit, and writing an example."""
+
+from dataclasses import replace
+
+from skilldoctor.checks.finding import Hit
+from skilldoctor.skill.snapshot import File, Skill
+from skilldoctor.skill.spans import Span
+
+DESCRIPTION = "Scales bread recipes by weight. Use when the user wants more loaves or a different dough weight."
+BODY = "# Scaling\n\n1. Write each ingredient as a share of the flour.\n2. Multiply out and round to whole grams.\n"
+
+
+def example(body: str = "", *, description: str = DESCRIPTION, name: str = "example", extra: str = "") -> str:
+    """A sound SKILL.md, but for what is passed. `body` follows its steps."""
+    return f"---\nname: {name}\ndescription: {description}\n{extra}---\n\n{BODY}" + (f"\n{body}\n" if body else "")
+
+
+def at(file: File, span: Span, message: str, *, help: str | None = None, hosts: tuple[str, ...] = ()) -> Hit:
+    """A hit that marks as much of the span as lies on its first line."""
+    line, column = file.positions.line(span.start), file.positions.column(span.start)
+    end = min(column + span.end - span.start, len(file.lines[line - 1]) + 1)
+    return Hit(message, line, file.path, (column, end) if end > column else None, help, hosts=hosts)
+
+
+def at_value(skill: Skill, key: str, message: str, *, help: str | None = None, hosts: tuple[str, ...] = ()) -> Hit:
+    """A hit on the line of a frontmatter key, or on the first line when there is no such key."""
+    field = skill.frontmatter.get(key)
+    if field is None:
+        return Hit(message, 1, help=help, hosts=hosts)
+    hit = at(skill.main, field.span, message, help=help, hosts=hosts)
+    return hit if hit.line == field.line else replace(hit, line=field.line, columns=None)

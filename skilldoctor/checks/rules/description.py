@@ -1,0 +1,278 @@
+"""The description: all that the model knows of a skill when it decides whether to load it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from skilldoctor.checks.finding import Hit, Severity
+from skilldoctor.checks.registry import rule
+from skilldoctor.checks.rules import cues
+from skilldoctor.checks.rules.common import DESCRIPTION, at_value, example
+from skilldoctor.checks.rules.keys import misspelling_of
+from skilldoctor.hosts import claude_code
+from skilldoctor.hosts.catalogue import DEFAULT, broken_by
+from skilldoctor.hosts.faults import MAX_DESCRIPTION, TAG, Fault, description, faults
+from skilldoctor.skill.snapshot import Skill
+from skilldoctor.text import estimate_tokens, plural, shorten
+
+_SHORT_TOKENS = 15
+_TRIGGER_KEYS = ("triggers", "trigger", "trigger_phrases", "trigger-phrases", "use_when", "use-when", "activation")
+_ADD_WHEN = 'Add a sentence such as "Use when the user asks to ...", in the words that users type.'
+
+_PLACEHOLDER = re.compile(
+    r"(?-i:\W*(?:TODO|TBD|FIXME|XXX)(?:\W*$|\s*[:\]-]))|(?:todo|tbd|description|placeholder|n/a|\.\.\.|…)\W*$"
+    r"|\[[^\[\]]*\]$|<[^<>]*>$|\{\{[^{}]*\}\}$|lorem ipsum"
+    r"|replace (?:this )?with (?:a |the |your )?(?:\w+ )?description|(?:your |skill |add "
+    r"|insert )+description(?: goes)? here"
+    r"|(?:an? )?(?:(?:brief|short|clear|one-line|complete) )*(?:description|explanation) of what (?:this|the"
+    r"|your) skill"
+    r"|(?:describe )?what (?:this|the|your) skill does|description goes here",
+    re.IGNORECASE,
+)
+_ANYTHING = (
+    r"(?:any|every|all|each)(?: single| user| and all| and every)? (?:task|request|prompt|message|conversation"
+    r"|question|quer(?:y|ie)|response|interaction|turn)s?"
+)
+_ENDS = r"(?=\s*(?:[.,;!—–]|- |$|and (?:for|on|before|in) |whatever|regardless|no matter|without exception))"
+_CLAIMS_ALL = re.compile(
+    rf"\b(?:use[ds]?|invoked?|load(?:ed)?|activates?|appl(?:y|ies)|triggers?|run)\b[^.;:]{{0,40}}?"
+    rf"\b(?:for|on|before|in|with|to|starting|start of) (?:{_ANYTHING}|everything|anything){_ENDS}"
+    r"|\b(?:whatever|regardless of|no matter)(?: what)?(?: the)? (?:topic|subject|user (?:asks"
+    r"|says))(?=\s*(?:[.,;!]|$))"
+    rf"|\balways (?:use|load|invoke|activate) this(?: skill)?(?: first)?(?=\s*(?:[.!]|$))|\bthe user (?:asks"
+    rf"|says) anything{_ENDS}"
+    r"|(?:所有|任何|每个|每次)(?:任务|请求|对话|问题)(?:都|之前|前)|для (?:любого запроса|любой задачи|всех запросов)[.,]",
+    re.IGNORECASE,
+)
+_NEGATED = re.compile(r"(?:\bnot|n't|\bnever|\bavoid)\b[^.;]*$", re.IGNORECASE)
+_EMPTY_WORDS = frozenset(
+    cues.words(
+        "a an the and or of to for with in on it its this that is be can you your all any some many other more etc "
+        "use used when whenever needed need needs necessary appropriate relevant user users asks wants want related "
+        "skill skills tool tools helper helpers utility utilities assistant help helps helping helpful assist assists "
+        "assistance handle handles handling manage manages work works working do does doing deal deals provide provides "
+        "support supports process processes processing various general purpose generic common misc useful different "
+        "stuff thing things something task tasks job jobs data file files document documents content code project "
+        "projects operations kinds kind sorts variety wide range powerful comprehensive simple great best better good "
+        "make makes get gets done easier productivity workflow workflows efficiently"
+    )
+)
+_FIRST_PERSON = re.compile(r"(?:^|[.!] )(I(?: can| will| help| am|'ll|'m)\b|You can use (?:me|this)\b)")
+
+
+def _pitch(skill: Skill) -> str:
+    """What the model would choose by, or nothing when wording is beside the point."""
+    if faults(skill) & {Fault.MANUAL_ONLY, Fault.NO_DESCRIPTION, Fault.NOT_TEXT} or _is_placeholder(skill):
+        return ""
+    when = skill.frontmatter.value("when_to_use") or skill.frontmatter.text("when_to_use")
+    extra = f" Use when: {', '.join(map(str, when)) if isinstance(when, list) else when}" if when else ""
+    return (skill.description + extra)[: 4 * claude_code.DESCRIPTION_CAP] if skill.description else ""
+
+
+def _is_placeholder(skill: Skill) -> bool:
+    return bool(_PLACEHOLDER.match(skill.description))
+
+
+def _is_vague(skill: Skill) -> bool:
+    said = set(cues.words(_pitch(skill)))
+    named = {form for word in cues.words(skill.name) for form in (word, f"{word}s")}
+    return bool(_pitch(skill)) and not said - _EMPTY_WORDS - named
+
+
+def _unseen_triggers(skill: Skill) -> str | None:
+    """Where the author says when to use the skill, if the model never sees that."""
+    for key in _TRIGGER_KEYS:
+        if (field := skill.frontmatter.get(key)) and field.value:
+            return f"`{key}` on line {field.line}"
+    document = skill.main.markdown
+    for heading in document.headings:
+        if cues.WHEN_HEADING.match(heading.text):
+            return f'"{shorten(heading.text, 40)}" on line {heading.line}'
+    lines = (paragraph.line for paragraph in document.paragraphs if cues.WHEN_SENTENCE.match(paragraph.text))
+    return next((f"the sentence on line {line}" for line in lines), None)
+
+
+@rule(
+    "loading",
+    Severity.ERROR,
+    help="Write `description:` with what the skill does and when to use it.",
+    bad=example(description=""),
+    good=example(),
+    fatal=True,
+)
+def missing_description(skill: Skill) -> Iterator[Hit]:
+    """The model chooses by the description. Without one, Claude Code shows a line of the body and others skip it."""
+    if Fault.NO_DESCRIPTION not in faults(skill):
+        return
+    field, slip = skill.frontmatter.get("description"), misspelling_of(skill, "description")
+    advice = None
+    if field and field.style == "collection":
+        message, advice = "YAML reads the description as a list or a map, not as text", "Put it in double quotes."
+    elif slip and not field:
+        message, advice = f"There is no `description`: `{slip}` is not read as one", "Rename the key to `description`."
+    else:
+        message = "The description is empty" if field else "The frontmatter has no `description`"
+    key = slip if slip and not field else "description"
+    yield at_value(skill, key, message, help=advice, hosts=broken_by(Fault.NO_DESCRIPTION))
+
+
+@rule(
+    "description",
+    Severity.ERROR,
+    help="Say what the skill does and when to use it.",
+    bad=example(description="Replace with description of the skill and when to use it."),
+    good=example(),
+    fatal=True,
+)
+def placeholder_description(skill: Skill) -> Iterator[Hit]:
+    """A template's own words give the model nothing to choose by."""
+    if _is_placeholder(skill):
+        yield at_value(skill, "description", f'The description is a placeholder: "{shorten(skill.description, 60)}"')
+
+
+@rule(
+    "description",
+    Severity.ERROR,
+    help="Put the most important words first, and move the detail to the body.",
+    bad=example(description=f"{DESCRIPTION} " * 11),
+    good=example(),
+)
+def description_too_long(skill: Skill) -> Iterator[Hit]:
+    """The specification allows 1,024 characters. Claude Code cuts the description and `when_to_use` at 1,536."""
+    cut_off = 0 if Fault.NOT_TEXT in faults(skill) else claude_code.view(skill).cut_off
+    lost = f"Claude Code drops the last {plural(cut_off + 1, 'character')}"
+    if Fault.LONG_DESCRIPTION in faults(skill):
+        message = f"The description has {len(description(skill)):,} characters, and the limit is {MAX_DESCRIPTION:,}"
+        hosts = (DEFAULT,) * bool(cut_off) + broken_by(Fault.LONG_DESCRIPTION)
+        yield at_value(skill, "description", f"{message}. {lost}" if cut_off else message, hosts=hosts)
+    elif cut_off:
+        key = "when_to_use" if skill.frontmatter.get("when_to_use") else "description"
+        message = f"The listing allows a skill {claude_code.DESCRIPTION_CAP:,} characters, so {lost} of `{key}`"
+        yield at_value(skill, key, message, hosts=(DEFAULT,))
+
+
+@rule(
+    "description",
+    Severity.ERROR,
+    help="Write the placeholder in plain words or capitals, without angle brackets.",
+    bad=example(description='Scales bread recipes. Use when the user says "make <number> loaves".'),
+    good=example(description="Scales bread recipes. Use when the user wants > 2 loaves from one recipe."),
+    weight=0.5,
+)
+def tag_in_description(skill: Skill) -> Iterator[Hit]:
+    """claude.ai refuses a description with an XML tag in it, and Copilot strips the tag."""
+    if Fault.TAG_IN_DESCRIPTION in faults(skill) and not _is_placeholder(skill):
+        for tag in TAG.findall(skill.description)[:1]:
+            message = f"`{shorten(tag, 40)}` in the description reads as an XML tag"
+            yield at_value(skill, "description", message, hosts=broken_by(Fault.TAG_IN_DESCRIPTION))
+
+
+@rule(
+    "description",
+    Severity.WARNING,
+    help="Name the requests that the skill is for, and drop the claim on the rest.",
+    bad=example(description="Scales bread recipes. Use this skill for every request, whatever the topic."),
+    good=example(description="Scales bread recipes. Use this skill for every request about dough weights."),
+    weight=1.5,
+)
+def overbroad_description(skill: Skill) -> Iterator[Hit]:
+    """A skill that claims every request loads for unrelated work, and takes prompts from the skills that fit."""
+    text = _pitch(skill)
+    for claim in _CLAIMS_ALL.finditer(text):
+        if not _NEGATED.search(text[max(0, claim.start() - 30) : claim.end()]):
+            yield at_value(skill, "description", f'The description claims every request: "{shorten(claim[0], 80)}"')
+            return
+
+
+@rule(
+    "description",
+    Severity.WARNING,
+    help="Move the situations into the description. The model sees nothing else until it has chosen the skill.",
+    bad=example("## When to use\n\nThe user wants more loaves.", description="A method for the arithmetic of dough."),
+    good=example("## When to use\n\nThe user wants more loaves."),
+    weight=1.5,
+)
+def triggers_out_of_sight(skill: Skill) -> Iterator[Hit]:
+    """The model reads the body only after it has chosen the skill, and never reads keys such as `triggers`."""
+    if cues.lacks_when(_pitch(skill)) and (place := _unseen_triggers(skill)):
+        message = f"The description does not say when to use the skill. That stands in {place}, unseen by the model"
+        yield at_value(skill, "description", message)
+
+
+@rule(
+    "description",
+    Severity.NOTE,
+    help=_ADD_WHEN,
+    bad=example(description="A method for the arithmetic of dough, arranged by the kind of flour and of loaf."),
+    good=example(),
+    weight=4,
+)
+def no_trigger_clause(skill: Skill) -> Iterator[Hit]:
+    """A description that says only what a skill is leaves the model to guess when it applies."""
+    if cues.lacks_when(_pitch(skill)) and not _is_vague(skill) and not _is_short(skill) and not _unseen_triggers(skill):
+        yield at_value(skill, "description", "The description says what the skill is, but not when to use it")
+
+
+@rule(
+    "description",
+    Severity.NOTE,
+    help="Name the things that the skill works on and the requests that it is for.",
+    bad=example(description="Helps with various tasks. Use when needed."),
+    good=example(),
+    weight=16,
+)
+def vague_description(skill: Skill) -> Iterator[Hit]:
+    """Words that would fit any skill match no request in particular."""
+    if _is_vague(skill):
+        message = f'"{shorten(skill.description, 60)}" tells the model nothing that the name does not'
+        yield at_value(skill, "description", message)
+
+
+def _is_short(skill: Skill) -> bool:
+    return 0 < estimate_tokens(_pitch(skill)) < _SHORT_TOKENS
+
+
+@rule(
+    "description",
+    Severity.NOTE,
+    help=_ADD_WHEN,
+    bad=example(description="Scales bread recipes."),
+    good=example(),
+    weight=11,
+)
+def short_description(skill: Skill) -> Iterator[Hit]:
+    """A few words seldom cover the many ways in which users ask for the same thing."""
+    if _is_short(skill) and not _is_vague(skill):
+        message = f"The description has only {plural(len(skill.description), 'character')} for a request to match"
+        yield at_value(skill, "description", message)
+
+
+@rule(
+    "description",
+    Severity.NOTE,
+    help='Write in the third person: "Scales recipes", not "I can scale recipes".',
+    bad=example(description="I can scale bread recipes. Use when the user wants more loaves."),
+    good=example(),
+)
+def first_person_description(skill: Skill) -> Iterator[Hit]:
+    """The description is set among the host's own instructions, where "I" and "you" mean someone else."""
+    if found := _FIRST_PERSON.search(re.sub(r'"[^"]*"|“[^“”]*”', "", _pitch(skill))):
+        yield at_value(skill, "description", f'The description speaks as the skill or to the user: "{found[1]}"')
+
+
+@rule(
+    "description",
+    Severity.NOTE,
+    help="Say each thing once.",
+    bad=example(description=f"{DESCRIPTION} {DESCRIPTION}"),
+    good=example(),
+    weight=2,
+)
+def repetitive_description(skill: Skill) -> Iterator[Hit]:
+    """Every session pays for the description, and repeats crowd other skills out of the listing."""
+    text = _pitch(skill)
+    sentences = Counter(part.strip() for part in re.split(r"[.!?](?:\s|$)|。", text) if len(part) > 25)
+    again = next((sentence for sentence, count in sentences.items() if count > 1), None)
+    stutter = re.search(r"\b(\w{3,30})(?:[ ,]+\1\b){2}", text)
+    if repeated := again or (stutter and stutter[1]):
+        yield at_value(skill, "description", f'The description repeats "{shorten(repeated, 50)}"')

@@ -1,0 +1,242 @@
+"""Whether a host finds the file and can read its frontmatter."""
+
+import re
+from collections.abc import Iterator
+
+from skilldoctor.checks.finding import Hit, Severity
+from skilldoctor.checks.registry import rule
+from skilldoctor.checks.rules.common import BODY, at, at_value, example
+from skilldoctor.hosts import claude_code
+from skilldoctor.hosts.catalogue import DEFAULT, broken_by, harmed
+from skilldoctor.hosts.faults import Fault, faults
+from skilldoctor.skill.frontmatter import Field
+from skilldoctor.skill.snapshot import SKILL_FILE, Skill
+from skilldoctor.skill.spans import Span
+from skilldoctor.text import one_line, shorten
+
+_QUOTE = 'Put the whole value in double quotes, and write any double quote inside it as \\".'
+
+
+@rule(
+    "loading",
+    Severity.ERROR,
+    help="Rename the file to SKILL.md. With Git on macOS or Windows, use `git mv`.",
+    bad={"skill.md": example()},
+    good=example(),
+    fatal=True,
+)
+def wrong_file_name(skill: Skill) -> Iterator[Hit]:
+    """Hosts look for SKILL.md, spelt so. Another case works on some disks and is skipped without a word on Linux."""
+    if Fault.FILE_NAME in faults(skill):
+        where = " on a case-sensitive disk" if skill.main.path.lower() == SKILL_FILE.lower() else ""
+        message = f"The file is named {skill.main.path}, not {SKILL_FILE}, so it is not found{where}"
+        yield Hit(message, hosts=broken_by(Fault.FILE_NAME))
+
+
+@rule(
+    "loading",
+    Severity.ERROR,
+    help="Save the file as UTF-8.",
+    bad=example().encode("utf-16-le").decode("ascii"),
+    good=example(),
+    fatal=True,
+)
+def not_utf8_text(skill: Skill) -> Iterator[Hit]:
+    """Hosts read SKILL.md as UTF-8. From UTF-16 or binary data the model gets garbage."""
+    if Fault.NOT_TEXT in faults(skill):
+        kind = "is saved as UTF-16" if skill.main.is_utf16 else "holds binary data"
+        yield Hit(f"{skill.main.path} {kind}, so hosts cannot read it", 1, hosts=broken_by(Fault.NOT_TEXT))
+
+
+@rule("loading", Severity.ERROR, help='Save the file as "UTF-8 without BOM".', bad="\ufeff" + example(), good=example())
+def byte_order_mark(skill: Skill) -> Iterator[Hit]:
+    """Loaders that test the first bytes for `---` find no frontmatter behind a byte order mark."""
+    if Fault.BOM in faults(skill):
+        yield Hit("An invisible byte order mark (BOM) comes before the opening `---`", 1, hosts=broken_by(Fault.BOM))
+
+
+@rule(
+    "loading",
+    Severity.ERROR,
+    help="Start the file with a line `---`, then `name:` and `description:`, then another line `---`.",
+    bad=BODY,
+    good=example(),
+    fatal=True,
+)
+def missing_frontmatter(skill: Skill) -> Iterator[Hit]:
+    """The model chooses a skill by its description, which hosts read only from frontmatter at the top of the file."""
+    if Fault.NO_FRONTMATTER not in faults(skill):
+        return
+    hosts = broken_by(Fault.NO_FRONTMATTER)
+    if stray := re.search(r"(?m)^[ \t]{0,8}description:", skill.main.text[:2000]):
+        line = skill.main.positions.line(stray.start())
+        message = f"The file does not open with a `---` line, so the description on line {line} is not read"
+    else:
+        message = "There is no frontmatter, so the skill has no description"
+    yield Hit(message + _instead(skill), 1, hosts=hosts)
+
+
+@rule(
+    "loading",
+    Severity.ERROR,
+    help="Delete what stands before the opening `---`, or move it below the frontmatter.",
+    bad="\n" + example(),
+    good=example(),
+    fatal=True,
+)
+def late_frontmatter(skill: Skill) -> Iterator[Hit]:
+    """Frontmatter counts only when its `---` is the very first thing in the file."""
+    if Fault.LATE_FRONTMATTER in faults(skill) and (opening := skill.frontmatter.opening):
+        what = "A comment" if "<!--" in skill.main.text[: opening.start] else "Blank space"
+        message = f"{what} comes before the opening `---`, so the frontmatter is not read{_instead(skill)}"
+        yield Hit(message, 1, hosts=broken_by(Fault.LATE_FRONTMATTER))
+
+
+@rule(
+    "loading",
+    Severity.ERROR,
+    help="Put a line of exactly three dashes above the first key and below the last.",
+    bad=example().replace("\n---\n", "\n"),
+    good=example(),
+    fatal=True,
+)
+def unclosed_frontmatter(skill: Skill) -> Iterator[Hit]:
+    """Without a fence of three dashes on each side, hosts find no frontmatter, or take the body for part of it."""
+    if Fault.BAD_FENCE not in faults(skill):
+        return
+    matter, hosts = skill.frontmatter, harmed(skill, Fault.BAD_FENCE)
+    odd = [fence for fence in (matter.opening, matter.closing) if fence and fence.of(skill.main.text) != "---"]
+    if odd:
+        message = f"The frontmatter is fenced with `{shorten(odd[0].of(skill.main.text), 12)}`, not `---`"
+        yield at(skill.main, odd[0], message + _instead(skill), hosts=hosts)
+    else:
+        yield Hit(f"The frontmatter is never closed by a `---` line{_instead(skill)}", 1, hosts=hosts)
+
+
+@rule(
+    "loading",
+    Severity.ERROR,
+    help=_QUOTE,
+    bad=example(description="Scales bread recipes. Use when\nthe user wants more loaves."),
+    good=example(description="Scales bread recipes. Use when\n  the user wants more loaves."),
+    fatal=True,
+)
+def invalid_yaml(skill: Skill) -> Iterator[Hit]:
+    """When the frontmatter does not parse, Claude Code drops every key without a word, and others skip the skill."""
+    for hit in _syntax_errors(skill):
+        if DEFAULT in hit.hosts:
+            yield hit
+
+
+@rule(
+    "loading",
+    Severity.ERROR,
+    help=_QUOTE,
+    bad=example(description="Scales bread recipes: flour, water and salt. Use when the user wants more loaves."),
+    good=example(description='"Scales bread recipes: flour, water and salt. Use when the user wants more loaves."'),
+)
+def fragile_yaml(skill: Skill) -> Iterator[Hit]:
+    """Claude Code repairs some invalid YAML, so the skill works for its author and fails on stricter hosts."""
+    for hit in _syntax_errors(skill):
+        if DEFAULT not in hit.hosts:
+            yield hit
+
+
+def _syntax_errors(skill: Skill) -> Iterator[Hit]:
+    error = skill.frontmatter.error
+    for fault in faults(skill) & {Fault.INVALID_YAML, Fault.UNQUOTED_VALUE}:
+        if error is None:
+            continue
+        field = next((field for field in skill.frontmatter.fields if field.broken), None)
+        cause, advice = (field and _explain(field, skill.main.text)) or (error.cause, "Mend the YAML on this line.")
+        # The parser may stumble only on a later key, as after a quote that is never closed.
+        inside = not field or field.line <= error.line <= skill.main.positions.line(field.span.end)
+        line = field.line if field and not inside else error.line
+        hosts = harmed(skill, fault)
+        outcome = _instead(skill) if DEFAULT in hosts else ". Claude Code repairs this, but strict parsers do not"
+        yield Hit(f"The frontmatter is not valid YAML: {cause}{outcome}", line, help=advice, hosts=hosts)
+
+
+def _explain(field: Field, text: str) -> tuple[str, str] | None:
+    """The usual mistakes, in words that say more than the parser's."""
+    raw, key = field.span.of(text), f"`{field.key}`"
+    if text[field.span.start - 1] == ":" and raw[:1].strip():
+        return f"there is no space after `{field.key}:`", "Put a space after the colon."
+    if "\n\t" in raw:
+        return f"{key} is indented with a tab", "Indent with spaces."
+    if field.style in ("plain", ">", "|") and re.search(r"\n[^\s#]", raw):
+        return f"{key} wraps onto a line that is not indented", "Indent every further line of the value by two spaces."
+    if field.style == '"' and re.search(r"\\[^\\\"nt\n]", raw):
+        return f"{key} has a backslash inside double quotes", "Double the backslash, or use single quotes."
+    if field.style in ("'", '"') or raw[:1] in ("'", '"'):
+        return f"the quotes in {key} do not pair up around the whole value", _QUOTE
+    if field.style == "plain" and raw[:1] in tuple("[{*@`%"):
+        return f"{key} starts with `{raw[0]}` and is not quoted", _QUOTE
+    if field.style == "plain" and re.search(r":(\s|$)", raw):
+        return f"{key} holds a colon and is not quoted", _QUOTE
+    return None
+
+
+@rule(
+    "loading",
+    Severity.ERROR,
+    help=_QUOTE,
+    bad=example(description="Converts needle sizes such as US #7. Use when the user asks which needles to buy."),
+    good=example(description='"Converts needle sizes such as US #7. Use when the user asks which needles to buy."'),
+)
+def description_cut_by_yaml(skill: Skill) -> Iterator[Hit]:
+    """In an unquoted value ` #` starts a comment, and a leading `&` or `!` a tag. The words are lost in silence."""
+    for field in skill.frontmatter.fields if Fault.LOST_WORDS in faults(skill) else ():
+        if not field.misread or field.broken:
+            continue
+        hosts = harmed(skill, Fault.LOST_WORDS)
+        if field.comment_at is None:
+            message = f"YAML takes `{shorten(field.text.split()[0], 30)}` for a tag and drops it from `{field.key}`"
+            yield at_value(skill, field.key, message, hosts=hosts)
+        else:
+            message = f'`{field.key}` ends at "{_tail(field.value)}": ` #` starts a YAML comment, and the rest is lost'
+            yield at(skill.main, Span(field.comment_at, field.span.end), message, hosts=hosts)
+
+
+@rule(
+    "loading",
+    Severity.ERROR,
+    help="Write a dash or a comma instead of `---`. Quotes do not help.",
+    bad=example(description="Scales bread recipes --- use when the user wants more loaves."),
+    good=example(),
+)
+def dashes_in_frontmatter(skill: Skill) -> Iterator[Hit]:
+    """Claude Code ends the frontmatter at the first `---`, even in the middle of a line."""
+    if Fault.INNER_DASHES in faults(skill):
+        start = skill.main.text.index("---", skill.frontmatter.span.start)
+        message = f"`---` ends the frontmatter here, and what follows it is lost{_instead(skill)}"
+        yield at(skill.main, Span(start, start + 3), message, hosts=broken_by(Fault.INNER_DASHES))
+
+
+@rule(
+    "loading",
+    Severity.ERROR,
+    help="Keep one of them.",
+    bad=example(extra="description: Converts cups to grams.\n"),
+    good=example(),
+)
+def duplicate_key(skill: Skill) -> Iterator[Hit]:
+    """YAML forbids a repeated key. Some parsers keep the last value without a word, and others reject the file."""
+    first: dict[str, int] = {}
+    for field in skill.frontmatter.fields if Fault.DUPLICATE_KEY in faults(skill) else ():
+        if field.key in first:
+            message = f"`{field.key}` is already set on line {first[field.key]}, and that value is lost"
+            yield at(skill.main, field.key_span, message, hosts=broken_by(Fault.DUPLICATE_KEY))
+        first.setdefault(field.key, field.line)
+
+
+def _instead(skill: Skill) -> str:
+    seen = claude_code.view(skill)
+    if not seen.shown or one_line(seen.description) == skill.description != "":
+        return ""
+    return f'. Claude Code shows the model "{shorten(seen.shown, 60)}"'
+
+
+def _tail(value: object) -> str:
+    text = one_line(str(value or ""))
+    return text if len(text) <= 60 else "…" + text[-59:]

@@ -1,0 +1,249 @@
+"""The name and the other keys of the frontmatter."""
+
+import difflib
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from skilldoctor.checks.finding import Hit, Severity
+from skilldoctor.checks.registry import rule
+from skilldoctor.checks.rules.common import at, at_value, example
+from skilldoctor.hosts.builtins import BUILT_INS
+from skilldoctor.hosts.catalogue import DEFAULT, SPEC, broken_by, hosts
+from skilldoctor.hosts.commands import COMMANDS
+from skilldoctor.hosts.faults import MAX_COMPATIBILITY, MAX_NAME, SPEC_KEYS, Fault, faults
+from skilldoctor.skill.snapshot import Skill
+from skilldoctor.text import in_words, shorten
+
+_REAL_KEYS = sorted({key for host in hosts().values() for key in host.keys})
+# Words of their own that happen to lie close to a real key.
+_NOT_SLIPS = frozenset({"agents", "models", "path", "contexts", "names", "mode", "compatible", "hook", "argument"})
+_SWITCHES = ("disable-model-invocation", "user-invocable")
+
+
+def _squeezed(key: str) -> str:
+    return re.sub(r"[-_ ]", "", key.lower())
+
+
+_BY_LETTERS = {_squeezed(key): key for key in _REAL_KEYS} | {"desc": "description", "userinvokable": "user-invocable"}
+
+
+@lru_cache(maxsize=512)
+def _meant(key: str) -> str | None:
+    """The real key that this one misspells."""
+    if key in _REAL_KEYS or key in _NOT_SLIPS or len(key) > 40:
+        return None
+    letters = _squeezed(key)
+    close = [letters] if letters in _BY_LETTERS else difflib.get_close_matches(letters, _BY_LETTERS, 1, 0.85)
+    return _BY_LETTERS[close[0]] if close else None
+
+
+def misspelling_of(skill: Skill, real: str) -> str | None:
+    return next((field.key for field in skill.frontmatter.fields if _meant(field.key) == real), None)
+
+
+def _slips(skill: Skill) -> dict[str, str]:
+    """A misspelling beside the real key is there for some other tool."""
+    meant = {field.key: _meant(field.key) for field in skill.frontmatter.fields[:200]}
+    return {key: real for key, real in meant.items() if real and real not in meant}
+
+
+@rule(
+    "loading",
+    Severity.ERROR,
+    help="Add `name:` with the name of the folder.",
+    bad=example().replace("name: example\n", ""),
+    good=example(),
+)
+def missing_name(skill: Skill) -> Iterator[Hit]:
+    """Claude Code falls back on the folder's name, but the specification requires the key and some hosts need it."""
+    if Fault.NO_NAME in faults(skill):
+        slip = misspelling_of(skill, "name")
+        message = f"There is no `name`: `{slip}` is not read as one" if slip else "The frontmatter has no `name`"
+        advice = f"Write `name: {skill.name}`."
+        yield at_value(skill, slip or "name", message, help=advice, hosts=broken_by(Fault.NO_NAME))
+
+
+@rule(
+    "loading",
+    Severity.ERROR,
+    help=f"Use at most {MAX_NAME} lowercase letters, digits and single hyphens, for the name and the folder alike.",
+    bad=example(name="Bread_Scaler"),
+    good=example(),
+)
+def invalid_name(skill: Skill) -> Iterator[Hit]:
+    """The specification restricts names, and hosts that hold to it skip the skill without a word."""
+    found, name = faults(skill), skill.frontmatter.text("name")
+    if not found & {Fault.NAME_FORMAT, Fault.LONG_NAME}:
+        return
+    odd = sorted({char for char in name if not char.isalnum() and char != "-"})
+    if Fault.LONG_NAME in found:
+        flaw = f"{len(name):,} characters, and the limit is {MAX_NAME}"
+    else:
+        parts = ["capitals"] * (name != name.lower()) + ["a space" if char == " " else f"`{char}`" for char in odd]
+        flaw = in_words(parts) or "a hyphen at an end, or two in a row"
+    folder_will_do = Fault.NAME_MISMATCH in found and re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", skill.name)
+    yield at_value(
+        skill,
+        "name",
+        f"The name `{shorten(name, 70)}` has {flaw}",
+        help=f"Write `name: {skill.name}`, as the folder is called." if folder_will_do else None,
+        hosts=broken_by(*found & {Fault.NAME_FORMAT, Fault.LONG_NAME, Fault.NAME_MISMATCH}),
+    )
+
+
+@rule(
+    "loading",
+    Severity.ERROR,
+    help="Change the name or rename the folder, so that they are the same.",
+    bad=example(name="bread-scaler"),
+    good=example(),
+)
+def name_folder_mismatch(skill: Skill) -> Iterator[Hit]:
+    """The specification wants the two equal. Hosts disagree on which one identifies the skill, and some skip it."""
+    if faults(skill) & {Fault.NAME_MISMATCH, Fault.NAME_FORMAT, Fault.LONG_NAME} == {Fault.NAME_MISMATCH}:
+        message = f"The name is `{skill.frontmatter.text('name')}` but the folder is `{skill.name}`"
+        yield at_value(skill, "name", message, hosts=broken_by(Fault.NAME_MISMATCH))
+
+
+@rule(
+    "portability",
+    Severity.ERROR,
+    help="Choose a name without it, if the skill is to be uploaded.",
+    bad=example(name="claude-baker"),
+    good=example(),
+    weight=0.4,
+)
+def reserved_name(skill: Skill) -> Iterator[Hit]:
+    """claude.ai refuses to upload a skill with `claude` in its name."""
+    if Fault.RESERVED_NAME in faults(skill):
+        message = f"The name `{shorten(skill.frontmatter.text('name'), 70)}` holds the reserved word `claude`"
+        yield at_value(skill, "name", message, hosts=broken_by(Fault.RESERVED_NAME))
+
+
+@rule(
+    "loading",
+    Severity.WARNING,
+    help="Rename the skill and its folder. Inside a plugin, where the name gets a prefix, it can stay.",
+    bad=example(name="memory"),
+    good=example(),
+)
+def name_shadows_builtin(skill: Skill) -> Iterator[Hit]:
+    """When a skill has the name of one of Claude Code's own commands or skills, `/name` reaches only one of them."""
+    bundled = {entry.name for entry in BUILT_INS}
+    for name in dict.fromkeys((skill.name, skill.frontmatter.text("name"))):
+        if name in COMMANDS or name in bundled:
+            kind = "skill" if name in bundled else "command"
+            message = f"`/{name}` is also a built-in {kind} of Claude Code, so one of the two cannot be reached"
+            yield at_value(skill, "name", message, hosts=(DEFAULT,))
+            return
+
+
+@rule(
+    "loading",
+    Severity.WARNING,
+    help="Spell the key as hosts do.",
+    bad=example(extra="when-to-use: The user is baking for a crowd.\n"),
+    good=example(extra="when_to_use: The user is baking for a crowd.\n"),
+)
+def misspelt_key(skill: Skill) -> Iterator[Hit]:
+    """Hosts ignore a key that they do not know, so the setting has no effect."""
+    reported = {"name": Fault.NO_NAME, "description": Fault.NO_DESCRIPTION}
+    for key, real in _slips(skill).items():
+        if reported.get(real) not in faults(skill) and (field := skill.frontmatter.get(key)):
+            message = f"`{key}` is ignored: the key that hosts read is `{real}`"
+            yield at(skill.main, field.key_span, message, help=f"Rename it to `{real}`.")
+
+
+@rule(
+    "portability",
+    Severity.NOTE,
+    help="Keep what your host reads. For strict hosts, move the rest under `metadata`.",
+    bad=example(extra="version: 1.0.0\n"),
+    good=example(extra="metadata:\n  version: 1.0.0\n"),
+    weight=0.5,
+)
+def key_outside_spec(skill: Skill) -> Iterator[Hit]:
+    """The specification has six keys. Most hosts ignore others, but its validator and claude.ai reject them."""
+    if Fault.FOREIGN_KEY not in faults(skill):
+        return
+    slips = _slips(skill)
+    foreign = [field for field in skill.frontmatter.fields if field.key not in SPEC_KEYS and field.key not in slips]
+    if foreign:
+        keys = list(dict.fromkeys(f"`{shorten(field.key, 40)}`" for field in foreign))
+        message = f"{in_words(keys)} {'is' if len(keys) == 1 else 'are'} not in the specification"
+        yield at(skill.main, foreign[0].key_span, message, hosts=broken_by(Fault.FOREIGN_KEY))
+
+
+@rule(
+    "loading",
+    Severity.ERROR,
+    help="Put the value in double quotes.",
+    bad=example(extra="argument-hint: [loaves]\n"),
+    good=example(extra='argument-hint: "[loaves]"\n'),
+)
+def wrong_value_type(skill: Skill) -> Iterator[Hit]:
+    """A host that checks the type of a value drops the skill, and one that does not ignores the setting."""
+    matter = skill.frontmatter
+    if Fault.LIST_HINT in faults(skill):
+        kind = "list" if isinstance(matter.value("argument-hint"), list) else "map"
+        message = f"YAML reads `argument-hint` as a {kind}, where text is expected"
+        yield at_value(skill, "argument-hint", message, hosts=broken_by(Fault.LIST_HINT))
+    for key in _SWITCHES:
+        words = ("true", "false", "yes", "no", "on", "off", "1", "0")
+        if matter.value(key) is not None and matter.text(key).lower() not in words:
+            message = f"`{key}` is neither true nor false"
+            yield at_value(skill, key, message, help="Write `true` or `false`.", hosts=(DEFAULT,))
+    if not isinstance(matter.value("metadata"), dict | None):
+        advice = "Write indented `key: value` lines under it."
+        yield at_value(skill, "metadata", "`metadata` is not a map of keys and values", help=advice, hosts=(SPEC,))
+    if isinstance(matter.value("compatibility"), list | dict):
+        message = "`compatibility` is a list or a map, where text is expected"
+        yield at_value(skill, "compatibility", message, help="Write it as one sentence.", hosts=(SPEC,))
+
+
+@rule(
+    "loading",
+    Severity.ERROR,
+    help="Keep the requirements, and move the detail to the body.",
+    bad=example(extra=f"compatibility: {'Needs an oven. ' * 40}\n"),
+    good=example(extra="compatibility: Needs an oven.\n"),
+)
+def compatibility_too_long(skill: Skill) -> Iterator[Hit]:
+    """The specification allows `compatibility` 500 characters."""
+    if (length := len(skill.frontmatter.text("compatibility"))) > MAX_COMPATIBILITY:
+        message = f"`compatibility` has {length:,} characters, and the limit is {MAX_COMPATIBILITY}"
+        yield at_value(skill, "compatibility", message, hosts=(SPEC,))
+
+
+@rule(
+    "loading",
+    Severity.NOTE,
+    help="Remove the key if the model should choose the skill by itself.",
+    bad=example(extra="disable-model-invocation: true\n"),
+    good=example(),
+    weight=0,
+)
+def not_offered_to_model(skill: Skill) -> Iterator[Hit]:
+    """Two keys keep a skill out of the listing. That is often meant, and sometimes the reason why it never fires."""
+    if Fault.MANUAL_ONLY in faults(skill):
+        message = f"The model is not offered this skill: it runs only when the user types `/{skill.name}`"
+        yield at_value(skill, "disable-model-invocation", message)
+    elif skill.frontmatter.value("paths") not in (None, "", "**", [], ["**"]):
+        yield at_value(
+            skill, "paths", "The model is offered this skill only after it reads a file that matches `paths`"
+        )
+
+
+@rule(
+    "loading",
+    Severity.ERROR,
+    help="Remove one of the two keys.",
+    bad=example(extra="disable-model-invocation: true\nuser-invocable: false\n"),
+    good=example(extra="user-invocable: false\n"),
+)
+def nobody_can_invoke(skill: Skill) -> Iterator[Hit]:
+    """One key hides the skill from the model and the other from the user."""
+    if Fault.MANUAL_ONLY in faults(skill) and skill.frontmatter.text("user-invocable").lower() == "false":
+        message = "With `disable-model-invocation` on and `user-invocable` off, neither model nor user can call it"
+        yield at_value(skill, "user-invocable", message, hosts=(DEFAULT,))

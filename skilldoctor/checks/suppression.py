@@ -1,0 +1,62 @@
+"""Comments that switch a rule off: `<!-- skilldoctor: ignore rule-id, other-rule -- why -->`, or after `#` or `//`.
+
+A comment covers its own line and the block that follows it. With `ignore-file` it covers its file.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from skilldoctor.checks.finding import Finding
+from skilldoctor.skill.snapshot import File, Skill
+
+_COMMENT = re.compile(r"(<!--|#|//|/\*)[ \t]{0,8}skilldoctor:[ \t]*(ignore-file|ignore)(?![\w-])([^\r\n]{0,1000})")
+_BEFORE_REASON = re.compile(r"(?:^|\s)(?:--?|[—–])(?:\s|$)|:\s")
+_MAX_COMMENTS = 500
+
+
+@dataclass(frozen=True)
+class Comment:
+    file: str
+    line: int
+    rules: tuple[str, ...]
+    reason: str
+    lines: range | None
+    """What it covers. None is the whole file."""
+
+    def covers(self, finding: Finding) -> bool:
+        # A finding about the file as a whole has no line to stand beside.
+        here = self.lines is None or finding.line is None or finding.line in self.lines
+        return here and finding.file == self.file and finding.rule in self.rules and bool(self.reason)
+
+
+def comments(skill: Skill) -> list[Comment]:
+    files = (file for file in skill.files if b"skilldoctor:" in file.data and not file.is_binary)
+    return [comment for file in files for comment, _ in zip(_read(file), range(_MAX_COMMENTS), strict=False)]
+
+
+def _read(file: File) -> Iterator[Comment]:
+    for found in _COMMENT.finditer(file.text):
+        line = file.positions.line(found.start())
+        in_body = file.is_markdown and found.start() >= file.frontmatter.body_start
+        if in_body and (found[1] == "<!--") == file.markdown.is_code(line, file.positions.column(found.start())):
+            continue  # An example of a comment, or a heading.
+        named, *reason = _BEFORE_REASON.split(re.split(r"-->|\*/", found[3])[0], maxsplit=1)
+        rules = tuple(named.replace(",", " ").split())
+        alone = file.positions.column(found.start()) < 80 and file.lines[line - 1].lstrip().startswith(found[1])
+        lines = None if found[2] == "ignore-file" else _covered(file, line, alone, in_body)
+        yield Comment(file.path, line, rules, "".join(reason).strip(), lines)
+
+
+def _covered(file: File, line: int, alone: bool, in_body: bool) -> range:
+    if file.is_markdown and not in_body:
+        # Findings about a value stand on the line of its key or within the value.
+        for field in file.frontmatter.fields:
+            end = file.positions.line(field.span.end)
+            if end >= line:
+                return range(min(line, field.line), end + 1)
+    if not alone:
+        return range(line, line + 1)
+    ahead = range(line + 1, min(line + 20, len(file.lines)) + 1)
+    first = next((n for n in ahead if file.lines[n - 1].strip() and "skilldoctor:" not in file.lines[n - 1]), line)
+    return range(line, (file.markdown.block_end(first) if in_body else first) + 1)
