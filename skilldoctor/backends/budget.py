@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from skilldoctor.errors import UserError
 
 DEFAULT_MAX_COST = 5.0
+MIN_OUTPUT_TOKENS = 512
 
 
 class OverBudget(UserError):
@@ -56,17 +57,21 @@ class Budget:
         self._held: dict[int, float] = {}
         self._waiting: list[asyncio.Future[None]] = []
 
+    async def room(self, wanted: float) -> float:
+        """`wanted`, as soon as it fits beside the calls in flight, or else all that they have left."""
+        while wanted > (left := self.max_cost - self.charged - sum(self._held.values())) and self._held:
+            self._waiting.append(asyncio.get_running_loop().create_future())
+            await self._waiting[-1]
+        return min(wanted, left)
+
     @contextlib.asynccontextmanager
     async def spend(self, worst_cost: float, calls: int = 1) -> AsyncIterator[Receipt]:
         """Wrap every request, retries too. Waits while calls in flight might use up what is left."""
-        while self.charged + sum(self._held.values()) + worst_cost > self.max_cost:
-            if not self._held:
-                raise OverBudget(
-                    f"stopped at the cap of ${self.max_cost:g}: ${self.charged:.4f} is spent, and the next request "
-                    f"could cost up to ${worst_cost:.4f}. Raise --max-cost to go on"
-                )
-            self._waiting.append(asyncio.get_running_loop().create_future())
-            await self._waiting[-1]
+        if await self.room(worst_cost) < worst_cost:
+            raise OverBudget(
+                f"stopped at the cap of ${self.max_cost:g}: ${self.charged:.4f} is spent, and the next request "
+                f"could cost up to ${worst_cost:.4f}. Raise --max-cost to go on"
+            )
         if self.max_calls is not None and self.calls + calls > self.max_calls:
             raise OverBudget(f"stopped at the cap of {self.max_calls} calls. Raise --max-calls to go on")
         receipt = Receipt(calls=calls)
@@ -76,6 +81,20 @@ class Budget:
             yield receipt
         finally:
             self._settle(receipt, calls)
+
+    async def output_limit(self, wanted: int, fixed_cost: float, cost_per_token: float) -> int:
+        """The output tokens to allow a request. Near the cap, a lower limit lets it go out all the same."""
+        cost = fixed_cost + wanted * cost_per_token
+        if (room := await self.room(cost)) >= cost:
+            return wanted
+        return min(wanted, max(MIN_OUTPUT_TOKENS, int((room - fixed_cost) / cost_per_token) - 1))
+
+    def cut_short(self) -> OverBudget:
+        """For a reply that ran into a limit which only the cap had lowered."""
+        return OverBudget(
+            f"stopped at the cap of ${self.max_cost:g}: what was left did not cover a whole reply. "
+            "Raise --max-cost to go on"
+        )
 
     def _settle(self, receipt: Receipt, reserved_calls: int) -> None:
         worst_cost = self._held.pop(id(receipt))

@@ -1,0 +1,93 @@
+"""Requests for messages, each inside the budget and retried under a deadline."""
+
+import asyncio
+import json
+from typing import TYPE_CHECKING, Any
+
+from skilldoctor.backends.anthropic.credentials import has_credentials
+from skilldoctor.backends.anthropic.reply import Reply, Tokens, parse_reply
+from skilldoctor.backends.budget import FREE, Budget, Receipt, Usage
+from skilldoctor.backends.faults import RequestError, with_retries
+from skilldoctor.backends.prices import DEAREST, Price
+from skilldoctor.errors import UserError
+
+if TYPE_CHECKING:
+    from skilldoctor.backends.anthropic.sdk import Connection
+
+Body = dict[str, Any]
+
+TIMEOUT_SECONDS = 60.0
+SLOWEST_TOKENS_PER_SECOND = 32
+# Room for what the API adds to explain tools and output formats.
+_HIDDEN_TOKENS = 1000
+
+
+class Api:
+    def __init__(self, budget: Budget, provider: str | None, price: Price | None) -> None:
+        self.budget = budget
+        self._provider = provider
+        self._price = price
+        self._connection: Connection | None = None
+        self._connecting = asyncio.Lock()
+        self._surcharge = 0.0
+        """The most that a request has cost beyond its bound, as behind a gateway that adds a prompt of its own."""
+
+    async def connection(self) -> "Connection":
+        async with self._connecting:
+            if self._connection is None:
+                self._connection = await asyncio.to_thread(_connect, self._provider)
+            return self._connection
+
+    async def send(self, body: Body) -> tuple[Reply, Usage]:
+        connection = await self.connection()
+        return await with_retries(lambda: self._attempt(connection, body))
+
+    def worst_cost(self, body: Body) -> float:
+        fixed, per_token = self._bound(body)
+        return fixed + int(body["max_tokens"]) * per_token
+
+    def bill(self, tokens: Tokens | None, factor: float = 1.0) -> Receipt:
+        if tokens is None or tokens.input_tokens is None or tokens.output_tokens is None:
+            return Receipt(Usage())
+        written, read = tokens.cache_creation_input_tokens or 0, tokens.cache_read_input_tokens or 0
+        cost = (self._price or DEAREST).cost(tokens.input_tokens, tokens.output_tokens, written, read) * factor
+        return Receipt(
+            Usage(tokens.input_tokens + written + read, tokens.output_tokens, cost if self._price else None), cost
+        )
+
+    async def close(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection:
+            await connection.close()
+
+    async def _attempt(self, connection: "Connection", body: Body) -> tuple[Reply, Usage]:
+        limit = await self.budget.output_limit(body["max_tokens"], *self._bound(body))
+        sent = body | {"max_tokens": limit}
+        worst, surcharge = self.worst_cost(sent), self._surcharge
+        async with self.budget.spend(worst) as receipt:
+            try:
+                reply = parse_reply(await connection.send(sent, TIMEOUT_SECONDS + limit / SLOWEST_TOKENS_PER_SECOND))
+            except (RequestError, UserError) as error:
+                if not (isinstance(error, RequestError) and error.may_have_run):
+                    receipt.usage = FREE
+                raise
+            bill = self.bill(reply.usage)
+            receipt.usage, receipt.charge = bill.usage, bill.charge
+            self._surcharge = max(self._surcharge, surcharge + (bill.charge or 0) - worst)
+        if reply.stop_reason == "max_tokens" and limit < body["max_tokens"]:
+            raise self.budget.cut_short()
+        return reply, bill.usage or Usage()
+
+    def _bound(self, body: Body) -> tuple[float, float]:
+        """No token is shorter than a byte."""
+        size = len(json.dumps(body | {"max_tokens": 0}, ensure_ascii=False).encode("utf-8", "replace"))
+        fixed, per_token = (self._price or DEAREST).bound(size + _HIDDEN_TOKENS)
+        return fixed + self._surcharge, per_token
+
+
+def _connect(provider: str | None) -> "Connection":
+    if provider is None and not has_credentials():
+        raise UserError("the anthropic backend has no credentials. Set ANTHROPIC_API_KEY, or choose another --backend")
+    from skilldoctor.backends.anthropic.sdk import Connection
+
+    return Connection(provider)

@@ -1,0 +1,151 @@
+"""Trials, questions and tasks as plain requests to the Messages API."""
+
+import asyncio
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping
+
+from skilldoctor.backends.anthropic import tasks, trials
+from skilldoctor.backends.anthropic.api import Api, Body
+from skilldoctor.backends.anthropic.batches import Batches, Results
+from skilldoctor.backends.anthropic.credentials import PROVIDERS, endpoint
+from skilldoctor.backends.anthropic.reply import Reply
+from skilldoctor.backends.base import Answer, Backend, CallError, Outcome, Question, Task, Trial, Work, for_each
+from skilldoctor.backends.budget import Budget
+from skilldoctor.backends.prices import BATCH_FACTOR, price_of
+from skilldoctor.backends.structured import parse_answer
+from skilldoctor.errors import UserError
+from skilldoctor.skill.snapshot import Skill
+
+DEFAULT_MODEL = "claude-sonnet-5-6"
+DEFAULT_CONCURRENCY = 8
+
+_BEDROCK_PREFIX = "us.anthropic."
+_TOOL_TOKENS = 600
+
+
+class AnthropicBackend(Backend):
+    name = "anthropic"
+
+    def __init__(
+        self,
+        budget: Budget,
+        model: str | None = None,
+        *,
+        provider: str | None = None,
+        concurrency: int = DEFAULT_CONCURRENCY,
+        batch: bool = False,
+        progress: Callable[[str], None] | None = None,
+    ) -> None:
+        if provider not in (None, *PROVIDERS):
+            raise UserError(f"there is no provider '{provider}'. Choose {' or '.join(PROVIDERS)}")
+        if provider and batch:
+            raise UserError(f"{provider} does not take batches. Run without --batch")
+        super().__init__(budget)
+        self.model = model or (_BEDROCK_PREFIX if provider == "bedrock" else "") + DEFAULT_MODEL
+        self.concurrency = concurrency
+        self._endpoint = endpoint(provider)
+        self._price = None if provider else price_of(self.model)  # A cloud sets its own prices.
+        self._api = Api(budget, provider, self._price)
+        self._batches = Batches(self._api, self.identity, progress or (lambda _: None)) if batch else None
+        self._cache_written: dict[Hashable, asyncio.Event | None] = {}
+        """For each prefix that several trials share, set once the first of them has its reply."""
+
+    @property
+    def identity(self) -> str:
+        skill = Skill.from_texts("", {"SKILL.md": "", "notes.md": ""})
+        wording = (
+            trials.opening(Trial("", "", ()), self.model),
+            tasks.opening(Task((), skill, skill.files), self.model),
+        )
+        return f"{self.name}/{self.model}/{hashlib.sha256(ascii((self._endpoint, wording)).encode()).hexdigest()[:16]}"
+
+    def expected_cost(self, request: Trial | Question | Task) -> float | None:
+        if self._price is None:
+            return None
+        cost = self._price.typical(request, 0 if isinstance(request, Question) else _TOOL_TOKENS)
+        return cost * BATCH_FACTOR if self._batches and isinstance(request, Trial) else cost
+
+    async def trial(self, trial: Trial) -> tuple[str, ...]:
+        prefix = self._prefix(trial)
+        body = trials.opening(trial, self.model, cached=prefix in self._cache_written)
+        return await trials.follow(trial, body, await self._send_opening(body, prefix), self._send)
+
+    async def trials(self, trials: Mapping[str, Trial], deliver: Callable[[str, Outcome], None]) -> None:
+        # Writing to the cache costs extra, so it pays only for a prefix that comes again.
+        shared = [prefix for prefix, count in Counter(map(self._prefix, trials.values())).items() if count > 1]
+        self._cache_written = dict.fromkeys(shared) | self._cache_written
+        if self._batches:
+            await self._in_batches(self._batches, trials, deliver)
+        else:
+            await super().trials(self._interleaved(trials), deliver)
+
+    async def ask(self, question: Question) -> Answer:
+        messages = [{"role": "user", "content": question.prompt}]
+        body: Body = {"model": self.model, "max_tokens": question.max_tokens, "messages": messages}
+        if question.system:
+            body["system"] = question.system
+        if question.schema is not None:
+            body["output_config"] = {"format": {"type": "json_schema", "schema": dict(question.schema)}}
+        reply, usage = await self._api.send(body)
+        reply.require_finished()
+        return Answer(reply.text, None if question.schema is None else parse_answer(reply.text), usage)
+
+    async def perform(self, task: Task) -> Work:
+        return await tasks.perform(self._api, task, self.model)
+
+    async def close(self) -> None:
+        await self._api.close()
+
+    def _prefix(self, trial: Trial) -> Hashable:
+        """What the request holds up to the end of the listing."""
+        return trial.listing, trial.built_ins, trial.prompt if trials.listing_follows_prompt(self.model) else None
+
+    def _interleaved(self, wanted: Mapping[str, Trial]) -> dict[str, Trial]:
+        """A few prefixes at a time, so that workers do not queue for one and no cache entry expires unread."""
+        places: dict[Hashable, int] = {}
+        seen: Counter[Hashable] = Counter()
+        ranks = {}
+        for key, trial in wanted.items():
+            prefix = self._prefix(trial)
+            ranks[key] = places.setdefault(prefix, len(places)) // self.concurrency, seen[prefix]
+            seen[prefix] += 1
+        return {key: wanted[key] for key in sorted(wanted, key=ranks.__getitem__)}
+
+    async def _send(self, body: Body) -> Reply:
+        return (await self._api.send(body))[0]
+
+    async def _send_opening(self, body: Body, prefix: Hashable) -> Reply:
+        """A cache entry can be read only once the request that writes it has been answered."""
+        if prefix not in self._cache_written:
+            return await self._send(body)
+        if written := self._cache_written[prefix]:
+            await written.wait()
+            return await self._send(body)
+        written = self._cache_written[prefix] = asyncio.Event()
+        try:
+            return await self._send(body)
+        finally:
+            written.set()
+
+    async def _in_batches(
+        self, batches: Batches, wanted: Mapping[str, Trial], deliver: Callable[[str, Outcome], None]
+    ) -> None:
+        bodies = {
+            key: trials.opening(trial, self.model, cached=self._prefix(trial) in self._cache_written)
+            for key, trial in wanted.items()
+        }
+
+        async def take(results: Results) -> None:
+            async def finish(key: str) -> None:
+                result = results[key]
+                try:
+                    if isinstance(result, CallError):
+                        raise result
+                    deliver(key, await trials.follow(wanted[key], bodies[key], result, self._send))
+                except CallError as error:
+                    deliver(key, error)
+
+            await for_each(list(results), finish, self.concurrency)
+
+        await batches.run(bodies, take)

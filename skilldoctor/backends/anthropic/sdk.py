@@ -1,0 +1,102 @@
+"""The one module that imports the SDK. It moves bytes and names failures; retries and parsing are done elsewhere."""
+
+import asyncio
+import contextlib
+import email.utils
+import time
+from collections.abc import AsyncIterator, Mapping
+from typing import Any
+
+import anthropic
+import httpx2
+
+from skilldoctor.backends.base import CallError
+from skilldoctor.backends.faults import RequestError, from_status, quote
+from skilldoctor.errors import UserError
+
+_CONNECT_SECONDS = 10
+_BATCH_SECONDS = 600
+_CLIENTS: dict[str | None, Any] = {
+    None: anthropic.AsyncAnthropic,
+    "bedrock": anthropic.AsyncAnthropicBedrock,
+    "vertex": anthropic.AsyncAnthropicVertex,
+}
+
+
+class Connection:
+    """Making one reads files and imports more of the SDK, so do it on a thread."""
+
+    def __init__(self, provider: str | None) -> None:
+        self._provider = provider
+        try:
+            # The SDK's own retries would go around the budget, and obey a Retry-After of any length.
+            self._client = _CLIENTS[provider](max_retries=0, timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS))
+        except (anthropic.AnthropicError, httpx2.InvalidURL, ImportError, OSError, ValueError) as error:
+            raise self._unusable(error) from error
+        self._messages = self._client.messages.with_raw_response
+
+    async def send(self, body: Mapping[str, Any], seconds: float) -> bytes:
+        async with self._explained(seconds):
+            return await _read(await self._messages.create(**body))
+
+    async def start_batch(self, bodies: Mapping[str, Mapping[str, Any]]) -> bytes:
+        requests = [{"custom_id": key, "params": body} for key, body in bodies.items()]
+        async with self._explained(_BATCH_SECONDS):
+            return await _read(await self._messages.batches.create(requests=requests))
+
+    async def batch_status(self, batch_id: str) -> bytes:
+        async with self._explained(_BATCH_SECONDS):
+            return await _read(await self._messages.batches.retrieve(batch_id))
+
+    async def batch_results(self, batch_id: str) -> bytes:
+        async with self._explained(_BATCH_SECONDS):
+            return await _read(await self._messages.batches.results(batch_id))
+
+    async def close(self) -> None:
+        await self._client.close()
+
+    @contextlib.asynccontextmanager
+    async def _explained(self, seconds: float) -> AsyncIterator[None]:
+        try:
+            async with asyncio.timeout(seconds):
+                yield
+        except TimeoutError as error:
+            raise RequestError(f"no reply within {seconds:.0f} s", may_have_run=True) from error
+        except anthropic.APIStatusError as error:
+            headers = error.response.headers
+            failure = from_status(error.status_code, str(error.api_message or error.message), _retry_after(headers))
+            failure.transient &= headers.get("x-should-retry") != "false"
+            raise failure from error
+        except (anthropic.APIConnectionError, httpx2.HTTPError) as error:
+            raise self._lost(error.__cause__ or error) from error
+        except UnicodeEncodeError as error:
+            raise CallError("the request holds a character that cannot be sent") from error
+        except Exception as error:  # Each cloud's credential library has exceptions of its own.
+            raise self._unusable(error) from error
+
+    def _lost(self, error: BaseException) -> Exception:
+        if isinstance(error, httpx2.UnsupportedProtocol):
+            return UserError("the server's address must start with http:// or https://")
+        if isinstance(error, httpx2.LocalProtocolError):  # Its message would show the key.
+            return UserError("the key or a custom header holds a character that HTTP does not allow")
+        sent = not isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError)
+        cause = f"{'lost the connection to' if sent else 'cannot reach'} {self._client.base_url.host}"
+        return RequestError(f"{cause}: {quote(str(error) or type(error).__name__)}", transient=True, may_have_run=sent)
+
+    def _unusable(self, error: Exception) -> UserError:
+        if self._provider and (isinstance(error, ImportError) or f"anthropic[{self._provider}]" in str(error)):
+            return UserError(f"--provider {self._provider} needs an extra: install 'skilldoctor[{self._provider}]'")
+        return UserError(f"cannot use {self._provider or 'the Anthropic API'}: {quote(str(error))}")
+
+
+async def _read(response: Any) -> bytes:
+    return bytes(await response.http_response.aread())
+
+
+def _retry_after(headers: httpx2.Headers) -> float | None:
+    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1.0)):
+        with contextlib.suppress(KeyError, ValueError):
+            return max(0.0, float(headers[name]) * unit)
+    with contextlib.suppress(KeyError, ValueError, OverflowError):
+        return max(0.0, email.utils.parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time())
+    return None

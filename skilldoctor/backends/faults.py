@@ -1,0 +1,86 @@
+"""Which failures end a run, which are worth another try, and how long to wait for it."""
+
+import asyncio
+import itertools
+import random
+import time
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from skilldoctor.backends.base import CallError
+from skilldoctor.errors import UserError
+from skilldoctor.text import printable, shorten
+
+Result = TypeVar("Result")
+
+MAX_ATTEMPTS = 5
+FIRST_WAIT_SECONDS = 0.5
+# No retry starts later than this after the first failure, whatever Retry-After asks for.
+RETRY_DEADLINE_SECONDS = 90.0
+
+_NO_CREDIT = ("credit balance", "usage limit")
+_ADVICE = {
+    401: "Check the credentials",
+    402: "Check the account's credit and limits",
+    403: "Check that the account may use this model",
+    404: "Check --model and the server's address",
+}
+
+
+class RequestError(CallError):
+    """A request that brought no reply."""
+
+    def __init__(
+        self,
+        cause: str,
+        *,
+        status: int | None = None,
+        transient: bool = False,
+        retry_after: float | None = None,
+        may_have_run: bool = False,
+    ) -> None:
+        super().__init__(cause)
+        self.status = status
+        self.transient = transient
+        self.retry_after = retry_after
+        self.may_have_run = may_have_run
+
+
+def from_status(status: int, message: str, retry_after: float | None = None) -> RequestError:
+    cause = f"the server answered {status}: {quote(message)}"
+    if status == 400 and any(words in message.lower() for words in _NO_CREDIT):
+        status = 402
+    transient = status in (408, 409, 429) or status >= 500
+    # A gateway that gave up waiting does not know what became of the request.
+    return RequestError(cause, status=status, transient=transient, retry_after=retry_after, may_have_run=status == 504)
+
+
+def raise_if_general(error: RequestError) -> None:
+    """Stop the run at a fault that every call would meet."""
+    if error.status in _ADVICE:
+        raise UserError(f"{error}. {_ADVICE[error.status]}") from error
+
+
+def quote(message: str) -> str:
+    """Another program's words, fit for one line of ours."""
+    return shorten(printable(message), 300).rstrip(".")
+
+
+async def with_retries(attempt: Callable[[], Awaitable[Result]]) -> Result:
+    deadline = None
+    numbers = itertools.count(1)
+    while True:
+        try:
+            return await attempt()
+        except RequestError as error:
+            raise_if_general(error)
+            number = next(numbers)
+            if not error.transient or number >= MAX_ATTEMPTS:
+                raise
+            deadline = deadline or time.monotonic() + RETRY_DEADLINE_SECONDS
+            wait = error.retry_after
+            if wait is None:
+                wait = FIRST_WAIT_SECONDS * 2 ** (number - 1) * random.uniform(0.75, 1)
+            if time.monotonic() + wait > deadline:
+                raise CallError(f"{error}. A wait of {wait:,.0f} s would pass the deadline for retries") from error
+        await asyncio.sleep(wait)

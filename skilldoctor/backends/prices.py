@@ -1,0 +1,87 @@
+"""Anthropic's list prices as of 2026-12-10, and what they make of a request."""
+
+import re
+from dataclasses import dataclass
+
+from skilldoctor.backends.base import Question, Task, Trial
+from skilldoctor.hosts.listing import render
+from skilldoctor.text import estimate_tokens
+
+BATCH_FACTOR = 0.5
+CACHE_WRITE_FACTOR = 1.25
+HOUR_CACHE_WRITE_FACTOR = 2.0
+
+_MILLION = 1_000_000
+_LONG_INPUT = 100_000
+# Current tokenizers give about this many tokens for each one that `estimate_tokens` counts.
+_TOKENIZER_FACTOR = 1.3
+# Guesses for the plan, thinking included. No cap rests on them.
+_TYPICAL_OUTPUT = {Trial: 200, Question: 1000, Task: 1200}
+_MODEL_ID = re.compile(r"(?:[a-z-]+\.)*claude-([a-z]+(?:-\d{1,2}){1,2})(?:[-@]\d{8})?(?:-v\d+(?::\d+)?)?(?:\[1m\])?")
+
+
+@dataclass(frozen=True)
+class Price:
+    """Dollars for a million tokens."""
+
+    input: float
+    output: float
+    cache_read_factor: float
+    long_input_factor: float = 1.0
+
+    def cost(self, fresh: int, output: int, cache_written: int = 0, cache_read: int = 0) -> float:
+        weighted = fresh + cache_written * CACHE_WRITE_FACTOR + cache_read * self.cache_read_factor
+        return (weighted * self.input + output * self.output) * self._unit(fresh + cache_written + cache_read)
+
+    def bound(self, input_tokens: int, write_factor: float = CACHE_WRITE_FACTOR) -> tuple[float, float]:
+        """The most that this input can cost, and the cost of each output token after it."""
+        unit = self._unit(input_tokens)
+        return input_tokens * write_factor * self.input * unit, self.output * unit
+
+    def typical(self, request: Trial | Question | Task, overhead_tokens: int) -> float:
+        """With no saving from the prompt cache. `overhead_tokens` is what a backend adds to each request."""
+        output = _TYPICAL_OUTPUT[type(request)]
+        tokens = overhead_tokens + round(estimate_tokens(_text_of(request)) * _TOKENIZER_FACTOR)
+        turns = len(request.turns) if isinstance(request, Task) else 1
+        return sum(self.cost(tokens + turn * output, output) for turn in range(turns))
+
+    def _unit(self, input_tokens: int) -> float:
+        return (self.long_input_factor if input_tokens > _LONG_INPUT else 1) / _MILLION
+
+
+PRICES = {
+    "fable-5-2": Price(8, 40, 0.025),
+    "opus-5-6": Price(4, 20, 0.05),
+    "opus-5-5": Price(4, 20, 0.05),
+    "sonnet-5-6": Price(2, 10, 0.05),
+    "sonnet-5-5": Price(2, 10, 0.05),
+    "haiku-5-5": Price(0.10, 0.50, 0.1, long_input_factor=5),
+    "sonnet-5": Price(2, 10, 0.1),
+    "sonnet-4-6": Price(3, 15, 0.1),
+    "haiku-4-5": Price(1, 5, 0.1),
+}
+
+# What a model of unknown price counts as toward the cap.
+DEAREST = Price(
+    max(price.input for price in PRICES.values()),
+    max(price.output for price in PRICES.values()),
+    max(price.cache_read_factor for price in PRICES.values()),
+)
+
+
+def family(model: str) -> str:
+    """`sonnet-5-6` for any dated or cloud spelling of that model. Empty for a name that is not Claude's."""
+    match = _MODEL_ID.fullmatch(model.lower())
+    return match[1] if match else ""
+
+
+def price_of(model: str) -> Price | None:
+    return PRICES.get(family(model))
+
+
+def _text_of(request: Trial | Question | Task) -> str:
+    if isinstance(request, Trial):
+        return request.prompt + render(request.listing + request.built_ins)
+    if isinstance(request, Question):
+        return request.system + request.prompt
+    return "".join([request.system, request.skill.main.body if request.skill else "", *request.turns])

@@ -1,0 +1,20 @@
+"""The JSON in a reply to a question that had a schema."""
+
+import re
+from typing import Any
+
+import msgspec
+
+from skilldoctor.backends.base import CallError
+from skilldoctor.backends.faults import quote
+
+# A server that does not enforce the format tends to answer in a code block.
+_FENCED = re.compile(r"```(?:json)?\n(.*)```", re.DOTALL)
+
+
+def parse_answer(text: str) -> Any:
+    fenced = _FENCED.fullmatch(text.strip())
+    try:
+        return msgspec.json.decode(fenced[1] if fenced else text)
+    except (ValueError, RecursionError) as error:
+        raise CallError(f"the model's answer is not JSON: '{quote(text)}'") from error
