@@ -29,8 +29,10 @@ class Price:
     cache_read_factor: float
     long_input_factor: float = 1.0
 
-    def cost(self, fresh: int, output: int, cache_written: int = 0, cache_read: int = 0) -> float:
+    def cost(self, fresh: int, output: int, cache_written: int = 0, cache_read: int = 0, for_an_hour: int = 0) -> float:
+        """`for_an_hour` is the part of `cache_written` that is kept for an hour."""
         weighted = fresh + cache_written * CACHE_WRITE_FACTOR + cache_read * self.cache_read_factor
+        weighted += for_an_hour * (HOUR_CACHE_WRITE_FACTOR - CACHE_WRITE_FACTOR)
         return (weighted * self.input + output * self.output) * self._unit(fresh + cache_written + cache_read)
 
     def bound(self, input_tokens: int, write_factor: float = CACHE_WRITE_FACTOR) -> tuple[float, float]:

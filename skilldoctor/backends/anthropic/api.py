@@ -5,10 +5,10 @@ import json
 from typing import TYPE_CHECKING, Any
 
 from skilldoctor.backends.anthropic.credentials import has_credentials
-from skilldoctor.backends.anthropic.reply import Reply, Tokens, parse_reply
-from skilldoctor.backends.budget import FREE, Budget, Receipt, Usage
+from skilldoctor.backends.budget import FREE, Budget, Usage
 from skilldoctor.backends.faults import RequestError, with_retries
 from skilldoctor.backends.prices import DEAREST, Price
+from skilldoctor.backends.reply import Reply, parse_reply
 from skilldoctor.errors import UserError
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ class Api:
     def __init__(self, budget: Budget, provider: str | None, price: Price | None) -> None:
         self.budget = budget
         self._provider = provider
-        self._price = price
+        self.price = price
         self._connection: Connection | None = None
         self._connecting = asyncio.Lock()
         self._surcharge = 0.0
@@ -46,15 +46,6 @@ class Api:
         fixed, per_token = self._bound(body)
         return fixed + int(body["max_tokens"]) * per_token
 
-    def bill(self, tokens: Tokens | None, factor: float = 1.0) -> Receipt:
-        if tokens is None or tokens.input_tokens is None or tokens.output_tokens is None:
-            return Receipt(Usage())
-        written, read = tokens.cache_creation_input_tokens or 0, tokens.cache_read_input_tokens or 0
-        cost = (self._price or DEAREST).cost(tokens.input_tokens, tokens.output_tokens, written, read) * factor
-        return Receipt(
-            Usage(tokens.input_tokens + written + read, tokens.output_tokens, cost if self._price else None), cost
-        )
-
     async def close(self) -> None:
         connection, self._connection = self._connection, None
         if connection:
@@ -71,7 +62,7 @@ class Api:
                 if not (isinstance(error, RequestError) and error.may_have_run):
                     receipt.usage = FREE
                 raise
-            bill = self.bill(reply.usage)
+            bill = reply.bill(self.price)
             receipt.usage, receipt.charge = bill.usage, bill.charge
             self._surcharge = max(self._surcharge, surcharge + (bill.charge or 0) - worst)
         if reply.stop_reason == "max_tokens" and limit < body["max_tokens"]:
@@ -81,7 +72,7 @@ class Api:
     def _bound(self, body: Body) -> tuple[float, float]:
         """No token is shorter than a byte."""
         size = len(json.dumps(body | {"max_tokens": 0}, ensure_ascii=False).encode("utf-8", "replace"))
-        fixed, per_token = (self._price or DEAREST).bound(size + _HIDDEN_TOKENS)
+        fixed, per_token = (self.price or DEAREST).bound(size + _HIDDEN_TOKENS)
         return fixed + self._surcharge, per_token
 
 

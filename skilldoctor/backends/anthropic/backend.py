@@ -9,10 +9,10 @@ from skilldoctor.backends.anthropic import tasks, trials
 from skilldoctor.backends.anthropic.api import Api, Body
 from skilldoctor.backends.anthropic.batches import Batches, Results
 from skilldoctor.backends.anthropic.credentials import PROVIDERS, endpoint
-from skilldoctor.backends.anthropic.reply import Reply
 from skilldoctor.backends.base import Answer, Backend, CallError, Outcome, Question, Task, Trial, Work, for_each
 from skilldoctor.backends.budget import Budget
 from skilldoctor.backends.prices import BATCH_FACTOR, price_of
+from skilldoctor.backends.reply import Reply
 from skilldoctor.backends.structured import parse_answer
 from skilldoctor.errors import UserError
 from skilldoctor.skill.snapshot import Skill

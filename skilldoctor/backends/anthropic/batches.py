@@ -8,11 +8,11 @@ from typing import TypeVar
 import msgspec
 
 from skilldoctor.backends.anthropic.api import Api, Body
-from skilldoctor.backends.anthropic.reply import Reply, parse_reply
 from skilldoctor.backends.base import CallError
 from skilldoctor.backends.budget import FREE, Receipt, Usage
 from skilldoctor.backends.faults import RequestError, from_status, quote, raise_if_general, with_retries
 from skilldoctor.backends.prices import BATCH_FACTOR
+from skilldoctor.backends.reply import Reply, parse_reply
 from skilldoctor.errors import UserError
 from skilldoctor.store.shelf import Shelf
 from skilldoctor.text import plural
@@ -173,7 +173,7 @@ class Batches:
         receipt.usage, receipt.charge = FREE, 0.0
         for key, result in results.items():
             if not isinstance(result, RequestError):  # Requests that failed or expired are free.
-                bill = self._api.bill(result.usage if isinstance(result, Reply) else None, BATCH_FACTOR)
+                bill = result.bill(self._api.price, BATCH_FACTOR) if isinstance(result, Reply) else Receipt()
                 receipt.usage += bill.usage or Usage()
                 receipt.charge += worst[key] if bill.charge is None else bill.charge
 

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from skilldoctor.backends.anthropic.api import Api
-from skilldoctor.backends.anthropic.reply import Call
 from skilldoctor.backends.anthropic.trials import CACHED
 from skilldoctor.backends.base import CallError, Task, Work
 from skilldoctor.backends.budget import FREE
+from skilldoctor.backends.reply import Call
 from skilldoctor.skill.snapshot import File
 
 MAX_TOKENS = 16_000

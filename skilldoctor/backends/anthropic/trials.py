@@ -4,16 +4,19 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from skilldoctor.backends.anthropic.api import Body
-from skilldoctor.backends.anthropic.reply import Call, Reply
-from skilldoctor.backends.base import CallError, Trial
+from skilldoctor.backends.base import Trial
+from skilldoctor.backends.loading import SKILL_TOOL, Loading
 from skilldoctor.backends.prices import family
+from skilldoctor.backends.reply import Reply
 from skilldoctor.hosts.listing import Entry, render
 
 MAX_TOKENS = 2048
 CACHED = {"cache_control": {"type": "ephemeral"}}
 
-# These models take a system message after the prompt, and a level of effort.
-_LISTING_FOLLOWS_PROMPT = ("opus-5-6", "opus-5-5", "sonnet-5-6", "sonnet-5-5", "haiku-5-5", "fable-5-2")
+# The host asks these for medium effort.
+_CURRENT_MODELS = ("opus-5-6", "opus-5-5", "sonnet-5-6", "sonnet-5-5", "haiku-5-5")
+# These take a system message after the prompt. The other place works with any model and any server.
+_LISTING_FOLLOWS_PROMPT = (*_CURRENT_MODELS, "opus-5", "opus-4-8", "fable-5", "fable-5-1", "fable-5-2")
 # A long answer would cost money, and be cut off, after the choice that matters has been made.
 _SYSTEM = (
     "You are an agent that works for a user in their terminal, on code and on anything else that they bring. "
@@ -21,7 +24,7 @@ _SYSTEM = (
 )
 _LEAD_IN = "These skills can be loaded with the Skill tool:"
 _TOOL = {
-    "name": "Skill",
+    "name": SKILL_TOOL,
     "description": (
         "Loads a skill: instructions for one kind of task. The skills on offer are listed in the conversation. "
         "When one of them covers what the user wants, load it before you begin. Give only a name from that list. "
@@ -48,57 +51,30 @@ def opening(trial: Trial, model: str, *, cached: bool = False) -> Body:
     listing = f"{_LEAD_IN}\n\n{render(_entries(trial))}"
     mark = CACHED if cached else {}
     body: Body = {"model": model, "max_tokens": MAX_TOKENS, "system": _SYSTEM, "tools": [_TOOL]}
+    if family(model) in _CURRENT_MODELS:
+        body["output_config"] = {"effort": "medium"}
     if listing_follows_prompt(model):
         after = {"role": "system", "content": [_text(listing) | mark]}
-        return body | {
-            "messages": [{"role": "user", "content": trial.prompt}, after],
-            "output_config": {"effort": "medium"},
-        }
+        return body | {"messages": [{"role": "user", "content": trial.prompt}, after]}
     reminder = _text(f"<system-reminder>\n{listing}\n</system-reminder>") | mark
     return body | {"messages": [{"role": "user", "content": [reminder, _text(trial.prompt)]}]}
 
 
 async def follow(trial: Trial, body: Body, reply: Reply, send: Callable[[Body], Awaitable[Reply]]) -> tuple[str, ...]:
-    """What the model loads, from the reply to the opening on, until it has the target, stops or runs out of steps."""
-    loaded: list[str] = []
-    steps_left = trial.steps
-    while True:
-        steps_left -= 1
-        names = [_skill_named(call, trial) for call in reply.calls]
-        loaded += filter(None, names)
-        settled = trial.target in names or (any(names) and steps_left <= 0)
-        if not settled or reply.stop_reason == "refusal":
-            reply.require_finished()
-        if not settled and any(_is_unreadable(call) for call in reply.calls):
-            raise CallError("the model called the Skill tool without a skill's name")
-        if settled or steps_left <= 0 or not names:
-            return tuple(dict.fromkeys(loaded))
-        results = [_result(call, name, trial) for call, name in zip(reply.calls, names, strict=True)]
-        body = body | {"messages": [*body["messages"], reply.turn, {"role": "user", "content": results}]}
-        reply = await send(body)
+    """What the model loads, from its reply to the opening on."""
+    loading = Loading(trial, {entry.name: entry.name for entry in _entries(trial)})
+    messages = list(body["messages"])
+    while not loading.is_over_after(reply):
+        results = [call.result(loading.answer(call), failed=loading.skill_in(call) is None) for call in reply.calls]
+        messages += [reply.turn, {"role": "user", "content": results}]
+        reply = await send(body | {"messages": messages})
+    return loading.loaded
 
 
 def _entries(trial: Trial) -> list[Entry]:
     """A skill replaces the built-in of the same name."""
     names = {entry.name for entry in trial.listing}
     return [*trial.listing, *(entry for entry in trial.built_ins if entry.name not in names)]
-
-
-def _is_unreadable(call: Call) -> bool:
-    return call.name == _TOOL["name"] and not isinstance(call.input.get("skill"), str)
-
-
-def _skill_named(call: Call, trial: Trial) -> str | None:
-    if call.name != _TOOL["name"] or _is_unreadable(call):
-        return None
-    said, listed = call.input["skill"], {entry.name for entry in _entries(trial)}
-    return next((name for name in (said, said.strip().removeprefix("/")) if name in listed), None)
-
-
-def _result(call: Call, name: str | None, trial: Trial) -> dict[str, Any]:
-    if name is None:
-        return call.result("Nothing of that name is listed.", failed=True)
-    return call.result(f"Loaded {name}.\n\n{dict(trial.bodies).get(name, '')}".rstrip())
 
 
 def _text(text: str) -> dict[str, Any]:

@@ -5,7 +5,9 @@ from typing import Annotated, Any
 import msgspec
 
 from skilldoctor.backends.base import CallError
+from skilldoctor.backends.budget import Receipt, Usage
 from skilldoctor.backends.faults import quote
+from skilldoctor.backends.prices import DEAREST, Price
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**12)]
 
@@ -19,11 +21,24 @@ _UNFINISHED = {
 }
 
 
+class CacheWrites(msgspec.Struct):
+    ephemeral_1h_input_tokens: Count = 0
+
+
 class Tokens(msgspec.Struct):
     input_tokens: Count | None = None
     output_tokens: Count | None = None
     cache_creation_input_tokens: Count | None = None
     cache_read_input_tokens: Count | None = None
+    cache_creation: CacheWrites | None = None
+
+    def bill(self, price: Price | None, factor: float = 1.0) -> Receipt:
+        if self.input_tokens is None or self.output_tokens is None:
+            return Receipt(Usage())
+        written, read = self.cache_creation_input_tokens or 0, self.cache_read_input_tokens or 0
+        for_an_hour = self.cache_creation.ephemeral_1h_input_tokens if self.cache_creation else 0
+        cost = (price or DEAREST).cost(self.input_tokens, self.output_tokens, written, read, for_an_hour) * factor
+        return Receipt(Usage(self.input_tokens + written + read, self.output_tokens, cost if price else None), cost)
 
 
 class Call(msgspec.Struct):
@@ -65,6 +80,9 @@ class Reply(msgspec.Struct):
     @property
     def turn(self) -> dict[str, Any]:
         return {"role": "assistant", "content": self.content}
+
+    def bill(self, price: Price | None, factor: float = 1.0) -> Receipt:
+        return (self.usage or Tokens()).bill(price, factor)
 
     def require_finished(self) -> None:
         if not self.finished:

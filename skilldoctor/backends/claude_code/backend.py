@@ -1,0 +1,152 @@
+"""Trials, questions and tasks through the installed client, with the user's own sign-in."""
+
+import contextlib
+import hashlib
+import json
+import os
+from collections.abc import AsyncIterator, Callable
+from dataclasses import replace
+
+from skilldoctor import __version__
+from skilldoctor.backends.base import Answer, Backend, CallError, Question, Task, Trial, Work
+from skilldoctor.backends.budget import Budget
+from skilldoctor.backends.claude_code import launches
+from skilldoctor.backends.claude_code.client import Launch, fingerprint
+from skilldoctor.backends.claude_code.project import changed_files, install, scratch_project
+from skilldoctor.backends.claude_code.session import Limits, Session, size_of
+from skilldoctor.backends.faults import with_retries
+from skilldoctor.backends.loading import Loading
+from skilldoctor.backends.prices import price_of
+from skilldoctor.backends.reply import Call
+from skilldoctor.backends.structured import parse_answer
+from skilldoctor.errors import UserError
+from skilldoctor.hosts.builtins import BUILT_INS
+from skilldoctor.hosts.listing import render
+
+DEFAULT_CONCURRENCY = 4
+CLIENTS_CHOICE = "default"
+TRIAL_OUTPUT_TOKENS = 6000
+TASK_OUTPUT_TOKENS = 16_000
+MAX_REQUESTS_PER_TURN = 40
+
+# The client's own prompt and tools are English prose: 18, 2.5 and up to 40 kB, at three bytes to a token or more.
+_OWN_TOKENS = {Trial: 7000, Question: 1500, Task: 14_000}
+_TYPICAL_REQUESTS_PER_TURN = 2
+# What these names meant to version 2.1.358. They price the plan and the first request; then the client has said.
+_ALIASES = {
+    CLIENTS_CHOICE: "claude-opus-5-6",
+    "opus": "claude-opus-5-6",
+    "sonnet": "claude-sonnet-5-6",
+    "haiku": "claude-haiku-5-5",
+    "fable": "claude-fable-5-2",
+}
+_DECIDING_VARIABLES = (
+    "ANTHROPIC_BASE_URL",
+    "ANTHROPIC_MODEL",
+    "ANTHROPIC_DEFAULT_",
+    "CLAUDE_CODE_USE_",
+    "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS",
+    "CLAUDE_CONFIG_DIR",
+)
+
+
+class ClaudeCodeBackend(Backend):
+    name = "claude-code"
+
+    def __init__(self, budget: Budget, model: str | None = None, *, concurrency: int = DEFAULT_CONCURRENCY) -> None:
+        super().__init__(budget)
+        self.model = model or os.environ.get("ANTHROPIC_MODEL") or CLIENTS_CHOICE
+        """As asked for, until the client has named the model that it runs."""
+        self.concurrency = concurrency
+        self._model_arguments = (f"--model={model}",) if model else ()
+        variables = sorted(item for item in os.environ.items() if item[0].startswith(_DECIDING_VARIABLES))
+        digest = hashlib.sha256(ascii((__version__, fingerprint(), variables)).encode()).hexdigest()
+        self._identity = f"{self.name}/{self.model}/{digest[:16]}"
+
+    @property
+    def identity(self) -> str:
+        return self._identity
+
+    def expected_cost(self, request: Trial | Question | Task) -> float | None:
+        if (price := price_of(self._expected_model)) is None:
+            return None
+        cost = price.typical(request, _OWN_TOKENS[type(request)])
+        return cost * _TYPICAL_REQUESTS_PER_TURN if isinstance(request, Task) else cost
+
+    async def trial(self, trial: Trial) -> tuple[str, ...]:
+        return await with_retries(lambda: self._trial(trial))
+
+    async def ask(self, question: Question) -> Answer:
+        return await with_retries(lambda: self._ask(question))
+
+    async def perform(self, task: Task) -> Work:
+        return await with_retries(lambda: self._perform(task))
+
+    async def close(self) -> None:
+        """Every call ends its own client and removes its own folder."""
+
+    @property
+    def _expected_model(self) -> str:
+        return _ALIASES.get(self.model.removesuffix("[1m]"), self.model)
+
+    async def _trial(self, trial: Trial) -> tuple[str, ...]:
+        with scratch_project() as (scratch, project):
+            folders = install(trial, project)
+            names = {entry.name: entry.name for entry in BUILT_INS} | {f: entry.name for f, entry in folders.items()}
+            loading = Loading(trial, names)
+            launch = launches.for_trial(trial, folders, scratch, project)
+            limits = self._limits(trial, render(trial.listing), TRIAL_OUTPUT_TOKENS)
+            async with self._session(launch, limits, loading.answer if trial.steps > 1 else None) as session:
+                reply = await session.say(trial.prompt)
+                if session.skills and trial.target not in session.skills:
+                    raise UserError(f"Claude Code did not load {trial.target!r}, so no prompt could fire it")
+                loading.names = {name: name for name in session.skills} | names
+                while not loading.is_over_after(reply):
+                    reply = await session.go_on()
+        return loading.loaded
+
+    async def _ask(self, question: Question) -> Answer:
+        with scratch_project() as (scratch, project):
+            limits = self._limits(question, question.system + str(question.schema), question.max_tokens)
+            async with self._session(launches.for_question(question, scratch, project), limits) as session:
+                reply = await session.say(question.prompt)
+        reply.require_finished()
+        if question.schema is None:
+            return Answer(reply.text, None, session.usage)
+        data = (session.result or {}).get("structured_output")
+        if data is None:
+            return Answer(reply.text, parse_answer(reply.text), session.usage)
+        return Answer(json.dumps(data, ensure_ascii=False), data, session.usage)
+
+    async def _perform(self, task: Task) -> Work:
+        with scratch_project() as (scratch, project):
+            limits = self._limits(task, task.system + (task.skill.main.body if task.skill else ""), TASK_OUTPUT_TOKENS)
+            async with self._session(launches.for_task(task, scratch, project), limits, _not_allowed) as session:
+                replies = tuple([await _take_turn(session, turn) for turn in task.turns])
+            return Work(replies, changed_files(project, task.inputs), session.usage, session.seconds)
+
+    def _limits(self, request: Trial | Question | Task, text: str, output_tokens: int) -> Limits:
+        return Limits(self._expected_model, _OWN_TOKENS[type(request)] + size_of(text), output_tokens)
+
+    @contextlib.asynccontextmanager
+    async def _session(
+        self, launch: Launch, limits: Limits, refuse: Callable[[Call], str] | None = None
+    ) -> AsyncIterator[Session]:
+        launch = replace(launch, arguments=(*self._model_arguments, *launch.arguments))
+        async with contextlib.aclosing(Session(self.budget, launch, limits, refuse)) as session:
+            yield session
+        self.model = session.model
+
+
+async def _take_turn(session: Session, turn: str) -> str:
+    reply = await session.say(turn)
+    for _ in range(MAX_REQUESTS_PER_TURN):
+        reply.require_finished()
+        if not reply.calls:
+            return reply.text
+        reply = await session.go_on()
+    raise CallError(f"the model was still using tools after {MAX_REQUESTS_PER_TURN} requests")
+
+
+def _not_allowed(_: Call) -> str:
+    return "This is not allowed here. Work inside the current folder, with the tools that you have."

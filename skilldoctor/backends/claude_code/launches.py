@@ -1,0 +1,79 @@
+"""How the client is set up for a trial, a question and a task."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from skilldoctor.backends.base import Question, Task, Trial
+from skilldoctor.backends.claude_code.client import Launch, signed_in_environment
+from skilldoctor.backends.claude_code.project import write_files
+from skilldoctor.backends.loading import SKILL_TOOL
+from skilldoctor.errors import UserError
+from skilldoctor.hosts.listing import Entry
+
+READING_TOOLS = ("Read", "Glob", "Grep")
+WRITING_TOOLS = ("Write", "Edit", "NotebookEdit")
+RUNNING_TOOLS = ("Bash", "PowerShell")
+
+_PLAIN_SYSTEM = "You are a careful assistant."
+_NO_SKILLS = ("--setting-sources", "", "--disable-slash-commands")
+_RULE = re.compile(r"(\w+)(\(.+\))?")
+_ANY_LENGTH = str(10**9)
+
+
+def for_trial(trial: Trial, folders: Mapping[str, Entry], scratch: Path, project: Path) -> Launch:
+    """No skill is ever loaded, so none runs and no use is counted. The rules name no skill, so any name is safe."""
+    # To go on for another step, the client asks us, and our refusal carries the rival's body.
+    permissions = {"deny": ["Read"], "ask": [SKILL_TOOL]}
+    if trial.steps <= 1:
+        permissions["deny"].append(f"{SKILL_TOOL}(skill:*)")
+    name_only = {folder: "name-only" for folder, entry in folders.items() if not entry.description}
+    # The listing has been fitted to the budget already. The client would fit it again, by the user's own habits.
+    environment = signed_in_environment() | {"SLASH_COMMAND_TOOL_CHAR_BUDGET": _ANY_LENGTH}
+    arguments = ("--setting-sources", "project", "--tools", SKILL_TOOL)
+    return Launch(scratch, project, arguments, environment, {"permissions": permissions, "skillOverrides": name_only})
+
+
+def for_question(question: Question, scratch: Path, project: Path) -> Launch:
+    system = _write(scratch / "system.txt", question.system or _PLAIN_SYSTEM)
+    schema = () if question.schema is None else ("--json-schema", json.dumps(dict(question.schema)))
+    arguments = (*_NO_SKILLS, "--system-prompt-file", system, *schema, "--tools", "")
+    return Launch(scratch, project, arguments, signed_in_environment(), {"permissions": {"deny": ["Read"]}})
+
+
+def for_task(task: Task, scratch: Path, project: Path) -> Launch:
+    """The skill's body goes in as plain text, so its hooks and inline commands mean nothing to the client."""
+    tools, allowed = _tools(task.tools)
+    write_files(task.inputs, project)
+    arguments = [*_NO_SKILLS, "--tools", ",".join(tools)]
+    instructions = [task.system] if task.system else []
+    if task.skill:
+        folder = scratch / "skill"
+        write_files(task.skill.others, folder)
+        body = task.skill.main.body.strip().replace("${CLAUDE_SKILL_DIR}", str(folder))
+        instructions.append(f"Follow this skill where it applies. Its files are in {folder}\n\n{body}")
+        arguments += ["--add-dir", str(folder)]
+    if instructions:
+        arguments += ["--append-system-prompt-file", _write(scratch / "system.txt", "\n\n".join(instructions))]
+    return Launch(scratch, project, tuple(arguments), signed_in_environment(), {"permissions": {"allow": allowed}})
+
+
+def _tools(wanted: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The tools to offer, and the rules that allow them. Tools that call a model themselves would escape the caps."""
+    tools, allowed = list(READING_TOOLS), []
+    for rule in wanted:
+        match = _RULE.fullmatch(rule)
+        if match and match[1] in RUNNING_TOOLS:
+            allowed.append(rule)
+        elif rule in WRITING_TOOLS:
+            allowed.append("Edit(./**)")  # This one rule governs all of them, and keeps them inside the project.
+        elif rule not in READING_TOOLS:
+            raise UserError(f"a run cannot use '{rule}'. Choose from {', '.join(WRITING_TOOLS + RUNNING_TOOLS)}")
+        tools.append(rule.partition("(")[0])
+    return list(dict.fromkeys(tools)), list(dict.fromkeys(allowed))
+
+
+def _write(path: Path, text: str) -> str:
+    path.write_bytes(text.encode("utf-8", "replace"))
+    return str(path)

@@ -1,0 +1,173 @@
+"""A conversation with the client, one request to the model at a time, each inside the budget.
+
+The client tells us when it has run the tools of a reply, and waits. It goes on only once the next request is paid for.
+"""
+
+import asyncio
+import contextlib
+import json
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from skilldoctor.backends.base import CallError
+from skilldoctor.backends.budget import FREE, Budget, Receipt, Usage
+from skilldoctor.backends.claude_code.client import Client, Event, Launch, running
+from skilldoctor.backends.claude_code.events import Exchange
+from skilldoctor.backends.faults import RequestError
+from skilldoctor.backends.prices import DEAREST, HOUR_CACHE_WRITE_FACTOR, Price, price_of
+from skilldoctor.backends.reply import Call, Reply
+from skilldoctor.errors import UserError
+
+TIMEOUT_SECONDS = 120.0
+SLOWEST_TOKENS_PER_SECOND = 32
+
+# A subscription writes to the cache for an hour. A retry by the client, stopped as it starts, reads that entry.
+_INPUT_FACTOR = HOUR_CACHE_WRITE_FACTOR + DEAREST.cache_read_factor
+_REMINDER_TOKENS = 1000
+_PAUSE = {"subtype": "initialize", "hooks": {"PostToolBatch": [{"hookCallbackIds": ["pause"]}]}}
+
+
+@dataclass(frozen=True)
+class Limits:
+    model: str
+    """The model expected, whose price holds until the client names its own."""
+    input_tokens: int
+    """At most, in the first request, apart from the user's words."""
+    output_tokens: int
+
+
+class Session:
+    def __init__(self, budget: Budget, launch: Launch, limits: Limits, refuse: Callable[[Call], str] | None) -> None:
+        """`refuse` words the answer to a tool call that needs permission. Without it there is one request only."""
+        self.model = limits.model
+        self.skills: list[str] = []
+        self.usage = FREE
+        self.seconds = 0.0
+        self.result: Event | None = None
+        """Set when the last request ended a turn."""
+        self._budget, self._launch, self._limits, self._refuse = budget, launch, limits, refuse
+        self._stack = contextlib.AsyncExitStack()
+        self._client: Client | None = None
+        self._output_limit = limits.output_tokens
+        self._context = limits.input_tokens
+        self._paused: Event | None = None
+        self._abandoned = False
+
+    async def aclose(self) -> None:
+        await self._stack.aclose()
+
+    async def say(self, text: str) -> Reply:
+        self._context += size_of(text)
+        return await self._request(user_turn(text))
+
+    async def go_on(self) -> Reply:
+        """Give the model the results of the tools that it called."""
+        if self._paused is None:
+            raise CallError("Claude Code stopped before the model had finished")
+        paused, self._paused = self._paused, None
+        self._context += size_of(json.dumps(paused["request"], ensure_ascii=False))
+        return await self._request(_response(paused, {}))
+
+    @property
+    def _price(self) -> Price | None:
+        return price_of(self.model)
+
+    async def _request(self, event: Event) -> Reply:
+        if self._abandoned:
+            raise CallError("the model's reply was empty")
+        fixed, per_token = (self._price or DEAREST).bound(self._context, _INPUT_FACTOR)
+        if self._client is None:
+            self._output_limit = await self._budget.output_limit(self._output_limit, fixed, per_token)
+        async with self._budget.spend(fixed + self._output_limit * per_token) as receipt:
+            started = time.monotonic()
+            try:
+                reply = await self._exchange(event, receipt)
+            except (RequestError, UserError) as error:
+                if not (isinstance(error, RequestError) and error.may_have_run):
+                    receipt.usage = FREE
+                raise
+            self.seconds += time.monotonic() - started
+        self.usage += receipt.usage or Usage()
+        if reply.stop_reason == "max_tokens" and self._output_limit < self._limits.output_tokens:
+            raise self._budget.cut_short()
+        return reply
+
+    async def _exchange(self, event: Event, receipt: Receipt) -> Reply:
+        client = self._client = self._client or await self._start()
+        client.write(event)
+        if self._refuse is None:
+            client.close_input()
+        seconds = TIMEOUT_SECONDS + self._output_limit / SLOWEST_TOKENS_PER_SECOND
+        try:
+            async with asyncio.timeout(seconds):
+                exchange = await self._listen(client)
+            reply = exchange.reply()
+        except TimeoutError as error:
+            raise CallError(f"Claude Code gave no result within {seconds:.0f} s") from error
+        except (AttributeError, KeyError, TypeError) as error:
+            raise CallError(f"Claude Code printed an event of an unknown shape: {error!r}") from error
+        self.result = exchange.result
+        self._bill(reply, exchange, receipt)
+        return reply
+
+    async def _start(self) -> Client:
+        launch = self._launch
+        mode = ("--permission-prompt-tool", "stdio") if self._refuse else ("--max-turns", "1")
+        environment = {**launch.environment, "CLAUDE_CODE_MAX_OUTPUT_TOKENS": str(self._output_limit)}
+        launch = replace(launch, arguments=(*mode, *launch.arguments), environment=environment)
+        client = await self._stack.enter_async_context(running(launch))
+        if self._refuse:
+            client.write({"type": "control_request", "request_id": "start", "request": _PAUSE})
+        return client
+
+    async def _listen(self, client: Client) -> Exchange:
+        exchange = Exchange()
+        while exchange.result is None and self._paused is None:
+            event = await client.read()
+            if event.get("type") == "control_request":
+                self._control(client, event)
+            elif (event.get("type"), event.get("subtype")) == ("system", "init"):
+                self.model, self.skills = str(event.get("model") or self.model), list(event.get("skills") or ())
+            exchange.add(event)
+            if exchange.result is None and exchange.prompts_a_retry:
+                client.signal(force=True)
+                self._abandoned = True
+                break
+        return exchange
+
+    def _control(self, client: Client, event: Event) -> None:
+        request = event["request"]
+        if request["subtype"] == "hook_callback":
+            self._paused = event
+        elif request["subtype"] == "can_use_tool" and self._refuse:
+            message = self._refuse(Call(request["tool_name"], request["input"]))
+            client.write(_response(event, {"behavior": "deny", "message": message}))
+
+    def _bill(self, reply: Reply, exchange: Exchange, receipt: Receipt) -> None:
+        bill = reply.bill(self._price)
+        usage = bill.usage or Usage()
+        known = usage.input_tokens is not None and usage.output_tokens is not None
+        before = (usage.input_tokens or 0) + (usage.output_tokens or 0) if known else self._context + self._output_limit
+        self._context = before + _REMINDER_TOKENS
+        if self._abandoned:  # The retry may have left before the client was stopped, so the worst case is charged.
+            receipt.usage = replace(usage, cost_usd=None)
+            return
+        if self._price and exchange.total_cost is not None and self.usage.cost_usd is not None:
+            usage = replace(usage, cost_usd=max(0.0, exchange.total_cost - self.usage.cost_usd))
+        receipt.usage, receipt.charge = usage, bill.charge
+
+
+def size_of(text: str) -> int:
+    """A bound on its tokens, since none is shorter than a byte."""
+    return len(text.encode("utf-8", "replace"))
+
+
+def user_turn(text: str) -> Event:
+    """Marked so that the client passes it on as it is: `@file` reads nothing, and a leading `/` runs nothing."""
+    return {"type": "user", "message": {"role": "user", "content": text}, "client_composed": True}
+
+
+def _response(request: Event, answer: Event) -> Event:
+    response = {"subtype": "success", "request_id": request["request_id"], "response": answer}
+    return {"type": "control_response", "response": response}
