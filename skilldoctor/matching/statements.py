@@ -13,7 +13,7 @@ from skilldoctor.text import one_line, printable
 
 # A longer paragraph is no statement, and the patterns below need not be run over it.
 _LONGEST_PARAGRAPH = 1500
-_OPENING_PARAGRAPHS = 6
+_OPENING_PARAGRAPHS = 12
 
 
 def _pattern(*choices: str) -> re.Pattern[str]:
@@ -27,7 +27,8 @@ _AGAINST = _pattern(
     rf"^(?:do not|don['’]t|never) {_USE}(?: {_THIS})?(?: (?:when|for|if|in|on))?$",
     r"^(?:not for|not (?:a fit|suitable|intended)(?: for)?|out[- ]of[- ]scope|non-?goals|skip (?:when|if|for))$",
     r"^(?:non-|anti-|negative )(?:trigger|activation)|^should not trigger|^what this (?:skill )?is not for$",
-    r"不适用|不適用|何时不|何時不|不要.{0,8}(?:使用|触发)|不触发|使わない|使用しない|対象外|사용하지|когда не |не использ",
+    r"不适用|不適用|何时不|何時不|不要.{0,8}(?:使用|触发)|不触发|使わない|使用しない|対象外|사용하지|когда не ",
+    r"не использ",
     r"cu[aá]ndo no |quando n[aã]o |quando non |quand ne pas|wann nicht|nicht verwenden",
 )
 _FOR = _pattern(
@@ -35,9 +36,11 @@ _FOR = _pattern(
     rf"^when {_THIS} (?:applies|activates|triggers|fires|is (?:used|useful|needed)|should)",
     rf"^{_USE}(?: {_THIS})?(?: automatically)? (?:when|for|if)$|^use / do not use$|^when .*\bneeds? this skill",
     r"^(?:(?:common|typical|primary) )?use cases$|^(?:best|ideal|good) for$|^applicability$",
+    r"^(?:core |key )?capabilities$",
     r"^(?:auto-?|skill |multilingual |activation )?(?:trigger|activation)s?"
     r"(?: (?:conditions?|phras\w+|boundary|signals|scenarios|criteria|examples))?$",
-    r"何时使用|何時使用|使用场景|使用場景|适用场景|適用場景|适用范围|使用时机|使用時機|触发(?:条件|场景|时机)|觸發(?:條件|時機)",
+    r"何时使用|何時使用|使用场景|使用場景|适用场景|適用場景|适用范围|使用时机|使用時機|触发(?:条件|场景|时机)",
+    r"觸發(?:條件|時機)",
     r"^使用本 ?skill|いつ使|使用する(?:場面|タイミング)|使う(?:場面|とき)|使用場面|発動条件|사용 ?시[점기]|언제 사용|트리거",
     r"когда (?:использ|примен)|cu[aá]ndo (?:usar|utilizar)|quando (?:usar|utilizar)|quand (?:l['’])?utiliser",
     r"wann (?:\w+ ){0,3}(?:verwende|nutze|einsetze)",
@@ -47,8 +50,9 @@ _EXAMPLES = _pattern(
     r"^(?:usage )?examples?$|^示例(?:请求)?$",
 )
 _ABOUT = _pattern(
-    r"^(?:overview|purpose|goals?|mission|summary|about|description|objective|introduction|role|what (?:it|this)"
-    r"(?: skill)? (?:does|is))$|^(?:概述|简介|目标|目的|概要|개요|목적|обзор|назначение|objetivo|objectif|zweck)$"
+    r"^(?:core |agent |your )?(?:overview|purpose|goals?|mission|summary|about|description|objective|role|identity)$",
+    r"^introduction$|^what (?:it|this)(?: skill)? (?:does|is)\b(?! not)",
+    r"^(?:概述|简介|目标|目的|概要|개요|목적|обзор|назначение|objetivo|objectif|zweck)$",
 )
 _LINK = r"(?P<lead>(?:when(?:ever)?|if|for|to|before|after|during)\b.*)"
 _SAYS_FOR = re.compile(
@@ -65,6 +69,7 @@ _KEYS_FOR = re.compile(r"when-?to-?use|use-?when|use-?cases|(?:auto-?)?triggers?
 _KEYS_AGAINST = re.compile(r"when-?not-?to-?use|not-?for|do-?not-?use(?:-?(?:when|for))?|(?:anti|negative)-?triggers?")
 _QUOTED = re.compile(r'"([^"]{2,200})"|“([^”]{2,200})”|「([^」]{2,200})」|«([^»]{2,200})»')
 _OPENS_WITH_QUOTE = re.compile(r'(?:[\w -]{1,20}[:：] ?)?["“「«]')
+_QUOTES_USER = re.compile(r"(?i)\b(?:users?|says?|asks?|phrases?|requests?|prompts?)\b|\([\"“]|用户|사용자|ユーザ")
 _REDIRECT = re.compile(r"(?:→|->|=>|[—–]|--) ?(?:use|see|route to) |\binstead\b(?! of)", re.IGNORECASE)
 _PICTURES = re.compile("[\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff]")
 
@@ -130,7 +135,7 @@ def _with_examples(statement: Statement) -> Iterator[Statement]:
     kind = Kind.COUNTER_EXAMPLE if statement.kind is Kind.EXCLUSION else Kind.EXAMPLE
     # What follows an arrow or a "not" is the answer to a request, or its opposite.
     asked = re.split(r'→|->|=>|\b(?:not|unless|rather than) (?=["“])', statement.text)[0]
-    if statement.kind is not Kind.EXAMPLE or _OPENS_WITH_QUOTE.match(asked):
+    if _OPENS_WITH_QUOTE.match(asked) or (statement.kind is not Kind.EXAMPLE and _QUOTES_USER.search(asked)):
         yield from (replace(statement, kind=kind, text=text, lead="") for text in quotations(asked))
 
 
@@ -227,14 +232,15 @@ def _section(paragraph: Paragraph) -> Statement | None:
 
 
 def _is_negative_label(text: str) -> bool:
-    negative = r"(?i)\b(?:not|never|avoid|skip|instead|unnecessary|except|exclu\w+|elsewhere)\b|n['’]t|不|ない|않|\bне "
+    negative = r"(?i)\b(?:not|never|avoid|skip|instead|unnecessary|except|exclu\w+|elsewhere)\b|n['’]t|不|ない|않|제외|아[님닌]|\bне "
     return text.endswith((":", "：")) and re.search(negative, text) is not None
 
 
 def _is_opening(paragraph: Paragraph, file: File) -> bool:
     if not paragraph.headings or _ABOUT.search(_label(paragraph.headings[-1].text)):
         return True
-    return paragraph.headings == file.markdown.headings[:1] and paragraph.headings[0].level == 1
+    titles = [heading for heading in file.markdown.headings[:3] if heading.level == 1]
+    return paragraph.headings[-1] in titles[:1]
 
 
 def _says(statement: Statement, *, trusted: bool) -> Statement | None:

@@ -3,64 +3,23 @@
 import re
 from enum import Enum, auto
 
-_VERBS = """
-accept access adapt add address adjust advise aggregate align analyse analyze annotate answer apply approve archive
-argue arrange ask assemble assess assign assist attach audit author automate avoid benchmark bootstrap brainstorm break
-bring browse build bump calculate call cancel capture catch categorize change chase check choose clarify classify clean
-clone close coach collect combine commit communicate compare compile complete compose compress compute condense conduct
-configure confirm connect consolidate construct continue convert coordinate copy correct count cover craft create
-critique curate customize cut debug decide decompose define delegate delete deliver deploy derive describe design detect
-determine develop diagnose discover discuss dispatch display distill do document download draft draw drive edit
-eliminate embed enable enforce enhance enrich ensure establish estimate evaluate examine execute expand explain explore
-export expose extend extract facilitate fetch figure fill filter find finish fix flag follow forecast format frame
-gather generate get give go grade group guide hand handle harden help identify implement import improve index ingest
-initialize insert inspect install instrument integrate interpret interview investigate iterate judge keep know label
-launch learn let lint list load locate log look maintain make manage manipulate map mark measure merge migrate mock model
-modernize modify monitor move navigate negotiate normalize offer onboard open operate optimise optimize orchestrate
-organise organize outline package parse patch perform persist pick plan plot polish populate port post practice predict
-prepare present preserve prevent preview prioritise prioritize process produce profile promote proofread propose protect
-prototype prove provide provision prune publish pull push put query rank read rebase rebuild recommend reconcile record
-recover redact redesign reduce refactor refine reformat refresh register release remember remind remove rename render
-reorganize repair replace reply report reproduce request research resize resolve respond restore restructure resume
-retrieve return review revise rewrite roll rotate route run save scaffold scale scan schedule score scrape search secure
-see select send serve set shape share ship shorten show sign simplify simulate sketch solve sort specify speed split
-start stop store streamline strengthen structure submit suggest summarise summarize support surface survey switch sync
-synthesize tag tailor take teach tell test think tidy tighten trace track train transcribe transform translate triage
-trim troubleshoot tune turn uncover understand update upgrade upload upscale use validate verify view visualise
-visualize walk watch wire work wrap write
-"""
-VERBS = frozenset(_VERBS.split())
-_FINITE = """
-is are was were has have had does do did can cannot could should would will must may might need needs want wants asks
-says mentions requires contains involves includes fails exists seems looks feels keeps isn't aren't doesn't don't won't
-can't hasn't haven't depends exceeds becomes gets got went shows returns
-"""
-FINITE = frozenset(_FINITE.split())
-DETERMINERS = frozenset(
-    "a an the this that these those my our your their its his her any some each every all no".split()
+from skilldoctor.repair.keyless.vocabulary import (
+    ADJECTIVES,
+    CONJUNCTIONS,
+    DETERMINERS,
+    FINITE,
+    MASS_NOUNS,
+    NOT_GERUNDS,
+    NOUNS_LIKE_ADJECTIVES,
+    OFTEN_NOUNS,
+    PREPOSITIONS,
+    PRONOUNS,
+    VERBS,
 )
-PREPOSITIONS = frozenset(
-    "about across after against along among around as at before behind between beyond by during for from in inside into "
-    "like of on onto over per plus through to toward towards under until upon using versus via vs with within without "
-    "including covering based following".split()
-)
-CONJUNCTIONS = frozenset("and or but nor so then if when whenever while where whether because that which who".split())
-_PRONOUNS = frozenset("i we you they he she it there someone somebody anyone user users claude".split())
-_NOT_GERUNDS = frozenset(
-    "string thing something anything nothing everything spring bring morning during existing missing ongoing incoming "
-    "upcoming pending remaining outstanding marketing engineering pricing billing".split()
-)
-_ADJECTIVE = re.compile(
-    r".*(?:[^ae]al|ive|ous|ful|less|[ai]ble|[^g]ic|[^e]ed|[^pim]ly|ary|-\w+(?:ing|en)|-(?:first|only|ready|wide|side|"
-    r"level|time|specific|aware|safe|free|grade|quality|native|end|term|step|style|based))"
-    r"|new|old|full|good|bad|best|better|clean|clear|quick|fast|slow|deep|simple|complex|small|large|big|short|long|high"
-    r"|low|one|two|three|single|multiple|several|other|same|own|current|recent|existing|missing|whole|entire|first|next"
-    r"|last|latest|main|real|right|wrong|ready|complete|modern|robust|secure|custom|weak|strong|raw|more|most|just|only"
-)
-_NOUNS_LIKE_ADJECTIVES = frozenset(
-    "proposal approval removal renewal portal journal tutorial signal manual terminal interval retrieval referral "
-    "archive drive objective initiative narrative retrospective alternative directive table variable deliverable metric "
-    "topic traffic rubric epic summary library glossary dictionary boundary salary vocabulary itinerary".split()
+
+_ADJECTIVE_ENDING = re.compile(
+    r".*(?:[^ae]al|ive|ous|ful|less|[ai]ble|[^g]ic|[^e]ed|[^pim]ly|ary|'s|-\w+(?:ing|en)|-(?:first|only|ready|wide|side"
+    r"|level|time|specific|aware|safe|free|grade|quality|native|end|term|step|style|phase|layer))"
 )
 
 
@@ -91,16 +50,28 @@ def is_third_person(word: str) -> bool:
 
 
 def is_gerund(word: str) -> bool:
-    return word.endswith("ing") and len(word) > 4 and word not in _NOT_GERUNDS and not _ADJECTIVE.fullmatch(word)
+    return word.endswith("ing") and len(word) > 4 and word not in NOT_GERUNDS and not _ADJECTIVE_ENDING.fullmatch(word)
 
 
 def is_function_word(word: str) -> bool:
-    return any(word in group for group in (DETERMINERS, PREPOSITIONS, CONJUNCTIONS, FINITE, _PRONOUNS))
+    return any(word in group for group in (DETERMINERS, PREPOSITIONS, CONJUNCTIONS, FINITE, PRONOUNS))
+
+
+def is_adjective(word: str) -> bool:
+    return word in ADJECTIVES or (word not in NOUNS_LIKE_ADJECTIVES and _ADJECTIVE_ENDING.fullmatch(word) is not None)
+
+
+def is_plural(word: str) -> bool:
+    return word.endswith("s") and not word.endswith(("ss", "'s", "us", "is"))
+
+
+def is_uncounted(noun: str) -> bool:
+    return noun in MASS_NOUNS or noun.endswith(("ation", "ance", "ence", "ing", "ility", "ality", "ness"))
 
 
 def can_end_phrase(word: str) -> bool:
     """It may well be a noun. A word that asks for another after it cannot be the last."""
-    return word in _NOUNS_LIKE_ADJECTIVES or not (is_function_word(word) or _ADJECTIVE.fullmatch(word))
+    return not (is_function_word(word) or is_adjective(word))
 
 
 def form_of(phrase: str) -> Form:
@@ -108,9 +79,9 @@ def form_of(phrase: str) -> Form:
     if first.endswith("ly") and rest and (is_verb(rest[0]) or is_gerund(rest[0]) or is_third_person(rest[0])):
         first, *rest = rest
     second = rest[0] if rest else ""
-    if first.partition("'")[0] in _PRONOUNS and (first != "user" or second.endswith(("s", "ly", "ed"))):
+    if first.partition("'")[0] in PRONOUNS and (first != "user" or second.endswith(("s", "ly", "ed"))):
         return Form.CLAUSE
-    if first == "the" and second in _PRONOUNS:
+    if first == "the" and second in PRONOUNS:
         return Form.CLAUSE
     if second not in FINITE and second != "of":
         if is_gerund(first):
@@ -123,23 +94,37 @@ def form_of(phrase: str) -> Form:
 
 
 def _reads_as_compound(first: str, rest: list[str]) -> bool:
-    """ "Test coverage" and "design reviews" name things, though they open with what could be a verb."""
-    also_nouns = (
-        "access design document format index list log model package process profile query release report request "
-        "research search support test work"
-    )
-    return first in also_nouns.split() and not (
-        is_function_word(rest[0]) or is_verb(rest[0]) or DETERMINERS & {*rest[:3]}
-    )
+    return first in OFTEN_NOUNS and not (is_function_word(rest[0]) or DETERMINERS & {*rest[:3]})
 
 
 def _has_main_verb(phrase: list[str]) -> bool:
     for before, word, after in zip(phrase, phrase[1:], [*phrase[2:], ""], strict=False):
-        if word in CONJUNCTIONS - {"and", "or"} or word in _PRONOUNS or word in ("what", "how", "why"):
+        if word in CONJUNCTIONS - {"and", "or"} or word in PRONOUNS:
             return False
-        if before not in DETERMINERS | {"to"} and (word in FINITE or (is_third_person(word) and after in DETERMINERS)):
+        if before in DETERMINERS | {"to", "and", "or"}:
+            continue
+        takes_object = bool(after) and (after in DETERMINERS or not is_function_word(after))
+        if word in FINITE or (
+            takes_object and is_third_person(word) and (after in DETERMINERS or phrase[0] in DETERMINERS)
+        ):
+            return True
+        if takes_object and is_plural(before) and is_verb(word) and word not in OFTEN_NOUNS:
             return True
     return False
+
+
+def in_third_person(action: str) -> str:
+    """ "Write a report" as "Writes a report". Unchanged if a second verb might have to agree."""
+    verb, _, rest = action.partition(" ")
+    if not is_verb(verb.lower()) or any(map(is_verb, re.findall(r"(?:,|\b(?:and|or|then)) (?=(\w+))", rest))):
+        return action
+    ending = "es" if re.search("(?:[sxzo]|[cs]h)$", verb) else "s"
+    return f"{re.sub('(?<=[^aeiou])y$', 'ie', verb)}{ending} {rest}"
+
+
+def with_article(noun: str) -> str:
+    vowel = re.match(r"(?i:[aeio]|u(?!s[ae]|ni|ti|i\b|x\b|rl))|[FHLMNRSX][A-Z0-9]{1,3}\b", noun)
+    return f"{'an' if vowel else 'a'} {noun}"
 
 
 def series(items: list[str], conjunction: str = "or") -> str:

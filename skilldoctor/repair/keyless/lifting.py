@@ -15,7 +15,7 @@ _ITEM_TOKENS = 32
 _SENTENCE_TOKENS = 60
 _EXAMPLE_TOKENS = 20
 
-_LINK = re.compile(r"(?:only |manually,? )?(when(?:ever)?|if|for|to|before|after|during)\b:? ", re.IGNORECASE)
+_LINK = re.compile(r"(?:only |manually,? )?(when(?:ever)?|if|for|to|before|after|during|following)\b:? ", re.IGNORECASE)
 _ANY_OF = re.compile(
     r",? (?:(?:any|one|all)(?: or more)? of|the following|things like|such as|like)\b.*", re.IGNORECASE
 )
@@ -27,6 +27,7 @@ _INSTRUCTION = re.compile(
     r"|.*\b(?:this skill|must|(?:is|are) out of scope|not owned)\b|.*\?$",
     re.IGNORECASE,
 )
+_TIME = re.compile(r"\d|(?:first|every|each|any) time|once|manually|(?:as|at|on|in|out|while|with|without) ")
 _SAYS = "says"
 
 
@@ -45,27 +46,38 @@ def lift(statement: Statement, skill: Skill, language: Language) -> Item | None:
         return None
     if statement.kind is Kind.EXAMPLE:
         text = statement.text.rstrip(".。")
-        usable = (
-            prose.is_prose(text) and estimate_tokens(text) <= _EXAMPLE_TOKENS and not re.search(r'"|\b[XYZ]\b', text)
-        )
-        return Item(_SAYS, text, statement.source) if usable else None
+        return Item(_SAYS, text, statement.source) if _is_quotable(text, skill, language) else None
     link = _LINK.match(statement.text)
     whole = link is not None and not statement.lead
     gist = prose.gist(statement.text[link.end() if link else 0 :], _SENTENCE_TOKENS if whole else _ITEM_TOKENS)
     if gist is None:
         return None
     if language is not ENGLISH:
-        return Item("", gist if language.common.startswith("der") else prose.lower_first(gist, skill), statement.source)
+        return Item("", gist, statement.source) if prose.length(gist) >= 3 else None
     gist = prose.lower_first(_ADVICE.sub("", gist), skill)
     if _INSTRUCTION.match(gist) or len(gist.split()) < 2:
         return None
     framed = _frame(gist, link[1].lower() if link else "", _ANY_OF.sub("", statement.lead).lower())
-    return Item(*framed, statement.source) if framed else None
+    if framed is None or re.search(r"\byou\b|\bwhen the user\b", framed[1]):
+        return None
+    return Item(*framed, statement.source)
+
+
+def _is_quotable(text: str, skill: Skill, language: Language) -> bool:
+    """A request that stands by itself: no placeholder, no second script, and not a call of the skill by its name."""
+    if re.search(r'"|\b[XYZ]\b', text) or ("-" in skill.name and skill.name in text):
+        return False
+    if language is ENGLISH and re.search(r"[^\W\da-zA-ZÀ-ɏ]", text):
+        return False
+    return prose.is_prose(text) and estimate_tokens(text) <= _EXAMPLE_TOKENS
 
 
 def _frame(text: str, link: str, lead: str) -> tuple[str, str] | None:
+    text = re.sub(r"^user (?=\w+ing (?:about|for|to|an?|the)\b)", "the user is ", text)
     form = form_of(text)
-    if link in ("before", "after", "during"):
+    if form is Form.DOING and re.search(r" (?:and|but) (?:want|need)\b", text):
+        return None
+    if link in ("before", "after", "during", "following"):
         return "", f"{link} {_about_users(text)}"
     if link == "for":
         return "for", _about_users(text)
@@ -74,7 +86,8 @@ def _frame(text: str, link: str, lead: str) -> tuple[str, str] | None:
     if form is Form.CLAUSE or (link and form is not Form.DOING):
         if user := re.match(r"(?:the |a )?user (?=\w+(?:s|ly|ed)\b)", text):
             return "when the user", text[user.end() :]
-        return "when", _about_users(text)
+        text = _about_users(text)
+        return ("when users", text.removeprefix("users ")) if text.startswith("users ") else ("when", text)
     text = _about_users(text)
     if form is Form.DOING:
         return "when", text
@@ -88,8 +101,9 @@ def _frame(text: str, link: str, lead: str) -> tuple[str, str] | None:
         return _about_users(lead), text
     # After a bare "when" an item is a clause, even one whose verb is not known here. After more, it is a fragment.
     if lead in ("when", "if", "whenever"):
-        return ("when", text) if any(word.endswith(("s", "ed")) for word in english.words(text)[1:-1]) else None
-    return ("for", text) if len(lead.split()) <= 2 else None
+        start = re.split("[,/]", text)[0].split()[1:5]
+        return ("when", text) if any(word.endswith(("s", "ed")) or english.is_verb(word) for word in start) else None
+    return ("for", text) if len(lead.split()) <= 2 and not _TIME.match(text) else None
 
 
 def _about_users(text: str) -> str:
@@ -120,7 +134,7 @@ def use_sentences(items: Sequence[Item], language: Language, *, also: bool = Fal
                 said = language.says.format((", " if language.space else "、").join(quoted))
             written.append(said)
         elif language is ENGLISH:
-            written.append(" ".join(filter(None, (opening, frame, series(texts)))) + ".")
+            written.append(_sentence(opening, frame, texts))
         else:
             written.append(language.use.format(language.separator.join(texts)))
     return written
@@ -137,7 +151,7 @@ def not_for_sentences(items: Sequence[Item], language: Language) -> list[str]:
             others.append(item)
     written = [language.avoid.format(series(things))] if things else []
     for frame, texts in _by_frame(others).items():
-        written.append(" ".join(filter(None, ("Do not use", frame, series(texts)))) + ".")
+        written.append(_sentence("Do not use", frame, texts))
     return written
 
 
@@ -145,6 +159,11 @@ def _by_frame(items: Sequence[Item]) -> dict[str, list[str]]:
     groups: dict[str, list[str]] = {}
     for item in sorted(items, key=lambda item: item.frame == _SAYS):
         groups.setdefault(item.frame, []).append(item.text)
-    if "when" in groups and "when the user" in groups:
-        groups["when"] += [f"the user {text}" for text in groups.pop("when the user")]
     return groups
+
+
+def _sentence(opening: str, frame: str, texts: list[str]) -> str:
+    # Clauses with subjects of their own are hard to tell apart unless each has its "when".
+    if frame == "when" and any(form_of(text) is not Form.DOING for text in texts):
+        frame, texts = "", [f"when {text}" for text in texts]
+    return " ".join(filter(None, (opening, frame, series(texts)))) + "."

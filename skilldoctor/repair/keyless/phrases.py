@@ -1,4 +1,4 @@
-"""Short noun phrases that several prompts share."""
+"""What several prompts ask for, as a short phrase."""
 
 import re
 from collections import Counter
@@ -7,63 +7,116 @@ from dataclasses import dataclass
 
 from skilldoctor.matching.words import stems, weight
 from skilldoctor.repair.keyless import english, prose
+from skilldoctor.repair.keyless.thinness import says_when
+from skilldoctor.repair.keyless.vocabulary import DETERMINERS, PREPOSITIONS
+from skilldoctor.skill.snapshot import Skill
 
 _MOST_WORDS = 3
-_MOST_PHRASES = 4
+_MOST_TOPICS = 4
+_MOST_VERBS = 3
+_TELLING = 0.5
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:-[A-Za-z0-9]+)*")
+_REQUEST = re.compile(r"(?i)(?:^|[.!?,:;—] |\b(?:and|please|you|me|i|to) )(?=([a-z]+) (.{1,90}))")
+# With the object alone these say nothing, or something else: "make my resume shorter".
+_LIGHT_VERBS = "ask bring do get give go help keep know let look make put see set take tell think turn use walk work"
+
+Key = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Topic:
+    noun: str
+    """With its article, if it needs one."""
+    verbs: tuple[str, ...]
+    """What the prompts ask to have done to it."""
 
 
 @dataclass(frozen=True)
 class _Mention:
     text: str
-    article: str
+    opener: str
+    verb: str | None
 
 
-def shared_phrases(
-    prompts: Sequence[str], others: Sequence[str], known: str, attested_in: str | None = None
-) -> list[str]:
-    """What at least two of `prompts` name and none of `others` does, and `known` does not say already.
+def wanted_topics(prompts: Sequence[str], negatives: Sequence[str], told: str, skill: Skill) -> list[Topic]:
+    """What prompts that should fire the skill share. The author must name it too, which keeps out chance details."""
+    body, name = _spaced(skill.main.body), set(stems(skill.name))
+    headings = _spaced(" . ".join((skill.name, *(heading.text for heading in skill.main.markdown.headings))))
+    mentions, said = _mentions(prompts), set(stems(told))
+    support = {}
+    for key, uses in mentions.items():
+        count, against = _count(key, prompts), _count(key, negatives)
+        central = name.issuperset(key) or (len(key) > 1 and not name.isdisjoint(key))
+        # Where the description names the thing already, what the prompts ask to have done to it may still be news.
+        news = {*key, *stems(" ".join(use.verb for use in uses if use.verb and central and not says_when(told)))} - said
+        if not news or not (_holds(body, key) or name.issuperset(key)) or (2 * against >= count and not central):
+            continue
+        if len(key) > 1:
+            enough = count + central >= 2
+        else:
+            enough = count >= 2 if central else count >= 3 and _holds(headings, key) and weight(key[0]) >= _TELLING
+        if enough:
+            support[key] = count + 2 * len(key) + 2 * central
+    return _topics(support, mentions, skill.main.body)
 
-    With `attested_in`, only what that text names too, which keeps out the chance details of a prompt.
-    """
-    mentions: dict[tuple[str, ...], list[_Mention]] = {}
-    for prompt in prompts:
-        for mention in _noun_phrases(prompt):
-            mentions.setdefault(tuple(stems(mention.text)), []).append(mention)
-    asked, barred = [_spaced(prompt) for prompt in prompts], [_spaced(other) for other in others]
-    attested, said = _spaced(attested_in or ""), set(stems(known))
-    covered = {}
-    for key in mentions:
-        needle = f" {' '.join(key)} "
-        holders = {index for index, prompt in enumerate(asked) if needle in prompt}
-        new = not said.issuperset(key) and not any(needle in other for other in barred)
-        if len(holders) >= 2 and new and (attested_in is None or needle in attested) and sum(map(weight, key)) >= 0.6:
-            covered[key] = holders
-    chosen: list[str] = []
+
+def unwanted_topics(prompts: Sequence[str], wanted: Sequence[str]) -> list[Topic]:
+    """What false fires share, when no word of it is in anything that should fire the skill."""
+    claimed = set(stems(" ".join(wanted)))
+    mentions = _mentions(prompts)
+    support = {
+        key: count + len(key)
+        for key in mentions
+        if (count := _count(key, prompts)) >= 2 and claimed.isdisjoint(key) and sum(map(weight, key)) >= 0.6
+    }
+    return _topics(support, mentions, "")
+
+
+def _topics(support: dict[Key, int], mentions: dict[Key, list[_Mention]], body: str) -> list[Topic]:
+    topics: list[Topic] = []
     used: set[str] = set()
-    for key in sorted(covered, key=lambda key: (len(key) == 1, -len(covered[key]), -len(key), key)):
-        if used.isdisjoint(key) and (text := _as_written(mentions[key])):
-            chosen.append(text)
+    for key in sorted(support, key=lambda key: (-support[key], key)):
+        if used.isdisjoint(key) and (noun := _as_written(mentions[key], body)):
+            verbs = Counter(mention.verb for mention in mentions[key] if mention.verb)
+            topics.append(Topic(noun, tuple(verb for verb, _ in verbs.most_common(_MOST_VERBS))))
             used.update(key)
-    return chosen[:_MOST_PHRASES]
+    return topics[:_MOST_TOPICS]
 
 
 def _spaced(text: str) -> str:
     return f" {' '.join(stems(text))} "
 
 
-def _noun_phrases(prompt: str) -> Iterator[_Mention]:
-    """Runs of content words after a determiner or a preposition, and their endings."""
+def _holds(spaced: str, key: Key) -> bool:
+    return f" {' '.join(key)} " in spaced
+
+
+def _count(key: Key, prompts: Sequence[str]) -> int:
+    return sum(_holds(_spaced(prompt), key) for prompt in prompts)
+
+
+def _mentions(prompts: Sequence[str]) -> dict[Key, list[_Mention]]:
+    found: dict[Key, list[_Mention]] = {}
+    for prompt in prompts:
+        for opener, rest, verb in _openings(prompt):
+            run = _run(rest)
+            for start in range(max(0, len(run) - _MOST_WORDS), len(run)):
+                text = " ".join(run[start:])
+                if prose.is_prose(text) and (key := tuple(stems(text))):
+                    found.setdefault(key, []).append(_Mention(text, opener, verb))
+    return found
+
+
+def _openings(prompt: str) -> Iterator[tuple[str, list[str], str | None]]:
+    """Each place where a noun phrase starts: the word before it, the words from there on, and the verb that takes it."""
     parts = prompt.split()
     for index, part in enumerate(parts):
-        opener = part.lower()
-        if opener not in english.DETERMINERS | english.PREPOSITIONS or opener in ("to", "that", "no"):
-            continue
-        run = _run(parts[index + 1 : index + 7])
-        for start in range(max(0, len(run) - _MOST_WORDS), len(run)):
-            text = " ".join(run[start:])
-            if prose.is_prose(text):
-                yield _Mention(text, opener)
+        if part.lower() in (DETERMINERS | PREPOSITIONS) - {"to", "that", "no"}:
+            yield part.lower(), parts[index + 1 : index + 7], None
+    for request in _REQUEST.finditer(prompt):
+        verb, (first, *rest) = request[1].lower(), request[2].split() or [""]
+        if english.is_verb(verb) and verb not in _LIGHT_VERBS.split():
+            yield (first.lower(), rest, verb) if first.lower() in DETERMINERS else ("", [first, *rest], verb)
 
 
 def _run(parts: list[str]) -> list[str]:
@@ -72,29 +125,40 @@ def _run(parts: list[str]) -> list[str]:
     for part in parts:
         word = part.rstrip(".,;:?!")
         lower = word.lower()
-        if english.is_function_word(lower) or part in ("—", "–", "-") or (_WORD.fullmatch(word) and not stems(word)):
+        if english.is_function_word(lower) or part[0] in "—–(" or (_WORD.fullmatch(word) and not stems(word)):
             break
-        if not _WORD.fullmatch(word) or (
-            run and (english.is_gerund(lower) or run[-1].islower() and run[-1].endswith("s"))
-        ):
+        if run and (english.is_gerund(lower) or (run[-1].islower() and english.is_plural(run[-1]))):
+            break
+        if not _WORD.fullmatch(word):
             return []
         run.append(word)
         if word != part:
             break
+    # In "make my profile searchable" the phrase ends before the adjective.
+    if len(run) > 1 and english.is_adjective(run[-1].lower()):
+        run.pop()
     return run if run and english.can_end_phrase(run[-1].lower()) else []
 
 
-def _as_written(mentions: list[_Mention]) -> str | None:
+def _as_written(mentions: list[_Mention], body: str) -> str | None:
     """A plural if a prompt has one, or the singular with the article that it needs."""
     texts = Counter(mention.text for mention in mentions)
-    text = max(texts, key=lambda text: (text.endswith("s"), texts[text], text.islower()))
-    articles = {mention.article for mention in mentions if mention.text == text}
-    single = " " not in text
-    if single and text.islower() and (english.is_verb(text) or len(mentions) < 2):
-        return None
-    if text.endswith("s") or articles <= english.PREPOSITIONS or (single and text.istitle()):
+    text = max(texts, key=lambda text: (english.is_plural(text), texts[text], text.islower()))
+    openers = {mention.opener for mention in mentions if mention.text == text}
+    text = " ".join(_as_spelt(word, body) for word in text.split())
+    head = text.split()[-1]
+    if english.is_plural(head) or (english.is_uncounted(head) and not openers & {"a", "an"}):
         return text
-    if articles & {"a", "an"}:
-        vowel = re.match(r"(?i:[aeio]|u(?!s[ae]|ni))|[FHLMNRSX][A-Z0-9]{1,2}\b", text)
-        return f"{'an' if vowel else 'a'} {text}"
-    return None if single else f"the {text}"
+    if not (head.islower() or head.isupper()):
+        return text
+    if openers & {"a", "an"} or (openers & DETERMINERS and re.search(rf"\b(?:an?|each) {head}\b|\b{head}s\b", body)):
+        return english.with_article(text)
+    if openers & {"my", "our"}:
+        return f"their {text}"
+    return f"the {text}" if "the" in openers and " " in text else None
+
+
+def _as_spelt(word: str, body: str) -> str:
+    """People type "api" and "github". The author's usual spelling is the right one."""
+    spellings = Counter(re.findall(rf"(?<=[a-z] )(?i:{re.escape(word)})(?![\w./-])", body))
+    return next((spelling for spelling, _ in spellings.most_common(1) if not spelling.istitle()), word)

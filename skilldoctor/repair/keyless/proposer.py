@@ -13,15 +13,15 @@ from skilldoctor.repair.keyless.catch_all import without_catch_all
 from skilldoctor.repair.keyless.english import series
 from skilldoctor.repair.keyless.languages import ENGLISH, Language, language_of
 from skilldoctor.repair.keyless.lifting import Item, lift, not_for_sentences, use_sentences
-from skilldoctor.repair.keyless.opening import Opening, is_thin, says_when, whole_opening
-from skilldoctor.repair.keyless.phrases import shared_phrases
+from skilldoctor.repair.keyless.opening import Opening, whole_opening
+from skilldoctor.repair.keyless.phrases import Topic, unwanted_topics, wanted_topics
+from skilldoctor.repair.keyless.prose import upper_first
+from skilldoctor.repair.keyless.thinness import is_thin, lacks_when, says_when
 from skilldoctor.skill.snapshot import Skill
 
 MAX_CHARACTERS = 1024
 MAX_CANDIDATES = 4
 _PREFERRED_CHARACTERS = 600
-# A description that says what it does in this many characters has room to lack only the "when".
-_BRIEF_CHARACTERS = 120
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def propose(evidence: Evidence) -> list[Candidate]:
     skill = evidence.skill
     language = _language(skill)
     misses, false_fires = _prompts(evidence, True, wrong=True), _prompts(evidence, False, wrong=True)
-    lacking = is_thin(skill) or (not evidence.observations and _lacks_when(skill))
+    lacking = is_thin(skill) or (not evidence.observations and lacks_when(skill))
     if language is None or not (lacking or misses or false_fires):
         return []
     narrowed = without_catch_all(skill.description) if false_fires else skill.description
@@ -43,8 +43,9 @@ def propose(evidence: Evidence) -> list[Candidate]:
     dropped = narrowed != skill.description
     found: dict[str, Candidate] = {}
     for addition in _additions(evidence, opening.text, language, lacking or (dropped and not says_when(narrowed))):
-        if addition.items or addition.exclusions or opening.source or dropped:
-            text = _write(opening.text, addition, language)
+        text = _write(opening.text, addition, language)
+        # A full stop is not worth the author's time, but the end of a broken sentence is.
+        if addition.items or addition.exclusions or dropped or text.rstrip(".。") != skill.description.rstrip(".。"):
             found.setdefault(text, Candidate(text, _reason(opening, addition, dropped)))
     tried = {skill.description, *(text for text, _ in evidence.rejected)}
     fit = [candidate for text, candidate in found.items() if text not in tried and _is_allowed(text)]
@@ -55,11 +56,6 @@ def _language(skill: Skill) -> Language | None:
     body = " ".join(paragraph.text for paragraph in skill.main.markdown.paragraphs[:20])
     of_body = language_of(body)
     return language_of(skill.description, of_body or ENGLISH) if skill.description else of_body
-
-
-def _lacks_when(skill: Skill) -> bool:
-    brief = len(skill.description) <= _BRIEF_CHARACTERS
-    return brief and not says_when(skill.description) and not skill.frontmatter.value("when_to_use")
 
 
 def _prompts(evidence: Evidence, should_trigger: bool, *, wrong: bool = False) -> list[str]:
@@ -78,26 +74,24 @@ def _additions(evidence: Evidence, opening: str, language: Language, lacking: bo
     examples = _choose(
         _lifted(skill, Kind.EXAMPLE, language), _told(opening, uses), misses, min(room, 150), needed=lacking
     )
-    if len(examples) == 1 and len(examples[0].text.split()) == 1:
+    if len(examples) == 1 and len(examples[0].text.split()) < 4:
         examples = ()
     own = uses + examples
     told = _told(opening, own)
 
     wanted = [split_clauses(told).purpose, *positives]
     safe = [item for item in _lifted(skill, Kind.EXCLUSION, language) if not _contradicts(item.text, wanted)]
-    exclusions = _choose(safe, told, false_fires, 200, needed=False)
+    room -= sum(len(item.text) for item in examples)
+    exclusions = _choose(safe, told, false_fires, 200 if false_fires else min(room, 140), needed=lacking and bool(own))
 
     topics: tuple[Item, ...] = ()
     if language is ENGLISH:
         failing = positives if lacking and not own else misses
-        phrases = shared_phrases([p for p in failing if language_of(p) is ENGLISH], negatives, told, skill.main.text)
-        topics = tuple(Item("when the user asks about", phrase, "prompts that should fire it") for phrase in phrases)
-        if not exclusions:
-            claimed = [*wanted, *(s.text for s in find_statements(skill, Kind.USE, Kind.EXAMPLE)), skill.name]
-            phrases = shared_phrases([p for p in false_fires if language_of(p) is ENGLISH], claimed, told)
-            phrases = [phrase for phrase in phrases if not _contradicts(phrase, wanted)]
-            about = f"requests about {series(phrases)}" if phrases else ""
-            exclusions = (Item("for", about, "prompts that fired it wrongly"),) if about else ()
+        topics = _asked_for(wanted_topics(_in_english(failing), negatives, told, skill))
+        claimed = [*wanted, *(s.text for s in find_statements(skill, Kind.USE, Kind.EXAMPLE)), skill.name]
+        if not exclusions and (unwanted := unwanted_topics(_in_english(false_fires), claimed)):
+            about = series([topic.noun for topic in unwanted])
+            exclusions = (Item("for", f"requests about {about}", "prompts that fired it wrongly"),)
 
     yield _Addition(own or topics, exclusions)
     yield _Addition(own + topics, exclusions)
@@ -105,6 +99,19 @@ def _additions(evidence: Evidence, opening: str, language: Language, lacking: bo
     if not lacking:
         yield _Addition((), exclusions)
         yield _Addition()
+
+
+def _in_english(prompts: Sequence[str]) -> list[str]:
+    return [prompt for prompt in prompts if language_of(prompt) is ENGLISH]
+
+
+def _asked_for(topics: Sequence[Topic]) -> tuple[Item, ...]:
+    """One item: "asks to write or review a cover letter, or asks about salary history"."""
+    acted = next((topic for topic in topics if topic.verbs), None)
+    others = [topic.noun for topic in topics if topic is not acted]
+    parts = [f"asks to {series(list(acted.verbs))} {acted.noun}"] if acted else []
+    parts += [f"asks about {series(others)}"] if others else []
+    return (Item("when the user", ", or ".join(parts), "prompts that should fire it"),) if parts else ()
 
 
 def _lifted(skill: Skill, kind: Kind, language: Language) -> list[Item]:
@@ -162,15 +169,15 @@ def _merit(description: str, evidence: Evidence) -> int:
 
 
 def _reason(opening: Opening, addition: _Addition, dropped: bool) -> str:
-    def sources(items: Sequence[Item]) -> str:
-        return series(list(dict.fromkeys(item.source for item in items)), "and")
-
     changes = ["drops the claim to every request"] if dropped else []
-    if opening.source:
-        changes.append(f"says what the skill does, from {opening.source}")
-    if addition.items:
-        changes.append(f"says when to use it, from {sources(addition.items)}")
-    if addition.exclusions:
-        changes.append(f"says what it is not for, from {sources(addition.exclusions)}")
-    text = series(changes, "and")
-    return f"{text[0].upper()}{text[1:]}."
+    said = {
+        "what the skill does": opening.source,
+        "when to use it": addition.items,
+        "what it is not for": addition.exclusions,
+    }
+    if topics := [topic for topic, present in said.items() if present]:
+        sources = [opening.source, *(item.source for item in addition.items + addition.exclusions)]
+        changes.append(
+            f"says {series(topics, 'and')}, in words from {series(list(dict.fromkeys(filter(None, sources))), 'and')}"
+        )
+    return upper_first(", and ".join(changes) or "ends the description on a whole sentence") + "."

@@ -5,14 +5,22 @@ import re
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.matching.clauses import sentences
 from skilldoctor.repair.keyless import english
+from skilldoctor.repair.keyless.languages import Language
+from skilldoctor.repair.keyless.vocabulary import CONJUNCTIONS, DETERMINERS
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.text import estimate_tokens
 
+_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3041-\u30ff\u3400-\u9fff]")
+_CLOSED = re.compile(r"""(?:(?<!\.\.)\.|[!?。！？])["'”’)」]*$""")
+_TRIGGER_OPENING = re.compile(
+    r"(?:(?:this skill|it) (?:should|must|is)|(?:always |must )?(?:use|invoke|triggers?|activate|load)|when(?:ever)?)\b",
+    re.IGNORECASE,
+)
 _ASIDE = re.compile(r" ?[(（][^()（）]*[)）]")
 _COMMENT = re.compile(r" [—–-]{1,2} |—|——| ?(?:→|->|=>) ?|[:;] |[：；]|, (?:e\.g\.|i\.e\.|etc\b)")
 _NOT_PROSE = re.compile(
     r"[`<>\[\]{}|*\\$=~^§→←↔≥≤\ufffd]|(?<!\w)[#@_]|://|(?:^|\s)(?:\.{0,2}/|--?)\w|\w_\w|\.\.\.|…|\w/[\w.-]+/\w+[./]"
-    r"|\w\.(?:md|py|sh|ts|json|ya?ml|txt|toml|html|csv|mjs)\b",
+    r"|\w\.(?:md|py|sh|ts|json|ya?ml|txt|toml|html|csv|mjs)\b|[a-z]{3}\.(?!js\b|io\b|ai\b)(?-i:[a-z]{2})",
     re.IGNORECASE,
 )
 _POINTS_ELSEWHERE = re.compile(
@@ -23,20 +31,42 @@ _POINTS_ELSEWHERE = re.compile(
 # Where a long sentence may stop and still be whole.
 _TAIL = re.compile(
     r",? (?:so that|so|because|which|rather than|instead of|such as|including|especially|while|without)\b"
-    r"|, (?:then|with|using|not|but)\b| (?:using|via|by \w+ing|based on|according to|aligned with)\b"
+    r"|, (?:then|with|using|not|but)\b| (?:using|via|by \w+ing|based on|according to|aligned with)\b| (?:at|in|under|from) (?=`)"
 )
+
+
+def length(text: str) -> int:
+    """In words, at two characters to a word where there are no spaces."""
+    return len(re.findall(r"(?<!\S)[^\w\s]*\w", _UNSPACED.sub(" ", text))) + len(_UNSPACED.findall(text)) // 2
+
+
+def is_closed(text: str) -> bool:
+    return _CLOSED.search(text) is not None
+
+
+def stop(text: str, language: Language) -> str:
+    return text if not text or is_closed(text) or text.endswith("...") else text.rstrip(" ,;:，、") + language.stop
+
+
+def opens_as_trigger(text: str) -> bool:
+    return _TRIGGER_OPENING.match(text) is not None
+
+
+def is_balanced(text: str) -> bool:
+    pairs = all(text.count(left) == text.count(right) for left, right in ("()", "（）", "“”", "[]"))
+    return pairs and text.count('"') % 2 == 0 and text.count("`") % 2 == 0
 
 
 def is_prose(text: str) -> bool:
     """No code, path, markup or secret, nothing left open, and no pointer to what the model cannot see."""
-    balanced = text.count("(") == text.count(")") and text.count('"') % 2 == 0 and text.count("“") == text.count("”")
     clean = not (_NOT_PROSE.search(text) or _POINTS_ELSEWHERE.search(text))
-    return balanced and clean and redact(text) == text and re.search(r"[^\W\d]", text) is not None
+    return clean and is_balanced(text) and redact(text) == text and re.search(r"[^\W\d]", text) is not None
 
 
 def gist(text: str, tokens: int) -> str | None:
     """The first sentence, less its asides and the comment after a dash or an arrow. None if that is not short prose."""
     text = _ASIDE.sub("", next(iter(sentences(text)), ""))
+    text = re.sub(r"`\.([a-z]{2,4})`(?= (?:file|doc))", lambda suffix: suffix[1].upper(), text)
     # A pair of dashes is an aside too.
     text = re.sub(r" [—–] [^—–]{1,120} [—–] ", " ", text)
     masked = re.sub(r'"[^"]*"|“[^”]*”', lambda quote: "_" * len(quote[0]), text)
@@ -58,25 +88,28 @@ def fit(text: str, tokens: int) -> str | None:
 def dangles(text: str) -> bool:
     """It stops where no English phrase can."""
     last = "".join(english.words(text)[-1:]) if text[-1:].isalpha() else ""
-    open_ended = english.DETERMINERS | english.CONJUNCTIONS | {"of", "to", "is", "are", "as", "including", "via"}
-    return last in open_ended - {"this", "that", "all"}
+    open_ended = DETERMINERS | CONJUNCTIONS | {"of", "to", "is", "are", "as", "including", "via", "can"}
+    return last in open_ended - {"this", "that", "all", "not", "why", "how", "so"}
 
 
 def lower_first(text: str, skill: Skill) -> str:
     """For the middle of a sentence. A name keeps its capital: the skill's own text shows which words are names."""
-    first = re.match(r"[^\W\d_]*", text)
+    capitalised = [word for word in text.split() if word[0].isupper()]
+    if len(capitalised) > 1 and all(word in capitalised or english.is_function_word(word) for word in text.split()):
+        return " ".join(lower_first(word, skill) for word in text.split())
+    first = re.match(r"[^\W_]*", text)
     word = first[0] if first else ""
-    if not (word.istitle() and word != "I"):
+    if not (word.istitle() and word.isalpha() and word != "I"):
         return text
     lower = word.lower()
     common = english.is_function_word(lower) or english.is_gerund(lower) or english.is_verb(lower)
-    if not common and is_name(word, skill):
+    if not common and is_name(word, skill.main.text):
         return text
     return lower + text[len(word) :]
 
 
-def is_name(word: str, skill: Skill) -> bool:
-    inside = re.findall(rf"(?<=[a-z,] ){re.escape(word)}\b(?![-_./]\w)", skill.main.text, re.IGNORECASE)
+def is_name(word: str, text: str) -> bool:
+    inside = re.findall(rf"(?<=[a-z,] ){re.escape(word)}\b(?![-_./]\w)", text, re.IGNORECASE)
     return 2 * sum(use[0].isupper() for use in inside) > len(inside)
 
 

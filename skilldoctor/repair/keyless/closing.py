@@ -1,0 +1,133 @@
+"""Making a whole sentence of one that stops short."""
+
+import re
+from collections import Counter
+
+from skilldoctor.matching.statements import plain
+from skilldoctor.matching.words import stems
+from skilldoctor.repair.keyless import english, prose
+from skilldoctor.repair.keyless.languages import ENGLISH, Language
+from skilldoctor.repair.keyless.thinness import FEW_WORDS, says_when
+from skilldoctor.repair.keyless.vocabulary import CONJUNCTIONS, DETERMINERS, OFTEN_NOUNS, PREPOSITIONS
+from skilldoctor.skill.snapshot import Skill
+
+_MOST_WORDS_DROPPED = 12
+_NEEDS_COMPLEMENT = re.compile(
+    r"(?i)(?:turn|transform|convert|translate|route|drive|take|put|break|split)s?\b(?!.* (?:in)?to \w)"
+)
+_OPENS_CLAUSE = re.compile(r"(?i)\b(?:whether|that|which|who|how|what|if|where|why)\b")
+_HAS_TOPIC = re.compile(r"(?i)\b(?:\w+ing|to \w+|for|has|needs|wants|about|mentions) \w")
+
+
+def close(fragment: str, skill: Skill, language: Language) -> str:
+    """The sentence with its last phrase finished from the body, or its longest whole start. Or nothing."""
+    fragment = fragment.rstrip(". …")
+    if language is not ENGLISH:
+        return _close_without_grammar(fragment, language)
+    text = "\n".join(plain(block.text) for block in (*skill.main.markdown.headings, *skill.main.markdown.paragraphs))
+    parts = fragment.split()
+    for count in range(len(parts), max(1, len(parts) - _MOST_WORDS_DROPPED), -1):
+        start, dropped = " ".join(parts[:count]), parts[count:]
+        noun = None if dropped else _next_noun(parts, text, skill)
+        if _is_whole(start.rstrip(",;:")) and _may_stop(start, dropped, text):
+            return _join_last(start.rstrip(",;:")) + "."
+        if noun and _is_whole(f"{start} {noun}"):
+            return f"{start} {noun}."
+    return ""
+
+
+def _close_without_grammar(fragment: str, language: Language) -> str:
+    """Drop an open bracket and any little words at the end. The bare start of a "use when" is worth nothing."""
+    whole = re.sub(r"[(（][^)）]*$|(?: (?:[^\W\d]{1,3}|[—–-]))+$", "", fragment).rstrip(" ,;:，、；：")
+    least = 2 * FEW_WORDS if says_when(whole) else 3
+    return prose.stop(whole, language) if prose.length(whole) >= least else ""
+
+
+def _is_whole(text: str) -> bool:
+    words = english.words(text)
+    if len(set(stems(text)) - {"skill"}) < 2 or not (text[-1].isalnum() or text[-1] in ')"'):
+        return False
+    if not prose.is_balanced(text) or not english.can_end_phrase(words[-1]):
+        return False
+    if _NEEDS_COMPLEMENT.match(text) or _OPENS_CLAUSE.search(text):
+        return False
+    if prose.opens_as_trigger(text) and not (_HAS_TOPIC.search(text) and len(stems(text)) >= 4):
+        return False
+    if re.search(r"(?:[—–:→]| -) \S+$", text):
+        return False
+    # A verb at the end still waits for its object.
+    verbs = [
+        word for word in words if english.is_verb(word) or english.is_third_person(word) or english.is_gerund(word)
+    ]
+    before = text.split()[-2] if " " in text else "to"
+    if words[-1] in verbs and (before.lower() in ("to", "and", "or", "when", "before", "after") or before[-1] == ","):
+        return english.is_plural(words[-1]) and not english.is_third_person(words[0])
+    if set(words) <= {*verbs, "and", "or"} and len(words) > 2:
+        return False
+    return _agrees(text.split()[:-1], text.split()[-1])
+
+
+def _may_stop(start: str, dropped: list[str], body: str) -> bool:
+    if start[-1] in ",;:)":
+        return True
+    *_, before, last = ["", *start.split()]
+    following = "".join(dropped[:1]).lower()
+    if following in ("", "and", "or"):
+        # "A product" may be the start of "a product plan". How the author uses the word elsewhere decides.
+        after = _followers(f"{before} {last}", body) or (_followers(last, body) if last.islower() else [])
+        ends = sum(not word or english.is_function_word(word) for word in after)
+        return english.is_plural(last) or ends > 0.6 * len(after)
+    if following == "of":
+        return before.lower() not in DETERMINERS
+    if following in (PREPOSITIONS | CONJUNCTIONS) - {"as"} or following[0] in "(—–-":
+        return True
+    return following.endswith(("ing", "ed")) and english.is_plural(last)
+
+
+def _followers(phrase: str, body: str) -> list[str]:
+    """The word after each use of the phrase, or an empty one where punctuation follows."""
+    return [
+        word.lower() for word in re.findall(rf"(?i)(?<![\w-]){re.escape(phrase)}(?![\w'-])(?: ([a-z][\w-]*))?", body)
+    ]
+
+
+def _next_noun(parts: list[str], body: str, skill: Skill) -> str | None:
+    """The word that the author nearly always puts after the last: "pull" and "request"."""
+    if not parts[-1][-1].isalnum() or english.is_function_word(parts[-1].lower()):
+        return None
+    pair = " ".join(parts[-2:])
+    sources = [(pair, body)] if not english.is_function_word(pair.split()[0].lower()) else []
+    sources += [(parts[-1], skill.name.replace("-", " "))]
+    for phrase, text in sources:
+        after = _followers(phrase, text)
+        for word, count in Counter(after).most_common(1):
+            is_noun = word and english.can_end_phrase(word) and not english.is_gerund(word)
+            if is_noun and 2 * count > len(after) and (not english.is_verb(word) or word in OFTEN_NOUNS):
+                return word.upper() if prose.is_name(word, body) and word.upper() in body else word
+    return None
+
+
+def _agrees(parts: list[str], noun: str) -> bool:
+    """A singular that can be counted needs a determiner before it, and a plural cannot follow "a"."""
+    opener = next(
+        (word for word in map(str.lower, reversed(parts)) if english.is_function_word(word) or word == "one"), ""
+    )
+    if english.is_plural(noun):
+        return opener not in ("a", "an")
+    headline = not opener and english.form_of(" ".join((*parts, noun))) is english.Form.THING
+    return (
+        opener in DETERMINERS | {"one"}
+        or headline
+        or english.is_uncounted(noun)
+        or noun.endswith(("ion", "ment", ")"))
+        or (opener != "" and not noun.islower())
+    )
+
+
+def _join_last(text: str) -> str:
+    """A list that lost its end gets an "and" before what is now its last item."""
+    head, comma, last = text.rpartition(", ")
+    is_list = comma and len(last.split()) <= 3 and not re.search(r"\b(?:and|or)\b|\)", last)
+    if not is_list or not english.can_end_phrase(english.words(head)[-1]) or last.split()[0] in PREPOSITIONS:
+        return text
+    return f"{head}{',' if ',' in head else ''} and {last}"

@@ -1,0 +1,51 @@
+"""Whether a description says enough."""
+
+import re
+
+from skilldoctor.repair.keyless import english, prose
+from skilldoctor.repair.keyless.vocabulary import PREPOSITIONS
+from skilldoctor.skill.snapshot import Skill
+
+FEW_WORDS = 8
+# Without a full stop, a text this short that ends on a preposition was cut.
+_ONE_LINE_WORDS = 15
+# A description this brief that never says "when" plainly leaves it out. A longer one may say it in other words.
+_BRIEF_WORDS = 20
+
+_SAYS_WHEN = re.compile(
+    r"\b(?:when(?:ever)?|trigger\w*|use[ds]? (?:it |this |this skill )?(?:for|to|if|on|before|after|during|only)"
+    r"|cuando|quando|quand|lorsqu\w*|wenn|когда)\b|时使用|時使用|适用|適用|用于|用於|触发|觸發|当用户|とき|場合|時に|때|요청",
+    re.IGNORECASE,
+)
+
+
+def is_thin(skill: Skill) -> bool:
+    """The description plainly says too little: it is a few words long, or stops in the middle of a sentence."""
+    shown = _shown(skill)
+    return prose.length(shown) <= FEW_WORDS or _is_cut(shown)
+
+
+def lacks_when(skill: Skill) -> bool:
+    brief = prose.length(skill.description) <= _BRIEF_WORDS
+    return brief and not says_when(skill.description) and not skill.frontmatter.value("when_to_use")
+
+
+def says_when(text: str) -> bool:
+    return _SAYS_WHEN.search(text) is not None
+
+
+def _shown(skill: Skill) -> str:
+    when = skill.frontmatter.value("when_to_use")
+    more = ", ".join(map(str, when)) if isinstance(when, list) else skill.frontmatter.text("when_to_use")
+    return f"{skill.description} {more}".strip()
+
+
+def _is_cut(text: str) -> bool:
+    if text.endswith(("...", "…")):
+        return prose.dangles(text.rstrip(". …"))
+    if prose.is_closed(text):
+        return False
+    if prose.dangles(text) or text.endswith((",", ":", ";", "—", "–", " -", "，", "、", "：")):
+        return True
+    short = prose.length(text) <= _ONE_LINE_WORDS and text[-1].isalpha()
+    return text.count("(") > text.count(")") or (short and english.words(text)[-1] in PREPOSITIONS)
