@@ -16,6 +16,10 @@ _UNSUPPORTED = (
 )
 
 
+class BeyondRe2(UserError):
+    """The pattern may be sound for a backtracking engine."""
+
+
 @lru_cache(maxsize=256)
 def compile_pattern(source: str) -> Any:
     import re2
@@ -27,10 +31,11 @@ def compile_pattern(source: str) -> Any:
     except re2.error as error:
         said = error.args[0]
         reason = (said.decode(errors="replace") if isinstance(said, bytes) else str(said)).replace("(?ims)", "")
+        fault = f"the pattern `{shorten(source, 60)}` is not valid"
         for sign, feature in _UNSUPPORTED:
             if sign.match(reason.partition(": ")[2]) or (reason.endswith(("(?<", "(?P")) and sign.search(source)):
-                reason = f"patterns run on RE2, which has no {feature}"
-        raise UserError(f"the pattern `{shorten(source, 60)}` is not valid: {shorten(reason, 140)}") from error
+                raise BeyondRe2(f"{fault}: patterns run on RE2, which has no {feature}") from error
+        raise UserError(f"{fault}: {shorten(reason, 140)}") from error
 
 
 def search(source: str, text: str) -> Span | None:

@@ -1,0 +1,38 @@
+"""The ready-made libraries of cases, which `--spec` takes by name."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from skilldoctor.evals.specs import Case, load_spec
+from skilldoctor.evals.specs.source import decode
+from skilldoctor.paths import bundled
+from skilldoctor.skill.load import read_regular
+
+# The scenarios for skills that move funds share the folder, in a format of their own.
+_OTHER_FORMAT = "funds"
+
+
+@dataclass(frozen=True)
+class Library:
+    name: str
+    title: str
+    cases: tuple[Case, ...]
+    path: Path
+
+
+def libraries() -> list[Library]:
+    return [Library(name, _title(path), load_spec(path).cases, path) for name, path in _paths().items()]
+
+
+def library_path(name: str) -> Path | None:
+    return _paths().get(name)
+
+
+def _paths() -> dict[str, Path]:
+    found = sorted((bundled("eval_specs") / "libraries").glob("*.yaml"))
+    return {path.stem: path for path in found if not path.name.startswith(_OTHER_FORMAT)}
+
+
+def _title(path: Path) -> str:
+    root = decode(path, read_regular(path)).root
+    return (root.text_of("title") if root else None) or path.stem
