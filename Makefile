@@ -1,14 +1,19 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+CLAUDE_CODE_VERSION ?= 2.1.358
 
-.PHONY: run test lint
+.PHONY: run test test-claude-code lint
 
 run: $(VENV)/.installed
 	@$(BIN)/skilldoctor demo
 
 test: $(VENV)/.installed-test
 	$(BIN)/pytest -n auto -q
+
+test-claude-code: $(VENV)/.installed-test
+	npm install --silent --no-audit --no-fund --prefix .real-client @anthropic-ai/claude-code@$(CLAUDE_CODE_VERSION)
+	$(BIN)/pytest -q -m real_client
 
 lint: $(VENV)/.installed-lint
 	$(BIN)/ruff check .
