@@ -20,7 +20,8 @@ Subject = TypeVar("Subject", Skill, Sequence[Skill])
 Example = str | Mapping[str, str]
 """The text of a SKILL.md in a folder named `example`, or several files by path, the main one first.
 
-For a rule about a library, each path starts with a skill's folder.
+What text cannot show is said: `«text» × 9` for a repeat, and `(saved as UTF-16)` or `(a link to elsewhere)` after a
+path. For a rule about a library, each path starts with a skill's folder.
 """
 
 

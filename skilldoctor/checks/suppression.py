@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from skilldoctor.checks.finding import Finding
+from skilldoctor.skill.markdown import Fence, Paragraph
 from skilldoctor.skill.snapshot import File, Skill
 
 _COMMENT = re.compile(r"(<!--|#|//|/\*)[ \t]{0,8}skilldoctor:[ \t]*(ignore-file|ignore)(?![\w-])([^\r\n]{0,1000})")
 _BEFORE_REASON = re.compile(r"(?:^|\s)(?:--?|[—–])(?:\s|$)|:\s")
-_MAX_COMMENTS = 500
+_MAX_COMMENTS = 100
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ def _read(file: File) -> Iterator[Comment]:
     for found in _COMMENT.finditer(file.text):
         line = file.positions.line(found.start())
         in_body = file.is_markdown and found.start() >= file.frontmatter.body_start
-        if in_body and (found[1] == "<!--") == file.markdown.is_code(line, file.positions.column(found.start())):
+        if in_body and (found[1] == "<!--") == file.markdown.is_code(found.start()):
             continue  # An example of a comment, or a heading.
         named, *reason = _BEFORE_REASON.split(re.split(r"-->|\*/", found[3])[0], maxsplit=1)
         rules = tuple(named.replace(",", " ").split())
@@ -59,4 +60,5 @@ def _covered(file: File, line: int, alone: bool, in_body: bool) -> range:
         return range(line, line + 1)
     ahead = range(line + 1, min(line + 20, len(file.lines)) + 1)
     first = next((n for n in ahead if file.lines[n - 1].strip() and "skilldoctor:" not in file.lines[n - 1]), line)
-    return range(line, (file.markdown.block_end(first) if in_body else first) + 1)
+    blocks: tuple[Fence | Paragraph, ...] = (*file.markdown.fences, *file.markdown.paragraphs) if in_body else ()
+    return range(line, next((block.end_line for block in blocks if block.line == first), first) + 1)

@@ -5,4 +5,5 @@ COMMANDS = frozenset(
     | {"exit", "export", "fast", "feedback", "help", "hooks", "ide", "insights", "login", "logout", "mcp", "memory"}
     | {"model", "permissions", "plan", "plugin", "release-notes", "rename", "resume", "rewind", "sandbox", "skills"}
     | {"stats", "status", "statusline", "tasks", "terminal-setup", "theme", "upgrade", "usage"}
+    | {"autocompact", "batch", "color", "debug", "deep-research", "focus", "goal", "output-style", "recap", "verify"}
 )

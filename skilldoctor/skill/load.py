@@ -14,6 +14,7 @@ from skilldoctor.skill.snapshot import PROPOSAL_SUFFIX, SKILL_FILE, File, Skill
 MAX_FILE_BYTES = 4_000_000
 MAX_TOTAL_BYTES = 64_000_000
 MAX_FILES = 5_000
+LINK_TO_FOLDER = "this is a link to a folder"
 
 SKIPPED_FOLDERS = frozenset(
     {".git", ".hg", ".svn", "node_modules", "__pycache__", ".venv", "venv", ".mypy_cache", ".ruff_cache"}
@@ -29,6 +30,12 @@ _LITTER = re.compile(
 
 def load(path: Path, *, trusted: bool = True) -> Skill:
     """Read the skill that `path` names: its folder, its SKILL.md, or a loose Markdown file."""
+    skill = load_main(path, trusted=trusted)
+    return skill if skill.loose else replace(skill, others=_read_others(skill.folder, skill.main.path))
+
+
+def load_main(path: Path, *, trusted: bool = True) -> Skill:
+    """Without the other files, which is enough to know a rival."""
     path = Path(os.path.abspath(path))
     if not os.path.lexists(path):
         raise UserError("no such file or folder", path)
@@ -41,8 +48,8 @@ def load(path: Path, *, trusted: bool = True) -> Skill:
     loose = not _MISNAMED.fullmatch(name)
     if loose and not File(name).is_markdown:
         raise UserError(f"expected a skill's folder or its {SKILL_FILE}", path)
-    main = _read_main(folder, name, trusted)
-    return Skill(folder, main, () if loose else _read_others(folder, name), loose, trusted)
+    in_plugin = any(os.path.isfile(above / ".claude-plugin" / "plugin.json") for above in list(folder.parents)[:3])
+    return Skill(folder, _read_main(folder, name, trusted), (), loose, trusted, in_plugin=in_plugin)
 
 
 def main_file_in(folder: Path) -> str | None:
@@ -112,7 +119,7 @@ def _read_others(folder: Path, main_name: str) -> tuple[File, ...]:
         if _leaves(folder, path):
             files.append(File(relative, problem="this link leads outside the skill's folder"))
         elif os.path.islink(path) and os.path.isdir(path):
-            files.append(File(relative, problem="this is a link to a folder"))
+            files.append(File(relative, problem=LINK_TO_FOLDER))
         else:
             files.append(_read(path, relative))
         total += len(files[-1].data)

@@ -1,21 +1,24 @@
-"""The blocks of a Markdown text, with the lines of the file that they stand on."""
+"""The blocks, links and code spans of a Markdown text, with their places in the file."""
 
+import bisect
+import re
 from dataclasses import dataclass
-from functools import cache
-from typing import TYPE_CHECKING
+from itertools import takewhile
+from typing import Any
 
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
+import pyromark
+
+from skilldoctor.skill.spans import Span
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Heading:
     line: int
     level: int
     text: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Fence:
     line: int
     """The opening fence; the code starts on the next line."""
@@ -25,7 +28,7 @@ class Fence:
     closed: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Paragraph:
     """A paragraph, the text of a list item, or a table cell. Inline markup is left as written."""
 
@@ -37,44 +40,127 @@ class Paragraph:
     headings: tuple[Heading, ...]
     """The headings that it stands under, outermost first."""
 
+    @property
+    def end_line(self) -> int:
+        return self.line + self.text.count("\n")
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    span: Span
+    target: str
+    image: bool
+
 
 @dataclass(frozen=True)
 class Document:
     headings: tuple[Heading, ...]
     fences: tuple[Fence, ...]
     paragraphs: tuple[Paragraph, ...]
+    links: tuple[Link, ...] = ()
+    code_spans: tuple[Span, ...] = ()
+    """Inline code, with its backticks."""
+    code_blocks: tuple[Span, ...] = ()
+    """Fenced and indented."""
+
+    def is_code(self, offset: int) -> bool:
+        return bool(self.code_span_at(offset) or self.code_block_at(offset))
+
+    def code_span_at(self, offset: int) -> Span | None:
+        return _around(self.code_spans, offset)
+
+    def code_block_at(self, offset: int) -> Span | None:
+        return _around(self.code_blocks, offset)
 
 
-@cache
-def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    return MarkdownIt("commonmark").enable("table").disable(["inline", "text_join"])
+def _around(spans: tuple[Span, ...], offset: int) -> Span | None:
+    index = bisect.bisect_right(spans, offset, key=lambda span: span.start) - 1
+    return spans[index] if index >= 0 and offset < spans[index].end else None
 
 
-def parse(text: str, first_line: int = 1) -> Document:
-    headings: list[Heading] = []
-    fences: list[Fence] = []
-    paragraphs: list[Paragraph] = []
-    above: tuple[Heading, ...] = ()
-    inside = {"list_item": 0, "table": 0, "blockquote": 0}
-    level = 0
+def parse(text: str, first_line: int = 1, first_offset: int = 0) -> Document:
+    """The two numbers say where in its file the text begins."""
     # A lone CR would start a line for the parser but not for an editor.
-    for token in _parser().parse(text.replace("\r\n", "\n").replace("\r", " ")):
-        start, end = (first_line + offset for offset in token.map or (0, 0))
-        if (container := token.type.rpartition("_")[0]) in inside:
-            inside[container] += token.nesting
-        elif token.type == "heading_open":
-            level = int(token.tag[1])
-        elif token.type == "inline" and level:
-            headings.append(Heading(start, level, token.content))
-            above = (*(heading for heading in above if heading.level < level), headings[-1])
-            level = 0
-        elif token.type == "inline":
-            depth, table, quote = inside.values()
-            paragraphs.append(Paragraph(start, token.content, depth, table > 0, quote > 0, above))
-        elif token.type == "fence":
-            rows = token.content.count("\n") + (not token.content.endswith("\n") and bool(token.content))
-            language = next(iter(token.info.lower().split()), "")
-            fences.append(Fence(start, end - 1, language, token.content, closed=end - start > rows + 1))
-    return Document(tuple(headings), tuple(fences), tuple(paragraphs))
+    return _Reader(re.sub("\r(?!\n)", " ", text).encode(errors="replace"), first_line, first_offset).read()
+
+
+_CONTINUATION = re.compile(r"\r?\n[ \t>]*")
+_INLINE = frozenset({"Emphasis", "Strong", "Link", "Image"})
+
+
+class _Reader:
+    """Folds the parser's events, which count in bytes, into blocks that count in lines and characters."""
+
+    def __init__(self, data: bytes, first_line: int, first_offset: int) -> None:
+        self.data = data
+        self.byte, self.offset, self.line = 0, first_offset, first_line
+        self.headings: list[Heading] = []
+        self.fences: list[Fence] = []
+        self.paragraphs: list[Paragraph] = []
+        self.links: list[Link] = []
+        self.code_spans: list[Span] = []
+        self.code_blocks: list[Span] = []
+        self.above: tuple[Heading, ...] = ()
+        self.inside = {"Item": 0, "Table": 0, "BlockQuote": 0}
+        self.text_line = first_line
+
+    def read(self) -> Document:
+        events: Any = pyromark.events_with_range(self.data.decode(), options=pyromark.Options.ENABLE_TABLES)
+        start = end = -1  # The run of inline text since the last block began or ended.
+        for event, where in events:
+            if isinstance(event, str):
+                continue
+            edge = event.get("Start") or event.get("End")
+            name, detail = next(iter(edge.items())) if isinstance(edge, dict) else (edge, None)
+            if name is None or name in _INLINE:
+                if start < 0:
+                    start = where["start"] - (self.data[where["start"] - 1 : where["start"]] == b"\\")
+                    self._advance(start)
+                    self.text_line = self.line
+                end = where["end"]
+                if "Code" in event:
+                    self.code_spans.append(self._span(where))
+                elif detail:
+                    self.links.append(Link(self._span(where), detail["dest_url"], name == "Image"))
+                continue
+            if start >= 0:
+                self._add_text(self.data[start:end].decode(), detail if name == "Heading" and "End" in event else None)
+                start = -1
+            if name in self.inside:
+                self.inside[name] += 1 if "Start" in event else -1
+            elif name in ("CodeBlock", "HtmlBlock"):
+                content = "".join(inner.get("Text", "") for inner, _ in takewhile(lambda e: "End" not in e[0], events))
+                if name == "CodeBlock":
+                    self._add_code(where, detail, content.replace("\r\n", "\n"))
+        return Document(
+            *(tuple(self.headings), tuple(self.fences), tuple(self.paragraphs)),
+            *(tuple(self.links), tuple(self.code_spans), tuple(self.code_blocks)),
+        )
+
+    def _advance(self, byte: int) -> None:
+        """Events come in the order of the text, so each byte is counted once."""
+        if byte > self.byte:
+            passed = self.data[self.byte : byte].decode()
+            self.byte, self.offset, self.line = byte, self.offset + len(passed), self.line + passed.count("\n")
+
+    def _span(self, where: dict[str, int]) -> Span:
+        self._advance(where["start"])
+        return Span(self.offset, self.offset + len(self.data[where["start"] : where["end"]].decode()))
+
+    def _add_text(self, text: str, heading: str | None) -> None:
+        line = self.text_line
+        text = (_CONTINUATION.sub("\n", text) if "\n" in text else text).strip()
+        if heading:
+            self.headings.append(Heading(line, level := int(heading[1]), text))
+            self.above = (*(outer for outer in self.above if outer.level < level), self.headings[-1])
+        else:
+            depth, table, quote = self.inside.values()
+            self.paragraphs.append(Paragraph(line, text, depth, table > 0, quote > 0, self.above))
+
+    def _add_code(self, where: dict[str, int], kind: Any, code: str) -> None:
+        self.code_blocks.append(self._span(where))
+        if isinstance(kind, dict):
+            rows = self.data[where["start"] : where["end"]].removesuffix(b"\n").count(b"\n")
+            code_rows = code.count("\n") + (bool(code) and not code.endswith("\n"))
+            language = next(iter(kind["Fenced"].lower().split()), "")
+            self.fences.append(Fence(self.line, self.line + rows, language, code, closed=rows > code_rows))

@@ -1,12 +1,14 @@
 """A skill at one moment. Nothing here touches the disk, so every result can name the hash that it came from."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
+from posixpath import splitext
 from typing import Self, TypeVar
 
+from skilldoctor.paths import brief
 from skilldoctor.skill import frontmatter, markdown
 from skilldoctor.skill.spans import Lines, decode_exactly, readable
 
@@ -27,7 +29,7 @@ class File:
 
     @property
     def suffix(self) -> str:
-        return PurePosixPath(self.path).suffix.lower()
+        return splitext(self.path)[1].lower()
 
     @property
     def is_markdown(self) -> bool:
@@ -66,7 +68,8 @@ class File:
 
     @cached_property
     def markdown(self) -> markdown.Document:
-        return markdown.parse(self.body, self.positions.line(self.frontmatter.body_start))
+        start = self.frontmatter.body_start
+        return markdown.parse(self.body, self.text.count("\n", 0, start) + 1, start)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +84,10 @@ class Skill:
     """False for a skill that came from an archive or a URL."""
     facts: tuple[object, ...] = ()
     """What is known from outside the files, for the rules that ask for it by type."""
+    in_plugin: bool = False
+    """Part of a Claude Code plugin, which prefixes its name and brings files from outside its folder."""
+    origin: str | None = None
+    """For a skill unpacked into a scratch folder, its place in the archive or repository."""
 
     @classmethod
     def from_texts(cls, name: str, texts: Mapping[str, str]) -> Self:
@@ -101,6 +108,11 @@ class Skill:
     def path(self) -> Path:
         """What names this skill on a command line."""
         return self.file if self.loose else self.folder
+
+    @property
+    def location(self) -> str:
+        """Where to tell a reader that it is."""
+        return self.origin or brief(self.path)
 
     @property
     def files(self) -> tuple[File, ...]:
@@ -130,6 +142,13 @@ class Skill:
     def with_source(self, data: bytes) -> Self:
         """The same skill with other bytes in its SKILL.md."""
         return replace(self, main=replace(self.main, data=data))
+
+    def keeping(self, paths: Collection[str]) -> Self:
+        """A light copy with only these other files, and nothing parsed. It still has the hash of the whole."""
+        others = tuple(replace(file) for file in self.others if file.path in paths)
+        light = replace(self, main=replace(self.main), others=others)
+        light.__dict__["hash"] = self.hash
+        return light
 
     def with_facts(self, *facts: object) -> Self:
         return replace(self, facts=(*facts, *self.facts))

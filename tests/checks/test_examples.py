@@ -1,15 +1,26 @@
 """Every rule's own examples are its first test."""
 
+import re
+from itertools import starmap
+from pathlib import Path
+
 import pytest
 
 from skilldoctor.checks.registry import all_rules, library_rules, skill_rules
-from skilldoctor.skill.snapshot import Skill
+from skilldoctor.skill.snapshot import File, Skill
+
+
+def as_file(label, text):
+    path, _, state = label.partition(" (")
+    text = re.sub(r"«([^»]*)» × (\d+)", lambda repeat: repeat[1] * int(repeat[2]), text)
+    if state == "a link to elsewhere)":
+        return File(path, problem="this link leads outside the skill's folder")
+    return File(path, text.encode("utf-16" if state == "saved as UTF-16)" else "utf-8"))
 
 
 def as_skill(example, facts):
-    return Skill.from_texts("example", {"SKILL.md": example} if isinstance(example, str) else example).with_facts(
-        *facts
-    )
+    main, *others = starmap(as_file, ({"SKILL.md": example} if isinstance(example, str) else example).items())
+    return Skill(Path("example"), main, tuple(others), loose=main.path.lower() != "skill.md", facts=facts)
 
 
 def as_library(example, facts):

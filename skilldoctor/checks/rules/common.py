@@ -1,6 +1,7 @@
 """What the rule modules share: placing a hit, and writing an example."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from skilldoctor.checks.finding import Hit
 from skilldoctor.skill.snapshot import File, Skill
@@ -29,3 +30,25 @@ def at_value(skill: Skill, key: str, message: str, *, help: str | None = None, h
         return Hit(message, 1, help=help, hosts=hosts)
     hit = at(skill.main, field.span, message, help=help, hosts=hosts)
     return hit if hit.line == field.line else replace(hit, line=field.line, columns=None)
+
+
+@lru_cache(maxsize=4)
+def prose(file: File) -> str:
+    """The file's text with spaces in place of its frontmatter and code, so that offsets stay true."""
+    position = file.frontmatter.body_start
+    pieces = [" " * position]
+    for span in sorted((*file.markdown.code_spans, *file.markdown.code_blocks), key=lambda span: span.start):
+        pieces += [file.text[position : span.start], " " * (span.end - span.start)]
+        position = span.end
+    return "".join(pieces) + file.text[position:]
+
+
+def around(file: File, span: Span, reach: int = 120) -> tuple[str, str]:
+    """What stands just before and just after the span on its line."""
+    before = file.text[max(0, span.start - reach) : span.start].rpartition("\n")[2]
+    return before, file.text[span.end : span.end + reach].partition("\n")[0]
+
+
+def and_more(count: int) -> str:
+    """The ending of a message that stands for `count` places."""
+    return f" (and {count - 1:,} more in this file)" if count > 1 else ""

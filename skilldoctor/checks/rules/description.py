@@ -134,7 +134,7 @@ def placeholder_description(skill: Skill) -> Iterator[Hit]:
     "description",
     Severity.ERROR,
     help="Put the most important words first, and move the detail to the body.",
-    bad=example(description=f"{DESCRIPTION} " * 11),
+    bad=example(description=f"«{DESCRIPTION} » × 11"),
     good=example(),
 )
 def description_too_long(skill: Skill) -> Iterator[Hit]:

@@ -37,7 +37,7 @@ def wrong_file_name(skill: Skill) -> Iterator[Hit]:
     "loading",
     Severity.ERROR,
     help="Save the file as UTF-8.",
-    bad=example().encode("utf-16-le").decode("ascii"),
+    bad={"SKILL.md (saved as UTF-16)": example()},
     good=example(),
     fatal=True,
 )

@@ -124,7 +124,7 @@ def reserved_name(skill: Skill) -> Iterator[Hit]:
 @rule(
     "loading",
     Severity.WARNING,
-    help="Rename the skill and its folder. Inside a plugin, where the name gets a prefix, it can stay.",
+    help="Rename the skill and its folder, unless it is meant to take the built-in's place.",
     bad=example(name="memory"),
     good=example(),
 )
@@ -132,7 +132,7 @@ def name_shadows_builtin(skill: Skill) -> Iterator[Hit]:
     """When a skill has the name of one of Claude Code's own commands or skills, `/name` reaches only one of them."""
     bundled = {entry.name for entry in BUILT_INS}
     for name in dict.fromkeys((skill.name, skill.frontmatter.text("name"))):
-        if name in COMMANDS or name in bundled:
+        if (name in COMMANDS or name in bundled) and not skill.in_plugin:
             kind = "skill" if name in bundled else "command"
             message = f"`/{name}` is also a built-in {kind} of Claude Code, so one of the two cannot be reached"
             yield at_value(skill, "name", message, hosts=(DEFAULT,))
@@ -206,7 +206,7 @@ def wrong_value_type(skill: Skill) -> Iterator[Hit]:
     "loading",
     Severity.ERROR,
     help="Keep the requirements, and move the detail to the body.",
-    bad=example(extra=f"compatibility: {'Needs an oven. ' * 40}\n"),
+    bad=example(extra="compatibility: «Needs an oven. » × 40\n"),
     good=example(extra="compatibility: Needs an oven.\n"),
 )
 def compatibility_too_long(skill: Skill) -> Iterator[Hit]:

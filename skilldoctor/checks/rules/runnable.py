@@ -1,0 +1,195 @@
+"""Whether the skill's scripts will start."""
+
+import posixpath
+import re
+import sys
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+
+from skilldoctor.checks import scripts
+from skilldoctor.checks.finding import Hit, Severity
+from skilldoctor.checks.registry import rule
+from skilldoctor.checks.rules import packages
+from skilldoctor.checks.rules.common import around, at, example
+from skilldoctor.checks.rules.layout import is_sample, is_text, layout
+from skilldoctor.checks.rules.links import SKILL_DIR
+from skilldoctor.skill.snapshot import File, Skill
+from skilldoctor.skill.spans import Span
+from skilldoctor.text import in_words
+
+_RUNS_SHELL = example("Run `./scripts/scale.sh RECIPE`.")
+_RUNS_PYTHON = example("Run `python scripts/scale.py RECIPE`.")
+_SHELL_SCRIPT = '#!/bin/sh\nwc -l "$1"\n'
+_OTHER_SCRIPTS = (".rb", ".pl", ".ts", ".zsh")
+_COMMAND_START = re.compile(rf"(?:^\s*(?:\$ )?|`|(?:&&|\$\() ?)\"?(?P<prefix>\./|{SKILL_DIR})?$")
+_SHELL_FENCE = re.compile(r"[`~]{3,} *(?:bash|sh|shell|zsh|console|!)?\r?\n")
+_DECLARES = re.compile(
+    r"install|requir|depend|prereq|librar|package|\bneeds?\b|\bpip|\buv\b|\bnpm|安装|依赖|依存", re.I
+)
+_MANIFEST = re.compile(
+    r"requirements.*\.(txt|in)|pyproject\.toml|setup\.(py|cfg)|package\.json|Pipfile|environment\.ya?ml"
+)
+
+
+def _scripts(skill: Skill) -> Iterator[File]:
+    return (file for file in skill.others if file.data and scripts.language(file) and not is_sample(file))
+
+
+@lru_cache(maxsize=4)
+def _run_directly(skill: Skill) -> dict[str, Span]:
+    """The scripts that SKILL.md calls as commands, with no interpreter before them."""
+    main, calls = skill.main, {}
+    candidates = (file for file in skill.others if scripts.language(file) or file.suffix in _OTHER_SCRIPTS)
+    for file in islice(candidates, 200):
+        mentions = re.finditer(re.escape(file.path) + r"(?![\w/-]|\.\w)", main.text) if file.path in main.text else ()
+        spans = (Span(*found.span()) for found in islice(mentions, 50))
+        if file.data and (call := next((span for span in spans if _is_call(main, span)), None)):
+            calls[file.path] = call
+    return calls
+
+
+def _is_call(main: File, span: Span) -> bool:
+    before, after = around(main, span)
+    start = _COMMAND_START.search(before)
+    if not start:
+        return False
+    bare = not start["prefix"]
+    if bare and "/" not in span.of(main.text):
+        return False
+    has_arguments = bool(re.match(r"\"? (?:--?\w|[\w\"'<$\[./])", after))
+    if block := main.markdown.code_block_at(span.start):
+        continued = main.text[max(0, span.start - len(before) - 3) : span.start - len(before)].rstrip().endswith("\\")
+        fence = _SHELL_FENCE.match(main.text, block.start)
+        return bool(fence) and not continued and (not bare or bool(fence and fence[0].strip("`~ \r\n")))
+    # "Run `scripts/x.py`" leaves the agent free to choose an interpreter. A whole command line does not.
+    ordered = bool(re.search(r"\b(?:run|execute|call)\W*$", before, re.IGNORECASE))
+    return bool(main.markdown.code_span_at(span.start)) and (has_arguments or (ordered and not bare))
+
+
+@rule(
+    "files",
+    Severity.ERROR,
+    help="Run `chmod +x` on the script and commit the mode, or name its interpreter in the command.",
+    bad={"SKILL.md": _RUNS_SHELL, "scripts/scale.sh": _SHELL_SCRIPT},
+    good={"SKILL.md": example("Run `sh scripts/scale.sh RECIPE`."), "scripts/scale.sh": _SHELL_SCRIPT},
+)
+def script_not_executable(skill: Skill) -> Iterator[Hit]:
+    """A script that is called by its path needs the execute permission and, unless it is shell, a `#!` line."""
+    for path, span in _run_directly(skill).items():
+        file = skill.by_path[path]
+        if not file.executable and "chmod" not in skill.main.text:
+            yield at(skill.main, span, f'{path} is run directly but is not executable: "Permission denied"')
+        elif not file.data.startswith(b"#!") and scripts.language(file) != scripts.SHELL:
+            advice = "Start the script with a line such as `#!/usr/bin/env python3`, or name its interpreter here."
+            yield at(skill.main, span, f"{path} is run directly but does not start with `#!`", help=advice)
+
+
+@rule(
+    "files",
+    Severity.ERROR,
+    help="Save it with LF endings, and add `*.sh text eol=lf` to .gitattributes.",
+    bad={"SKILL.md": _RUNS_SHELL, "scripts/scale.sh": _SHELL_SCRIPT.replace("\n", "\r\n")},
+    good={"SKILL.md": _RUNS_SHELL, "scripts/scale.sh": _SHELL_SCRIPT},
+)
+def script_line_endings(skill: Skill) -> Iterator[Hit]:
+    """A shell takes the CR of a Windows line ending for part of the command, and so does the kernel on a `#!` line."""
+    for file in _scripts(skill):
+        if b"\r\n" not in file.data or not is_text(file):
+            continue
+        line = file.data.count(b"\n", 0, file.data.index(b"\r\n")) + 1
+        if scripts.language(file) == scripts.SHELL:
+            yield Hit("This shell script has CRLF line endings, which break it on Linux and macOS", line, file.path)
+        elif line == 1 and file.data.startswith(b"#!") and file.path in _run_directly(skill):
+            yield Hit("The `#!` line ends in CRLF, so the interpreter is not found on Linux and macOS", 1, file.path)
+
+
+@rule(
+    "files",
+    Severity.ERROR,
+    help="Mend the script, and run it once.",
+    bad={"SKILL.md": _RUNS_PYTHON, "scripts/scale.py": "def scale(grams)\n    return 2 * grams\n"},
+    good={"SKILL.md": _RUNS_PYTHON, "scripts/scale.py": "def scale(grams):\n    return 2 * grams\n"},
+)
+def script_syntax(skill: Skill) -> Iterator[Hit]:
+    """A script that does not parse fails on every run, and the agent then improvises."""
+    for file in _scripts(skill):
+        crlf_shell = b"\r\n" in file.data and scripts.language(file) == scripts.SHELL
+        if not crlf_shell and (fault := scripts.syntax_fault(file)):
+            yield Hit(f"This script does not parse: {fault.cause}", fault.line, file.path)
+
+
+@rule(
+    "files",
+    Severity.WARNING,
+    help="Write the script, or remove the step that runs it.",
+    bad={"SKILL.md": _RUNS_PYTHON, "scripts/scale.py": "# To be written.\n"},
+    good={"SKILL.md": _RUNS_PYTHON, "scripts/scale.py": "print(2 * 500)\n"},
+)
+def script_does_nothing(skill: Skill) -> Iterator[Hit]:
+    """A script that holds only comments succeeds without doing its job, so the agent believes that it was done."""
+    for file in _scripts(skill):
+        small = len(file.data) < 2000 and not file.path.endswith("__init__.py")
+        hollow = small and all(
+            line.strip() in ("", "pass") or line.lstrip().startswith(("#", "//")) for line in file.lines
+        )
+        if hollow and file.path in skill.main.text:
+            yield Hit(f"{skill.main.path} names this script, which holds no code", 1, file.path)
+
+
+@rule(
+    "files",
+    Severity.WARNING,
+    help="Say in SKILL.md what to install, or list it in requirements.txt, package.json or the script's own header.",
+    bad={"SKILL.md": _RUNS_PYTHON, "scripts/scale.py": "import yaml\n"},
+    good={"SKILL.md": _RUNS_PYTHON, "scripts/scale.py": "import yaml\n", "requirements.txt": "PyYAML\n"},
+)
+def undeclared_dependency(skill: Skill) -> Iterator[Hit]:
+    """A script that imports what its author happens to have installed stops at its first line for everyone else."""
+    seen: set[str] = set()
+    for file in _scripts(skill):
+        python = scripts.language(file) == scripts.PYTHON
+        standard = sys.stdlib_module_names | packages.PYTHON_EXTRAS if python else packages.NODE_MODULES
+        needed = {need.module: need for need in scripts.imports(file) if need.module not in standard}
+        missing = [need for name, need in needed.items() if name not in seen and not _provided(skill, file, name)]
+        seen.update(needed)
+        if missing and _is_used(skill, file):
+            names = in_words([f"`{need.module}`" for need in missing])
+            yield Hit(
+                f"This script imports {names}, which nothing in the skill says to install", missing[0].line, file.path
+            )
+
+
+def _is_used(skill: Skill, file: File) -> bool:
+    name = posixpath.basename(file.path)
+    return file.path.startswith("scripts/") or name in skill.main.text
+
+
+def _provided(skill: Skill, file: File, module: str) -> bool:
+    # After a change to the search path, a module may come from anywhere.
+    if module in _own_modules(skill) or (b"sys.path" in file.data and not packages.is_well_known(module)):
+        return True
+    return any(name in _declarations(skill) for name in packages.names_of(module))
+
+
+@lru_cache(maxsize=4)
+def _own_modules(skill: Skill) -> frozenset[str]:
+    return frozenset(posixpath.splitext(posixpath.basename(path))[0] for path in layout(skill).paths.values())
+
+
+@lru_cache(maxsize=4)
+def _declarations(skill: Skill) -> str:
+    """Every place where a package would be named on purpose. A passing word in the prose is not one."""
+    parts = [skill.frontmatter.span.of(skill.main.text)]
+    for file in filter(is_text, skill.files):
+        if _MANIFEST.fullmatch(posixpath.basename(file.path)):
+            parts.append(file.text)
+        elif file is skill.main or posixpath.basename(file.path).lower() in ("readme.md", "setup.md", "install.md"):
+            document = file.markdown
+            parts += [span.of(file.text) for span in (*document.code_spans, *document.code_blocks)]
+            parts += [p.text for p in document.paragraphs if p.headings and _DECLARES.search(p.headings[-1].text[:99])]
+        if file.is_markdown or scripts.language(file):
+            parts += [line for line in file.lines if _DECLARES.search(line) and "require(" not in line]
+            parts += re.findall(r"(?m)^# /// script\s+((?:#.*\n){1,99})", file.text)
+            parts += re.findall(r"(?im)^\W{0,9}(?:requirements|requires|dependencies)\b.*\n((?:.+\n){1,9})", file.text)
+    return "\n".join(parts).lower().replace("_", "-")

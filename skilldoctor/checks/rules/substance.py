@@ -1,0 +1,161 @@
+"""Whether the body has instructions in it at all."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+
+from skilldoctor.checks.finding import Hit, Severity
+from skilldoctor.checks.registry import rule
+from skilldoctor.checks.rules.common import BODY, and_more, around, at, example, prose
+from skilldoctor.checks.rules.layout import is_text
+from skilldoctor.skill.snapshot import Skill
+from skilldoctor.skill.spans import Span
+from skilldoctor.text import estimate_tokens, one_line, shorten
+
+_STUB_TOKENS = 10
+_READ_AT_MOST = 6000
+_WRITE = "Write the steps that the agent would not take without this skill."
+
+_MARKER = re.compile(
+    r"\[(?:TODO|TBD|FIXME)\b[^\[\]\n]{0,600}\](?!\()|(?:TODO|FIXME|TBD):[^\n]{0,200}|[Ll]orem ipsum dolor"
+    r"|\[(?:Add|Insert|Describe|Replace|Write|Fill in|Your)\b[^\[\]\n]{0,200}(?:here|skill"
+    r"|instructions)[^\[\]\n]{0,200}\](?!\()"
+)
+_UNWRITTEN = re.compile(
+    r"\b(?:todo|tbd|fixme|wip|coming soon|placeholder|lorem ipsum|work in progress|under construction|not yet written"
+    r"|to be (?:written|added|done|determined)|(?:go|goes) here|fill (?:this |it )?in|(?:add|insert|write|put)\b.*"
+    r"\b(?:instructions|content|details|steps)\b.*\b(?:here|below|later))\b|待补充|待完善|待定"
+    r"|^\W*(?:\w+ ?\d*: *)?(?:\[[^\[\]]*\]|<[^<>]*>|\{\{[^{}]*\}\})\W*$"
+    r"|^\W*(?:(?:example(?: usage)?|guideline|step) \d|(?:first|second|third) step)\W*$"
+    r"|^(?:describe (?:when|what|how) (?:this|the) skill|instructions for the agent to follow)",
+    re.IGNORECASE,
+)
+_ABOUT_ITSELF = re.compile(r"\W*(?:this (?:is a |skill )|a skill (?:for|that|to) )[^,:;]{0,80}$", re.IGNORECASE)
+_HANDS_OVER = re.compile(r"`|\]\(|https?://|(?:^|\s)[/@][\w.]|\w\.(?:md|py|sh|js)\b|\$ARGUMENTS|\"[\w-]+\"")
+
+
+def _with(body: str) -> str:
+    return example().replace(BODY, body)
+
+
+@lru_cache(maxsize=4)
+def _sentences(skill: Skill) -> tuple[list[str], list[str]]:
+    """The sentences at the top of the body that say something, and those that only hold a place."""
+    body = re.sub(r"(?s)<!--.*?(?:-->|$)", "", skill.main.body[:_READ_AT_MOST])
+    written: list[str] = []
+    unwritten: list[str] = []
+    for line in body.split("\n"):
+        line = re.sub(r"^\s*(?:[-*+>]|\d+[.)])\s+", "", line).strip()
+        parts = [line] if line.startswith("[") or "TODO" in line else re.split(r"(?<=[.!?])\s+", line)
+        for part in parts if re.search(r"\w", line) and not re.match(r"#+\s", line) else ():
+            (unwritten if _UNWRITTEN.search(part[:300]) else written).append(part)
+        if len(written) > 30:
+            break
+    return written, unwritten
+
+
+def _is_hollow(skill: Skill) -> bool:
+    if not is_text(skill.main) or len(skill.main.body.strip()) > _READ_AT_MOST:
+        return False
+    # Without its closing fence, the frontmatter may have swallowed the body.
+    if skill.frontmatter.opening and not skill.frontmatter.closing:
+        return False
+    written = _sentences(skill)[0]
+    telling = " ".join(part for part in written if part not in skill.description and not _ABOUT_ITSELF.match(part))
+    return estimate_tokens(telling) < _STUB_TOKENS and not _HANDS_OVER.search(" ".join(written))
+
+
+@lru_cache(maxsize=4)
+def _markers(skill: Skill) -> list[Span]:
+    """Placeholders that the author left, as against those that the text talks about."""
+    file = skill.main
+    if not any(word in file.text for word in ("TODO", "TBD", "FIXME", "ipsum", "here]", "skill]", "instructions")):
+        return []
+    spans = (Span(*found.span()) for found in islice(_MARKER.finditer(prose(file)), 1000))
+    return [span for span in spans if re.fullmatch(r"[\s#>*_\d.+-]*|.*<!--\s*", around(file, span)[0])]
+
+
+def _is_template(skill: Skill) -> bool:
+    bracketed = sum(span.of(skill.main.text).startswith("[TODO") for span in _markers(skill))
+    return bracketed >= 3 or (_is_hollow(skill) and len(_sentences(skill)[1]) >= 2)
+
+
+def _body_line(skill: Skill) -> int:
+    return skill.main.positions.line(
+        min(len(skill.main.text) - len(skill.main.body.lstrip()), len(skill.main.text.rstrip()))
+    )
+
+
+@rule("writing", Severity.ERROR, help=_WRITE, bad=_with(""), good=example(), fatal=True, weight=3)
+def empty_body(skill: Skill) -> Iterator[Hit]:
+    """A skill with no body gives the agent nothing when it fires."""
+    if _is_hollow(skill) and not skill.main.body.strip():
+        yield Hit(
+            "There is nothing after the frontmatter" if skill.frontmatter.opening else "The file is empty",
+            _body_line(skill),
+        )
+
+
+@rule(
+    "writing",
+    Severity.ERROR,
+    help=_WRITE,
+    bad=_with("# Scaling\n\nThis skill helps with bread. More coming soon.\n"),
+    good=_with("Run `scale --by-weight` on the recipe.\n"),
+    fatal=True,
+    weight=2,
+)
+def stub_body(skill: Skill) -> Iterator[Hit]:
+    """Headings and a few words tell the agent nothing that the description did not."""
+    if _is_hollow(skill) and skill.main.body.strip() and not _is_template(skill):
+        message = f'The body holds no instructions, only "{shorten(skill.main.body, 60)}"'
+        yield Hit(message, _body_line(skill))
+
+
+@rule(
+    "writing",
+    Severity.ERROR,
+    help="Replace each placeholder with the real thing, and delete the sections that you do not need.",
+    bad=_with("## Steps\n\n[Add your instructions here]\n\n## Examples\n\n- Example 1\n- Example 2\n"),
+    good=example(),
+    fatal=True,
+    weight=2,
+)
+def unfilled_template(skill: Skill) -> Iterator[Hit]:
+    """The agent takes a template's advice to its author for instructions to itself."""
+    if not _is_template(skill):
+        return
+    if markers := _markers(skill):
+        yield at(
+            skill.main, markers[0], f'The template is not filled in: "{shorten(markers[0].of(skill.main.text), 60)}"'
+        )
+    else:
+        yield Hit(f'The template is not filled in: "{shorten(_sentences(skill)[1][0], 60)}"', _body_line(skill))
+
+
+@rule(
+    "writing",
+    Severity.WARNING,
+    help="Write what belongs here, or delete the line.",
+    bad=example("TODO: explain rye."),
+    good=example("Leave any `TODO:` in the recipe as it is."),
+)
+def leftover_placeholder(skill: Skill) -> Iterator[Hit]:
+    """The agent reads a note to the author as part of its instructions, and misses what was to stand there."""
+    if (markers := _markers(skill)) and not _is_template(skill) and not _is_hollow(skill):
+        text = one_line(skill.main.text[markers[0].start : markers[0].end]).removesuffix("-->")
+        yield at(skill.main, markers[0], f'"{shorten(text, 60)}" was left in the body{and_more(len(markers))}')
+
+
+@rule(
+    "writing",
+    Severity.ERROR,
+    help="Finish the merge, and delete the markers.",
+    bad=example(f"{'<' * 7} HEAD\nRest for an hour.\n{'=' * 7}\nRest overnight.\n{'>' * 7} rye"),
+    good=example(),
+)
+def merge_conflict(skill: Skill) -> Iterator[Hit]:
+    """The agent gets both versions, and cannot know which one holds."""
+    if "\n>>>>>>> " in skill.main.text and (found := re.search(r"\n(<{7} .*)", prose(skill.main))):
+        yield at(skill.main, Span(*found.span(1)), "A merge conflict is left in the body")

@@ -1,0 +1,171 @@
+"""Reading a skill's scripts without running them: their language, syntax trees, syntax errors and imports."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+from skilldoctor.skill.snapshot import File
+
+if TYPE_CHECKING:
+    from tree_sitter import Language, Node
+
+PYTHON, SHELL, JAVASCRIPT = "python", "shell", "javascript"
+MAX_PARSED_BYTES = 400_000
+
+_BY_SUFFIX = {".py": PYTHON, ".sh": SHELL, ".bash": SHELL, ".js": JAVASCRIPT, ".mjs": JAVASCRIPT, ".cjs": JAVASCRIPT}
+_BY_INTERPRETER = {"python": PYTHON, "sh": SHELL, "bash": SHELL, "dash": SHELL, "node": JAVASCRIPT}
+_INTERPRETER = re.compile(rb"#![^\n]{0,100}?\b(python|bash|dash|zsh|sh|node)[\d.]*\b")
+# Syntax that a newer Python accepts, so that our own parser's refusal proves nothing.
+_NEWER_PYTHON = re.compile(r"""\b[rR]?[fFtT][rR]?["']|^\s*type \w|\b(?:def|class) \w+\[|^\s*except\b.*,|^lazy """)
+_JS_IMPORT = re.compile(
+    r"""^(?:import\s+|(?:import|export|\})[^\n'"=(]{0,300}\bfrom\s*|(?:const|let|var) [^\n=]{1,300}=\s*require\()"""
+    r"""['"]([@\w][\w@./-]{0,200})['"]""",
+    re.MULTILINE,
+)
+
+
+@dataclass(frozen=True)
+class SyntaxFault:
+    line: int
+    cause: str
+
+
+@dataclass(frozen=True)
+class Import:
+    line: int
+    module: str
+    """The top-level module or the package, without any submodule."""
+
+
+def language(file: File) -> str | None:
+    if found := _INTERPRETER.match(file.data):
+        return _BY_INTERPRETER.get(found[1].decode())
+    return _BY_SUFFIX.get(file.suffix)
+
+
+def python_tree(file: File) -> ast.Module | None:
+    parsed = _parse_python(file.data)
+    return parsed if isinstance(parsed, ast.Module) else None
+
+
+def syntax_tree(file: File) -> "Node | None":
+    """The root of a shell or JavaScript file. Its offsets count bytes."""
+    kind = language(file)
+    return _parse(kind, file.data) if kind in (SHELL, JAVASCRIPT) and len(file.data) <= MAX_PARSED_BYTES else None
+
+
+def syntax_fault(file: File) -> SyntaxFault | None:
+    """Only what is surely wrong: each parser here rejects some valid programs."""
+    if not file.data.strip() or file.is_binary:
+        return None
+    kind = language(file)
+    if kind == PYTHON:
+        return _python_fault(file)
+    root = syntax_tree(file)
+    if root is None or not root.has_error:
+        return None
+    return _shell_fault(root) if kind == SHELL else _javascript_fault(root)
+
+
+def imports(file: File) -> Iterator[Import]:
+    """What the script cannot start without. An import inside a function, `try` or `if` may be optional."""
+    kind = language(file)
+    if kind == PYTHON and b"import" in file.data and (tree := python_tree(file)):
+        for node in tree.body:
+            if isinstance(node, ast.Import):
+                yield from (Import(node.lineno, alias.name.partition(".")[0]) for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+                yield Import(node.lineno, node.module.partition(".")[0])
+    elif kind == JAVASCRIPT and file.data and (root := syntax_tree(file)):
+        for statement in root.children:
+            if statement.type != "comment" and (found := _JS_IMPORT.match(_flat(statement))):
+                parts = found[1].split("/")
+                yield Import(statement.start_point[0] + 1, "/".join(parts[: 2 if parts[0].startswith("@") else 1]))
+
+
+def _flat(node: "Node") -> str:
+    return (node.text or b"")[:1000].decode(errors="replace").replace("\n", " ")
+
+
+@lru_cache(maxsize=64)
+def _parse_python(data: bytes) -> ast.Module | SyntaxError | None:
+    if len(data) > MAX_PARSED_BYTES:
+        return None
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(data)
+    except SyntaxError as error:
+        return error
+    except (ValueError, RecursionError, MemoryError):
+        return None
+
+
+def _python_fault(file: File) -> SyntaxFault | None:
+    error = _parse_python(file.data)
+    if not isinstance(error, SyntaxError) or not error.lineno or "f-string" in error.msg:
+        return None
+    if _NEWER_PYTHON.search(error.text or "") or b"python2" in file.data[:100]:
+        return None
+    return SyntaxFault(error.lineno, error.msg)
+
+
+@cache
+def _grammar(kind: str) -> "Language":
+    import tree_sitter_bash
+    import tree_sitter_javascript
+    from tree_sitter import Language
+
+    return Language(tree_sitter_bash.language() if kind == SHELL else tree_sitter_javascript.language())
+
+
+@lru_cache(maxsize=64)
+def _parse(kind: str, data: bytes) -> "Node":
+    from tree_sitter import Parser
+
+    return Parser(_grammar(kind)).parse(data).root_node
+
+
+def _errors(root: "Node") -> Iterator["Node"]:
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if node.is_error or node.is_missing:
+            yield node
+        pending += [child for child in reversed(node.children) if child.has_error]
+
+
+def _javascript_fault(root: "Node") -> SyntaxFault | None:
+    for node in _errors(root):
+        return SyntaxFault(
+            node.start_point[0] + 1, f"`{node.type}` is missing" if node.is_missing else "invalid syntax"
+        )
+    return None
+
+
+_SHELL_PAIRS = {"if": "fi", "do": "done", "case": "esac"}
+
+
+def _shell_fault(root: "Node") -> SyntaxFault | None:
+    """The grammar stumbles on much valid shell, so a plain count of the block words must agree with it."""
+    source = (root.text or b"").decode(errors="replace")
+    code = re.sub(r"(?m)^[ \t]*+#.*", "", source)
+    for node in _errors(root):
+        for part in (node, *node.children):
+            line = (node.parent if node.is_missing and node.parent else part).start_point[0] + 1
+            for opening, closing in _SHELL_PAIRS.items():
+                if part.type in (opening, closing) and _count(opening, code) > _count(closing, code):
+                    return SyntaxFault(line, f"`{opening}` is never closed by `{closing}`")
+            if part.type in ('"', "'") and code.count(part.type) % 2:
+                return SyntaxFault(line, f"a quote ({part.type}) is never closed")
+            if part.type in ("{", "}") and code.count("{") > code.count("}"):
+                return SyntaxFault(line, "`{` is never closed")
+    return None
+
+
+@lru_cache(maxsize=8)
+def _count(word: str, code: str) -> int:
+    return len(re.findall(rf"(?m)(?:^|[;&|{{])[ \t]*+{word}(?![\w=-])", code))
