@@ -3,17 +3,16 @@
 import re
 from collections import Counter
 
-from skilldoctor.matching.statements import plain
+from skilldoctor.matching.statements import english, plain, prose
+from skilldoctor.matching.statements.languages import ENGLISH, Language
+from skilldoctor.matching.statements.vocabulary import CONJUNCTIONS, DETERMINERS, OFTEN_NOUNS, PREPOSITIONS
 from skilldoctor.matching.words import stems
-from skilldoctor.repair.keyless import english, prose
-from skilldoctor.repair.keyless.languages import ENGLISH, Language
 from skilldoctor.repair.keyless.thinness import FEW_WORDS, says_when
-from skilldoctor.repair.keyless.vocabulary import CONJUNCTIONS, DETERMINERS, OFTEN_NOUNS, PREPOSITIONS
 from skilldoctor.skill.snapshot import Skill
 
 _MOST_WORDS_DROPPED = 12
 _NEEDS_COMPLEMENT = re.compile(
-    r"(?i)(?:turn|transform|convert|translate|route|drive|take|put|break|split)s?\b(?!.* (?:in)?to \w)"
+    r"(?i)(?:turn|transform|convert|translate|route|drive|take|put|break|split|decompose)s?\b(?!.* (?:in)?to \w)"
 )
 _OPENS_CLAUSE = re.compile(r"(?i)\b(?:whether|that|which|who|how|what|if|where|why)\b")
 _HAS_TOPIC = re.compile(r"(?i)\b(?:\w+ing|to \w+|for|has|needs|wants|about|mentions) \w")
@@ -102,6 +101,8 @@ def _next_noun(parts: list[str], body: str, skill: Skill) -> str | None:
         after = _followers(phrase, text)
         for word, count in Counter(after).most_common(1):
             is_noun = word and english.can_end_phrase(word) and not english.is_gerund(word)
+            # The last word of a name is often what the skill is, and not what it works on.
+            is_noun = is_noun and (text is body or not word.endswith(("er", "or")))
             if is_noun and 2 * count > len(after) and (not english.is_verb(word) or word in OFTEN_NOUNS):
                 return word.upper() if prose.is_name(word, body) and word.upper() in body else word
     return None
@@ -128,6 +129,11 @@ def _join_last(text: str) -> str:
     """A list that lost its end gets an "and" before what is now its last item."""
     head, comma, last = text.rpartition(", ")
     is_list = comma and len(last.split()) <= 3 and not re.search(r"\b(?:and|or)\b|\)", last)
-    if not is_list or not english.can_end_phrase(english.words(head)[-1]) or last.split()[0] in PREPOSITIONS:
+    if (
+        not is_list
+        or not english.can_end_phrase(english.words(head)[-1])
+        or last.split()[0] in PREPOSITIONS
+        or last.split()[0].endswith("ly")
+    ):
         return text
     return f"{head}{',' if ',' in head else ''} and {last}"

@@ -4,10 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from skilldoctor.matching.statements import Kind, Statement
-from skilldoctor.repair.keyless import english, prose
-from skilldoctor.repair.keyless.english import Form, form_of, series
-from skilldoctor.repair.keyless.languages import ENGLISH, Language, language_of
+from skilldoctor.matching.statements import Kind, Statement, english, prose
+from skilldoctor.matching.statements.english import Form, form_of, series
+from skilldoctor.matching.statements.languages import ENGLISH, Language, language_of
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.text import estimate_tokens
 
@@ -150,7 +149,8 @@ def not_for_sentences(items: Sequence[Item], language: Language) -> list[str]:
         else:
             others.append(item)
     written = [language.avoid.format(series(things))] if things else []
-    for frame, texts in _by_frame(others).items():
+    # A second "Do not use" would say less than it costs.
+    for frame, texts in list(_by_frame(others).items())[:1]:
         written.append(_sentence("Do not use", frame, texts))
     return written
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from skilldoctor.matching.clauses import sentences
+from skilldoctor.matching.statements import prose
+from skilldoctor.matching.statements.english import Form, form_of, in_third_person, is_plural
+from skilldoctor.matching.statements.languages import ENGLISH, Language
 from skilldoctor.matching.words import stems
-from skilldoctor.repair.keyless import prose
 from skilldoctor.repair.keyless.closing import close
-from skilldoctor.repair.keyless.english import Form, form_of, in_third_person, is_plural
-from skilldoctor.repair.keyless.languages import ENGLISH, Language
 from skilldoctor.repair.keyless.summary import find_summary
 from skilldoctor.repair.keyless.thinness import FEW_WORDS, is_thin
 from skilldoctor.skill.snapshot import Skill

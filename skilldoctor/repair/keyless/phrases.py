@@ -5,16 +5,17 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from skilldoctor.matching.statements import english, prose
+from skilldoctor.matching.statements.vocabulary import DETERMINERS, PREPOSITIONS
 from skilldoctor.matching.words import stems, weight
-from skilldoctor.repair.keyless import english, prose
 from skilldoctor.repair.keyless.thinness import says_when
-from skilldoctor.repair.keyless.vocabulary import DETERMINERS, PREPOSITIONS
 from skilldoctor.skill.snapshot import Skill
 
 _MOST_WORDS = 3
 _MOST_TOPICS = 4
 _MOST_VERBS = 3
 _TELLING = 0.5
+_RARE = 0.75
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:-[A-Za-z0-9]+)*")
 _REQUEST = re.compile(r"(?i)(?:^|[.!?,:;—] |\b(?:and|please|you|me|i|to) )(?=([a-z]+) (.{1,90}))")
 # With the object alone these say nothing, or something else: "make my resume shorter".
@@ -29,6 +30,11 @@ class Topic:
     """With its article, if it needs one."""
     verbs: tuple[str, ...]
     """What the prompts ask to have done to it."""
+
+    @property
+    def is_specific(self) -> bool:
+        own = stems(self.noun)
+        return len(own) > 1 or not self.noun.islower() or weight(own[0]) >= _RARE
 
 
 @dataclass(frozen=True)
@@ -161,4 +167,5 @@ def _as_written(mentions: list[_Mention], body: str) -> str | None:
 def _as_spelt(word: str, body: str) -> str:
     """People type "api" and "github". The author's usual spelling is the right one."""
     spellings = Counter(re.findall(rf"(?<=[a-z] )(?i:{re.escape(word)})(?![\w./-])", body))
-    return next((spelling for spelling, _ in spellings.most_common(1) if not spelling.istitle()), word)
+    usual = next((spelling for spelling, _ in spellings.most_common(1)), word)
+    return word if usual.istitle() or not word.islower() else usual

@@ -3,23 +3,24 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from skilldoctor.checks.security.redact import redact
+from skilldoctor.hosts.faults import MAX_DESCRIPTION
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.matching.clauses import split_clauses
 from skilldoctor.matching.judge import estimate
 from skilldoctor.matching.statements import Kind, find_statements
+from skilldoctor.matching.statements.english import series
+from skilldoctor.matching.statements.languages import ENGLISH, Language, language_of
+from skilldoctor.matching.statements.prose import upper_first
 from skilldoctor.matching.words import stems, weight
 from skilldoctor.repair.evidence import Candidate, Evidence
 from skilldoctor.repair.keyless.catch_all import without_catch_all
-from skilldoctor.repair.keyless.english import series
-from skilldoctor.repair.keyless.languages import ENGLISH, Language, language_of
 from skilldoctor.repair.keyless.lifting import Item, lift, not_for_sentences, use_sentences
 from skilldoctor.repair.keyless.opening import Opening, whole_opening
 from skilldoctor.repair.keyless.phrases import Topic, unwanted_topics, wanted_topics
-from skilldoctor.repair.keyless.prose import upper_first
 from skilldoctor.repair.keyless.thinness import is_thin, lacks_when, says_when
 from skilldoctor.skill.snapshot import Skill
 
-MAX_CHARACTERS = 1024
 MAX_CANDIDATES = 4
 _PREFERRED_CHARACTERS = 600
 
@@ -108,14 +109,16 @@ def _in_english(prompts: Sequence[str]) -> list[str]:
 def _asked_for(topics: Sequence[Topic]) -> tuple[Item, ...]:
     """One item: "asks to write or review a cover letter, or asks about salary history"."""
     acted = next((topic for topic in topics if topic.verbs), None)
-    others = [topic.noun for topic in topics if topic is not acted]
+    # A lone common noun says too little without its verb: "asks about roles".
+    others = [topic.noun for topic in topics if topic is not acted and topic.is_specific]
     parts = [f"asks to {series(list(acted.verbs))} {acted.noun}"] if acted else []
     parts += [f"asks about {series(others)}"] if others else []
     return (Item("when the user", ", or ".join(parts), "prompts that should fire it"),) if parts else ()
 
 
 def _lifted(skill: Skill, kind: Kind, language: Language) -> list[Item]:
-    return [item for statement in find_statements(skill, kind) if (item := lift(statement, skill, language))]
+    items = (lift(statement, skill, language) for statement in find_statements(skill, kind))
+    return [item for item in items if item and redact(item.text) == item.text]
 
 
 def _told(opening: str, items: Sequence[Item]) -> str:
@@ -156,7 +159,9 @@ def _write(opening: str, addition: _Addition, language: Language) -> str:
 
 
 def _is_allowed(text: str) -> bool:
-    return len(stems(text)) >= 4 and len(text) <= MAX_CHARACTERS and not {"<", ">"} & set(text)
+    return (
+        len(stems(text)) >= 4 and len(text) <= MAX_DESCRIPTION and not {"<", ">"} & set(text) and redact(text) == text
+    )
 
 
 def _merit(description: str, evidence: Evidence) -> int:

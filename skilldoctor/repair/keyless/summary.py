@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from skilldoctor.matching.statements import Kind, find_statements, plain
+from skilldoctor.matching.statements import Kind, english, find_statements, plain, prose
+from skilldoctor.matching.statements.english import Form, form_of
+from skilldoctor.matching.statements.languages import ENGLISH, Language, language_of
 from skilldoctor.matching.words import stems
-from skilldoctor.repair.keyless import english, prose
-from skilldoctor.repair.keyless.english import Form, form_of
-from skilldoctor.repair.keyless.languages import ENGLISH, Language, language_of
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.text import estimate_tokens
 
@@ -27,7 +26,7 @@ _NOT_A_SUMMARY = re.compile(
     r"(?:i|we|it|its|they|this|that|these|there|if|when|before|after|once|on|in|for|all|every|each|most|no|not|do|don't"
     r"|never|always|only|uses?|follows?|load|ask|keep|treat|be|start|default|prefer|see|note|important|make sure|ensure"
     r"|announce|assumes?|act|has|is|does|version|status|requires?|then|also|but|and|so|stop|avoid|invoke|call|let|core"
-    r"|belongs|fills|works|needs|depends|exists|lives|complements|replaces|conforms|expects|relies|runs? (?:on|in|as)"
+    r"|belongs|treats|stage|phase|step|fills|works|needs|depends|exists|lives|complements|replaces|conforms|expects|relies|runs? (?:on|in|as)"
     r"|read (?:the|this|all))\b"
     r"|.*\b(?:you|your|must|this skill|the user's request|is not|are not|siblings?|that same|otherwise|means)\b|.*\?$|[\"“]|.{0,25}, not "
     r"|.*[你您]|不要|默认|先|只",

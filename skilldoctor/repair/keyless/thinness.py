@@ -2,8 +2,8 @@
 
 import re
 
-from skilldoctor.repair.keyless import english, prose
-from skilldoctor.repair.keyless.vocabulary import PREPOSITIONS
+from skilldoctor.matching.statements import english, prose
+from skilldoctor.matching.statements.vocabulary import PREPOSITIONS
 from skilldoctor.skill.snapshot import Skill
 
 FEW_WORDS = 8

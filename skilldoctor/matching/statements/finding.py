@@ -7,12 +7,10 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from skilldoctor.matching.clauses import sentences
+from skilldoctor.matching.statements.prose import LONGEST_PARAGRAPH, plain
 from skilldoctor.skill.markdown import Paragraph
 from skilldoctor.skill.snapshot import File, Skill
-from skilldoctor.text import one_line, printable
 
-# A longer paragraph is no statement, and the patterns below need not be run over it.
-_LONGEST_PARAGRAPH = 1500
 _OPENING_PARAGRAPHS = 12
 
 
@@ -71,7 +69,6 @@ _QUOTED = re.compile(r'"([^"]{2,200})"|“([^”]{2,200})”|「([^」]{2,200})�
 _OPENS_WITH_QUOTE = re.compile(r'(?:[\w -]{1,20}[:：] ?)?["“「«]')
 _QUOTES_USER = re.compile(r"(?i)\b(?:users?|says?|asks?|phrases?|requests?|prompts?)\b|\([\"“]|用户|사용자|ユーザ")
 _REDIRECT = re.compile(r"(?:→|->|=>|[—–]|--) ?(?:use|see|route to) |\binstead\b(?! of)", re.IGNORECASE)
-_PICTURES = re.compile("[\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff]")
 
 
 class Kind(Enum):
@@ -101,15 +98,17 @@ def find_statements(skill: Skill, *kinds: Kind) -> list[Statement]:
     return [statement for statement in _read(skill.main) if not kinds or statement.kind in kinds]
 
 
-def plain(markdown: str) -> str:
-    text = one_line(_PICTURES.sub("", printable(markdown[:_LONGEST_PARAGRAPH])))
-    text = re.sub(r"!\[[^\]]*\]\([^)]*\)|^\[[ xX]\] ", "", text)
-    text = re.sub(r"\[([^\[\]]+)\]\([^)]*\)", r"\1", text)
-    text = re.sub(r"(?<![A-Za-z0-9*])(\*{1,3}|_{1,2})(?=[^\s*_])(.+?)(?<=[^\s*_])\1(?![A-Za-z0-9*])", r"\2", text)
-    return re.sub(r"`([A-Za-z][A-Za-z0-9]*)`", r"\1", text).strip()
+def in_description(skill: Skill) -> list[Statement]:
+    """The same kinds of statement, from the text that the model does see."""
+    field = skill.frontmatter.get("description")
+    found: list[Statement] = []
+    for sentence in sentences(plain(f"{skill.description} {skill.frontmatter.text('when_to_use')}")):
+        statement = Statement(Kind.SUMMARY, sentence, field.line if field else 1, "the description")
+        found += _with_examples(_says(statement, trusted=True) or _labelled(statement) or statement)
+    return found
 
 
-def quotations(text: str) -> list[str]:
+def _quotations(text: str) -> list[str]:
     return [match[match.lastindex or 0].strip() for match in _QUOTED.finditer(text)]
 
 
@@ -136,7 +135,7 @@ def _with_examples(statement: Statement) -> Iterator[Statement]:
     # What follows an arrow or a "not" is the answer to a request, or its opposite.
     asked = re.split(r'→|->|=>|\b(?:not|unless|rather than) (?=["“])', statement.text)[0]
     if _OPENS_WITH_QUOTE.match(asked) or (statement.kind is not Kind.EXAMPLE and _QUOTES_USER.search(asked)):
-        yield from (replace(statement, kind=kind, text=text, lead="") for text in quotations(asked))
+        yield from (replace(statement, kind=kind, text=text, lead="") for text in _quotations(asked))
 
 
 def _in_frontmatter(file: File) -> Iterator[Statement]:
@@ -181,7 +180,7 @@ def _in_body(file: File) -> Iterator[Statement]:
         if previous and previous.headings != paragraph.headings:
             introduction = None
         previous = paragraph
-        if paragraph.in_table or paragraph.list_depth > 1 or len(paragraph.text) > _LONGEST_PARAGRAPH:
+        if paragraph.in_table or paragraph.list_depth > 1 or len(paragraph.text) > LONGEST_PARAGRAPH:
             continue
         section = _section(paragraph)
         opening = index < _OPENING_PARAGRAPHS and _is_opening(paragraph, file)

@@ -3,7 +3,7 @@
 import re
 from enum import Enum, auto
 
-from skilldoctor.repair.keyless.vocabulary import (
+from skilldoctor.matching.statements.vocabulary import (
     ADJECTIVES,
     CONJUNCTIONS,
     DETERMINERS,
@@ -44,9 +44,16 @@ def is_verb(word: str) -> bool:
     return word in VERBS or word.removeprefix("re-").removeprefix("auto-") in VERBS
 
 
-def is_third_person(word: str) -> bool:
+def base_of(word: str) -> str:
+    """ "Writes" as "Write". Any other word stays as it is."""
+    if not word.endswith("s") or is_verb(word.lower()):
+        return word
     bases = (word[:-1], word.removesuffix("es"), word.removesuffix("ies") + "y")
-    return word.endswith("s") and not is_verb(word) and any(map(is_verb, bases))
+    return next((base for base in bases if is_verb(base.lower())), word)
+
+
+def is_third_person(word: str) -> bool:
+    return base_of(word) != word
 
 
 def is_gerund(word: str) -> bool:

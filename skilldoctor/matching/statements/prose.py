@@ -2,14 +2,17 @@
 
 import re
 
-from skilldoctor.checks.security.redact import redact
 from skilldoctor.matching.clauses import sentences
-from skilldoctor.repair.keyless import english
-from skilldoctor.repair.keyless.languages import Language
-from skilldoctor.repair.keyless.vocabulary import CONJUNCTIONS, DETERMINERS
+from skilldoctor.matching.statements import english
+from skilldoctor.matching.statements.languages import Language
+from skilldoctor.matching.statements.vocabulary import CONJUNCTIONS, DETERMINERS
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.text import estimate_tokens
+from skilldoctor.text import estimate_tokens, one_line, printable
 
+# A longer paragraph is no statement, and no pattern need be run over it.
+LONGEST_PARAGRAPH = 1500
+
+_PICTURES = re.compile("[\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff]")
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3041-\u30ff\u3400-\u9fff]")
 _CLOSED = re.compile(r"""(?:(?<!\.\.)\.|[!?。！？])["'”’)」]*$""")
 _TRIGGER_OPENING = re.compile(
@@ -35,6 +38,14 @@ _TAIL = re.compile(
 )
 
 
+def plain(markdown: str) -> str:
+    text = one_line(_PICTURES.sub("", printable(markdown[:LONGEST_PARAGRAPH])))
+    text = re.sub(r"!\[[^\]]*\]\([^)]*\)|^\[[ xX]\] ", "", text)
+    text = re.sub(r"\[([^\[\]]+)\]\([^)]*\)", r"\1", text)
+    text = re.sub(r"(?<![A-Za-z0-9*])(\*{1,3}|_{1,2})(?=[^\s*_])(.+?)(?<=[^\s*_])\1(?![A-Za-z0-9*])", r"\2", text)
+    return re.sub(r"`([A-Za-z][A-Za-z0-9]*)`", r"\1", text).strip()
+
+
 def length(text: str) -> int:
     """In words, at two characters to a word where there are no spaces."""
     return len(re.findall(r"(?<!\S)[^\w\s]*\w", _UNSPACED.sub(" ", text))) + len(_UNSPACED.findall(text)) // 2
@@ -58,9 +69,9 @@ def is_balanced(text: str) -> bool:
 
 
 def is_prose(text: str) -> bool:
-    """No code, path, markup or secret, nothing left open, and no pointer to what the model cannot see."""
+    """No code, path or markup, nothing left open, and no pointer to what the model cannot see."""
     clean = not (_NOT_PROSE.search(text) or _POINTS_ELSEWHERE.search(text))
-    return clean and is_balanced(text) and redact(text) == text and re.search(r"[^\W\d]", text) is not None
+    return clean and is_balanced(text) and re.search(r"[^\W\d]", text) is not None
 
 
 def gist(text: str, tokens: int) -> str | None:

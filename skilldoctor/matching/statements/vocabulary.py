@@ -47,7 +47,7 @@ test trigger view work
 FINITE = _words("""
 is are was were has have had does do did can cannot could should would will must may might need needs want wants asks
 says mentions requires contains involves includes fails exists seems looks feels keeps isn't aren't doesn't don't
-won't can't hasn't haven't depends exceeds becomes gets got went shows returns be been
+won't can't hasn't haven't depends dominates matters applies exceeds becomes gets got went shows returns be been
 """)
 """Verbs that make a clause of the words around them."""
 
