@@ -72,6 +72,10 @@ class Document:
     def code_block_at(self, offset: int) -> Span | None:
         return _around(self.code_blocks, offset)
 
+    def fence_at(self, line: int) -> Fence | None:
+        index = bisect.bisect_left(self.fences, line, key=lambda fence: fence.line) - 1
+        return self.fences[index] if index >= 0 and line <= self.fences[index].end_line else None
+
 
 def _around(spans: tuple[Span, ...], offset: int) -> Span | None:
     index = bisect.bisect_right(spans, offset, key=lambda span: span.start) - 1
@@ -81,10 +85,14 @@ def _around(spans: tuple[Span, ...], offset: int) -> Span | None:
 def parse(text: str, first_line: int = 1, first_offset: int = 0) -> Document:
     """The two numbers say where in its file the text begins."""
     # A lone CR would start a line for the parser but not for an editor.
-    return _Reader(re.sub("\r(?!\n)", " ", text).encode(errors="replace"), first_line, first_offset).read()
+    text = re.sub("\r(?!\n)", " ", text).encode(errors="replace").decode()
+    # CommonMark takes the lines after `<example>` for raw HTML. The model reads them as the Markdown that they are.
+    parsed = _LONE_TAG.sub(lambda tag: "\n".ljust(len(tag[0])), f"\n{text}")[1:]
+    return _Reader(text.encode(), first_line, first_offset).read(parsed)
 
 
 _CONTINUATION = re.compile(r"\r?\n[ \t>]*")
+_LONE_TAG = re.compile(r"\n</?[A-Za-z][A-Za-z0-9_-]*(?: [ -;=?-~]{0,200})?>(?=[ \t]*\r?\n)")
 _INLINE = frozenset({"Emphasis", "Strong", "Link", "Image"})
 
 
@@ -104,8 +112,9 @@ class _Reader:
         self.inside = {"Item": 0, "Table": 0, "BlockQuote": 0}
         self.text_line = first_line
 
-    def read(self) -> Document:
-        events: Any = pyromark.events_with_range(self.data.decode(), options=pyromark.Options.ENABLE_TABLES)
+    def read(self, parsed: str) -> Document:
+        """`parsed` may differ from the text, as long as every byte keeps its place."""
+        events: Any = pyromark.events_with_range(parsed, options=pyromark.Options.ENABLE_TABLES)
         start = end = -1  # The run of inline text since the last block began or ended.
         for event, where in events:
             if isinstance(event, str):
@@ -129,7 +138,8 @@ class _Reader:
             if name in self.inside:
                 self.inside[name] += 1 if "Start" in event else -1
             elif name in ("CodeBlock", "HtmlBlock"):
-                content = "".join(inner.get("Text", "") for inner, _ in takewhile(lambda e: "End" not in e[0], events))
+                rows = takewhile(lambda row: "End" not in row[0], events)
+                content = b"".join(self.data[row["start"] : row["end"]] for _, row in rows).decode()
                 if name == "CodeBlock":
                     self._add_code(where, detail, content.replace("\r\n", "\n"))
         return Document(

@@ -60,5 +60,9 @@ class Lines:
     def line(self, offset: int) -> int:
         return bisect.bisect_right(self._starts, offset)
 
+    def start(self, line: int) -> int:
+        """The offset at which a line begins; for a line past the end, the last line."""
+        return self._starts[min(line, len(self._starts)) - 1]
+
     def column(self, offset: int) -> int:
         return offset - self._starts[self.line(offset) - 1] + 1
