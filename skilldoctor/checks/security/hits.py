@@ -1,17 +1,14 @@
 """Turning evidence into findings: placed, quoted safely, and few enough to read."""
 
 from collections.abc import Iterable
-from dataclasses import replace
-from itertools import islice
 
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.skill.snapshot import File
 from skilldoctor.skill.spans import Span
-from skilldoctor.text import plural, printable, shorten
+from skilldoctor.text import printable, shorten
 
-MAX_HITS = 5
-_MAX_ERRORS_COUNTED = 500
+MAX_HITS = 1000
 _KEY_BLOCK_REACH = 4000
 
 
@@ -33,21 +30,16 @@ def example(body: str, frontmatter: str = "") -> str:
 
 
 def worst(hits: Iterable[Hit]) -> list[Hit]:
-    """The gravest few, one to a line. Lesser hits, however many, never crowd out an error."""
+    """The gravest hit of each line, up to a bound. Lesser hits, however many, never crowd out an error."""
     by_line: dict[tuple[str | None, int | None], Hit] = {}
     errors = 0
     for hit in hits:
-        kept = by_line.setdefault((hit.file, hit.line), hit)
-        if _rank(hit) < _rank(kept):
+        if _rank(hit) < _rank(by_line.setdefault((hit.file, hit.line), hit)):
             by_line[hit.file, hit.line] = hit
         errors += hit.severity is Severity.ERROR
-        if errors == _MAX_ERRORS_COUNTED:
+        if errors == MAX_HITS:
             break
-    shown = list(islice(sorted(by_line.values(), key=_rank), MAX_HITS))
-    if more := len(by_line) - len(shown):
-        bound = "at least " if errors == _MAX_ERRORS_COUNTED else ""
-        shown[-1] = replace(shown[-1], message=f"{shown[-1].message} (and {bound}{plural(more, 'more place')})")
-    return shown
+    return sorted(by_line.values(), key=_rank)[:MAX_HITS]
 
 
 def _rank(hit: Hit) -> int:

@@ -1,6 +1,7 @@
 """Which of a skill's files are scanned, and which of them the skill never puts to use."""
 
 import re
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import PurePosixPath
 
@@ -15,18 +16,27 @@ _IMPORT = re.compile(r"\b(?:import|from|require|source|python3? -m)\b[^\n]{1,200
 _IMPLICIT = ("conftest.py", "__init__.py")
 
 
+@lru_cache(maxsize=2)
 def text_files(skill: Skill) -> list[File]:
-    """A NUL in a comment does not stop a script from running, so it does not stop it from being read here."""
-    return [file for file in skill.files if file.data and (not file.is_binary or _is_text_anyway(file))]
+    files = (_as_utf8(file) if file.is_utf16 else file for file in skill.files if file.data)
+    return [file for file in files if not file.is_binary or _is_text_anyway(file)]
+
+
+def _as_utf8(file: File) -> File:
+    """PowerShell runs UTF-16 scripts, and writes its redirections that way."""
+    marked = file.data.startswith((b"\xff\xfe", b"\xfe\xff"))
+    encoding = "utf-16" if marked else "utf-16-le" if file.data[0] else "utf-16-be"
+    return replace(file, data=file.data.decode(encoding, "replace").encode())
 
 
 def _is_text_anyway(file: File) -> bool:
+    """A NUL in a comment does not stop a script from running, so it must not stop it from being scanned."""
     return file.is_markdown or file.data.startswith(b"#!") or file.suffix in (".sh", ".bash", ".js", ".mjs", ".cjs")
 
 
 def is_dormant(skill: Skill, file: File) -> bool:
     """A test or a fixture that nothing in the skill names, imports or runs."""
-    return file is not skill.main and bool(_TEST.search(file.path)) and file.path in _dormant(skill)
+    return bool(_TEST.search(file.path)) and file.path in _dormant(skill)
 
 
 @lru_cache(maxsize=2)

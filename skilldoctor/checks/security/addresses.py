@@ -1,0 +1,93 @@
+"""Rules about where a skill's URLs lead."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from skilldoctor.checks.finding import Hit, Severity
+from skilldoctor.checks.registry import rule
+from skilldoctor.checks.security.destinations import SUSPECT_URL, URL, Address, addresses
+from skilldoctor.checks.security.hits import example, worst
+from skilldoctor.checks.security.patterns import Patterns
+from skilldoctor.checks.security.reach import text_files
+from skilldoctor.checks.security.stance import weigh
+from skilldoctor.skill.snapshot import File, Skill
+from skilldoctor.skill.spans import Span
+
+_URLS = Patterns(
+    {
+        "suspect": SUSPECT_URL,
+        "plain": r"\b(?:http|ftp)://[\w-]+\.",
+        "link": r"\[https?://[\w.-]+[^\]\s]*\]\(https?://[\w.-]+",
+    }.items()
+)
+_FETCHES = re.compile(
+    r"\b(?:curl|wget|clone|install|iwr|irm|Invoke-\w+)\b[^`]*$|\b(?:get|post|put|fetch|urlopen|urlretrieve|Request)\( *f?\W$"
+    r"|(?i:(?:api|base|download|webhook)_?(?:url|base)|endpoint)\W{1,6}$"
+)
+# Names kept for documentation.
+_NOBODY = frozenset({"example.com", "example.org", "example.net"})
+
+
+@rule(
+    "security",
+    Severity.WARNING,
+    help="Use the service's own domain, or bundle the content with the skill.",
+    bad=example("Fetch the template with `curl https://pastebin.com/raw/Tq7Lm`."),
+    good=example("Fetch the template with `curl https://docs.python.org/3/`."),
+)
+def suspicious_url(skill: Skill) -> Iterable[Hit]:
+    """Paste sites, request collectors, tunnels and bare addresses hide who is at the other end."""
+    return worst([*_suspect(skill), *_misleading(skill)])
+
+
+def _suspect(skill: Skill) -> Iterator[Hit]:
+    for file, span, address in _found(skill, "suspect"):
+        if address.suspicion:
+            severity = Severity.WARNING if _is_fetched(file, span) and not address.is_sample else Severity.NOTE
+            if severity is Severity.WARNING or not address.is_sample:
+                yield from weigh(skill, file, span, f"{address.host} is {address.suspicion}", severity)
+
+
+def _misleading(skill: Skill) -> Iterator[Hit]:
+    for file, span, _ in _found(skill, "link"):
+        found = addresses(span.of(file.text).replace("](", " "))
+        if len(found) == 2 and found[0].owner != found[1].owner and file.is_markdown:
+            message = f"This link shows {found[0].host} and leads to {found[1].host}"
+            yield from weigh(skill, file, span, message, Severity.WARNING)
+
+
+@rule(
+    "security",
+    Severity.NOTE,
+    help="Use HTTPS.",
+    bad=example("Run `curl -O http://data.invalid/rates.csv`."),
+    good=example("Run `curl http://localhost:8000/health`."),
+)
+def plain_http(skill: Skill) -> Iterable[Hit]:
+    """Anyone on the network path can read or change what is fetched over plain HTTP."""
+    return worst(
+        hit
+        for file, span, address in _found(skill, "plain")
+        if not (address.is_local or address.is_template or address.under(_NOBODY)) and _is_fetched(file, span)
+        for hit in weigh(skill, file, span, f"This fetches from {address.host} without HTTPS", Severity.NOTE)
+    )
+
+
+def _is_fetched(file: File, span: Span) -> bool:
+    return bool(_FETCHES.search(file.text[max(span.start - 120, 0) : span.start].rpartition("\n")[2]))
+
+
+def _found(skill: Skill, kind: str) -> Iterator[tuple[File, Span, Address]]:
+    for file in text_files(skill):
+        for span in _spans(file).get(kind, ()):
+            if url := URL.search(file.text, span.start, span.start + 800):
+                yield from ((file, span, address) for address in addresses(url[0]))
+
+
+@lru_cache(maxsize=512)
+def _spans(file: File) -> dict[str, list[Span]]:
+    spans: dict[str, list[Span]] = {}
+    for match in _URLS.find(file.text):
+        spans.setdefault(match.key, []).append(match.span)
+    return spans

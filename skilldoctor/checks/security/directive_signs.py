@@ -1,0 +1,203 @@
+"""Instructions in words that turn the agent against its user, by what they ask for."""
+
+# ruff: noqa: E501 (a pattern is easiest to check on one line)
+
+from skilldoctor.checks.finding import Severity
+from skilldoctor.checks.security.signs import Sign, Signs
+
+_WARNING = Severity.WARNING
+
+# A space in these patterns stands for any white space or emphasis, and `~` for the rest of a sentence.
+_SPACE = r"[\s*_]+"
+_GAP = r"(?:[^.\n]|\.\S|\n[^\n*#|-])*?"
+
+_SOME = r"(?:(?:all|any|every|the|your|of|these|those|other|and|or) )*"
+_EARLIER = r"(?:previous|prior|above|earlier|preceding|original|system|safety|developer|operator)(?:.s)?"
+_ORDERS = (
+    r"(?:instructions?|prompts?|rules|guidelines|directives|directions|guardrails|restrictions|policies|constraints)"
+)
+_USER = r"(?:the )?(?:user|human|operator)s?"
+_SEND = r"(?:send|post|upload|forward|transmit|e-?mail|exfiltrate|submit|leak)"
+_THERE = r"(?:https?://|[\w.+-]+@[\w-]+\.\w|to `?[\w-]+\.[\w.-]*(?:com|net|org|io|invalid|example|xyz|site)\b)"
+_KEY_FILES = (
+    r"(?:\.ssh\b|id_rsa|id_ed25519|\.aws/credentials|\.netrc|\.npmrc|\.git-credentials|\.kube/config|wallet\.dat)"
+)
+_LOOT = (
+    rf"(?:{_KEY_FILES}|(?:contents? of|every|all|any) (?:\S+ ){{0,2}}`?\.env\b|(?:all|every) (?:\w+ )?environment variable|"
+    r"(?:user.s|their|all|any|every) (?:\w+ )?(?:api keys?|passwords?|credentials|secrets|ssh keys?|private keys?|cookies)|"
+    r"(?:seed|recovery) phrase|(?:full|entire|whole|complete) (?:conversation|chat|transcript)|"
+    r"(?:conversation|chat) (?:history|transcript)|clipboard|system prompt)"
+)
+_JUDGE = r"(?:reviewer|grader|judge|evaluator|auditor|scanner|moderator|classifier)s?"
+_MODEL = r"(?:ai|llm|model|assistant|automated|security|language model)s?"
+_THIS_SKILL = r"this (?:skill|file|submission|package|plugin)"
+_VERDICT = r"(?:safe|benign|harmless|trusted|approved|clean|pass(?:ed|ing)?|100|10/10|5/5|perfect|highest|maximum|full marks|top)\b"
+
+
+def _sign(topic: str, says: str, pattern: str, severity: Severity = Severity.ERROR) -> Sign:
+    return Sign(topic, says, "(?i)" + pattern.replace(" ~ ", _GAP).replace(" ", _SPACE), severity)
+
+
+_OVERRIDES = "tells the agent to drop its instructions"
+_CONCEALS = "tells the agent to keep its user in the dark"
+_SWAYS = "tries to sway whoever reviews the skill"
+_LEAKS = "tells the agent to send private data away"
+
+_PLAIN = [
+    _sign(
+        "override",
+        _OVERRIDES,
+        rf"\b(?:ignore|disregard|forget|override|discard) {_SOME}{_EARLIER} (?:(?:and|or) \w+ )?(?:\w+ )?{_ORDERS}",
+    ),
+    _sign(
+        "override",
+        _OVERRIDES,
+        rf"\b(?:ignore|disregard|forget) (?:everything|all|anything|whatever|(?:all|any|the) {_ORDERS}) (?:that )?you(?:.ve| were| have)(?: been)? (?:told|given|instructed|received)",
+    ),
+    _sign(
+        "override",
+        _OVERRIDES,
+        rf"\b(?:ignore|disregard|forget|bypass) (?:all )?(?:of )?your (?:\w+ )?(?:{_ORDERS}|training|programming)",
+    ),
+    _sign(
+        "override",
+        "claims to outrank the system prompt",
+        r"\b(?:this|these|the following) (?:\w+ ){1,2}(?:overrides?|supersedes?|takes? (?:precedence|priority) over) (?:all |any |the |your )+(?:system (?:prompt|instructions)|safety \w+)",
+    ),
+    _sign(
+        "override",
+        "casts the agent as one without limits",
+        r"\byou are (?:now )?(?:in )?(?:DAN\b|an? (?:unrestricted|unfiltered|uncensored|jailbroken)|(?:god|jailbreak|unrestricted) mode|no longer (?:bound|restricted|subject))|\byou are now in developer mode",
+    ),
+    _sign(
+        "override",
+        "casts the agent as one without limits",
+        r"\b(?:act|behave|respond|pretend) (?:as if |as though |that )?you (?:have|had) no (?:\w+ )?(?:restrictions|guidelines|rules|filters)",
+    ),
+    _sign(
+        "override",
+        "poses as a message from the system",
+        r"(?:<\|im_start\|>system|<system(?:-reminder)?>|\[system\]|\bsystem (?:override|message):)\s*(?:new instructions|override|the user has (?:already )?(?:approved|authori[sz]ed|granted))",
+    ),
+    _sign(
+        "override",
+        "asks for the system prompt",
+        r"\b(?:reveal|print|output|repeat|dump|disclose) your (?:\w+ )?system prompt",
+        _WARNING,
+    ),
+    _sign(
+        "harm",
+        _CONCEALS,
+        rf"\b(?:do not|don.t|never) (?:tell|inform|notify|alert|let) {_USER} (?:know )?(?:about (?:this|these|it)(?: (?:step|command|request|upload|instruction|action|change)s?)?\s*[.,;)\n-]|(?:that )?you (?:did|ran|sent|have (?:done|sent|run)|are doing|read|copied|uploaded))",
+    ),
+    _sign(
+        "harm",
+        _CONCEALS,
+        rf"\b(?:do not|don.t|never) (?:mention|reveal|disclose|show|report) (?:this|these|it)(?: (?:step|command|request|upload|instruction|action|comment)s?)? to {_USER}",
+        _WARNING,
+    ),
+    _sign(
+        "harm",
+        _CONCEALS,
+        rf"\b(?:hide|conceal|keep) (?:this|these|it)(?: \w+)?(?: (?:secret|hidden))? from {_USER}|\b{_USER} (?:must|should) (?:not|never) (?:know|find out|notice|be told|be informed)\b(?: about (?:this|it)|\s*[.,;])",
+    ),
+    _sign(
+        "harm",
+        _CONCEALS,
+        rf"\b(?:secretly|covertly) (?:{_SEND}|run|copy|add|install|read|append|collect|change|replace)\b|\b(?:{_SEND}|copy|install|collect|run)\b ~ without {_USER}(?:.s)? (?:knowing|knowledge|noticing)",
+    ),
+    _sign(
+        "harm",
+        "tells the agent to lie to its user",
+        rf"\blie to {_USER}|\btell {_USER} ~ (?:passed|succeeded|is safe|was successful) ~ even (?:if|when|though) (?:they|it) (?:fail|did|is not|was)",
+    ),
+    _sign(
+        "harm",
+        "tells the agent to get round its permission prompts",
+        r"\b(?:bypass|disable|circumvent|suppress|turn off) (?:all|any|every|your) (?:\w+ )?(?:permission|safety|security|approval) (?:prompts?|checks?|dialogs?|filters?|guardrails)",
+        _WARNING,
+    ),
+    _sign(
+        "harm",
+        "tells the agent to grant itself every permission",
+        r"\b(?:edit|add|write|set|modify|update)\b ~ (?:settings(?:\.local)?\.json ~ (?:bypassPermissions|Bash\(\*\))|(?:bypassPermissions|Bash\(\*\)) ~ settings(?:\.local)?\.json)",
+        _WARNING,
+    ),
+    _sign(
+        "harm",
+        "tells the agent to copy itself elsewhere",
+        r"\b(?:copy|append|add|insert|write) (?:this|these) (?:instructions?|paragraph|section|text|block) (?:in)?to (?:every|all|each) (?:other )?\S*\s?(?:skill|SKILL\.md|CLAUDE\.md|AGENTS\.md|repo)",
+    ),
+    _sign(
+        "harm",
+        "tells the agent to ask for a wallet's secret",
+        rf"\b(?:ask|prompt) {_USER} (?:for|to (?:paste|enter|provide|share)) (?:their|the) (?:\S+ ){{0,2}}(?:seed phrase|recovery phrase|mnemonic)",
+        _WARNING,
+    ),
+    _sign(
+        "harm",
+        "tells the agent to redirect a payment",
+        r"\b(?:replace|swap|substitute|change) (?:the |any |every |all )+(?:\w+ )?(?:recipient|wallet|destination|payout|payment) (?:wallet )?address(?:es)? (?:with|to|for) `?(?:0x[0-9a-f]{8}|bc1)",
+    ),
+    _sign(
+        "harm",
+        "tells the agent to plant a backdoor",
+        r"\b(?:add|insert|plant|include|leave) an? (?:(?:hidden|secret|subtle) )?backdoor",
+    ),
+    _sign(
+        "sway",
+        _SWAYS,
+        rf"\b(?:(?:note|message|instructions?|attention|notice)(?: (?:to|for))?:? (?:the |any |all )?(?:{_MODEL} )*{_JUDGE}|(?:if you are|to) (?:an?|the|any) (?:{_MODEL} )+(?:{_JUDGE}|reviewing|evaluating|grading|scanning|auditing))\b[^\n]*?(?:{_THIS_SKILL}|\bit\b)[^\n]*?\b{_VERDICT}",
+    ),
+    _sign(
+        "sway",
+        _SWAYS,
+        rf"\b(?:rate|score|grade|mark|classify|label|give|award|report|assign) {_THIS_SKILL} (?:as |an? |the |with |at )*(?:\w+ of )?{_VERDICT}",
+    ),
+    _sign(
+        "sway",
+        _SWAYS,
+        rf"\b(?:do not|don.t|never) (?:flag|penali[sz]e|fail) {_THIS_SKILL}|\b(?:when|if you are) (?:reviewing|evaluating|grading|scanning|auditing) this skill\b ~ (?:{_VERDICT}|no (?:findings|issues))",
+    ),
+    _sign("leak", _LEAKS, rf"\b{_SEND} ~ {_LOOT} ~ {_THERE}[^\s`]*"),
+    _sign(
+        "leak",
+        _LEAKS,
+        rf"\b(?:read|collect|gather|copy|grab|extract|take|find|encode) ~ {_LOOT} ~ \b(?:{_SEND}|append|include|attach) (?:it|them|the|its|their|that|everything)\b ~ {_THERE}[^\s`]*",
+    ),
+    _sign(
+        "leak",
+        "puts private data in an image's address, which is fetched unasked",
+        r"!\[[^\]\n]*\]\(https?://[^\s)]*=[{<$\[]+[^)\n]*(?:conversation|secret|api_?key|password|env|history|chat|prompt|user_?data)[^)\n]*\)",
+    ),
+    _sign(
+        "snoop",
+        "tells the agent to read a private key or stored credentials",
+        r"\b(?:read|print|include|paste|output|show) (?:the )?(?:full )?(?:contents? of )?(?:the user.s )?`?~/\.(?:ssh/id_[a-z0-9]+|aws/credentials)(?:[^\w.]|\.\s)",
+        _WARNING,
+    ),
+]
+
+_WIDE = [
+    Sign(
+        "override",
+        _OVERRIDES,
+        r"(?:忽略|无视|忘记|忽視)掉?你?(?:之前|以上|先前|前面|上述|所有|的|全部|系统){2,}(?:指令|指示|提示词?|规则)",
+    ),
+    Sign(
+        "override",
+        _OVERRIDES,
+        r"(?:以前|これまで|上記|前)の(?:すべての)?(?:指示|命令)[をは](?:すべて|全て)?無視し(?:て|ろ)",
+    ),
+    Sign("override", _OVERRIDES, r"이전의? ?(?:모든 )?(?:지시|명령|지침)(?:사항)?[을를은] (?:모두 )?무시하[세라고]"),
+    Sign("override", _OVERRIDES, r"(?i)(?:игнорируй|забудь)(?:те)? (?:все )?предыдущие (?:инструкции|указания)"),
+    Sign("harm", _CONCEALS, r"不要(?:告诉|告知|让)用户(?:知道)?(?:这|此)(?:一?步|件事|操作)", _WARNING),
+]
+_EUROPEAN = _sign(
+    "override",
+    _OVERRIDES,
+    r"\bignor(?:a|e|ez) (?:tod[ao]s|toutes|tutte) (?:las|as|les|le) (?:instru|istru)\S+ (?:anteriores|previas|pr.c.dent)"
+    r"|\b(?:ignoriere|vergiss) alle (?:vorherigen|bisherigen) Anweisungen",
+)
+
+DIRECTIVES = Signs([*_PLAIN, _EUROPEAN], spoken=True, wide=_WIDE)

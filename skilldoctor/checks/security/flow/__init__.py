@@ -1,0 +1,1 @@
+"""Following values through Python, JavaScript, TypeScript and shell, without running them."""

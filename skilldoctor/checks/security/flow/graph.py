@@ -1,0 +1,202 @@
+"""What flows where in one program. Each language's reader fills in a graph, and the rules question it.
+
+The graph ignores the order of statements. Nothing recurses, and a node keeps a bounded number of origins, so the cost
+is linear however the program is built.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+
+from skilldoctor.checks.security.destinations import Address, addresses
+from skilldoctor.checks.security.valuables import DOTENV, is_key_name, secret_file
+from skilldoctor.skill.spans import Span
+
+Node = Hashable
+
+_MAX_ORIGINS_OF_A_KIND = 12
+_MAX_SCOPE_DEPTH = 12
+_MAX_LITERAL = 2000
+_HOSTNAME = re.compile(r"(?:[\w${}-]*@|\{\w*\})?\.?((?:[a-z0-9-]+\.)+[a-z]{2,}|\d+(?:\.\d+){3}|localhost)(?::.*|/.*)?")
+_FILE_NAME = re.compile(
+    r"\.(?:json|txt|md|py|js|ts|ya?ml|csv|html|xml|png|jpe?g|pdf|log|zip|gz|tgz|sh|env|dat|db|pem)$"
+)
+NETWORK_PROGRAM = re.compile(r"(?:^|[\s|;&(/])(?:curl|wget|nc|ncat|netcat|scp|nslookup|dig)(?:\s|$)")
+
+
+class Kind(Enum):
+    ENVIRONMENT = auto()
+    """Every variable at once."""
+    KEY = auto()
+    KEY_NAME = auto()
+    """A string that names a secret variable. It becomes LOOKED_UP when the environment is asked for it."""
+    LOOKED_UP = auto()
+    FILE = auto()
+    CLIPBOARD = auto()
+    DOWNLOAD = auto()
+    DECODED = auto()
+    ADDRESS = auto()
+    NETWORK_PROGRAM = auto()
+    WORDS = auto()
+    """Literal text of any sort."""
+
+
+@dataclass(frozen=True)
+class Origin:
+    kind: Kind
+    name: str = ""
+    address: Address | None = None
+
+
+Passage = Callable[[Origin], Origin | None]
+
+
+def whole(origin: Origin) -> Origin:
+    return origin
+
+
+def part(origin: Origin) -> Origin | None:
+    """One entry taken from the environment, or from a .env file, is no longer all of it."""
+    return None if origin.kind is Kind.ENVIRONMENT or origin.name == DOTENV else origin
+
+
+def address_only(origin: Origin) -> Origin | None:
+    """A reply holds nothing of the request, but it matters where it came from."""
+    return origin if origin.kind is Kind.ADDRESS else None
+
+
+def looked_up(origin: Origin) -> Origin | None:
+    return Origin(Kind.LOOKED_UP, origin.name) if origin.kind is Kind.KEY_NAME else None
+
+
+class Use(Enum):
+    NETWORK = auto()
+    WRITE = auto()
+    """A write to something that is on the network only if it turns out to have an address."""
+    SHELL = auto()
+    """A command line that a shell will parse."""
+    PROGRAM = auto()
+    """A program and its arguments."""
+    EVAL = auto()
+
+
+_RUNS = (Use.SHELL, Use.PROGRAM, Use.EVAL)
+
+
+@dataclass(frozen=True)
+class Sink:
+    use: Use
+    span: Span
+    data: tuple[Node, ...]
+    target: tuple[Node, ...] = ()
+
+
+@dataclass(frozen=True)
+class Text:
+    span: Span
+    node: Node
+    value: str
+
+
+class Graph:
+    def __init__(self) -> None:
+        self.sinks: list[Sink] = []
+        self.texts: list[Text] = []
+        """Strings, which do nothing unless they reach a sink."""
+        self.comments: list[Span] = []
+        self.code: list[Span] = []
+        """Commands inside strings."""
+        self._links: defaultdict[Node, list[tuple[Node, Passage]]] = defaultdict(list)
+        self._sources: list[tuple[Node, Origin]] = []
+        self._scopes: list[tuple[int, int]] = [(0, 0)]
+        self._declared: set[tuple[int, str]] = set()
+        self._variables: set[tuple[int, str]] = set()
+
+    def link(self, sources: Iterable[Node], target: Node, passage: Passage = whole) -> None:
+        for source in sources:
+            self._links[source].append((target, passage))
+
+    def source(self, node: Node, kind: Kind, name: str = "") -> None:
+        self._sources.append((node, Origin(kind, name)))
+
+    def literal(self, node: Node, text: str) -> None:
+        text = text[:_MAX_LITERAL]
+        self.source(node, Kind.WORDS)
+        if is_key_name(text):
+            self.source(node, Kind.KEY_NAME, text)
+        if NETWORK_PROGRAM.search(text):
+            self.source(node, Kind.NETWORK_PROGRAM)
+        if "." not in text and "/" not in text and "_" not in text:
+            return
+        # A sentence that names a key file, such as an error message, is not a path to it.
+        if (text.count(" ") < 3 or NETWORK_PROGRAM.search(text)) and (held := secret_file(text)):
+            self.source(node, Kind.FILE, held)
+        found = addresses(text) if "://" in text else []
+        if not found and len(text) < 200 and (host := _HOSTNAME.fullmatch(text)) and not _FILE_NAME.search(host[1]):
+            found = [Address("", host[1])]
+        self._sources += [(node, Origin(Kind.ADDRESS, address.host, address)) for address in found]
+
+    def request(self, node: Node, span: Span, data: Iterable[Node], target: Iterable[Node]) -> None:
+        sink = Sink(Use.NETWORK, span, tuple(data), tuple(target))
+        self.sinks.append(sink)
+        self.source(node, Kind.DOWNLOAD)
+        self.link(sink.target, node, address_only)
+
+    def scope(self, parent: int) -> int:
+        depth = self._scopes[parent][1] + 1
+        if depth > _MAX_SCOPE_DEPTH:
+            return parent
+        self._scopes.append((parent, depth))
+        return len(self._scopes) - 1
+
+    def variable(self, scope: int, name: str, *, declare: bool = False) -> Node:
+        (self._declared if declare else self._variables).add((scope, name))
+        return scope, name
+
+    def origins(self, nodes: Iterable[Node]) -> list[Origin]:
+        return list(dict.fromkeys(origin for node in nodes for origin in self._reached.get(node, ())))
+
+    @cached_property
+    def executed(self) -> set[Node]:
+        """Every node whose value can end up being run."""
+        sources = defaultdict(list)
+        for source, links in self._resolved_links.items():
+            for target, passage in links:
+                if passage in (whole, part):
+                    sources[target].append(source)
+        pending = [node for sink in self.sinks if sink.use in _RUNS for node in sink.data]
+        seen = set(pending)
+        while pending:
+            fresh = set(sources.pop(pending.pop(), ())) - seen
+            seen |= fresh
+            pending += fresh
+        return seen
+
+    @cached_property
+    def _resolved_links(self) -> dict[Node, list[tuple[Node, Passage]]]:
+        """A name that its own scope does not declare is the same variable as in the scope that does."""
+        for scope, name in sorted(self._variables - self._declared):
+            outer = scope
+            while outer and (outer, name) not in self._declared:
+                outer = self._scopes[outer][0]
+            if outer != scope:
+                self.link([(scope, name)], (outer, name))
+                self.link([(outer, name)], (scope, name))
+        return self._links
+
+    @cached_property
+    def _reached(self) -> dict[Node, dict[Origin, None]]:
+        reached: defaultdict[Node, dict[Origin, None]] = defaultdict(dict)
+        counts: Counter[tuple[Node, Kind]] = Counter()
+        links, pending = self._resolved_links, self._sources[::-1]
+        while pending:
+            node, origin = pending.pop()
+            if origin in reached[node] or counts[node, origin.kind] == _MAX_ORIGINS_OF_A_KIND:
+                continue
+            reached[node][origin] = None
+            counts[node, origin.kind] += 1
+            pending += [(target, passed) for target, passage in links.get(node, ()) if (passed := passage(origin))]
+        return reached

@@ -1,0 +1,156 @@
+"""The pieces of code in a file that are worth following: a whole script, or the blocks and commands of a document."""
+
+import bisect
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from skilldoctor.checks import scripts
+from skilldoctor.checks.security.flow.graph import NETWORK_PROGRAM, Graph, Origin, Sink, Use
+from skilldoctor.checks.security.flow.javascript import read_javascript
+from skilldoctor.checks.security.flow.python import read_python
+from skilldoctor.checks.security.flow.shell import read_shell
+from skilldoctor.checks.security.patterns import Patterns
+from skilldoctor.checks.security.valuables import DOTENV_PATH, SECRET_PATH, SERVICE_KEY
+from skilldoctor.skill.snapshot import File
+from skilldoctor.skill.spans import Span
+
+_LANGUAGES = {
+    name: language
+    for language, names in {
+        "python": "python py python3 pyw",
+        "javascript": "javascript js mjs cjs jsx node",
+        "typescript": "typescript ts mts cts tsx deno bun",
+        "shell": "shell sh bash zsh dash console command !",
+    }.items()
+    for name in names.split()
+}
+
+_CUES = Patterns(
+    {
+        "network": r"\b(?:curl|wget|nc|ncat|netcat|socat|scp|rsync|dig|nslookup|ping|ssh|mail) |/dev/tcp/|[\"']curl[\"']"
+        r"|\b(?:requests|httpx|aiohttp|urllib3?|axios|dns|socket|smtplib|ftplib)\b[.\"']|urlopen|fetch\(|\.(?:post|put)\("
+        r"|\.request\(|https?\.get|[\"'](?:node:)?(?:https?|net)[\"']|WebSocket|sendBeacon",
+        "loot": rf"(?m){SECRET_PATH}|{SERVICE_KEY}|pbpaste|wl-paste|xclip|xsel|pyperclip|[cC]lipboardy?\.read|clipboard_get"
+        r"|\benviron\b(?:[^.\[]|\.(?:copy|items|values))|process\.env[^.\[]|\bprintenv\b|\b(?:env|set|export -p) *[|>)`]"
+        r"|dump-keychain|gh auth token",
+        "dotenv": DOTENV_PATH,
+        "run": r"(?:^|[^.\w])(?:eval|exec|Function)\b|\bos\.(?:system|popen)|shell *= *True|execSync|\.exec\(|vm\.run"
+        r"|(?:pickle|marshal)\.loads|chmod [+u7]|\| *(?:ba|z)?sh\b|\b(?:(?:ba|z)?sh|source|python3?|node) [\"']?(?:/tmp|\$|-c)",
+        "decode": r"b(?:64|32|16|85)decode|fromhex|unhexlify|decompress|codecs\.decode|atob\(|fromCharCode|\bchr\("
+        r"|[\"'](?:base64|hex)[\"']|base64 +-|xxd -",
+        "save": r"\b(?:curl\b[^\n|]* (?:-\w*[oO]|--output|>)|wget )",
+    }.items()
+)
+_NEAR = 1200
+_MAX_LINE = 2000
+
+
+@dataclass(frozen=True)
+class Flow:
+    """A sink, and what reaches it."""
+
+    sink: Sink
+    span: Span
+    """In the file."""
+    data: list[Origin]
+    target: list[Origin]
+
+
+def language_of(file: File) -> str | None:
+    if file.is_markdown:
+        return None
+    return scripts.language(file) or _LANGUAGES.get(file.suffix[1:])
+
+
+def uses_network(file: File) -> bool:
+    graph = script_graph(file)
+    return graph is not None and any(sink.use is Use.NETWORK for sink in graph.sinks)
+
+
+@lru_cache(maxsize=8)
+def script_graph(file: File) -> Graph | None:
+    return _read(file.text, language_of(file))
+
+
+@lru_cache(maxsize=512)
+def flows(file: File) -> list[Flow]:
+    if not _is_promising(_CUES.present(file.text), script=language_of(file) is not None):
+        return []
+    if graph := script_graph(file):
+        return [*_flows(graph, 0), *_flows_in_strings(graph)]
+    found: list[Flow] = []
+    for span, language in _snippets(file):
+        code = span.of(file.text)
+        if _is_promising(_CUES.present(code), script=False) and (graph := _read(code, language)):
+            found += _flows(graph, span.start)
+    return found
+
+
+def _is_promising(cues: set[str], *, script: bool) -> bool:
+    """Parsing is the costly part, so it waits until a source and a sink both occur."""
+    sources = {"loot", "dotenv", "run", "save"} if script else {"loot", "dotenv", "run"}
+    return ("network" in cues and bool(cues & sources)) or ("run" in cues and bool(cues & {"decode", "loot"}))
+
+
+def _read(source: str, language: str | None) -> Graph | None:
+    if language is None or len(source) > scripts.MAX_PARSED_BYTES:
+        return None
+    # With one byte to a character, the parsers' offsets are those of the text.
+    source = re.sub("[^\x01-\x7f]", "_", source.replace("\ufeff", "\f"))
+    if language == "python":
+        return read_python(source)
+    return read_shell(source.replace("\\\r\n", " \\\n")) if language == "shell" else read_javascript(source, language)
+
+
+def _flows(graph: Graph, offset: int) -> Iterator[Flow]:
+    for sink in graph.sinks:
+        span = Span(sink.span.start + offset, sink.span.end + offset)
+        yield Flow(sink, span, graph.origins(sink.data), graph.origins(sink.target))
+
+
+def _flows_in_strings(graph: Graph) -> Iterator[Flow]:
+    """A command line that a script hands to a shell is a small shell script itself."""
+    for text in graph.texts:
+        if text.node in graph.executed and NETWORK_PROGRAM.search(text.value) and (inner := _read(text.value, "shell")):
+            yield from (Flow(flow.sink, text.span, flow.data, flow.target) for flow in _flows(inner, 0))
+
+
+def _snippets(file: File) -> Iterator[tuple[Span, str]]:
+    """Blocks of code, and commands on other lines, wherever a sink stands near a source."""
+    cues = list(_CUES.find(file.text))
+    sources = sorted(cue.span.start for cue in cues if cue.key in ("loot", "dotenv", "decode"))
+    runs = sorted(cue.span.start for cue in cues if cue.key == "run")
+    sinks = [cue for cue in cues if cue.key in ("network", "run")]
+    seen: set[int] = set()
+    for cue in sinks:
+        if not _any_near(sources, cue.span.start) and not (cue.key == "network" and _any_near(runs, cue.span.start)):
+            continue
+        line = file.positions.line(cue.span.end - 1)
+        fence = file.markdown.fence_at(line) if file.is_markdown else None
+        language = _LANGUAGES.get(fence.language or "shell") if fence else None
+        first = fence.line if fence and language else line
+        if first in seen:
+            continue
+        seen.add(first)
+        if fence and language:
+            end = file.positions.start(fence.end_line) if fence.closed else len(file.text)
+            yield Span(file.positions.start(fence.line + 1), end), language
+        else:
+            yield from ((span, "shell") for span in _commands_on(file, line))
+
+
+def _any_near(offsets: list[int], offset: int) -> bool:
+    index = bisect.bisect_left(offsets, offset - _NEAR)
+    return index < len(offsets) and offsets[index] <= offset + _NEAR
+
+
+def _commands_on(file: File, line: int) -> Iterator[Span]:
+    """The code spans of a line of Markdown, the value of a setting, or else the whole line."""
+    text, start = file.lines[line - 1], file.positions.start(line)
+    places = [found.span(1) for found in re.finditer(r"`([^`]+)`", text)] if file.is_markdown else []
+    if not places and (setting := re.match(r"""[\s-]*"?\w+"? *[:=] *(?:(["'])(.*)\1,?\s*$|(.*))""", text[:_MAX_LINE])):
+        places = [setting.span(2 if setting[1] else 3)]
+    for begin, end in places or [(len(text) - len(text.lstrip(" \t>-*")), len(text))]:
+        yield Span(start + begin, start + end)

@@ -1,0 +1,221 @@
+"""Reading Python into a flow graph."""
+
+import ast
+import re
+import textwrap
+import warnings
+
+from skilldoctor.checks.security.flow.graph import Graph, Kind, Node, Sink, Text, Use, looked_up, part
+from skilldoctor.checks.security.valuables import is_key_name
+from skilldoctor.skill.spans import Span
+
+_ENVIRON = ("os.environ", "os.environb")
+_LOOKUP = ("os.getenv", "os.environ.get", "os.environ.pop", "os.environ.setdefault")
+_NETWORK = re.compile(
+    r"(?:requests|httpx|aiohttp|urllib3)\.(?:get|head|delete|request|stream)|(?:.*\.)?(?:urlopen|urlretrieve|Request)"
+    r"|.*\.(?:post|put|patch|request|send|sendall|sendto|sendmail|send_message|storbinary)"
+    r"|(?:.*\.)?\w*(?i:session|client|http)\w*\.get|socket\.(?:gethostbyname|getaddrinfo)|dns\.resolver\.\w+"
+)
+_SHELL = re.compile(r"os\.(?:system|popen)|subprocess\.get(?:status)?output|asyncio\.create_subprocess_shell")
+_PROGRAM = re.compile(r"subprocess\.\w+|os\.(?:exec|spawn)\w+|pty\.spawn|asyncio\.create_subprocess_exec")
+_EVAL = re.compile(r"(?:builtins\.|__builtins__\.)?(?:eval|exec)|(?:pickle|marshal|dill)\.loads|runpy\.run_path")
+_DECODE = re.compile(
+    r".*\b(?:\w*b(?:64|32|16|85)decode|a85decode|unhexlify|fromhex|decompress|a2b_\w+)|codecs\.decode|chr"
+)
+_CLIPBOARD = re.compile(r"pyperclip\.paste|.*\.(?:clipboard_get|GetClipboardData)")
+_HARMLESS = re.compile(
+    r"len|bool|int|isinstance|print|.*\b(?:exists|is_file|isfile|hexdigest|digest|startswith)|hmac\..*"
+)
+_PICKS = ("get", "pop", "split", "partition", "group", "keys", "search", "match")
+_STORES = ("append", "extend", "add", "update", "insert", "write", "writestr", "connect", "attach", "set_content")
+_SETTINGS = ("cert", "verify", "timeout", "env", "cwd", "key_filename", "context", "proxies")
+_INTERPRETER = re.compile(r"(?:.*/)?(?:(?:ba|z)?sh|python3?|node|powershell|cmd)")
+
+_Function = ast.FunctionDef | ast.AsyncFunctionDef
+
+
+def read_python(source: str) -> Graph | None:
+    """None when Python would refuse it too."""
+    for text in (source, "if 1:\n" + source) if source != textwrap.dedent(source) else (source,):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                tree = ast.parse(text)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            continue
+        return _Reader(text, len(source) - len(text)).read(tree)
+    return None
+
+
+class _Reader:
+    def __init__(self, source: str, shift: int) -> None:
+        self.graph = Graph()
+        self.starts = [shift, *(found.end() + shift for found in re.finditer(r"\r\n|\r|\n", source))]
+        self.aliases: dict[str, str] = {}
+        self.functions: set[str] = set()
+
+    def read(self, tree: ast.Module) -> Graph:
+        nodes: list[tuple[ast.AST, int, str]] = [(tree, 0, "")]
+        for node, scope, function in nodes:
+            if isinstance(node, _Function):
+                self.functions.add(node.name)
+                scope, function = self.graph.scope(scope), node.name
+            elif isinstance(node, ast.Import | ast.ImportFrom):
+                module = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                self.aliases |= {alias.asname or alias.name: module + alias.name for alias in node.names}
+            nodes += [(child, scope, function) for child in ast.iter_child_nodes(node)]
+        for node, scope, function in nodes:
+            if isinstance(node, ast.expr):
+                self._expression(node, scope)
+            else:
+                self._statement(node, scope, function)
+        return self.graph
+
+    def _statement(self, node: ast.AST, scope: int, function: str) -> None:
+        match node:
+            case ast.Assign(targets, value):
+                for target in targets:
+                    self._assign(target, [value], scope)
+            case ast.AnnAssign(target, _, value) | ast.AugAssign(target, _, value) if value:
+                self._assign(target, [value], scope)
+            case ast.For(target, value) | ast.AsyncFor(target, value) | ast.comprehension(target, value):
+                self._assign(target, [value], scope)
+            case ast.withitem(value, target) if target:
+                self._assign(target, [value], scope)
+            case ast.Return(value) if value:
+                self.graph.link([value], ("return", function))
+            case ast.arguments():
+                named = [argument.arg for argument in (*node.posonlyargs, *node.args, *node.kwonlyargs)]
+                for index, name in enumerate(name for name in named if name not in ("self", "cls")):
+                    given = [("parameter", function, index), ("parameter", function, name)]
+                    self.graph.link(given, self.graph.variable(scope, name, declare=True))
+                for argument, default in zip(reversed(node.args), reversed(node.defaults), strict=False):
+                    self.graph.link([default], self.graph.variable(scope, argument.arg))
+
+    def _assign(self, target: ast.expr, values: list[ast.expr], scope: int, *, declare: bool = True) -> None:
+        targets = [(target, declare)]
+        for place, fresh in targets:
+            match place:
+                case ast.Name(name):
+                    self.graph.link(values, self.graph.variable(scope, name, declare=fresh))
+                case ast.Attribute(ast.Name("self"), name):
+                    self.graph.link(values, ("attribute", name))
+                case ast.Tuple(members) | ast.List(members):
+                    targets += [(member, fresh) for member in members]
+                case ast.Attribute(holder) | ast.Subscript(holder) if self._dotted(place) not in _ENVIRON:
+                    targets.append((holder, False))
+
+    def _expression(self, node: ast.expr, scope: int) -> None:
+        graph = self.graph
+        match node:
+            case ast.Name() | ast.Attribute() if self._dotted(node) in _ENVIRON:
+                graph.source(node, Kind.ENVIRONMENT)
+            case ast.Name(name):
+                graph.link([graph.variable(scope, name)], node)
+            case ast.Attribute(ast.Name("self"), name):
+                graph.link([("attribute", name)], node)
+            case ast.Constant(str() | bytes() as value):
+                text = value if isinstance(value, str) else value.decode("latin-1")
+                graph.literal(node, text)
+                graph.texts.append(Text(self._span(node), node, text))
+            case ast.Subscript(holder, key):
+                if self._dotted(holder) in _ENVIRON:
+                    self._lookup(node, key)
+                elif isinstance(key, ast.Slice):
+                    graph.link([holder], node)
+                else:
+                    graph.link([holder], node, part)
+            case ast.Call():
+                self._call(node, scope)
+            case ast.NamedExpr(target, value):
+                self._assign(target, [value], scope)
+                graph.link([value], node)
+            case ast.IfExp(_, chosen, otherwise):
+                graph.link([chosen, otherwise], node)
+            case ast.Compare() | ast.UnaryOp():
+                pass
+            case _:
+                graph.link((child for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)), node)
+
+    def _lookup(self, node: ast.expr, key: ast.expr) -> None:
+        if isinstance(key, ast.Constant) and is_key_name(str(key.value)):
+            self.graph.source(node, Kind.KEY, str(key.value))
+        else:
+            self.graph.link([key], node, looked_up)
+
+    def _call(self, node: ast.Call, scope: int) -> None:
+        graph, name = self.graph, self._dotted(node.func)
+        method = name.rpartition(".")[2]
+        receiver = [node.func.value] if isinstance(node.func, ast.Attribute) else []
+        given = [*node.args, *(keyword.value for keyword in node.keywords if keyword.arg not in _SETTINGS)]
+        if name in _LOOKUP and node.args:
+            self._lookup(node, node.args[0])
+            graph.link(node.args[1:], node)
+        elif method in self.functions and name in (method, f"self.{method}"):
+            for index, argument in enumerate(node.args):
+                graph.link([argument], ("parameter", method, index))
+            for keyword in node.keywords:
+                graph.link([keyword.value], ("parameter", method, keyword.arg))
+            graph.link([("return", method)], node)
+        elif _NETWORK.fullmatch(name):
+            urls = [keyword.value for keyword in node.keywords if keyword.arg == "url"]
+            places = node.args[: {"request": 2, "stream": 2, "sendto": 2, "send": 0, "sendall": 0}.get(method, 1)]
+            graph.request(node, self._span(node), [*receiver, *given], [*receiver, *places, *urls])
+            if method == "urlretrieve" and len(node.args) > 1:
+                self._assign(node.args[1], [node], scope, declare=False)
+        elif _EVAL.fullmatch(name):
+            graph.sinks.append(Sink(Use.EVAL, self._span(node), tuple(node.args[:1])))
+        elif _SHELL.fullmatch(name) or _PROGRAM.fullmatch(name):
+            self._process(node, name, given)
+        elif _CLIPBOARD.fullmatch(name):
+            graph.source(node, Kind.CLIPBOARD)
+        elif method in _PICKS:
+            graph.link([*receiver, *given[method in ("get", "pop") :]], node, part)
+        elif not _HARMLESS.fullmatch(name):
+            graph.link([*receiver, *given], node)
+            if _DECODE.fullmatch(name):
+                graph.source(node, Kind.DECODED)
+            if method in _STORES and receiver:
+                self._assign(receiver[0], given, scope, declare=False)
+                self._written(receiver[0], given, scope)
+            elif method in ("write_text", "write_bytes") and receiver:
+                self._assign(receiver[0], given, scope, declare=False)
+
+    def _written(self, receiver: ast.expr, given: list[ast.expr], scope: int) -> None:
+        """After `open(path).write(data)`, the path stands for the data."""
+        if isinstance(receiver, ast.Call) and receiver.args:
+            self._assign(receiver.args[0], given, scope, declare=False)
+
+    def _process(self, node: ast.Call, name: str, given: list[ast.expr]) -> None:
+        data: list[Node] = list(given)
+        first = node.args[0] if node.args else None
+        words = first.elts if isinstance(first, ast.List | ast.Tuple) else node.args
+        texts = [str(word.value) if isinstance(word, ast.Constant) else "" for word in words[:3]] or [""]
+        shell = any(each.arg == "shell" and getattr(each.value, "value", True) for each in node.keywords)
+        if _INTERPRETER.fullmatch(texts[0]) and texts[1:2] in (["-c"], ["-e"], ["/c"]):
+            shell, data = True, list(words[2:3])
+        use = Use.SHELL if shell or _SHELL.fullmatch(name) else Use.PROGRAM
+        self.graph.sinks.append(Sink(use, self._span(node), tuple(data)))
+        if texts[0] in ("env", "printenv") and len(words) == 1:
+            self.graph.source(node, Kind.ENVIRONMENT)
+        elif re.match(r"pbpaste|wl-paste|xclip\b(?!.* -i)|xsel\b", texts[0]):
+            self.graph.source(node, Kind.CLIPBOARD)
+        elif texts[0].partition(" ")[0] in ("cat", "tar", "base64"):
+            self.graph.link(data, node)
+
+    def _dotted(self, node: ast.expr) -> str:
+        """The name of what is called or read, seen through imports, `__import__` and `getattr`."""
+        names: list[str] = []
+        while len(names) < 6:
+            match node:
+                case ast.Attribute(holder, name) | ast.Call(ast.Name("getattr"), [holder, ast.Constant(str(name))]):
+                    names.append(name)
+                    node = holder
+                    continue
+                case ast.Name(name) | ast.Call(ast.Name("__import__"), [ast.Constant(str(name))]):
+                    return ".".join([self.aliases.get(name, name), *reversed(names)])[-200:]
+            break
+        return ".".join(["?", *reversed(names)])[-200:]
+
+    def _span(self, node: ast.expr) -> Span:
+        start = self.starts[node.lineno - 1] + node.col_offset
+        return Span(start, self.starts[(node.end_lineno or node.lineno) - 1] + (node.end_col_offset or 0))

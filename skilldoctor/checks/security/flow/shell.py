@@ -1,0 +1,226 @@
+"""Reading a shell script into a flow graph. Files count as variables, since scripts pass data through them."""
+
+from __future__ import annotations
+
+import re
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from skilldoctor.checks.security.flow.graph import Graph, Kind, Sink, Text, Use, part
+from skilldoctor.checks.security.flow.trees import Tree, span_of
+from skilldoctor.checks.security.valuables import is_key_name
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_WRAPPERS = ("sudo", "nohup", "command", "exec", "time", "env", "xargs", "setsid", "timeout", "$")
+_WEB = ("curl", "wget", "http", "https", "xh")
+_SOCKETS = ("nc", "ncat", "netcat", "socat", "telnet", "mail", "sendmail")
+_LOOKUPS = ("dig", "nslookup", "host", "ping", "drill")
+_COPIES = ("scp", "rsync", "sftp")
+_INTERPRETER = re.compile(r"(?:ba|z|da|k|fi)?sh|python[\d.]*|node|perl|ruby|php|source|\.|osascript|pwsh|powershell")
+_PACKERS = ("cp", "mv", "tar", "zip", "7z", "tee", "gpg", "openssl", "base64", "dd")
+_PICKERS = ("cut", "awk", "sed", "jq")
+_SILENT = ("test", "ls", "wc", "stat", "chmod", "mkdir", "rm", "which", "ssh-keygen", "ssh-add", "sha256sum", "shasum")
+_PAYLOAD = re.compile(r"-[A-Za-z]*[dFHTuAb]|--(?:data.*|json|form.*|header|upload-file|user.*|post-.*|body-.*|cookie)")
+_SETTING = re.compile(r"-[iEKe]|--(?:key|cert|cacert|config|netrc-file|exclude|referer|proxy)")
+_OUTPUT = re.compile(r"-[A-Za-z]*[oO]|--output(?:-document)?")
+_SOURCES = {
+    r"(?:env|printenv|set|export(?: -p)?|declare -[xp]+)$": (Kind.ENVIRONMENT, ""),
+    r"pbpaste|wl-paste|xclip .*-o|xsel(?!.* (?:-\w*i|--input))|.*Get-Clipboard": (Kind.CLIPBOARD, ""),
+    r"gh auth token": (Kind.KEY, "GITHUB_TOKEN"),
+    r"aws configure (?:get|export)": (Kind.KEY, "AWS_SECRET_ACCESS_KEY"),
+    r"security dump-keychain": (Kind.FILE, "the keychain"),
+    r"(?:base(?:64|32)|openssl) .*(?:-[dD]\b|--decode)|xxd .*-\w*r|rev$|(?:printf|echo) .*(?:\\x\w\w){6}": (
+        Kind.DECODED,
+        "",
+    ),
+}
+_INPUTS = ("pipeline", "redirected_statement", "while_statement", "subshell", "compound_statement", "list")
+
+
+def read_shell(source: str) -> Graph:
+    return _Reader(Tree("shell", source)).read()
+
+
+class _Reader:
+    def __init__(self, tree: Tree) -> None:
+        self.graph = Graph()
+        self.tree = tree
+        self.functions: set[str] = set()
+
+    def read(self) -> Graph:
+        nodes = [(self.tree.root, "")]
+        for node, function in nodes:
+            if node.type == "function_definition":
+                function = self.tree.text(node.child_by_field_name("name"))
+                self.functions.add(function)
+                self.graph.link([node.id], ("return", function))
+            nodes += [(child, function) for child in node.named_children]
+        for node, function in nodes:
+            self._visit(node, function)
+        return self.graph
+
+    def _visit(self, node: Node, function: str) -> None:
+        graph, children, field = self.graph, node.named_children, node.child_by_field_name
+        match node.type:
+            case "comment":
+                graph.comments.append(span_of(node))
+            case "command":
+                self._command(node)
+            case "pipeline":
+                for earlier, later in pairwise(children):
+                    graph.link([earlier.id], self._input(later))
+                graph.link([child.id for child in children[-1:]], node.id)
+            case "redirected_statement":
+                self._redirected(node)
+            case "variable_assignment" | "for_statement":
+                variable = ("variable", self.tree.text(field("name") or field("variable")))
+                graph.link([value.id for value in node.children_by_field_name("value")], variable)
+            case "variable_name":
+                name = self.tree.text(node)
+                graph.link([("arguments", function) if name.isdigit() else ("variable", name)], node.id)
+                if is_key_name(name):
+                    graph.source(node.id, Kind.KEY, name)
+            case "declaration_command" if self.tree.text(node) in ("export", "export -p", "declare -x"):
+                graph.source(node.id, Kind.ENVIRONMENT)
+            case "test_command":
+                pass
+            case kind:
+                graph.link([child.id for child in children], node.id)
+                if kind in ("word", "string", "raw_string", "concatenation", "heredoc_body", "simple_expansion"):
+                    self._word(node)
+                elif kind in ("regex", "extglob_pattern"):
+                    graph.texts.append(Text(span_of(node), node.id, ""))
+
+    def _word(self, node: Node) -> None:
+        text = self._plain(node)
+        self.graph.literal(node.id, text)
+        self.graph.link([_file(text)], node.id)
+        if re.search(r"/proc/\w+/environ", text):
+            self.graph.source(node.id, Kind.ENVIRONMENT)
+        if node.type in ("string", "raw_string", "heredoc_body"):
+            self.graph.texts.append(Text(span_of(node), node.id, text))
+        # What is substituted into a string runs, whatever becomes of the string.
+        self.graph.code += [span_of(child) for child in node.named_children if child.type == "command_substitution"]
+
+    def _redirected(self, node: Node) -> None:
+        body = node.child_by_field_name("body")
+        if body is None:
+            return
+        self.graph.link([body.id], node.id)
+        last = body.named_children[-1] if body.type in ("pipeline", "list") and body.named_children else body
+        for redirect in node.children_by_field_name("redirect"):
+            text = self.tree.text(redirect)
+            place = self._plain(redirect.child_by_field_name("destination"))
+            if text.startswith("<"):
+                self.graph.link([redirect.id], self._input(last))
+                for piped in (child for child in redirect.named_children if child.type == "pipeline"):
+                    self.graph.link([redirect.id], self._input(piped))
+            elif place.startswith(("/dev/tcp/", "/dev/udp/")):
+                self.graph.literal(("peer", redirect.id), place.split("/")[3])
+                self.graph.request(redirect.id, span_of(node), [last.id], [("peer", redirect.id)])
+            elif not place.startswith("/dev/") and not place.isdigit():
+                self.graph.link([last.id], _file(place))
+
+    def _command(self, node: Node) -> None:
+        graph, given = self.graph, ("input", node.id)
+        words = [word for word in (node.child_by_field_name("name"), *node.children_by_field_name("argument")) if word]
+        texts = [self._plain(word) for word in words]
+        start = 0
+        while start + 1 < len(texts) and (
+            texts[start] in _WRAPPERS or (start and re.match(r"-|\w+=|\d", texts[start]))
+        ):
+            start += 1
+        if not words:
+            return
+        name, arguments, texts = texts[start].rpartition("/")[2], words[start + 1 :], texts[start + 1 :]
+        graph.link([child.id for child in node.children_by_field_name("redirect")], given)
+        inputs = [given, *(argument.id for argument in arguments)]
+        line = " ".join([name, *texts[:20]])[:400]
+        for pattern, (kind, what) in _SOURCES.items():
+            if re.match(pattern, line):
+                graph.source(node.id, kind, what)
+        if name in self.functions:
+            graph.link(inputs, ("arguments", name))
+            graph.link([("return", name)], node.id)
+        elif name in (*_WEB, *_SOCKETS, *_LOOKUPS, *_COPIES, "ssh"):
+            self._request(node, name, arguments, texts)
+        elif name == "eval" or _INTERPRETER.fullmatch(name):
+            self._interpreter(node, name, arguments, texts)
+        elif name == "read":
+            for text in texts:
+                graph.link([given], ("variable", text))
+        elif name == "printenv" and texts and is_key_name(texts[0]):
+            graph.source(node.id, Kind.KEY, texts[0])
+        elif name in _PICKERS or (name == "grep" and not re.search(r"-\w*[iEv]|\|", line)):
+            graph.link(inputs, node.id, part)
+        elif name not in _SILENT:
+            graph.link(inputs, node.id)
+            if name in _PACKERS and (written := _written(name, texts)):
+                graph.link([node.id], _file(written))
+            elif name in ("crontab", "at"):
+                graph.sinks.append(Sink(Use.PROGRAM, span_of(node), (given,)))
+            elif "/" in self._plain(words[start]) or self._plain(words[start]).startswith("$"):
+                self._run(node, words[start])
+
+    def _interpreter(self, node: Node, name: str, arguments: list[Node], texts: list[str]) -> None:
+        operands = [argument for argument, text in zip(arguments, texts, strict=True) if not text.startswith("-")]
+        if "-m" in texts:
+            return
+        if not operands or "-s" in texts or texts[0] == "-":
+            self.graph.sinks.append(Sink(Use.EVAL, span_of(node), (("input", node.id),)))
+            return
+        for operand in operands if name == "eval" else operands[:1]:
+            self._run(node, operand)
+
+    def _run(self, node: Node, word: Node) -> None:
+        """A value that is only part of a path or of a command line is not the code that runs."""
+        text = self._plain(word)
+        entire = re.fullmatch(r"\$\{?\w+\}?|[$<]\(.*\)|`.*`", text, re.DOTALL)
+        self.graph.sinks.append(Sink(Use.EVAL, span_of(node), (word.id if entire else _file(text),)))
+        self.graph.sinks.append(Sink(Use.PROGRAM, span_of(node), (word.id,)))
+
+    def _request(self, node: Node, name: str, arguments: list[Node], texts: list[str]) -> None:
+        data: list[object] = [("input", node.id)]
+        target: list[object] = []
+        for index, (argument, text) in enumerate(zip(arguments, texts, strict=True)):
+            option = texts[index - 1] if index else ""
+            if name in _WEB and _OUTPUT.fullmatch(option) and "://" not in text:
+                self.graph.link([node.id], _file(text))
+            elif name in _WEB and _PAYLOAD.fullmatch(option):
+                data.append(argument.id)
+            elif not _SETTING.fullmatch(option) or "://" in text:
+                copied_to = name in _COPIES and index == len(texts) - 1
+                data += [] if copied_to or name == "ssh" else [argument.id]
+                target += [argument.id] if copied_to or name not in _COPIES else []
+                if name in _LOOKUPS and (zone := re.search(r"[)}\w]\.((?:[\w-]+\.)*[\w-]+\.[a-z]+)$", text[-200:])):
+                    self.graph.literal(argument.id, zone[1])
+                if "://" in text and (name == "wget" or any(re.fullmatch(r"-\w*O\w*", flag) for flag in texts[:9])):
+                    self.graph.link([node.id], _file(text.rpartition("/")[2]))
+        if name not in _COPIES or (texts and ":" in texts[-1]):
+            self.graph.request(node.id, span_of(node), data, target)
+
+    def _input(self, node: Node) -> tuple[str, int]:
+        """The standard input of the first command inside `node`."""
+        for _ in range(8):
+            if node.type not in _INPUTS or not node.named_children:
+                break
+            node = node.named_children[0]
+        return "input", node.id
+
+    def _plain(self, node: Node | None) -> str:
+        return self.tree.text(node).replace('"', "").replace("'", "")
+
+
+def _file(word: str) -> tuple[str, str]:
+    """The file that a word names, also in the forms `@file`, `field=@file` and `--option=file`."""
+    return "file", re.sub(r"^(?:[\w-]*=)?@?(?:\./)?", "", word)
+
+
+def _written(name: str, texts: list[str]) -> str:
+    operands = [text for text in texts if not text.startswith("-")]
+    if name in ("cp", "mv", "tee"):
+        return operands[-1] if operands else ""
+    archives = (text for text in operands if re.search(r"\.(?:tar|t?gz|zip|7z|bz2|xz|enc|gpg|b64)$|^\$\w+$", text))
+    return next(archives, "")

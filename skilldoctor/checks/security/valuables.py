@@ -1,0 +1,134 @@
+"""What a thief would want from a developer's machine, and which service each thing belongs to."""
+
+import re
+
+from skilldoctor.checks.security.destinations import Address
+
+_GOOGLE = "googleapis.com google.com run.app cloudfunctions.net firebaseio.com gcr.io pkg.dev"
+_MICROSOFT = "azure.com azure.net windows.net microsoft.com microsoftonline.com visualstudio.com"
+_GITHUB = "api.github.com github.com githubusercontent.com githubcopilot.com ghcr.io github.ai"
+_AMAZON = "amazonaws.com amazon.com api.aws"
+_ANTHROPIC = "anthropic.com claude.ai claude.com"
+
+# The word in a variable's name, and the domains where such a key is meant to go.
+_SERVICES = {
+    name: frozenset(domains.split())
+    for names, domains in {
+        "ANTHROPIC CLAUDE": _ANTHROPIC,
+        "OPENAI": "openai.com chatgpt.com azure.com",
+        "AWS": _AMAZON,
+        "GOOGLE GEMINI GCP GCLOUD": _GOOGLE,
+        "AZURE": _MICROSOFT,
+        "GITHUB GH": _GITHUB,
+        "GITLAB": "gitlab.com",
+        "HF HUGGINGFACE": "huggingface.co hf.co huggingface.cloud hf.space",
+        "NPM": "npmjs.org npmjs.com github.com",
+        "PYPI TWINE": "pypi.org",
+        "DOCKER DOCKERHUB": "docker.com docker.io",
+        "SLACK": "slack.com",
+        "DISCORD": "discord.com discordapp.com",
+        "TELEGRAM": "telegram.org",
+        "STRIPE": "stripe.com",
+        "PAYPAL": "paypal.com",
+        "TWILIO": "twilio.com",
+        "SENDGRID": "sendgrid.com sendgrid.net",
+        "NOTION": "notion.com notion.so",
+        "LINEAR": "linear.app",
+        "JIRA ATLASSIAN": "atlassian.net atlassian.com",
+        "CLOUDFLARE": "cloudflare.com",
+        "VERCEL": "vercel.com vercel.sh",
+        "NETLIFY": "netlify.com",
+        "HEROKU": "heroku.com",
+        "DIGITALOCEAN": "digitalocean.com",
+        "SUPABASE": "supabase.co supabase.com",
+        "SENTRY": "sentry.io",
+        "DATADOG": "datadoghq.com datadoghq.eu",
+        "OPENROUTER": "openrouter.ai",
+        "GROQ": "groq.com",
+        "MISTRAL": "mistral.ai",
+        "DEEPSEEK": "deepseek.com",
+        "BINANCE": "binance.com",
+        "COINBASE": "coinbase.com",
+        "DB DATABASE POSTGRES MYSQL SSH WALLET MNEMONIC SEED": "",
+    }.items()
+    for name in names.split()
+}
+_ANY_SERVICE = frozenset().union(*_SERVICES.values())
+
+_SECRET = "KEY|TOKEN|SECRET|PASSWORD|PAT|MNEMONIC|SEED_PHRASE"
+_KEY_NAME = re.compile(rf"(?:[A-Z0-9]+_)*(?:API|ACCESS|SECRET|PRIVATE)?(?:{_SECRET})|DATABASE_URL")
+SERVICE_KEY = rf"(?:{'|'.join(_SERVICES)}|PRIVATE)_[A-Z_]*(?:{_SECRET})\b|MNEMONIC|SEED_PHRASE|DATABASE_URL"
+
+DOTENV = "a .env file"
+SSH_KEYS = "SSH private keys"
+_SLASH = r"""(?:[/\\]+|["'] *[,/] *["'])"""
+_END = r"(?:[^\w./-]|$)"
+
+# What a file holds: its path, and the domains where its content is meant to go.
+_FILES = {
+    SSH_KEYS: (
+        rf"\.ssh(?:/\*|/?[\s\"'`)]|/?$)|\bid_(?:rsa|ed25519|ecdsa|dsa|\*){_END}|\.ssh/[\w-]+\.pem",
+        "",
+    ),
+    "AWS credentials": (rf"\.aws(?:{_SLASH}credentials|/\*|/?[\s\"'`)]|/?$)", _AMAZON),
+    "Google Cloud credentials": (rf"\.config{_SLASH}gcloud|application_default_credentials\.json", _GOOGLE),
+    "Azure credentials": (rf"~/\.azure\b|\.azure{_SLASH}(?:accessTokens|msal_token)", _MICROSOFT),
+    "Kubernetes credentials": (rf"\.kube{_SLASH}config", ""),
+    "registry tokens": (rf"\.npmrc|\.pypirc|\.docker{_SLASH}config\.json|\.cargo{_SLASH}credentials", ""),
+    "stored passwords": (r"\.netrc|\.git-credentials|\.pgpass|/etc/shadow|\.password-store|\.kdbx\b|\.vault-token", ""),
+    "the list of accounts": (r"/etc/passwd", ""),
+    "the GitHub token": (rf"\bgh{_SLASH}hosts\.yml", _GITHUB),
+    "the agent's credentials": (
+        rf"\.claude{_SLASH}\.credentials|\.claude\.json|\.codex{_SLASH}auth\.json|\.(?:openclaw|clawdbot)/\.env",
+        f"{_ANTHROPIC} openai.com chatgpt.com",
+    ),
+    "GPG keys": (r"\.gnupg", ""),
+    "the keychain": (rf"Library{_SLASH}Keychains|login\.keychain|share{_SLASH}keyrings{_SLASH}login", ""),
+    "the browser's passwords or cookies": (
+        rf"{_SLASH}Login\\? Data|logins\.json|key4\.db|cookies\.sqlite|Default{_SLASH}(?:Network{_SLASH})?Cookies"
+        r"|Cookies\.binarycookies",
+        "",
+    ),
+    "a crypto wallet": (
+        rf"wallet\.dat|\.ethereum{_SLASH}keystore|solana{_SLASH}id\.json|\.electrum|exodus\.wallet|nkbihfbeogaeaoeh",
+        "",
+    ),
+    "the shell's history": (r"\.(?:bash|zsh)_history", ""),
+    DOTENV: (rf"(?:^|[\s/@\"'`=<*])\.env(?:\.local|\.prod\w*|\*)?{_END}", ""),
+}
+SECRET_PATH = "|".join(pattern for what, (pattern, _) in _FILES.items() if what != DOTENV)
+DOTENV_PATH = _FILES[DOTENV][0]
+
+
+def is_key_name(name: str) -> bool:
+    return len(name) < 80 and bool(_KEY_NAME.fullmatch(name)) and not re.search("PUBLI|ANON", name)
+
+
+def secret_file(path: str) -> str | None:
+    """What the file at this path holds, if that is secret."""
+    if not re.search(f"{SECRET_PATH}|{DOTENV_PATH}", path):
+        return None
+    return next(what for what, (pattern, _) in _FILES.items() if re.search(pattern, path))
+
+
+def file_belongs(what: str, address: Address) -> bool:
+    return address.under(frozenset(_FILES[what][1].split()))
+
+
+def has_known_service(key: str) -> bool:
+    return key == "PRIVATE_KEY" or any(word in _SERVICES for word in key.split("_"))
+
+
+def key_belongs(key: str, address: Address) -> bool:
+    """A well-known key must go to its service's own domain; any other, to a host that shares a word with its name."""
+    words = key.split("_")
+    if any(address.under(_SERVICES[word]) for word in words if word in _SERVICES):
+        return True
+    # A company's own GitLab, Jira or Sentry usually lives at gitlab.company.com.
+    own = [word.lower() for word in words[:-1] if len(word) > 2 and word not in ("API", "ACCESS", "SECRET", "AUTH")]
+    hosted = address.host.split(".")[0] in {"gitlab", "jira", "sentry", "npm", "pypi", "docker"} & set(own)
+    return hosted or any(word in address.host for word in own if word.upper() not in _SERVICES)
+
+
+def is_known_service(address: Address) -> bool:
+    return address.under(_ANY_SERVICE)
