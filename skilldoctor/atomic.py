@@ -11,13 +11,16 @@ from skilldoctor.errors import UserError, describe
 TEMPORARY_SUFFIX = ".skilldoctor-tmp"
 
 
-def write_atomically(path: Path, data: bytes, *, follow_links: bool = True) -> Path:
-    """Replace the file, keeping its mode and owner. Returns where the bytes went, which a symlink may change."""
+def write_atomically(path: Path, data: bytes, *, follow_links: bool = True, like: Path | None = None) -> Path:
+    """Replace the file, keeping its mode and owner, or taking those of `like`.
+
+    Returns where the bytes went, which a symlink may change.
+    """
     target = Path(os.path.realpath(path)) if follow_links else path
     temporary = target.with_name(f".{target.name}.{secrets.token_hex(4)}{TEMPORARY_SUFFIX}")
     try:
         with open(temporary, "xb") as out:
-            _inherit(target, temporary)
+            _inherit(Path(os.path.realpath(like)) if like else target, temporary)
             out.write(data)
             out.flush()
             os.fsync(out.fileno())

@@ -14,6 +14,12 @@ def bundled(folder: str) -> Path:
     return (packed if packed.is_dir() else _PACKAGE.parent) / folder
 
 
+def brief(path: Path) -> str:
+    """Relative to the current folder, when it lies below that."""
+    here = os.getcwd().rstrip(os.sep) + os.sep
+    return str(path).removeprefix(here) if f"{path}{os.sep}" != here else "."
+
+
 def state_folder() -> Path:
     return _chosen_home() or platformdirs.user_data_path("skilldoctor", appauthor=False)
 

@@ -1,1 +1,5 @@
-"""The command line."""
+"""The command line. Each command parses, calls the core and prints."""
+
+from skilldoctor.cli.entry import main
+
+__all__ = ["main"]

@@ -2,10 +2,10 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from skilldoctor.checks.engine import Selection, audit
+from skilldoctor.checks.engine import Audit, Selection, audit
 from skilldoctor.checks.finding import Finding, Severity
 from skilldoctor.checks.registry import skill_rules
 from skilldoctor.errors import UserError
@@ -41,8 +41,14 @@ class Scorecard:
         return sum(finding.severity is severity for finding in self.findings)
 
 
-def score(skill: Skill, rubric: Rubric, selection: Selection, only: Sequence[str] = ()) -> Scorecard:
-    """`only` names the pillars to judge. The others leave the denominator."""
+def score(
+    skill: Skill,
+    rubric: Rubric,
+    selection: Selection,
+    only: Sequence[str] = (),
+    audit: Callable[[Skill, Selection], Audit] = audit,
+) -> Scorecard:
+    """`only` names the pillars to judge. The others leave the denominator. `audit` may answer from a cache."""
     judged = _judged(rubric, only)
     result = audit(skill, replace(selection, themes=frozenset(theme for pillar in judged for theme in pillar.themes)))
     pillars = tuple(

@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 
 from skilldoctor.errors import UserError
-from skilldoctor.skill.load import SKIPPED_FOLDERS, main_file_in
-from skilldoctor.skill.snapshot import SKILL_FILE
+from skilldoctor.skill.load import SKIPPED_FOLDERS, load_main, main_file_in
+from skilldoctor.skill.snapshot import SKILL_FILE, Skill
 
 MAX_DEPTH = 10
 
@@ -15,11 +15,16 @@ def find_skills(root: Path, depth: int = MAX_DEPTH) -> list[Path]:
     root = Path(os.path.abspath(root))
     if not os.path.lexists(root):
         raise UserError("no such file or folder", root)
-    if not os.path.isdir(root) or main_file_in(root):
+    if not os.path.isdir(root):
         return [root]
     found: list[Path] = []
-    _search(root, depth, found)
-    return sorted(found)
+    if not main_file_in(root):
+        _search(root, depth, found)
+        return sorted(found) or _loose_skills(root)
+    # A plugin may be a skill itself and ship more.
+    if os.path.isdir(root / ".claude-plugin"):
+        _search(root / "skills", 1, found)
+    return [root, *sorted(found)]
 
 
 def require_skills(root: Path) -> list[Path]:
@@ -28,10 +33,28 @@ def require_skills(root: Path) -> list[Path]:
     raise UserError(f"there is no {SKILL_FILE} in this folder or below it", root)
 
 
-def skills_beside(folder: Path) -> list[Path]:
+def skills_in(folder: Path) -> list[Path]:
+    """One level down, as a host reads a skills folder."""
     found: list[Path] = []
-    _search(folder.parent, 1, found)
-    return sorted(path for path in found if path != folder)
+    _search(folder, 1, found)
+    return sorted(found)
+
+
+def loose_twin(folder: Path) -> Skill | None:
+    """`name.md` beside the folder `name`, when that is a skill too."""
+    return _loose_skill(folder.parent / f"{folder.name}.md")
+
+
+def _loose_skills(folder: Path) -> list[Path]:
+    return [path for path in sorted(folder.glob("*.md")) if _loose_skill(path)]
+
+
+def _loose_skill(path: Path) -> Skill | None:
+    try:
+        skill = load_main(path, trusted=False) if os.path.isfile(path) else None
+    except UserError:
+        return None
+    return skill if skill and skill.description and skill.frontmatter.get("name") else None
 
 
 def _search(folder: Path, depth: int, found: list[Path]) -> None:

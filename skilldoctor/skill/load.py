@@ -75,6 +75,11 @@ def read_regular(path: Path) -> bytes:
     return file.data
 
 
+def is_litter(path: Path) -> bool:
+    """An editor's swap file, a cache, a proposal: nothing that is part of a skill."""
+    return bool(_LITTER.fullmatch(path.name)) or path.name in SKIPPED_FOLDERS
+
+
 def walk(folder: Path) -> Iterator[Path]:
     """Every file and link that belongs to the skill, in a fixed order. Links to folders are not entered."""
     pending = [folder]

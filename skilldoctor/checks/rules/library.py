@@ -1,0 +1,196 @@
+"""Faults that show only when skills are seen together."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from skilldoctor.checks.finding import Hit, Severity
+from skilldoctor.checks.registry import library_rule
+from skilldoctor.checks.rules.common import DESCRIPTION, example
+from skilldoctor.hosts import claude_code
+from skilldoctor.hosts.budget import budget_for, fit
+from skilldoctor.hosts.catalogue import DEFAULT
+from skilldoctor.matching.clauses import split_clauses
+from skilldoctor.matching.fingerprint import copies, fingerprint
+from skilldoctor.matching.similarity import similarity
+from skilldoctor.matching.words import stems, weight
+from skilldoctor.paths import brief
+from skilldoctor.skill.snapshot import Skill
+from skilldoctor.text import in_words, plural
+
+COMPETING, SAME_PITCH = 0.6, 0.9
+
+_TELLING_WORDS = 6
+_RIVALS_PER_WORD = 12
+_LOAF = "Weigh the flour, then work out water, salt and yeast as shares of it. Round each to the gram and list them."
+_TIDE = "Look up high water for the harbour, add the local offset, and give the hours in which the boat can leave."
+_SAILS = "Plans a sailing trip around the tides. Use when the user asks when a boat can leave harbour."
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """Stands on an empty snapshot in place of a skill that could not be read."""
+
+    cause: str
+
+
+def _one(name: str, body: str = _LOAF, description: str = DESCRIPTION) -> str:
+    return example(body, name=name, description=description)
+
+
+def _groups(skills: Iterable[Skill], key: Callable[[Skill], Hashable]) -> list[list[Skill]]:
+    groups: dict[Hashable, list[Skill]] = {}
+    for skill in skills:
+        if skill.main.data:
+            groups.setdefault(key(skill), []).append(skill)
+    return list(groups.values())
+
+
+def _shelf(skill: Skill) -> Path:
+    """The folder whose skills are installed together."""
+    return skill.path.parent
+
+
+def _about(skills: Sequence[Skill], message: str, severity: Severity | None = None) -> Hit:
+    first = skills[0]
+    file = first.location if first.loose else f"{first.location}/{first.main.path}"
+    return Hit(message, file=file, severity=severity, skills=tuple(skill.path for skill in skills))
+
+
+def _places(skills: Sequence[Skill]) -> str:
+    return in_words([skill.location for skill in skills])
+
+
+@library_rule(
+    "loading",
+    Severity.ERROR,
+    help="Mend the file, or remove the skill.",
+    bad={"bread/SKILL.md": ""},
+    good={"bread/SKILL.md": _one("bread")},
+    facts=(Unreadable("this file is larger than the limit"),),
+)
+def unreadable_skill(skills: Sequence[Skill]) -> Iterator[Hit]:
+    """A skill that cannot be read has not been checked, so the library is not known to be sound."""
+    for skill in skills:
+        if not skill.main.data and (fact := skill.fact(Unreadable)):
+            yield _about([skill], f"{skill.name} was not checked: {fact.cause}")
+
+
+@library_rule(
+    "loading",
+    Severity.ERROR,
+    help="Give each skill a name of its own, the same as its folder.",
+    bad={"bread/SKILL.md": _one("bread"), "loaves/SKILL.md": _one("bread")},
+    good={"bread/SKILL.md": _one("bread"), "loaves/SKILL.md": _one("loaves")},
+)
+def duplicate_name(skills: Sequence[Skill]) -> Iterator[Hit]:
+    """A call by name reaches only one skill, and hosts that go by `name` drop the other."""
+    named = (skill for skill in skills if not skill.loose)
+    for group in _groups(named, lambda skill: (_tree(skill), skill.frontmatter.text("name") or skill.name)):
+        if len(group) > 1:
+            name = group[0].frontmatter.text("name") or group[0].name
+            # Folders side by side are installed together. Those in different branches may never be.
+            together = len({_shelf(skill) for skill in group}) < len(group)
+            yield _about(group, f"{_places(group)} are all named {name}", None if together else Severity.WARNING)
+
+
+def _tree(skill: Skill) -> Path | None:
+    """The nearest `skills` folder above. Another one belongs to another host, plugin or project."""
+    return next((parent for parent in skill.path.parents if parent.name == "skills"), None)
+
+
+@library_rule(
+    "loading",
+    Severity.WARNING,
+    help="Keep one copy, and link to it if it is needed in two places.",
+    bad={".claude/skills/bread/SKILL.md": _one("bread"), "skills/bread/SKILL.md": _one("bread", _TIDE)},
+    good={".claude/skills/bread/SKILL.md": _one("bread"), "skills/bread/SKILL.md": _one("bread")},
+)
+def shadow_copy(skills: Sequence[Skill]) -> Iterator[Hit]:
+    """With two versions under one name, the one that you edit may not be the one that the host loads."""
+    for group in _groups(skills, lambda skill: skill.name):
+        for loose in (skill for skill in group if skill.loose):
+            for twin in (skill for skill in group if not skill.loose and _shelf(skill) == _shelf(loose)):
+                yield _about([loose, twin], f"{loose.location} is a second version of the skill in {twin.location}")
+        for installed in (skill for skill in group if _shelf(skill).parts[-2:] == (".claude", "skills")):
+            project = _shelf(installed).parent.parent
+            others = [skill for skill in group if skill.main.data != installed.main.data and not skill.loose]
+            if rivals := [skill for skill in others if _competes_in(project, skill)]:
+                message = f"Claude Code loads {installed.location}, which differs from {_places(rivals)}"
+                yield _about([installed, *rivals], message)
+
+
+def _competes_in(project: Path, skill: Skill) -> bool:
+    """The project's own source for the skill, or a copy installed in one of its subfolders."""
+    shelf = _shelf(skill)
+    return shelf == project / "skills" or (shelf.parts[-2:] == (".claude", "skills") and project in shelf.parents)
+
+
+@library_rule(
+    "writing",
+    Severity.WARNING,
+    help="Merge them, or move what they share into one skill that the others name.",
+    bad={"bread/SKILL.md": _one("bread"), "loaves/SKILL.md": _one("loaves")},
+    good={"bread/SKILL.md": _one("bread"), "tides/SKILL.md": _one("tides", _TIDE)},
+)
+def near_copy(skills: Sequence[Skill]) -> Iterator[Hit]:
+    """Copies drift apart, and a fix to one misses the other. Copies under one name, for several hosts, are let be."""
+    for indices in copies([fingerprint(skill) for skill in skills]):
+        group = list({skills[index].name: skills[index] for index in indices}.values())
+        if len(group) > 1:
+            share = min(fingerprint(group[0]).likeness(fingerprint(other)) for other in group[1:])
+            message = f"{_places(group)} are near-copies: about {share:.0%} of their text is the same"
+            yield _about(group, message, None if share >= SAME_PITCH else Severity.NOTE)
+
+
+@library_rule(
+    "description",
+    Severity.WARNING,
+    help='Say in each description what sets it apart, with a "Not for" that names the other\'s work.',
+    bad={"bread/SKILL.md": _one("bread"), "loaves/SKILL.md": _one("loaves")},
+    good={"bread/SKILL.md": _one("bread"), "tides/SKILL.md": _one("tides", description=_SAILS)},
+)
+def competing_descriptions(skills: Sequence[Skill]) -> Iterator[Hit]:
+    """When two descriptions say the same, the model has nothing to choose between them by."""
+    for group in _groups((skill for skill in skills if not skill.loose), _shelf):
+        for first, second, likeness in _closest_pairs(group) if len(group) > 1 else ():
+            message = f"The descriptions of {first.name} and {second.name} are {likeness:.0%} alike"
+            yield _about([first, second], message, None if likeness >= SAME_PITCH else Severity.NOTE)
+
+
+def _closest_pairs(skills: Sequence[Skill]) -> Iterator[tuple[Skill, Skill, float]]:
+    """Each skill with the likest one before it. Only skills that share a rare word are compared."""
+    pitches = [split_clauses(claude_code.view(skill).shown or "").purpose for skill in skills]
+    users: dict[str, list[int]] = {}
+    for index, pitch in enumerate(pitches):
+        telling = sorted(set(stems(pitch)), key=lambda stem: (-weight(stem), stem))[:_TELLING_WORDS]
+        near = {other for stem in telling for other in users.get(stem, ())[-_RIVALS_PER_WORD:]}
+        likeness, other = max(((similarity(pitch, pitches[other]), other) for other in near), default=(0.0, 0))
+        if likeness >= COMPETING and skills[other].name not in skills[index].description:
+            yield skills[other], skills[index], likeness
+        for stem in telling:
+            users.setdefault(stem, []).append(index)
+
+
+@library_rule(
+    "size",
+    Severity.WARNING,
+    help="Install fewer skills together, or shorten the descriptions. `skilldoctor why` shows the listing.",
+    bad={f"skill-{n}/SKILL.md": _one(f"skill-{n}", description=_SAILS * 10) for n in range(30)},
+    good={"bread/SKILL.md": _one("bread")},
+)
+def listing_over_budget(skills: Sequence[Skill]) -> Iterator[Hit]:
+    """Past its budget Claude Code lists a skill by name alone, and a new skill is among the first to go."""
+    for group in _groups((skill for skill in skills if not skill.loose), _shelf):
+        listing = fit([entry for skill in group if (entry := claude_code.entry(skill))], budget_for(None))
+        if dropped := set(listing.dropped):
+            installed = _shelf(group[0]).parent.name == ".claude"
+            message = (
+                f"{'These' if installed else 'Installed together, these'} {plural(len(group), 'skill')} need "
+                f"{listing.needed:,} characters of a listing budget of {listing.budget:,}, so "
+                f"{in_words(listing.dropped)} lose their descriptions"
+            )
+            folder = group[0].origin.rpartition("/")[0] if group[0].origin else brief(_shelf(group[0]))
+            lost = tuple(skill.path for skill in group if skill.name in dropped)
+            severity = None if installed else Severity.NOTE
+            yield Hit(message, file=folder, severity=severity, hosts=(DEFAULT,) if installed else (), skills=lost)

@@ -1,0 +1,14 @@
+"""skilldoctor demo"""
+
+import click
+
+from skilldoctor.cli import options
+from skilldoctor.cli.app import open_app
+from skilldoctor.workspace.samples import sample_skills
+
+
+@click.command("demo", epilog=options.examples("demo"))
+def command() -> None:
+    """Open the app on a scratch copy of sample skills."""
+    with sample_skills() as folder:
+        open_app([folder], {"backend": "local", "rubric": "default"})

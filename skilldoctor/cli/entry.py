@@ -1,0 +1,126 @@
+"""Finding the command, and turning whatever ends it into a message and an exit code."""
+
+import importlib
+import io
+import logging
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import click
+
+from skilldoctor import __version__
+from skilldoctor.cli.exits import CANNOT_RUN, INTERRUPTED
+from skilldoctor.errors import UserError, describe
+
+# Each is `command` in the module of that name, which is imported only when it runs.
+COMMANDS = (
+    *("app", "demo", "check", "why", "prompts", "eval", "fix", "diff", "accept", "reject", "undo"),
+    *("rules", "completion"),
+)
+
+_EXAMPLES = """\b
+Examples:
+  skilldoctor demo                 try it on sample skills, with no key
+  skilldoctor my-skill             watch a skill while you edit it
+  skilldoctor why my-skill         see what the model sees
+  skilldoctor fix my-skill         stage a better description
+  skilldoctor check .              score every skill below this folder
+
+\b
+Exit codes: 0 done, 1 a gate failed, 2 could not run or measure, 3 duplicate found."""
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"skilldoctor.cli.{cmd_name}").command
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        first = args[0] if args else ""
+        if first not in (*COMMANDS, "-h", "--help", "--version") and not ctx.resilient_parsing:
+            if first and first[0] != "-" and not os.path.lexists(first):
+                _refuse_misspelling(first, ctx)
+            args = ["app", *args]
+        return super().parse_args(ctx, args)
+
+
+def _refuse_misspelling(word: str, ctx: click.Context) -> None:
+    import difflib
+
+    for meant in difflib.get_close_matches(word, COMMANDS, n=1, cutoff=0.7):
+        raise click.UsageError(f"There is no command or folder named {word!r}. Did you mean `{meant}`?", ctx)
+
+
+@click.group(
+    cls=_Commands,
+    epilog=_EXAMPLES,
+    subcommand_metavar="[PATH | COMMAND [ARGS]...]",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, prog_name="skilldoctor")
+def skilldoctor() -> None:
+    """See why an Agent Skill does not fire, measure it, and stage a fix.
+
+    With a PATH, or with nothing, it opens the app on a skill or a folder of skills.
+    """
+
+
+def main(args: Sequence[str] | None = None) -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    # Being told to stop unwinds like Ctrl-C, so that children and scratch folders go too.
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), _interrupt)
+    sys.exit(run(args))
+
+
+def run(args: Sequence[str] | None = None) -> int:
+    log = logging.getLogger("skilldoctor")
+    log.addHandler(handler := _Warnings())
+    try:
+        return skilldoctor.main(args, "skilldoctor", standalone_mode=False) or 0
+    except click.ClickException as error:
+        error.show()
+        return CANNOT_RUN
+    except (click.Abort, KeyboardInterrupt):
+        _complain("Stopped.")
+        return INTERRUPTED
+    except UserError as error:
+        _complain(f"error: {error}")
+    except OSError as error:
+        _complain(f"error: {UserError(describe(error), error.filename)}")
+    except Exception as error:
+        if os.environ.get("SKILLDOCTOR_DEBUG"):
+            raise
+        _complain(f"error: skilldoctor itself failed ({error!r}). SKILLDOCTOR_DEBUG=1 shows where.")
+    finally:
+        log.removeHandler(handler)
+    return CANNOT_RUN
+
+
+class _Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        _complain(f"warning: {record.getMessage()}")
+
+
+def _complain(message: str) -> None:
+    from skilldoctor.cli.output import tell
+
+    tell(message)
+
+
+def _interrupt(*_: object) -> None:
+    # Raising the real signal lets asyncio cancel its task in good order.
+    if signal.getsignal(signal.SIGINT) in (signal.SIG_IGN, signal.SIG_DFL):
+        raise KeyboardInterrupt
+    signal.raise_signal(signal.SIGINT)

@@ -1,0 +1,31 @@
+"""Printing a proposal, for every command that stages or shows one."""
+
+import sys
+from pathlib import Path
+
+from skilldoctor.cli import output
+from skilldoctor.paths import brief
+from skilldoctor.repair.outcome import Outcome
+from skilldoctor.report import difference
+from skilldoctor.report.terminal import proposals
+from skilldoctor.skill.snapshot import Skill
+
+
+def show_proposal(skill: Skill, proposed: bytes | None, outcome: Outcome | None) -> None:
+    if outcome:
+        output.show(proposals.verdict(outcome))
+    if proposed is not None:
+        output.say("")
+        # Marks on words are lost in a pipe, where a plain patch serves better.
+        if sys.stdout.isatty():
+            output.show(proposals.Diff(skill.main.data, proposed))
+        else:
+            output.say(difference.unified(skill.main.data, proposed, skill.main.path).rstrip("\n"))
+    if outcome:
+        output.show(*proposals.evidence(outcome))
+
+
+def say_staged(skill: Skill, staged: Path) -> None:
+    name = output.argument(skill.path)
+    output.say(f"\nStaged {brief(staged)}. {skill.main.path} is untouched.")
+    output.say(f"Next: skilldoctor accept {name}   or   skilldoctor reject {name}")

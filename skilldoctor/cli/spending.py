@@ -1,0 +1,100 @@
+"""Running a job that may call a model: its options, its plan, and the user's leave to spend."""
+
+import asyncio
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+
+from skilldoctor.backends.choice import BACKENDS
+from skilldoctor.cli import options, output
+from skilldoctor.cli.options import Command
+from skilldoctor.errors import UserError
+from skilldoctor.evals.meter import Meter
+from skilldoctor.report import documents
+from skilldoctor.report.terminal import parts
+from skilldoctor.workspace.jobs import Job, Result, open_meter
+from skilldoctor.workspace.settings import Settings, load_settings
+
+
+@dataclass(frozen=True)
+class Spending:
+    """The flags of `model_options` and `trial_options`."""
+
+    as_json: bool = False
+    backend: str | None = None
+    model: str | None = None
+    provider: str | None = None
+    plan: bool = False
+    yes: bool = False
+    max_cost: float | None = None
+    max_calls: int | None = None
+    spec: str | None = None
+    runs: int | None = None
+    steps: int = 1
+    no_cache: bool = False
+    batch: bool = False
+
+    def settings(self, near: Path, spec_model: str | None = None, **more: Any) -> Settings:
+        """A model that the spec names comes after the flag and before the settings files."""
+        flags = {name: getattr(self, name) for name in ("backend", "provider", "max_cost", "max_calls", "runs")}
+        return load_settings(near, flags | {"model": self.model or spec_model} | more)
+
+    def meter(self, near: Path, spec_model: str | None = None) -> Meter:
+        return open_meter(self.settings(near, spec_model), steps=self.steps, cache=not self.no_cache, batch=self.batch)
+
+    def run(self, job: Job[Result]) -> Result:
+        """With --plan this prints the plan and ends the command."""
+        plan = job.plan()
+        if self.plan:
+            if self.as_json:
+                output.show_json(documents.plan(plan))
+            else:
+                output.show(parts.plan(plan))
+            raise click.exceptions.Exit()
+        if plan.calls:
+            output.show(parts.plan(plan), to=sys.stderr)
+            self._require_leave()
+        with output.progress() as listen:
+            return asyncio.run(job.run(listen))
+
+    def _require_leave(self) -> None:
+        if self.yes:
+            return
+        if output.can_ask():
+            if not click.confirm("Run it?", err=True):
+                raise UserError("the plan was declined, and nothing was spent")
+        elif self.max_cost is None and self.max_calls is None:
+            raise UserError(
+                "this run calls a model, and there is no terminal to ask. Pass --yes, --max-cost or --max-calls"
+            )
+
+
+def model_options() -> Callable[[Command], Command]:
+    return options.together(
+        click.option("--backend", type=click.Choice(BACKENDS), help="Who does the work. The default is auto."),
+        click.option("--model", help="The model to run."),
+        click.option("--provider", type=click.Choice(["bedrock", "vertex"]), help="Reach the model through a cloud."),
+        click.option("--plan", is_flag=True, help="Show the calls and their cost, and spend nothing."),
+        click.option("--yes", "-y", is_flag=True, help="Run the plan without asking."),
+        click.option(
+            "--max-cost", type=options.Amount(min=0), metavar="USD", help="Never spend more. The default is 5."
+        ),
+        click.option("--max-calls", type=click.IntRange(min=0), metavar="N", help="Never make more calls."),
+        options.as_json,
+    )
+
+
+def trial_options() -> Callable[[Command], Command]:
+    return options.together(
+        click.option("--spec", metavar="FILE", help="The eval spec. The default is in the skill's evals/ folder."),
+        click.option("--runs", type=click.IntRange(1, 100), metavar="N", help="Runs of each prompt. The default is 3."),
+        click.option(
+            "--steps", type=click.IntRange(1, 20), default=1, metavar="N", help="Steps that the model may take."
+        ),
+        click.option("--no-cache", is_flag=True, help="Run everything afresh."),
+        model_options(),
+    )

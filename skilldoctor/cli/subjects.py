@@ -1,0 +1,37 @@
+"""The SKILL argument of `eval` and `fix`: one skill, a spec that names one, or a folder of skills."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from skilldoctor.cli.spending import Spending
+from skilldoctor.errors import UserError
+from skilldoctor.evals.meter import Meter
+from skilldoctor.evals.subject import Subject
+from skilldoctor.skill.discovery import require_skills
+from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
+from skilldoctor.workspace.jobs import Skipped
+from skilldoctor.workspace.subjects import Opener
+
+
+@dataclass(frozen=True)
+class Opened:
+    subjects: list[Subject]
+    broken: list[Skipped]
+    is_library: bool
+    meter: Meter
+
+
+def open_subjects(path: Path, spending: Spending) -> Opened:
+    opener = Opener(spending.settings(path).specs)
+    found = require_skills(path)
+    if found == [Path(os.path.abspath(path))]:
+        subject = opener.open(path, spending.spec)
+        return Opened([subject], [], False, spending.meter(subject.skill.path, subject.spec.model))
+    subjects, broken = [], []
+    for each in found:
+        try:
+            subjects.append(opener.open(each, spending.spec))
+        except UserError as error:
+            broken.append(Skipped(Skill(each, File(SKILL_FILE)), error))
+    return Opened(subjects, broken, True, spending.meter(path))

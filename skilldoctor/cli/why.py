@@ -1,0 +1,66 @@
+"""skilldoctor why"""
+
+import asyncio
+import os
+from pathlib import Path
+
+import click
+
+from skilldoctor.cli import options, output
+from skilldoctor.errors import UserError
+from skilldoctor.evals.specs import Spec
+from skilldoctor.hosts.catalogue import DEFAULT
+from skilldoctor.repair.why import Diagnosis, diagnose, diagnose_folder, with_probe
+from skilldoctor.report import documents
+from skilldoctor.report.terminal import diagnosis as views
+from skilldoctor.skill.discovery import require_skills
+from skilldoctor.skill.load import load
+from skilldoctor.workspace.settings import load_settings
+from skilldoctor.workspace.subjects import Opener
+
+
+@click.command(
+    "why",
+    epilog=options.examples(
+        "why my-skill",
+        'why my-skill --prompt "chase the Acme invoice"',
+        "why my-skill --host codex",
+        "why my-skill --probe",
+    ),
+)
+@options.skill
+@click.option("--host", default=DEFAULT, show_default=True, help="Whose listing to show.")
+@click.option("--model", help="The model, which decides the listing's budget.")
+@click.option("--prompt", "prompts", multiple=True, help="Estimate which skill would take this request, and why.")
+@click.option("--probe", is_flag=True, help="Ask the installed Claude Code what it really lists. It costs nothing.")
+@options.as_json
+def command(skill: Path, host: str, model: str | None, prompts: tuple[str, ...], probe: bool, as_json: bool) -> None:
+    """Show what the model sees, and why it would not fire."""
+    if probe and host != DEFAULT:
+        raise UserError("--probe can ask only Claude Code")
+    settings = load_settings(skill, {"model": model})
+    result = _diagnose(Path(os.path.abspath(skill)), Opener(settings.specs), host, settings.model, prompts)
+    if probe:
+        result = asyncio.run(with_probe(result, settings.model))
+    if as_json:
+        output.show_json(documents.diagnosis(result))
+        return
+    output.show(views.diagnosis(result))
+    if result.probed is not None:
+        output.show(
+            "", views.listing(result.probed, result.name, "What the installed Claude Code lists", built_ins=False)
+        )
+    elif len(result.listing) > 1:
+        output.show("", views.listing(result.listing, result.name, "The listing of a session here", built_ins=True))
+
+
+def _diagnose(path: Path, opener: Opener, host: str, model: str | None, prompts: tuple[str, ...]) -> Diagnosis:
+    if path not in (found := require_skills(path)):
+        return diagnose_folder(path, found, host)
+    skill = load(path)
+    try:
+        spec = opener.spec_of(skill)
+    except UserError as error:
+        output.tell(f"warning: {error}")
+        spec = Spec()
+    return diagnose(opener.subject(skill, spec), host, model, prompts)

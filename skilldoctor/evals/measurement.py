@@ -1,0 +1,112 @@
+"""How one text of a skill did on a set of prompts."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from skilldoctor.backends.base import CallError, Outcome
+from skilldoctor.evals.specs import Prompt
+from skilldoctor.evals.statistics import Count, Rate, wilson
+from skilldoctor.hosts.listing import Entry
+from skilldoctor.matching import judge
+from skilldoctor.matching.judge import Answer
+
+
+@dataclass(frozen=True)
+class Tally:
+    prompt: Prompt
+    probability: float | None
+    """The estimate, or the share of runs that fired. None when every run failed."""
+    answer: Answer
+    """Unsure also when the runs are tied, or all failed."""
+    fired: int = 0
+    runs: int = 0
+    """Errors are not runs, and an estimate has none."""
+    errors: int = 0
+    taken_by: str | None = None
+
+    @property
+    def right(self) -> bool:
+        return self.answer is (Answer.FIRES if self.prompt.should_trigger else Answer.QUIET)
+
+    @property
+    def wrong(self) -> bool:
+        return self.answer is not Answer.UNSURE and not self.right
+
+    @property
+    def right_runs(self) -> Count:
+        return Count(self.fired if self.prompt.should_trigger else self.runs - self.fired, self.runs)
+
+    def __add__(self, more: "Tally") -> "Tally":
+        counts = self.fired + more.fired, self.runs + more.runs, self.errors + more.errors
+        return _counted(self.prompt, *counts, self.taken_by or more.taken_by)
+
+
+@dataclass(frozen=True)
+class Measurement:
+    tallies: tuple[Tally, ...]
+    estimated: bool
+
+    def side(self, should_trigger: bool) -> list[Tally]:
+        return [tally for tally in self.tallies if tally.prompt.should_trigger == should_trigger]
+
+    @property
+    def recall(self) -> Rate:
+        return self._rate(self.side(True))
+
+    @property
+    def false_fire(self) -> Rate:
+        return self._rate(self.side(False))
+
+    @property
+    def precision(self) -> float | None:
+        """Undefined when nothing fired."""
+        wanted, unwanted = (sum(map(self._fires, self.side(side))) for side in (True, False))
+        return wanted / (wanted + unwanted) if wanted + unwanted else None
+
+    @property
+    def errors(self) -> int:
+        return sum(tally.errors for tally in self.tallies)
+
+    def __add__(self, more: "Measurement") -> "Measurement":
+        """Pool the runs of prompts that both have, and keep the rest."""
+        pooled = {tally.prompt: tally for tally in self.tallies}
+        for tally in more.tallies:
+            pooled[tally.prompt] = pooled[tally.prompt] + tally if tally.prompt in pooled else tally
+        return replace(self, tallies=tuple(pooled.values()))
+
+    def _fires(self, tally: Tally) -> int:
+        return int((tally.probability or 0) >= 0.5) if self.estimated else tally.fired
+
+    def _rate(self, tallies: Sequence[Tally]) -> Rate:
+        """n counts prompts, because runs of one prompt say little about the next prompt."""
+        n = sum(tally.probability is not None for tally in tallies)
+        if not n:
+            return wilson(None, 0)
+        rate = wilson(sum(map(self._fires, tallies)) / (sum(tally.runs for tally in tallies) or n), n)
+        if not self.estimated:
+            return rate
+        # Each unsure prompt could go either way.
+        answers = Counter(tally.answer for tally in tallies)
+        low, high = wilson(answers[Answer.FIRES] / n, n).low, wilson(1 - answers[Answer.QUIET] / n, n).high
+        return replace(rate, low=min(low, rate.low), high=max(high, rate.high))
+
+
+def estimate(prompts: Sequence[Prompt], target: Entry, rivals: Sequence[Entry]) -> Measurement:
+    guesses = judge.estimate([prompt.text for prompt in prompts], target, rivals)
+    pairs = zip(prompts, guesses, strict=True)
+    return Measurement(tuple(Tally(p, e.probability, e.answer, taken_by=e.rival) for p, e in pairs), estimated=True)
+
+
+def tally(prompt: Prompt, target: str, outcomes: Sequence[Outcome]) -> Tally:
+    runs = [loaded for loaded in outcomes if not isinstance(loaded, CallError)]
+    takers = Counter(loaded[0] for loaded in runs if loaded and target not in loaded)
+    fired = sum(target in loaded for loaded in runs)
+    return _counted(
+        prompt, fired, len(runs), len(outcomes) - len(runs), max(takers, key=takers.__getitem__, default=None)
+    )
+
+
+def _counted(prompt: Prompt, fired: int, runs: int, errors: int, taken_by: str | None) -> Tally:
+    answer = Answer.FIRES if 2 * fired > runs else Answer.QUIET if 2 * fired < runs else Answer.UNSURE
+    return Tally(prompt, fired / runs if runs else None, answer, fired, runs, errors, taken_by)

@@ -1,0 +1,90 @@
+"""Where Claude Code looks for skills on this machine, and what it has installed and used there."""
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from skilldoctor.hosts.budget import DEFAULT_FRACTION, budget_for
+from skilldoctor.skill.snapshot import SKILL_FILE
+
+SKILLS = Path(".claude", "skills")
+
+
+@dataclass(frozen=True)
+class Installation:
+    """What a session started in `project` would find."""
+
+    project: Path
+
+    @property
+    def user_root(self) -> Path:
+        return _user_folder() / "skills"
+
+    @property
+    def roots(self) -> list[Path]:
+        """In the listing's order: the user's, the project's, then its parents' up to the git root."""
+        roots = [self.user_root]
+        for folder in (self.project, *self.project.parents):
+            roots.append(folder / SKILLS)
+            if os.path.exists(folder / ".git") or folder == Path.home():
+                break
+        return [root for root in dict.fromkeys(roots) if os.path.isdir(root)]
+
+    def skills(self) -> list[Path]:
+        """Every installed skill's folder. Of two with the same name, the host takes the first."""
+        return [folder for root in self.roots for folder in _children(root) if os.path.isfile(folder / SKILL_FILE)]
+
+    def used(self) -> set[str]:
+        """Skills that were called before, which get the listing's budget first."""
+        chosen = os.environ.get("CLAUDE_CONFIG_DIR")
+        usage = _read_json((Path(chosen) if chosen else Path.home()) / ".claude.json").get("skillUsage")
+        return set(usage) if isinstance(usage, dict) else set()
+
+    def budget(self, model: str | None) -> int:
+        if (fixed := os.environ.get("SLASH_COMMAND_TOOL_CHAR_BUDGET", "")).isdecimal() and int(fixed):
+            return int(fixed)
+        fraction, chosen = self._setting("skillListingBudgetFraction"), self._setting("model")
+        valid = isinstance(fraction, int | float) and 0 < fraction <= 1
+        return budget_for(
+            model or (chosen if isinstance(chosen, str) else None), fraction if valid else DEFAULT_FRACTION
+        )
+
+    def has_built_ins(self) -> bool:
+        return not (
+            os.environ.get("CLAUDE_CODE_DISABLE_BUNDLED_SKILLS") == "1" or self._setting("disableBundledSkills")
+        )
+
+    def _setting(self, key: str) -> Any:
+        own = self.project / ".claude"
+        files = (own / "settings.local.json", own / "settings.json", _user_folder() / "settings.json")
+        return next((value for file in files if (value := _read_json(file).get(key)) is not None), None)
+
+
+def installation_around(folder: Path) -> Installation:
+    """For a skill kept in a project's dot-folder, that project. For any other, the current folder."""
+    for parent in folder.parents:
+        if parent.name.startswith(".") and parent.parent != Path.home() and os.path.isdir(parent / "skills"):
+            return Installation(parent.parent)
+    return Installation(Path.cwd())
+
+
+def _user_folder() -> Path:
+    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
+
+
+def _children(root: Path) -> list[Path]:
+    try:
+        return sorted(root.iterdir())
+    except OSError:
+        return []
+
+
+def _read_json(path: Path) -> dict[str, Any]:
+    """The host's files are the host's to complain about."""
+    try:
+        value = json.loads(path.read_bytes()) if path.is_file() else {}
+    except (OSError, ValueError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) else {}

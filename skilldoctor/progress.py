@@ -1,0 +1,20 @@
+"""How slow work tells whoever waits for it where it stands."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Progress:
+    doing: str
+    done: int = 0
+    total: int | None = None
+    milestone: bool = False
+    """Worth keeping on the screen, like the outcome of a round."""
+
+
+Listener = Callable[[Progress], None]
+
+
+def unheard(_: Progress) -> None:
+    """The listener for a caller that does not watch."""

@@ -1,0 +1,77 @@
+"""What a candidate has to show. Misses and false fires are judged apart, so that neither can pay for the other."""
+
+from collections.abc import Sequence
+
+from skilldoctor.checks.engine import Selection, audit
+from skilldoctor.checks.finding import Severity
+from skilldoctor.evals.measurement import Tally
+from skilldoctor.evals.statistics import p_of_rise
+from skilldoctor.hosts.faults import MAX_DESCRIPTION
+from skilldoctor.repair.outcome import Comparison
+from skilldoctor.skill.snapshot import Skill
+
+# One-sided p-values. Evidence between the last two is worth a second helping of runs, which is why a
+# confirmation asks for less than the usual 0.05.
+CONFIRMED = 0.04
+UNPROVEN = 0.2
+SCREEN = 0.35
+HARM = 0.1
+SETTLED_BELOW, HOPELESS_ABOVE = 0.02, 0.5
+
+# The local judge is wrong about one sure answer in ten, so that much change in an estimate is noise.
+JUDGE_ERROR = 0.1
+
+_LINTED = Selection(themes=frozenset({"loading", "description", "security"}))
+_HARMS = {True: "it misses more of the prompts that it should take", False: "it fires on more near misses"}
+
+
+def flaw(candidate: Skill, current: Skill) -> str | None:
+    """Why a text is not worth paying to measure. Reads the exact bytes that would be staged."""
+    text = candidate.description
+    if text == current.description:
+        return "it is the same text"
+    if len(text) > MAX_DESCRIPTION:
+        return f"it has {len(text):,} characters, and the limit is {MAX_DESCRIPTION:,}"
+    if not text.isprintable():
+        return "it holds control characters"
+    if set("<>") & (set(text) - set(current.description)):
+        return "it holds angle brackets, which some hosts reject"
+    known = {finding.rule for finding in audit(current, _LINTED).findings}
+    new = (f for f in audit(candidate, _LINTED).findings if f.rule not in known and f.severity is not Severity.NOTE)
+    return next((f"it breaks the rule {finding.rule}: {finding.message}" for finding in new), None)
+
+
+def harm(comparison: Comparison) -> str | None:
+    after = comparison.after
+    near_misses = after.side(False)
+    greed = sum(tally.wrong for tally in near_misses) / len(near_misses) if after.estimated else after.false_fire.rate
+    if (greed or 0) > 0.5:
+        return "it fires on most of the near misses"
+    return next((said for side, said in _HARMS.items() if _worse(comparison.side(side), after.estimated)), None)
+
+
+def p_of_gain(comparison: Comparison) -> float:
+    return p_of_rise((old.right_runs, new.right_runs) for old, new in comparison.pairs)
+
+
+def mended(comparison: Comparison) -> int:
+    """For estimates: sure mistakes that now lean the right way, less new sure mistakes."""
+    cured = sum(old.wrong and _leans_right(new) for old, new in comparison.pairs)
+    return cured - sum(new.wrong and not old.wrong for old, new in comparison.pairs)
+
+
+def separation(tallies: Sequence[Tally]) -> float:
+    """The mean chance of doing the right thing, with both sides weighted alike."""
+    sides = [[t.probability or 0 for t in tallies if t.prompt.should_trigger == side] for side in (True, False)]
+    wanted, unwanted = (sum(side) / len(side) if side else 0 for side in sides)
+    return (wanted + 1 - unwanted) / 2
+
+
+def _leans_right(tally: Tally) -> bool:
+    return ((tally.probability or 0) >= 0.5) == tally.prompt.should_trigger
+
+
+def _worse(pairs: Sequence[tuple[Tally, Tally]], estimated: bool) -> bool:
+    if estimated:
+        return sum(new.wrong - old.wrong for old, new in pairs) > max(1, 2 * JUDGE_ERROR * len(pairs))
+    return p_of_rise((new.right_runs, old.right_runs) for old, new in pairs) <= HARM

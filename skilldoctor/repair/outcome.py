@@ -1,0 +1,63 @@
+"""What a repair came to. It is stored with its proposal, so that the evidence can be read when the diff is."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from skilldoctor.evals.measurement import Measurement, Tally
+
+
+class Verdict(StrEnum):
+    REPAIRED = "repaired"
+    CONFIRMED = "confirmed"
+    UNPROVEN = "unproven"
+    NO_GAIN = "no_gain"
+    HEALTHY = "healthy"
+    NOT_WORDING = "not_wording"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Two texts on the same prompts, in the same order."""
+
+    before: Measurement
+    after: Measurement
+
+    @property
+    def pairs(self) -> list[tuple[Tally, Tally]]:
+        return list(zip(self.before.tallies, self.after.tallies, strict=True))
+
+    def side(self, should_trigger: bool) -> list[tuple[Tally, Tally]]:
+        return [pair for pair in self.pairs if pair[0].prompt.should_trigger == should_trigger]
+
+    @property
+    def gained(self) -> list[tuple[Tally, Tally]]:
+        return [(old, new) for old, new in self.pairs if _standing(new) > _standing(old)]
+
+    @property
+    def lost(self) -> list[tuple[Tally, Tally]]:
+        return [(old, new) for old, new in self.pairs if _standing(new) < _standing(old)]
+
+
+@dataclass(frozen=True)
+class Round:
+    description: str
+    kept: bool
+    reason: str
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The case for a proposal, or for making none."""
+
+    verdict: str
+    summary: str
+    estimated: bool = False
+    notes: tuple[str, ...] = ()
+    rounds: tuple[Round, ...] = ()
+    working: Comparison | None = None
+    held_out: Comparison | None = None
+    p_value: float | None = None
+
+
+def _standing(tally: Tally) -> int:
+    return tally.right - tally.wrong

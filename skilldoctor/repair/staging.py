@@ -1,0 +1,118 @@
+"""The proposal beside a skill. Staging never touches SKILL.md, and never replaces what the author wrote."""
+
+import hashlib
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from skilldoctor.atomic import write_atomically
+from skilldoctor.errors import UserError, describe
+from skilldoctor.repair import backups
+from skilldoctor.repair.outcome import Outcome
+from skilldoctor.skill.load import read_regular
+from skilldoctor.skill.snapshot import PROPOSAL_SUFFIX, Skill
+from skilldoctor.store.database import exclusive
+from skilldoctor.store.shelf import Shelf
+
+
+@dataclass(frozen=True)
+class _Record:
+    base: bytes | None
+    outcome: Outcome | None
+    by_author: bool
+
+
+_RECORDS = Shelf("proposals/1", _Record, limit=4000)
+
+
+class AuthorsProposal(UserError):
+    """The pending proposal holds the author's own work."""
+
+
+@dataclass(frozen=True)
+class Proposal:
+    path: Path
+    data: bytes
+    base: bytes | None
+    """The SKILL.md that it was made from. None when there is no record of that."""
+    outcome: Outcome | None
+    """The evidence for exactly these bytes, if there is any."""
+    by_author: bool
+    """The author wrote or edited it."""
+
+
+def proposal_path(skill: Skill) -> Path:
+    return skill.file.with_name(skill.file.name + PROPOSAL_SUFFIX)
+
+
+def pending(skill: Skill) -> Proposal | None:
+    path = proposal_path(skill)
+    if not os.path.lexists(path):
+        return None
+    if path.is_symlink():
+        raise UserError("this is a link, and a proposal has to be a plain file. Remove it or replace it", path)
+    data = read_regular(path)
+    records = _RECORDS.get_many([_key(skill), _key(skill, data)])
+    if exact := records.get(_key(skill, data)):
+        return Proposal(path, data, exact.base, exact.outcome, exact.by_author)
+    latest = records.get(_key(skill))
+    return Proposal(path, data, latest.base if latest else None, None, by_author=True)
+
+
+def require_pending(skill: Skill) -> Proposal:
+    if proposal := pending(skill):
+        return proposal
+    raise UserError("there is no proposal for this skill. `skilldoctor fix` stages one", skill.path)
+
+
+def require_stageable(skill: Skill, *, replace: bool = False) -> None:
+    """Worth asking before any money is spent."""
+    if not os.access(skill.folder, os.W_OK):
+        raise UserError("this folder is read-only, so no proposal can be staged in it", skill.folder)
+    proposal = pending(skill)
+    if proposal and proposal.by_author and not replace:
+        cause = "you wrote or edited this proposal, so it stays. Accept or reject it first, or pass --replace"
+        raise AuthorsProposal(cause, proposal.path)
+
+
+def stage(skill: Skill, proposed: bytes, outcome: Outcome | None, *, replace: bool = False) -> Path:
+    """With no outcome, the text is the author's. `replace` gives leave to replace such a text, which is backed up."""
+    with exclusive():
+        require_stageable(skill, replace=replace)
+        if (old := pending(skill)) and old.by_author and old.data != proposed:
+            backups.set_aside(skill, old.data)
+        # The record goes first, and the old one stays: a kill at any point leaves a file that has its record.
+        _remember(skill, proposed, _Record(skill.main.data, outcome, by_author=outcome is None))
+        return write_atomically(proposal_path(skill), proposed, follow_links=False, like=skill.file)
+
+
+def attach(skill: Skill, proposal: Proposal, outcome: Outcome) -> None:
+    """Keep new evidence with the bytes that it is about."""
+    _remember(skill, proposal.data, _Record(proposal.base, outcome, proposal.by_author))
+
+
+def reject(skill: Skill) -> Path | None:
+    """Drop the proposal. Returns where a copy went, if it held the author's own work."""
+    with exclusive():
+        proposal = require_pending(skill)
+        copy = backups.set_aside(skill, proposal.data) if proposal.by_author else None
+        discard(skill, proposal)
+        return copy
+
+
+def discard(skill: Skill, proposal: Proposal) -> None:
+    try:
+        proposal.path.unlink(missing_ok=True)
+    except OSError as error:
+        raise UserError(f"cannot remove this file: {describe(error)}", proposal.path) from error
+    _RECORDS.remove(_key(skill))
+    _RECORDS.remove(_key(skill, proposal.data))
+
+
+def _remember(skill: Skill, proposed: bytes, record: _Record) -> None:
+    _RECORDS.put_many({_key(skill): record, _key(skill, proposed): record})
+
+
+def _key(skill: Skill, proposed: bytes | None = None) -> str:
+    place = os.fsencode(os.path.join(os.path.realpath(skill.folder), skill.main.path))
+    return hashlib.sha256(place if proposed is None else place + b"\0" + proposed).hexdigest()

@@ -1,0 +1,161 @@
+"""Why a skill would not fire: every stage from the folder on disk to the model's choice."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from skilldoctor.checks.registry import skill_rules
+from skilldoctor.evals.subject import Subject
+from skilldoctor.hosts import catalogue, claude_code
+from skilldoctor.hosts.catalogue import DEFAULT, Host
+from skilldoctor.hosts.installed import installation_around
+from skilldoctor.hosts.listing import Entry
+from skilldoctor.matching.explain import Explanation, explain
+from skilldoctor.matching.judge import Answer, estimate
+from skilldoctor.repair.causes import Cause, Stage
+from skilldoctor.repair.mechanical import mend
+from skilldoctor.repair.placement import misplaced, over_budget, place, shadowed
+from skilldoctor.skill.snapshot import Skill
+from skilldoctor.text import in_words, plural, shorten
+
+# The rules whose findings can keep a skill from firing. They run here even if the author has switched them off.
+_RULES = {
+    Stage.FOUND: ("wrong-file-name",),
+    Stage.PARSED: (
+        *("not-utf8-text", "missing-frontmatter", "late-frontmatter", "unclosed-frontmatter", "invalid-yaml"),
+        *("description-cut-by-yaml", "dashes-in-frontmatter", "duplicate-key", "missing-description", "misspelt-key"),
+    ),
+    Stage.LISTED: ("not-offered-to-model", "description-too-long"),
+    Stage.CHOSEN: ("placeholder-description", "triggers-out-of-sight", "vague-description", "short-description"),
+}
+_BLOCKING = ("wrong-file-name", "not-offered-to-model")
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    path: Path
+    name: str
+    host: Host
+    listed: bool = False
+    shown: str | None = None
+    """None also when the budget leaves only the name."""
+    causes: tuple[Cause, ...] = ()
+    mendable: bool = False
+    """A mechanical repair exists."""
+    installed: bool = False
+    listing: tuple[Entry, ...] = ()
+    """What a Claude Code session here would list, without the built-ins."""
+    budget: tuple[int, int] | None = None
+    """Characters needed and allowed."""
+    prompts: tuple[tuple[str, Explanation], ...] = ()
+    probed: tuple[Entry, ...] | None = None
+    """What the installed client really listed."""
+
+
+def diagnose(
+    subject: Subject, host_id: str = DEFAULT, model: str | None = None, prompts: Sequence[str] = ()
+) -> Diagnosis:
+    skill, host = subject.skill, catalogue.host(host_id)
+    placement, seen = place(skill, model), catalogue.view(skill, host_id)
+    astray = list(misplaced(skill, host, placement))
+    causes = [*astray, *(shadowed(skill, placement) if host_id == DEFAULT else ())]
+    lost = bool(astray) or any(cause.blocking for cause in causes)
+    causes += _from_rules(skill, host_id)
+    if seen.problems and host_id != DEFAULT and not any(cause.stage is not Stage.CHOSEN for cause in causes):
+        advice = f"`skilldoctor check --host {host_id}` shows the place."
+        causes += [Cause(Stage.PARSED, problem.removesuffix("."), advice) for problem in seen.problems]
+    listed, explained = seen.shown is not None and not lost, []
+    if listed and host_id == DEFAULT:
+        causes += over_budget(skill, placement, subject.neighbours, model)
+    shown = seen.shown if listed and not any(cause.blocking for cause in causes) else None
+    if listed:
+        target, rivals = Entry(skill.name, shown or ""), subject.rivals(model).everyone
+        explained = [(prompt, explain(prompt, target, rivals)) for prompt in prompts]
+        causes += _not_chosen(explained) if prompts else _taken(subject, target, rivals)
+    causes.sort(key=lambda cause: list(Stage).index(cause.stage))
+    listing = placement.listing
+    return Diagnosis(
+        *(skill.path, skill.name, host, listed, shown, tuple(causes), mend(skill) is not None),
+        installed=placement.installed,
+        listing=listing.entries if host_id == DEFAULT else (),
+        budget=(listing.needed, listing.budget) if host_id == DEFAULT else None,
+        prompts=tuple(explained),
+    )
+
+
+def diagnose_folder(folder: Path, inner: Sequence[Path], host_id: str = DEFAULT) -> Diagnosis:
+    """For a folder that has no skill of its own, only some further down."""
+    names = in_words([path.relative_to(folder).as_posix() for path in inner])
+    cause = Cause(
+        Stage.FOUND,
+        f"This folder has no SKILL.md of its own, so it is not a skill. There is one in {names}",
+        "Move each skill's folder directly into the host's skills folder, or ask about that folder.",
+        blocking=True,
+    )
+    return Diagnosis(folder, folder.name, catalogue.host(host_id), causes=(cause,))
+
+
+async def with_probe(diagnosis: Diagnosis, model: str | None) -> Diagnosis:
+    """Ask the installed Claude Code what it really lists. Where it disagrees with us, it is right."""
+    from skilldoctor.backends.claude_code.probe import probe
+
+    entries = await probe(installation_around(diagnosis.path).project, model)
+    own = [entry for entry in entries if entry.name.partition(" (")[0].rpartition(":")[2] == diagnosis.name]
+    probed = replace(diagnosis, probed=entries)
+    actual = (True, own[0].description or None) if own else (False, None)
+    if not diagnosis.installed or actual == (diagnosis.listed, diagnosis.shown):
+        return probed
+    if any(cause.blocking and cause.stage is Stage.FOUND for cause in diagnosis.causes):
+        return probed  # What it lists under this name is the copy that shadows this one.
+    said = "lists it differently from what these files suggest" if own else "does not list it"
+    cause = Cause(Stage.LISTED, f"The installed Claude Code {said}", "Check its version, its settings and its plugins.")
+    return replace(probed, listed=actual[0], shown=actual[1], causes=(*diagnosis.causes, cause))
+
+
+def _from_rules(skill: Skill, host_id: str) -> Iterator[Cause]:
+    hidden = claude_code.view(skill).hidden_by is not None
+    for stage, ids in _RULES.items():
+        for rule in (skill_rules()[id] for id in ids):
+            for hit in rule.check(skill):
+                if _concerns(skill, rule.id, hit.hosts, hit.message, host_id):
+                    blocking = hidden and rule.id in _BLOCKING and host_id == DEFAULT
+                    yield Cause(stage, hit.message, hit.help or rule.help, hit.line, blocking)
+
+
+def _concerns(skill: Skill, rule: str, hosts: Sequence[str], message: str, host_id: str) -> bool:
+    if rule == "misspelt-key":
+        return "`when_to_use`" in message and host_id == DEFAULT
+    if rule == "duplicate-key" and host_id == DEFAULT:
+        return sum(field.key == "description" for field in skill.frontmatter.fields) > 1
+    if rule == "not-offered-to-model":
+        return catalogue.view(skill, host_id).shown is None
+    return not hosts or host_id in hosts
+
+
+def _not_chosen(explained: Sequence[tuple[str, Explanation]]) -> Iterator[Cause]:
+    for prompt, explanation in explained:
+        guess, quoted = explanation.estimate, f'"{shorten(prompt, 60)}"'
+        if guess.rival:
+            words = f" on {in_words(explanation.rival_words)}" if explanation.rival_words else ""
+            cure = f"Say what sets this skill apart from {guess.rival}, in the words of such a request."
+            yield Cause(
+                Stage.CHOSEN, f"{guess.rival} is likelier to take {quoted}, as it matches{words} (estimated)", cure
+            )
+        elif guess.answer is Answer.QUIET:
+            missing = f": it says nothing of {in_words(explanation.missing, 4)}" if explanation.missing else ""
+            cure = 'If this request is meant for the skill, add a "Use when" sentence that covers it.'
+            yield Cause(Stage.CHOSEN, f"The description is unlikely to draw {quoted}{missing} (estimated)", cure)
+
+
+def _taken(subject: Subject, target: Entry, rivals: Sequence[Entry]) -> Iterator[Cause]:
+    wanted = [prompt.text for prompt in subject.spec.prompts if prompt.should_trigger]
+    takers: dict[str, list[str]] = {}
+    for prompt, guess in zip(wanted, estimate(wanted, target, rivals), strict=True):
+        if guess.rival and guess.answer is Answer.QUIET:
+            takers.setdefault(guess.rival, []).append(prompt)
+    for rival, prompts in takers.items():
+        share = f'{plural(len(prompts), "prompt")} of the spec, such as "{shorten(prompts[0], 60)}"'
+        message = f"{rival} is likelier to take {share} (estimated)"
+        yield Cause(
+            Stage.CHOSEN, message, f"Say what sets this skill apart from {rival}. `skilldoctor fix` tries that."
+        )

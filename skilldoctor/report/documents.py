@@ -1,0 +1,226 @@
+"""Results as JSON. Scripts depend on these keys: add to them, and never rename or remove one."""
+
+import json
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from skilldoctor.checks.finding import Finding
+from skilldoctor.checks.security.redact import redact
+from skilldoctor.scoring.scorecard import Scorecard
+
+if TYPE_CHECKING:
+    from skilldoctor.evals.measurement import Measurement, Tally
+    from skilldoctor.evals.meter import Bill
+    from skilldoctor.evals.plan import Plan
+    from skilldoctor.evals.statistics import Rate
+    from skilldoctor.evals.trigger import Evaluation
+    from skilldoctor.repair.accepting import Applied
+    from skilldoctor.repair.loop import Repair
+    from skilldoctor.repair.outcome import Comparison, Outcome
+    from skilldoctor.repair.why import Diagnosis
+    from skilldoctor.workspace.jobs import Skipped
+    from skilldoctor.workspace.scan import Scan
+
+SCHEMA = 1
+
+Document = dict[str, Any]
+
+
+def finished(document: Document) -> Document:
+    """With its schema number, and with secrets masked."""
+    return {"schema": SCHEMA, **_masked(document)}
+
+
+def dumps(document: Document) -> str:
+    """ASCII, so that it is inert in a terminal and whole in any pipe."""
+    return json.dumps(finished(document), indent=2) + "\n"
+
+
+def scan(result: "Scan") -> Document:
+    findings = [finding(each) | {"skills": [str(path) for path in each.skills]} for each in result.findings]
+    return {"skills": [card(each) for each in result.cards], "findings": findings, "hidden": len(result.hidden)}
+
+
+def card(result: Scorecard) -> Document:
+    return {
+        "path": result.skill.origin or str(result.skill.path),
+        "name": result.skill.name,
+        "hash": result.skill.hash,
+        "rubric": result.rubric,
+        "score": result.score,
+        "grade": result.grade,
+        "gate": "pass" if result.gate_passed else "fail",
+        "capped_by": result.capped_by,
+        "pillars": [{"id": p.id, "title": p.title, "score": p.score, "max": p.max} for p in result.pillars],
+        "findings": [finding(each) for each in result.findings],
+        "hidden": len(result.hidden),
+    }
+
+
+def finding(found: Finding) -> Document:
+    return {
+        "rule": found.rule,
+        "severity": found.severity.value,
+        "file": found.file,
+        "line": found.line,
+        "message": found.message,
+        "help": found.help,
+        "hosts": list(found.hosts),
+    }
+
+
+def diagnosis(result: "Diagnosis") -> Document:
+    return {
+        "path": str(result.path),
+        "name": result.name,
+        "host": result.host.id,
+        "listed": result.listed,
+        "shown": result.shown,
+        "installed": result.installed,
+        "mendable": result.mendable,
+        "causes": [
+            {"stage": cause.stage.value, "message": cause.message, "cure": cause.cure, "line": cause.line}
+            for cause in result.causes
+        ],
+        "budget": result.budget and {"needed": result.budget[0], "allowed": result.budget[1]},
+        "prompts": [
+            {
+                "prompt": prompt,
+                "probability": told.estimate.probability,
+                "answer": told.estimate.answer.value,
+                "winner": told.winner,
+                "words_for": told.words_for,
+                "words_against": told.words_against,
+                "missing": told.missing,
+            }
+            for prompt, told in result.prompts
+        ],
+        "probe": result.probed and [{"name": entry.name, "shown": entry.description} for entry in result.probed],
+    }
+
+
+def plan(planned: "Plan") -> Document:
+    steps = [{"what": s.what, "calls": s.calls, "cost_usd": s.cost_usd, "optional": s.optional} for s in planned.steps]
+    return {
+        "plan": True,
+        "backend": planned.backend,
+        "model": planned.model,
+        "calls": planned.calls,
+        "cost_usd": planned.cost_usd,
+        "cached": planned.cached,
+        "max_cost": planned.max_cost,
+        "max_calls": planned.max_calls,
+        "steps": steps,
+    }
+
+
+def bill(spent: "Bill") -> Document:
+    return {
+        "backend": spent.backend,
+        "model": spent.model,
+        "calls": spent.calls,
+        "cost_usd": None if spent.usage.cost_usd is None else round(spent.usage.cost_usd, 8),
+        "input_tokens": spent.usage.input_tokens,
+        "output_tokens": spent.usage.output_tokens,
+    }
+
+
+def evaluation(result: "Evaluation") -> Document:
+    subject = result.subject
+    return {
+        "path": str(subject.skill.path),
+        "name": subject.skill.name,
+        "hash": subject.skill.hash,
+        "shown": result.target.description,
+        "spec": subject.spec.path and str(subject.spec.path),
+        "draft": subject.spec.draft,
+        "rivals": [rival.name for rival in result.rivals.everyone],
+        "steps": result.steps,
+        **bill(result.bill),
+        **measurement(result.measurement),
+    }
+
+
+def measurement(seen: "Measurement") -> Document:
+    return {
+        "estimated": seen.estimated,
+        "prompts": [_tally(tally) for tally in seen.tallies],
+        "recall": rate(seen.recall),
+        "false_fire": rate(seen.false_fire),
+        "precision": seen.precision,
+        "errors": seen.errors,
+    }
+
+
+def rate(share: "Rate") -> Document:
+    return {"rate": share.rate, "low": share.low, "high": share.high, "n": share.n}
+
+
+def repair(result: "Repair") -> Document:
+    return {
+        "path": str(result.skill.path),
+        "name": result.skill.name,
+        "hash": result.skill.hash,
+        "staged": result.staged and str(result.staged),
+        "before": {"description": result.skill.description},
+        "after": result.proposed and {"description": result.proposed.description},
+        **outcome(result.outcome),
+        **bill(result.bill),
+    }
+
+
+def outcome(result: "Outcome") -> Document:
+    return {
+        "verdict": str(result.verdict),
+        "summary": result.summary,
+        "notes": result.notes,
+        "estimated": result.estimated,
+        "p_value": result.p_value,
+        "held_out": _pairs(result.held_out),
+        "working": _pairs(result.working),
+        "rounds": [{"description": r.description, "kept": r.kept, "reason": r.reason} for r in result.rounds],
+    }
+
+
+def applied(result: "Applied") -> Document:
+    return {
+        "path": str(result.skill.path),
+        "written_to": str(result.written_to),
+        "backup": str(result.backup),
+        "merged": result.merged,
+        "description": result.skill.description,
+    }
+
+
+def skipped(passed_over: Sequence["Skipped"]) -> list[Document]:
+    return [{"path": str(each.skill.path), "name": each.skill.name, "cause": str(each.error)} for each in passed_over]
+
+
+def _tally(tally: "Tally") -> Document:
+    return {
+        "prompt": tally.prompt.text,
+        "should_trigger": tally.prompt.should_trigger,
+        "probability": tally.probability,
+        "answer": tally.answer.value,
+        "fired": tally.fired,
+        "runs": tally.runs,
+        "errors": tally.errors,
+        "taken_by": tally.taken_by,
+    }
+
+
+def _pairs(comparison: "Comparison | None") -> list[Document]:
+    return [
+        {"prompt": old.prompt.text, "should_trigger": old.prompt.should_trigger}
+        | {"before": old.probability, "after": new.probability, "runs": [old.runs, new.runs]}
+        for old, new in (comparison.pairs if comparison else ())
+    ]
+
+
+def _masked(value: Any, key: str = "") -> Any:
+    if isinstance(value, dict):
+        return {name: _masked(item, name) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_masked(item) for item in value]
+    # These are our own words, and a library has thousands of them.
+    return redact(value) if isinstance(value, str) and key not in ("hash", "rule", "severity", "help") else value

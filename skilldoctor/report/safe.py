@@ -1,0 +1,18 @@
+"""The last step before text from a skill or a model reaches a reader."""
+
+from functools import lru_cache
+
+from skilldoctor.checks.security.redact import redact
+from skilldoctor.skill.snapshot import File
+from skilldoctor.text import printable
+
+
+def safe(text: object) -> str:
+    """No secret, and nothing that a terminal would act on."""
+    return printable(redact(str(text)))
+
+
+@lru_cache(maxsize=32)
+def safe_lines(file: File) -> list[str]:
+    """A key can span lines, so the file is masked whole. Lines and columns stay true."""
+    return [printable(line.removesuffix("\r")).replace("\t", " ") for line in redact(file.text).split("\n")]

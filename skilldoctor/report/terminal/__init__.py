@@ -1,0 +1,1 @@
+"""Results as Rich renderables, which the commands print and the app shows. Nothing is told by colour alone."""

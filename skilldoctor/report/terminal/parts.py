@@ -1,0 +1,99 @@
+"""The pieces that every terminal view is made of."""
+
+from typing import TYPE_CHECKING
+
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from skilldoctor.checks.finding import Severity
+from skilldoctor.report.safe import safe
+from skilldoctor.text import plural
+
+if TYPE_CHECKING:
+    from skilldoctor.evals.meter import Bill
+    from skilldoctor.evals.plan import Plan
+
+GOOD, BAD, DOUBT, QUIET, ACCENT = "green", "red", "yellow", "dim", "cyan"
+TICK, CROSS = "✓", "✖"
+MARKS = {Severity.ERROR: (CROSS, BAD), Severity.WARNING: ("▲", DOUBT), Severity.NOTE: ("·", ACCENT)}
+BLANK = Text("")
+
+_SPARKS = "▁▂▃▄▅▆▇█"
+
+
+def line(*parts: str | tuple[str, str] | Text) -> Text:
+    """Text from anywhere, each part with an optional style. It is never read as markup."""
+    made = Text(overflow="fold")
+    for part in parts:
+        if isinstance(part, Text):
+            made.append_text(part)
+        else:
+            words, style = part if isinstance(part, tuple) else (part, "")
+            made.append(safe(words), style)
+    return made
+
+
+def grid(*, columns: int, gap: int = 1) -> Table:
+    """Only the last column wraps, and it wraps under itself."""
+    table = Table.grid(padding=(0, gap))
+    for _ in range(columns - 1):
+        table.add_column(no_wrap=True)
+    table.add_column(overflow="fold")
+    return table
+
+
+def hanging(mark: Text, *rows: RenderableType) -> Table:
+    table = grid(columns=2)
+    for index, row in enumerate(rows):
+        table.add_row(BLANK if index else mark, row)
+    return table
+
+
+def tone(share: float) -> str:
+    return GOOD if share >= 0.8 else DOUBT if share >= 0.5 else BAD
+
+
+def bar(share: float, width: int) -> Text:
+    """Full only at the maximum, so that any loss shows."""
+    filled = width if share >= 1 else min(width - 1, round(share * width))
+    return line(("█" * filled, tone(share)), ("░" * (width - filled), QUIET))
+
+
+def sparkline(scores: list[int]) -> str:
+    return "".join(_SPARKS[min(len(_SPARKS) - 1, score * len(_SPARKS) // 100)] for score in scores)
+
+
+def money(dollars: float | None) -> str:
+    if dollars is None:
+        return "cost unknown"
+    return (
+        f"${dollars:.2f}" if dollars >= 0.095 or not dollars else f"${dollars:.3f}" if dollars >= 0.001 else "<$0.001"
+    )
+
+
+def bill(spent: "Bill") -> Text:
+    if spent.model is None and not spent.calls:
+        return line((f"{spent.backend} backend: no model was called", QUIET))
+    return line(
+        (f"{spent.backend} · {spent.model} · {plural(spent.calls, 'call')} · {money(spent.usage.cost_usd)}", QUIET)
+    )
+
+
+def plan(planned: "Plan") -> RenderableType:
+    who = f"{planned.backend} · {planned.model}" if planned.model else planned.backend
+    if not planned.calls:
+        cached = f": all {planned.cached} results are cached" if planned.cached else ""
+        return line(("Plan", "bold"), f" on {who}: 0 calls, $0.00{cached}.")
+    table = Table.grid(padding=(0, 2))
+    table.add_column(justify="right", no_wrap=True)
+    table.add_column(justify="right", no_wrap=True)
+    for step in planned.steps:
+        calls = f"{'up to ' * step.optional}{step.calls:,}"
+        table.add_row(line(calls), line((money(step.cost_usd), QUIET)), line(step.what))
+    most = "at most " * any(step.optional for step in planned.steps)
+    cost = money(None) if planned.cost_usd is None else f"about {money(planned.cost_usd)}"
+    caps = f"${planned.max_cost:g}" + ("" if planned.max_calls is None else f" or {plural(planned.max_calls, 'call')}")
+    cached = f" {plural(planned.cached, 'result')} will come from the cache." if planned.cached else ""
+    heading = line(("Plan", "bold"), f" on {who}: {most}", (f"{plural(planned.calls, 'call')}, {cost}", "bold"), ".")
+    return hanging(BLANK, heading, table, line(f"It stops at {caps}.{cached}"))

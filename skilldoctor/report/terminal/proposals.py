@@ -1,0 +1,120 @@
+"""A proposal: its diff, and the evidence for it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rich.console import Console, ConsoleOptions, Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from skilldoctor.evals.measurement import Tally
+from skilldoctor.repair.outcome import Comparison, Outcome, Round
+from skilldoctor.report import difference
+from skilldoctor.report.difference import Block, Line
+from skilldoctor.report.terminal import triggers
+from skilldoctor.report.terminal.parts import BAD, BLANK, CROSS, DOUBT, GOOD, QUIET, TICK, grid, hanging, line
+from skilldoctor.text import shorten
+
+SIDE_BY_SIDE_FROM = 76
+
+_STYLES = {"repaired": GOOD, "confirmed": GOOD, "healthy": GOOD, "not_wording": BAD}
+_OLD, _NEW = ("-", BAD, f"{BAD} strike"), ("+", GOOD, f"{GOOD} bold underline")
+
+
+@dataclass(frozen=True)
+class Diff:
+    """Side by side where there is room, and unified where there is not."""
+
+    old: bytes
+    new: bytes
+
+    def __rich_console__(self, _: Console, options: ConsoleOptions) -> Iterator[RenderableType]:
+        hunks = difference.hunks(self.old, self.new)
+        if not hunks:
+            same = (
+                "The two files are the same." if self.old == self.new else "Only line endings or masked secrets differ."
+            )
+            yield line((same, QUIET))
+        else:
+            yield _side_by_side(hunks) if options.max_width >= SIDE_BY_SIDE_FROM else _unified(hunks)
+
+
+def verdict(outcome: Outcome) -> RenderableType:
+    name = line((f" {outcome.verdict} ", f"bold reverse {_STYLES.get(outcome.verdict, DOUBT)}"))
+    return hanging(name, line(outcome.summary), *(line((note, QUIET)) for note in outcome.notes))
+
+
+def evidence(outcome: Outcome) -> list[RenderableType]:
+    rows: list[RenderableType] = []
+    for title, comparison in (("Held-out prompts", outcome.held_out), ("Working prompts", outcome.working)):
+        if comparison and comparison.pairs:
+            rows += [BLANK, *_comparison(title if outcome.held_out else "Prompts", comparison)]
+    return [*rows, *([BLANK, rounds(outcome.rounds)] if outcome.rounds else [])]
+
+
+def rounds(tried: Sequence[Round]) -> RenderableType:
+    table = grid(columns=2)
+    for each in tried:
+        reason = each.reason if each.kept else f"Dropped, because {each.reason}."
+        table.add_row(line((TICK, GOOD) if each.kept else (CROSS, QUIET)), line(shorten(each.description, 1100)))
+        if reason:
+            table.add_row(BLANK, line((reason, QUIET)))
+    return Group(line(("Candidates", "bold")), table)
+
+
+def _comparison(title: str, comparison: Comparison) -> list[RenderableType]:
+    before, after = comparison.before, comparison.after
+    totals = grid(columns=3, gap=2)
+    for name, old, new in (
+        ("Recall", before.recall, after.recall),
+        ("False fires", before.false_fire, after.false_fire),
+    ):
+        if old.rate is not None:
+            totals.add_row(line(name), line(f"{old.rate:>4.0%} →"), triggers.interval(new))
+    flips = grid(columns=4, gap=2)
+    for said, pairs in ((("▲ better", GOOD), comparison.gained), (("▼ worse", BAD), comparison.lost)):
+        for was, now in pairs:
+            side = "should fire" if now.prompt.should_trigger else "should not"
+            flips.add_row(line(said), line((side, QUIET)), _move(was, now), triggers.prompt(now, 120))
+    heading = line((title, "bold"), ("  estimated" if after.estimated else "  measured", QUIET))
+    return [heading, totals, flips if flips.rows else line(("No prompt flipped.", QUIET))]
+
+
+def _move(was: Tally, now: Tally) -> Text:
+    return line(f"{triggers.figure(was):>3} → {triggers.figure(now):>3}")
+
+
+def _side_by_side(hunks: list[list[Block]]) -> Table:
+    table = Table.grid(padding=(0, 1), expand=True)
+    for _ in range(2):
+        table.add_column(justify="right", no_wrap=True)
+        table.add_column(ratio=1, overflow="fold")
+    table.add_row(BLANK, line(("Now", "bold")), BLANK, line(("Proposed", "bold")))
+    for index, hunk in enumerate(hunks):
+        if index:
+            table.add_row(line(("⋮", QUIET)), BLANK, line(("⋮", QUIET)))
+        for block in hunk:
+            for old, new in block.rows:
+                table.add_row(*_cells(old, block.changed, *_OLD), *_cells(new, block.changed, *_NEW))
+    return table
+
+
+def _unified(hunks: list[list[Block]]) -> Table:
+    table = grid(columns=2)
+    table.columns[0].justify = "right"
+    for index, hunk in enumerate(hunks):
+        if index:
+            table.add_row(line(("⋮", QUIET)))
+        for block in hunk:
+            for old in block.old if block.changed else ():
+                table.add_row(*_cells(old, True, *_OLD))
+            for new in block.new:
+                table.add_row(*_cells(new, block.changed, *_NEW))
+    return table
+
+
+def _cells(row: Line | None, changed: bool, sign: str, colour: str, marked: str) -> tuple[Text, Text]:
+    if row is None:
+        return BLANK, BLANK
+    text = Text.assemble(*((words, marked if differs else "" if changed else QUIET) for words, differs in row.pieces))
+    return line((f"{row.number} {sign}", colour) if changed else (f"{row.number}  ", QUIET)), text

@@ -1,0 +1,119 @@
+"""Trigger rates, prompt by prompt."""
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from skilldoctor.evals.measurement import Measurement, Tally
+from skilldoctor.evals.statistics import Rate
+from skilldoctor.evals.trigger import Evaluation
+from skilldoctor.matching.explain import Explanation
+from skilldoctor.matching.judge import Answer
+from skilldoctor.report.safe import safe
+from skilldoctor.report.terminal.parts import BAD, BLANK, CROSS, DOUBT, GOOD, QUIET, TICK, grid, line
+from skilldoctor.text import in_words, plural, shorten
+
+SIDES = {True: "Should fire", False: "Should not fire"}
+
+
+def evaluation(result: Evaluation) -> RenderableType:
+    seen = result.measurement
+    kind = "estimated by the local judge" if seen.estimated else f"measured on {result.bill.model}"
+    rows: list[RenderableType] = [line((result.subject.skill.name, "bold"), (f"  {kind}", QUIET))]
+    for side, title in SIDES.items():
+        table = grid(columns=4, gap=2)
+        for tally in seen.side(side):
+            table.add_row(mark(tally), line(f"{figure(tally):>4}"), answer(tally), prompt(tally))
+        rows += [BLANK, line((title, "bold")), table] if table.rows else []
+    return Group(*rows, BLANK, rates(seen), *(line((note, QUIET)) for note in notes(result)))
+
+
+def rates(seen: Measurement) -> RenderableType:
+    table = grid(columns=2, gap=2)
+    table.add_row(line("Recall"), interval(seen.recall))
+    table.add_row(line("False fires"), interval(seen.false_fire))
+    precision = "undefined: nothing fired" if seen.precision is None else f"{seen.precision:.0%}"
+    table.add_row(line("Precision"), line(precision))
+    return table
+
+
+def interval(rate: Rate) -> Text:
+    if rate.rate is None:
+        return line(("no prompts of this kind", QUIET))
+    return line((f"{rate.rate:.0%}", "bold"), f"  (95% interval {rate.low:.0%} to {rate.high:.0%}, n = {rate.n})")
+
+
+def notes(result: Evaluation) -> list[str]:
+    """What a reader needs to know to weigh the rates."""
+    seen, rivals, spec = result.measurement, result.rivals, result.subject.spec
+    left_out = f" ({rivals.left_out} more distant ones do not fit the listing)" if rivals.left_out else ""
+    said = [f"Against {plural(len(rivals.entries), 'rival')}{left_out} and the host's built-ins. n counts prompts."]
+    if seen.estimated:
+        said.append("An estimate compares words. Unsure prompts count as they lean, and widen the interval.")
+    else:
+        said.append(f"The model had {plural(result.steps, 'step')} in which to load the skill; --steps gives it more.")
+    if seen.errors:
+        said.append(f"{plural(seen.errors, 'call')} failed. Errors are in no rate, and the next run tries them again.")
+    if not seen.estimated and seen.precision is None:
+        said.append("Nothing fired except the control, which asked for the skill by name.")
+    if spec.description or spec.name not in (None, result.subject.skill.name):
+        said.append("The spec's own `name` or `description` was tried, not the one in SKILL.md.")
+    if spec.draft:
+        said.append("The spec is a draft. Prompts made from the skill's own words flatter it.")
+    return [*said, *spec.notes]
+
+
+def in_short(seen: Measurement) -> Text:
+    """Counts of prompts, for a glance."""
+    made = Text()
+    for side, words in ((True, "Fires on {} that it should"), (False, "and on {} that it should not")):
+        tallies = seen.side(side)
+        fires, unsure = (sum(tally.answer is said for tally in tallies) for said in (Answer.FIRES, Answer.UNSURE))
+        style = BAD if any(tally.wrong for tally in tallies) else DOUBT if unsure else GOOD
+        before, after = words.split("{}")
+        count = (f"{fires} of {len(tallies)}", f"bold {style}")
+        made += line(before, count, after, (f" (+{unsure} unsure)" if unsure else "", QUIET), "\n" * side)
+    return made
+
+
+def mark(tally: Tally) -> Text:
+    return line((TICK, GOOD) if tally.right else (CROSS, BAD) if tally.wrong else ("?", DOUBT))
+
+
+def figure(tally: Tally) -> str:
+    if tally.probability is None:
+        return "–"
+    return f"{tally.fired}/{tally.runs}" if tally.runs else f"{tally.probability:.0%}"
+
+
+def answer(tally: Tally) -> Text:
+    if tally.probability is None:
+        return line(("error ", DOUBT))
+    return line((f"{tally.answer.value:<6}", "" if tally.right else BAD if tally.wrong else DOUBT))
+
+
+def prompt(tally: Tally, width: int = 200) -> Text:
+    taken = f"  → {tally.taken_by}" if tally.taken_by else ""
+    errors = f"  ({plural(tally.errors, 'error')})" if tally.errors else ""
+    return line(shorten(safe(tally.prompt.text), width), (taken, QUIET), (errors, DOUBT))
+
+
+def explanation(told: Explanation, name: str) -> Text:
+    """Who would take a prompt, and which of its words decided that."""
+    guess = told.estimate
+    if guess.answer is Answer.FIRES:
+        verdict = line((f"{name} would take it", f"bold {GOOD}"))
+    elif guess.rival:
+        verdict = line((f"{guess.rival} would {'probably ' * (guess.answer is Answer.UNSURE)}take it", f"bold {DOUBT}"))
+    elif guess.answer is Answer.QUIET:
+        verdict = line(("No skill would take it", "bold"))
+    else:
+        verdict = line((f"Unsure whether {name} would take it", f"bold {DOUBT}"))
+    verdict.append(f"  {guess.probability:.0%}, estimated", QUIET)
+    groups = {
+        "For": (told.words_for, GOOD),
+        "Against": (told.words_against, BAD),
+        f"For {guess.rival}": (told.rival_words, DOUBT),
+        "Not in the description": (told.missing, ""),
+    }
+    said = [line((f"{title}: ", QUIET), (in_words(words), style)) for title, (words, style) in groups.items() if words]
+    return line(verdict, "\n" * bool(said), Text("  ").join(said))

@@ -1,0 +1,148 @@
+"""Checking any number of skills, on every core. One bad skill never stops the rest."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from skilldoctor.checks.engine import Audit, Selection, audit, audit_library
+from skilldoctor.checks.finding import Finding, Severity
+from skilldoctor.checks.registry import all_rules
+from skilldoctor.checks.rules.library import Unreadable
+from skilldoctor.errors import UserError
+from skilldoctor.hosts.catalogue import host
+from skilldoctor.matching.fingerprint import fingerprint
+from skilldoctor.progress import Listener, Progress, unheard
+from skilldoctor.scoring.rubric import load_rubric
+from skilldoctor.scoring.scorecard import Scorecard, score
+from skilldoctor.skill.discovery import loose_twin
+from skilldoctor.skill.load import load
+from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
+from skilldoctor.workspace.audit_cache import CachedAudit
+from skilldoctor.workspace.settings import Flags, Settings, load_settings
+from skilldoctor.workspace.targets import Target
+
+CHUNK = 24
+
+Result = Scorecard | UserError
+
+
+@dataclass(frozen=True)
+class Scan:
+    cards: tuple[Scorecard, ...]
+    findings: tuple[Finding, ...] = ()
+    """About the library as a whole."""
+    hidden: tuple[Finding, ...] = ()
+
+    def count(self, severity: Severity) -> int:
+        return sum(card.count(severity) for card in self.cards) + sum(f.severity is severity for f in self.findings)
+
+
+@dataclass(frozen=True)
+class ScanOptions:
+    flags: Flags = field(default_factory=dict)
+    cache: bool = True
+    advisories: bool = False
+    """Ask OSV about pinned dependencies."""
+
+
+def scan(targets: Sequence[Target], options: ScanOptions, listen: Listener = unheard) -> Scan:
+    settings = settings_for(targets[0], options.flags)
+    selection_of(settings)  # A mistake here is the user's, not any one skill's.
+    results: list[Result] = []
+    for done in _in_chunks(targets, partial(check_chunk, options=options)):
+        results += done
+        listen(Progress("Checking", len(results), len(targets)))
+    errors = [result for result in results if isinstance(result, UserError)]
+    if len(errors) == len(results):
+        raise errors[0]
+    return summarise(targets, results, settings)
+
+
+def summarise(targets: Sequence[Target], results: Sequence[Result], settings: Settings) -> Scan:
+    """Add what can only be seen across skills."""
+    skills = [_stand_in(t, r) if isinstance(r, UserError) else r.skill for t, r in zip(targets, results, strict=True)]
+    across = Audit(())
+    if len(skills) > 1:
+        twins = [(skill, loose_twin(skill.folder)) for skill in skills if not skill.loose]
+        known = {skill.path for skill in skills}
+        loose = [replace(t, origin=s.origin and f"{s.origin}.md") for s, t in twins if t and t.path not in known]
+        # With --only, just the skills that could not be checked are news.
+        chosen = [skill for skill in skills if skill.fact(Unreadable)] if settings.only else [*skills, *loose]
+        across = audit_library(chosen, selection_of(settings))
+    return Scan(tuple(result for result in results if isinstance(result, Scorecard)), across.findings, across.hidden)
+
+
+def settings_for(target: Target, flags: Flags) -> Settings:
+    """Settings that came in an archive or a repository are not read."""
+    return load_settings(None if target.origin else target.path, flags)
+
+
+def selection_of(settings: Settings) -> Selection:
+    if unknown := [name for name in settings.ignore if name not in all_rules()]:
+        raise UserError(f"there is no rule named {unknown[0]} to ignore. `skilldoctor rules` lists them")
+    return Selection(tuple(host(name).id for name in settings.hosts), frozenset(settings.ignore))
+
+
+def check_skill(skill: Skill, settings: Settings, auditor: Callable[[Skill, Selection], Audit] = audit) -> Scorecard:
+    return score(skill, load_rubric(settings.rubric), selection_of(settings), settings.only, auditor)
+
+
+def check_chunk(targets: Sequence[Target], options: ScanOptions) -> list[Result]:
+    cache = CachedAudit()
+    results: list[Result] = []
+    for target in targets:
+        try:
+            skill = replace(load(target.path, trusted=target.origin is None), origin=target.origin)
+            if options.advisories:
+                from skilldoctor.workspace.advisories import with_advisories
+
+                skill = with_advisories(skill)
+            card = check_skill(skill, settings_for(target, options.flags), cache if options.cache else audit)
+            results.append(lighten(card))
+        except UserError as error:
+            results.append(_relocated(error, target))
+    cache.save()
+    return results
+
+
+def lighten(card: Scorecard) -> Scorecard:
+    """A big library would not fit in memory whole. Reports need only the files that have findings."""
+    skill = card.skill.with_facts(fingerprint(card.skill))
+    return replace(card, skill=skill.keeping({finding.file for finding in card.findings}))
+
+
+def _relocated(error: UserError, target: Target) -> UserError:
+    if target.origin is None or error.file is None:
+        return error
+    return UserError(error.cause, str(error.file).replace(str(target.path), target.origin), error.line)
+
+
+def _stand_in(target: Target, error: UserError) -> Skill:
+    return Skill(target.path, File(SKILL_FILE), facts=(Unreadable(str(error)),), origin=target.origin)
+
+
+def _in_chunks(targets: Sequence[Target], work: Callable[[Sequence[Target]], list[Result]]) -> Iterator[list[Result]]:
+    chunks = [targets[start : start + CHUNK] for start in range(0, len(targets), CHUNK)]
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    workers = min(cores, len(chunks) // 2)
+    if workers < 2:
+        yield from map(work, chunks)
+        return
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
+    # Forking saves each worker its imports, and is safe only on Linux with no other thread.
+    method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context(method), _leave_interrupts_to_parent)
+    try:
+        yield from pool.map(work, chunks)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _leave_interrupts_to_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
