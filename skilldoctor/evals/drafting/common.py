@@ -23,9 +23,14 @@ def labelled(positives: Iterable[str], negatives: Iterable[str]) -> tuple[Prompt
     )
 
 
+def identity(prompt: str) -> str:
+    """Prompts that differ only in case, spacing or punctuation are the same."""
+    return "".join(filter(str.isalnum, prompt.casefold()))
+
+
 def _by_key(texts: Iterable[str]) -> dict[str, str]:
     found: dict[str, str] = {}
     for text in texts:
-        if key := "".join(filter(str.isalnum, text.casefold())):
+        if key := identity(text):
             found.setdefault(key, text)
     return found

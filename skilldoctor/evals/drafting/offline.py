@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from skilldoctor.checks.security.redact import redact
-from skilldoctor.evals.drafting.common import closest, labelled
+from skilldoctor.evals.drafting.common import closest, identity, labelled
 from skilldoctor.evals.drafting.requests import as_request_for, as_requests
 from skilldoctor.evals.graders import Assertion, Contains
 from skilldoctor.evals.specs.model import Case, Spec
@@ -42,7 +42,8 @@ def draft_offline(skill: Skill, neighbours: Sequence[Skill]) -> Spec:
         if all(similarity(text, own) < _AMBIGUOUS for own in positives):
             negatives.append(text)
     # A request that the author both claims and excludes counts as claimed, so that this side is never empty.
-    negatives = [text for text in negatives if len(labelled(positives, [text])) > len(labelled(positives, []))]
+    claimed = set(map(identity, positives))
+    negatives = [text for text in negatives if identity(text) not in claimed]
     if positives and len(negatives) < _FEWEST_A_SIDE:
         unrelated = sorted(_EVERYDAY, key=lambda text: similarity(text, f"{skill.name} {skill.description}"))
         negatives += unrelated[: _FEWEST_A_SIDE - len(negatives)]
@@ -64,7 +65,7 @@ def _requests_to(skill: Skill) -> list[str]:
     purpose = _purpose(skill)
     if purpose and (not found or (len(found) < _FEWEST_A_SIDE and not prose.opens_as_trigger(purpose))):
         named = any(map(str.isalnum, purpose)) and not prose.opens_as_trigger(purpose)
-        found.append(as_request_for(purpose) if named else f"Help me with {skill.name.replace('-', ' ')}")
+        found.append(as_request_for(purpose, skill) if named else f"Help me with {skill.name.replace('-', ' ')}")
     return found
 
 

@@ -95,13 +95,21 @@ def form_of(phrase: str) -> Form:
             return Form.DOING
         if is_verb(first) and rest and not _reads_as_compound(first, rest):
             return Form.ACTION
-        if is_third_person(first) and rest:
+        if rest and (is_third_person(first) or (is_plural(first) and second in ("a", "an", "the"))):
             return Form.DOES
-    return Form.CLAUSE if _has_main_verb([first, *rest]) else Form.THING
+    return Form.CLAUSE if _has_main_verb([first, *rest]) or _opens_with_subject(phrase) else Form.THING
 
 
 def _reads_as_compound(first: str, rest: list[str]) -> bool:
     return first in OFTEN_NOUNS and not (is_function_word(rest[0]) or DETERMINERS & {*rest[:3]})
+
+
+def _opens_with_subject(phrase: str) -> bool:
+    """ "Throughput degrades partway": a plural noun would not have another word straight after it."""
+    match = re.match(r"(?i:(?:an?|the) )?(\w+) ([a-z]+) ([a-z]+)\b", phrase)
+    if match is None or not is_plural(match[2]) or not can_end_phrase(match[1].lower()):
+        return False
+    return not (is_function_word(match[3]) or match[3].endswith(("ed", "ing")) or " " not in phrase[match.end() :])
 
 
 def _has_main_verb(phrase: list[str]) -> bool:

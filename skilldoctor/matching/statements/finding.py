@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import chain, islice
 
-from skilldoctor.matching.clauses import sentences
+from skilldoctor.matching.clauses import sentences, split_clauses
 from skilldoctor.matching.statements.prose import LONGEST_PARAGRAPH, plain
 from skilldoctor.skill.markdown import Paragraph
 from skilldoctor.skill.snapshot import File, Skill
 
 _OPENING_PARAGRAPHS = 12
+_MOST_STATEMENTS = 200
 
 
 def _pattern(*choices: str) -> re.Pattern[str]:
@@ -39,7 +41,8 @@ _FOR = _pattern(
     r"(?: (?:conditions?|phras\w+|boundary|signals|scenarios|criteria|examples))?$",
     r"何时使用|何時使用|使用场景|使用場景|适用场景|適用場景|适用范围|使用时机|使用時機|触发(?:条件|场景|时机)",
     r"觸發(?:條件|時機)",
-    r"^使用本 ?skill|いつ使|使用する(?:場面|タイミング)|使う(?:場面|とき)|使用場面|発動条件|사용 ?시[점기]|언제 사용|트리거",
+    r"^使用本 ?skill|いつ使|使用する(?:場面|タイミング)|使う(?:場面|とき)|使用場面|発動条件",
+    r"사용 ?시[점기]|언제 사용|트리거",
     r"когда (?:использ|примен)|cu[aá]ndo (?:usar|utilizar)|quando (?:usar|utilizar)|quand (?:l['’])?utiliser",
     r"wann (?:\w+ ){0,3}(?:verwende|nutze|einsetze)",
 )
@@ -65,10 +68,19 @@ _SAYS_AGAINST = re.compile(
 )
 _KEYS_FOR = re.compile(r"when-?to-?use|use-?when|use-?cases|(?:auto-?)?triggers?(?:-?(?:phrases|words|keywords))?")
 _KEYS_AGAINST = re.compile(r"when-?not-?to-?use|not-?for|do-?not-?use(?:-?(?:when|for))?|(?:anti|negative)-?triggers?")
-_QUOTED = re.compile(r'"([^"]{2,200})"|“([^”]{2,200})”|「([^」]{2,200})」|«([^»]{2,200})»')
+_QUOTED = _pattern(
+    r'"([^"]{2,200})"|“([^”]{2,200})”|「([^」]{2,200})」|«([^»]{2,200})»',
+    r"(?<!\w)'(\w(?:[^'\"]|'(?=\w)){1,200})'(?!\w)",
+)
 _OPENS_WITH_QUOTE = re.compile(r'(?:[\w -]{1,20}[:：] ?)?["“「«]')
-_QUOTES_USER = re.compile(r"(?i)\b(?:users?|says?|asks?|phrases?|requests?|prompts?)\b|\([\"“]|用户|사용자|ユーザ")
-_REDIRECT = re.compile(r"(?:→|->|=>|[—–]|--) ?(?:use|see|route to) |\binstead\b(?! of)", re.IGNORECASE)
+_QUOTES_USER = re.compile(
+    r"(?i)\b(?:users?|says?|asks?|phrases?|requests?|prompts?|triggers?)\b|\([\"“]|用户|사용자|ユーザ"
+)
+_NEGATIVE = _pattern(
+    r"\b(?:not|never|avoid|skip|instead|unnecessary|except|exclu\w+|elsewhere)\b|n['’]t",
+    r"不|ない|않|제외|아[님닌]|\bне ",
+)
+_REDIRECT = re.compile(r"(?:→|->|=>|[—–]|--) ?(?:use|route to) |(?:→|->) ?see |\binstead\b(?! of)", re.IGNORECASE)
 
 
 class Kind(Enum):
@@ -104,18 +116,21 @@ def in_description(skill: Skill) -> list[Statement]:
     found: list[Statement] = []
     for sentence in sentences(plain(f"{skill.description} {skill.frontmatter.text('when_to_use')}")):
         statement = Statement(Kind.SUMMARY, sentence, field.line if field else 1, "the description")
-        found += _with_examples(_says(statement, trusted=True) or _labelled(statement) or statement)
+        said = _says(statement, trusted=True) or _labelled(statement)
+        if said is None and _QUOTES_USER.search(sentence) and not split_clauses(sentence).exclusions:
+            found += (replace(statement, kind=Kind.EXAMPLE, text=text) for text in _quotations(sentence))
+        found += _with_examples(said or statement)
     return found
 
 
 def _quotations(text: str) -> list[str]:
-    return [match[match.lastindex or 0].strip() for match in _QUOTED.finditer(text)]
+    return [match[match.lastindex or 0].strip(" ,;") for match in _QUOTED.finditer(text)]
 
 
 @lru_cache(maxsize=64)
 def _read(file: File) -> tuple[Statement, ...]:
     found: dict[tuple[Kind, str], Statement] = {}
-    for statement in (*_in_frontmatter(file), *_in_body(file)):
+    for statement in islice(chain(_in_frontmatter(file), _in_body(file)), _MOST_STATEMENTS):
         for part in _with_examples(statement):
             if part.text:
                 found.setdefault((part.kind, part.text.casefold()), part)
@@ -231,8 +246,7 @@ def _section(paragraph: Paragraph) -> Statement | None:
 
 
 def _is_negative_label(text: str) -> bool:
-    negative = r"(?i)\b(?:not|never|avoid|skip|instead|unnecessary|except|exclu\w+|elsewhere)\b|n['’]t|不|ない|않|제외|아[님닌]|\bне "
-    return text.endswith((":", "：")) and re.search(negative, text) is not None
+    return text.endswith((":", "：")) and _NEGATIVE.search(text) is not None
 
 
 def _is_opening(paragraph: Paragraph, file: File) -> bool:

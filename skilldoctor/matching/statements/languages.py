@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from skilldoctor.matching.statements.vocabulary import VERBS
+
 
 @dataclass(frozen=True)
 class Language:
@@ -15,7 +17,7 @@ class Language:
     """Frequent words, which tell languages of one script apart."""
     separator: str = "; "
     stop: str = "."
-    quotes: str = '""'
+    quotes: tuple[str, str] = ('"', '"')
 
     @property
     def space(self) -> str:
@@ -26,12 +28,12 @@ ENGLISH = Language(
     "Use when {}.",
     "Not for {}.",
     "Use when the user says things like {}.",
-    "the and of to for with when is are this that or from in a an on it",
+    "the and of to for with when is are this that or from in a an on it up by you my how what",
 )
-_CHINESE = Language("适用场景：{}。", "不适用于：{}。", "用户说{}时使用。", "", "；", "。", "“”")
-_JAPANESE = Language("使用する場面：{}。", "対象外：{}。", "{}などの依頼で使用する。", "", "、", "。", "「」")
+_CHINESE = Language("适用场景：{}。", "不适用于：{}。", "用户说{}时使用。", "", "；", "。", ("“", "”"))
+_JAPANESE = Language("使用する場面：{}。", "対象外：{}。", "{}などの依頼で使用する。", "", "、", "。", ("「", "」"))
 _KOREAN = Language("사용 시점: {}.", "사용하지 않는 경우: {}.", "{} 같은 요청에 사용한다.")
-_RUSSIAN = Language("Когда использовать: {}.", "Не использовать: {}.", "Примеры запросов: {}.", quotes="«»")
+_RUSSIAN = Language("Когда использовать: {}.", "Не использовать: {}.", "Примеры запросов: {}.", quotes=("«", "»"))
 _LATIN = (
     ENGLISH,
     Language(
@@ -88,6 +90,7 @@ def language_of(text: str, likely: Language = ENGLISH) -> Language | None:
 
     def signs(language: Language) -> float:
         common = language.common.split()
-        return sum(word in common for word in latin) + 1.5 * (language is default)
+        english = [word for word in latin if word.endswith("ing") or word in VERBS] if language is ENGLISH else []
+        return sum(word in common for word in latin) + len(english) / 2 + 1.25 * (language is default)
 
     return max(_LATIN, key=signs)

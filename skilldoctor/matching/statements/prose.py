@@ -16,7 +16,8 @@ _PICTURES = re.compile("[\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff]"
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3041-\u30ff\u3400-\u9fff]")
 _CLOSED = re.compile(r"""(?:(?<!\.\.)\.|[!?。！？])["'”’)」]*$""")
 _TRIGGER_OPENING = re.compile(
-    r"(?:(?:this skill|it) (?:should|must|is)|(?:always |must )?(?:use|invoke|triggers?|activate|load)|when(?:ever)?)\b",
+    r"(?:(?:this skill|it) (?:should|must|is)"
+    r"|(?:always |must )?(?:use|invoke|triggers?|activate|load)|when(?:ever)?)\b",
     re.IGNORECASE,
 )
 _ASIDE = re.compile(r" ?[(（][^()（）]*[)）]")
@@ -34,7 +35,8 @@ _POINTS_ELSEWHERE = re.compile(
 # Where a long sentence may stop and still be whole.
 _TAIL = re.compile(
     r",? (?:so that|so|because|which|rather than|instead of|such as|including|especially|while|without)\b"
-    r"|, (?:then|with|using|not|but)\b| (?:using|via|by \w+ing|based on|according to|aligned with)\b| (?:at|in|under|from) (?=`)"
+    r"|, (?:then|with|using|not|but)\b"
+    r"| (?:using|via|by \w+ing|based on|according to|aligned with)\b| (?:at|in|under|from) (?=`)"
 )
 
 
@@ -100,14 +102,18 @@ def dangles(text: str) -> bool:
     """It stops where no English phrase can."""
     last = "".join(english.words(text)[-1:]) if text[-1:].isalpha() else ""
     open_ended = DETERMINERS | CONJUNCTIONS | {"of", "to", "is", "are", "as", "including", "via", "can"}
-    return last in open_ended - {"this", "that", "all", "not", "why", "how", "so"}
+    return last in open_ended - {"this", "that", "all", "not", "why", "how", "what", "so"}
 
 
 def lower_first(text: str, skill: Skill) -> str:
     """For the middle of a sentence. A name keeps its capital: the skill's own text shows which words are names."""
-    capitalised = [word for word in text.split() if word[0].isupper()]
-    if len(capitalised) > 1 and all(word in capitalised or english.is_function_word(word) for word in text.split()):
-        return " ".join(lower_first(word, skill) for word in text.split())
+    words = text.split()
+    if sum(word[0].isupper() for word in words) > 1 and all(
+        w[0].isupper() or english.is_function_word(w) for w in words
+    ):
+        # A heading in title case, unless the author never writes its first word small.
+        is_heading = english.form_of(text) is not english.Form.THING or f" {words[0].lower()} " in skill.main.text
+        return " ".join(lower_first(word, skill) for word in words) if is_heading else text
     first = re.match(r"[^\W_]*", text)
     word = first[0] if first else ""
     if not (word.istitle() and word.isalpha() and word != "I"):

@@ -71,7 +71,7 @@ i we you they he she it there someone somebody anyone user users claude
 
 NOT_GERUNDS = _words("""
 string thing something anything nothing everything spring bring morning during existing missing ongoing incoming
-upcoming pending remaining outstanding recurring following marketing engineering pricing billing landing
+upcoming pending remaining outstanding recurring including following marketing engineering pricing billing landing
 """)
 
 ADJECTIVES = _words("""

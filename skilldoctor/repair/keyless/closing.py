@@ -23,7 +23,9 @@ def close(fragment: str, skill: Skill, language: Language) -> str:
     fragment = fragment.rstrip(". …")
     if language is not ENGLISH:
         return _close_without_grammar(fragment, language)
-    text = "\n".join(plain(block.text) for block in (*skill.main.markdown.headings, *skill.main.markdown.paragraphs))
+    document = skill.main.markdown
+    blocks = [heading.text for heading in document.headings] + [paragraph.text for paragraph in document.paragraphs]
+    text = "\n".join(map(plain, blocks))
     parts = fragment.split()
     for count in range(len(parts), max(1, len(parts) - _MOST_WORDS_DROPPED), -1):
         start, dropped = " ".join(parts[:count]), parts[count:]
@@ -59,7 +61,9 @@ def _is_whole(text: str) -> bool:
         word for word in words if english.is_verb(word) or english.is_third_person(word) or english.is_gerund(word)
     ]
     before = text.split()[-2] if " " in text else "to"
-    if words[-1] in verbs and (before.lower() in ("to", "and", "or", "when", "before", "after") or before[-1] == ","):
+    if words[-1] in verbs and (
+        before.lower() in ("to", "and", "or", "when", "before", "after", "through", "by") or before[-1] == ","
+    ):
         return english.is_plural(words[-1]) and not english.is_third_person(words[0])
     if set(words) <= {*verbs, "and", "or"} and len(words) > 2:
         return False
@@ -95,7 +99,7 @@ def _next_noun(parts: list[str], body: str, skill: Skill) -> str | None:
     if not parts[-1][-1].isalnum() or english.is_function_word(parts[-1].lower()):
         return None
     pair = " ".join(parts[-2:])
-    sources = [(pair, body)] if not english.is_function_word(pair.split()[0].lower()) else []
+    sources = [(pair, body)] if pair.split()[0].lower() not in PREPOSITIONS | CONJUNCTIONS else []
     sources += [(parts[-1], skill.name.replace("-", " "))]
     for phrase, text in sources:
         after = _followers(phrase, text)

@@ -28,6 +28,7 @@ _INSTRUCTION = re.compile(
 )
 _TIME = re.compile(r"\d|(?:first|every|each|any) time|once|manually|(?:as|at|on|in|out|while|with|without) ")
 _SAYS = "says"
+MENTIONS = "when the user mentions"
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,11 @@ def lift(statement: Statement, skill: Skill, language: Language) -> Item | None:
         return None
     if statement.kind is Kind.EXAMPLE:
         text = statement.text.rstrip(".。")
-        return Item(_SAYS, text, statement.source) if _is_quotable(text, skill, language) else None
+        if not _is_quotable(text, skill, language):
+            return None
+        if language is ENGLISH and _is_keyword(text):
+            return Item(MENTIONS, f'"{text}"', statement.source) if text.count("-") < 2 else None
+        return Item(_SAYS, text, statement.source)
     link = _LINK.match(statement.text)
     whole = link is not None and not statement.lead
     gist = prose.gist(statement.text[link.end() if link else 0 :], _SENTENCE_TOKENS if whole else _ITEM_TOKENS)
@@ -69,6 +74,11 @@ def _is_quotable(text: str, skill: Skill, language: Language) -> bool:
     if language is ENGLISH and re.search(r"[^\W\da-zA-ZÀ-ɏ]", text):
         return False
     return prose.is_prose(text) and estimate_tokens(text) <= _EXAMPLE_TOKENS
+
+
+def _is_keyword(text: str) -> bool:
+    words = english.words(text)
+    return len(words) <= 4 and form_of(text) is Form.THING and not any(map(english.is_function_word, words))
 
 
 def _frame(text: str, link: str, lead: str) -> tuple[str, str] | None:

@@ -43,7 +43,7 @@ def whole_opening(skill: Skill, description: str, language: Language) -> Opening
             return plain
     if language is ENGLISH and form is Form.ACTION and form_of(description) is Form.DOES:
         text = in_third_person(text)
-    # The author's whole sentences stay. A fragment gives way if it would stutter, or if its last phrase may be unfinished.
+    # The author's whole sentences stay. A fragment gives way if it would stutter, or may be unfinished.
     if closed and (_repeats(closed, text) or (closed == f"{fragment}." and not is_plural(fragment))):
         own = kept
     triggers = [part for part in own if prose.opens_as_trigger(part)]

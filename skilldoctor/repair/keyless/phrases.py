@@ -114,7 +114,7 @@ def _mentions(prompts: Sequence[str]) -> dict[Key, list[_Mention]]:
 
 
 def _openings(prompt: str) -> Iterator[tuple[str, list[str], str | None]]:
-    """Each place where a noun phrase starts: the word before it, the words from there on, and the verb that takes it."""
+    """Where noun phrases start: the word before, the words from there on, and the verb that takes the phrase."""
     parts = prompt.split()
     for index, part in enumerate(parts):
         if part.lower() in (DETERMINERS | PREPOSITIONS) - {"to", "that", "no"}:

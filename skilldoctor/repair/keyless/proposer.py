@@ -11,11 +11,11 @@ from skilldoctor.matching.judge import estimate
 from skilldoctor.matching.statements import Kind, find_statements
 from skilldoctor.matching.statements.english import series
 from skilldoctor.matching.statements.languages import ENGLISH, Language, language_of
-from skilldoctor.matching.statements.prose import upper_first
+from skilldoctor.matching.statements.prose import length, upper_first
 from skilldoctor.matching.words import stems, weight
 from skilldoctor.repair.evidence import Candidate, Evidence
 from skilldoctor.repair.keyless.catch_all import without_catch_all
-from skilldoctor.repair.keyless.lifting import Item, lift, not_for_sentences, use_sentences
+from skilldoctor.repair.keyless.lifting import MENTIONS, Item, lift, not_for_sentences, use_sentences
 from skilldoctor.repair.keyless.opening import Opening, whole_opening
 from skilldoctor.repair.keyless.phrases import Topic, unwanted_topics, wanted_topics
 from skilldoctor.repair.keyless.thinness import is_thin, lacks_when, says_when
@@ -23,6 +23,15 @@ from skilldoctor.skill.snapshot import Skill
 
 MAX_CANDIDATES = 4
 _PREFERRED_CHARACTERS = 600
+# For "Use when the user asks to" and the like, and the commas.
+_FRAME_CHARACTERS = 100
+_MOST_ITEMS = 5
+_MOST_FRAMES = 2
+_MOST_KEYWORDS = 3
+# About one telling word in common with one failing prompt.
+_LEAST_BEARING = 0.6
+# With more of its weight than this in a wanted text, an exclusion rules that text out too.
+_CONTRADICTION = 0.6
 
 
 @dataclass(frozen=True)
@@ -34,12 +43,14 @@ class _Addition:
 def propose(evidence: Evidence) -> list[Candidate]:
     """A few whole descriptions, best first."""
     skill = evidence.skill
+    if len(skill.description) > 2 * MAX_DESCRIPTION:
+        return []  # Nothing that is done here would bring it under the limit.
     language = _language(skill)
     misses, false_fires = _prompts(evidence, True, wrong=True), _prompts(evidence, False, wrong=True)
     lacking = is_thin(skill) or (not evidence.observations and lacks_when(skill))
     if language is None or not (lacking or misses or false_fires):
         return []
-    narrowed = without_catch_all(skill.description) if false_fires else skill.description
+    narrowed = without_catch_all(skill.description, false_fires)
     opening = whole_opening(skill, narrowed, language)
     dropped = narrowed != skill.description
     found: dict[str, Candidate] = {}
@@ -65,41 +76,55 @@ def _prompts(evidence: Evidence, should_trigger: bool, *, wrong: bool = False) -
 
 def _additions(evidence: Evidence, opening: str, language: Language, lacking: bool) -> Iterator[_Addition]:
     """From the fullest to the least. The author's statements come before anything taken from prompts."""
-    skill = evidence.skill
-    positives, negatives = _prompts(evidence, True), _prompts(evidence, False)
-    misses, false_fires = _prompts(evidence, True, wrong=True), _prompts(evidence, False, wrong=True)
-    room = max(_PREFERRED_CHARACTERS - len(opening) - 100, 160)
-
-    uses = _choose(_lifted(skill, Kind.USE, language), opening, misses, min(room, 330), needed=lacking)
-    room -= sum(len(item.text) for item in uses)
-    examples = _choose(
-        _lifted(skill, Kind.EXAMPLE, language), _told(opening, uses), misses, min(room, 150), needed=lacking
-    )
-    if len(examples) == 1 and len(examples[0].text.split()) < 4:
-        examples = ()
-    own = uses + examples
+    misses = _prompts(evidence, True, wrong=True)
+    own = _own_triggers(evidence.skill, opening, misses, language, lacking)
     told = _told(opening, own)
-
-    wanted = [split_clauses(told).purpose, *positives]
-    safe = [item for item in _lifted(skill, Kind.EXCLUSION, language) if not _contradicts(item.text, wanted)]
-    room -= sum(len(item.text) for item in examples)
-    exclusions = _choose(safe, told, false_fires, 200 if false_fires else min(room, 140), needed=lacking and bool(own))
-
     topics: tuple[Item, ...] = ()
     if language is ENGLISH:
-        failing = positives if lacking and not own else misses
-        topics = _asked_for(wanted_topics(_in_english(failing), negatives, told, skill))
-        claimed = [*wanted, *(s.text for s in find_statements(skill, Kind.USE, Kind.EXAMPLE)), skill.name]
-        if not exclusions and (unwanted := unwanted_topics(_in_english(false_fires), claimed)):
-            about = series([topic.noun for topic in unwanted])
-            exclusions = (Item("for", f"requests about {about}", "prompts that fired it wrongly"),)
-
+        prompts = _in_english(_prompts(evidence, True) if lacking and not own else misses)
+        topics = _asked_for(wanted_topics(prompts, _prompts(evidence, False), told, evidence.skill))
+    exclusions = _exclusions(evidence, told, language, needed=lacking and bool(own))
     yield _Addition(own or topics, exclusions)
     yield _Addition(own + topics, exclusions)
     yield _Addition(own or topics)
     if not lacking:
         yield _Addition((), exclusions)
         yield _Addition()
+
+
+def _own_triggers(
+    skill: Skill, opening: str, misses: Sequence[str], language: Language, needed: bool
+) -> tuple[Item, ...]:
+    uses = _choose(_lifted(skill, Kind.USE, language), opening, misses, _room(opening, 160, 330), needed=needed)
+    told = _told(opening, uses)
+    quoted = _lifted(skill, Kind.EXAMPLE, language)
+    examples = _choose(
+        [item for item in quoted if item.frame != MENTIONS], told, misses, _room(told, 0, 150), needed=needed
+    )
+    if len(examples) == 1 and length(examples[0].text) < 4:
+        examples = ()
+    # Bare keywords come last: only for a prompt that is still missed, or when the author wrote nothing else.
+    told = _told(told, examples)
+    keywords = [item for item in quoted if item.frame == MENTIONS]
+    keywords = list(_choose(keywords, told, misses, _room(told, 0, 70), needed=needed and not (uses or examples)))
+    return (*uses, *keywords[:_MOST_KEYWORDS], *examples)
+
+
+def _exclusions(evidence: Evidence, told: str, language: Language, *, needed: bool) -> tuple[Item, ...]:
+    skill, false_fires = evidence.skill, _prompts(evidence, False, wrong=True)
+    wanted = [split_clauses(told).purpose, *_prompts(evidence, True)]
+    safe = [item for item in _lifted(skill, Kind.EXCLUSION, language) if not _contradicts(item.text, wanted)]
+    chosen = _choose(safe, told, false_fires, 200 if false_fires else _room(told, 0, 140), needed=needed)
+    if chosen or language is not ENGLISH:
+        return chosen
+    claimed = [*wanted, skill.name, *(statement.text for statement in find_statements(skill, Kind.USE, Kind.EXAMPLE))]
+    nouns = [topic.noun for topic in unwanted_topics(_in_english(false_fires), claimed)]
+    return (Item("for", f"requests about {series(nouns)}", "prompts that fired it wrongly"),) if nouns else ()
+
+
+def _room(told: str, least: int, most: int) -> int:
+    """The characters that the items of the next sentence may take."""
+    return max(least, min(most, _PREFERRED_CHARACTERS - _FRAME_CHARACTERS - len(told)))
 
 
 def _in_english(prompts: Sequence[str]) -> list[str]:
@@ -138,8 +163,8 @@ def _choose(items: Sequence[Item], told: str, failing: Sequence[str], room: int,
     for item in sorted(items, key=lambda item: -bearing(item)):
         own = set(stems(item.text))
         frames = {item.frame, *(other.frame for other in chosen)}
-        useful = bearing(item) >= 0.6 or (needed and 3 * len(own - said) >= len(own) > 0)
-        if useful and len(item.text) <= room and len(frames) <= 2 and len(chosen) < 5:
+        useful = bearing(item) >= _LEAST_BEARING or (needed and 3 * len(own - said) >= len(own) > 0)
+        if useful and len(item.text) <= room and len(frames) <= _MOST_FRAMES and len(chosen) < _MOST_ITEMS:
             chosen.append(item)
             room -= len(item.text)
             said |= own
@@ -150,7 +175,7 @@ def _contradicts(exclusion: str, wanted: Sequence[str]) -> bool:
     """Most of what it rules out is in the description, or in a prompt that should fire the skill."""
     own = set(stems(exclusion))
     total = sum(map(weight, own))
-    return any(sum(map(weight, own & set(stems(text)))) >= 0.6 * total for text in wanted)
+    return any(sum(map(weight, own & set(stems(text)))) >= _CONTRADICTION * total for text in wanted)
 
 
 def _write(opening: str, addition: _Addition, language: Language) -> str:

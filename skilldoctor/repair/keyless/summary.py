@@ -23,13 +23,13 @@ _SUBJECT = re.compile(
 )
 # Sentences that tell the agent how to behave, say how the skill is built, or go on from an earlier one.
 _NOT_A_SUMMARY = re.compile(
-    r"(?:i|we|it|its|they|this|that|these|there|if|when|before|after|once|on|in|for|all|every|each|most|no|not|do|don't"
-    r"|never|always|only|uses?|follows?|load|ask|keep|treat|be|start|default|prefer|see|note|important|make sure|ensure"
-    r"|announce|assumes?|act|has|is|does|version|status|requires?|then|also|but|and|so|stop|avoid|invoke|call|let|core"
-    r"|belongs|treats|stage|phase|step|fills|works|needs|depends|exists|lives|complements|replaces|conforms|expects|relies|runs? (?:on|in|as)"
-    r"|read (?:the|this|all))\b"
-    r"|.*\b(?:you|your|must|this skill|the user's request|is not|are not|siblings?|that same|otherwise|means)\b|.*\?$|[\"“]|.{0,25}, not "
-    r"|.*[你您]|不要|默认|先|只",
+    r"(?:i|we|it|its|they|this|that|these|there|if|when|before|after|once|on|in|for|all|every|each|most|then|also|but"
+    r"|and|so|no|not|do|don't|never|always|only|use|follow|load|ask|keep|treat|be|start|default|prefer|see|make sure"
+    r"|ensure|announce|assume|act|stop|avoid|invoke|call|let|read (?:the|this|all)|note|important|version|status|core"
+    r"|stage|phase|step|is|has|does|uses|follows|assumes|requires|belongs|treats|fills|works|needs|depends|exists"
+    r"|lives|complements|replaces|conforms|expects|relies|runs? (?:on|in|as))\b"
+    r"|.*\b(?:you|your|me|we|our|must|this skill|the user's request|is not|are not|siblings?|the user says|that same|otherwise|means)\b"
+    r"|.*\?$|[\"“]|.{0,25}, not |.*[你您]|不要|默认|先|只",
     re.IGNORECASE,
 )
 
@@ -84,7 +84,7 @@ def _shorten(sentence: str, skill: Skill) -> str | None:
     sentence = re.sub(r",? (?:so|by|in|with|through)\b[^,]{0,60}:$", "", sentence)
     if sentence.endswith((":", "：")):
         return None
-    sentence = re.sub(r"(?i)^(helps?|guides|lets|walks) you\b", r"\1 the user", sentence)
+    sentence = re.sub(r"(?i)^(helps|guides|lets|walks) you\b", r"\1 the user", re.sub("^help ", "helps ", sentence))
     if label := re.match(r"([^:：]{1,35})[:：] ?", sentence):
         return None if prose.length(label[1]) < 4 else prose.gist(sentence, _MOST_TOKENS)
     # A file that the description names already may be named again.
