@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.backends.fake_claude import faking
 from tests.loopback import serving
 
 settings.register_profile(
@@ -35,3 +36,10 @@ def serve(isolated, monkeypatch):
     """`serve(script)` starts a Messages API server for this test, and points the environment at it."""
     with serving(monkeypatch) as start:
         yield start
+
+
+@pytest.fixture
+def fake_claude(isolated, tmp_path_factory, monkeypatch):
+    """`fake_claude(script)` puts a `claude` on the PATH that replays what the real one printed."""
+    with faking(tmp_path_factory.mktemp("bin"), monkeypatch) as install:
+        yield install

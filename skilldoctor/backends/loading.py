@@ -26,6 +26,8 @@ class Loading:
             reply.require_finished()
         if not chosen and any(call.name == SKILL_TOOL and _said(call) is None for call in reply.calls):
             raise CallError("the model called the Skill tool without a skill's name")
+        if not (self.loaded or reply.calls or reply.text.strip()):  # The host would ask again.
+            raise CallError("the model's reply was empty")
         return chosen or self._steps_left <= 0 or not reply.calls
 
     def skill_in(self, call: Call) -> str | None:

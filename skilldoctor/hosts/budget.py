@@ -3,13 +3,14 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from skilldoctor.hosts.builtins import BUILT_IN_CHARACTERS
+from skilldoctor.hosts.builtins import BUILT_IN_CHARACTERS, BUILT_IN_LINES, YIELDING_BUILT_INS
 from skilldoctor.hosts.claude_code import code_units
 from skilldoctor.hosts.listing import Entry
 
 DEFAULT_FRACTION = 0.01
 
 _OLDER_MODELS = ("haiku-4", "sonnet-4", "opus-4", "claude-3")
+_CURRENT_MODELS = ("opus-4-7", "opus-4-8")
 _CURRENT_CAPACITY = 3_000_000  # The context window in characters, as the client reckons it.
 
 
@@ -26,16 +27,21 @@ class Fit:
 def budget_for(model: str | None, fraction: float = DEFAULT_FRACTION) -> int:
     """In characters. None is the client's default model."""
     name = (model or "").lower()
-    if not any(older in name for older in _OLDER_MODELS):
+    if any(current in name for current in _CURRENT_MODELS) or not any(older in name for older in _OLDER_MODELS):
         return round(_CURRENT_CAPACITY * fraction)
     return round((4_000_000 if name.endswith("[1m]") else 800_000) * fraction)
 
 
 def fit(entries: Sequence[Entry], budget: int, used: Collection[str] = (), reserved: int = BUILT_IN_CHARACTERS) -> Fit:
     """Fill greedily: skills that were `used` before, then listing order. `reserved` is what the built-ins take."""
-    names = sum(code_units(Entry(entry.name, "").line) + 1 for entry in entries)
+    yielded = 0
+    if reserved == BUILT_IN_CHARACTERS:
+        replaced = BUILT_IN_LINES.keys() & {entry.name for entry in entries}
+        reserved -= sum(BUILT_IN_LINES[name] for name in replaced)
+        yielded = sum(BUILT_IN_LINES[name] - _bare_line(name) for name in YIELDING_BUILT_INS if name not in replaced)
+    names = sum(_bare_line(entry.name) for entry in entries)
     costs = [code_units(entry.description) + 2 if entry.description else 0 for entry in entries]
-    left = budget - reserved - names
+    left = budget - reserved + yielded - names
     kept = set()
     for index in sorted(range(len(entries)), key=lambda index: entries[index].name not in used):
         if costs[index] <= left or not costs[index]:
@@ -44,3 +50,8 @@ def fit(entries: Sequence[Entry], budget: int, used: Collection[str] = (), reser
     fitted = tuple(entry if index in kept else Entry(entry.name, "") for index, entry in enumerate(entries))
     dropped = tuple(entry.name for index, entry in enumerate(entries) if index not in kept)
     return Fit(fitted, dropped, reserved + names + sum(costs), budget)
+
+
+def _bare_line(name: str) -> int:
+    """A line with no description, and its line break."""
+    return code_units(Entry(name, "").line) + 1

@@ -20,3 +20,23 @@ BUILT_INS = (
 
 # What the real descriptions take from the listing's budget. Our summaries are shorter.
 BUILT_IN_CHARACTERS = 6450
+
+# The part of that for each built-in's line, with its line break. A skill of the same name takes its place.
+BUILT_IN_LINES = {
+    "dataviz": 1448,
+    "update-config": 708,
+    "keybindings-help": 249,
+    "code-review": 1076,
+    "simplify": 189,
+    "fewer-permission-prompts": 192,
+    "loop": 345,
+    "claude-api": 1187,
+    "workflow-authoring": 253,
+    "run": 369,
+    "plugin-authoring": 276,
+    "init": 68,
+    "security-review": 91,
+}
+
+# These two queue for the budget behind every other skill. The rest never lose their descriptions.
+YIELDING_BUILT_INS = ("init", "security-review")

@@ -29,8 +29,10 @@ TRIAL_OUTPUT_TOKENS = 6000
 TASK_OUTPUT_TOKENS = 16_000
 MAX_REQUESTS_PER_TURN = 40
 
-# The client's own prompt and tools are English prose: 18, 2.5 and up to 40 kB, at three bytes to a token or more.
-_OWN_TOKENS = {Trial: 7000, Question: 1500, Task: 14_000}
+# The client's own prompt and tools are English prose, at three bytes to a token or more. By model, they take
+# 15 to 26 kB in a trial, 2 kB in a question, and 13 to 34 kB in a task.
+_MOST_OWN_TOKENS = {Trial: 9000, Question: 1500, Task: 12_000}
+_TYPICAL_OWN_TOKENS = {Trial: 5000, Question: 700, Task: 5000}
 _TYPICAL_REQUESTS_PER_TURN = 2
 # What these names meant to version 2.1.358. They price the plan and the first request; then the client has said.
 _ALIASES = {
@@ -70,7 +72,7 @@ class ClaudeCodeBackend(Backend):
     def expected_cost(self, request: Trial | Question | Task) -> float | None:
         if (price := price_of(self._expected_model)) is None:
             return None
-        cost = price.typical(request, _OWN_TOKENS[type(request)])
+        cost = price.typical(request, _TYPICAL_OWN_TOKENS[type(request)])
         return cost * _TYPICAL_REQUESTS_PER_TURN if isinstance(request, Task) else cost
 
     async def trial(self, trial: Trial) -> tuple[str, ...]:
@@ -95,10 +97,11 @@ class ClaudeCodeBackend(Backend):
             names = {entry.name: entry.name for entry in BUILT_INS} | {f: entry.name for f, entry in folders.items()}
             loading = Loading(trial, names)
             launch = launches.for_trial(trial, folders, scratch, project)
-            limits = self._limits(trial, render(trial.listing), TRIAL_OUTPUT_TOKENS)
+            limits = self._limits(trial, render(trial.listing), TRIAL_OUTPUT_TOKENS, max(1, trial.steps))
             async with self._session(launch, limits, loading.answer if trial.steps > 1 else None) as session:
                 reply = await session.say(trial.prompt)
-                if session.skills and trial.target not in session.skills:
+                # The client's report of its skills leaves out names with a space, though it lists them.
+                if session.skills and trial.target not in session.skills and len(trial.target.split()) == 1:
                     raise UserError(f"Claude Code did not load {trial.target!r}, so no prompt could fire it")
                 loading.names = {name: name for name in session.skills} | names
                 while not loading.is_over_after(reply):
@@ -107,7 +110,7 @@ class ClaudeCodeBackend(Backend):
 
     async def _ask(self, question: Question) -> Answer:
         with scratch_project() as (scratch, project):
-            limits = self._limits(question, question.system + str(question.schema), question.max_tokens)
+            limits = self._limits(question, question.system + str(question.schema), question.max_tokens, 1)
             async with self._session(launches.for_question(question, scratch, project), limits) as session:
                 reply = await session.say(question.prompt)
         reply.require_finished()
@@ -120,13 +123,14 @@ class ClaudeCodeBackend(Backend):
 
     async def _perform(self, task: Task) -> Work:
         with scratch_project() as (scratch, project):
-            limits = self._limits(task, task.system + (task.skill.main.body if task.skill else ""), TASK_OUTPUT_TOKENS)
+            instructions = task.system + (task.skill.main.body if task.skill else "")
+            limits = self._limits(task, instructions, TASK_OUTPUT_TOKENS, MAX_REQUESTS_PER_TURN)
             async with self._session(launches.for_task(task, scratch, project), limits, _not_allowed) as session:
                 replies = tuple([await _take_turn(session, turn) for turn in task.turns])
             return Work(replies, changed_files(project, task.inputs), session.usage, session.seconds)
 
-    def _limits(self, request: Trial | Question | Task, text: str, output_tokens: int) -> Limits:
-        return Limits(self._expected_model, _OWN_TOKENS[type(request)] + size_of(text), output_tokens)
+    def _limits(self, request: Trial | Question | Task, text: str, output_tokens: int, requests: int) -> Limits:
+        return Limits(self._expected_model, _MOST_OWN_TOKENS[type(request)] + size_of(text), output_tokens, requests)
 
     @contextlib.asynccontextmanager
     async def _session(
@@ -140,12 +144,14 @@ class ClaudeCodeBackend(Backend):
 
 async def _take_turn(session: Session, turn: str) -> str:
     reply = await session.say(turn)
-    for _ in range(MAX_REQUESTS_PER_TURN):
-        reply.require_finished()
-        if not reply.calls:
-            return reply.text
+    for _ in range(MAX_REQUESTS_PER_TURN - 1):
+        if not (reply.finished and reply.calls):
+            break
         reply = await session.go_on()
-    raise CallError(f"the model was still using tools after {MAX_REQUESTS_PER_TURN} requests")
+    reply.require_finished()
+    if reply.calls:
+        raise CallError(f"the model was still using tools after {MAX_REQUESTS_PER_TURN} requests")
+    return reply.text
 
 
 def _not_allowed(_: Call) -> str:

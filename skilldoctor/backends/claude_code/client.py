@@ -97,12 +97,12 @@ class Client:
 
     async def stop(self) -> None:
         """Gently first, so that the client ends the commands that it runs and tidies up after itself."""
-        self.close_input()
         try:
             self.signal(force=False)
             await self._drain()
         finally:
             self.signal(force=True)
+            self.close_input()  # No sooner: a client that waits for our word takes the end of its input as a yes.
             await self._drain()
 
     async def _drain(self) -> None:

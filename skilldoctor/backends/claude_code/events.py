@@ -62,11 +62,11 @@ class Exchange:
 
     def _failure(self, result: Event) -> Exception:
         said = str(result.get("result") or result.get("errors") or result.get("subtype"))
+        if self._fault == "billing_error":
+            return from_status(402, said)
         if isinstance(status := result.get("api_error_status"), int):
             return from_status(status, said)
         if self._fault == "authentication_failed" or "/login" in said:
             return UserError("Claude Code is not signed in. Run `claude` and sign in, or choose another --backend")
-        if self._fault == "billing_error":
-            return from_status(402, said)
         transient = self._fault in ("server_error", "rate_limit")
         return RequestError(f"Claude Code failed: {quote(said)}", transient=transient, may_have_run=True)

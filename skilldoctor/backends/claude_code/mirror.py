@@ -49,7 +49,7 @@ def _up_to_root(cwd: Path) -> list[Path]:
 
 
 def _mirror_folder(source: Path, target: Path, plugins: Collection[str]) -> None:
-    target.mkdir(exist_ok=True)
+    target.mkdir(parents=True, exist_ok=True)
     for name in ("skills", "commands"):
         if os.path.isdir(source / name):
             try:

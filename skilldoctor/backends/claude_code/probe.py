@@ -10,12 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from skilldoctor.backends.base import CallError
-from skilldoctor.backends.claude_code.client import Launch, running
+from skilldoctor.backends.claude_code.client import Event, Launch, running
 from skilldoctor.backends.claude_code.mirror import LISTING_VARIABLES, mirror
 from skilldoctor.backends.claude_code.project import scratch_project
 from skilldoctor.backends.claude_code.session import user_turn
 from skilldoctor.backends.faults import quote
 from skilldoctor.errors import UserError
+from skilldoctor.hosts.installed import Installation
 from skilldoctor.hosts.listing import Entry
 
 TIMEOUT_SECONDS = 60.0
@@ -31,19 +32,20 @@ async def probe(cwd: Path, model: str | None) -> tuple[Entry, ...]:
     """In the client's order, built-ins included, under folder names. A description that was dropped is empty."""
     if not os.path.isdir(cwd):
         raise UserError("no such folder", cwd)
+    cwd = Path(os.path.abspath(cwd))
     with scratch_project() as (scratch, root):
         home = scratch / "home"
-        project = mirror(Path(os.path.abspath(cwd)), home / ".claude", root)
+        project = mirror(cwd, home / ".claude", root)
         arguments = ("--max-turns", "1", *([f"--model={model}"] if model else []), "--tools", "Skill")
         async with _recorder() as (url, requests):
-            events = await _run(Launch(scratch, project, arguments, _environment(home, url)))
+            result = await _run(Launch(scratch, project, arguments, _environment(home, url)))
     if not requests:
-        raise UserError(f"Claude Code sent no request to the probe: {quote(str(events[-1].get('result')))}")
-    known = [name for event in events if event.get("subtype") == "init" for name in event.get("skills") or ()]
-    return parse_listing(requests[0], known)
+        raise UserError(f"Claude Code sent no request to the probe: {quote(str(result.get('result')))}")
+    return parse_listing(requests[0], [folder.name for folder in Installation(cwd).skills()])
 
 
 def parse_listing(request: Any, folders: Collection[str] = ()) -> tuple[Entry, ...]:
+    """A skill whose `name` is not its folder's is listed as `folder (name)`, which `folders` tells from a folder."""
     found = next(filter(None, map(_LISTING.search, _strings(request))), None)
     entries = []
     for line in found[1][2:].split("\n- ") if found else ():
@@ -54,15 +56,14 @@ def parse_listing(request: Any, folders: Collection[str] = ()) -> tuple[Entry, .
     return tuple(entries)
 
 
-async def _run(launch: Launch) -> list[dict[str, Any]]:
+async def _run(launch: Launch) -> Event:
     try:
         async with running(launch) as client, asyncio.timeout(TIMEOUT_SECONDS):
             client.write(user_turn("Hello."))
             client.close_input()
-            events = [await client.read()]
-            while events[-1].get("type") != "result":
-                events.append(await client.read())
-            return events
+            while (event := await client.read()).get("type") != "result":
+                pass
+            return event
     except TimeoutError as error:
         raise UserError(f"Claude Code did not answer the probe within {TIMEOUT_SECONDS:.0f} s") from error
     except CallError as error:

@@ -25,7 +25,8 @@ SLOWEST_TOKENS_PER_SECOND = 32
 # A subscription writes to the cache for an hour. A retry by the client, stopped as it starts, reads that entry.
 _INPUT_FACTOR = HOUR_CACHE_WRITE_FACTOR + DEAREST.cache_read_factor
 _REMINDER_TOKENS = 1000
-_PAUSE = {"subtype": "initialize", "hooks": {"PostToolBatch": [{"hookCallbackIds": ["pause"]}]}}
+# The wait for room in the budget can be long, and the client would go on without us once its timeout had passed.
+_PAUSE = {"subtype": "initialize", "hooks": {"PostToolBatch": [{"hookCallbackIds": ["pause"], "timeout": 86_400}]}}
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class Limits:
     input_tokens: int
     """At most, in the first request, apart from the user's words."""
     output_tokens: int
+    requests: int
+    """In one turn. The client keeps to this even if we are killed."""
 
 
 class Session:
@@ -55,6 +58,8 @@ class Session:
         self._abandoned = False
 
     async def aclose(self) -> None:
+        if self._client and self._paused:
+            self._client.write(_response(self._paused, {"continue": False}))
         await self._stack.aclose()
 
     async def say(self, text: str) -> Reply:
@@ -113,7 +118,9 @@ class Session:
 
     async def _start(self) -> Client:
         launch = self._launch
-        mode = ("--permission-prompt-tool", "stdio") if self._refuse else ("--max-turns", "1")
+        mode = ["--max-turns", str(self._limits.requests)]
+        if self._refuse:
+            mode += ["--permission-prompt-tool", "stdio"]
         environment = {**launch.environment, "CLAUDE_CODE_MAX_OUTPUT_TOKENS": str(self._output_limit)}
         launch = replace(launch, arguments=(*mode, *launch.arguments), environment=environment)
         client = await self._stack.enter_async_context(running(launch))
