@@ -1,7 +1,9 @@
 """JSON in an answer: finding it, and holding it to a path or a schema."""
 
 import json
+import re
 from functools import lru_cache
+from itertools import islice
 from typing import Any, NoReturn
 
 from skilldoctor.errors import UserError
@@ -9,6 +11,10 @@ from skilldoctor.evals.graders.assertion import Json, Mark
 from skilldoctor.evals.graders.numbers import within
 from skilldoctor.skill.spans import Span
 from skilldoctor.text import shorten
+
+MAX_STARTS = 20
+
+_OBJECT = re.compile(r'\{\s*"')
 
 
 @lru_cache(maxsize=64)
@@ -48,9 +54,13 @@ def compile_schema(schema: str) -> Any:
 
 
 def examine(check: Json, text: str, *, in_prose: bool) -> Mark | str:
-    """The mark for the whole text, or else for the last code block that is JSON. A string says why there is none."""
+    """The mark for the last code block that is JSON, or else for the whole text. A string says why there is none."""
+    spans = [*(reversed(_code_blocks(text)) if in_prose else ()), Span(0, len(text))]
+    if in_prose and check != Json():
+        # The question is what the JSON says, so it may stand in a sentence.
+        spans += [Span(start.start(), text.rfind("}") + 1) for start in islice(_OBJECT.finditer(text), MAX_STARTS)]
     first_fault = ""
-    for span in [*(reversed(_code_blocks(text)) if in_prose else ()), Span(0, len(text))]:
+    for span in spans:
         try:
             value = json.loads(span.of(text).removeprefix("\ufeff"), parse_constant=_not_json)
         except (ValueError, RecursionError) as error:

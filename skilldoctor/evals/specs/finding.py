@@ -87,7 +87,9 @@ def read_folder(folder: Path, skill_name: str | None, skill_folder: Path | None,
     inputs = {path for found in read.values() if isinstance(found, Collector) for path in found.inputs.read}
     merged = Collector(folder)
     for path, outcome in read.items():
-        if real(path) in inputs and not _SPEC_NAME.search(path.stem):
+        if real(path) in inputs:
+            if isinstance(outcome, Collector) and _SPEC_NAME.search(path.stem):
+                raise UserError("a case lists this spec as an input, which would hand over the answers", path)
             continue
         if isinstance(outcome, UserError):
             raise outcome
@@ -96,24 +98,25 @@ def read_folder(folder: Path, skill_name: str | None, skill_folder: Path | None,
 
 
 def _read_if_spec(path: Path, skill_name: str | None, skill_folder: Path | None) -> Collector | None:
-    """A file that cannot be read is passed over only when neither its name nor its content suggests a spec."""
-    other = path.stem != skill_name and bool(_OTHER_NAME.search(path.stem.replace(skill_name or "\0", "")))
-    named = path.stem == skill_name or (bool(_SPEC_NAME.search(path.stem)) and not other)
+    """A file that gives no spec is passed over, unless its name or its words say that it was meant as one."""
+    named_otherwise = path.stem != skill_name and bool(_OTHER_NAME.search(path.stem.replace(skill_name or "\0", "")))
+    named = not named_otherwise and (path.stem == skill_name or bool(_SPEC_NAME.search(path.stem)))
     data = b""
     try:
         data = read_regular(path)
-        return read_file(decode(path, data), skill_name, skill_folder)
-    except NotASpec:
-        if named and _SPEC_WORDS.search(data.replace(b"\0", b"")) and not _is_results(data):
-            raise
+        source = decode(path, data)
+        is_empty = source.root is None
     except UserError:
-        if named or (_SPEC_WORDS.search(data.replace(b"\0", b"")) and not other):
+        if named or (_SPEC_WORDS.search(data.replace(b"\0", b"")) and not named_otherwise):
             raise
-    return None
-
-
-def _is_results(data: bytes) -> bool:
-    return any(key.encode() in data for key in RESULT)
+        return None
+    try:
+        return read_file(source, skill_name, skill_folder)
+    except NotASpec:
+        meant = named and ("trigger" in path.stem.lower() or _SPEC_WORDS.search(data))
+        if meant and not is_empty and not any(f'"{key}"' in source.text for key in RESULT):
+            raise
+        return None
 
 
 def _candidates(folder: Path, depth: int = 0, *, files: bool = True) -> Iterator[Path]:

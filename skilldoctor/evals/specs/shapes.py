@@ -88,6 +88,8 @@ def _sections_in(parent: Value) -> Iterator[Section]:
             yield Section(parent.find(key) or field, parent)
         elif field.is_map and _HOLDS_LISTS.fullmatch(key):
             yield from _sections_in(parent.find(key) or field)
+        elif field.is_map:
+            field.reject_misspelling(_KEYS)
         elif field.is_list and key != "decoys":
             expected = bool(_HOLDS_LISTS.fullmatch(key))
             if _holds_rows(field) or (expected and not field.items):
@@ -114,7 +116,7 @@ def _holds_rows(listed: Value) -> bool:
     if any(row.find(*words.PLAINLY_PROMPT, "should_trigger") for row in rows):
         return True
     columns = columns_of(rows)
-    expects = columns.label or columns.route or any(row.find(*words.ASSERTIONS, *words.EXPECTED) for row in rows)
+    expects = columns.label or columns.route or any(row.find(*words.CHECKS, *words.EXPECTED) for row in rows)
     return bool(expects) and any((prompt := row.get(*words.PROMPT)) and prompt.is_scalar for row in rows)
 
 
@@ -137,9 +139,6 @@ def _says_anything(listed: Value) -> bool:
 
 
 def _read_settings(root: Value, into: Collector) -> None:
-    for field in root.fields:
-        if field.is_map:
-            field.reject_misspelling(_KEYS)
     trigger = root.find("trigger")
     # In other tools' files `name` and `description` are about the file, and must not stand in for the skill's.
     is_ours = (trigger and not trigger.is_list) or root.find("pass")

@@ -36,6 +36,9 @@ class Splicer:
             dash = re.search(r"( *-)( *)\s*\Z", self._text[: last.node.start_mark.index][-400:])
             lead = dash[1] + (dash[2] or " ") if dash else "- "
             lines = [lead + self._flow(item, last)] if _is_flow(last) else self._block_item(item, lead)
+            if dash and self._ends_in_open_block(last):
+                start = last.node.start_mark.index - len(dash[0])
+                return [_insert(start, "".join(line + self.source.newline for line in lines))]
             return [self._after_line(last, lines)]
         span = Span(listed.node.start_mark.index, listed.node.end_mark.index)
         if parent and not _is_flow(parent) and (listed.is_null or listed.written == "[]"):
@@ -69,6 +72,13 @@ class Splicer:
     def _step(self) -> int:
         first = re.search(r"^( +)[^\s#]", self._text, re.MULTILINE)
         return len(first[1]) if first else 2
+
+    def _ends_in_open_block(self, value: Value) -> bool:
+        """A `|` or `>` text that ends the file with no line break would gain one from anything put after it."""
+        while value.fields:
+            value = value.fields[-1]
+        at_end = value.node.end_mark.index == len(self._text) and not self._text.endswith(("\n", "\r"))
+        return at_end and getattr(value.node, "style", None) in ("|", ">")
 
     def _indent_at(self, index: int) -> str | None:
         """None when something else comes first on that line."""
