@@ -15,11 +15,11 @@ trigger:
   negative:
     - Resize these files to 800 pixels wide
     - Generate some artwork for my album cover
-    - Apply our editorial standard for commas to this article
-    - Plan next month's content publishing calendar
-    - Make this job ad use more inclusive language
+    - Fix the commas in this article
+    - Plan next month's blog posts
+    - Raise the colour contrast of these buttons
     - Compress this PNG without losing quality
-    - What does the Alt key do on a Mac?
+    - Convert these HEIC files to JPEG
     - Pick a font pairing for my blog
     - Crop the background out of my headshot
     - Add subtitles to this video

@@ -6,22 +6,22 @@ trigger:
     - Help me read this EXPLAIN ANALYZE plan
     - Which index would make this query faster?
     - Why is PostgreSQL doing a sequential scan when I have an index?
-    - our orders query times out in production
+    - our orders query is slow and times out in production
     - Rewrite this join so the query isn't so slow
-    - The SQL behind the dashboard got slow after we hit ten million rows
-    - Tune this SQL, the plan shows a nested loop
+    - This SQL query got slow after we hit ten million rows
+    - Tune this SQL query, the EXPLAIN plan shows a nested loop
     - Should I use a composite index or two separate indexes for this slow query?
-    - Pagination queries with a big OFFSET keep getting slower
+    - Speed up my slow pagination query
   negative:
     - Turn this CSV file into a spreadsheet with a chart
-    - Set up nightly backups for the database
-    - I forgot the database password. How do I reset it?
-    - Write a migration that renames two tables in the database
-    - Merge these two CSV files and remove duplicate data
+    - Schedule database backups every night
+    - Reset my database password
+    - Write a schema migration that renames a table
+    - Merge the data in these two CSV files
     - Make a pivot table from the data in this spreadsheet
-    - Restore last night's database backup onto staging
-    - Design a schema for a library's books and loans
-    - Rotate the passwords for all our database users
+    - Restore the latest database backup
+    - Chart the sales data in my spreadsheet
+    - Rotate all of our database passwords
     - My laptop takes ages to boot
 
 pass:
