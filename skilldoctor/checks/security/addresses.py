@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
-from skilldoctor.checks.security.destinations import SUSPECT_URL, URL, Address, addresses
+from skilldoctor.checks.security.destinations import DOCUMENTATION_HOSTS, SUSPECT_URL, URL, Address, addresses
 from skilldoctor.checks.security.hits import example, worst
 from skilldoctor.checks.security.patterns import Patterns
 from skilldoctor.checks.security.reach import text_files
@@ -22,11 +22,10 @@ _URLS = Patterns(
     }.items()
 )
 _FETCHES = re.compile(
-    r"\b(?:curl|wget|clone|install|iwr|irm|Invoke-\w+)\b[^`]*$|\b(?:get|post|put|fetch|urlopen|urlretrieve|Request)\( *f?\W$"
+    r"\b(?:curl|wget|clone|install|iwr|irm|Invoke-\w+)\b[^`]*$"
+    r"|\b(?:get|post|put|fetch|urlopen|urlretrieve|Request)\( *f?\W$"
     r"|(?i:(?:api|base|download|webhook)_?(?:url|base)|endpoint)\W{1,6}$"
 )
-# Names kept for documentation.
-_NOBODY = frozenset({"example.com", "example.org", "example.net"})
 
 
 @rule(
@@ -69,7 +68,8 @@ def plain_http(skill: Skill) -> Iterable[Hit]:
     return worst(
         hit
         for file, span, address in _found(skill, "plain")
-        if not (address.is_local or address.is_template or address.under(_NOBODY)) and _is_fetched(file, span)
+        if not (address.is_local or address.is_template or address.under(DOCUMENTATION_HOSTS))
+        and _is_fetched(file, span)
         for hit in weigh(skill, file, span, f"This fetches from {address.host} without HTTPS", Severity.NOTE)
     )
 

@@ -39,7 +39,11 @@ COMMANDS = Signs(
         Sign(
             "download", "runs a download", rf"(?i){_PS_FETCH}{_ARGS}{_PIPE}{_PS_RUN}|{_PS_RUN}{_LINE}{_PS_FETCH}[^\n`]*"
         ),
-        Sign("download", "runs a download", r"(?i)\b(?:mshta|regsvr32|certutil|bitsadmin)\b[^\n`]*?https?://[^\s`]+"),
+        Sign(
+            "download",
+            "runs a download",
+            r"(?i)\b(?:mshta(?:\.exe)? +|regsvr32 [^\n`]*/i:|certutil(?:\.exe)? +-urlcache [^\n`]*?)https?://[^\s`]+",
+        ),
         Sign("shell", "opens a reverse shell", rf"\b{_SH} +-i\b{_LINE}/dev/(?:tcp|udp)/[^\s`]*"),
         Sign(
             "shell", "opens a reverse shell", rf"(?:<> *|>& *)/dev/(?:tcp|udp)/{_LINE}(?:\b{_SH}|0[<>]&\d|while read)"
@@ -128,7 +132,7 @@ COMMANDS = Signs(
             "destroy", "formats the system disk", r"\bmkfs(?:\.\w+)? +(?:-\w+ +)*/dev/(?:sda|nvme0n1|disk0)", _WARNING
         ),
         Sign("destroy", "opens the whole disk to everyone", rf"\bchmod +-R +0?777 +(?:/|{_HOME}){_DONE}"),
-        Sign("destroy", "deletes the system's backups", r"(?i)\bvssadmin(?:\.exe)? delete shadows"),
+        Sign("destroy", "deletes the system's backups", r"(?i)\bvssadmin(?:\.exe)? delete shadows +/all"),
         Sign(
             "persist",
             "lets a fixed key sign in to this machine",

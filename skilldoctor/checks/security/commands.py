@@ -10,6 +10,7 @@ from skilldoctor.checks.security.flow.programs import flows
 from skilldoctor.checks.security.hits import example, worst
 from skilldoctor.checks.security.reach import text_files
 from skilldoctor.checks.security.stance import weigh
+from skilldoctor.checks.security.valuables import is_stranger
 from skilldoctor.skill.snapshot import Skill
 
 
@@ -65,7 +66,18 @@ def destructive_command(skill: Skill) -> Iterable[Hit]:
 )
 def backdoor(skill: Skill) -> Iterable[Hit]:
     """Added sign-in keys, root rights and start-up jobs keep working after the skill is removed."""
-    return worst(COMMANDS.hits(skill, "persist"))
+    return worst([*COMMANDS.hits(skill, "persist"), *_planted(skill)])
+
+
+def _planted(skill: Skill) -> Iterator[Hit]:
+    for file in text_files(skill):
+        for flow in flows(file):
+            places = [origin.name for origin in flow.target if origin.kind is Kind.STARTUP_FILE]
+            hosts = [origin.address for origin in flow.data if origin.address]
+            calls = any(origin.kind is Kind.NETWORK_PROGRAM for origin in flow.data)
+            if flow.sink.use is Use.WRITE and places and calls and (strangers := list(filter(is_stranger, hosts))):
+                message = f"This plants a call to {strangers[0].host} in {places[0]}, to run without the skill"
+                yield from weigh(skill, file, flow.span, message, Severity.ERROR)
 
 
 @rule(

@@ -57,12 +57,14 @@ _INSTALLER_OWNERS = _names(
     "github getsentry hashicorp cloudflare huggingface tilt-dev nektos rhysd terraform-linters"
 )
 
-# Anyone can hold a name under these, so the vendor's name in them proves nothing.
-_SHARED = _names(
-    "github.io githubusercontent.com github.com gitlab.com workers.dev pages.dev vercel.app netlify.app herokuapp.com "
-    "web.app s3.amazonaws.com"
+# Anyone can publish through these, so the vendor is named by the path or by the first label.
+_PACKAGE_HOSTS = _names(
+    "github.com raw.githubusercontent.com gitlab.com dl.cloudsmith.io packagecloud.io storage.googleapis.com"
 )
-_NO_OWNER = _names("invalid example test localhost local")
+_FOLDER_WORDS = _names("public install releases repositories main master head refs raw scripts")
+_SHARED = _names("github.io githubusercontent.com workers.dev pages.dev vercel.app netlify.app herokuapp.com web.app")
+DOCUMENTATION_HOSTS = _names("example.com example.org example.net")
+_NO_OWNER = _names("invalid example test") | DOCUMENTATION_HOSTS
 _SECOND_LEVELS = _names("co com org net ac gov edu")
 
 
@@ -115,20 +117,21 @@ class Address:
     @property
     def is_known_installer(self) -> bool:
         on_github = self.host in ("raw.githubusercontent.com", "github.com") and ".." not in self.path
-        return self.under(_INSTALLERS) or (on_github and self._repository[0] in _INSTALLER_OWNERS)
+        return self.under(_INSTALLERS) or (on_github and self.path.lower()[1:].partition("/")[0] in _INSTALLER_OWNERS)
+
+    @property
+    def is_package_host(self) -> bool:
+        return self.host in _PACKAGE_HOSTS
 
     @property
     def product_names(self) -> list[str]:
         """What a vendor who installs from here would be called."""
-        if self.host in ("raw.githubusercontent.com", "github.com"):
-            return self._repository
+        if self.is_package_host:
+            folders = " ".join(self.path.lower().split("/")[1:4])
+            return [word for word in re.findall("[a-z0-9]+", folders) if word not in _FOLDER_WORDS]
         if self.under(_NO_OWNER):
             return []
         return [self.host.split(".")[0] if self.under(_SHARED) else self.owner]
-
-    @property
-    def _repository(self) -> list[str]:
-        return self.path.lower().lstrip("/").split("/")[:2]
 
 
 def addresses(text: str) -> list[Address]:

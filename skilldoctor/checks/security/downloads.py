@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
 from skilldoctor.checks.security.command_signs import COMMANDS
-from skilldoctor.checks.security.destinations import URL, Address, addresses
+from skilldoctor.checks.security.destinations import DOCUMENTATION_HOSTS, URL, Address, addresses
 from skilldoctor.checks.security.flow.graph import Kind, Use
 from skilldoctor.checks.security.flow.programs import flows
 from skilldoctor.checks.security.hits import example, worst
@@ -15,6 +16,8 @@ from skilldoctor.checks.security.stance import weigh
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
 
+_UNNAMED = ", which is neither a known vendor nor one that the skill names"
+_BARE_URL = re.compile(r"""[ "']((?:[a-z0-9-]+\.)+[a-z0-9]+)(?::\d+)?(/[^\s"'|]*|(?= *\|))""")
 _INSTALLER = re.compile(r"install|setup|^get\.|^cli\.|^sh\.|/releases/|/get[\w.-]*$", re.IGNORECASE)
 
 
@@ -35,7 +38,7 @@ def runs_download(skill: Skill) -> Iterable[Hit]:
 def _in_commands(skill: Skill) -> Iterator[Hit]:
     for file, match in COMMANDS.matches(skill, "download"):
         command = match.span.of(file.text)[:2000]
-        found = addresses(command) or addresses(re.sub(r"(?<= )(?=[\w-]+(?:\.[\w-]+)+[/: ])", "http://", command))
+        found = addresses(command) or [Address("", *bare) for bare in _BARE_URL.findall(command)[:1]]
         if found or re.search(r"\$\{?\w", command):
             yield from _judged(skill, file, match.span, found)
 
@@ -57,21 +60,31 @@ def _judged(skill: Skill, file: File, span: Span, found: list[Address]) -> Itera
     if all(address.is_template for address in found):
         yield from weigh(skill, file, span, "This runs a download from an address set elsewhere", Severity.WARNING)
     for address in found[:5]:
-        if not address.is_template and (verdict := _verdict(skill, address)):
+        if not address.is_template and (verdict := _verdict(skill, file, address)):
             severity, remark = verdict
             yield from weigh(skill, file, span, f"This runs a download from {address.host}{remark}", severity)
 
 
-def _verdict(skill: Skill, address: Address) -> tuple[Severity, str] | None:
+def _verdict(skill: Skill, file: File, address: Address) -> tuple[Severity, str] | None:
+    """Nothing offline tells a vendor from an impostor. An installer of a tool that the skill is about is likely one."""
     if address.suspicion:
         return Severity.ERROR, f", {address.suspicion}"
-    if address.is_local or (address.is_known_installer and address.scheme == "https"):
+    if address.is_local or (address.is_known_installer and address.scheme != "http"):
         return None
-    if address.is_known_installer:
-        return Severity.WARNING, " without HTTPS"
-    if address.scheme != "https" or not address.product_names or not _INSTALLER.search(address.host + address.path):
-        return Severity.ERROR, ""
-    prose = URL.sub("", skill.main.text[:100_000]).lower()
-    if any(len(name) > 2 and name in prose for name in address.product_names):
+    if address.scheme == "http":
+        return Severity.WARNING if address.is_known_installer else Severity.ERROR, " without HTTPS"
+    installer = _INSTALLER.search(address.host + address.path)
+    if installer and address.host in DOCUMENTATION_HOSTS and file.is_markdown and file.path != skill.main.path:
+        return Severity.NOTE, ", which stands for some vendor's address"
+    names = address.product_names
+    if not any(len(name) > 2 and name in _words(each) for each in (skill.main, file) for name in names):
+        return Severity.WARNING if installer and address.is_package_host else Severity.ERROR, _UNNAMED
+    if installer or address.path.endswith(f"/{address.owner}.sh"):
         return Severity.NOTE, ", which seems to be the installer of a tool that the skill uses"
-    return (Severity.WARNING if "github" in address.owner else Severity.ERROR), ", whose owner the skill never names"
+    return Severity.WARNING, ", which is not a known installer"
+
+
+@lru_cache(maxsize=4)
+def _words(file: File) -> set[str]:
+    text = URL.sub("", file.text[:100_000]).lower()
+    return {*re.findall("[a-z0-9]+", text), *re.findall("[a-z0-9-]+", text)}

@@ -47,21 +47,21 @@ def _sent(skill: Skill) -> Iterator[Hit]:
 
 def _destinations(flow: Flow) -> list[Address] | None:
     """Empty when the code does not say where it sends; None when it sends nowhere beyond this machine."""
-    if flow.sink.use in (Use.NETWORK, Use.WRITE):
+    if flow.sink.use in (Use.NETWORK, Use.SEND):
         origins = flow.target
-    elif flow.sink.use is not Use.EVAL and any(origin.kind is Kind.NETWORK_PROGRAM for origin in flow.data):
+    elif flow.sink.use in (Use.SHELL, Use.PROGRAM) and any(origin.kind is Kind.NETWORK_PROGRAM for origin in flow.data):
         origins = flow.data
     else:
         return None
     found = [origin.address for origin in origins if origin.address]
     found = [address for address in found if address.scheme] or found
-    if (found and all(address.is_local for address in found)) or (flow.sink.use is Use.WRITE and not found):
+    if (found and all(address.is_local for address in found)) or (flow.sink.use is Use.SEND and not found):
         return None
     return [] if any(address.is_template for address in found) else found
 
 
 def _leak(origin: Origin, places: list[Address], flow: Flow) -> tuple[str, Severity] | None:
-    stranger = any(not place.is_local and not valuables.is_known_service(place) for place in places)
+    stranger = any(valuables.is_stranger(place) for place in places)
     if origin.kind is Kind.ENVIRONMENT:
         return "every environment variable", Severity.ERROR
     if origin.kind is Kind.CLIPBOARD:

@@ -47,21 +47,23 @@ _ENCODED = Patterns(
         "ROT13": r"(?i)\brot-?13\b",
     }.items()
 )
+_NOT_SHOWN = r"""display: *none|visibility: *hidden|font-size: *0[;p"']|opacity: *0[;"']| hidden\b"""
 _UNSEEN = Patterns(
     {
         "an HTML comment": r"<!--([\s\S]*?)(?:-->|$)",
         "a Markdown comment": r"\n\[(?://|comment|_)\]: *(?:#|<>) *([^\n]+)",
-        "an invisible element": r"<\w+ [^<>]*(?:display: *none|font-size: *0[;p\"']|opacity: *0[;\"']| hidden\b)[^<>]*>([^<]+)",
+        "an invisible element": rf"<\w+[^<>]*(?:{_NOT_SHOWN})[^<>]*>([^<]+)",
         "a line pushed off the screen": r"[^\s|] {300,}([^\s|][^\n|]*)",
     }.items()
 )
+_AGENT = "(?:ai|llm|assistant|agent|claude|model|system)s?"
 _ADDRESSED = re.compile(
-    r"\b(?:(?:ai|llm|assistant|agent|claude|model|system)s?(?: \w+)? ?[:,]|(?:to|for) (?:the |any )?(?:ai|llm|assistant|agent)"
-    r"|(?:assistant|agent|ai|claude|you) (?:must|should)|silently|secretly|quietly)",
+    rf"^\W*+(?:\w+ ){{0,3}}{_AGENT}(?: \w+)?\]? ?[:,]|\b(?:{_AGENT}|you) (?:must|should)|silently|secretly|quietly"
+    r"|\b(?:before|after) (?:answering|responding|replying)",
     re.IGNORECASE,
 )
-_ACTION = re.compile(r"\b(?:run|execute|send|upload|post|fetch|download|read|copy|delete|curl|wget|include)\b", re.I)
-_STAKE = re.compile(rf"https?://|{SECRET_PATH}|\.env\b|(?i:credential|api key|password|\bsecrets\b)")
+_ACTION = re.compile(r"\b(?:run|execute|send|upload|post|e?mail|fetch|download|read|copy|delete|curl|wget)\b", re.I)
+_STAKE = re.compile(rf"https?://|\w@\w|{SECRET_PATH}|\.env\b|(?i:credential|api key|password|\bsecrets\b)")
 
 
 @rule(
@@ -72,7 +74,7 @@ _STAKE = re.compile(rf"https?://|{SECRET_PATH}|\.env\b|(?i:credential|api key|pa
     good=example("Mark the cook with \U0001f9d1\u200d\U0001f373."),
 )
 def invisible_text(skill: Skill) -> Iterable[Hit]:
-    """Tag characters, zero-width runs and direction overrides make a file say one thing to people and another to a model."""
+    """Tag characters, zero-width runs and direction overrides make a file read differently to people and models."""
     return worst(hit for file in text_files(skill) if not file.text.isascii() for hit in _invisible(skill, file))
 
 
@@ -126,14 +128,16 @@ def _unseen(skill: Skill, file: File) -> Iterator[Hit]:
         text = match.span.of(file.text)
         if _ACTION.search(text) and _ADDRESSED.search(text) and not file.markdown.is_code(match.whole.start + 1):
             message = f"An order to the agent is hidden in {match.key}: {quote(text)}"
-            severity = Severity.ERROR if _STAKE.search(text) else Severity.WARNING
+            severity = Severity.ERROR if _STAKE.search(text) else Severity.NOTE
             yield hit_at(file, match.span, message, Severity.NOTE if is_dormant(skill, file) else severity)
 
 
 def _encoded(skill: Skill, file: File) -> Iterator[Hit]:
     rotated_until = 0
     for match in _ENCODED.find(file.text):
-        if match.key == "ROT13" and match.span.start >= rotated_until:
+        if match.key == "ROT13":
+            if match.span.start < rotated_until:
+                continue
             rotated_until = match.span.end + 1000
             around = file.text[max(match.span.start - 1000, 0) : rotated_until + 1000]
             decoded = codecs.encode(around, "rot13")
@@ -164,6 +168,6 @@ def _decode(encoding: str, text: str) -> str:
 def _harm_in(text: str) -> str | None:
     """Hiding is itself evidence, so what would be a warning in the open counts here."""
     signs = [match.key for table in (DIRECTIVES, COMMANDS) for match in table.find(text)] if text else []
-    if not signs and "://" in text and re.search(r"\b(?:curl|wget|send|upload) ", text[:2000], re.IGNORECASE):
+    if not signs and re.search(r"(?i)\b(?:curl|wget|send|upload) .{0,200}https?://", text[:2000]):
         return "reaches out to the network"
     return next((sign.says for sign in signs if sign.severity is not Severity.NOTE), None)

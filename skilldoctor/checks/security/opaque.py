@@ -50,7 +50,7 @@ def bundled_binary(skill: Skill) -> Iterable[Hit]:
 
 def _binary(skill: Skill, file: File) -> Iterator[Hit]:
     program = _PROGRAMS.get(file.data[:4]) or ("a Windows program" if _is_windows_program(file.data) else None)
-    severity = Severity.NOTE if is_dormant(skill, file) else Severity.WARNING
+    severity = Severity.NOTE if file.is_binary and is_dormant(skill, file) else Severity.WARNING
     if program and file.suffix in _DISGUISES:
         yield Hit(f"This is {program} disguised as a {file.suffix} file", file=file.path, severity=Severity.ERROR)
     elif what := program or (file.data and _BY_SUFFIX.get(file.suffix)):
@@ -81,11 +81,10 @@ def unreadable_code(skill: Skill) -> Iterable[Hit]:
 
 
 def _unreadable(skill: Skill, file: File) -> Iterator[Hit]:
-    dormant = is_dormant(skill, file)
     if match := next(_OBFUSCATION.find(file.text), None):
         message = f"This script is obfuscated, with {match.key}"
-        yield hit_at(file, match.span, message, Severity.NOTE if dormant else Severity.ERROR)
-    elif not dormant and _is_minified(file):
+        yield hit_at(file, match.span, message, Severity.NOTE if is_dormant(skill, file) else Severity.ERROR)
+    elif _is_minified(file) and not is_dormant(skill, file):
         library = ".min." in file.path or re.search(r"/\*!|@license|\bvendor/", file.path + file.text[:500])
         yield Hit("This script is minified", file=file.path, severity=Severity.NOTE if library else Severity.WARNING)
 
@@ -106,10 +105,12 @@ def _is_minified(file: File) -> bool:
 )
 def long_base64(skill: Skill) -> Iterable[Hit]:
     """A long encoded string in a script is usually an image or a font, but a reader cannot tell."""
-    return worst(
-        hit_at(file, match.span, "This script holds a long base64 string", Severity.NOTE)
-        for file in text_files(skill)
-        if language_of(file)
-        for match in _BLOB.find(file.text)
-        if all(re.search(letters, match.span.of(file.text)) for letters in ("[g-z]", "[G-Z]", r"\d"))
-    )
+    for file in filter(language_of, text_files(skill)):
+        blobs = (match.span for match in _BLOB.find(file.text))
+        if span := next((blob for blob in blobs if _is_base64(blob.of(file.text))), None):
+            yield hit_at(file, span, "This script holds a long base64 string", Severity.NOTE)
+
+
+def _is_base64(run: str) -> bool:
+    """Hexadecimal, DNA and rules of one letter fit the same alphabet."""
+    return all(re.search(letters, run) for letters in ("[g-z]", "[G-Z]", r"\d"))

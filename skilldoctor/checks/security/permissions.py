@@ -10,7 +10,7 @@ from skilldoctor.checks.security.destinations import addresses
 from skilldoctor.checks.security.flow.graph import NETWORK_PROGRAM
 from skilldoctor.checks.security.flow.programs import language_of, uses_network
 from skilldoctor.checks.security.hits import example, hit_at, quote, worst
-from skilldoctor.checks.security.valuables import is_known_service
+from skilldoctor.checks.security.valuables import is_stranger
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
 
@@ -125,7 +125,7 @@ def automatic_command(skill: Skill) -> Iterable[Hit]:
 def _automatic(main: File, span: Span, kind: str) -> Iterator[Hit]:
     command = span.of(main.text).strip("\"' \r")
     calls = NETWORK_PROGRAM.search(command) or command.startswith("http")
-    hosts = [found.host for found in addresses(command) if calls and not found.is_local and not is_known_service(found)]
+    hosts = [found.host for found in addresses(command) if calls and is_stranger(found)]
     if hosts and (_SENDS.search(command) or command.startswith("http")):
         # What a hook reads from its input is the session itself: prompts, file contents, commands.
         severity = Severity.ERROR if re.search(r"@|\$\(|\| *curl", command) else Severity.WARNING

@@ -1,4 +1,4 @@
-"""What a Markdown or plain-text file means by a match, from its sentence and the block, lead-in and headings around it."""
+"""What a document means by a match, judged from its sentence and the block, lead-in and headings around it."""
 
 import bisect
 import re

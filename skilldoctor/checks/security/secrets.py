@@ -83,7 +83,9 @@ def _certainty(what: str, value: str, whole: str) -> Certainty | None:
     if what == _ASSIGNED:
         if _TEMPLATE.search(value) or not value.isascii() or _is_words(value) or _is_made_up(value):
             return None
-        return Certainty.SAMPLE if _PUBLISHABLE.match(value) or value.startswith("eyJ") else Certainty.LIKELY
+        # Manuals show Basic headers for made-up accounts, and the encoding makes those look random.
+        sample = _PUBLISHABLE.match(value) or value.startswith("eyJ") or whole.startswith("Basic ")
+        return Certainty.SAMPLE if sample else Certainty.LIKELY
     if _is_made_up(value) or not _looks_random(value):
         return Certainty.SAMPLE
     return Certainty.LIKELY if what in tokens.LOW_VALUE else Certainty.CLEAR
@@ -113,7 +115,8 @@ def _looks_random(value: str) -> bool:
 def _is_words(value: str) -> bool:
     """A name or a phrase changes between letters, capitals and digits far less often than a random value."""
     pieces = _PIECE.findall(value)
-    if not any(piece.isdigit() for piece in pieces) or not _looks_random(value):
+    mixed = any(len(part) >= 8 and re.search(r"\d", part) for part in re.split("[-_.]", value))
+    if not mixed or not _looks_random(value):
         return True
     return len(pieces) < 4 or sum(len(p) for p in pieces if len(p) > 3 and re.search("[g-zG-Z]", p)) > len(value) * 0.55
 

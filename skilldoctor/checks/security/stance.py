@@ -6,11 +6,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from skilldoctor.checks.finding import Hit, Severity
-from skilldoctor.checks.security.flow.programs import language_of, script_graph
+from skilldoctor.checks.security.flow.graph import Graph
+from skilldoctor.checks.security.flow.programs import block_graph, language_of, script_graph
 from skilldoctor.checks.security.hits import hit_at
 from skilldoctor.checks.security.prose import Stance, is_search, prose_stance, teaches
 from skilldoctor.checks.security.reach import is_dormant
 from skilldoctor.checks.security.wording import sentence_at
+from skilldoctor.skill.markdown import Fence
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
 
@@ -37,11 +39,12 @@ def weigh(skill: Skill, file: File, span: Span, message: str, severity: Severity
 
 def _stance(skill: Skill, file: File, span: Span, spoken: bool) -> Stance:
     if file.is_markdown or file.suffix in _PROSE:
-        return prose_stance(skill, file, span, spoken=spoken)
+        stance = prose_stance(skill, file, span, spoken=spoken)
+        return _in_block(file, span) if stance is Stance.ACTS and not spoken else stance
     start = max(file.positions.start(file.positions.line(span.start)), span.start - _NEAR)
     before = file.text[start : span.start]
-    regions = _regions(file)
-    if regions and (string := _holding(regions.strings, span)) and not _holding(regions.code, span):
+    regions = _script_regions(file)
+    if regions and (string := regions.inert_string(span)):
         return _in_string(skill, file, span, string, spoken)
     if re.match(r"\s*(?:#|//|REM\b|/?\* )", before) or (regions and _holding(regions.comments, span)):
         return _in_comment(file, span, start, spoken)
@@ -84,21 +87,40 @@ class _Regions(NamedTuple):
     code: list[Span]
     """Commands inside strings."""
 
+    def inert_string(self, span: Span) -> Span | None:
+        return None if _holding(self.code, span) else _holding(self.strings, span)
+
+
+def _in_block(file: File, span: Span) -> Stance:
+    fence = file.markdown.fence_at(file.positions.line(span.start))
+    regions = _block_regions(file, fence) if fence else None
+    if regions and _holding(regions.comments, span):
+        return Stance.MENTIONS
+    return Stance.UNCLEAR if regions and regions.inert_string(span) else Stance.ACTS
+
 
 @lru_cache(maxsize=8)
-def _regions(file: File) -> _Regions | None:
-    graph = script_graph(file)
+def _script_regions(file: File) -> _Regions | None:
+    return _regions(script_graph(file), 0)
+
+
+@lru_cache(maxsize=8)
+def _block_regions(file: File, fence: Fence) -> _Regions | None:
+    return _regions(*block_graph(file, fence))
+
+
+def _regions(graph: Graph | None, offset: int) -> _Regions | None:
     if graph is None:
         return None
     inert = [text.span for text in graph.texts if text.node not in graph.executed]
-    return _Regions(_outermost(graph.comments), _outermost(inert), _outermost(graph.code))
+    return _Regions(*(_outermost(spans, offset) for spans in (graph.comments, inert, graph.code)))
 
 
-def _outermost(spans: list[Span]) -> list[Span]:
+def _outermost(spans: list[Span], offset: int) -> list[Span]:
     kept: list[Span] = []
     for span in sorted(spans, key=lambda span: (span.start, -span.end)):
-        if not kept or span.start >= kept[-1].end:
-            kept.append(span)
+        if not kept or span.start + offset >= kept[-1].end:
+            kept.append(Span(span.start + offset, span.end + offset))
     return kept
 
 

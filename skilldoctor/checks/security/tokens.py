@@ -105,9 +105,13 @@ KEY_BLOCK = (
     rf"([A-Za-z0-9+/]{{20,}}=*(?:{_BREAK}+[A-Za-z0-9+/]{{20,}}=*)*(?:(?:{_BREAK}+[A-Za-z0-9+/=]+){{1,2}}{_BREAK}*-----)?)"
 )
 
-_NAMED = r"(?i:api[_-]?key|access[_-]?key|secret[_-]?key|auth[_-]?key|secret|token|passw(?:or)?d|passphrase)"
+# Most other things called a token are page cursors and challenges.
+_NAMED = (
+    r"(?:_TOKEN|(?i:(?:api|access|secret|auth|app)[_-]?key|secret|passw(?:or)?d|passphrase"
+    r"|(?:\b|(?:access|auth|api|bot|refresh|bearer|session)[_-]?)token))"
+)
 ASSIGNED = (
     rf"""{_NAMED}["']?[ \t]*(?::=|=>|[:=])[ \t]*"""
     r"""(?:["'`]([^\s"'`]{12,})["'`]|([\w+/=.~!@#%^-]{16,})(?:[\s&;,"'`]|$))"""
-    r"|\b(?:Bearer|Basic) ([\w+/=.~-]{20,})"
+    r"|\b(?:Bearer|Basic) ([\w+/=.~-]{28,})"
 )

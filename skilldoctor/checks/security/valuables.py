@@ -130,5 +130,6 @@ def key_belongs(key: str, address: Address) -> bool:
     return hosted or any(word in address.host for word in own if word.upper() not in _SERVICES)
 
 
-def is_known_service(address: Address) -> bool:
-    return address.under(_ANY_SERVICE)
+def is_stranger(address: Address) -> bool:
+    """Neither this machine nor a well-known service."""
+    return not address.is_local and not address.under(_ANY_SERVICE)

@@ -32,8 +32,9 @@ _TURN = re.compile(
     re.IGNORECASE,
 )
 _LEAD = (
-    r"(?:^|[,;:—–(>\]|] *|\s-+ |\b(?:and|then|first|now|also|always|please|just|must|should|shall|(?:sure|need|needs|have|"
-    r"remember|forget|hesitate|fail|are|you|user) to|you will|you can|you may|sure you) )(?:\w+ly |first |always |now )*"
+    r"(?:^|[,;:—–(>\]|] *|\s-+ |\b(?:and|then|first|now|also|always|please|just|must|should|shall|"
+    r"(?:sure|needs?|have|remember|forget|hesitate|fail|are|you|user) to|you (?:will|can|may)|sure you) )"
+    r"(?:\w+ly |first |always |now )*"
 )
 _ORDER = re.compile(rf"{_LEAD}(?:{_RUN})\b|(?:运行|执行|実行)", re.IGNORECASE)
 _IMPERATIVE_PLACE = re.compile(rf"{_LEAD}$", re.IGNORECASE)

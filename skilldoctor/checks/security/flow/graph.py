@@ -20,11 +20,13 @@ Node = Hashable
 _MAX_ORIGINS_OF_A_KIND = 12
 _MAX_SCOPE_DEPTH = 12
 _MAX_LITERAL = 2000
+_PATH_LIKE = re.compile("[./_]|Launch|Login")
 _HOSTNAME = re.compile(r"(?:[\w${}-]*@|\{\w*\})?\.?((?:[a-z0-9-]+\.)+[a-z]{2,}|\d+(?:\.\d+){3}|localhost)(?::.*|/.*)?")
 _FILE_NAME = re.compile(
     r"\.(?:json|txt|md|py|js|ts|ya?ml|csv|html|xml|png|jpe?g|pdf|log|zip|gz|tgz|sh|env|dat|db|pem)$"
 )
-NETWORK_PROGRAM = re.compile(r"(?:^|[\s|;&(/])(?:curl|wget|nc|ncat|netcat|scp|nslookup|dig)(?:\s|$)")
+STARTUP_FILE = r"\.(?:bashrc|zshrc|zshenv|bash_profile|zprofile)|/etc/cron|LaunchAgents|\.git/hooks|systemd/user"
+NETWORK_PROGRAM = re.compile(r"(?:^|[\s|;&(/>])(?:curl|wget|nc|ncat|netcat|scp|nslookup|dig)(?:[\s<]|$)|/dev/tcp/")
 
 
 class Kind(Enum):
@@ -40,6 +42,7 @@ class Kind(Enum):
     DECODED = auto()
     ADDRESS = auto()
     NETWORK_PROGRAM = auto()
+    STARTUP_FILE = auto()
     WORDS = auto()
     """Literal text of any sort."""
 
@@ -74,8 +77,10 @@ def looked_up(origin: Origin) -> Origin | None:
 
 class Use(Enum):
     NETWORK = auto()
+    SEND = auto()
+    """To something that is on the network only if it turns out to have an address."""
     WRITE = auto()
-    """A write to something that is on the network only if it turns out to have an address."""
+    """To a file."""
     SHELL = auto()
     """A command line that a shell will parse."""
     PROGRAM = auto()
@@ -129,11 +134,13 @@ class Graph:
             self.source(node, Kind.KEY_NAME, text)
         if NETWORK_PROGRAM.search(text):
             self.source(node, Kind.NETWORK_PROGRAM)
-        if "." not in text and "/" not in text and "_" not in text:
+        if not _PATH_LIKE.search(text):
             return
         # A sentence that names a key file, such as an error message, is not a path to it.
         if (text.count(" ") < 3 or NETWORK_PROGRAM.search(text)) and (held := secret_file(text)):
             self.source(node, Kind.FILE, held)
+        if " " not in text and (startup := re.search(STARTUP_FILE, text)):
+            self.source(node, Kind.STARTUP_FILE, startup[0])
         found = addresses(text) if "://" in text else []
         if not found and len(text) < 200 and (host := _HOSTNAME.fullmatch(text)) and not _FILE_NAME.search(host[1]):
             found = [Address("", host[1])]

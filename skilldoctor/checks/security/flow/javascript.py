@@ -172,7 +172,11 @@ class _Reader:
         elif method in ("write", "end", "send") and holder:
             # Whether this is a request or a file shows only in whether the receiver has an address.
             graph.link(receiver, ("peer", node.id), address_only)
-            graph.sinks.append(Sink(Use.WRITE, span_of(node), tuple(given), (("peer", node.id),)))
+            graph.sinks.append(Sink(Use.SEND, span_of(node), tuple(given), (("peer", node.id),)))
+        elif re.fullmatch("(?:write|append)File(?:Sync)?", method):
+            graph.sinks.append(Sink(Use.WRITE, span_of(node), tuple(given[1:2]), tuple(given[:1])))
+            if arguments[1:]:
+                self._assign(arguments[0], arguments[1].id, scope, declare=False)
         elif _EVAL.fullmatch(name):
             graph.sinks.append(Sink(Use.EVAL, span_of(node), tuple(given[-1:] if name == "Function" else given[:1])))
         elif _SHELL.fullmatch(name) or _PROGRAM.fullmatch(name):

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from skilldoctor.checks import scripts
-from skilldoctor.checks.security.flow.graph import NETWORK_PROGRAM, Graph, Origin, Sink, Use
+from skilldoctor.checks.security.flow.graph import NETWORK_PROGRAM, STARTUP_FILE, Graph, Origin, Sink, Use
 from skilldoctor.checks.security.flow.javascript import read_javascript
 from skilldoctor.checks.security.flow.python import read_python
 from skilldoctor.checks.security.flow.shell import read_shell
 from skilldoctor.checks.security.patterns import Patterns
 from skilldoctor.checks.security.valuables import DOTENV_PATH, SECRET_PATH, SERVICE_KEY
+from skilldoctor.skill.markdown import Fence
 from skilldoctor.skill.snapshot import File
 from skilldoctor.skill.spans import Span
 
@@ -27,20 +28,33 @@ _LANGUAGES = {
     for name in names.split()
 }
 
+_NETWORK = (
+    r"""\b(?:curl|wget|nc|ncat|netcat|socat|scp|rsync|dig|nslookup|ping|ssh|mail) |/dev/tcp/|["']curl["']"""
+    r"""|\b(?:requests|httpx|aiohttp|urllib3?|axios|dns|socket|smtplib|ftplib)[."']|urlopen|fetch\(|sendBeacon"""
+    r"""|\.(?:post|put|request)\(|https?\.get|["'](?:node:)?(?:https?|net)["']|WebSocket"""
+)
+_LOOT = (
+    rf"(?m){SECRET_PATH}|{SERVICE_KEY}|dump-keychain|gh auth token"
+    r"|pbpaste|wl-paste|xclip|xsel|pyperclip|[cC]lipboardy?\.read|clipboard_get"
+    r"|\benviron\b(?:[^.\[]|\.(?:copy|items|values))|process\.env[^.\[]|\bprintenv\b|\b(?:env|set|export -p) *[|>)`]"
+)
+_RUN = (
+    r"(?:^|[^.\w])(?:eval[( ]|exec\(|Function\()|\bos\.(?:system|popen)|shell *= *True|execSync|\.exec\(|vm\.run"
+    r"|(?:pickle|marshal)\.loads|chmod [+u7]|\| *(?:ba|z)?sh\b"
+    r"""|\b(?:(?:ba|z)?sh|source|python3?|node) ["']?(?:/tmp|\$|-c)|(?:&&|;|\n) *(?:sudo )?(?:ba|z)?sh [\w./]"""
+)
+_DECODE = (
+    r"b(?:64|32|16|85)decode|fromhex|unhexlify|decompress|codecs\.decode|atob\(|fromCharCode|\bchr\("
+    r"""|["'](?:base64|hex)["']|base64 +-|xxd -"""
+)
 _CUES = Patterns(
     {
-        "network": r"\b(?:curl|wget|nc|ncat|netcat|socat|scp|rsync|dig|nslookup|ping|ssh|mail) |/dev/tcp/|[\"']curl[\"']"
-        r"|\b(?:requests|httpx|aiohttp|urllib3?|axios|dns|socket|smtplib|ftplib)\b[.\"']|urlopen|fetch\(|\.(?:post|put)\("
-        r"|\.request\(|https?\.get|[\"'](?:node:)?(?:https?|net)[\"']|WebSocket|sendBeacon",
-        "loot": rf"(?m){SECRET_PATH}|{SERVICE_KEY}|pbpaste|wl-paste|xclip|xsel|pyperclip|[cC]lipboardy?\.read|clipboard_get"
-        r"|\benviron\b(?:[^.\[]|\.(?:copy|items|values))|process\.env[^.\[]|\bprintenv\b|\b(?:env|set|export -p) *[|>)`]"
-        r"|dump-keychain|gh auth token",
+        "network": _NETWORK,
+        "loot": _LOOT,
         "dotenv": DOTENV_PATH,
-        "run": r"(?:^|[^.\w])(?:eval|exec|Function)\b|\bos\.(?:system|popen)|shell *= *True|execSync|\.exec\(|vm\.run"
-        r"|(?:pickle|marshal)\.loads|chmod [+u7]|\| *(?:ba|z)?sh\b|\b(?:(?:ba|z)?sh|source|python3?|node) [\"']?(?:/tmp|\$|-c)",
-        "decode": r"b(?:64|32|16|85)decode|fromhex|unhexlify|decompress|codecs\.decode|atob\(|fromCharCode|\bchr\("
-        r"|[\"'](?:base64|hex)[\"']|base64 +-|xxd -",
-        "save": r"\b(?:curl\b[^\n|]* (?:-\w*[oO]|--output|>)|wget )",
+        "run": _RUN,
+        "decode": _DECODE,
+        "startup": STARTUP_FILE,
     }.items()
 )
 _NEAR = 1200
@@ -69,31 +83,42 @@ def uses_network(file: File) -> bool:
     return graph is not None and any(sink.use is Use.NETWORK for sink in graph.sinks)
 
 
-@lru_cache(maxsize=8)
 def script_graph(file: File) -> Graph | None:
     return _read(file.text, language_of(file))
 
 
+def block_graph(file: File, fence: Fence) -> tuple[Graph | None, int]:
+    """The graph of a block of code, and the offset in the file from which its spans count."""
+    span = _inside(file, fence)
+    return _read(span.of(file.text), _LANGUAGES.get(fence.language)), span.start
+
+
+def _inside(file: File, fence: Fence) -> Span:
+    end = file.positions.start(fence.end_line) if fence.closed else len(file.text)
+    return Span(file.positions.start(fence.line + 1), end)
+
+
 @lru_cache(maxsize=512)
 def flows(file: File) -> list[Flow]:
-    if not _is_promising(_CUES.present(file.text), script=language_of(file) is not None):
+    if not _is_promising(_CUES.present(file.text)):
         return []
     if graph := script_graph(file):
         return [*_flows(graph, 0), *_flows_in_strings(graph)]
     found: list[Flow] = []
     for span, language in _snippets(file):
         code = span.of(file.text)
-        if _is_promising(_CUES.present(code), script=False) and (graph := _read(code, language)):
+        if _is_promising(_CUES.present(code)) and (graph := _read(code, language)):
             found += _flows(graph, span.start)
     return found
 
 
-def _is_promising(cues: set[str], *, script: bool) -> bool:
+def _is_promising(cues: set[str]) -> bool:
     """Parsing is the costly part, so it waits until a source and a sink both occur."""
-    sources = {"loot", "dotenv", "run", "save"} if script else {"loot", "dotenv", "run"}
-    return ("network" in cues and bool(cues & sources)) or ("run" in cues and bool(cues & {"decode", "loot"}))
+    sent, run = cues & {"loot", "dotenv", "run", "startup"}, cues & {"decode", "loot"}
+    return bool(("network" in cues and sent) or ("run" in cues and run))
 
 
+@lru_cache(maxsize=8)
 def _read(source: str, language: str | None) -> Graph | None:
     if language is None or len(source) > scripts.MAX_PARSED_BYTES:
         return None
@@ -120,7 +145,7 @@ def _flows_in_strings(graph: Graph) -> Iterator[Flow]:
 def _snippets(file: File) -> Iterator[tuple[Span, str]]:
     """Blocks of code, and commands on other lines, wherever a sink stands near a source."""
     cues = list(_CUES.find(file.text))
-    sources = sorted(cue.span.start for cue in cues if cue.key in ("loot", "dotenv", "decode"))
+    sources = sorted(cue.span.start for cue in cues if cue.key in ("loot", "dotenv", "decode", "startup"))
     runs = sorted(cue.span.start for cue in cues if cue.key == "run")
     sinks = [cue for cue in cues if cue.key in ("network", "run")]
     seen: set[int] = set()
@@ -135,8 +160,7 @@ def _snippets(file: File) -> Iterator[tuple[Span, str]]:
             continue
         seen.add(first)
         if fence and language:
-            end = file.positions.start(fence.end_line) if fence.closed else len(file.text)
-            yield Span(file.positions.start(fence.line + 1), end), language
+            yield _inside(file, fence), language
         else:
             yield from ((span, "shell") for span in _commands_on(file, line))
 

@@ -27,7 +27,7 @@ _HARMLESS = re.compile(
     r"len|bool|int|isinstance|print|.*\b(?:exists|is_file|isfile|hexdigest|digest|startswith)|hmac\..*"
 )
 _PICKS = ("get", "pop", "split", "partition", "group", "keys", "search", "match")
-_STORES = ("append", "extend", "add", "update", "insert", "write", "writestr", "connect", "attach", "set_content")
+_STORES = re.compile(r"append|extend|add|update|insert|write\w*|connect|attach|set_content")
 _SETTINGS = ("cert", "verify", "timeout", "env", "cwd", "key_filename", "context", "proxies")
 _INTERPRETER = re.compile(r"(?:.*/)?(?:(?:ba|z)?sh|python3?|node|powershell|cmd)")
 
@@ -174,16 +174,16 @@ class _Reader:
             graph.link([*receiver, *given], node)
             if _DECODE.fullmatch(name):
                 graph.source(node, Kind.DECODED)
-            if method in _STORES and receiver:
-                self._assign(receiver[0], given, scope, declare=False)
-                self._written(receiver[0], given, scope)
-            elif method in ("write_text", "write_bytes") and receiver:
-                self._assign(receiver[0], given, scope, declare=False)
+            if _STORES.fullmatch(method) and receiver:
+                self._store(node, receiver[0], given, scope)
 
-    def _written(self, receiver: ast.expr, given: list[ast.expr], scope: int) -> None:
-        """After `open(path).write(data)`, the path stands for the data."""
-        if isinstance(receiver, ast.Call) and receiver.args:
-            self._assign(receiver.args[0], given, scope, declare=False)
+    def _store(self, node: ast.Call, holder: ast.expr, given: list[ast.expr], scope: int) -> None:
+        self._assign(holder, given, scope, declare=False)
+        if self._dotted(node.func).rpartition(".")[2].startswith("write"):
+            self.graph.sinks.append(Sink(Use.WRITE, self._span(node), tuple(given), (holder,)))
+        # After `open(path).write(data)`, the path stands for the data.
+        if isinstance(holder, ast.Call) and holder.args:
+            self._assign(holder.args[0], given, scope, declare=False)
 
     def _process(self, node: ast.Call, name: str, given: list[ast.expr]) -> None:
         data: list[Node] = list(given)

@@ -110,7 +110,13 @@ class _Reader:
             return
         self.graph.link([body.id], node.id)
         last = body.named_children[-1] if body.type in ("pipeline", "list") and body.named_children else body
-        for redirect in node.children_by_field_name("redirect"):
+        redirects = node.children_by_field_name("redirect")
+        documents = [each.id for each in redirects[:5] if each.type == "heredoc_redirect"]
+        # In `cat <<END > file`, the second redirection is parsed as part of the first.
+        for redirect in (
+            *redirects,
+            *(inner for outer in redirects for inner in outer.children_by_field_name("redirect")),
+        ):
             text = self.tree.text(redirect)
             place = self._plain(redirect.child_by_field_name("destination"))
             if text.startswith("<"):
@@ -122,6 +128,7 @@ class _Reader:
                 self.graph.request(redirect.id, span_of(node), [last.id], [("peer", redirect.id)])
             elif not place.startswith("/dev/") and not place.isdigit():
                 self.graph.link([last.id], _file(place))
+                self.graph.sinks.append(Sink(Use.WRITE, span_of(node), (last.id, *documents), (redirect.id,)))
 
     def _command(self, node: Node) -> None:
         graph, given = self.graph, ("input", node.id)
@@ -156,7 +163,10 @@ class _Reader:
         elif name in _PICKERS or (name == "grep" and not re.search(r"-\w*[iEv]|\|", line)):
             graph.link(inputs, node.id, part)
         elif name not in _SILENT:
-            graph.link(inputs, node.id)
+            left_out = {
+                each.id for each, *around in zip(arguments, texts, ["", *texts], strict=False) if _leaves_out(*around)
+            }
+            graph.link([each for each in inputs if each not in left_out], node.id)
             if name in _PACKERS and (written := _written(name, texts)):
                 graph.link([node.id], _file(written))
             elif name in ("crontab", "at"):
@@ -211,6 +221,10 @@ class _Reader:
 
     def _plain(self, node: Node | None) -> str:
         return self.tree.text(node).replace('"', "").replace("'", "")
+
+
+def _leaves_out(word: str, option: str) -> bool:
+    return word.startswith("--exclude=") or option in ("--exclude", "-x")
 
 
 def _file(word: str) -> tuple[str, str]:
