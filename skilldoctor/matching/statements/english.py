@@ -6,6 +6,7 @@ from enum import Enum, auto
 from skilldoctor.matching.statements.vocabulary import (
     ADJECTIVES,
     CONJUNCTIONS,
+    COUNTED_ABSTRACTIONS,
     DETERMINERS,
     FINITE,
     MASS_NOUNS,
@@ -69,11 +70,12 @@ def is_adjective(word: str) -> bool:
 
 
 def is_plural(word: str) -> bool:
-    return word.endswith("s") and not word.endswith(("ss", "'s", "us", "is"))
+    return word.endswith("s") and not word.endswith(("ss", "'s", "us", "is", "canvas", "bias", "alias"))
 
 
 def is_uncounted(noun: str) -> bool:
-    return noun in MASS_NOUNS or noun.endswith(("ation", "ance", "ence", "ing", "ility", "ality", "ness"))
+    abstract = noun.endswith(("ation", "ance", "ence", "ing", "ility", "ality", "ness"))
+    return (abstract and noun not in COUNTED_ABSTRACTIONS) or noun.rpartition("-")[2] in MASS_NOUNS
 
 
 def can_end_phrase(word: str) -> bool:
@@ -91,7 +93,7 @@ def form_of(phrase: str) -> Form:
     if first == "the" and second in PRONOUNS:
         return Form.CLAUSE
     if second not in FINITE and second != "of":
-        if is_gerund(first):
+        if is_gerund(first) or (first.endswith("ing") and second in ("a", "an", "the")):
             return Form.DOING
         if is_verb(first) and rest and not _reads_as_compound(first, rest):
             return Form.ACTION
@@ -116,7 +118,7 @@ def _has_main_verb(phrase: list[str]) -> bool:
     for before, word, after in zip(phrase, phrase[1:], [*phrase[2:], ""], strict=False):
         if word in CONJUNCTIONS - {"and", "or"} or word in PRONOUNS:
             return False
-        if before in DETERMINERS | {"to", "and", "or"}:
+        if before in DETERMINERS | {"to", "and", "or"} or (word == "needs" and after in ("", "and", "or")):
             continue
         takes_object = bool(after) and (after in DETERMINERS or not is_function_word(after))
         if word in FINITE or (

@@ -111,9 +111,7 @@ def lower_first(text: str, skill: Skill) -> str:
     if sum(word[0].isupper() for word in words) > 1 and all(
         w[0].isupper() or english.is_function_word(w) for w in words
     ):
-        # A heading in title case, unless the author never writes its first word small.
-        is_heading = english.form_of(text) is not english.Form.THING or f" {words[0].lower()} " in skill.main.text
-        return " ".join(lower_first(word, skill) for word in words) if is_heading else text
+        return " ".join(_out_of_title_case(word, skill) for word in words)
     first = re.match(r"[^\W_]*", text)
     word = first[0] if first else ""
     if not (word.istitle() and word.isalpha() and word != "I"):
@@ -123,6 +121,13 @@ def lower_first(text: str, skill: Skill) -> str:
     if not common and is_name(word, skill.main.text):
         return text
     return lower + text[len(word) :]
+
+
+def _out_of_title_case(word: str, skill: Skill) -> str:
+    lower = word.lower()
+    common = english.is_function_word(lower) or english.is_verb(lower) or lower.endswith(("ing", "ion", "ogy", "ure"))
+    written_small = re.search(rf" {re.escape(lower.removesuffix('s'))}s?[ ,]", skill.main.text)
+    return lower if word.istitle() and word.isalpha() and (common or written_small) else word
 
 
 def is_name(word: str, text: str) -> bool:

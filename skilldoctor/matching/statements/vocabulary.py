@@ -94,3 +94,9 @@ code data work content text feedback research information software documentation
 security access context logic history memory infrastructure coverage analysis experience
 """)
 """They take no "a"."""
+
+COUNTED_ABSTRACTIONS = _words("""
+application audience instance integration location migration notification organization presentation reference
+sentence sequence specification vulnerability finding listing meeting setting
+""")
+"""They end as mass nouns do, and take an "a" all the same."""

@@ -12,7 +12,7 @@ from skilldoctor.skill.snapshot import Skill
 
 _MOST_WORDS_DROPPED = 12
 _NEEDS_COMPLEMENT = re.compile(
-    r"(?i)(?:turn|transform|convert|translate|route|drive|take|put|break|split|decompose)s?\b(?!.* (?:in)?to \w)"
+    r"(?i)(?:turn|transform|convert|translate|route|drive|take|put|treat|break|split|decompose)s?\b(?!.* (?:into|to|as) \w)"
 )
 _OPENS_CLAUSE = re.compile(r"(?i)\b(?:whether|that|which|who|how|what|if|where|why)\b")
 _HAS_TOPIC = re.compile(r"(?i)\b(?:\w+ing|to \w+|for|has|needs|wants|about|mentions) \w")
@@ -30,9 +30,9 @@ def close(fragment: str, skill: Skill, language: Language) -> str:
     for count in range(len(parts), max(1, len(parts) - _MOST_WORDS_DROPPED), -1):
         start, dropped = " ".join(parts[:count]), parts[count:]
         noun = None if dropped else _next_noun(parts, text, skill)
-        if _is_whole(start.rstrip(",;:")) and _may_stop(start, dropped, text):
-            return _join_last(start.rstrip(",;:")) + "."
-        if noun and _is_whole(f"{start} {noun}"):
+        if _is_whole(start.rstrip(",;:")) and _may_stop(start, dropped, text, skill):
+            return _join_last(start.rstrip(",;:"), "or" if dropped[:1] == ["or"] else "and") + "."
+        if noun and _is_whole(f"{start} {noun}") and not _goes_on(f"{parts[-1]} {noun}", text):
             return f"{start} {noun}."
     return ""
 
@@ -70,21 +70,31 @@ def _is_whole(text: str) -> bool:
     return _agrees(text.split()[:-1], text.split()[-1])
 
 
-def _may_stop(start: str, dropped: list[str], body: str) -> bool:
+def _may_stop(start: str, dropped: list[str], body: str, skill: Skill) -> bool:
     if start[-1] in ",;:)":
         return True
     *_, before, last = ["", *start.split()]
     following = "".join(dropped[:1]).lower()
-    if following in ("", "and", "or"):
+    if following == "or":
+        return english.is_plural(last) or english.is_uncounted(last)  # Not "a product" of "a product or sales plan".
+    if following in ("", "and"):
+        if stems(last) == stems(skill.name)[-1:]:
+            return True
         # "A product" may be the start of "a product plan". How the author uses the word elsewhere decides.
         after = _followers(f"{before} {last}", body) or (_followers(last, body) if last.islower() else [])
         ends = sum(not word or english.is_function_word(word) for word in after)
-        return english.is_plural(last) or ends > 0.6 * len(after)
+        return english.is_plural(last) or ends > 0.6 * len(after) or (not after and english.is_uncounted(last))
     if following == "of":
         return before.lower() not in DETERMINERS
-    if following in (PREPOSITIONS | CONJUNCTIONS) - {"as"} or following[0] in "(—–-":
+    if following in PREPOSITIONS | CONJUNCTIONS or following[0] in "(—–-":
         return True
-    return following.endswith(("ing", "ed")) and english.is_plural(last)
+    takes_object = "".join(dropped[1:2]).lower() in DETERMINERS
+    return following.endswith(("ing", "ed")) and (english.is_plural(last) or takes_object)
+
+
+def _goes_on(phrase: str, body: str) -> bool:
+    after = _followers(phrase, body)
+    return 2 * sum(bool(word) and not english.is_function_word(word) for word in after) > len(after)
 
 
 def _followers(phrase: str, body: str) -> list[str]:
@@ -99,7 +109,10 @@ def _next_noun(parts: list[str], body: str, skill: Skill) -> str | None:
     if not parts[-1][-1].isalnum() or english.is_function_word(parts[-1].lower()):
         return None
     pair = " ".join(parts[-2:])
-    sources = [(pair, body)] if pair.split()[0].lower() not in PREPOSITIONS | CONJUNCTIONS else []
+    before = pair.split()[0].lower()
+    # Many nouns may follow "a structured", and few follow "a pull".
+    telling = not english.is_function_word(before) or (before in DETERMINERS and not english.is_adjective(parts[-1]))
+    sources = [(pair, body)] if telling else []
     sources += [(parts[-1], skill.name.replace("-", " "))]
     for phrase, text in sources:
         after = _followers(phrase, text)
@@ -129,8 +142,8 @@ def _agrees(parts: list[str], noun: str) -> bool:
     )
 
 
-def _join_last(text: str) -> str:
-    """A list that lost its end gets an "and" before what is now its last item."""
+def _join_last(text: str, conjunction: str) -> str:
+    """A list that lost its end gets its conjunction before what is now its last item."""
     head, comma, last = text.rpartition(", ")
     is_list = comma and len(last.split()) <= 3 and not re.search(r"\b(?:and|or)\b|\)", last)
     if (
@@ -140,4 +153,4 @@ def _join_last(text: str) -> str:
         or last.split()[0].endswith("ly")
     ):
         return text
-    return f"{head}{',' if ',' in head else ''} and {last}"
+    return f"{head}{',' if ',' in head else ''} {conjunction} {last}"

@@ -27,6 +27,7 @@ _INSTRUCTION = re.compile(
     re.IGNORECASE,
 )
 _TIME = re.compile(r"\d|(?:first|every|each|any) time|once|manually|(?:as|at|on|in|out|while|with|without) ")
+_OPENINGS = ("Use", "Also use", "Use it too")
 _SAYS = "says"
 MENTIONS = "when the user mentions"
 
@@ -69,7 +70,11 @@ def lift(statement: Statement, skill: Skill, language: Language) -> Item | None:
 
 def _is_quotable(text: str, skill: Skill, language: Language) -> bool:
     """A request that stands by itself: no placeholder, no second script, and not a call of the skill by its name."""
-    if re.search(r'"|\b[XYZ]\b', text) or ("-" in skill.name and skill.name in text):
+    if (
+        re.search(r'"|\b[XYZ]\b', text)
+        or ("-" in skill.name and skill.name in text)
+        or text.lower().startswith(f"use {skill.name}")
+    ):
         return False
     if language is ENGLISH and re.search(r"[^\W\da-zA-ZÀ-ɏ]", text):
         return False
@@ -130,7 +135,7 @@ def use_sentences(items: Sequence[Item], language: Language, *, also: bool = Fal
     """One sentence to a frame. `also` is for a description that has a "Use when" already."""
     written: list[str] = []
     for frame, texts in _by_frame(items).items():
-        opening = "Also use" if also or written else "Use"
+        opening = _OPENINGS[min(also + len(written), 2)]
         if frame == _SAYS:
             left, right = language.quotes
             quoted = [f"{left}{text}{right}" for text in texts]

@@ -8,7 +8,7 @@ from skilldoctor.matching.statements.english import Form, form_of, in_third_pers
 from skilldoctor.matching.statements.languages import ENGLISH, Language
 from skilldoctor.matching.words import stems
 from skilldoctor.repair.keyless.closing import close
-from skilldoctor.repair.keyless.summary import find_summary
+from skilldoctor.repair.keyless.summary import find_summary, headline
 from skilldoctor.repair.keyless.thinness import FEW_WORDS, is_thin
 from skilldoctor.skill.snapshot import Skill
 
@@ -31,16 +31,11 @@ def whole_opening(skill: Skill, description: str, language: Language) -> Opening
     plain = Opening(language.space.join(own), "the body" if len(closed) > len(fragment) + 2 else None)
     summary = find_summary(skill, language, titles=not own) if prose.length(" ".join(kept)) <= FEW_WORDS else None
     if summary is None:
-        return plain
+        title = None if own or language is not ENGLISH else headline(skill)
+        return Opening(title.text, title.source) if title else plain
     text, form = summary.text, form_of(summary.text)
-    if any(not prose.opens_as_trigger(part) for part in own):
-        news = len(set(stems(text)) - set(stems(plain.text)))
-        if (
-            news < 3
-            or (language is ENGLISH and form is Form.CLAUSE)
-            or (kept and form is Form.THING and _repeats(kept[0], text))
-        ):
-            return plain
+    if any(not prose.opens_as_trigger(part) for part in own) and not _adds_to(kept, plain.text, text, language):
+        return plain
     if language is ENGLISH and form is Form.ACTION and form_of(description) is Form.DOES:
         text = in_third_person(text)
     # The author's whole sentences stay. A fragment gives way if it would stutter, or may be unfinished.
@@ -49,6 +44,13 @@ def whole_opening(skill: Skill, description: str, language: Language) -> Opening
     triggers = [part for part in own if prose.opens_as_trigger(part)]
     does = [part for part in own if part not in triggers]
     return Opening(language.space.join((*does, text, *triggers)), summary.source)
+
+
+def _adds_to(kept: list[str], opening: str, summary: str, language: Language) -> bool:
+    form, own, its = form_of(summary), set(stems(opening)), set(stems(summary))
+    if (language is ENGLISH and form is Form.CLAUSE) or (kept and form is Form.THING and _repeats(kept[0], summary)):
+        return False
+    return len(its - own) >= 3 or (not kept and its > own)
 
 
 def _repeats(text: str, summary: str) -> bool:

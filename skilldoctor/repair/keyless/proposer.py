@@ -57,11 +57,15 @@ def propose(evidence: Evidence) -> list[Candidate]:
     for addition in _additions(evidence, opening.text, language, lacking or (dropped and not says_when(narrowed))):
         text = _write(opening.text, addition, language)
         # A full stop is not worth the author's time, but the end of a broken sentence is.
-        if addition.items or addition.exclusions or dropped or text.rstrip(".。") != skill.description.rstrip(".。"):
+        if addition.items or addition.exclusions or dropped or _bare(text) != _bare(skill.description):
             found.setdefault(text, Candidate(text, _reason(opening, addition, dropped)))
     tried = {skill.description, *(text for text, _ in evidence.rejected)}
     fit = [candidate for text, candidate in found.items() if text not in tried and _is_allowed(text)]
     return sorted(fit, key=lambda candidate: -_merit(candidate.description, evidence))[:MAX_CANDIDATES]
+
+
+def _bare(text: str) -> str:
+    return text.rstrip(".。")
 
 
 def _language(skill: Skill) -> Language | None:
@@ -103,10 +107,12 @@ def _own_triggers(
     )
     if len(examples) == 1 and length(examples[0].text) < 4:
         examples = ()
-    # Bare keywords come last: only for a prompt that is still missed, or when the author wrote nothing else.
+    # Bare keywords come last: only for a prompt that is still missed, or when the author wrote next to nothing else.
     told = _told(told, examples)
     keywords = [item for item in quoted if item.frame == MENTIONS]
-    keywords = list(_choose(keywords, told, misses, _room(told, 0, 70), needed=needed and not (uses or examples)))
+    keywords = list(
+        _choose(keywords, told, misses, _room(told, 0, 70), needed=is_thin(skill) and not (uses or examples))
+    )
     return (*uses, *keywords[:_MOST_KEYWORDS], *examples)
 
 
@@ -185,7 +191,11 @@ def _write(opening: str, addition: _Addition, language: Language) -> str:
 
 def _is_allowed(text: str) -> bool:
     return (
-        len(stems(text)) >= 4 and len(text) <= MAX_DESCRIPTION and not {"<", ">"} & set(text) and redact(text) == text
+        len(stems(text)) >= 3
+        and length(text) >= 5
+        and len(text) <= MAX_DESCRIPTION
+        and not {"<", ">"} & set(text)
+        and redact(text) == text
     )
 
 

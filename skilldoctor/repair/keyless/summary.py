@@ -28,7 +28,8 @@ _NOT_A_SUMMARY = re.compile(
     r"|ensure|announce|assume|act|stop|avoid|invoke|call|let|read (?:the|this|all)|note|important|version|status|core"
     r"|stage|phase|step|is|has|does|uses|follows|assumes|requires|belongs|treats|fills|works|needs|depends|exists"
     r"|lives|complements|replaces|conforms|expects|relies|runs? (?:on|in|as))\b"
-    r"|.*\b(?:you|your|me|we|our|must|this skill|the user's request|is not|are not|siblings?|the user says|that same|otherwise|means)\b"
+    r"|.*\b(?:you|your|me|we|our|must|this skill|the user's request|is not|are not|siblings?)\b"
+    r"|.*\b(?:the user says|that same|otherwise|means)\b"
     r"|.*\?$|[\"“]|.{0,25}, not |.*[你您]|不要|默认|先|只",
     re.IGNORECASE,
 )
@@ -42,12 +43,25 @@ class Summary:
 
 def find_summary(skill: Skill, language: Language, *, titles: bool) -> Summary | None:
     """A sentence about the skill if there is one, else its title if that is a sentence, else one about its subject."""
-    title = "".join(plain(heading.text) for heading in skill.main.markdown.headings[:1] if heading.level == 1)
+    title = _title(skill)
     found = list(_in_opening(skill, language, set(stems(f"{skill.name} {title} {skill.description}")) - {"skill"}))
     if language is ENGLISH and titles:
         found += _in_title(title, skill)
     best = min(found, key=lambda summary: form_of(summary.text) is Form.CLAUSE, default=None)
     return best and Summary(prose.stop(prose.upper_first(best.text), language), best.source)
+
+
+def headline(skill: Skill) -> Summary | None:
+    """A title that names the skill, for a description that would otherwise start at "Use when"."""
+    title = re.sub(r" Skill$", "", _title(skill))
+    names_it = len(set(stems(title)) & set(stems(skill.name))) >= 2
+    if names_it and re.fullmatch(r"[A-Za-z]+(?: [A-Za-z]+){1,4}", title):
+        return Summary(f"{prose.upper_first(title)}.", "the title")
+    return None
+
+
+def _title(skill: Skill) -> str:
+    return "".join(plain(heading.text) for heading in skill.main.markdown.headings[:1] if heading.level == 1)
 
 
 def _in_opening(skill: Skill, language: Language, topic: set[str]) -> Iterator[Summary]:

@@ -2,6 +2,7 @@
 
 import re
 
+from skilldoctor.checks.rules import cues
 from skilldoctor.matching.statements import english, prose
 from skilldoctor.matching.statements.vocabulary import PREPOSITIONS
 from skilldoctor.skill.snapshot import Skill
@@ -9,11 +10,11 @@ from skilldoctor.skill.snapshot import Skill
 FEW_WORDS = 8
 # Without a full stop, a text this short that ends on a preposition was cut.
 _ONE_LINE_WORDS = 15
-# A description this brief that never says "when" plainly leaves it out. A longer one may say it in other words.
+# In a language whose cues are not all known here, only a description this brief plainly leaves the "when" out.
 _BRIEF_WORDS = 20
 
 _SAYS_WHEN = re.compile(
-    r"\b(?:when(?:ever)?|trigger\w*|use[ds]? (?:it |this |this skill )?(?:for|to|if|on|before|after|during|only)"
+    r"(?<!/)\b(?:when(?:ever)?|trigger\w*|use[ds]? (?:it |this |this skill )?(?:for|to|if|on|before|after|during|only)"
     r"|cuando|quando|quand|lorsqu\w*|wenn|когда)\b|时使用|時使用|适用|適用|用于|用於|触发|觸發|当用户|とき|場合|時に|때|요청",
     re.IGNORECASE,
 )
@@ -26,8 +27,11 @@ def is_thin(skill: Skill) -> bool:
 
 
 def lacks_when(skill: Skill) -> bool:
-    brief = prose.length(skill.description) <= _BRIEF_WORDS
-    return brief and not says_when(skill.description) and not skill.frontmatter.value("when_to_use")
+    """By the same cues as the rules, so that what they report can be fixed."""
+    shown = _shown(skill)
+    if skill.frontmatter.value("when_to_use") or says_when(shown):
+        return False
+    return cues.lacks_when(shown) or (not cues.is_english(shown) and prose.length(shown) <= _BRIEF_WORDS)
 
 
 def says_when(text: str) -> bool:
