@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from skilldoctor.hosts.builtins import BUILT_IN_CHARACTERS, BUILT_IN_LINES, YIELDING_BUILT_INS
-from skilldoctor.hosts.claude_code import code_units
 from skilldoctor.hosts.listing import Entry
 
 DEFAULT_FRACTION = 0.01
@@ -40,7 +39,7 @@ def fit(entries: Sequence[Entry], budget: int, used: Collection[str] = (), reser
         reserved -= sum(BUILT_IN_LINES[name] for name in replaced)
         yielded = sum(BUILT_IN_LINES[name] - _bare_line(name) for name in YIELDING_BUILT_INS if name not in replaced)
     names = sum(_bare_line(entry.name) for entry in entries)
-    costs = [code_units(entry.description) + 2 if entry.description else 0 for entry in entries]
+    costs = [width(entry.description) + 2 if entry.description else 0 for entry in entries]
     left = budget - reserved + yielded - names
     kept = set()
     for index in sorted(range(len(entries)), key=lambda index: entries[index].name not in used):
@@ -52,6 +51,15 @@ def fit(entries: Sequence[Entry], budget: int, used: Collection[str] = (), reser
     return Fit(fitted, dropped, reserved + names + sum(costs), budget)
 
 
+def width(text: str) -> int:
+    """The budget counts a terminal's columns, so a Chinese character or an emoji takes two."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
 def _bare_line(name: str) -> int:
     """A line with no description, and its line break."""
-    return code_units(Entry(name, "").line) + 1
+    return width(Entry(name, "").line) + 1

@@ -19,7 +19,7 @@ BUILT_INS = (
 )
 
 # What the real descriptions take from the listing's budget. Our summaries are shorter.
-BUILT_IN_CHARACTERS = 6450
+BUILT_IN_CHARACTERS = 6448
 
 # The part of that for each built-in's line, with its line break. A skill of the same name takes its place.
 BUILT_IN_LINES = {
@@ -30,7 +30,7 @@ BUILT_IN_LINES = {
     "simplify": 189,
     "fewer-permission-prompts": 192,
     "loop": 345,
-    "claude-api": 1187,
+    "claude-api": 1185,
     "workflow-authoring": 253,
     "run": 369,
     "plugin-authoring": 276,

@@ -38,3 +38,9 @@ def test_a_skill_that_replaces_a_built_in_gets_its_room():
 def test_the_built_ins_add_up():
     assert list(BUILT_IN_LINES) == [entry.name for entry in BUILT_INS]
     assert sum(BUILT_IN_LINES.values()) - 1 == BUILT_IN_CHARACTERS  # The last line has no break.
+
+
+@pytest.mark.parametrize(("character", "most"), [("x", 1167), ("é", 1167), ("日", 583), ("😀", 583)])
+def test_the_budget_is_exact_and_counts_wide_characters_twice(character, most):
+    fits = [fit([Entry("a", "x" * 507), Entry("b", character * count)], 8000) for count in (most, most + 1)]
+    assert [each.dropped for each in fits] == [(), ("b",)]

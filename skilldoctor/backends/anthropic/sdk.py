@@ -68,7 +68,7 @@ class Connection:
             failure.transient &= headers.get("x-should-retry") != "false"
             raise failure from error
         except (anthropic.APIConnectionError, httpx2.HTTPError) as error:
-            raise self._lost(error.__cause__ or error) from error
+            raise self._lost(error if isinstance(error, httpx2.HTTPError) else error.__cause__ or error) from error
         except UnicodeEncodeError as error:
             raise CallError("the request holds a character that cannot be sent") from error
         except Exception as error:  # Each cloud's credential library has exceptions of its own.
@@ -77,7 +77,8 @@ class Connection:
     def _lost(self, error: BaseException) -> Exception:
         if isinstance(error, httpx2.UnsupportedProtocol):
             return UserError("the server's address must start with http:// or https://")
-        if isinstance(error, httpx2.LocalProtocolError):  # Its message would show the key.
+        # The SDK's own error has no cause when it refuses a key. The message of the other might show the key.
+        if isinstance(error, anthropic.APIConnectionError | httpx2.LocalProtocolError):
             return UserError("the key or a custom header holds a character that HTTP does not allow")
         sent = not isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError)
         cause = f"{'lost the connection to' if sent else 'cannot reach'} {self._client.base_url.host}"

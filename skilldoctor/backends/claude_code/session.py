@@ -6,6 +6,7 @@ The client tells us when it has run the tools of a reply, and waits. It goes on 
 import asyncio
 import contextlib
 import json
+import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -25,6 +26,9 @@ SLOWEST_TOKENS_PER_SECOND = 32
 # A subscription writes to the cache for an hour. A retry by the client, stopped as it starts, reads that entry.
 _INPUT_FACTOR = HOUR_CACHE_WRITE_FACTOR + DEAREST.cache_read_factor
 _REMINDER_TOKENS = 1000
+# An image or a PDF is billed by its pixels and pages, not by the length of its encoding.
+_BASE64 = re.compile(r'"data": "[A-Za-z0-9+/=]{50000,}"')
+_ATTACHMENT_TOKENS = 50_000
 # The wait for room in the budget can be long, and the client would go on without us once its timeout had passed.
 _PAUSE = {"subtype": "initialize", "hooks": {"PostToolBatch": [{"hookCallbackIds": ["pause"], "timeout": 86_400}]}}
 
@@ -71,7 +75,8 @@ class Session:
         if self._paused is None:
             raise CallError("Claude Code stopped before the model had finished")
         paused, self._paused = self._paused, None
-        self._context += size_of(json.dumps(paused["request"], ensure_ascii=False))
+        results, attachments = _BASE64.subn("", json.dumps(paused["request"], ensure_ascii=False))
+        self._context += size_of(results) + attachments * _ATTACHMENT_TOKENS
         return await self._request(_response(paused, {}))
 
     @property
@@ -83,7 +88,9 @@ class Session:
             raise CallError("the model's reply was empty")
         fixed, per_token = (self._price or DEAREST).bound(self._context, _INPUT_FACTOR)
         if self._client is None:
-            self._output_limit = await self._budget.output_limit(self._output_limit, fixed, per_token)
+            # The limit is fixed once the client has started, so a longer run must not need all that is left.
+            margin = 1 if self._limits.requests == 1 else 2
+            self._output_limit = await self._budget.output_limit(self._output_limit, fixed, per_token * margin)
         async with self._budget.spend(fixed + self._output_limit * per_token) as receipt:
             started = time.monotonic()
             try:

@@ -1,3 +1,4 @@
+import socket
 import subprocess
 import sys
 import threading
@@ -197,3 +198,14 @@ def test_a_plan_and_a_run_with_nothing_to_do_never_import_the_sdk():
         "asyncio.run(b.trials({}, print)); asyncio.run(b.close()); sys.exit('anthropic' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+async def test_a_server_that_is_not_there_is_an_error_that_costs_nothing(serve, backend, monkeypatch):
+    serve(print)
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("ANTHROPIC_BASE_URL", f"http://127.0.0.1:{unused.getsockname()[1]}")
+        model = backend()
+        with pytest.raises(CallError, match="cannot reach"):
+            await model.trial(TRIAL)
+    assert (model.budget.charged, model.budget.usage.cost_usd) == (0, 0)

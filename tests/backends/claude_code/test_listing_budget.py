@@ -28,7 +28,7 @@ async def test_even_libraries(tmp_path, model, count):
     await compare(tmp_path, [Entry(f"sk-{number:03}", "x" * 300) for number in range(count)], model)
 
 
-@pytest.mark.parametrize("length", [1164, 1165, 1166, 1167])
+@pytest.mark.parametrize("length", [1167, 1168])
 async def test_to_the_character(tmp_path, length):
     await compare(tmp_path, [Entry("a", "x" * 507), Entry("b", "x" * length)], "claude-haiku-4-5")
 

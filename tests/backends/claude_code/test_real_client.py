@@ -3,6 +3,9 @@
 import asyncio
 import json
 import os
+import random
+import struct
+import zlib
 
 import pytest
 
@@ -181,3 +184,15 @@ async def test_a_paused_client_sends_nothing_as_it_is_stopped(serve):
     client = backend()
     await client.trials(dict.fromkeys("abcdefghijklmnop", Trial("Hello.", "pdf", LISTING, steps=3)), lambda *_: None)
     assert len(server.requests) == client.budget.calls == 16
+
+
+async def test_reading_a_large_image_does_not_use_up_the_cap(serve):
+    def chunk(kind, data):
+        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+    rows = b"".join(b"\0" + random.Random(row).randbytes(600) for row in range(600))
+    header = chunk(b"IHDR", struct.pack(">IIBBBBB", 600, 600, 8, 0, 0, 0, 0))
+    image = b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b"")
+    server = serve(in_turn(tool_call("Read", file_path="noise.png"), text("Noise.")))
+    work = await backend(max_cost=1).perform(Task(("What is it?",), inputs=(File("noise.png", image),)))
+    assert work.replies == ("Noise.",) and "image/" in str(server.requests[1].messages)
