@@ -1,19 +1,25 @@
-"""Which words of a prompt decided the judge's estimate."""
+"""Which words of a prompt decided the judge's estimate. Each is checked by judging the prompt again without it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from skilldoctor.hosts.listing import Entry
-from skilldoctor.matching.features import read_offer
-from skilldoctor.matching.judge import Estimate, estimate
-from skilldoctor.matching.model import shipped_model
-from skilldoctor.matching.tokens import tokens
-from skilldoctor.matching.words import weight
+from skilldoctor.matching.features import excluded, has_common_ground
+from skilldoctor.matching.glossary import terms
+from skilldoctor.matching.judge import Case, Estimate, shipped_judge
+
+_MOST_WORDS = 12
+# In log-odds. Less than this moves an estimate by about one point.
+_LEAST_EFFECT = 0.05
 
 
 @dataclass(frozen=True)
 class Explanation:
-    """Words are the prompt's own, as typed, strongest first."""
+    """Words are the prompt's own, as typed, strongest first.
+
+    Leaving out one of `words_for` lowers the skill's score, one of `words_against` raises it, and one of `rival_words`
+    lowers the named rival's. `missing` are the weightiest words of which the skill says nothing.
+    """
 
     estimate: Estimate
     winner: str | None
@@ -24,17 +30,53 @@ class Explanation:
 
 
 def explain(prompt: str, target: Entry, rivals: Sequence[Entry]) -> Explanation:
-    [result] = estimate([prompt], target, rivals)
-    rarity = shipped_model().rarity
-    typed = {t.stem: prompt[t.start : t.end] for t in sorted(tokens(prompt), key=lambda t: -weight(t.stem))}
-    offer = read_offer(target, rarity)
-    own, barred = offer.purpose.stems, offer.exclusions.stems
-    theirs = {s for rival in rivals if rival.name == result.rival for s in read_offer(rival, rarity).purpose.stems}
+    judge = shipped_judge()
+    [case] = judge.cases([prompt], target, rivals)
+    result = judge.decide(case)
+    met, barred = case.own.met, excluded(case.own)
+    helping = _helping(case) if has_common_ground(case.request, case.own) else []
+    hurting = [stem for stem in met if barred[stem] or (met[stem] and stem in case.request.declined)]
+    missing = [stem for stem in met if not met[stem] and not barred[stem] and stem not in helping]
+    theirs = []
+    if rival := next((rival for rival in rivals if rival.name == result.rival), None):
+        [their_case] = judge.cases([prompt], rival, [])
+        theirs = _deciding(their_case, _helping(their_case), rival, [], 1)
     return Explanation(
-        result,
-        target.name if result.probability >= 0.5 else result.rival,
-        tuple(word for stem, word in typed.items() if stem in own),
-        tuple(word for stem, word in typed.items() if stem in barred and stem not in own),
-        tuple(word for stem, word in typed.items() if stem in theirs),
-        tuple(word for stem, word in typed.items() if stem not in own and stem not in barred),
+        estimate=result,
+        winner=target.name if result.probability >= 0.5 else result.rival,
+        words_for=_as_typed(case, _deciding(case, helping, target, rivals, 1)),
+        words_against=_as_typed(case, _deciding(case, hurting, target, rivals, -1)),
+        rival_words=_as_typed(case, theirs),
+        missing=_as_typed(case, _weightiest(case, missing)),
     )
+
+
+def _helping(case: Case) -> list[str]:
+    own = case.own
+    return [stem for stem, met in own.met.items() if met or stem in own.offer.claimed]
+
+
+def _weightiest(case: Case, stems: Iterable[str]) -> list[str]:
+    return sorted(stems, key=lambda stem: -case.request.weights[stem])[:_MOST_WORDS]
+
+
+def _deciding(case: Case, stems: Iterable[str], target: Entry, rivals: Sequence[Entry], direction: int) -> list[str]:
+    """Those of the stems that push the estimate up (direction 1) or down (-1), strongest first."""
+    judge, tried = shipped_judge(), _weightiest(case, stems)
+    whole = judge.log_odds(case)
+    shorter = judge.cases([_without(case.request.text, stem) for stem in tried], target, rivals)
+    effect = {stem: direction * (whole - judge.log_odds(one)) for stem, one in zip(tried, shorter, strict=True)}
+    return sorted((stem for stem in tried if effect[stem] >= _LEAST_EFFECT), key=lambda stem: -effect[stem])
+
+
+def _without(text: str, stem: str) -> str:
+    for token in reversed(terms(text)):
+        if token.stem == stem:
+            text = text[: token.start] + text[token.end :]
+    return text
+
+
+def _as_typed(case: Case, stems: Iterable[str]) -> tuple[str, ...]:
+    text = case.request.text
+    typed = {token.stem: text[token.start : token.end] for token in reversed(terms(text))}
+    return tuple(typed[stem] for stem in stems)

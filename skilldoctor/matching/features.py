@@ -1,60 +1,171 @@
 """What the judge measures about a prompt and a skill. Fitting and the product both run this code."""
 
 import math
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from heapq import nlargest
 
+from skilldoctor.hosts.builtins import BUILT_INS
 from skilldoctor.hosts.listing import Entry
-from skilldoctor.matching.clauses import split_clauses
-from skilldoctor.matching.tokens import tokens
-from skilldoctor.matching.vectors import Vector, dot, fragment_vector, stem_vector, unit
+from skilldoctor.matching.reading import KIN, SYNONYM, Offer, Request, plain_words
+
+_SHORTLIST = 3
+# Below this rarity a word tends to name an everyday task ("test", "deploy") rather than a detail.
+_EVERYDAY = 0.65
+_DEFINITION = re.compile(r"(?:what is|what['’]s|what are|explain|how does)\b", re.I)
+_ORDER = re.compile(r"(?:write|create|list|run|fix|set|add|review|help me|explain|generate|build)\b", re.I)
+_PERSONAL = re.compile(r"\b(?:i|we|my|our)\b|我", re.I)
+_BREAK = re.compile(r"[.?!]\s+\S|[。？！—\n].| - ")
 
 
 @dataclass(frozen=True)
-class Text:
-    stems: Vector
-    fragments: Vector
-    pairs: frozenset[tuple[str, str]]
+class Fit:
+    """How well one skill's name and purpose meet a prompt. `met` gives each stem of the prompt 0 to 1."""
+
+    offer: Offer
+    met: dict[str, float]
+    mass: float
+    early: float
+    closeness: float
+    named: float
+    pairs: float
 
 
-@dataclass(frozen=True)
-class Offer:
-    name: Text
-    purpose: Text
-    exclusions: Text
-
-
-def read_text(text: str, rarity: Mapping[str, float], slack: float = 0.0) -> Text:
-    stems = [token.stem for token in tokens(text)]
-    vector = stem_vector(stems, rarity)
-    return Text(unit(vector, slack), unit(fragment_vector(vector), slack), frozenset(pairwise(stems)))
-
-
-def read_offer(entry: Entry, rarity: Mapping[str, float]) -> Offer:
-    clauses = split_clauses(entry.description)
-    return Offer(
-        read_text(entry.name, rarity),
-        read_text(f"{entry.name} {clauses.purpose}", rarity, 3),
-        read_text(" ".join(clauses.exclusions), rarity, 3),
+def fit(request: Request, offer: Offer) -> Fit:
+    met = {stem: offer.purpose.meets(stem) or SYNONYM * (stem in offer.synonyms) for stem in request.weights}
+    mass = _total(request.weights, met)
+    return Fit(
+        offer=offer,
+        met=met,
+        mass=mass,
+        early=_share(request.early, met),
+        closeness=math.sqrt(mass / math.sqrt((sum(request.weights.values()) + 0.3) * (offer.length + 10))),
+        named=_share(request.early, {stem: offer.name.meets(stem) for stem in met}),
+        pairs=math.log1p(len(request.pairs & offer.purpose.pairs)),
     )
 
 
-def closeness(prompt: Text, offer: Offer) -> float:
-    return dot(prompt.fragments, offer.purpose.fragments)
+def closest(request: Request, rivals: Iterable[Offer]) -> list[Fit]:
+    """The few rivals worth a close look, whatever order they come in."""
+
+    def rough(offer: Offer) -> tuple[float, str]:
+        shared = request.early.keys() & offer.purpose.stems.keys()
+        return math.fsum(map(request.early.__getitem__, shared)) / (offer.length + 20) ** 0.3, offer.label
+
+    return [fit(request, offer) for offer in nlargest(_SHORTLIST, rivals, key=rough)]
 
 
-def features(prompt: Text, offer: Offer, rival: float, crowded: bool) -> dict[str, float]:
-    close = closeness(prompt, offer)
+def crowding(rivals: Iterable[Entry]) -> float:
+    """0 with only the host's built-ins, and towards 1 as more of the competition is in view."""
+    count = len(set(rivals).difference(BUILT_INS))
+    return count / (count + 2)
+
+
+def has_common_ground(request: Request, own: Fit) -> bool:
+    """A stray synonym is not enough: it takes two, and a quarter of the prompt's words."""
+    met = own.met.values()
+    return (
+        max(met, default=0.0) >= KIN
+        or sum(map(bool, met)) >= max(2, len(met) / 4)
+        or not own.offer.claimed.isdisjoint(request.weights)
+        or _calls_by_name(request.text, own.offer.label)
+    )
+
+
+def excluded(own: Fit) -> dict[str, float]:
+    """How far each stem of the prompt is met by a "not for" clause and by nothing else."""
+    return {stem: own.offer.exclusions.meets(stem) * (1 - met) for stem, met in own.met.items()}
+
+
+def features(request: Request, own: Fit, rivals: Sequence[Fit]) -> dict[str, float]:
+    """A name that starts with + can only raise the estimate, and one with - can only lower it."""
+    return _agreement(request, own) | _disagreement(request, own) | _competition(own, rivals) | _form(request)
+
+
+def habits(request: Request) -> dict[str, float]:
+    """The prompt's own words, which say a little about whether it needs any skill at all."""
+    words = plain_words(request.text)
+    distinct = dict.fromkeys(words)
+    return {f"^{word}": 1.0 for word in words[:1]} | dict.fromkeys(distinct, 3 / math.sqrt(len(distinct) + 1))
+
+
+def _agreement(request: Request, own: Fit) -> dict[str, float]:
+    offer = own.offer
+    strongest = max((request.weights[stem] * met for stem, met in own.met.items()), default=0.0)
+    runs = [len(run) for run in request.runs & offer.runs]
+    return {
+        "+covered": _share(request.weights, own.met),
+        "+covered early": own.early,
+        "+more than one word": math.log1p(max(0.0, own.mass - strongest)),
+        "+near pairs": own.pairs,
+        "+two in a row": math.log1p(runs.count(2)),
+        "+three in a row": math.log1p(runs.count(3)),
+        "+called by name": _calls_by_name(request.text, offer.label),
+        "+catch-all": any(stem in offer.claimed for stem in own.met) and not any(excluded(own).values()),
+        "-long description": math.log(1 + offer.length / 20),
+        "-thin match": offer.name_rarity / (1 + own.mass),
+        "-subject missing": offer.stress * (offer.subject not in own.met),
+    }
+
+
+def _disagreement(request: Request, own: Fit) -> dict[str, float]:
+    offer, weights, barred = own.offer, request.weights, excluded(own)
+    phrases = [
+        sum(weight for stem, weight in phrase.items() if stem in weights) / (sum(phrase.values()) + 0.5)
+        for phrase in offer.excluded_phrases
+        if any(barred.get(stem) for stem in phrase)
+    ]
+    declined = request.declined - offer.declined
+    unmet = {stem: 1 - met for stem, met in own.met.items()}
+    return {
+        "-excluded": math.log1p(_total(weights, barred)),
+        "-excluded first word": next(iter(barred.values()), 0.0),
+        "-excluded pairs": math.log1p(len((request.pairs & offer.exclusions.pairs) - offer.purpose.pairs)),
+        "-excluded phrase": max(phrases, default=0.0),
+        "-declined": math.log1p(sum(weights[stem] * met for stem, met in own.met.items() if stem in declined)),
+        "-other names": math.log1p(sum(gap for stem, gap in unmet.items() if stem in request.proper)),
+        "-other tasks": math.log1p(sum(max(0.0, _EVERYDAY - weights[stem]) * gap for stem, gap in unmet.items())),
+    }
+
+
+def _competition(own: Fit, rivals: Sequence[Fit]) -> dict[str, float]:
+    def most(values: Iterable[float]) -> float:
+        return max([0.0, *values])
+
+    return {
+        "-rival covers": most(rival.early for rival in rivals),
+        "-rival named": most(rival.named for rival in rivals),
+        "-rival better named": most(rival.named - own.named for rival in rivals),
+        "-rival closer": most(rival.closeness - own.closeness for rival in rivals),
+        "-rival has more pairs": most(rival.pairs - own.pairs for rival in rivals),
+    }
+
+
+def _form(request: Request) -> dict[str, float]:
+    text = request.text.strip()
     return {
         "bias": 1.0,
-        "close": math.sqrt(close),
-        "name": dot(prompt.fragments, offer.name.fragments),
-        "pairs": math.log1p(len(prompt.pairs & offer.purpose.pairs)),
-        "excluded": sum(
-            w * w for s, w in prompt.stems.items() if s in offer.exclusions.stems and s not in offer.purpose.stems
-        )
-        ** 0.5,
-        "rival": math.sqrt(rival) * crowded,
-        "crowded": crowded * math.sqrt(close),
+        # Much of a long prompt is detail that no description could cover.
+        "+long prompt": math.log1p(min(request.length, 40)),
+        "+sentences": math.log1p(min(3, len(_BREAK.findall(text)))),
+        "+personal": bool(_PERSONAL.search(text)),
+        "-asks for a definition": bool(_DEFINITION.match(text)),
+        "-everyday order": bool(_ORDER.match(text)),
     }
+
+
+def _calls_by_name(text: str, name: str) -> bool:
+    """A name of one word is just a word, unless it is typed as a command."""
+    if not name or name not in text:
+        return False
+    mark = "" if "-" in name else r"[/$](?:[\w-]+:)?"
+    return bool(re.search(rf"(?<![\w-]){mark}{re.escape(name)}(?![\w-])", text))
+
+
+def _total(weights: Mapping[str, float], met: Mapping[str, float]) -> float:
+    return sum(weights[stem] * part for stem, part in met.items() if part)
+
+
+def _share(weights: Mapping[str, float], met: Mapping[str, float]) -> float:
+    return _total(weights, met) / (sum(weights.values()) + 0.2)

@@ -1,6 +1,5 @@
 """The fitted numbers of the local judge, and the file that holds them."""
 
-import math
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -9,30 +8,40 @@ import msgspec
 
 from skilldoctor.errors import UserError
 
-FORMAT = 1
+FORMAT = 2
 MODEL_FILE = Path(__file__).with_name("model.json")
 
 
 class Model(msgspec.Struct, frozen=True, eq=False):
+    """A pair holds one number for a skill on its own and one for a skill among rivals. Crowding blends them."""
+
     format: int
     credit: str
+    sure_from: tuple[float, float]
+    weights: dict[str, tuple[float, float]]
+    habits: dict[str, float]
     rarity: dict[str, float]
-    weights: dict[str, float]
-    quiet_below: float
-    fires_above: float
 
-    def probability(self, features: Mapping[str, float]) -> float:
-        odds = sum(self.weights.get(name, 0.0) * value for name, value in features.items())
-        return 0.5 + math.tanh(odds / 2) / 2
+    def log_odds(self, features: Mapping[str, float], habits: Mapping[str, float], crowding: float) -> float:
+        total = sum(self.habits.get(word, 0.0) * value for word, value in habits.items())
+        return total + sum(value * _blend(self.weights[name], crowding) for name, value in features.items())
+
+    def sure(self, crowding: float) -> float:
+        """How likely an answer must be for the judge to give it."""
+        return _blend(self.sure_from, crowding)
+
+
+def _blend(pair: tuple[float, float], crowding: float) -> float:
+    return pair[0] + crowding * (pair[1] - pair[0])
 
 
 def read_model(path: Path) -> Model:
     try:
         model = msgspec.json.decode(path.read_bytes(), type=Model)
     except (OSError, msgspec.DecodeError) as error:
-        raise UserError(f"{path}: the local judge's model cannot be read ({error}). Reinstall skilldoctor.") from error
+        raise UserError(f"the local judge's model cannot be read ({error}). Reinstall skilldoctor.", path) from error
     if model.format != FORMAT:
-        raise UserError(f"{path}: the model has format {model.format}, not {FORMAT}. Reinstall skilldoctor.")
+        raise UserError(f"the model has format {model.format}, not {FORMAT}. Reinstall skilldoctor.", path)
     return model
 
 

@@ -1,18 +1,22 @@
 """How alike two texts are."""
 
+import math
+from collections import Counter
 from functools import lru_cache
 
-from skilldoctor.matching.model import shipped_model
-from skilldoctor.matching.vectors import Vector, dot, stem_vector, unit
-from skilldoctor.matching.words import stems
+from skilldoctor.matching.words import stems, weight
 
 
 def similarity(a: str, b: str) -> float:
     """The cosine of the texts' stems, weighted by rarity: 0 with no content word in common, 1 for the same words."""
-    return min(1.0, round(dot(_vector(a), _vector(b)), 9))
+    one, other = _vector(a), _vector(b)
+    # A set's order changes from run to run, and only an exact sum does not depend on it.
+    return min(1.0, round(math.fsum([one[stem] * other[stem] for stem in one.keys() & other.keys()]), 9))
 
 
 # Large enough to compare every pair of a big library without reading a description twice.
 @lru_cache(maxsize=4096)
-def _vector(text: str) -> Vector:
-    return unit(stem_vector(stems(text), shipped_model().rarity))
+def _vector(text: str) -> dict[str, float]:
+    vector = {stem: weight(stem) * (1 + math.log(count)) for stem, count in Counter(stems(text)).items()}
+    length = math.hypot(*vector.values())
+    return {stem: value / length for stem, value in vector.items()}

@@ -26,7 +26,15 @@ were what when whenever where whether which while who whom whose why will with w
 ain't aren't can't couldn't didn't doesn't don't dont hasn't haven't isn't shouldn't wasn't won't wouldn't
 ask asked asking asks help hey hi ok okay say says thanks
 """
-STOP_WORDS = frozenset(_STOP_LIST.split())
+# Spanish, Portuguese, French, German and Russian, less the words that mean something in English or to a programmer.
+_OTHER_STOP_LIST = """
+al como con cuando de el en es esta este la las lo los mi para por que se su un una y
+ao da das em meu minha na não ou quando um uma
+au aux avec ce cette dans des du est et il je le les ma mes mon ne pas pour quand qui sur une à
+auf aus bitte das dem den der die ein eine einem einen einer für ich im ist mein meine mir nicht oder und von wenn zu
+а бы в во вот все для до же за и из или к как когда ли мне мой мы на не но о от по при с то у что это этот я
+"""
+STOP_WORDS = frozenset(_STOP_LIST.split() + _OTHER_STOP_LIST.split())
 
 
 class Token(NamedTuple):
@@ -49,6 +57,10 @@ def tokens(text: str) -> list[Token]:
         elif stem := _stem(match[0][:_LONGEST_WORD]):
             found.append(Token(stem, start, end))
     return found
+
+
+def stem_set(text: str) -> frozenset[str]:
+    return frozenset(token.stem for token in tokens(text))
 
 
 @lru_cache(maxsize=50_000)
