@@ -50,7 +50,15 @@ def test_a_section_about_something_else_gives_nothing(heading):
 
 
 @pytest.mark.parametrize(
-    "turn", ["**Do not use for:**", "Not for:", "Pick another skill instead for:", "### Avoid it for"]
+    "turn",
+    [
+        "**Do not use for:**",
+        "Not for:",
+        "Pick another skill instead for:",
+        "### Avoid it for",
+        "**Never for these**",
+        "##\u00a0When not to use",
+    ],
 )
 def test_a_negative_list_inside_a_section_of_uses(turn):
     found = skill(f"## When to use\n\n- Planning dinners\n\n{turn}\n\n- Counting calories\n")

@@ -226,7 +226,7 @@ def _in_body(file: File) -> Iterator[Statement]:
 
 
 def _label(text: str) -> str:
-    return re.sub(r"^[\d.) ]+|\(.*\)|[:：?？.…★ ]+$", "", plain(text)).strip(" :：")
+    return re.sub(r"^[#\d.) ]+|\(.*\)|[:：?？.…★ ]+$", "", plain(text)).strip(" :：")
 
 
 def _kind_of(label: str) -> Kind | None:
@@ -239,14 +239,15 @@ def _section(paragraph: Paragraph) -> Statement | None:
     for depth, heading in enumerate(reversed(paragraph.headings[-2:])):
         label = _label(heading.text)
         if kind := _kind_of(label):
-            if depth and kind is Kind.USE and _is_negative_label(paragraph.headings[-1].text + ":"):
+            if depth and kind is Kind.USE and _is_negative_label(paragraph.headings[-1].text):
                 kind = Kind.EXCLUSION
             return Statement(kind, "", heading.line, f'the "{label}" section')
     return None
 
 
 def _is_negative_label(text: str) -> bool:
-    return text.endswith((":", "：")) and _NEGATIVE.search(text) is not None
+    is_label = text.endswith((":", "：")) or (len(text) < 40 and not text.endswith((".", "。")))
+    return is_label and _NEGATIVE.search(text) is not None
 
 
 def _is_opening(paragraph: Paragraph, file: File) -> bool:

@@ -12,7 +12,8 @@ from skilldoctor.skill.snapshot import Skill
 
 _MOST_WORDS_DROPPED = 12
 _NEEDS_COMPLEMENT = re.compile(
-    r"(?i)(?:turn|transform|convert|translate|route|drive|take|put|treat|break|split|decompose)s?\b(?!.* (?:into|to|as) \w)"
+    r"(?i)(?:turn|transform|convert|translate|route|drive|take|put|treat|break|split|decompose)s?\b"
+    r"(?!.* (?:into|to|as) \w)"
 )
 _OPENS_CLAUSE = re.compile(r"(?i)\b(?:whether|that|which|who|how|what|if|where|why)\b")
 _HAS_TOPIC = re.compile(r"(?i)\b(?:\w+ing|to \w+|for|has|needs|wants|about|mentions) \w")

@@ -1,0 +1,59 @@
+"""Each demo skill is ill in the way that it is meant to show, and the local judge can see it."""
+
+from pathlib import Path
+
+import pytest
+
+from skilldoctor.evals.measurement import estimate
+from skilldoctor.evals.meter import Meter
+from skilldoctor.evals.specs import load_spec
+from skilldoctor.evals.subject import Subject
+from skilldoctor.hosts import claude_code
+from skilldoctor.repair.loop import repair
+from skilldoctor.repair.outcome import Verdict
+from skilldoctor.skill.load import load
+from tests.support import write_skill
+
+ROOT = Path(__file__).parent.parent
+VERDICTS = {
+    "alt-text": Verdict.UNPROVEN,
+    "invoice-chaser": Verdict.REPAIRED,
+    "laptop-setup": Verdict.HEALTHY,
+    "meeting-minutes": Verdict.UNPROVEN,
+    "release-notes": Verdict.HEALTHY,
+    "sql-tuner": Verdict.UNPROVEN,
+}
+
+
+def spec_of(skill):
+    return load_spec(ROOT / "eval_specs" / f"{skill.name}.yaml")
+
+
+def subject_for(skill):
+    neighbours = tuple(load(ROOT / "demo" / name) for name in VERDICTS if name != skill.name)
+    return Subject(skill, spec_of(skill), neighbours, spec_of)
+
+
+def right(skill):
+    subject = subject_for(skill)
+    seen = estimate(subject.spec.prompts, claude_code.entry(skill), subject.rivals().everyone)
+    return sum((tally.probability >= 0.5) == tally.prompt.should_trigger for tally in seen.tallies)
+
+
+@pytest.mark.parametrize("name", VERDICTS)
+def test_the_spec_is_complete(name):
+    spec = spec_of(load(ROOT / "demo" / name))
+    assert spec.skill_path.resolve() == (ROOT / "demo" / name).resolve()
+    assert sorted(prompt.should_trigger for prompt in spec.prompts) == [False] * 10 + [True] * 10
+    assert len(spec.cases) >= 2
+
+
+@pytest.mark.parametrize(("name", "verdict"), VERDICTS.items())
+async def test_one_fix_makes_it_healthy(tmp_path, name, verdict):
+    skill = load(write_skill(tmp_path / "before", name, source=(ROOT / "demo" / name / "SKILL.md").read_bytes()))
+    done = await repair(subject_for(skill), Meter())
+    assert done.outcome.verdict == verdict
+    if done.proposed:
+        assert right(done.proposed) >= right(skill) + 5
+        fixed = load(write_skill(tmp_path / "after", name, source=done.proposed.main.data))
+        assert (await repair(subject_for(fixed), Meter())).outcome.verdict == Verdict.HEALTHY
