@@ -1,6 +1,7 @@
 """Reading one list of a spec, whose rows are trigger prompts, cases for paired runs, or both."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -154,5 +155,5 @@ def _routes(value: Value | None) -> set[str] | None:
 
 
 def _bare_name(name: str) -> str:
-    """Without a plugin's prefix or a command's slash."""
-    return name.strip().rpartition(":")[2].removeprefix("/").casefold()
+    """Without a plugin's prefix, a command's slash or a full stop."""
+    return unicodedata.normalize("NFKC", name).strip().rpartition(":")[2].strip("/.").casefold()

@@ -107,7 +107,9 @@ def _implied_header(text: str) -> Header | None:
         except YamlError:
             continue
         for at, columns in enumerate([("should_trigger", "prompt"), ("prompt", "should_trigger")]):
-            if rows and all(len(row) == 2 and words.label_of(row[at]) is not None for row in rows):
+            labelled = rows and all(len(row) == 2 and words.label_of(row[at]) is not None for row in rows)
+            # `should_trigger` is a label in a row, but in the first row it is a header that lacks its prompts.
+            if labelled and fold(rows[0][at]) not in map(fold, words.LABEL):
                 return Header(delimiter, columns, 0)
     return None
 

@@ -28,7 +28,7 @@ SHAPES = {
     "unicode.txt": f"prompt\tshould_trigger\n{FIRES}\tyes\n{QUIET}\tno\n",
     "headless.csv": f"{FIRES},true\n{QUIET},false\n",
     "sides.csv": f"Positive,Negative\n{FIRES},\n,{QUIET}\n",
-    "routing.csv": f"prompt,expected_skill\n{FIRES},chaser\n{QUIET},\n",
+    "routing.csv": f"prompt,expected_skill\n{FIRES},/Chaser.\n{QUIET},\n",
 }
 
 # A byte order mark, an encoding and a line ending.

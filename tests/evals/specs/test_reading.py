@@ -149,6 +149,7 @@ FAULTS = [
     ("a.csv", "prompt,should_trigger\none, two,yes\n", 2, "more cells than the header"),
     ("a.csv", 'prompt,should_trigger\na,yes\n"b,no\nc,no\n', 3, "a quote opens here"),
     ("a.csv", "name,size\na,3\n", 1, "no header row"),
+    ("a.csv", "id,should_trigger\n1,true\n", 1, "no header row"),
     ("a.xlsx", "PK\x03\x04", None, "Save the sheet as CSV"),
 ]
 
