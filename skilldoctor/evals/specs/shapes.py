@@ -43,7 +43,9 @@ def read_file(source: Source, skill_name: str | None, skill_folder: Path | None)
     if root is None:
         raise NotASpec("this spec is empty", source.path)
     sections = list(sections_of(root))
-    if not sections and not root.find("trigger", "decoys", "skill_path"):
+    # Saved results name their skill too, but a spec that is only begun holds nothing else.
+    only_begun = root.find("skill_path") and all(field.is_scalar for field in root.fields)
+    if not (sections or only_begun or root.find("trigger", "decoys")):
         cause = "no prompts or cases found. Expected `trigger`, `pass`, or a list of {query, should_trigger}"
         raise NotASpec(cause, source.path, root.line)
     into = Collector(source.path, sources=[source.path])

@@ -41,6 +41,7 @@ def test_the_files_of_an_evals_folder_merge_and_other_files_are_passed_over(skil
         "truncated.json": '{"a": ',
         "eval_config.yaml": "timeout: 3\n",
         "benchmark.json": '{"runs": [], "results": [{"query": "old", "should_trigger": true, "trigger_rate": 1}]}',
+        "summary.json": '{"skill_path": "..", "runs": [{"eval_id": 1, "with_skill": {}}]}',
         "results/old.json": SHAPES["bare.json"].replace("true", "false"),
         "fixtures/triggers.json": "{",
         "~$triggers.csv": "lock",
