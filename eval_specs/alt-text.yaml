@@ -15,7 +15,7 @@ trigger:
   negative:
     - Resize these files to 800 pixels wide
     - Generate some artwork for my album cover
-    - Fix the commas in this article
+    - Check the commas in this article
     - Plan next month's blog posts
     - Raise the colour contrast of these buttons
     - Compress this PNG without losing quality

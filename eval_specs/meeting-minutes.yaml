@@ -17,7 +17,7 @@ trigger:
     - Suggest an icebreaker for our team offsite
     - Help me write a job ad for a team lead
     - How many seconds are there in a fortnight?
-    - Convert this recording to MP3
+    - Order a better microphone for the office
     - Make slides for Thursday's all-hands
     - My webcam doesn't work in Zoom
     - Plan a team lunch for twelve people

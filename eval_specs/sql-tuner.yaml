@@ -13,15 +13,15 @@ trigger:
     - Should I use a composite index or two separate indexes for this slow query?
     - Speed up my slow pagination query
   negative:
-    - Turn this CSV file into a spreadsheet with a chart
-    - Schedule database backups every night
-    - Reset my database password
-    - Write a schema migration that renames a table
-    - Merge the data in these two CSV files
+    - Turn these CSV files into spreadsheets with charts
+    - Schedule database backups for our PostgreSQL data
+    - Reset the PostgreSQL database password
+    - Write a schema migration for the PostgreSQL database
+    - Merge the data in these CSV files and spreadsheets
     - Make a pivot table from the data in this spreadsheet
-    - Restore the latest database backup
-    - Chart the sales data in my spreadsheet
-    - Rotate all of our database passwords
+    - Load a CSV file into a database table
+    - Add pivot tables and charts to my spreadsheet
+    - Take a database backup before the schema migration
     - My laptop takes ages to boot
 
 pass:

@@ -38,7 +38,7 @@ verify view visualise visualize walk watch weigh wire work wrap write
 """What people ask an agent to do."""
 
 OFTEN_NOUNS = _words("""
-access benchmark cache design document format group index label link list log map model name package post process
+access benchmark cache commit design document format group index label link list log map model name package post process
 profile query rate record release report request research screen search stage state structure support survey target
 test trigger view work
 """)

@@ -11,6 +11,7 @@ from skilldoctor.repair.keyless.thinness import FEW_WORDS, says_when
 from skilldoctor.skill.snapshot import Skill
 
 _MOST_WORDS_DROPPED = 12
+_LIST_WORDS = ("и", "или", "y", "o", "e", "ou", "et", "und")
 _NEEDS_COMPLEMENT = re.compile(
     r"(?i)(?:turn|transform|convert|translate|route|drive|take|put|treat|break|split|decompose)s?\b"
     r"(?!.* (?:into|to|as) \w)"
@@ -41,6 +42,9 @@ def close(fragment: str, skill: Skill, language: Language) -> str:
 def _close_without_grammar(fragment: str, language: Language) -> str:
     """Drop an open bracket and any little words at the end. The bare start of a "use when" is worth nothing."""
     whole = re.sub(r"[(（][^)）]*$|(?: (?:[^\W\d]{1,3}|[—–-]))+$", "", fragment).rstrip(" ,;:，、；：")
+    # A list that stopped at its "and" keeps that word, before what is now its last item.
+    if (conjunction := fragment.split()[-1] if fragment else "") in _LIST_WORDS and ", " in whole:
+        whole = f" {conjunction} ".join(whole.rsplit(", ", 1))
     least = 2 * FEW_WORDS if says_when(whole) else 3
     return prose.stop(whole, language) if prose.length(whole) >= least else ""
 

@@ -23,7 +23,7 @@ _TAKES_THING = re.compile(r"when (?:the )?[\w ]{1,30} (?:wants|needs|involves|me
 _ADVICE = re.compile(r",? (?:use|see|prefer|call|invoke|route to) \S+(?: skill)?(?: instead.*)?$|,? instead$")
 _INSTRUCTION = re.compile(
     r"(?:do not|don't|never|always|must|note|important|see|use|if|unless|otherwise|not|no|also|but|and|or|this|it)\b"
-    r"|.*\b(?:this skill|must|(?:is|are) out of scope|not owned)\b|.*\?$",
+    r"|.*\b(?:this skill|must|out of scope|not owned)\b|.*\?$",
     re.IGNORECASE,
 )
 _TIME = re.compile(r"\d|(?:first|every|each|any) time|once|manually|(?:as|at|on|in|out|while|with|without) ")

@@ -48,9 +48,14 @@ def whole_opening(skill: Skill, description: str, language: Language) -> Opening
 
 def _adds_to(kept: list[str], opening: str, summary: str, language: Language) -> bool:
     form, own, its = form_of(summary), set(stems(opening)), set(stems(summary))
-    if (language is ENGLISH and form is Form.CLAUSE) or (kept and form is Form.THING and _repeats(kept[0], summary)):
+    if (language is ENGLISH and form is Form.CLAUSE) or (kept and _is_echo(summary, kept[0])):
         return False
     return len(its - own) >= 3 or (not kept and its > own)
+
+
+def _is_echo(summary: str, sentence: str) -> bool:
+    own = set(stems(sentence))
+    return len(own) >= 4 and len(own & set(stems(summary))) >= 0.6 * len(own)
 
 
 def _repeats(text: str, summary: str) -> bool:

@@ -58,7 +58,7 @@ def wanted_topics(prompts: Sequence[str], negatives: Sequence[str], told: str, s
         if not news or not (_holds(body, key) or name.issuperset(key)) or (2 * against >= count and not central):
             continue
         if len(key) > 1:
-            enough = count + central >= 2
+            enough = count >= 2 or len(name.intersection(key)) >= 2
         else:
             enough = count >= 2 if central else count >= 3 and _holds(headings, key) and weight(key[0]) >= _TELLING
         if enough:
