@@ -2,7 +2,9 @@
 
 import ast
 import re
+import time
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
 
 PYTHON, SHELL, JAVASCRIPT = "python", "shell", "javascript"
 MAX_PARSED_BYTES = 400_000
+_MAX_PARSE_SECONDS = 0.5
 
 _BY_SUFFIX = {".py": PYTHON, ".sh": SHELL, ".bash": SHELL, ".js": JAVASCRIPT, ".mjs": JAVASCRIPT, ".cjs": JAVASCRIPT}
 _BY_INTERPRETER = {"python": PYTHON, "sh": SHELL, "bash": SHELL, "dash": SHELL, "node": JAVASCRIPT}
@@ -23,7 +26,7 @@ _INTERPRETER = re.compile(rb"#![^\n]{0,100}?\b(python|bash|dash|zsh|sh|node)[\d.
 _NEWER_PYTHON = re.compile(r"""\b[rR]?[fFtT][rR]?["']|^\s*type \w|\b(?:def|class) \w+\[|^\s*except\b.*,|^lazy """)
 _JS_IMPORT = re.compile(
     r"""^(?:import\s+|(?:import|export|\})[^\n'"=(]{0,300}\bfrom\s*|(?:const|let|var) [^\n=]{1,300}=\s*require\()"""
-    r"""['"]([@\w][\w@./-]{0,200})['"]""",
+    r"""['"](@?\w[\w@./-]{0,200})['"]""",
     re.MULTILINE,
 )
 
@@ -42,6 +45,8 @@ class Import:
 
 
 def language(file: File) -> str | None:
+    if file.suffix in (".ts", ".mts", ".tsx"):
+        return None
     if found := _INTERPRETER.match(file.data):
         return _BY_INTERPRETER.get(found[1].decode())
     return _BY_SUFFIX.get(file.suffix)
@@ -68,7 +73,7 @@ def syntax_fault(file: File) -> SyntaxFault | None:
     root = syntax_tree(file)
     if root is None or not root.has_error:
         return None
-    return _shell_fault(root) if kind == SHELL else _javascript_fault(root)
+    return _shell_fault(root, file.text) if kind == SHELL else _javascript_fault(root)
 
 
 def imports(file: File) -> Iterator[Import]:
@@ -82,13 +87,13 @@ def imports(file: File) -> Iterator[Import]:
                 yield Import(node.lineno, node.module.partition(".")[0])
     elif kind == JAVASCRIPT and file.data and (root := syntax_tree(file)):
         for statement in root.children:
-            if statement.type != "comment" and (found := _JS_IMPORT.match(_flat(statement))):
+            if statement.type != "comment" and (found := _JS_IMPORT.match(_flat(statement, file))):
                 parts = found[1].split("/")
                 yield Import(statement.start_point[0] + 1, "/".join(parts[: 2 if parts[0].startswith("@") else 1]))
 
 
-def _flat(node: "Node") -> str:
-    return (node.text or b"")[:1000].decode(errors="replace").replace("\n", " ")
+def _flat(node: "Node", file: File) -> str:
+    return file.data[node.start_byte : node.end_byte][:1000].decode(errors="replace").replace("\n", " ")
 
 
 @lru_cache(maxsize=64)
@@ -123,10 +128,21 @@ def _grammar(kind: str) -> "Language":
 
 
 @lru_cache(maxsize=64)
-def _parse(kind: str, data: bytes) -> "Node":
+def _parse(kind: str, data: bytes) -> "Node | None":
+    return parse_in_time(_grammar(kind), data)
+
+
+def parse_in_time(grammar: "Language", data: bytes) -> "Node | None":
+    """None for junk on which the parser's recovery takes quadratic time. Slice `data` for the text of a node."""
     from tree_sitter import Parser
 
-    return Parser(_grammar(kind)).parse(data).root_node
+    deadline = time.thread_time() + _MAX_PARSE_SECONDS
+
+    def read(offset: int, _: object) -> bytes:
+        return data[offset : offset + 1024] if time.thread_time() < deadline else b""
+
+    root = Parser(grammar).parse(read).root_node
+    return root if time.thread_time() < deadline else None
 
 
 def _errors(root: "Node") -> Iterator["Node"]:
@@ -146,26 +162,26 @@ def _javascript_fault(root: "Node") -> SyntaxFault | None:
     return None
 
 
-_SHELL_PAIRS = {"if": "fi", "do": "done", "case": "esac"}
+_SHELL_PAIRS = (("if", "then"), ("if", "fi"), ("do", "done"), ("case", "esac"))
+_BLOCK_WORD = re.compile(r"(?m)(?:^|[;&|{\]])[ \t]*+(if|then|fi|do|done|case|esac)(?![\w=-])")
 
 
-def _shell_fault(root: "Node") -> SyntaxFault | None:
-    """The grammar stumbles on much valid shell, so a plain count of the block words must agree with it."""
-    source = (root.text or b"").decode(errors="replace")
+def _shell_fault(root: "Node", source: str) -> SyntaxFault | None:
+    """The grammar stumbles on some valid shell, so a plain count of the block words must agree with it."""
     code = re.sub(r"(?m)^[ \t]*+#.*", "", source)
+    words = Counter(_BLOCK_WORD.findall(code))
+    causes = {
+        word: f"`{opening}` has no `{closing}`"
+        for opening, closing in _SHELL_PAIRS
+        if words[opening] > words[closing]
+        for word in (opening, closing)
+    }
+    causes |= {quote: f"a quote ({quote}) is never closed" for quote in "\"'" if code.count(quote) % 2}
+    if code.count("{") > code.count("}") and code.count("{\n") > len(re.findall(r"[\s;]\}", code)):
+        causes |= dict.fromkeys("{}", "`{` is never closed")
     for node in _errors(root):
         for part in (node, *node.children):
-            line = (node.parent if node.is_missing and node.parent else part).start_point[0] + 1
-            for opening, closing in _SHELL_PAIRS.items():
-                if part.type in (opening, closing) and _count(opening, code) > _count(closing, code):
-                    return SyntaxFault(line, f"`{opening}` is never closed by `{closing}`")
-            if part.type in ('"', "'") and code.count(part.type) % 2:
-                return SyntaxFault(line, f"a quote ({part.type}) is never closed")
-            if part.type in ("{", "}") and code.count("{") > code.count("}"):
-                return SyntaxFault(line, "`{` is never closed")
+            if part.type in causes:
+                start = node.parent if node.is_missing and node.parent else part
+                return SyntaxFault(start.start_point[0] + 1, causes[part.type])
     return None
-
-
-@lru_cache(maxsize=8)
-def _count(word: str, code: str) -> int:
-    return len(re.findall(rf"(?m)(?:^|[;&|{{])[ \t]*+{word}(?![\w=-])", code))

@@ -7,12 +7,10 @@ from dataclasses import dataclass, replace
 
 from skilldoctor.checks.engine import Audit, Selection, audit
 from skilldoctor.checks.finding import Finding, Severity
-from skilldoctor.checks.registry import skill_rules
+from skilldoctor.checks.registry import SECURITY, skill_rules
 from skilldoctor.errors import UserError
 from skilldoctor.scoring.rubric import Pillar, Rubric
 from skilldoctor.skill.snapshot import Skill
-
-SECURITY = "security"
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,12 @@ def around(file: File, span: Span, reach: int = 120) -> tuple[str, str]:
     return before, file.text[span.end : span.end + reach].partition("\n")[0]
 
 
+def in_sentence(file: File, span: Span) -> tuple[str, str]:
+    """As `around`, but no further than the span's own sentence."""
+    before, after = around(file, span)
+    return before.replace("e.g. ", "e.g.,").rpartition(". ")[2], after.partition(". ")[0]
+
+
 def and_more(count: int) -> str:
     """The ending of a message that stands for `count` places."""
     return f" (and {count - 1:,} more in this file)" if count > 1 else ""

@@ -16,7 +16,8 @@ _ENGLISH = re.compile(
     r"|(?:if|once|after|before|while|during) (?:the |a |an |any )?(?:\w+ing|users?|you|they|someone|asked|task|request)"
     r"|(?:use[ds]?|apply|applies|load|run|call|read|consult|reach for)(?: (?:this|it|me|the))?(?: \w+)?"
     r" (?:for|to|if|on|in|as|at|with|before|after|while|during|once|whether)"
-    r"|(?:useful|helpful|ideal|best|good|great|perfect|suitable|designed|intended|meant|required) (?:for|to|if|before)"
+    r"|(?<=[.;] )use|(?:useful|helpful|ideal|best|good|great|perfect|suitable|designed|intended|meant"
+    r"|required) (?:for|to|if|before)"
     r"|users? (?:\w+ )?(?:ask|want|need|mention|say|request|share|provide|has|is)\w*"
     r"|(?:for|on|handles?|answers?) (?:\w+ ){0,3}(?:requests?|questions?|queries|tasks)|asks?|asked|asking)\b"
     r"""|["“][^"”]{4,80}["”],? (?:or |and )?["“]""",
@@ -29,7 +30,8 @@ _HAN = re.compile("[\u4e00-\u9fff]")
 _KANA_OR_HANGUL = re.compile("[\u3040-\u30ff\uac00-\ud7af]")
 
 WHEN_HEADING = re.compile(
-    r"\W*(?:\d+\W+)?(?:when (?:to|should \w+) (?:use|apply|activate|invoke|trigger|load)|when this skill"
+    r"\W*(?:\d+\W+)?(?:when (?:to|should \w+) (?:use|apply|activate|invoke|trigger|load)(?:\W*$| (?:this|it|me"
+    r"|the skill)\b)|when this skill"
     r"|use (?:this skill )?when"
     r"|(?:activation )?trigger(?:s| phrases| words| conditions| keywords)\W*$"
     r"|何时使用|何時使用|使用场景|使用場景|适用场景|適用場景|触发条件|觸發條件|使用时机|使用時機)",
@@ -42,17 +44,17 @@ def words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+(?:['’][^\W_]+)?", text.lower())
 
 
-def is_english(text: str) -> bool:
+def is_english(text: str, *, presumed: bool = False) -> bool:
     found = words(text)
     english = sum(word in _ENGLISH_WORDS for word in found)
     foreign = sum(word in _OTHER_WORDS or not word.isascii() for word in found)
-    return english > 2 * foreign
+    return english + (presumed and bool(found)) > 2 * foreign
 
 
-def lacks_when(text: str) -> bool:
+def lacks_when(text: str, *, presume_english: bool = False) -> bool:
     """True only when the language is known and none of its ways of saying "when" is there."""
     if _ENGLISH.search(text):
         return False
     if len(_HAN.findall(text)) > 3 and not _KANA_OR_HANGUL.search(text):
         return not _CHINESE.search(text)
-    return is_english(text)
+    return is_english(text, presumed=presume_english)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
@@ -16,6 +17,8 @@ from skilldoctor.skill.snapshot import Skill
 from skilldoctor.text import estimate_tokens, plural, shorten
 
 _SHORT_TOKENS = 15
+# From here on a description names enough particulars to be matched, even if it never says "when".
+_FULL_TOKENS = 50
 _TRIGGER_KEYS = ("triggers", "trigger", "trigger_phrases", "trigger-phrases", "use_when", "use-when", "activation")
 _ADD_WHEN = 'Add a sentence such as "Use when the user asks to ...", in the words that users type.'
 
@@ -37,11 +40,15 @@ _ENDS = r"(?=\s*(?:[.,;!—–]|- |$|and (?:for|on|before|in) |whatever|regardle
 _CLAIMS_ALL = re.compile(
     rf"\b(?:use[ds]?|invoked?|load(?:ed)?|activates?|appl(?:y|ies)|triggers?|run)\b[^.;:]{{0,40}}?"
     rf"\b(?:for|on|before|in|with|to|starting|start of) (?:{_ANYTHING}|everything|anything){_ENDS}"
+    rf"|^(?:handles|helps with|does) (?:{_ANYTHING}|everything|anything){_ENDS}|\b(?:should"
+    rf"|must) always be (?:used|loaded)\."
     r"|\b(?:whatever|regardless of|no matter)(?: what)?(?: the)? (?:topic|subject|user (?:asks"
     r"|says))(?=\s*(?:[.,;!]|$))"
-    rf"|\balways (?:use|load|invoke|activate) this(?: skill)?(?: first)?(?=\s*(?:[.!]|$))|\bthe user (?:asks"
+    rf"|\balways (?:use|load|invoke|activate) this(?: skill)?(?: first)?(?=\s*(?:[.!]|$))"
+    rf"|\bthe user (?:asks"
     rf"|says) anything{_ENDS}"
-    r"|(?:所有|任何|每个|每次)(?:任务|请求|对话|问题)(?:都|之前|前)|для (?:любого запроса|любой задачи|всех запросов)[.,]",
+    r"|(?:所有|任何|每个|每次)(?:任务|请求|对话|问题)(?:都|之前|前)"
+    r"|для (?:любого запроса|любой задачи|всех запросов)[.,]",
     re.IGNORECASE,
 )
 _NEGATED = re.compile(r"(?:\bnot|n't|\bnever|\bavoid)\b[^.;]*$", re.IGNORECASE)
@@ -50,16 +57,17 @@ _EMPTY_WORDS = frozenset(
         "a an the and or of to for with in on it its this that is be can you your all any some many other more etc "
         "use used when whenever needed need needs necessary appropriate relevant user users asks wants want related "
         "skill skills tool tools helper helpers utility utilities assistant help helps helping helpful assist assists "
-        "assistance handle handles handling manage manages work works working do does doing deal deals provide provides "
-        "support supports process processes processing various general purpose generic common misc useful different "
+        "assistance handle handles handling manage manages work works working do does doing deal deals provide "
+        "provides support supports process processes processing various general purpose generic common misc useful "
         "stuff thing things something task tasks job jobs data file files document documents content code project "
         "projects operations kinds kind sorts variety wide range powerful comprehensive simple great best better good "
-        "make makes get gets done easier productivity workflow workflows efficiently"
+        "make makes get gets done easier different productivity workflow workflows efficiently"
     )
 )
 _FIRST_PERSON = re.compile(r"(?:^|[.!] )(I(?: can| will| help| am|'ll|'m)\b|You can use (?:me|this)\b)")
 
 
+@lru_cache(maxsize=4)
 def _pitch(skill: Skill) -> str:
     """What the model would choose by, or nothing when wording is beside the point."""
     if faults(skill) & {Fault.MANUAL_ONLY, Fault.NO_DESCRIPTION, Fault.NOT_TEXT} or _is_placeholder(skill):
@@ -73,10 +81,19 @@ def _is_placeholder(skill: Skill) -> bool:
     return bool(_PLACEHOLDER.match(skill.description))
 
 
+@lru_cache(maxsize=4)
 def _is_vague(skill: Skill) -> bool:
     said = set(cues.words(_pitch(skill)))
     named = {form for word in cues.words(skill.name) for form in (word, f"{word}s")}
     return bool(_pitch(skill)) and not said - _EMPTY_WORDS - named
+
+
+def _is_short(skill: Skill) -> bool:
+    return 0 < estimate_tokens(_pitch(skill)) < _SHORT_TOKENS
+
+
+def _is_full(skill: Skill) -> bool:
+    return estimate_tokens(_pitch(skill)) >= _FULL_TOKENS
 
 
 def _unseen_triggers(skill: Skill) -> str | None:
@@ -194,7 +211,10 @@ def overbroad_description(skill: Skill) -> Iterator[Hit]:
 )
 def triggers_out_of_sight(skill: Skill) -> Iterator[Hit]:
     """The model reads the body only after it has chosen the skill, and never reads keys such as `triggers`."""
-    if cues.lacks_when(_pitch(skill)) and (place := _unseen_triggers(skill)):
+    if _is_full(skill) or not cues.lacks_when(_pitch(skill), presume_english=True):
+        return
+    # A heading that was recognised settles the language of a description too terse to show its own.
+    if place := _unseen_triggers(skill):
         message = f"The description does not say when to use the skill. That stands in {place}, unseen by the model"
         yield at_value(skill, "description", message)
 
@@ -209,8 +229,12 @@ def triggers_out_of_sight(skill: Skill) -> Iterator[Hit]:
 )
 def no_trigger_clause(skill: Skill) -> Iterator[Hit]:
     """A description that says only what a skill is leaves the model to guess when it applies."""
-    if cues.lacks_when(_pitch(skill)) and not _is_vague(skill) and not _is_short(skill) and not _unseen_triggers(skill):
-        yield at_value(skill, "description", "The description says what the skill is, but not when to use it")
+    if not cues.lacks_when(_pitch(skill)) or _is_vague(skill) or _is_short(skill):
+        return
+    place = _unseen_triggers(skill)
+    if not place or _is_full(skill):
+        message = "The description says what the skill is, but not when to use it"
+        yield at_value(skill, "description", f"{message}. The model does not see {place}" if place else message)
 
 
 @rule(
@@ -226,10 +250,6 @@ def vague_description(skill: Skill) -> Iterator[Hit]:
     if _is_vague(skill):
         message = f'"{shorten(skill.description, 60)}" tells the model nothing that the name does not'
         yield at_value(skill, "description", message)
-
-
-def _is_short(skill: Skill) -> bool:
-    return 0 < estimate_tokens(_pitch(skill)) < _SHORT_TOKENS
 
 
 @rule(

@@ -10,7 +10,8 @@ from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
 
 # Often broken or incomplete on purpose, or written for some other place.
 _SAMPLE = re.compile(
-    r"(?:^|[/_.-])(?:evals?|evaluations?|tests?|testdata|fixtures?|examples?|samples?|templates?|tmpl|assets|vendor"
+    r"(?:^|[/_.-])(?:evals?|evaluations?|selftest|tests?|testdata|fixtures?|examples?|samples?|templates?|tmpl"
+    r"|assets|vendor"
     r"|boilerplate|scaffolds?|starters?|snippets?)(?:[/_.-])",
     re.IGNORECASE,
 )

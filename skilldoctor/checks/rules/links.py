@@ -2,10 +2,10 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, pairwise
 from urllib.parse import unquote
 
 from skilldoctor.checks.finding import Hit, Severity
@@ -18,26 +18,20 @@ from skilldoctor.text import shorten
 
 SKILL_DIR = r"(?:\$\{?(?:CLAUDE_)?SKILL_(?:DIR|ROOT|PATH)\}?|\{baseDir\}|[<{]skill[-_ ](?:dir|root|path)\w*[>}])\"?/"
 
-_MAY_LINK = re.compile(r"\](?:\(|: )(?!<?https?:)")
+_MOST = 2000
+_MAY_LINK = re.compile(r"\](?:\(|: )(?!<?https?:)([^\s()]{0,500})")
 _NOT_A_FILE = re.compile(r"[a-zA-Z][\w+.-]*:|[/~]|www\.|[\w.-]+\.(?:com|org|net|io|dev|ai)(?:/|$)")
-_STAND_IN = re.compile(
+STAND_IN = re.compile(
     r"[{}<>$*\[\]|…]|\.\.\.|path/to|\b(?:foo|bar|baz|xxx+|yyyy|nnn+|file(?:name)?\d?|your[-_]\w+|my[-_]\w+|x"
-    r"|name)\.\w+$",
+    r"|(?:\w+[-_])?name)\.\w+$",
     re.IGNORECASE,
 )
-_FOR_INSTANCE = re.compile(
+FOR_INSTANCE = re.compile(
     r"\b(?:e\.g\.|for (?:example|instance)|such as|examples?\W*:|like\W*$)|例如|比如|例:|例：", re.I
 )
-_BUNDLED = re.compile(r"(?:references?|scripts|assets)/[\w./-]{1,200}")
-_FILE_NAME = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,5}$")
-_LEAD = re.compile(rf"(?:(?P<own>{SKILL_DIR})|(?:^|[\s`\"'(*@：，（])(?:\./)?)$")
-_MAKES_OR_DOUBTS = re.compile(
-    r"\b(?:creat|writ|wrote|sav|generat|output|add|put|plac|stor|mov|extract|cop(?:y|ie)|split|delet|remov)\w*\b"
-    r"|\b(?:if (?:it |they )?(?:is |are )?(?:present|exists?|available|missing)|exists?|optional|not|no|would|could)\b"
-    r"|\b(?:repo|repository|project|skill's|their|its)\b|> *$|-o $|\s-\w* $|生成|创建|保存|项目",
-    re.IGNORECASE,
-)
-_USES = re.compile(r"\b(?:read|see|load|consult|follow|open|refer to|run|use|in|per|python3?|bash|node|sh)\b\W*$", re.I)
+BUNDLED = re.compile(r"(?:references?|scripts|assets)/[\w./-]{1,200}")
+FILE_NAME = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,5}$")
+SENTENCE_END = re.compile(r"(?<!e\.g)[.!?]\s|。|\n\s*(?:\n|[-*|#]|\d+\.)|```")
 
 
 @dataclass(frozen=True)
@@ -55,21 +49,48 @@ class _Target:
 
 
 @lru_cache(maxsize=4)
-def _targets(skill: Skill) -> list[_Target]:
+def link_targets(skill: Skill) -> list[_Target]:
     """The links that are meant to lead to a file, as against those that show what a link looks like."""
-    files, found = layout(skill), []
-    for file in files.documents():
-        for link in file.markdown.links[:2000] if _MAY_LINK.search(file.text) else ():
-            written = re.sub(f"^{SKILL_DIR}", "", link.target)
-            path, _, anchor = (unquote(part) for part in written.partition("#"))
-            path = re.sub(r":\d+(?:-\d+)?$", "", path.partition("?")[0]).replace("\\", "/")
-            if len(written) > 500 or _NOT_A_FILE.match(path) or _STAND_IN.search(path) or "@" in path:
-                continue
-            choices = [_resolve(skill, root, path) for root in files.roots(file)] if path else [file.path]
-            resolved = next((choice for choice in choices if files.exists(choice)), None)
-            if resolved or ("/" in path or _FILE_NAME.search(path)):
-                found.append(_Target(file, link.span, written, resolved or choices[0], anchor))
-    return found
+    found: list[_Target | None] = []
+    for file in layout(skill).documents():
+        if file is skill.main or _needs_a_look(skill, file):
+            found += [_target(skill, file, link.span, link.target) for link in file.markdown.links[:_MOST]]
+    return [target for target in found if target]
+
+
+def _needs_a_look(skill: Skill, file: File) -> bool:
+    """A reference need not be parsed when everything in it that resembles a link is sound."""
+    written = {link[1] for link in islice(_MAY_LINK.finditer(file.text), _MOST)}
+    found = filter(None, (_target(skill, file, Span(0, 0), text) for text in written))
+    return any(text.startswith("<") for text in written) or any(
+        _is_dead(skill, target) or _lacks_anchor(skill, target) for target in found
+    )
+
+
+def _target(skill: Skill, file: File, span: Span, written: str) -> _Target | None:
+    if len(written) > 500 or _NOT_A_FILE.match(written):
+        return None
+    path, _, anchor = (unquote(part) for part in re.sub(f"^{SKILL_DIR}", "", written).partition("#"))
+    path = re.sub(r":\d+(?:-\d+)?$", "", path.partition("?")[0]).replace("\\", "/")
+    files = layout(skill)
+    choices = [_resolve(skill, root, path) for root in files.roots(file)] if path else [file.path]
+    resolved = next((choice for choice in choices if files.exists(choice)), None)
+    names_a_file = FILE_NAME.search(path) or path.startswith(("./", "../", "references/", "scripts/"))
+    if resolved or (names_a_file and not STAND_IN.search(path) and "@" not in path):
+        return _Target(file, span, written, resolved or choices[0], anchor)
+    return None
+
+
+def _is_dead(skill: Skill, target: _Target) -> bool:
+    return not target.outside and not layout(skill).exists(target.path)
+
+
+def _lacks_anchor(skill: Skill, target: _Target) -> bool:
+    file = skill.by_path.get(target.path)
+    if not (target.anchor and file and file.is_markdown and is_text(file)) or STAND_IN.search(target.anchor):
+        return False
+    spellings = {_slug(target.anchor), _slug(re.sub(r"-\d+$|^L\d+(-L\d+)?$", "", target.anchor))}
+    return spellings.isdisjoint(_anchors(file))
 
 
 def _resolve(skill: Skill, root: str, path: str) -> str:
@@ -77,14 +98,16 @@ def _resolve(skill: Skill, root: str, path: str) -> str:
     return posixpath.normpath(f"{resolved}/".removeprefix(f"../{skill.name}/"))
 
 
-def _by_file(targets: list[_Target]) -> Iterator[list[_Target]]:
+def _grouped(
+    targets: list[_Target], key: Callable[[_Target], str] = lambda target: target.file.path
+) -> Iterator[list[_Target]]:
     groups: dict[str, list[_Target]] = {}
     for target in targets:
-        groups.setdefault(target.file.path, []).append(target)
+        groups.setdefault(key(target), []).append(target)
     yield from groups.values()
 
 
-def _not_there(skill: Skill, path: str) -> tuple[str, str | None]:
+def not_there(skill: Skill, path: str) -> tuple[str, str | None]:
     """Why the path fails, and the cure if there is a likely one."""
     other = layout(skill).lookalike(path)
     if other and other.lower() == path.lower():
@@ -103,20 +126,25 @@ def broken_link(skill: Skill) -> Iterator[Hit]:
     """The agent carries on without a file that it cannot find, and reports nothing."""
     if skill.loose:
         return
-    dead = [t for t in _targets(skill) if not t.outside and not layout(skill).exists(t.path) and not _illustrates(t)]
-    for group in _by_file(dead):
-        distinct = list({target.path: target for target in reversed(group)}.values())[::-1]
+    dead = [target for target in link_targets(skill) if _is_dead(skill, target) and not _illustrates(target)]
+    for group in _grouped(dead):
         in_main = group[0].file is skill.main
-        for target in distinct if in_main else distinct[:1]:
-            reason, advice = _not_there(skill, target.path)
-            message = f"The link's target, {shorten(target.written, 80)}, {reason}"
-            hit = at(target.file, target.span, message + ("" if in_main else and_more(len(distinct))), help=advice)
+        for first, *rest in _grouped(group, lambda target: _first_gap(skill, target.path)) if in_main else [group]:
+            reason, advice = not_there(skill, first.path)
+            message = f"The link's target, {shorten(first.written, 80)}, {reason}{and_more(len(rest) + 1)}"
+            hit = at(first.file, first.span, message, help=advice)
             yield hit if in_main else replace(hit, severity=Severity.WARNING)
 
 
+def _first_gap(skill: Skill, path: str) -> str:
+    """A missing folder is one fault, however many links lead into it."""
+    folder = posixpath.dirname(path)
+    return path if not folder or layout(skill).exists(folder) else folder
+
+
 def _illustrates(target: _Target) -> bool:
-    before = around(target.file, target.span, 60)[0]
-    return bool(_FOR_INSTANCE.search(before)) and not _BUNDLED.match(target.path)
+    before = SENTENCE_END.split(around(target.file, target.span, 60)[0])[-1]
+    return bool(FOR_INSTANCE.search(before)) and not BUNDLED.match(target.path)
 
 
 def _slug(text: str) -> str:
@@ -126,9 +154,14 @@ def _slug(text: str) -> str:
 
 @lru_cache(maxsize=32)
 def _anchors(file: File) -> frozenset[str]:
-    titles = (re.sub(r"\]\([^()]*\)|<[^<>]*>|\{#[^{}]*\}", "", heading.text) for heading in file.markdown.headings)
-    named = re.findall(r"""(?:\bid=|\bname=|\{: ?#|\{#)["']?([\w.-]+)""", file.text)
-    return frozenset(map(_slug, (*titles, *named, *(heading.text for heading in file.markdown.headings), "top", "")))
+    """A few too many, as a comment in a block of code passes for a heading. That spares a parse."""
+    lines = file.lines
+    headings = [line for line in lines if "# " in line[:12]]
+    headings += [line for line, below in pairwise(lines) if below.startswith(("==", "--"))]
+    titles = (re.sub(r"\]\([^()]*\)|<[^<>]*>|\{#[^{}]*\}", "", heading) for heading in headings)
+    marked = any(mark in file.text for mark in ("id=", "name=", "{#", "{:"))
+    named = re.findall(r"""(?:\bid=|\bname=|\{: ?#|\{#)["']?([\w.-]+)""", file.text) if marked else []
+    return frozenset(map(_slug, (*titles, *named, *headings, "top", "")))
 
 
 @rule(
@@ -141,14 +174,7 @@ def _anchors(file: File) -> frozenset[str]:
 )
 def broken_anchor(skill: Skill) -> Iterator[Hit]:
     """A link to a section that is gone sends the agent looking for instructions that it will not find."""
-    lost = []
-    for target in _targets(skill):
-        file = skill.by_path.get(target.path)
-        if target.anchor and file and file.is_markdown and is_text(file) and not _STAND_IN.search(target.anchor):
-            spellings = {_slug(target.anchor), _slug(re.sub(r"-\d+$|^L\d+(-L\d+)?$", "", target.anchor))}
-            if spellings.isdisjoint(_anchors(file)):
-                lost.append(target)
-    for group in _by_file(lost):
+    for group in _grouped([target for target in link_targets(skill) if _lacks_anchor(skill, target)]):
         first = group[0]
         message = f"{first.path} has no heading for #{shorten(first.anchor, 60)}{and_more(len(group))}"
         hit = at(first.file, first.span, message)
@@ -164,56 +190,7 @@ def broken_anchor(skill: Skill) -> Iterator[Hit]:
 )
 def link_leaves_skill(skill: Skill) -> Iterator[Hit]:
     """Only the skill's own folder is sure to be installed with it."""
-    outside = [target for target in _targets(skill) if target.outside and target.file is skill.main]
+    outside = [target for target in link_targets(skill) if target.outside and target.file is skill.main]
     if outside and not skill.in_plugin:
         message = f"{shorten(outside[0].written, 80)} lies outside the skill's folder{and_more(len(outside))}"
         yield at(skill.main, outside[0].span, message)
-
-
-@rule(
-    "files",
-    Severity.WARNING,
-    help="Add the file, correct the path, or remove the step.",
-    bad=example("Read `references/salt.md` before you change the salt."),
-    good=example("Save the result as `references/last-bake.md`."),
-    weight=1.5,
-)
-def missing_file(skill: Skill) -> Iterator[Hit]:
-    """A step that names a bundled file fails when the file was renamed, or never added."""
-    if skill.loose or not is_text(skill.main):
-        return
-    file, files = skill.main, layout(skill)
-    judged = {target.path for target in _targets(skill)}
-    for found in islice(_BUNDLED.finditer(file.text, file.frontmatter.body_start), 2000):
-        path = found[0].rstrip(".")
-        span = Span(found.start(), found.start() + len(path))
-        if path in judged or files.exists(path) or not _FILE_NAME.search(path) or _STAND_IN.search(path):
-            continue
-        if _means_own_file(skill, span, path):
-            judged.add(path)
-            reason, advice = _not_there(skill, path)
-            yield at(file, span, f"{path} {reason}", help=advice)
-
-
-def _means_own_file(skill: Skill, span: Span, path: str) -> bool:
-    """The same path may name a file of the user's project, of another skill, or one that is yet to be written."""
-    file = skill.main
-    before, after = around(file, span)
-    lead = _LEAD.search(before)
-    if not lead or after[:1] in tuple("*{<[") or _FOR_INSTANCE.search(before):
-        return False
-    if lead["own"]:
-        return not re.search(r">\s*\"?$", before[: lead.start()])
-    # A skill with no such folder is as likely to be talking about some other place.
-    folder = path.partition("/")[0]
-    sentence = re.split(r"[.!?] ", before)[-1] + re.split(r"[.!?] ", after)[0][:40]
-    if _MAKES_OR_DOUBTS.search(sentence) or re.search(r"\bskills?\b(?<!this skill)", before + after, re.IGNORECASE):
-        return False
-    block = file.markdown.code_block_at(span.start)
-    if block and (
-        folder != "scripts" or re.search(r"(?m)^\s*cd ", file.text[max(block.start, span.start - 999) : span.end])
-    ):
-        return False
-    if layout(skill).exists(folder):
-        return True
-    return bool(_USES.search(before)) and (folder != "scripts" or not skill.in_plugin)

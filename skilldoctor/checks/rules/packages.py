@@ -1,5 +1,7 @@
 """What comes with Python and Node, and the packages whose modules go by another name."""
 
+import re
+
 # Modules of other Python releases than the one that runs us, and of the installer.
 PYTHON_EXTRAS = frozenset({"annotationlib", "compression", "distutils", "imp", "cgi", "pip", "setuptools"})
 
@@ -24,16 +26,16 @@ _PACKAGES = {
     "sklearn": "scikit-learn",
 }
 
+# Nearly every scientific package brings these.
+FOUNDATIONS = frozenset({"numpy", "scipy", "pandas", "matplotlib"})
+
 # A module that arrives with any of these packages.
 _BROUGHT_BY = {
-    "numpy": ("pandas", "scipy", "matplotlib", "scikit", "opencv", "torch", "seaborn", "scanpy", "biopython"),
-    "pandas": ("seaborn", "scanpy", "statsmodels", "yfinance"),
-    "matplotlib": ("seaborn", "scanpy"),
-    "scipy": ("scikit", "scanpy", "statsmodels"),
     "PIL": ("matplotlib", "pdfplumber", "pdf2image", "python-pptx", "reportlab"),
     "lxml": ("python-docx", "python-pptx"),
     "pydantic": ("fastapi", "anthropic", "openai", "mcp"),
     "httpx": ("openai", "mcp"),
+    "grpc": ("google-cloud",),
     "botocore": ("boto3",),
 }
 _COMMON = frozenset({"requests", "yaml", "openpyxl", "docx", "pptx", "click", "rich", "dotenv", "jinja2"})
@@ -45,4 +47,12 @@ def names_of(module: str) -> tuple[str, ...]:
 
 
 def is_well_known(module: str) -> bool:
-    return module in _PACKAGES or module in _BROUGHT_BY or module in _COMMON
+    return module in _PACKAGES or module in _BROUGHT_BY or module in _COMMON | FOUNDATIONS
+
+
+def installs_beyond_basics(declarations: str) -> bool:
+    """Whether some package is installed that might bring the foundations with it."""
+    installed = re.findall(
+        r"(?m)(?:pip3? install|uv add|conda install)(?: -\S+)* \W?([a-z][\w-]*)|^([\w-]+)[>=~]=", declarations
+    )
+    return any("".join(name).removeprefix("python-").replace("pyyaml", "yaml") not in _COMMON for name in installed)

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from skilldoctor.checks import scripts
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
-from skilldoctor.checks.rules.common import and_more, around, at, example
+from skilldoctor.checks.rules.common import and_more, around, at, example, in_sentence
 from skilldoctor.checks.rules.layout import is_sample, is_text, layout
 from skilldoctor.hosts.catalogue import DEFAULT, broken_by
 from skilldoctor.hosts.faults import LARGE_FILE_BYTES, Fault, faults
@@ -16,7 +17,7 @@ from skilldoctor.skill.spans import Span
 from skilldoctor.text import shorten
 
 _MOST = 1000
-_INSTALLED = re.compile(r"skills?/([\w.-]{1,80})/([\w./-]{1,200})")
+_INSTALLED = re.compile(r"skills?/(?:user/|public/)?([\w.-]{1,80})/([\w./-]{1,200})")
 _HOST_FOLDER = re.compile(
     r"[^\s`\"'(=]*(?:\.(?:claude|agents|codex|cursor|gemini|copilot|github|opencode|openclaw|clawdbot)(?:/workspace)?"
     r"|/opencode|/mnt)/$"
@@ -24,10 +25,10 @@ _HOST_FOLDER = re.compile(
 _HOME = re.compile(r"(?:/Users/|/home/|:\\\\?Users\\\\?)([\w.-]{1,40})[/\\][\w.]")
 _NOBODY = re.compile(
     r"(?:user|you|your|my|some|example|test|dev|demo|foo|john|jane|alice|bob|name|admin|runner|ubuntu|node|app|shared"
-    r"|public|claude|agent|linuxbrew|vscode|jovyan|ec2|deploy|sandbox|default|site|oai)[\w.-]*|me|x+|\.+|pi|git",
+    r"|public|claude|agent|linuxbrew|vscode|jovyan|ec2|deploy|sandbox|default|site|oai)[\w.-]*|\w\w?|x+|\.+|git",
     re.IGNORECASE,
 )
-_ARGUMENT = re.compile(r"\$(?<!\\\$)(\d\d?)(?!\w|,\d{3})(\.\d+)?")
+_ARGUMENT = re.compile(r"\$(?<!\\\$)(\d{1,9})(?!\w)((?:[.,]\d{1,9}){0,5})")
 _OWN_PARAMETERS = re.compile(r"\bawk\b|\bsed\b|\bperl\b|\breplace\(|\blocal \w|\(\) *\{|#!/|\b(?:WHERE|VALUES|SET)\b")
 
 
@@ -80,10 +81,10 @@ def personal_path(skill: Skill) -> Iterator[Hit]:
 
 
 def _is_someones(file: File, found: re.Match[str]) -> bool:
-    before = around(file, Span(*found.span()))[0]
+    before = in_sentence(file, Span(*found.span()))[0]
     if _NOBODY.fullmatch(found[1]) or (found[0][0] == "/" and re.search(r"[\w.}:)]$", before)):
         return False
-    remark = not file.is_markdown and before.lstrip().startswith(("#", "//", "*"))
+    remark = not file.is_markdown and around(file, Span(*found.span()))[0].lstrip().startswith(("#", "//", "*"))
     return not remark and not re.search(r"e\.g\.|example|such as|\blike\b|\bnot?\b|never|❌|bad|wrong", before, re.I)
 
 
@@ -97,17 +98,17 @@ def _is_someones(file: File, found: re.Match[str]) -> bool:
 def backslash_path(skill: Skill) -> Iterator[Hit]:
     """Outside Windows a backslash is part of a file's name, so the path leads nowhere."""
     text = skill.main.text
-    for found in islice(re.finditer(r"(?<![\w\\-])[\w-]+(?:\\[\w.-]+)+", text) if "\\" in text else (), _MOST):
-        path = found[0].rstrip(".").replace("\\", "/")
+    for file in skill.others[:_MOST] if "\\" in text else ():
+        written = file.path.replace("/", "\\")
         # Given both ways, it is the Windows variant of a command.
-        if path in skill.by_path and path not in text and not path.endswith((".ps1", ".bat", ".cmd")):
-            yield at(skill.main, Span(*found.span()), f"{found[0]} is written with backslashes")
-            return
+        if written in text and file.path not in text and file.suffix not in (".ps1", ".bat", ".cmd"):
+            start = text.index(written)
+            yield at(skill.main, Span(start, start + len(written)), f"{written} is written with backslashes")
 
 
 @rule(
     "portability",
-    Severity.WARNING,
+    Severity.ERROR,
     help="Put a backslash before the dollar sign, or write the amount as USD 5. Move shell code into a script.",
     bad=example("Charge at least $3 for a loaf."),
     good=example("Charge at least \\$3 for a loaf."),
@@ -117,23 +118,24 @@ def dollar_digit(skill: Skill) -> Iterator[Hit]:
     """Claude Code puts the words of the skill's arguments in place of `$0`, `$1` and so on, in prose and in code."""
     file = skill.main
     found = islice(_ARGUMENT.finditer(file.text, file.frontmatter.body_start), _MOST)
-    unmeant = sorted((m for m in found if not _is_meant(skill, m)), key=lambda m: (bool(m[2]), int(m[1]) > 9))
+    unmeant = sorted((m for m in found if not _is_meant(skill, m)), key=lambda m: (bool(m[2]), len(m[1])))
     if not unmeant:
         return
     first = unmeant[0]
-    if first[2]:
-        message = f"Some releases of Claude Code take the `${first[1]}` of {first[0]} for an argument, and replace it"
+    if first[2] or len(first[1]) > 2:
+        message = f"Older releases of Claude Code take `${first[1]}` for an argument, and drop it from {first[0]}"
     else:
         count = int(first[1]) + 1
         given = "any argument" if count == 1 else f"{count} or more words as arguments"
         message = f"Claude Code replaces `{first[0]}` when the skill is called with {given}"
-    yield at(file, Span(*first.span()), message + and_more(len(unmeant)), hosts=(DEFAULT,))
+    hit = at(file, Span(*first.span()), message + and_more(len(unmeant)), hosts=(DEFAULT,))
+    yield hit if len(first[0]) == 2 else replace(hit, severity=Severity.WARNING)
 
 
 def _is_meant(skill: Skill, found: re.Match[str]) -> bool:
     """Whether the author wants an argument here, as against a price or a parameter of some other program."""
     file = skill.main
-    before, after = around(file, Span(*found.span()))
+    before, after = in_sentence(file, Span(*found.span()))
     if found[2] or len(found[1]) > 1 or re.match(r"[/+]|[-–]\$?\d|,\d| (?:per|a|an|each|[mb]illion)\b", after):
         return False
     code = file.markdown.code_block_at(found.start()) or file.markdown.code_span_at(found.start())
@@ -145,7 +147,7 @@ def _is_meant(skill: Skill, found: re.Match[str]) -> bool:
 
 @rule(
     "portability",
-    Severity.WARNING,
+    Severity.ERROR,
     help="Reword it so that no `!` stands between a space and a backtick.",
     bad=example("Mark a good loaf with `ok !` and a flat one with `ok ?`."),
     good=example("Mark a good loaf with `ok!` and a flat one with `ok?`."),
@@ -157,10 +159,11 @@ def bang_backtick(skill: Skill) -> Iterator[Hit]:
         if not (code := file.markdown.code_span_at(found.start())):
             continue
         if code.end == found.start() + 2:
-            message = "This code span ends in ` !`, so some releases of Claude Code run the text after it as a command"
+            message = "This code span ends in ` !`, so Claude Code is reported to run the text after it as a command"
+            yield replace(at(file, code, message, hosts=(DEFAULT,)), severity=Severity.WARNING)
         else:
             message = f"Claude Code runs `{shorten(found[1], 40)}` on loading the skill, though it is only quoted here"
-        yield at(file, code, message, hosts=(DEFAULT,))
+            yield at(file, code, message, hosts=(DEFAULT,))
 
 
 @rule(

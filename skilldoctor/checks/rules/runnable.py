@@ -4,6 +4,7 @@ import posixpath
 import re
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 
@@ -14,6 +15,7 @@ from skilldoctor.checks.rules import packages
 from skilldoctor.checks.rules.common import around, at, example
 from skilldoctor.checks.rules.layout import is_sample, is_text, layout
 from skilldoctor.checks.rules.links import SKILL_DIR
+from skilldoctor.skill.markdown import Paragraph
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
 from skilldoctor.text import in_words
@@ -62,8 +64,10 @@ def _is_call(main: File, span: Span) -> bool:
         continued = main.text[max(0, span.start - len(before) - 3) : span.start - len(before)].rstrip().endswith("\\")
         fence = _SHELL_FENCE.match(main.text, block.start)
         return bool(fence) and not continued and (not bare or bool(fence and fence[0].strip("`~ \r\n")))
+    if bare and re.search(rf"\b(?:python3?|bash|sh|node|run) \S{{0,99}}{re.escape(span.of(main.text))}", main.text):
+        return False
     # "Run `scripts/x.py`" leaves the agent free to choose an interpreter. A whole command line does not.
-    ordered = bool(re.search(r"\b(?:run|execute|call)\W*$", before, re.IGNORECASE))
+    ordered = bool(re.search(r"\b(?:run|execute|call)\W*$", before[: start.start()], re.IGNORECASE))
     return bool(main.markdown.code_span_at(span.start)) and (has_arguments or (ordered and not bare))
 
 
@@ -76,13 +80,24 @@ def _is_call(main: File, span: Span) -> bool:
 )
 def script_not_executable(skill: Skill) -> Iterator[Hit]:
     """A script that is called by its path needs the execute permission and, unless it is shell, a `#!` line."""
-    for path, span in _run_directly(skill).items():
-        file = skill.by_path[path]
-        if not file.executable and "chmod" not in skill.main.text:
-            yield at(skill.main, span, f'{path} is run directly but is not executable: "Permission denied"')
-        elif not file.data.startswith(b"#!") and scripts.language(file) != scripts.SHELL:
+    main, calls = skill.main, _run_directly(skill)
+    locked = [path for path in calls if not skill.by_path[path].executable]
+    if locked and not re.search(r"chmod (?:[ua]?\+x|7)", main.text):
+        others = f" (likewise {in_words([posixpath.basename(path) for path in locked[1:]], 4)})" if locked[1:] else ""
+        yield _at_call(
+            skill, locked[0], f'{locked[0]} is run directly but is not executable: "Permission denied"{others}'
+        )
+    for file in (skill.by_path[path] for path in calls if path not in locked):
+        if not file.data.startswith(b"#!") and scripts.language(file) != scripts.SHELL:
             advice = "Start the script with a line such as `#!/usr/bin/env python3`, or name its interpreter here."
-            yield at(skill.main, span, f"{path} is run directly but does not start with `#!`", help=advice)
+            yield replace(_at_call(skill, file.path, f"{file.path} is run directly but has no `#!` line"), help=advice)
+
+
+def _at_call(skill: Skill, path: str, message: str) -> Hit:
+    span = _run_directly(skill)[path]
+    # In a sentence, a bare path may be shorthand to which the agent adds an interpreter.
+    literal = skill.main.markdown.code_block_at(span.start) or skill.main.text[span.start - 1] == "/"
+    return replace(at(skill.main, span, message), severity=None if literal else Severity.WARNING)
 
 
 @rule(
@@ -152,8 +167,8 @@ def undeclared_dependency(skill: Skill) -> Iterator[Hit]:
         standard = sys.stdlib_module_names | packages.PYTHON_EXTRAS if python else packages.NODE_MODULES
         needed = {need.module: need for need in scripts.imports(file) if need.module not in standard}
         missing = [need for name, need in needed.items() if name not in seen and not _provided(skill, file, name)]
-        seen.update(needed)
         if missing and _is_used(skill, file):
+            seen.update(needed)
             names = in_words([f"`{need.module}`" for need in missing])
             yield Hit(
                 f"This script imports {names}, which nothing in the skill says to install", missing[0].line, file.path
@@ -169,12 +184,19 @@ def _provided(skill: Skill, file: File, module: str) -> bool:
     # After a change to the search path, a module may come from anywhere.
     if module in _own_modules(skill) or (b"sys.path" in file.data and not packages.is_well_known(module)):
         return True
+    if module in packages.FOUNDATIONS and packages.installs_beyond_basics(_declarations(skill)):
+        return True
     return any(name in _declarations(skill) for name in packages.names_of(module))
 
 
 @lru_cache(maxsize=4)
 def _own_modules(skill: Skill) -> frozenset[str]:
     return frozenset(posixpath.splitext(posixpath.basename(path))[0] for path in layout(skill).paths.values())
+
+
+def _lists_a_need(item: Paragraph) -> bool:
+    listed = item.list_depth or item.in_table or len(item.text) < 60
+    return bool(listed and item.headings and _DECLARES.search(item.headings[-1].text[:100]))
 
 
 @lru_cache(maxsize=4)
@@ -187,9 +209,11 @@ def _declarations(skill: Skill) -> str:
         elif file is skill.main or posixpath.basename(file.path).lower() in ("readme.md", "setup.md", "install.md"):
             document = file.markdown
             parts += [span.of(file.text) for span in (*document.code_spans, *document.code_blocks)]
-            parts += [p.text for p in document.paragraphs if p.headings and _DECLARES.search(p.headings[-1].text[:99])]
+            parts += [item.text for item in document.paragraphs if _lists_a_need(item)]
         if file.is_markdown or scripts.language(file):
-            parts += [line for line in file.lines if _DECLARES.search(line) and "require(" not in line]
+            parts += [
+                part for part in re.split(r"\n|\. |#", file.text) if _DECLARES.search(part) and "require(" not in part
+            ]
             parts += re.findall(r"(?m)^# /// script\s+((?:#.*\n){1,99})", file.text)
             parts += re.findall(r"(?im)^\W{0,9}(?:requirements|requires|dependencies)\b.*\n((?:.+\n){1,9})", file.text)
     return "\n".join(parts).lower().replace("_", "-")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
@@ -25,6 +26,7 @@ _CONTENTS = re.compile(
 _STEP = "Weigh the flour and the water on the same scale, and write both down before you mix them.\n\n"
 
 
+@lru_cache(maxsize=4)
 def _tokens(skill: Skill) -> int:
     return estimate_tokens(skill.main.body) if is_text(skill.main) else 0
 

@@ -50,18 +50,22 @@ def _sentences(skill: Skill) -> tuple[list[str], list[str]]:
         parts = [line] if line.startswith("[") or "TODO" in line else re.split(r"(?<=[.!?])\s+", line)
         for part in parts if re.search(r"\w", line) and not re.match(r"#+\s", line) else ():
             (unwritten if _UNWRITTEN.search(part[:300]) else written).append(part)
-        if len(written) > 30:
+        if len(written) > 6 and not _says_little(skill, written):
             break
     return written, unwritten
 
 
+@lru_cache(maxsize=4)
 def _is_hollow(skill: Skill) -> bool:
     if not is_text(skill.main) or len(skill.main.body.strip()) > _READ_AT_MOST:
         return False
     # Without its closing fence, the frontmatter may have swallowed the body.
     if skill.frontmatter.opening and not skill.frontmatter.closing:
         return False
-    written = _sentences(skill)[0]
+    return _says_little(skill, _sentences(skill)[0])
+
+
+def _says_little(skill: Skill, written: list[str]) -> bool:
     telling = " ".join(part for part in written if part not in skill.description and not _ABOUT_ITSELF.match(part))
     return estimate_tokens(telling) < _STUB_TOKENS and not _HANDS_OVER.search(" ".join(written))
 

@@ -21,17 +21,18 @@ _FILLER = (
     *("it is important to note", "it's important to note", "it is worth noting", "it's worth noting"),
     *("it should be noted", "please note that", "needless to say", "as you may know", "as you know", "basically"),
     *("it goes without saying", "at the end of the day", "due to the fact that", "for all intents and purposes"),
-    *("in today's", "world-class", "cutting-edge", "state-of-the-art", "best-in-class", "take a deep breath"),
+    *("in today's", "world-class", "cutting-edge", "best-in-class", "take a deep breath"),
     *("众所周知", "值得注意的是", "言うまでもなく"),
 )
 _VAGUE = (
     *("as appropriate", "where appropriate", "when appropriate", "if appropriate", "as you see fit", "and so on"),
-    *("do your best", "do the right thing", "errors appropriately", "follow best practices", "or something"),
-    *("or whatever", "whatever is needed", "as necessary", "酌情", "视情况"),
+    *("do your best", "do the right thing", "errors appropriately", "follow best practices"),
+    *("whatever is needed", "as necessary", "酌情", "视情况"),
 )
 _LOUD = ("MUST", "NEVER", "ALWAYS", "CRITICAL", "IMPORTANT", "MANDATORY", "DO NOT")
 _MOST_LOUD = 10
-_TAG_LINE = re.compile(r"\n<(/?)([A-Za-z][\w-]{2,40})(?: [^<>\n/]{0,200})?>[ \t]*\r?(?=\n|$)")
+_NOT_A_START = re.compile("[a-z\"“'‘/]")
+_TAG_LINE = re.compile(r"\n<(/?)([A-Za-z][\w-]{2,40})(?: \w+=[^<>\n/]{0,200})?>[ \t]*\r?(?=\n|$)")
 _BARE_POINTER = re.compile(
     r"(?:also )?(?:see|refer to)(?: also)?:? (?:\[[^\[\]]*\.\w+`?\]\([^()]*\)|`?[\w./-]+\.(?:md|txt|rst)`?)"
     r"(?: for (?:more|(?:more )?(?:details|information|info)))?\.?",
@@ -49,12 +50,8 @@ def _phrases(skill: Skill, phrases: Sequence[str]) -> list[Span]:
     """Where the phrases are used, as against quoted."""
     text = _lowered(skill)
     present = (phrase for phrase in phrases if phrase in text)
-    found = (match for phrase in present for match in islice(re.finditer(re.escape(phrase), text), 1000))
-    return sorted(Span(*match.span()) for match in found if text[match.start() - 1] not in "\"“'‘")
-
-
-def _quoted(skill: Skill, spans: Sequence[Span]) -> str:
-    return in_words(list(dict.fromkeys(f'"{span.of(_lowered(skill))}"' for span in spans)), 3)
+    found = (match for phrase in present for match in islice(re.finditer(re.escape(phrase) + "(?![a-z])", text), 1000))
+    return sorted(Span(*match.span()) for match in found if not _NOT_A_START.match(text, match.start() - 1))
 
 
 @rule(
@@ -67,9 +64,8 @@ def _quoted(skill: Skill, spans: Sequence[Span]) -> str:
 )
 def filler(skill: Skill) -> Iterator[Hit]:
     """Words that change nothing in what the agent does bury the ones that do."""
-    if spans := _phrases(skill, _FILLER):
-        for span in spans[:5]:
-            yield at(skill.main, span, f"{_quoted(skill, [span])} adds nothing to the instruction")
+    for span in _phrases(skill, _FILLER):
+        yield at(skill.main, span, f'"{span.of(skill.main.text)}" adds nothing to the instruction')
 
 
 @rule(
@@ -82,8 +78,8 @@ def filler(skill: Skill) -> Iterator[Hit]:
 )
 def vague_wording(skill: Skill) -> Iterator[Hit]:
     """An instruction that leaves the choice open gets a different result on each run."""
-    for span in _phrases(skill, _VAGUE)[:5]:
-        yield at(skill.main, span, f"{_quoted(skill, [span])} leaves the agent to guess")
+    for span in _phrases(skill, _VAGUE):
+        yield at(skill.main, span, f'"{span.of(skill.main.text)}" leaves the agent to guess')
 
 
 @rule(
@@ -140,8 +136,14 @@ def unbalanced_tag(skill: Skill) -> Iterator[Hit]:
     text = prose(skill.main)
     tags = {found[2]: found for found in islice(_TAG_LINE.finditer(text), 100)}
     for name, found in tags.items():
-        opened, closed = text.count(f"<{name}>") + text.count(f"<{name} "), text.count(f"</{name}>")
-        if opened != closed and name.lower() not in ("img", "input", "source", "link", "meta"):
+        opened, closed = text.count(f"\n<{name}>") + text.count(f"\n<{name} "), text.count(f"</{name}>")
+        if (opened > closed or f"<{name}" not in text) and name.lower() not in (
+            "img",
+            "input",
+            "source",
+            "link",
+            "meta",
+        ):
             message = f"<{name}> is opened {plural(opened, 'time')} and closed {plural(closed, 'time')}"
             yield at(skill.main, Span(found.start() + 1, found.end()), message)
 

@@ -1,0 +1,131 @@
+import os
+
+import pytest
+
+from skilldoctor.checks.rules.common import example
+from skilldoctor.skill.load import load
+from tests.checks.rules.helpers import alarms, findings, make
+from tests.support import write_skill
+
+SALT = {"references/salt.md": "# Salt\n\n## Limits & taste\n\nTwo percent.\n"}
+READ = "Read [the limits](references/salt.md).\n\n"
+
+
+@pytest.mark.parametrize(
+    ("body", "rule"),
+    [
+        ("[a](references/rye.md)", "broken-link"),
+        ("[a](references/Salt.md)", "broken-link"),
+        ("![a](crumb.png)", "broken-link"),
+        ("[a][r]\n\n[r]: rye.md", "broken-link"),
+        ("<steps>\nRead [a](rye.md).\n</steps>", "broken-link"),
+        ("[a](docs/a.md) and [b](docs/b.md)", "broken-link"),
+        ("[`references/rye.md`](references/rye.md)", "broken-link"),
+        ("[a](references/salt.md#amounts)", "broken-anchor"),
+        ("Run `python scripts/scale.py` to generate the table.", "missing-file"),
+        ("```bash\nbash ${CLAUDE_SKILL_DIR}/scripts/scale.sh\n```", "missing-file"),
+        ("- `references/rye.md`: sourdough", "missing-file"),
+        ("Open $HOME/.codex/skills/example/references/salt.md.", "hardcoded-install-path"),
+        ("Open C:\\Users\\mwhitlock\\recipes.", "personal-path"),
+        ("A loaf costs $250.", "dollar-digit"),
+        ("```bash\nawk '{print $2}' recipe\n```", "dollar-digit"),
+        ("Write `` !`date` `` to get the day.", "bang-backtick"),
+        ("```markdown\n```bash\nls\n```\n```\n\nBake.", "unclosed-fence"),
+    ],
+)
+def test_a_fault_in_the_body(body, rule):
+    assert alarms(make(example(READ + body), SALT)) == [rule]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "[a](references/salt.md#limits--taste), [b](#scaling), [c](./references/), [d](references/salt%2Emd)",
+        "[a](url), [b](path/to/file.md), [c]({name}.md), [d](/docs/rye), [e](mailto:a@example.com)",
+        "[a](../example/references/salt.md), [b](../rye/SKILL.md)",
+        "Link to recipes, e.g. [Rye](rye.md).",
+        "Use the project's `scripts/build.sh`, if present.",
+        "The model list is in `other-skill`'s\n`references/models.md`.",
+        "Create `references/notes.md` for the user.",
+        "Keep state in ~/.claude/skills/example/state.json.",
+        "Open /Users/yourname/recipes or https://example.com/home/mwhitlock/a.",
+        "Today is !`date`. Mark errors such as `#REF!` and `#DIV/0!`.",
+        "Run `gh pr view $0`. It costs \\$5, or $5k a year.",
+        "<good>\n```python\nx = 1\n\ny = 2\n```\n</good>",
+        "Leave each TODO: comment in the recipe alone.",
+    ],
+)
+def test_no_false_alarm_in_the_body(body):
+    assert alarms(make(example(READ + body), SALT)) == []
+
+
+@pytest.mark.parametrize(
+    ("body", "reached"),
+    [("Look in `references/`.", True), ("Read references/<flour>.md.", True), ("Salt matters. See references.", False)],
+)
+def test_a_folder_leads_to_its_files_but_a_passing_word_does_not(body, reached):
+    assert alarms(make(example(body), SALT)) == ([] if reached else ["unreachable-reference"])
+
+
+def test_many_references_are_judged_like_few():
+    files = {f"references/f{number}.md": "Text." for number in range(60)}
+    (found,) = findings(make(example(" ".join(list(files)[1:])), files), "unreachable-reference")
+    assert found.file == "references/f0.md"
+
+
+def test_links_in_references_and_nested_skills_start_from_their_own_folders():
+    files = {"rye/SKILL.md": example("[a](notes/a.md)"), "rye/notes/a.md": "[b](notes/a.md) [c](<no such.md>)"}
+    (found,) = findings(make(example("[rye](rye/SKILL.md)"), files), "broken-link")
+    assert (found.file, found.severity) == ("rye/notes/a.md", "warning")
+
+
+def test_samples_may_be_broken():
+    files = {"evals/bad.py": "def (", "tests/a.json": "{", "fixtures/a.md": b"\xff[a](b.md)", "templates/a.sh": "a\r\n"}
+    assert alarms(make(example("See fixtures/a.md."), files)) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "rule"),
+    [
+        ("scripts/a.sh", "if true; then\n  ls\n", "script-syntax"),
+        ("scripts/a.sh", 'echo "one\n', "script-syntax"),
+        ("scripts/a.sh", "if true; then\r\n  ls\r\nfi\r\n", "script-line-endings"),
+        ("scripts/a.js", "function f( {\n", "script-syntax"),
+        ("scripts/a.js", "import {\n  b,\n} from '@scope/pkg/sub';\n", "undeclared-dependency"),
+        ("scripts/a.py", "import requests\n", "undeclared-dependency"),
+        ("scripts/a.py", "type Grams = int\n", None),
+        ("scripts/a.py", 'print(f"{d["a"]}")\n', None),
+        ("scripts/a.py", "#!/usr/bin/env python3\r\nprint(1)\r\n", None),
+        ("scripts/a.py", "import os, a\ntry:\n    import yaml\nexcept ImportError:\n    pass\n", None),
+        ("scripts/a.py", '# /// script\n# dependencies = [\n#   "pillow",\n# ]\n# ///\nimport PIL\n', None),
+        ("scripts/a.js", "const fs = require('fs');\nimport p from 'node:path';\nimport q from './q.js';\n", None),
+        ("scripts/a.ts", "#!/usr/bin/env node\ninterface A { b: string }\n", None),
+    ],
+)
+def test_scripts(path, source, rule):
+    assert alarms(make(example("Handle requests with care."), {path: source})) == ([rule] if rule else [])
+
+
+@pytest.mark.parametrize(
+    ("body", "direct"),
+    [
+        ("```bash\nscripts/a.py recipe\n```", True),
+        ("Run `${CLAUDE_SKILL_DIR}/scripts/a.py`.", True),
+        ("```bash\npython ./scripts/a.py recipe\n```", False),
+        ("The logic is in `scripts/a.py`.", False),
+    ],
+)
+def test_only_a_script_that_is_run_directly_needs_its_mode_and_first_line(body, direct):
+    expected = ["script-not-executable"] * direct
+    assert alarms(make(example(body), {"scripts/a.py": "#!/usr/bin/env python3\nprint(1)\n"})) == expected
+    assert alarms(make(example(body), {"scripts/a.py": "print(1)\n"}, executable=True)) == expected
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs pipes and links")
+def test_what_cannot_be_read_is_reported_once_and_not_as_missing(tmp_path):
+    folder = write_skill(tmp_path, "example", source=example("Read [a](shared/a.md) and [b](pipe.md)."))
+    (folder / "shared").symlink_to(tmp_path)
+    (folder / "loop").symlink_to("loop")
+    os.mkfifo(folder / "pipe.md")
+    places = {(found.rule, found.file) for found in findings(load(folder))}
+    assert places == {("unreadable-file", name) for name in ("loop", "pipe.md", "shared")}
