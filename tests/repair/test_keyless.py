@@ -115,6 +115,7 @@ def test_what_is_not_a_trigger_in_plain_words_stays_behind(item):
         ("Plans meals from a shopping", "Plans meals from a shopping list."),
         ("Plans cheap meals. Use when the", "Plans cheap meals."),
         ("Plan, price, and", ""),
+        ("Plans family cooking session", ""),
         ("Turns family recipes into", ""),
         ("This skill should be used when the user", ""),
     ],

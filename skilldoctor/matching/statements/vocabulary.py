@@ -97,6 +97,7 @@ security access context logic history memory infrastructure coverage analysis ex
 
 COUNTED_ABSTRACTIONS = _words("""
 application audience instance integration location migration notification organization presentation reference
-sentence sequence specification vulnerability finding listing meeting setting
+sentence sequence specification vulnerability finding listing meeting setting session version solution function question
+decision action document comment requirement environment
 """)
 """They end as mass nouns do, and take an "a" all the same."""

@@ -5,7 +5,13 @@ from collections import Counter
 
 from skilldoctor.matching.statements import english, plain, prose
 from skilldoctor.matching.statements.languages import ENGLISH, Language
-from skilldoctor.matching.statements.vocabulary import CONJUNCTIONS, DETERMINERS, OFTEN_NOUNS, PREPOSITIONS
+from skilldoctor.matching.statements.vocabulary import (
+    CONJUNCTIONS,
+    COUNTED_ABSTRACTIONS,
+    DETERMINERS,
+    OFTEN_NOUNS,
+    PREPOSITIONS,
+)
 from skilldoctor.matching.words import stems
 from skilldoctor.repair.keyless.thinness import FEW_WORDS, says_when
 from skilldoctor.skill.snapshot import Skill
@@ -142,7 +148,7 @@ def _agrees(parts: list[str], noun: str) -> bool:
         opener in DETERMINERS | {"one"}
         or headline
         or english.is_uncounted(noun)
-        or noun.endswith(("ion", "ment", ")"))
+        or (noun.endswith(("ion", "ment", ")")) and noun not in COUNTED_ABSTRACTIONS)
         or (opener != "" and not noun.islower())
     )
 

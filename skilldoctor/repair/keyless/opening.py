@@ -48,7 +48,7 @@ def whole_opening(skill: Skill, description: str, language: Language) -> Opening
 
 def _adds_to(kept: list[str], opening: str, summary: str, language: Language) -> bool:
     form, own, its = form_of(summary), set(stems(opening)), set(stems(summary))
-    if (language is ENGLISH and form is Form.CLAUSE) or (kept and _is_echo(summary, kept[0])):
+    if (language is ENGLISH and form is Form.CLAUSE and len(own) >= 3) or (kept and _is_echo(summary, kept[0])):
         return False
     return len(its - own) >= 3 or (not kept and its > own)
 

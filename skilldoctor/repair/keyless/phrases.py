@@ -84,6 +84,9 @@ def _topics(support: dict[Key, int], mentions: dict[Key, list[_Mention]], body: 
     for key in sorted(support, key=lambda key: (-support[key], key)):
         if used.isdisjoint(key) and (noun := _as_written(mentions[key], body)):
             verbs = Counter(mention.verb for mention in mentions[key] if mention.verb)
+            # A name by itself is the start of an object ("LinkedIn" of "LinkedIn summary"), so the verb may not fit it.
+            if " " not in noun and not noun.islower() and not english.is_plural(noun):
+                verbs.clear()
             topics.append(Topic(noun, tuple(verb for verb, _ in verbs.most_common(_MOST_VERBS))))
             used.update(key)
     return topics[:_MOST_TOPICS]

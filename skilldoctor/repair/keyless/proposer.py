@@ -192,7 +192,7 @@ def _write(opening: str, addition: _Addition, language: Language) -> str:
 def _is_allowed(text: str) -> bool:
     return (
         len(stems(text)) >= 3
-        and length(text) >= 5
+        and length(text) >= 4
         and len(text) <= MAX_DESCRIPTION
         and not {"<", ">"} & set(text)
         and redact(text) == text

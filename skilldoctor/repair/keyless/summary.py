@@ -29,7 +29,7 @@ _NOT_A_SUMMARY = re.compile(
     r"|stage|phase|step|is|has|does|uses|follows|assumes|requires|belongs|treats|fills|works|needs|depends|exists"
     r"|lives|complements|replaces|conforms|expects|relies|runs? (?:on|in|as))\b"
     r"|.*\b(?:you|your|me|we|our|must|this skill|the user's request|is not|are not|siblings?)\b"
-    r"|.*\b(?:the user says|that same|otherwise|means)\b"
+    r"|.*\b(?:the user says|(?:through|with|from|on|in|of) (?:that|those)|that same|otherwise|means)\b"
     r"|.*\?$|[\"“]|.{0,25}, not |.*[你您]|不要|默认|先|只",
     re.IGNORECASE,
 )
