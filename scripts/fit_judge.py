@@ -26,9 +26,9 @@ from skilldoctor.atomic import write_atomically
 from skilldoctor.errors import UserError
 from skilldoctor.hosts.builtins import BUILT_INS
 from skilldoctor.hosts.listing import Entry
-from skilldoctor.matching.features import features, habits, has_common_ground
+from skilldoctor.matching.features import ceiling, features, habits
 from skilldoctor.matching.glossary import terms
-from skilldoctor.matching.judge import NO_COMMON_GROUND, Case, Judge
+from skilldoctor.matching.judge import Case, Judge
 from skilldoctor.matching.model import FORMAT, MODEL_FILE, Model
 from skilldoctor.matching.tokens import stem_set
 
@@ -204,7 +204,7 @@ class _Table:
         self.names = list(rows[0])
         self.labels = np.array([float(example.label) for example in examples])
         self._weights = np.array([example.weight for example in examples])
-        self._ceiling = np.array([1.0 if has_common_ground(c.request, c.own) else NO_COMMON_GROUND for c in cases])
+        self._ceiling = np.array([ceiling(case.request, case.own) for case in cases])
 
         values = np.array([list(row.values()) for row in rows], dtype=float)
         crowding = np.array([[case.crowding] for case in cases])

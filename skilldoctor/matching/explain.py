@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from skilldoctor.hosts.listing import Entry
-from skilldoctor.matching.features import excluded, has_common_ground
+from skilldoctor.matching.features import NO_COMMON_GROUND, ceiling, excluded
 from skilldoctor.matching.glossary import terms
 from skilldoctor.matching.judge import Case, Estimate, shipped_judge
 
@@ -34,9 +34,9 @@ def explain(prompt: str, target: Entry, rivals: Sequence[Entry]) -> Explanation:
     [case] = judge.cases([prompt], target, rivals)
     result = judge.decide(case)
     met, barred = case.own.met, excluded(case.own)
-    helping = _helping(case) if has_common_ground(case.request, case.own) else []
+    helping = _helping(case) if ceiling(case.request, case.own) > NO_COMMON_GROUND else []
     hurting = [stem for stem in met if barred[stem] or (met[stem] and stem in case.request.declined)]
-    missing = [stem for stem in met if not met[stem] and not barred[stem] and stem not in helping]
+    missing = [stem for stem in met if not met[stem] and not barred[stem]]
     theirs = []
     if rival := next((rival for rival in rivals if rival.name == result.rival), None):
         [their_case] = judge.cases([prompt], rival, [])
@@ -52,8 +52,7 @@ def explain(prompt: str, target: Entry, rivals: Sequence[Entry]) -> Explanation:
 
 
 def _helping(case: Case) -> list[str]:
-    own = case.own
-    return [stem for stem, met in own.met.items() if met or stem in own.offer.claimed]
+    return [stem for stem, met in case.own.met.items() if met]
 
 
 def _weightiest(case: Case, stems: Iterable[str]) -> list[str]:

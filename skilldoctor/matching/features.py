@@ -8,8 +8,10 @@ from heapq import nlargest
 
 from skilldoctor.hosts.builtins import BUILT_INS
 from skilldoctor.hosts.listing import Entry
-from skilldoctor.matching.reading import KIN, SYNONYM, Offer, Request, plain_words
+from skilldoctor.matching.reading import KIN, Offer, Request, plain_words
 
+# The most that a prompt can score when it has no word in common with the skill.
+NO_COMMON_GROUND = 0.1
 _SHORTLIST = 3
 # Below this rarity a word tends to name an everyday task ("test", "deploy") rather than a detail.
 _EVERYDAY = 0.65
@@ -33,7 +35,7 @@ class Fit:
 
 
 def fit(request: Request, offer: Offer) -> Fit:
-    met = {stem: offer.purpose.meets(stem) or SYNONYM * (stem in offer.synonyms) for stem in request.weights}
+    met = {stem: offer.purpose.meets(stem) or offer.implied.get(stem, 0.0) for stem in request.weights}
     mass = _total(request.weights, met)
     return Fit(
         offer=offer,
@@ -62,15 +64,16 @@ def crowding(rivals: Iterable[Entry]) -> float:
     return count / (count + 2)
 
 
-def has_common_ground(request: Request, own: Fit) -> bool:
-    """A stray synonym is not enough: it takes two, and a quarter of the prompt's words."""
+def ceiling(request: Request, own: Fit) -> float:
+    """The most that a prompt can score on the words it shares, so that its length or form never stands in for them."""
+    if _calls_by_name(request.text, own.offer.label):
+        return 1.0
     met = own.met.values()
-    return (
-        max(met, default=0.0) >= KIN
-        or sum(map(bool, met)) >= max(2, len(met) / 4)
-        or not own.offer.claimed.isdisjoint(request.weights)
-        or _calls_by_name(request.text, own.offer.label)
-    )
+    # A stray synonym is nothing in common: it takes two, and a quarter of the prompt's words.
+    if max(met, default=0.0) < KIN and sum(map(bool, met)) < max(2, len(met) / 4):
+        return NO_COMMON_GROUND
+    # One passing word, unless it is in the skill's name, leaves a long prompt under a half.
+    return 1.0 if own.named else min(1.0, NO_COMMON_GROUND + max(0.4 * own.mass, 6 * own.early))
 
 
 def excluded(own: Fit) -> dict[str, float]:

@@ -7,12 +7,10 @@ from enum import StrEnum
 from functools import cache, lru_cache
 
 from skilldoctor.hosts.listing import Entry
-from skilldoctor.matching.features import Fit, closest, crowding, features, fit, habits, has_common_ground
+from skilldoctor.matching.features import NO_COMMON_GROUND, Fit, ceiling, closest, crowding, features, fit, habits
 from skilldoctor.matching.model import Model, shipped_model
 from skilldoctor.matching.reading import Offer, Request, excerpt, read_offer, read_request
 
-# The most that a prompt can score when it has no word in common with the skill.
-NO_COMMON_GROUND = 0.1
 # A rival is named only if the prompt would probably fire it: one shared word is seldom enough.
 _CREDIBLE_RIVAL = 0.65
 
@@ -81,8 +79,7 @@ class Judge:
         return self.model.log_odds(features(case.request, case.own, case.rivals), habits(case.request), case.crowding)
 
     def probability(self, case: Case) -> float:
-        chance = 0.5 + math.tanh(self.log_odds(case) / 2) / 2
-        return chance if has_common_ground(case.request, case.own) else min(chance, NO_COMMON_GROUND)
+        return min(0.5 + math.tanh(self.log_odds(case) / 2) / 2, ceiling(case.request, case.own))
 
     def _taker(self, case: Case) -> str | None:
         """The closest rival, if it is closer than the target and the prompt is credible as one of its own."""

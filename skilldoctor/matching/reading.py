@@ -17,7 +17,7 @@ Run = tuple[str, ...]
 
 # How well a word is met by one that starts the same way ("postgres", "postgresql"), and by a synonym.
 KIN = 0.7
-SYNONYM = 0.4
+_SYNONYM = 0.4
 _KIN_LENGTHS = (4, 5, 6)
 # Pairs of characters overlap, so each is less than a word.
 _PAIR_OF_CHARACTERS = 0.7
@@ -28,7 +28,7 @@ _WORD = re.compile(r"\w+")
 # What the user turns down or has done: "no need for a review". "It does not build" is a complaint, and is left alone.
 _DECLINED = re.compile(
     r"(?:\b(?:don['’]?t(?! (?:know|understand))|(?<!is )(?<!as )(?<!es )(?<!ve )(?<!re )(?<!id )(?<!ll )not"
-    r"|no|never|without|already)\b|不要|不用|不是)[^,.;!?，。；—\n]*",
+    r"|no need|(?<=[,;—-] )no|never|without|already)\b|不要|不用|不是)[^,.;!?，。；—\n]*",
     re.IGNORECASE,
 )
 _PROPER = re.compile(r"(?<=[a-z,] )[A-Z]")
@@ -70,14 +70,18 @@ class Words:
 
 @dataclass(frozen=True)
 class Offer:
-    """A skill's entry. `subject` is the stem that it dwells on most, and `stress` says how much."""
+    """A skill's entry.
+
+    `implied` has the stems that it meets without saying them: synonyms, and what a catch-all has `claimed`.
+    `subject` is the stem that it dwells on most, and `stress` says how much.
+    """
 
     label: str
     name: Words
     purpose: Words
     exclusions: Words
     excluded_phrases: tuple[dict[str, float], ...]
-    synonyms: frozenset[str]
+    implied: dict[str, float]
     claimed: frozenset[str]
     declined: frozenset[str]
     runs: frozenset[Run]
@@ -118,16 +122,19 @@ def read_offer(entry: Entry, rarity: Mapping[str, float]) -> Offer:
     name = _stems(entry.name)
     purpose = _words([name, *said.values()])
     excluded = [_stems(phrase) for clause in clauses.exclusions for phrase in _PHRASE_END.split(clause)]
+    exclusions = _words(excluded)
+    claimed = frozenset(stem for sentence in said for stem in claimed_stems(sentence) if not exclusions.meets(stem))
+    similar = {other: _SYNONYM for stem in purpose.stems for other in synonyms().get(stem, ())}
     stress = {stem: rarity.get(stem, 1.0) * (1 + math.log(count)) for stem, count in purpose.stems.items()}
     subject = max(stress, key=stress.__getitem__, default="")
     return Offer(
         label=entry.name,
         name=_words([name]),
         purpose=purpose,
-        exclusions=_words(excluded),
+        exclusions=exclusions,
         excluded_phrases=tuple(_weights(stems, rarity) for stems in dict.fromkeys(map(tuple, excluded))),
-        synonyms=frozenset(other for stem in purpose.stems for other in synonyms().get(stem, ())),
-        claimed=frozenset().union(*map(claimed_stems, said)),
+        implied=similar | dict.fromkeys(claimed, KIN),
+        claimed=claimed,
         declined=frozenset(_stems(" ".join(_DECLINED.findall(clauses.purpose)))),
         runs=_runs(said),
         length=sum(map(_size, purpose.stems)),

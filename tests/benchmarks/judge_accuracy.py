@@ -122,8 +122,13 @@ def compare_with_recorded(skills, path):
         results += judged(judge, owner, number, entry, [], fired)
         labels += [float(row["should_trigger"]) for row in rows]
     report(f"Against {len(runs)} recorded runs", results)
+    for group in grouped(results, "owner"):
+        figures = f"balanced accuracy {balanced_accuracy(group):.2f}, right when sure {right_when_sure(group):.2f}"
+        print(f"  {group[0].owner}: {len(group)} prompts, {figures}")
+    largest = max(grouped(results, "owner"), key=len)[0].owner
+    report(f"The same without {largest}", [result for result in results if result.owner != largest])
     by_label = [result._replace(probability=label) for result, label in zip(results, labels, strict=True)]
-    print(f"  the authors' own labels reach a balanced accuracy of {balanced_accuracy(by_label):.3f}")
+    print(f"\nOn all the runs, the authors' own labels reach a balanced accuracy of {balanced_accuracy(by_label):.3f}")
 
 
 def main():
