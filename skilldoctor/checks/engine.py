@@ -71,6 +71,8 @@ def _findings(rule: Rule[Subject], hits: Iterable[Hit], file: str, selection: Se
         if hit.hosts and not broken:
             continue
         severity = _severity(hit.severity or rule.severity, broken, named=bool(selection.hosts))
+        if strict := tuple(id for id in hit.rejected_by if id in selection.hosts):
+            severity, broken = Severity.ERROR, strict
         message = hit.message
         if broken and DEFAULT not in broken:
             verb = "Breaks" if severity is not Severity.NOTE else "Matters for"

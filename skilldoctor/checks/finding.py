@@ -32,6 +32,8 @@ class Hit:
     """The hosts that this breaks. Empty when the fault has nothing to do with the host."""
     skills: tuple[Path, ...] = ()
     """For a rule about a library, the skills concerned."""
+    rejected_by: tuple[str, ...] = ()
+    """For a fault that matters on every host, those that make it an error when the user names them."""
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import os
 import re
 import stat
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -48,8 +49,15 @@ def load_main(path: Path, *, trusted: bool = True) -> Skill:
     loose = not _MISNAMED.fullmatch(name)
     if loose and not File(name).is_markdown:
         raise UserError(f"expected a skill's folder or its {SKILL_FILE}", path)
-    in_plugin = any(os.path.isfile(above / ".claude-plugin" / "plugin.json") for above in list(folder.parents)[:3])
-    return Skill(folder, _read_main(folder, name, trusted), (), loose, trusted, in_plugin=in_plugin)
+    return Skill(folder, _read_main(folder, name, trusted), (), loose, trusted, plugin=_plugin_around(folder))
+
+
+def _plugin_around(folder: Path) -> frozenset[str]:
+    for above in list(folder.parents)[:3]:
+        if os.path.isfile(above / ".claude-plugin" / "plugin.json"):
+            with suppress(OSError):
+                return frozenset(os.listdir(above))
+    return frozenset()
 
 
 def main_file_in(folder: Path) -> str | None:

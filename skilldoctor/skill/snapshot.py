@@ -84,8 +84,8 @@ class Skill:
     """False for a skill that came from an archive or a URL."""
     facts: tuple[object, ...] = ()
     """What is known from outside the files, for the rules that ask for it by type."""
-    in_plugin: bool = False
-    """Part of a Claude Code plugin, which prefixes its name and brings files from outside its folder."""
+    plugin: frozenset[str] = frozenset()
+    """The names at the top of the Claude Code plugin that it is part of. Empty when it is in none."""
     origin: str | None = None
     """For a skill unpacked into a scratch folder, its place in the archive or repository."""
 

@@ -99,7 +99,7 @@ def _is_full(skill: Skill) -> bool:
 def _unseen_triggers(skill: Skill) -> str | None:
     """Where the author says when to use the skill, if the model never sees that."""
     for key in _TRIGGER_KEYS:
-        if (field := skill.frontmatter.get(key)) and field.value:
+        if (field := skill.frontmatter.get(key)) and (field.style == "collection" or " " in field.text):
             return f"`{key}` on line {field.line}"
     document = skill.main.markdown
     for heading in document.headings:

@@ -91,7 +91,11 @@ def unreachable_reference(skill: Skill) -> Iterator[Hit]:
     lost = [file.path for file in _references(skill) if file.path not in layout(skill).led_from]
     if lost and is_text(skill.main):
         others = f", nor to {in_words([posixpath.basename(path) for path in lost[1:]], 4)}" if lost[1:] else ""
-        yield Hit(f"Nothing leads the agent from {skill.main.path} to this file{others}", file=lost[0])
+        # A plugin's own agents and commands may be the ones that read it.
+        severity = Severity.NOTE if skill.plugin & {"agents", "commands"} else None
+        yield Hit(
+            f"Nothing leads the agent from {skill.main.path} to this file{others}", file=lost[0], severity=severity
+        )
 
 
 def _references(skill: Skill) -> Iterator[File]:

@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 from skilldoctor.checks.finding import Hit, Severity
@@ -130,9 +131,10 @@ def reserved_name(skill: Skill) -> Iterator[Hit]:
 )
 def name_shadows_builtin(skill: Skill) -> Iterator[Hit]:
     """When a skill has the name of one of Claude Code's own commands or skills, `/name` reaches only one of them."""
+    # In a plugin, the name gets a prefix.
     bundled = {entry.name for entry in BUILT_INS}
     for name in dict.fromkeys((skill.name, skill.frontmatter.text("name"))):
-        if (name in COMMANDS or name in bundled) and not skill.in_plugin:
+        if (name in COMMANDS or name in bundled) and not skill.plugin:
             kind = "skill" if name in bundled else "command"
             message = f"`/{name}` is also a built-in {kind} of Claude Code, so one of the two cannot be reached"
             yield at_value(skill, "name", message, hosts=(DEFAULT,))
@@ -152,7 +154,8 @@ def misspelt_key(skill: Skill) -> Iterator[Hit]:
     for key, real in _slips(skill).items():
         if reported.get(real) not in faults(skill) and (field := skill.frontmatter.get(key)):
             message = f"`{key}` is ignored: the key that hosts read is `{real}`"
-            yield at(skill.main, field.key_span, message, help=f"Rename it to `{real}`.")
+            hit = at(skill.main, field.key_span, message, help=f"Rename it to `{real}`.")
+            yield replace(hit, rejected_by=broken_by(Fault.FOREIGN_KEY))
 
 
 @rule(

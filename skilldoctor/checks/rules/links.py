@@ -191,6 +191,6 @@ def broken_anchor(skill: Skill) -> Iterator[Hit]:
 def link_leaves_skill(skill: Skill) -> Iterator[Hit]:
     """Only the skill's own folder is sure to be installed with it."""
     outside = [target for target in link_targets(skill) if target.outside and target.file is skill.main]
-    if outside and not skill.in_plugin:
+    if outside and not skill.plugin:
         message = f"{shorten(outside[0].written, 80)} lies outside the skill's folder{and_more(len(outside))}"
         yield at(skill.main, outside[0].span, message)

@@ -34,7 +34,8 @@ _ELSEWHERE = re.compile(
     re.IGNORECASE,
 )
 _USES = re.compile(
-    r"(?:\b(?:read|see|load|consult|follow|open|refer to|run|execute|use|in|per|python3?|bash|node|sh)\b|参见|参考|阅读|运行)"
+    r"(?:\b(?:read|see|load|consult|follow|open|refer to|run|execute|use|in|per|python3?|bash|node|sh)\b"
+    r"|参见|参考|阅读|运行)"
     r"\W*$",
     re.IGNORECASE,
 )
@@ -79,11 +80,13 @@ def _means_own_file(skill: Skill, span: Span, path: str) -> bool:
     if FOR_INSTANCE.search(opening) or _ELSEWHERE.search(opening) or _ELSEWHERE.search(closing) or path in before:
         return False
     folder = path.partition("/")[0]
+    if folder in skill.plugin and not layout(skill).exists(folder):
+        return False
     if block := file.markdown.code_block_at(span.start):
         moved = re.search(r"(?m)^[ \t]*cd ", file.text[max(block.start, span.start - 999) : span.end])
         if moved or folder != "scripts":
             return False
     if _USES.search(before):
-        return layout(skill).exists(folder) or folder != "scripts" or not skill.in_plugin
+        return True
     # With no verb to go by, a skill that has no such folder is as likely to be talking about some other place.
     return layout(skill).exists(folder) and not _MAKES.search(opening) and "skill" not in skill.name

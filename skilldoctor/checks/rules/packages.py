@@ -31,7 +31,7 @@ FOUNDATIONS = frozenset({"numpy", "scipy", "pandas", "matplotlib"})
 
 # A module that arrives with any of these packages.
 _BROUGHT_BY = {
-    "PIL": ("matplotlib", "pdfplumber", "pdf2image", "python-pptx", "reportlab"),
+    "PIL": ("matplotlib", "pdfplumber", "pdf2image", "pptx", "reportlab"),
     "lxml": ("python-docx", "python-pptx"),
     "pydantic": ("fastapi", "anthropic", "openai", "mcp"),
     "httpx": ("openai", "mcp"),

@@ -118,7 +118,7 @@ def dollar_digit(skill: Skill) -> Iterator[Hit]:
     """Claude Code puts the words of the skill's arguments in place of `$0`, `$1` and so on, in prose and in code."""
     file = skill.main
     found = islice(_ARGUMENT.finditer(file.text, file.frontmatter.body_start), _MOST)
-    unmeant = sorted((m for m in found if not _is_meant(skill, m)), key=lambda m: (bool(m[2]), len(m[1])))
+    unmeant = sorted((match for match in found if not _is_meant(skill, match)), key=lambda match: _harm(match).rank)
     if not unmeant:
         return
     first = unmeant[0]
@@ -129,7 +129,14 @@ def dollar_digit(skill: Skill) -> Iterator[Hit]:
         given = "any argument" if count == 1 else f"{count} or more words as arguments"
         message = f"Claude Code replaces `{first[0]}` when the skill is called with {given}"
     hit = at(file, Span(*first.span()), message + and_more(len(unmeant)), hosts=(DEFAULT,))
-    yield hit if len(first[0]) == 2 else replace(hit, severity=Severity.WARNING)
+    yield replace(hit, severity=_harm(first), hosts=() if _harm(first) is Severity.NOTE else hit.hosts)
+
+
+def _harm(found: re.Match[str]) -> Severity:
+    """Release 2.1.129 drops every `$` and number. 2.1.358 replaces only a whole number for which it has an argument."""
+    if len(found[1]) > 2 or "," in found[2]:
+        return Severity.NOTE
+    return Severity.ERROR if len(found[0]) == 2 else Severity.WARNING
 
 
 def _is_meant(skill: Skill, found: re.Match[str]) -> bool:
