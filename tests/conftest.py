@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.backends.fake_claude import faking
 from tests.loopback import serving
+from tests.support import Ran
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -43,3 +44,18 @@ def fake_claude(isolated, tmp_path_factory, monkeypatch):
     """`fake_claude(script)` puts a `claude` on the PATH that replays what the real one printed."""
     with faking(tmp_path_factory.mktemp("bin"), monkeypatch) as install:
         yield install
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Runs a command in this process, with no terminal."""
+    monkeypatch.setenv("SKILLDOCTOR_DEBUG", "1")
+
+    def run(*args):
+        from skilldoctor.cli.entry import run
+
+        capsys.readouterr()
+        code = run([str(arg) for arg in args])
+        return Ran(code, *capsys.readouterr())
+
+    return run

@@ -2,6 +2,7 @@
 
 import base64
 import json
+from dataclasses import dataclass
 from pathlib import Path
 
 CASES = Path(__file__).parent / "cases"
@@ -27,3 +28,15 @@ def write_recorded(parent, name):
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(content["text"].encode() if "text" in content else base64.b64decode(content["base64"]))
     return parent / name
+
+
+@dataclass
+class Ran:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.out, self.err
+        return json.loads(self.out)
