@@ -16,7 +16,7 @@ from skilldoctor.scoring.rubric import load_rubric
 from skilldoctor.skill.load import is_litter
 from skilldoctor.workspace import gates
 from skilldoctor.workspace.scan import Scan, ScanOptions, scan, settings_for
-from skilldoctor.workspace.targets import open_targets
+from skilldoctor.workspace.targets import library_root, open_targets
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def _once(names: tuple[str, ...], chosen: ScanOptions, outputs: _Outputs) -> int
         settings = settings_for(targets[0], chosen.flags)
         if settings.fail_under is not None:
             gates.lowest_score(settings.fail_under, load_rubric(settings.rubric))
-        result = scan(targets, chosen, listen)
+        result = scan(targets, chosen, listen, library_root(names, targets))
     _report(result, outputs, Style(settings.lang, outputs.verbose))
     failures = list(gates.failures(result, settings))
     for failure in failures:

@@ -18,7 +18,7 @@ from skilldoctor.errors import UserError, describe
 # Each is `command` in the module of that name, which is imported only when it runs.
 COMMANDS = (
     *("app", "demo", "check", "why", "prompts", "eval", "fix", "diff", "accept", "reject", "undo"),
-    *("rules", "completion"),
+    *("history", "rules", "completion"),
 )
 
 _EXAMPLES = """\b

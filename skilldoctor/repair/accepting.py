@@ -1,17 +1,20 @@
 """The only code that writes to a SKILL.md: accepting a proposal, and taking that back."""
 
+import logging
 from dataclasses import dataclass
 from pathlib import Path
 
 from skilldoctor.atomic import write_atomically
 from skilldoctor.errors import UserError
 from skilldoctor.paths import brief
-from skilldoctor.repair import backups
+from skilldoctor.repair import backups, record
 from skilldoctor.repair.merge import Conflict, carry_over
 from skilldoctor.repair.staging import Proposal, discard, require_pending
 from skilldoctor.skill.load import read_regular
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.store.database import exclusive
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,6 @@ class Applied:
     backup: Path
     merged: bool
     """The author had edited the file in between, and those edits were kept."""
-    proposal: Proposal | None = None
 
     @property
     def summary(self) -> str:
@@ -88,14 +90,23 @@ def accept(skill: Skill, *, force: bool = False, reviewed: bytes | None = None) 
         if not proposal.data.strip():
             raise UserError("this proposal is empty, and accepting it would erase the skill", proposal.path)
         data = proposal.data if force else result_of(skill, proposal)
-        backup = backups.keep(skill, data)
+        applied = _replace(skill, data, merged=data != proposal.data)
         try:
-            target = _write(skill, data)
-        except UserError:
-            backup.after.unlink()
-            raise
-        discard(skill, proposal)
-    return Applied(skill.with_source(data), target, backup.before, data != proposal.data, proposal)
+            discard(skill, proposal)
+        except UserError as error:
+            _log.warning("The proposal was accepted, but could not be cleared away. %s", error)
+    record.note(skill.path, "accepted", proposal.outcome.verdict if proposal.outcome else None)
+    return applied
+
+
+def save_edit(original: Skill, edited: Skill) -> Applied:
+    """Write what the author typed in the app. It can be undone like an accept."""
+    with exclusive():
+        skill = _reread(original)
+        data = carry_over(original.main.data, edited.main.data, skill)
+        applied = _replace(skill, data, merged=data != edited.main.data)
+    record.note(skill.path, "edited")
+    return applied
 
 
 def undo(skill: Skill) -> Applied:
@@ -112,7 +123,17 @@ def undo(skill: Skill) -> Applied:
             raise Conflict(cause, conflict.file, conflict.line) from conflict
         target = _write(skill, data)
         backup.after.unlink()
+    record.note(skill.path, "undone")
     return Applied(skill.with_source(data), target, backup.before, data != before)
+
+
+def _replace(skill: Skill, data: bytes, *, merged: bool) -> Applied:
+    backup = backups.keep(skill, data)
+    try:
+        return Applied(skill.with_source(data), _write(skill, data), backup.before, merged)
+    except UserError:
+        backup.after.unlink()
+        raise
 
 
 def _reread(skill: Skill) -> Skill:

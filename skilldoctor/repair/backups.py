@@ -1,6 +1,5 @@
 """Copies of what an accept replaced. They are plain files, so they outlive any damage to the database."""
 
-import hashlib
 import os
 import re
 import time
@@ -11,6 +10,7 @@ from skilldoctor.atomic import write_atomically
 from skilldoctor.errors import UserError, describe
 from skilldoctor.paths import state_folder
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.store.keys import place_key
 
 _LAYOUT = "v1"
 
@@ -55,4 +55,4 @@ def _save(skill: Skill, kind: str, data: bytes) -> Path:
 def _folder(skill: Skill) -> Path:
     real = Path(os.path.realpath(skill.file))
     name = re.sub(r"[^\w-]", "_", real.parent.name)[:40]
-    return state_folder() / "backups" / _LAYOUT / f"{name}-{hashlib.sha256(os.fsencode(real)).hexdigest()[:12]}"
+    return state_folder() / "backups" / _LAYOUT / f"{name}-{place_key(real)[:12]}"

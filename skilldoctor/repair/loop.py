@@ -1,5 +1,6 @@
 """`fix` from end to end: diagnose, then mend the YAML or search for better words, then stage."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -64,6 +65,7 @@ async def repair(
         if found[1] is None and (mended := mend(skill)):
             found = _mechanical(subject, mended)
     outcome, proposed = found
+    await asyncio.sleep(0)  # An estimate never waits, so this is where a cancelled one stops.
     staged = staging.stage(skill, proposed.main.data, outcome, replace=replace_own) if proposed else None
     return Repair(skill, outcome, proposed, staged, meter.bill().since(earlier))
 

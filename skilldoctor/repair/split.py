@@ -1,12 +1,12 @@
 """Which prompts a proposer may see, and which are kept back to test its work."""
 
 import hashlib
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from skilldoctor.evals.specs import Prompt
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.store.keys import place_key
 from skilldoctor.store.shelf import Shelf
 from skilldoctor.text import one_line
 
@@ -36,7 +36,7 @@ def split(prompts: Sequence[Prompt], earlier: Mapping[str, bool]) -> Split:
 
 def split_for(skill: Skill, prompts: Sequence[Prompt]) -> Split:
     """Remembered, so that no prompt that has shaped a description later counts as a test of it."""
-    key = hashlib.sha256(os.fsencode(os.path.realpath(skill.path))).hexdigest()
+    key = place_key(skill.path)
     earlier = _SPLITS.get(key) or {}
     parts = split(prompts, earlier)
     now = {_digest(prompt): prompt in parts.held_out for prompt in prompts}

@@ -12,6 +12,7 @@ from skilldoctor.repair.outcome import Outcome
 from skilldoctor.skill.load import read_regular
 from skilldoctor.skill.snapshot import PROPOSAL_SUFFIX, Skill
 from skilldoctor.store.database import exclusive
+from skilldoctor.store.keys import place_key
 from skilldoctor.store.shelf import Shelf
 
 
@@ -114,5 +115,4 @@ def _remember(skill: Skill, proposed: bytes, record: _Record) -> None:
 
 
 def _key(skill: Skill, proposed: bytes | None = None) -> str:
-    place = os.fsencode(os.path.join(os.path.realpath(skill.folder), skill.main.path))
-    return hashlib.sha256(place if proposed is None else place + b"\0" + proposed).hexdigest()
+    return place_key(skill.folder, skill.main.path, "" if proposed is None else hashlib.sha256(proposed).hexdigest())

@@ -33,6 +33,11 @@ def require_skills(root: Path) -> list[Path]:
     raise UserError(f"there is no {SKILL_FILE} in this folder or below it", root)
 
 
+def whole_skill(path: Path) -> Path:
+    """A skill's folder, given that or its SKILL.md."""
+    return path.parent if os.path.isfile(path) and main_file_in(path.parent) == path.name else path
+
+
 def skills_in(folder: Path) -> list[Path]:
     """One level down, as a host reads a skills folder."""
     found: list[Path] = []

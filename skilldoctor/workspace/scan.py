@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 
 from skilldoctor.checks.engine import Audit, Selection, audit, audit_library
 from skilldoctor.checks.finding import Finding, Severity
@@ -21,6 +22,7 @@ from skilldoctor.scoring.scorecard import Scorecard, score
 from skilldoctor.skill.discovery import loose_twin
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
+from skilldoctor.workspace import history
 from skilldoctor.workspace.audit_cache import CachedAudit
 from skilldoctor.workspace.settings import Flags, Settings, load_settings
 from skilldoctor.workspace.targets import Target
@@ -49,7 +51,8 @@ class ScanOptions:
     """Ask OSV about pinned dependencies."""
 
 
-def scan(targets: Sequence[Target], options: ScanOptions, listen: Listener = unheard) -> Scan:
+def scan(targets: Sequence[Target], options: ScanOptions, listen: Listener = unheard, root: Path | None = None) -> Scan:
+    """`root` is the library whose history this scan belongs to."""
     settings = settings_for(targets[0], options.flags)
     selection_of(settings)  # A mistake here is the user's, not any one skill's.
     results: list[Result] = []
@@ -59,7 +62,10 @@ def scan(targets: Sequence[Target], options: ScanOptions, listen: Listener = unh
     errors = [result for result in results if isinstance(result, UserError)]
     if len(errors) == len(results):
         raise errors[0]
-    return summarise(targets, results, settings)
+    scanned = summarise(targets, results, settings)
+    if root:
+        history.record_library(root, scanned.cards, settings)
+    return scanned
 
 
 def summarise(targets: Sequence[Target], results: Sequence[Result], settings: Settings) -> Scan:
@@ -94,6 +100,7 @@ def check_skill(skill: Skill, settings: Settings, auditor: Callable[[Skill, Sele
 def check_chunk(targets: Sequence[Target], options: ScanOptions) -> list[Result]:
     cache = CachedAudit()
     results: list[Result] = []
+    scored: list[tuple[Scorecard, Settings]] = []
     for target in targets:
         try:
             skill = replace(load(target.path, trusted=target.origin is None), origin=target.origin)
@@ -101,11 +108,17 @@ def check_chunk(targets: Sequence[Target], options: ScanOptions) -> list[Result]
                 from skilldoctor.workspace.advisories import with_advisories
 
                 skill = with_advisories(skill)
-            card = check_skill(skill, settings_for(target, options.flags), cache if options.cache else audit)
-            results.append(lighten(card))
+            settings = settings_for(target, options.flags)
+            results.append(card := lighten(check_skill(skill, settings, cache if options.cache else audit)))
+            scored.append((card, settings))
         except UserError as error:
             results.append(_relocated(error, target))
+        except Exception as error:  # A fault of ours on one strange file must not cost the rest their check.
+            if os.environ.get("SKILLDOCTOR_DEBUG"):
+                raise
+            results.append(UserError(f"skilldoctor itself failed on it: {error!r}", target.origin or target.path))
     cache.save()
+    history.record(scored)
     return results
 
 

@@ -19,7 +19,7 @@ from skilldoctor.skill.load import read_regular
 SETTINGS_FILE = "skilldoctor.toml"
 
 # A project's file may have come with a downloaded skill, so it cannot grant any of these.
-_USER_ONLY = ("provider", "allow_tools", "remeasure_on_save")
+_USER_ONLY = ("provider", "allow_tools")
 _CAPS = ("max_cost", "max_calls")
 _log = logging.getLogger(__name__)
 
@@ -46,7 +46,6 @@ class Settings(msgspec.Struct, frozen=True):
     max_cost: Annotated[float, msgspec.Meta(ge=0)] = DEFAULT_MAX_COST
     max_calls: Annotated[int, msgspec.Meta(ge=0)] | None = None
     allow_tools: tuple[str, ...] = ()
-    remeasure_on_save: bool = False
 
 
 def load_settings(near: Path | None = None, flags: Flags | None = None) -> Settings:

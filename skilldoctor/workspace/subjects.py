@@ -26,7 +26,9 @@ class Opener:
         if spec is None and is_spec_file(path):
             path, spec = _skill_of(path), str(path)
         skill = load(path)
-        return self.subject(skill, load_spec(_spec_path(spec), skill.name) if spec else self.spec_of(skill))
+        return self.subject(
+            skill, load_spec(_spec_path(spec), skill.name, skill_folder=skill.path) if spec else self.spec_of(skill)
+        )
 
     def subject(self, skill: Skill, spec: Spec) -> Subject:
         return Subject(skill, spec, self.neighbours(skill), self._spec_if_sound)

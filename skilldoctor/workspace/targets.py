@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from skilldoctor.errors import UserError
-from skilldoctor.skill.discovery import find_skills, require_skills
+from skilldoctor.skill.discovery import find_skills, require_skills, whole_skill
 from skilldoctor.skill.load import load_main, main_file_in
 from skilldoctor.skill.snapshot import SKILL_FILE, File
 from skilldoctor.workspace import archives, repositories
@@ -35,6 +35,12 @@ def open_targets(names: Sequence[str]) -> Iterator[list[Target]]:
         yield [target for target in dict.fromkeys(found) if target in kept]
 
 
+def library_root(names: Sequence[str], targets: Sequence[Target]) -> Path | None:
+    """The folder, when just one was named and it holds skills."""
+    root = Path(os.path.abspath(names[0]))
+    return root if len(names) == 1 and os.path.isdir(root) and targets[0].path != root else None
+
+
 def _open(name: str, stack: contextlib.ExitStack) -> list[Target]:
     path = Path(name)
     if os.path.isfile(path) and path.suffix.lower() in archives.SUFFIXES:
@@ -43,7 +49,7 @@ def _open(name: str, stack: contextlib.ExitStack) -> list[Target]:
         archives.unpack(path, folder)
         return _foreign(_named_by_its_skill(folder), "", name)
     if os.path.lexists(path):
-        return [Target(_whole_skill(found)) for found in require_skills(path)]
+        return [Target(whole_skill(found)) for found in require_skills(path)]
     if repository := repositories.repository_named(name):
         folder = _scratch(stack) / repository.name
         repositories.clone(repository, folder)
@@ -62,15 +68,11 @@ def _matched(path: Path, stack: contextlib.ExitStack) -> list[Target]:
         return [Target(found) for found in find_skills(path)]
     if path.suffix.lower() in archives.SUFFIXES:
         return _open(str(path), stack)
-    whole = _whole_skill(Path(os.path.abspath(path)))
+    whole = whole_skill(Path(os.path.abspath(path)))
     with contextlib.suppress(UserError):
         if whole.is_dir() or (File(path.name).is_markdown and load_main(path).description):
             return [Target(whole)]
     return []
-
-
-def _whole_skill(path: Path) -> Path:
-    return path.parent if not os.path.isdir(path) and main_file_in(path.parent) == path.name else path
 
 
 def _scratch(stack: contextlib.ExitStack) -> Path:
@@ -91,7 +93,7 @@ def _named_by_its_skill(folder: Path) -> Path:
 def _foreign(root: Path, inside: str, label: str) -> list[Target]:
     start = Path(os.path.realpath(root / inside))
     found = find_skills(start) if start.exists() and start.is_relative_to(root) else []
-    within = [_whole_skill(path) for path in found if Path(os.path.realpath(path)).is_relative_to(root)]
+    within = [whole_skill(path) for path in found if Path(os.path.realpath(path)).is_relative_to(root)]
     if not within:
         raise UserError(f"there is no {SKILL_FILE} in it", label)
     return [Target(path, "/".join([label, *path.relative_to(root).parts])) for path in within]

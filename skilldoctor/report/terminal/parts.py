@@ -54,10 +54,10 @@ def tone(share: float) -> str:
     return GOOD if share >= 0.8 else DOUBT if share >= 0.5 else BAD
 
 
-def bar(share: float, width: int) -> Text:
+def bar(share: float, width: int, style: str | None = None) -> Text:
     """Full only at the maximum, so that any loss shows."""
     filled = width if share >= 1 else min(width - 1, round(share * width))
-    return line(("█" * filled, tone(share)), ("░" * (width - filled), QUIET))
+    return line(("█" * filled, style or tone(share)), ("░" * (width - filled), QUIET))
 
 
 def sparkline(scores: list[int]) -> str:

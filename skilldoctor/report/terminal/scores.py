@@ -1,6 +1,7 @@
 """Scores and findings."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from rich.console import Group, RenderableType
 from rich.table import Table
@@ -13,12 +14,14 @@ from skilldoctor.report.terminal.parts import BAD, BLANK, GOOD, MARKS, QUIET, ba
 from skilldoctor.scoring.scorecard import Scorecard
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.text import plural
-from skilldoctor.workspace.scan import Scan
+
+if TYPE_CHECKING:
+    from skilldoctor.workspace.scan import Scan
 
 EXCERPT_WIDTH = 240
 
 
-def scan(result: Scan, *, verbose: bool = False) -> Iterator[RenderableType]:
+def scan(result: "Scan", *, verbose: bool = False) -> Iterator[RenderableType]:
     """One skill in full. Of many, a line each with their errors and warnings, unless `verbose`."""
     alone = len(result.cards) == 1 and not result.findings
     for each in result.cards:

@@ -1,0 +1,65 @@
+"""The trend of a skill or a library, newest first."""
+
+import time
+from collections.abc import Sequence
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from skilldoctor.repair.record import Event
+from skilldoctor.report.terminal.parts import ACCENT, BAD, BLANK, GOOD, QUIET, grid, line, sparkline, tone
+from skilldoctor.report.terminal.scores import change
+from skilldoctor.text import in_words, plural, shorten
+from skilldoctor.workspace.history import ALERT_DROP, History, LibraryStep, Step
+
+MOST_SHOWN = 40
+MOST_FINDINGS = 6
+
+_ACTIONS = {"accepted": "Accepted a proposal", "edited": "Saved an edited description", "undone": "Took a change back"}
+
+
+def history(past: History) -> RenderableType:
+    table = grid(columns=4, gap=2)
+    moments: list[Step | Event] = [*past.steps, *past.events]
+    moments.sort(key=lambda moment: moment.at if isinstance(moment, Event) else moment.version.at, reverse=True)
+    for moment in moments[:MOST_SHOWN]:
+        if isinstance(moment, Event):
+            verdict = f" ({moment.verdict})" if moment.verdict else ""
+            table.add_row(_when(moment.at), BLANK, BLANK, line((_ACTIONS[moment.action] + verdict, ACCENT)))
+        else:
+            version = moment.version
+            grade = line((f"{version.score:>3} {version.grade}", tone(version.score / 100)))
+            table.add_row(_when(version.at), grade, change(moment.change or 0, 0), Group(*_changes(moment)))
+    trend = line((sparkline(past.scores[-MOST_SHOWN:]), ACCENT), f"  {plural(len(past.steps), 'version')}")
+    return Group(trend, BLANK, table)
+
+
+def library(steps: Sequence[LibraryStep]) -> RenderableType:
+    table = grid(columns=3, gap=2)
+    for step in reversed(steps[-MOST_SHOWN:]):
+        rows = [line((f"+ added {in_words(step.added)}", GOOD))] if step.added else []
+        rows += [line((f"- removed {in_words(step.removed)}", BAD))] if step.removed else []
+        for name, (was, old_grade), (now, grade) in step.moved:
+            alert = _alert() if name in step.alerts else BLANK
+            rows.append(line(f"{name}: {was} {old_grade} → {now} {grade} ", change(now, was), " ", alert))
+        size = line(f"{plural(len(step.state.skills), 'skill')}, mean {step.mean:.0f}")
+        table.add_row(_when(step.state.at), size, Group(*rows))
+    return Group(line((sparkline([round(step.mean) for step in steps]), ACCENT)), BLANK, table)
+
+
+def _changes(step: Step) -> list[Text]:
+    if step.change is None:
+        return [line((f"First seen, with {plural(len(step.version.findings), 'finding')}", QUIET))]
+    rows = [line(("+ came ", BAD), shorten(seen.message, 100), (f"  {seen.rule}", QUIET)) for seen in step.came]
+    rows += [line(("- went ", GOOD), shorten(seen.message, 100), (f"  {seen.rule}", QUIET)) for seen in step.went]
+    if len(rows) > MOST_FINDINGS:
+        rows[MOST_FINDINGS - 1 :] = [line((f"and {len(rows) - MOST_FINDINGS + 1} more", QUIET))]
+    return [_alert()] * step.alert + (rows or [line(("No finding came or went", QUIET))])
+
+
+def _alert() -> Text:
+    return line((f"Alert: a drop of more than {ALERT_DROP} points", f"bold {BAD}"))
+
+
+def _when(at: float) -> Text:
+    return line((time.strftime("%Y-%m-%d %H:%M", time.localtime(at)), QUIET))

@@ -1,0 +1,50 @@
+"""Values that pile up under a key, oldest first, within a bound."""
+
+import sqlite3
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import msgspec
+
+from skilldoctor.store.database import transact
+
+Value = TypeVar("Value")
+
+_TABLE = """CREATE TABLE IF NOT EXISTS journals (
+    journal TEXT, key TEXT, number INTEGER, value BLOB NOT NULL, PRIMARY KEY (journal, key, number)
+)"""
+_NEWEST = "SELECT number, value FROM journals WHERE journal = ? AND key = ? ORDER BY number DESC LIMIT ?"
+
+
+@dataclass(frozen=True)
+class Journal(Generic[Value]):
+    name: str
+    """Ends in the version of the value's format, as in `versions/1`."""
+    kind: type[Value]
+    limit: int
+    """For each key."""
+
+    def read(self, key: str) -> list[Value]:
+        rows = transact(_TABLE, lambda db: db.execute(_NEWEST, (self.name, key, self.limit)).fetchall())
+        return [value for _, data in reversed(rows) if (value := self._decode(data)) is not None]
+
+    def append(self, values: Mapping[str, Value], same: Callable[[Value, Value], bool] = lambda *_: False) -> None:
+        """A value that is the `same` as the last one under its key is left out."""
+
+        def write(db: sqlite3.Connection) -> None:
+            for key, value in values.items():
+                number, data = db.execute(_NEWEST, (self.name, key, 1)).fetchone() or (0, b"")
+                if (last := self._decode(data)) is None or not same(last, value):
+                    row = (self.name, key, number + 1, msgspec.json.encode(value))
+                    db.execute("INSERT INTO journals VALUES (?, ?, ?, ?)", row)
+                    old = (self.name, key, number + 1 - self.limit)
+                    db.execute("DELETE FROM journals WHERE journal = ? AND key = ? AND number <= ?", old)
+
+        transact(_TABLE, write)
+
+    def _decode(self, data: bytes) -> Value | None:
+        try:
+            return msgspec.json.decode(data, type=self.kind)
+        except msgspec.DecodeError:
+            return None

@@ -1,0 +1,18 @@
+"""What the keys do. Each function calls the core, and puts the result into the session."""
+
+from typing import TYPE_CHECKING
+
+from skilldoctor.errors import UserError
+
+if TYPE_CHECKING:
+    from skilldoctor.tui.screens.main import MainScreen
+    from skilldoctor.workspace.examination import Examination
+
+
+def examined(screen: "MainScreen") -> "Examination":
+    view = screen.session.view
+    if problem := screen.session.problem or view.problem:
+        raise problem
+    if view.examination is None:
+        raise UserError("the skill is still being read. Try again in a moment")
+    return view.examination

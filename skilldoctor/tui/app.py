@@ -1,0 +1,115 @@
+"""The app: it opens a workspace, passes its events to the screens, and remembers the theme."""
+
+import contextlib
+import logging
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
+
+from textual.app import App, SystemCommand
+from textual.message import Message
+from textual.screen import Screen
+
+from skilldoctor.errors import UserError
+from skilldoctor.report.safe import safe
+from skilldoctor.store.shelf import Shelf
+from skilldoctor.tui.keys import KEYS
+from skilldoctor.tui.panes import TABS
+from skilldoctor.tui.screens.main import MainScreen
+from skilldoctor.tui.session import Session
+from skilldoctor.workspace.events import Event, Explained, Surveyed
+from skilldoctor.workspace.workspace import Workspace
+
+SURVEY_REDRAW_SECONDS = 0.25
+
+_PREFERENCES = Shelf("preferences/1", str)
+
+
+@dataclass
+class News(Message):
+    event: Event
+
+
+class DoctorApp(App[None]):
+    CSS_PATH = "app.tcss"
+    TITLE = "skilldoctor"
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace, self.session = workspace, Session()
+        self._warnings = _Warnings(self)
+        self._redraw_due = False
+        self.animation_level = "none"
+        with contextlib.suppress(UserError):
+            if (theme := _PREFERENCES.get("theme")) in self.available_themes:
+                self.theme = str(theme)
+
+    def get_default_screen(self) -> Screen[None]:
+        self.main = MainScreen(self.workspace, self.session)
+        return self.main
+
+    def on_mount(self) -> None:
+        logging.getLogger("skilldoctor").addHandler(self._warnings)
+        self.theme_changed_signal.subscribe(self, lambda _: self._remember_theme())
+        self.workspace.start(self._post)
+
+    def on_unmount(self) -> None:
+        self.workspace.stop()
+        logging.getLogger("skilldoctor").removeHandler(self._warnings)
+
+    async def on_news(self, news: News) -> None:
+        event = news.event
+        self.session.apply(event)
+        if not isinstance(event, Surveyed):
+            self.main.redraw()
+        elif not self._redraw_due:
+            self._redraw_due = True
+            self.set_timer(SURVEY_REDRAW_SECONDS, self._redraw_library)
+        if isinstance(event, Explained):
+            await self._measure_if_agreed()
+
+    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
+        if screen is self.main:
+            for name, key in KEYS.items():
+                about = f"{key.about}  ({key.cap})" if key.key else key.about
+                yield SystemCommand(key.label.capitalize(), about, partial(self.main.action_do, name))
+            for number, tab in enumerate(TABS, 1):
+                yield SystemCommand(
+                    f"{tab.title()} tab", f"Show it  ({number})", partial(self.main.action_open_tab, tab)
+                )
+        yield from (each for each in super().get_system_commands(screen) if each.title in ("Theme", "Screenshot"))
+
+    def action_help_quit(self) -> None:
+        """Textual's own answer to Ctrl-C is a hint. Here it quits."""
+        self.exit()
+
+    def _post(self, event: Event) -> None:
+        with contextlib.suppress(RuntimeError):  # The loop closed while the event was on its way.
+            self.post_message(News(event))
+
+    def _redraw_library(self) -> None:
+        self._redraw_due = False
+        for screen in self.screen_stack:
+            if redraw := getattr(screen, "redraw", None):
+                redraw()
+
+    async def _measure_if_agreed(self) -> None:
+        session, view = self.session, self.session.view
+        ready = view.examination and view.examination.estimate and not view.problem and not session.running
+        if session.remeasure_budget is not None and view.measured_is_stale and ready:
+            from skilldoctor.tui.actions.running import measure_after_save
+
+            await measure_after_save(self.main, session.remeasure_budget)
+
+    def _remember_theme(self) -> None:
+        with contextlib.suppress(UserError):
+            _PREFERENCES.put("theme", self.theme)
+
+
+class _Warnings(logging.Handler):
+    def __init__(self, app: App[None]) -> None:
+        super().__init__()
+        self._app = app
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._app.notify(safe(record.getMessage()), severity="warning", markup=False, timeout=15)

@@ -1,0 +1,104 @@
+"""Editing a description while the host's view and the estimate follow each key."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from rich.console import RenderableType
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical, VerticalScroll
+from textual.screen import ModalScreen
+from textual.widgets import TextArea
+
+from skilldoctor.errors import UserError
+from skilldoctor.evals.measurement import estimate
+from skilldoctor.hosts import claude_code
+from skilldoctor.hosts.faults import MAX_DESCRIPTION
+from skilldoctor.repair.editing import with_description
+from skilldoctor.repair.outcome import Comparison
+from skilldoctor.report.safe import safe
+from skilldoctor.report.terminal import triggers
+from skilldoctor.report.terminal.parts import ACCENT, BAD, BLANK, QUIET, grid, line
+from skilldoctor.report.terminal.scores import change
+from skilldoctor.skill.snapshot import Skill
+from skilldoctor.text import one_line
+from skilldoctor.tui.panes.base import trouble
+from skilldoctor.tui.widgets.text import Plain, keyed
+from skilldoctor.workspace.examination import Examination
+
+
+class DescriptionScreen(ModalScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+s,enter", "save", priority=True),
+        Binding("escape", "cancel", priority=True),
+    ]
+
+    def __init__(self, seen: Examination, start: Skill, where: str, save: Callable[[Skill], None]) -> None:
+        super().__init__()
+        if safe(start.description) != start.description:
+            raise UserError("this description holds a secret or a control character. The o key opens it in your editor")
+        self._seen, self._start, self._where, self._save = seen, start, where, save
+        self._area = TextArea(start.description, compact=True, highlight_cursor_line=False)
+        self._live, self._keys = Plain(), Plain()
+        self._warned = False
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog editor") as dialog:
+            dialog.border_title = line(f"The description of {self._start.name}")
+            yield from (self._area, VerticalScroll(self._live, can_focus=False), self._keys)
+
+    def on_mount(self) -> None:
+        self._area.move_cursor(self._area.document.end)
+        self.on_text_area_changed()
+
+    def on_text_area_changed(self) -> None:
+        self._warned = False
+        self._keys.show(keyed(f"`enter` saves to {self._where}   `esc` cancels"))
+        try:
+            self._live.show(*self._effects(self._edited()))
+        except UserError as error:
+            self._live.show(trouble(error.cause))
+
+    def action_save(self) -> None:
+        try:
+            if self._changed:
+                self._save(self._edited())
+        except UserError as error:
+            self._live.show(trouble(error))
+        else:
+            self.dismiss()
+
+    def action_cancel(self) -> None:
+        if self._changed and not self._warned:
+            self._warned = True
+            self._keys.show(keyed("Your edit is not saved. `esc` again drops it, and `enter` saves it."))
+        else:
+            self.dismiss()
+
+    @property
+    def _changed(self) -> bool:
+        return one_line(self._area.text) != self._start.description
+
+    def _edited(self) -> Skill:
+        if not self._area.text.strip():
+            raise UserError("Say what the skill does, and when to use it.")
+        return with_description(self._start, self._area.text) if self._changed else self._start
+
+    def _effects(self, skill: Skill) -> list[RenderableType]:
+        entry, length = claude_code.entry(skill), len(skill.description)
+        size = (f"  {length:,} of {MAX_DESCRIPTION:,} characters", BAD if length > MAX_DESCRIPTION else QUIET)
+        shown = line((entry.line, ACCENT)) if entry else line(("Nothing: the skill is not in the listing.", BAD))
+        rows: list[RenderableType] = [line(("What the model sees", "bold"), size), shown, BLANK]
+        if entry is None or self._seen.estimate is None:
+            return [*rows, line(("With prompts in an eval spec, an estimate would follow here.", QUIET))]
+        before = self._seen.estimate.measurement
+        now = estimate([tally.prompt for tally in before.tallies], entry, self._seen.rivals.everyone)
+        moved = Comparison(before, now)
+        open_ones = grid(columns=4)
+        for tally in sorted((tally for tally in now.tallies if not tally.right), key=lambda tally: not tally.wrong):
+            should = line(("should fire" if tally.prompt.should_trigger else "should not", QUIET))
+            open_ones.add_row(
+                triggers.mark(tally), should, line(f"{triggers.figure(tally):>4}"), triggers.prompt(tally, 90)
+            )
+        heading = line(("Estimate  ", "bold"), change(len(moved.gained), 0), " ", change(0, len(moved.lost)))
+        return [*rows, heading, triggers.in_short(now), open_ones]

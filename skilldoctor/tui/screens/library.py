@@ -1,0 +1,239 @@
+"""The library as a table to sort and filter, with who takes whose prompts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+from rich.console import RenderableType
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.screen import Screen
+from textual.widgets import Input
+
+from skilldoctor.checks.finding import Severity
+from skilldoctor.errors import UserError
+from skilldoctor.report.terminal import scores
+from skilldoctor.report.terminal.parts import ACCENT, BAD, BLANK, DOUBT, QUIET, line
+from skilldoctor.text import in_words, plural, shorten
+from skilldoctor.tui.panes.base import trouble
+from skilldoctor.tui.screens.help import HelpScreen
+from skilldoctor.tui.screens.main import MainScreen
+from skilldoctor.tui.widgets.rows import Rows
+from skilldoctor.tui.widgets.text import Plain, fitted, keyed
+from skilldoctor.workspace.events import Row
+
+MOST_DETAILS = 30
+
+_ABOUT = (
+    "Every skill in the folder. Recall is the local estimate on the skill's own spec, and `loses to` names the rivals "
+    "that would take its prompts. The filter matches names, grades, rules, rivals, and the words staged and unsafe."
+)
+_KEYS = (
+    ("enter", "Open the skill"),
+    ("s", "Sort by the next column. A click on a heading sorts too"),
+    ("r", "Reverse the order"),
+    ("/", "Filter"),
+    ("space", "Mark the skill for repair"),
+    ("f", "Repair the marked skills, or else all that are shown, under one budget"),
+    ("esc", "Go back"),
+)
+
+
+@dataclass(frozen=True)
+class _Column:
+    title: str
+    width: int
+    """Zero shares what is left."""
+    order: Callable[[Row], float | str]
+    """Worst first."""
+    cell: Callable[[Row], Text]
+
+
+def _count(row: Row, severity: Severity) -> int:
+    return row.card.count(severity) if row.card else 0
+
+
+def _tally(title: str, severity: Severity, style: str) -> _Column:
+    return _Column(
+        title, len(title) + 2, lambda r: -_count(r, severity), lambda r: line((str(_count(r, severity) or ""), style))
+    )
+
+
+def _name(row: Row) -> Text:
+    unsafe = row.card is not None and not row.card.gate_passed
+    return line(row.path.name, (" ●" if row.staged else "", ACCENT), (" unsafe" if unsafe else "", f"bold {BAD}"))
+
+
+def _grade(row: Row) -> Text:
+    return scores.grade(row.card) if row.card else line(("unread", BAD) if row.problem else ("…", QUIET))
+
+
+def _takers(row: Row) -> list[str]:
+    return list(dict.fromkeys(rival for rival, _ in row.taken))
+
+
+_COLUMNS = (
+    _Column("skill", 0, lambda r: r.path.name.casefold(), _name),
+    _Column("score", 11, lambda r: r.card.score if r.card else -1, _grade),
+    _tally("errors", Severity.ERROR, BAD),
+    _tally("warnings", Severity.WARNING, DOUBT),
+    _Column(
+        "recall",
+        8,
+        lambda r: 2 if r.recall is None else r.recall,
+        lambda r: line("" if r.recall is None else f"{r.recall:.0%}"),
+    ),
+    _Column("loses to", 0, lambda r: -len(r.taken), lambda r: line(in_words(_takers(r), 3))),
+)
+
+
+class LibraryScreen(Screen[None]):
+    AUTO_FOCUS = "Rows"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("s", "sort"),
+        Binding("r", "reverse"),
+        Binding("slash", "filter"),
+        Binding("space", "mark"),
+        Binding("f", "repair"),
+        Binding("question_mark", "help"),
+        Binding("escape,l", "back"),
+        Binding("q", "app.quit"),
+    ]
+
+    def __init__(self, main: MainScreen) -> None:
+        super().__init__()
+        self._main, self._session = main, main.session
+        self._order, self._reversed = 1, False
+        self._marked: set[Path] = set()
+        self._shown: list[Row] = []
+        self._title, self._heading, self._detail = Plain(id="title"), Plain(classes="heading"), Plain()
+        self._filter, self._rows = Input(placeholder="/  Filter", compact=True), Rows()
+
+    def compose(self) -> ComposeResult:
+        yield from (self._title, self._filter, self._heading, self._rows, VerticalScroll(self._detail, classes="page"))
+        yield Plain(
+            keyed("`enter` open  `s` sort  `/` filter  `space` mark  `f` repair  `?` help  `esc` back"), id="next"
+        )
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def redraw(self, *, to_top: bool = False) -> None:
+        session, words = self._session, self._filter.value.casefold().split()
+        here = None if to_top else self._current()
+        rows = (session.row(path) for path in session.paths)
+        kept = [row for row in rows if all(_matches(row, word) for word in words)]
+        shown = self._shown = sorted(kept, key=_COLUMNS[self._order].order, reverse=self._reversed)
+        cursor = next((index for index, row in enumerate(shown) if here and row.path == here.path), 0)
+        self._rows.fill(len(shown), lambda index, _: self._row(shown[index]), cursor)
+        waiting = len(session.paths) - sum(path in session.rows for path in session.paths)
+        counts = {"shown": len(shown) * bool(words), "marked": len(self._marked), "still to score": waiting}
+        facts = "".join(f" · {count} {said}" for said, count in counts.items() if count)
+        self._title.show(line((" skilldoctor  ", QUIET), (plural(len(session.paths), "skill"), "bold"), facts))
+        arrow = " ▲" if self._reversed else " ▼"
+        titles = [line(column.title + arrow * (index == self._order)) for index, column in enumerate(_COLUMNS)]
+        self._heading.show(line("   ", *map(fitted, titles, self._widths())))
+        self._describe()
+
+    def on_rows_moved(self) -> None:
+        self._describe()
+
+    def on_rows_chosen(self) -> None:
+        if row := self._current():
+            self.dismiss()
+            self._main.select(row.path)
+
+    def on_input_changed(self) -> None:
+        self.redraw(to_top=True)
+
+    def on_input_submitted(self) -> None:
+        self._rows.focus()
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self._heading:
+            edges = [3 + sum(self._widths()[: index + 1]) for index in range(len(_COLUMNS))]
+            self._sort_by(next((index for index, edge in enumerate(edges) if event.x < edge), len(edges) - 1))
+
+    def action_sort(self) -> None:
+        self._sort_by((self._order + 1) % len(_COLUMNS))
+
+    def action_reverse(self) -> None:
+        self._sort_by(self._order)
+
+    def action_filter(self) -> None:
+        self._filter.focus()
+
+    def action_mark(self) -> None:
+        if row := self._current():
+            self._marked ^= {row.path}
+            self._rows.action_move(1)
+            self.redraw()
+
+    async def action_repair(self) -> None:
+        from skilldoctor.tui.actions.running import fix_many
+
+        if paths := sorted(self._marked) or [row.path for row in self._shown]:
+            self.dismiss()
+            try:
+                await fix_many(self._main, paths)
+            except UserError as error:
+                self._main.complain(error)
+
+    def action_help(self) -> None:
+        self.app.push_screen(HelpScreen("Library", _ABOUT, _KEYS))
+
+    def action_back(self) -> None:
+        if self._filter.has_focus:
+            self._rows.focus()
+        else:
+            self.dismiss()
+
+    def _sort_by(self, column: int) -> None:
+        self._order, self._reversed = column, column == self._order and not self._reversed
+        self.redraw(to_top=True)
+
+    def _current(self) -> Row | None:
+        return self._shown[self._rows.cursor] if self._shown else None
+
+    def _widths(self) -> list[int]:
+        spare = self.size.width - 5 - sum(column.width for column in _COLUMNS)
+        name = min(44, spare * 3 // 5)
+        return [name, *(column.width or spare - name for column in _COLUMNS[1:])]
+
+    def _row(self, row: Row) -> Text:
+        cells = (
+            line(fitted(column.cell(row), width - 1), " ")
+            for column, width in zip(_COLUMNS, self._widths(), strict=True)
+        )
+        return line(("✓ " if row.path in self._marked else "  ", ACCENT), *cells)
+
+    def _describe(self) -> None:
+        row = self._current()
+        self._detail.show(*(self._about(row) if row else [line("No skill matches the filter.")]))
+
+    def _about(self, row: Row) -> list[RenderableType]:
+        session = self._session
+        rows: list[RenderableType] = [trouble(row.problem)] if row.problem else []
+        for rival, prompt in row.taken:
+            rows.append(line((f"Loses to {rival}: ", DOUBT), shorten(prompt, 100)))
+        for other in session.rows.values():
+            stolen = (prompt for rival, prompt in other.taken if rival == row.path.name)
+            rows += [line((f"Takes from {other.path.name}: ", DOUBT), shorten(prompt, 100)) for prompt in stolen]
+        own = [found for found in row.card.findings if found.severity is not Severity.NOTE] if row.card else []
+        rows += map(scores.headline, [*(found for found in session.findings if row.path in found.skills), *own])
+        where = line((row.card.skill.location if row.card else str(row.path), QUIET))
+        return [
+            where,
+            *(rows[:MOST_DETAILS] or [line("No error, no warning, and no rival in its way.") if row.card else BLANK]),
+        ]
+
+
+def _matches(row: Row, word: str) -> bool:
+    if row.card and len(word) == 1:
+        return word == row.card.grade.casefold()
+    rules = [found.rule for found in row.card.findings] if row.card else []
+    return word in " ".join([_name(row).plain, "staged" * row.staged, *_takers(row), *rules]).casefold()

@@ -1,0 +1,155 @@
+"""The main screen: scores above, tabs below, and the next step at the bottom."""
+
+from pathlib import Path
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container, Horizontal, Vertical
+from textual.screen import Screen
+
+from skilldoctor.errors import UserError
+from skilldoctor.report.safe import safe
+from skilldoctor.report.terminal.parts import ACCENT, bar, line
+from skilldoctor.tui.advice import next_step
+from skilldoctor.tui.keys import KEYS, perform
+from skilldoctor.tui.panes import TABS, make_pane
+from skilldoctor.tui.panes.base import BasePane
+from skilldoctor.tui.session import Session
+from skilldoctor.tui.widgets import header
+from skilldoctor.tui.widgets.bars import KeyBar, TabBar
+from skilldoctor.tui.widgets.rows import Rows
+from skilldoctor.tui.widgets.text import Plain, keyed
+from skilldoctor.workspace.workspace import Workspace
+
+WIDE = 120
+
+
+class MainScreen(Screen[None]):
+    AUTO_FOCUS = ""
+    HORIZONTAL_BREAKPOINTS = [(0, "-tiny"), (72, "-narrow"), (WIDE, "-wide")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *(Binding(key.key, f"do('{name}')", key.label, show=False, id=name) for name, key in KEYS.items() if key.key),
+        *(Binding(str(number), f"open_tab('{tab}')", show=False) for number, tab in enumerate(TABS, 1)),
+        Binding("left", "turn(-1)", show=False),
+        Binding("right", "turn(1)", show=False),
+        Binding("pagedown", "page(1)", show=False, priority=True),
+        Binding("pageup", "page(-1)", show=False, priority=True),
+        Binding("escape", "back", show=False),
+    ]
+
+    def __init__(self, workspace: Workspace, session: Session) -> None:
+        super().__init__()
+        self.workspace, self.session = workspace, session
+        self.tab = TABS[0]
+        self.panes = {self.tab: make_pane(self.tab)}
+        self.skills = Rows(id="skills")
+        self._texts = {name: Plain(id=name) for name in ("title", "pillars", "firing", "next")}
+        self._tabs, self._keys = TabBar(), KeyBar()
+        self._stack = Vertical(self._tabs, self.pane, id="tabs")
+
+    @property
+    def pane(self) -> BasePane:
+        return self.panes[self.tab]
+
+    def compose(self) -> ComposeResult:
+        yield self._texts["title"]
+        with Container(id="body"):
+            yield self.skills
+            yield Horizontal(self._texts["pillars"], self._texts["firing"], id="scores")
+            yield self._stack
+        yield self._texts["next"]
+        yield self._keys
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def redraw(self) -> None:
+        session, view = self.session, self.session.view
+        self.redraw_skills()
+        self._texts["title"].show(header.title(session, self.app.size.width))
+        self._texts["pillars"].show(*header.pillars(view, 20 if self.app.size.width >= WIDE else 10))
+        self._texts["firing"].show(*header.firing(view))
+        count = len(view.card.findings) if view.card and not view.problem else 0
+        self._tabs.draw(self.tab, {"findings": str(count or ""), "fix": "●" if view.preview else ""})
+        self._keys.draw([(name, key) for name, key in KEYS.items() if key.shown(session, self.tab)])
+        self.redraw_progress()
+        self.pane.show(session)
+        if (self.focused is None or not self.focused.display) and view.card:
+            self._focus_first()
+
+    def redraw_skills(self) -> None:
+        session = self.session
+        self.set_class(len(session.paths) > 1, "-library")
+        cursor = session.paths.index(session.selected) if session.selected in session.paths else 0
+        self.skills.fill(len(session.paths), lambda index, width: header.skill_row(session, index, width), cursor)
+
+    def redraw_progress(self) -> None:
+        self._texts["next"].show(self._status())
+
+    async def action_do(self, name: str) -> None:
+        try:
+            await perform(name, self)
+        except UserError as error:
+            self.complain(error)
+
+    async def action_open_tab(self, tab: str) -> None:
+        self.pane.display = False
+        self.tab = tab
+        if tab not in self.panes:
+            self.panes[tab] = make_pane(tab)
+            await self._stack.mount(self.pane)
+        self.pane.display = True
+        self.redraw()
+        self.pane.enter()
+
+    async def action_turn(self, by: int) -> None:
+        await self.action_open_tab(TABS[(TABS.index(self.tab) + by) % len(TABS)])
+
+    def action_page(self, by: int) -> None:
+        page = self.pane.page
+        if isinstance(self.focused, Rows) and not page.max_scroll_y:
+            self.focused.action_move(by * self.focused.size.height)
+        else:
+            page.scroll_relative(y=by * max(1, page.size.height - 2), animate=False)
+
+    def action_back(self) -> None:
+        if self.session.running:
+            self.workers.cancel_group(self, "job")
+        elif self.focused and self.focused.check_consume_key("a", "a"):
+            self.pane.enter()
+        else:
+            self._focus_first()
+
+    def action_reread(self) -> None:
+        self.workspace.refresh(self.session.view.path)
+
+    def select(self, path: Path) -> None:
+        self.session.selected = path
+        self.workspace.select(path)
+        self.redraw()
+
+    def on_rows_moved(self, event: Rows.Moved) -> None:
+        if self.focused is self.skills and event.index < len(self.session.paths):
+            self.select(self.session.paths[self.skills.cursor])
+
+    def on_rows_chosen(self) -> None:
+        self.pane.enter()
+
+    def complain(self, problem: object) -> None:
+        said = safe(problem)
+        self.notify(said[:1].upper() + said[1:] if said[:1] != "/" else said, severity="error", markup=False, timeout=8)
+
+    def _focus_first(self) -> None:
+        if len(self.session.paths) > 1 and not self.has_class("-zoomed"):
+            self.skills.focus()
+        else:
+            self.pane.enter()
+
+    def _status(self) -> Text:
+        if self.session.running is None:
+            return keyed(next_step(self.session, self.tab))
+        now = self.session.running.progress
+        count = line(" ", bar(now.done / now.total, 12, ACCENT), f" {now.done}/{now.total}") if now.total else line("…")
+        return line(now.doing, count, "  ", keyed("`esc` cancels"))

@@ -1,0 +1,64 @@
+"""The top of the main screen: where you are, the scores, and the skills to choose from."""
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from skilldoctor.report.terminal import scores
+from skilldoctor.report.terminal.parts import ACCENT, BAD, DOUBT, GOOD, QUIET, line, money, sparkline
+from skilldoctor.tui.session import Session, View
+from skilldoctor.tui.widgets.text import fitted
+
+TREND = 12
+
+
+def title(session: Session, width: int) -> Text:
+    view = session.view
+    state = ("✖ cannot read", BAD) if view.problem or session.problem else ("● watching", GOOD)
+    left = line((" skilldoctor  ", QUIET), (view.card.skill.name if view.card else view.path.name, "bold"), "  ", state)
+    backend = "local estimate" if session.backend == "local" else session.backend
+    facts = [view.card and f"{view.card.rubric} rubric", backend, money(session.spent)]
+    while len(right := " · ".join(filter(None, facts)) + " ") + left.cell_len > width - 2 and facts:
+        facts.pop(0)
+    return line(fitted(left, width - len(right)), (right, QUIET))
+
+
+def pillars(view: View, bar_width: int) -> list[RenderableType]:
+    if view.card is None:
+        return [line(("No scores" if view.problem else "Reading…", QUIET))]
+    moved = scores.change(view.card.score, view.earlier.score if view.earlier else None)
+    past = view.explained.history.scores[-TREND:] if view.explained else []
+    first = line(scores.grade(view.card), " ", moved, " ", (sparkline(past) if len(past) > 1 else "", ACCENT))
+    if view.problem:
+        first += line((" stale", f"bold {DOUBT}"))
+    elif not view.card.gate_passed:
+        first += line((" security gate: fail", f"bold {BAD}"))
+    else:
+        first += line((" capped" if view.card.capped_by else " from the files", BAD if view.card.capped_by else QUIET))
+    return [first, scores.pillars(view.card, view.earlier, bar_width)]
+
+
+def firing(view: View) -> list[RenderableType]:
+    seen = view.examination
+    if seen is None:
+        return [line("")]
+    if seen.spec_problem:
+        return [line(("The eval spec cannot be read", BAD))]
+    if seen.estimate is None:
+        return [line(("No prompts to test it on" if seen.subject.entry else "Not offered to the model", QUIET))]
+    from skilldoctor.report.terminal.triggers import in_short
+
+    if view.measured and not view.measured_is_stale:
+        return [line((f"Measured on {view.measured.bill.model}", QUIET)), in_short(view.measured.measurement)]
+    stale = ", measurement is stale" if view.measured else ""
+    draft = " on a draft" if seen.subject.spec.draft else ""
+    return [line((f"Estimated{draft}", QUIET), (stale, DOUBT)), in_short(seen.estimate.measurement)]
+
+
+def skill_row(session: Session, index: int, width: int) -> Text:
+    path = session.paths[index]
+    row, view = session.row(path), session.view if path == session.selected else None
+    card, problem = (view.card or row.card, view.problem) if view else (row.card, row.problem)
+    staged = bool(view.preview) if view and view.examination else row.staged
+    grade = line(("✖", BAD)) if problem else scores.grade(card) if card else line(("…", QUIET))
+    tail = line(("● " if staged else "", ACCENT), fitted(grade, max(5, grade.cell_len), right=True))
+    return line(fitted(line(path.name), width - tail.cell_len - 2), " ", tail)

@@ -1,0 +1,189 @@
+"""An open skill or library. It follows the disk on threads of its own, and reports through events."""
+
+import contextlib
+import os
+import threading
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from skilldoctor.errors import UserError
+from skilldoctor.skill.discovery import require_skills, whole_skill
+from skilldoctor.skill.load import load
+from skilldoctor.skill.snapshot import Skill
+from skilldoctor.workspace.events import Event, Explained, Failed, Listed, Scored
+from skilldoctor.workspace.settings import SETTINGS_FILE, Flags, Settings, load_settings
+from skilldoctor.workspace.survey import Survey
+from skilldoctor.workspace.watcher import Interest, changes, interest_in
+
+if TYPE_CHECKING:
+    from skilldoctor.workspace.subjects import Opener
+
+# An editor that deletes or empties a file before it writes gets this long to finish.
+SETTLE_SECONDS = 0.2
+
+
+class Workspace:
+    def __init__(self, roots: Sequence[Path], flags: Flags | None = None) -> None:
+        self.roots = [whole_skill(Path(os.path.abspath(root))) for root in roots]
+        self.flags = dict(flags or {})
+        self._paths: tuple[Path, ...] = ()
+        self._selected: Path | None = None
+        self._emit: Callable[[Event], None] = lambda _: None
+        self._stop, self._stale, self._moved, self._idle = (threading.Event() for _ in range(4))
+        self._survey = Survey(self.flags, self.opener, self._idle, self._stop)
+        self._openers: dict[tuple[str, ...], Opener] = {}
+        self._library = Interest(frozenset())
+        self._own_files: frozenset[Path] = frozenset()
+        self._threads: list[threading.Thread] = []
+
+    def start(self, emit: Callable[[Event], None]) -> None:
+        """`emit` is called on other threads."""
+        self._emit = emit
+        self._moved.set()
+        self._stale.set()
+        self._spawn(self._follow)
+
+    def stop(self) -> None:
+        for event in (self._stop, self._stale, self._idle):
+            event.set()
+        self._survey.wake()
+        for thread in self._threads:
+            thread.join(timeout=2)
+
+    def select(self, path: Path) -> None:
+        self._selected = path
+        self._stale.set()
+
+    def refresh(self, *paths: Path) -> None:
+        """Read the selected skill again, and these others too."""
+        for opener in list(self._openers.values()):
+            for path in paths:
+                opener.forget(path)
+        self._survey.add(paths)
+        self._stale.set()
+
+    def choose(self, **flags: object) -> None:
+        """Change settings for as long as the workspace is open."""
+        self.flags.update(flags)
+        self.refresh(*self._paths)
+
+    def settings(self, path: Path) -> Settings:
+        return load_settings(path, self.flags)
+
+    def opener(self, settings: Settings) -> "Opener":
+        from skilldoctor.workspace.subjects import Opener
+
+        return self._openers.setdefault(settings.specs, Opener(settings.specs))
+
+    def _spawn(self, work: Callable[[], None]) -> None:
+        self._threads.append(threading.Thread(target=work, daemon=True))
+        self._threads[-1].start()
+
+    def _follow(self) -> None:
+        first = True
+        while self._stale.wait() and not self._stop.is_set():
+            self._idle.clear()
+            self._stale.clear()
+            if self._moved.is_set():
+                self._moved.clear()
+                self._discover()
+            if first:
+                self._start_watching()
+            if path := self._selected:
+                try:
+                    self._examine(path, first)
+                except UserError as error:
+                    self._emit(Failed(path, error))
+                except Exception as error:  # The app has to outlive a fault of ours on one strange file.
+                    self._emit(Failed(path, UserError(f"skilldoctor itself failed on this skill: {error!r}", path)))
+            if first:
+                self._spawn(lambda: self._survey.run(self._emit, self.roots))
+            first = False
+            self._idle.set()
+
+    def _discover(self) -> None:
+        found: list[Path] = []
+        problem = None
+        for root in self.roots:
+            try:
+                found += require_skills(root)
+            except UserError as error:
+                problem = error
+        # A skill whose folder has gone stays open, so that it recovers when the folder is back.
+        paths = tuple(found) or (self._paths if len(self._paths) == 1 else ())
+        new = [path for path in paths if path not in self._paths]
+        self._paths, self._openers = paths, {}
+        if self._selected not in paths:
+            self._selected = paths[0] if paths else None
+        self._library = interest_in(self.roots, found)
+        self._survey.cover(paths)
+        self._survey.add(new)
+        self._emit(Listed(paths, self._selected, None if paths else problem))
+
+    def _examine(self, path: Path, first: bool) -> None:
+        from skilldoctor.workspace.scan import check_skill
+
+        skill, settings = _settled(path), self.settings(path)
+        card = check_skill(skill, settings)
+        if first:
+            self._emit(Scored(path, card, settings, None))
+        from skilldoctor.evals.specs import spec_locations
+        from skilldoctor.workspace.examination import examine
+
+        opener = self.opener(settings)
+        seen = examine(skill, opener)
+        self._emit(Scored(path, card, settings, seen))
+        specs = spec_locations(skill.path, skill.name, opener.spec_folders)
+        beside = [path.parent, *(neighbour.file for neighbour in seen.subject.neighbours[:100])]
+        self._own_files = frozenset([skill.file, *specs, *(beside if len(self._paths) == 1 else ())])
+        # Let the screen draw the scores before anything else competes with it.
+        if not self._stale.wait(0.05):
+            self._explain(Scored(path, card, settings, seen))
+
+    def _explain(self, scored: Scored) -> None:
+        from skilldoctor.backends.choice import Choice, resolve
+        from skilldoctor.repair.why import diagnose
+        from skilldoctor.workspace import history
+
+        assert scored.examination
+        settings, past = scored.settings, history.History()
+        history.record([(scored.card, settings)])
+        with contextlib.suppress(UserError):
+            past = history.history_of(scored.path, settings)
+        diagnosis = diagnose(scored.examination.subject, model=settings.model)
+        backend = resolve(Choice(settings.backend, provider=settings.provider))
+        self._emit(Explained(scored.path, diagnosis, past, backend))
+
+    def _start_watching(self) -> None:
+        saves = changes(lambda: replace(self._library, files=self._library.files | self._own_files), self._stop)
+
+        def watch() -> None:
+            for changed in saves:
+                self._notice(changed)
+
+        self._spawn(watch)
+
+    def _notice(self, changed: set[Path]) -> None:
+        known = set(self._paths)
+        owners = {path: next((each for each in (path, *path.parents) if each in known), None) for path in changed}
+        touched = {owner for owner in owners.values() if owner}
+        outside = [path for path, owner in owners.items() if owner is None]
+        gone = [path for path in touched if not os.path.lexists(path / "SKILL.md") and not os.path.isfile(path)]
+        if gone:
+            time.sleep(SETTLE_SECONDS)
+        if gone or outside:
+            self._moved.set()
+        if any(path.name == SETTINGS_FILE or path in self._library.folders for path in outside):
+            touched = known
+        self.refresh(*touched)
+
+
+def _settled(path: Path) -> Skill:
+    with contextlib.suppress(UserError):
+        if (skill := load(path)).main.data:
+            return skill
+    time.sleep(SETTLE_SECONDS)
+    return load(path)
