@@ -20,7 +20,7 @@ VERDICTS = {
     "invoice-chaser": Verdict.REPAIRED,
     "laptop-setup": Verdict.HEALTHY,
     "meeting-minutes": Verdict.UNPROVEN,
-    "release-notes": Verdict.HEALTHY,
+    "release-writer": Verdict.HEALTHY,
     "sql-tuner": Verdict.UNPROVEN,
 }
 

@@ -1,4 +1,4 @@
-skill_path: ../demo/release-notes
+skill_path: ../demo/release-writer
 
 trigger:
   positive:
