@@ -1,0 +1,1 @@
+"""Self-contained HTML pages. A template extends `base.html`, and `environment.render` fills it."""

@@ -1,0 +1,1 @@
+unused-ignore: 删除这条注释。

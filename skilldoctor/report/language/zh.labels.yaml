@@ -1,0 +1,1 @@
+"Made by skilldoctor {version}": "由 skilldoctor {version} 生成"
