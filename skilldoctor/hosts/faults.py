@@ -96,7 +96,7 @@ def _name_faults(name: str, skill: Skill) -> dict[Fault, bool]:
 
 def _structure(file: File) -> Fault | None:
     matter = file.frontmatter
-    if file.is_binary or file.is_utf16:
+    if file.is_utf16 or (file.is_binary and not matter.opening):
         return Fault.NOT_TEXT
     if matter.opening is None:
         return Fault.NO_FRONTMATTER

@@ -5,6 +5,7 @@ python tests/benchmarks/findings.py FOLDER... [--sample 100 --seed 1] [--rule ID
 
 import argparse
 import random
+import sys
 import time
 from collections import Counter
 from pathlib import Path
@@ -25,7 +26,7 @@ def audit_all(folders):
         try:
             skill = load(path)
         except UserError as error:
-            print(error)
+            print(error, file=sys.stderr)
             continue
         started = time.process_time()
         findings = audit(skill, selection).findings

@@ -20,9 +20,11 @@ LINK = "Read [this](rye.md)."
         (example(extra="version: 1\n"), (), ["note"]),
         (example(extra="version: 1\n"), ("claude-ai",), ["error"]),
         (example(extra="version: 1\n"), ("codex",), []),
+        (example(extra="licence: MIT\n"), (), ["warning"]),
+        (example(extra="licence: MIT\n"), ("claude-ai",), ["error"]),
         (example(LINK), ("codex",), ["error"]),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_severity_follows_the_hosts(source, hosts, severities):
     assert [found.severity for found in findings(make(source), hosts=hosts)] == severities

@@ -16,7 +16,7 @@ from skilldoctor.hosts.faults import MAX_DESCRIPTION, TAG, Fault, description, f
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.text import estimate_tokens, plural, shorten
 
-_SHORT_TOKENS = 15
+_SHORT_TOKENS, _SHORT_WORDS = 15, 9
 # From here on a description names enough particulars to be matched, even if it never says "when".
 _FULL_TOKENS = 50
 _TRIGGER_KEYS = ("triggers", "trigger", "trigger_phrases", "trigger-phrases", "use_when", "use-when", "activation")
@@ -61,7 +61,12 @@ _EMPTY_WORDS = frozenset(
         "provides support supports process processes processing various general purpose generic common misc useful "
         "stuff thing things something task tasks job jobs data file files document documents content code project "
         "projects operations kinds kind sorts variety wide range powerful comprehensive simple great best better good "
-        "make makes get gets done easier different productivity workflow workflows efficiently"
+        "make makes get gets done easier different productivity workflow workflows efficiently "
+        "guidance guide advice tips information info features functionality capabilities situations cases scenarios "
+        "problems issues requests questions topics areas everyday daily basic advanced several multiple lots number "
+        "practices robust versatile flexible amazing smart solution solutions offers enables allows lets improve "
+        "improves perform performs as if they them their like such so applicable required requested asked ask me my "
+        "claude agent ai assisting handling managing providing dealing doing whatever anything everything about"
     )
 )
 _FIRST_PERSON = re.compile(r"(?:^|[.!] )(I(?: can| will| help| am|'ll|'m)\b|You can use (?:me|this)\b)")
@@ -89,7 +94,9 @@ def _is_vague(skill: Skill) -> bool:
 
 
 def _is_short(skill: Skill) -> bool:
-    return 0 < estimate_tokens(_pitch(skill)) < _SHORT_TOKENS
+    text = _pitch(skill)
+    few_words = text.isascii() and len(text.split()) < _SHORT_WORDS
+    return bool(text) and (few_words or estimate_tokens(text) < _SHORT_TOKENS)
 
 
 def _is_full(skill: Skill) -> bool:

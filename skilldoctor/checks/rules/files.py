@@ -55,7 +55,10 @@ def bad_encoding(skill: Skill) -> Iterator[Hit]:
     for file in skill.files:
         if not (file.is_markdown or file.suffix in (".txt", ".rst") or language(file)) or is_sample(file):
             continue
-        if file.is_utf16 or file.is_binary:
+        if file.is_binary and is_text(file):
+            start = file.text.index("\0")
+            yield at(file, Span(start, start + 1), "A NUL byte stands here", help="Delete it.")
+        elif file.is_utf16 or file.is_binary:
             if file is not skill.main:
                 yield Hit(
                     "This file is saved as UTF-16" if file.is_utf16 else "This file holds binary data", 1, file.path

@@ -68,6 +68,10 @@ def missing_frontmatter(skill: Skill) -> Iterator[Hit]:
     if Fault.NO_FRONTMATTER not in faults(skill):
         return
     hosts = broken_by(Fault.NO_FRONTMATTER)
+    if skill.main.text.startswith("---\r") and "\n" not in skill.main.text[:5]:
+        message = "The lines end in a bare CR, which hosts do not take for a line break, so no frontmatter is found"
+        yield Hit(message, 1, help="Save the file with LF line endings.", hosts=hosts)
+        return
     if stray := re.search(r"(?m)^[ \t]{0,8}description:", skill.main.text[:2000]):
         line = skill.main.positions.line(stray.start())
         message = f"The file does not open with a `---` line, so the description on line {line} is not read"
@@ -183,6 +187,7 @@ def _explain(field: Field, text: str) -> tuple[str, str] | None:
     help=_QUOTE,
     bad=example(description="Converts needle sizes such as US #7. Use when the user asks which needles to buy."),
     good=example(description='"Converts needle sizes such as US #7. Use when the user asks which needles to buy."'),
+    weight=2,
 )
 def description_cut_by_yaml(skill: Skill) -> Iterator[Hit]:
     """In an unquoted value ` #` starts a comment, and a leading `&` or `!` a tag. The words are lost in silence."""
@@ -204,6 +209,7 @@ def description_cut_by_yaml(skill: Skill) -> Iterator[Hit]:
     help="Write a dash or a comma instead of `---`. Quotes do not help.",
     bad=example(description="Scales bread recipes --- use when the user wants more loaves."),
     good=example(),
+    weight=2,
 )
 def dashes_in_frontmatter(skill: Skill) -> Iterator[Hit]:
     """Claude Code ends the frontmatter at the first `---`, even in the middle of a line."""

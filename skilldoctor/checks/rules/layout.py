@@ -24,7 +24,8 @@ def is_sample(file: File) -> bool:
 
 
 def is_text(file: File) -> bool:
-    return not file.problem and not file.is_binary
+    # One stray NUL does not stop a host from reading a file that opens with frontmatter.
+    return not file.problem and (not file.is_binary or file.data.startswith(b"---"))
 
 
 class Layout:

@@ -1,7 +1,5 @@
 """What comes with Python and Node, and the packages whose modules go by another name."""
 
-import re
-
 # Modules of other Python releases than the one that runs us, and of the installer.
 PYTHON_EXTRAS = frozenset({"annotationlib", "compression", "distutils", "imp", "cgi", "pip", "setuptools"})
 
@@ -38,7 +36,7 @@ _BROUGHT_BY = {
     "grpc": ("google-cloud",),
     "botocore": ("boto3",),
 }
-_COMMON = frozenset({"requests", "yaml", "openpyxl", "docx", "pptx", "click", "rich", "dotenv", "jinja2"})
+COMMON = frozenset({"requests", "yaml", "openpyxl", "docx", "pptx", "click", "rich", "dotenv", "jinja2"})
 
 
 def names_of(module: str) -> tuple[str, ...]:
@@ -47,12 +45,4 @@ def names_of(module: str) -> tuple[str, ...]:
 
 
 def is_well_known(module: str) -> bool:
-    return module in _PACKAGES or module in _BROUGHT_BY or module in _COMMON | FOUNDATIONS
-
-
-def installs_beyond_basics(declarations: str) -> bool:
-    """Whether some package is installed that might bring the foundations with it."""
-    installed = re.findall(
-        r"(?m)(?:pip3? install|uv add|conda install)(?: -\S+)* \W?([a-z][\w-]*)|^([\w-]+)[>=~]=", declarations
-    )
-    return any("".join(name).removeprefix("python-").replace("pyyaml", "yaml") not in _COMMON for name in installed)
+    return module in _PACKAGES or module in _BROUGHT_BY or module in COMMON | FOUNDATIONS

@@ -17,6 +17,7 @@ from skilldoctor.skill.spans import Span
 from skilldoctor.text import shorten
 
 _MOST = 1000
+_MANY_WORDS = 30  # Arguments seldom run longer.
 _INSTALLED = re.compile(r"skills?/(?:user/|public/)?([\w.-]{1,80})/([\w./-]{1,200})")
 _HOST_FOLDER = re.compile(
     r"[^\s`\"'(=]*(?:\.(?:claude|agents|codex|cursor|gemini|copilot|github|opencode|openclaw|clawdbot)(?:/workspace)?"
@@ -134,7 +135,7 @@ def dollar_digit(skill: Skill) -> Iterator[Hit]:
 
 def _harm(found: re.Match[str]) -> Severity:
     """Release 2.1.129 drops every `$` and number. 2.1.358 replaces only a whole number for which it has an argument."""
-    if len(found[1]) > 2 or "," in found[2]:
+    if int(found[1]) > _MANY_WORDS or "," in found[2]:
         return Severity.NOTE
     return Severity.ERROR if len(found[0]) == 2 else Severity.WARNING
 

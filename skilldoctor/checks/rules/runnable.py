@@ -167,6 +167,9 @@ def undeclared_dependency(skill: Skill) -> Iterator[Hit]:
         standard = sys.stdlib_module_names | packages.PYTHON_EXTRAS if python else packages.NODE_MODULES
         needed = {need.module: need for need in scripts.imports(file) if need.module not in standard}
         missing = [need for name, need in needed.items() if name not in seen and not _provided(skill, file, name)]
+        # Whatever scientific package the script is built on brings these with it.
+        if needed.keys() - packages.FOUNDATIONS - _own_modules(skill) - packages.COMMON:
+            missing = [need for need in missing if need.module not in packages.FOUNDATIONS]
         if missing and _is_used(skill, file):
             seen.update(needed)
             names = in_words([f"`{need.module}`" for need in missing])
@@ -183,8 +186,6 @@ def _is_used(skill: Skill, file: File) -> bool:
 def _provided(skill: Skill, file: File, module: str) -> bool:
     # After a change to the search path, a module may come from anywhere.
     if module in _own_modules(skill) or (b"sys.path" in file.data and not packages.is_well_known(module)):
-        return True
-    if module in packages.FOUNDATIONS and packages.installs_beyond_basics(_declarations(skill)):
         return True
     return any(name in _declarations(skill) for name in packages.names_of(module))
 

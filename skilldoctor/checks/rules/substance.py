@@ -9,7 +9,7 @@ from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
 from skilldoctor.checks.rules.common import BODY, and_more, around, at, example, prose
 from skilldoctor.checks.rules.layout import is_text
-from skilldoctor.skill.snapshot import Skill
+from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
 from skilldoctor.text import estimate_tokens, one_line, shorten
 
@@ -19,6 +19,7 @@ _WRITE = "Write the steps that the agent would not take without this skill."
 
 _MARKER = re.compile(
     r"\[(?:TODO|TBD|FIXME)\b[^\[\]\n]{0,600}\](?!\()|(?:TODO|FIXME|TBD):[^\n]{0,200}|[Ll]orem ipsum dolor"
+    r"|(?:TODO|TBD)\.?(?=\r?\n|\Z)"
     r"|\[(?:Add|Insert|Describe|Replace|Write|Fill in|Your)\b[^\[\]\n]{0,200}(?:here|skill"
     r"|instructions)[^\[\]\n]{0,200}\](?!\()"
 )
@@ -77,7 +78,13 @@ def _markers(skill: Skill) -> list[Span]:
     if not any(word in file.text for word in ("TODO", "TBD", "FIXME", "ipsum", "here]", "skill]", "instructions")):
         return []
     spans = (Span(*found.span()) for found in islice(_MARKER.finditer(prose(file)), 1000))
-    return [span for span in spans if re.fullmatch(r"[\s#>*_\d.+-]*|.*<!--\s*", around(file, span)[0])]
+    return [span for span in spans if _opens_a_line(file, span)]
+
+
+def _opens_a_line(file: File, span: Span) -> bool:
+    before = around(file, span)[0]
+    # The bare word may well be a heading, or one of a list of states.
+    return not before if span.end - span.start < 6 else bool(re.fullmatch(r"[\s#>*_\d.+-]*|.*<!--\s*", before))
 
 
 def _is_template(skill: Skill) -> bool:

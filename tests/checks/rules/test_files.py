@@ -27,7 +27,8 @@ READ = "Read [the limits](references/salt.md).\n\n"
         ("- `references/rye.md`: sourdough", "missing-file"),
         ("Open $HOME/.codex/skills/example/references/salt.md.", "hardcoded-install-path"),
         ("Open C:\\Users\\mwhitlock\\recipes.", "personal-path"),
-        ("A loaf costs $250.", "dollar-digit"),
+        ("## Rye\n\nTBD", "leftover-placeholder"),
+        ("A loaf costs $25.", "dollar-digit"),
         ("```bash\nawk '{print $2}' recipe\n```", "dollar-digit"),
         ("Write `` !`date` `` to get the day.", "bang-backtick"),
         ("```markdown\n```bash\nls\n```\n```\n\nBake.", "unclosed-fence"),
@@ -50,7 +51,7 @@ def test_a_fault_in_the_body(body, rule):
         "Keep state in ~/.claude/skills/example/state.json.",
         "Open /Users/yourname/recipes or https://example.com/home/mwhitlock/a.",
         "Today is !`date`. Mark errors such as `#REF!` and `#DIV/0!`.",
-        "Run `gh pr view $0`. It costs \\$5, or $5k a year.",
+        "Run `gh pr view $0`. It costs \\$5, or $5k a year, or $1,200.",
         "<good>\n```python\nx = 1\n\ny = 2\n```\n</good>",
         "Leave each TODO: comment in the recipe alone.",
     ],
@@ -77,6 +78,12 @@ def test_links_in_references_and_nested_skills_start_from_their_own_folders():
     files = {"rye/SKILL.md": example("[a](notes/a.md)"), "rye/notes/a.md": "[b](notes/a.md) [c](<no such.md>)"}
     (found,) = findings(make(example("[rye](rye/SKILL.md)"), files), "broken-link")
     assert (found.file, found.severity) == ("rye/notes/a.md", "warning")
+
+
+def test_a_path_may_lead_to_the_top_of_the_plugin():
+    source = example("Read `references/rye.md`.")
+    assert alarms(make(source, plugin=frozenset({"skills"}))) == ["missing-file"]
+    assert alarms(make(source, plugin=frozenset({"skills", "references"}))) == []
 
 
 def test_samples_may_be_broken():

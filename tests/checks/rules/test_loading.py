@@ -15,6 +15,8 @@ from tests.support import write_skill
         (example().encode("utf-16-be"), "not-utf8-text"),
         (bytes(range(256)) * 4, "not-utf8-text"),
         (example("Café.").encode("latin-1"), "bad-encoding"),
+        (example("Knead.\0"), "bad-encoding"),
+        (example().replace("\n", "\r"), "missing-frontmatter"),
         ("<!-- generated -->\n" + example(), "late-frontmatter"),
         (example().removeprefix("---\n"), "missing-frontmatter"),
         (example().replace("\n---\n", "\n...\n"), "unclosed-frontmatter"),
