@@ -34,6 +34,10 @@ class Tally:
         return self.answer is not Answer.UNSURE and not self.right
 
     @property
+    def leans_to_fire(self) -> bool:
+        return (self.probability or 0) >= 0.5
+
+    @property
     def right_runs(self) -> Count:
         return Count(self.fired if self.prompt.should_trigger else self.runs - self.fired, self.runs)
 
@@ -76,7 +80,7 @@ class Measurement:
         return replace(self, tallies=tuple(pooled.values()))
 
     def _fires(self, tally: Tally) -> int:
-        return int((tally.probability or 0) >= 0.5) if self.estimated else tally.fired
+        return int(tally.leans_to_fire) if self.estimated else tally.fired
 
     def _rate(self, tallies: Sequence[Tally]) -> Rate:
         """n counts prompts, because runs of one prompt say little about the next prompt."""

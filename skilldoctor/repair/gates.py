@@ -37,6 +37,7 @@ def flaw(candidate: Skill, current: Skill) -> str | None:
     if set("<>") & (set(text) - set(current.description)):
         return "it holds angle brackets, which some hosts reject"
     known = {finding.rule for finding in audit(current, _LINTED).findings}
+    known.add("triggers-out-of-sight")  # Whether a text draws the prompts is for the measurement to say.
     new = (f for f in audit(candidate, _LINTED).findings if f.rule not in known and f.severity is not Severity.NOTE)
     return next((f"it breaks the rule {finding.rule}: {finding.message}" for finding in new), None)
 
@@ -56,7 +57,7 @@ def p_of_gain(comparison: Comparison) -> float:
 
 def mended(comparison: Comparison) -> int:
     """For estimates: sure mistakes that now lean the right way, less new sure mistakes."""
-    cured = sum(old.wrong and _leans_right(new) for old, new in comparison.pairs)
+    cured = sum(old.wrong and new.leans_to_fire == new.prompt.should_trigger for old, new in comparison.pairs)
     return cured - sum(new.wrong and not old.wrong for old, new in comparison.pairs)
 
 
@@ -65,10 +66,6 @@ def separation(tallies: Sequence[Tally]) -> float:
     sides = [[t.probability or 0 for t in tallies if t.prompt.should_trigger == side] for side in (True, False)]
     wanted, unwanted = (sum(side) / len(side) if side else 0 for side in sides)
     return (wanted + 1 - unwanted) / 2
-
-
-def _leans_right(tally: Tally) -> bool:
-    return ((tally.probability or 0) >= 0.5) == tally.prompt.should_trigger
 
 
 def _worse(pairs: Sequence[tuple[Tally, Tally]], estimated: bool) -> bool:

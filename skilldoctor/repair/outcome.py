@@ -31,11 +31,11 @@ class Comparison:
 
     @property
     def gained(self) -> list[tuple[Tally, Tally]]:
-        return [(old, new) for old, new in self.pairs if _standing(new) > _standing(old)]
+        return [(old, new) for old, new in self.pairs if _flip(old, new) > 0]
 
     @property
     def lost(self) -> list[tuple[Tally, Tally]]:
-        return [(old, new) for old, new in self.pairs if _standing(new) < _standing(old)]
+        return [(old, new) for old, new in self.pairs if _flip(old, new) < 0]
 
 
 @dataclass(frozen=True)
@@ -59,5 +59,8 @@ class Outcome:
     p_value: float | None = None
 
 
-def _standing(tally: Tally) -> int:
-    return tally.right - tally.wrong
+def _flip(old: Tally, new: Tally) -> int:
+    """Positive for the better. A move between two unsure answers, or on one side of a half, is no flip."""
+    if old.probability is None or new.probability is None or old.leans_to_fire == new.leans_to_fire:
+        return 0
+    return (new.right - new.wrong) - (old.right - old.wrong)

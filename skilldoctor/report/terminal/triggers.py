@@ -14,6 +14,8 @@ from skilldoctor.text import in_words, plural, shorten
 
 SIDES = {True: "Should fire", False: "Should not fire"}
 
+_SENTENCES = ("Fires on {} that it should", "and on {} that it should not")
+
 
 def evaluation(result: Evaluation) -> RenderableType:
     seen = result.measurement
@@ -62,16 +64,18 @@ def notes(result: Evaluation) -> list[str]:
     return [*said, *spec.notes]
 
 
-def in_short(seen: Measurement) -> Text:
+def in_short(seen: Measurement, *, narrow: bool = False) -> Text:
     """Counts of prompts, for a glance."""
+    sentences = ("{}\n  that should", "{}\n  that shouldn't") if narrow else _SENTENCES
     made = Text()
-    for side, words in ((True, "Fires on {} that it should"), (False, "and on {} that it should not")):
+    for side, words in zip(SIDES, sentences, strict=True):
         tallies = seen.side(side)
         fires, unsure = (sum(tally.answer is said for tally in tallies) for said in (Answer.FIRES, Answer.UNSURE))
         style = BAD if any(tally.wrong for tally in tallies) else DOUBT if unsure else GOOD
         before, after = words.split("{}")
         count = (f"{fires} of {len(tallies)}", f"bold {style}")
-        made += line(before, count, after, (f" (+{unsure} unsure)" if unsure else "", QUIET), "\n" * side)
+        doubt = ("" if not unsure else f" +{unsure}?" if narrow else f" (+{unsure} unsure)", QUIET)
+        made += line(before, count, *((doubt, after) if narrow else (after, doubt)), "\n" * side)
     return made
 
 

@@ -87,7 +87,7 @@ class Pane(BasePane):
                 raise seen.spec_problem
             spec = seen.subject.spec
             path = writable_spec(seen.subject.skill.path, spec if spec.path else None)
-            add_prompt(path, Prompt(typed, should_trigger))
+            add_prompt(path, Prompt(typed, should_trigger), seen.subject.skill.name)
         except UserError as error:
             self.notify(safe(error), severity="error", markup=False)
             return

@@ -66,11 +66,11 @@ class MainScreen(Screen[None]):
         self.redraw()
 
     def redraw(self) -> None:
-        session, view = self.session, self.session.view
+        session, view, width = self.session, self.session.view, self.app.size.width
         self.redraw_skills()
-        self._texts["title"].show(header.title(session, self.app.size.width))
-        self._texts["pillars"].show(*header.pillars(view, 20 if self.app.size.width >= WIDE else 10))
-        self._texts["firing"].show(*header.firing(view))
+        self._texts["title"].show(header.title(session, width))
+        self._texts["pillars"].show(*header.pillars(view, 20 if width >= WIDE else 10))
+        self._texts["firing"].show(*header.firing(view, narrow=width < (104 if len(session.paths) > 1 else 80)))
         count = len(view.card.findings) if view.card and not view.problem else 0
         self._tabs.draw(self.tab, {"findings": str(count or ""), "fix": "●" if view.preview else ""})
         self._keys.draw([(name, key) for name, key in KEYS.items() if key.shown(session, self.tab)])

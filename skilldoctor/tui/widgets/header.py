@@ -37,7 +37,7 @@ def pillars(view: View, bar_width: int) -> list[RenderableType]:
     return [first, scores.pillars(view.card, view.earlier, bar_width)]
 
 
-def firing(view: View) -> list[RenderableType]:
+def firing(view: View, *, narrow: bool) -> list[RenderableType]:
     seen = view.examination
     if seen is None:
         return [line("")]
@@ -48,10 +48,11 @@ def firing(view: View) -> list[RenderableType]:
     from skilldoctor.report.terminal.triggers import in_short
 
     if view.measured and not view.measured_is_stale:
-        return [line((f"Measured on {view.measured.bill.model}", QUIET)), in_short(view.measured.measurement)]
-    stale = ", measurement is stale" if view.measured else ""
-    draft = " on a draft" if seen.subject.spec.draft else ""
-    return [line((f"Estimated{draft}", QUIET), (stale, DOUBT)), in_short(seen.estimate.measurement)]
+        title = "Measured fires" if narrow else f"Measured on {view.measured.bill.model}"
+        return [line((title, QUIET)), in_short(view.measured.measurement, narrow=narrow)]
+    title = "Estimated fires" if narrow else "Estimated on a draft" if seen.subject.spec.draft else "Estimated"
+    stale = [line(("Runs are stale", DOUBT))] if view.measured else []
+    return [line((title, QUIET)), in_short(seen.estimate.measurement, narrow=narrow), *stale]
 
 
 def skill_row(session: Session, index: int, width: int) -> Text:
