@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from skilldoctor.checks.finding import Finding
 from skilldoctor.checks.security.redact import redact
-from skilldoctor.scoring.scorecard import Scorecard
+from skilldoctor.scoring.results import CheckScore, PillarScore, Scorecard, Suggestion
 
 if TYPE_CHECKING:
     from skilldoctor.evals.measurement import Measurement, Tally
@@ -51,10 +52,42 @@ def card(result: Scorecard) -> Document:
         "grade": result.grade,
         "gate": "pass" if result.gate_passed else "fail",
         "capped_by": result.capped_by,
-        "pillars": [{"id": p.id, "title": p.title, "score": p.score, "max": p.max} for p in result.pillars],
+        "pillars": [pillar(each) for each in result.pillars],
+        "bonus": [pillar(each) for each in result.bonus],
+        "unjudged": [check.id for check in result.unjudged],
+        "suggestions": [suggestion(each) for each in result.suggestions],
+        "skill_type": result.skill_type,
+        "children": [card(each) for each in result.children],
+        "package": result.package and asdict(result.package),
         "findings": [finding(each) for each in result.findings],
         "hidden": len(result.hidden),
     }
+
+
+def pillar(part: PillarScore) -> Document:
+    dimensions = [
+        {"id": each.id, "title": each.title, "status": each.status.value, "checks": list(map(_check, each.checks))}
+        for each in part.dimensions
+    ]
+    return {"id": part.id, "title": part.title, "score": part.score, "max": part.max, "dimensions": dimensions}
+
+
+def _check(check: CheckScore) -> Document:
+    return {
+        "id": check.id,
+        "title": check.title,
+        "kind": check.kind,
+        "weight": check.weight,
+        "status": check.status.value,
+        "share": check.share and round(check.share, 3),
+        "note": check.note,
+    }
+
+
+def suggestion(advice: Suggestion) -> Document:
+    place = {"file": advice.finding.file, "line": advice.finding.line} if advice.finding else {}
+    told = {"points": advice.points, "title": advice.title, "help": advice.help}
+    return told | {"rule": advice.rule, "pillar": advice.pillar, "file": None, "line": None} | place
 
 
 def finding(found: Finding) -> Document:
@@ -218,6 +251,8 @@ def _pairs(comparison: "Comparison | None") -> list[Document]:
 
 
 def _masked(value: Any, key: str = "") -> Any:
+    if key in ("dimensions", "unjudged"):
+        return value  # A rubric's words, and notes that were masked as they were made.
     if isinstance(value, dict):
         return {name: _masked(item, name) for name, item in value.items()}
     if isinstance(value, list | tuple):

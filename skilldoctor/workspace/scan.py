@@ -24,6 +24,7 @@ from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
 from skilldoctor.workspace import history
 from skilldoctor.workspace.audit_cache import CachedAudit
+from skilldoctor.workspace.facts import facts_for
 from skilldoctor.workspace.settings import Flags, Settings, load_settings
 from skilldoctor.workspace.targets import Target
 
@@ -94,7 +95,9 @@ def selection_of(settings: Settings) -> Selection:
 
 
 def check_skill(skill: Skill, settings: Settings, auditor: Callable[[Skill, Selection], Audit] = audit) -> Scorecard:
-    return score(skill, load_rubric(settings.rubric), selection_of(settings), settings.only, auditor)
+    rubric = load_rubric(settings.rubric)
+    selection, facts = selection_of(settings), facts_for(skill, rubric)
+    return score(skill, rubric, selection, settings.only, auditor, skill_type=settings.skill_type, facts=facts)
 
 
 def check_chunk(targets: Sequence[Target], options: ScanOptions) -> list[Result]:

@@ -10,6 +10,7 @@ from rich.text import Text
 from skilldoctor.checks.finding import Finding, Severity
 from skilldoctor.checks.registry import all_rules
 from skilldoctor.report.safe import safe_lines
+from skilldoctor.report.terminal import breakdown
 from skilldoctor.report.terminal.parts import BAD, BLANK, GOOD, MARKS, QUIET, bar, grid, hanging, line, tone
 from skilldoctor.scoring.scorecard import Scorecard
 from skilldoctor.skill.snapshot import Skill
@@ -53,9 +54,11 @@ def card(result: Scorecard, *, verbose: bool = False) -> RenderableType:
         BLANK,
         pillars(result),
         BLANK,
+        *breakdown.extras(result, verbose=verbose),
     ]
     for found in result.findings:
         rows += [finding(found, result.skill, verbose=verbose), BLANK]
+    rows += breakdown.suggestions(result)
     return Group(*rows)
 
 

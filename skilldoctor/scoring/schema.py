@@ -1,0 +1,141 @@
+"""A rubric is data: pillars, checks, weights and grades."""
+
+import hashlib
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Annotated, Literal
+
+import msgspec
+
+from skilldoctor.checks.finding import Severity
+
+SKILL_TYPES = ("atomic", "pipeline", "composite")
+
+Id = Annotated[
+    str, msgspec.Meta(pattern=r"\A\w[\w.-]{0,99}\Z", description="one word of letters, digits, `.`, `-` or `_`")
+]
+Share = Annotated[float, msgspec.Meta(ge=0, le=1, description="a number from 0 to 1")]
+Points = Annotated[float, msgspec.Meta(ge=0, le=100, description="a number from 0 to 100")]
+Weight = Annotated[float, msgspec.Meta(ge=0, le=1000, description="a number from 0 to 1000")]
+
+
+class Part(msgspec.Struct, frozen=True, kw_only=True):
+    id: Id
+    title: str = ""
+    """The id, if none is given."""
+    title_zh: str = ""
+
+
+class Check(Part, frozen=True, kw_only=True):
+    weight: Weight = 1
+    rules: tuple[str, ...] | dict[str, Share] = ()
+    """Each rule that finds something takes a share of the check: the one given, or else that of its severity."""
+    themes: tuple[str, ...] = ()
+    measure: str = ""
+    ask: str = ""
+    """A question for a model. Until it is answered, the check is not judged."""
+    absence: bool = False
+    """The question asks that something be missing, so a good answer may have nothing to quote."""
+    help: str = ""
+    applies_to: tuple[str, ...] = ()
+    """Skill types or categories. Empty is all."""
+    bonus: bool = False
+    """Adds its weight in points, up to the pillar's maximum."""
+
+
+class Dimension(Part, frozen=True, kw_only=True):
+    """It weighs the sum of its checks."""
+
+    checks: tuple[Check, ...] = ()
+
+
+class Pillar(Part, frozen=True, kw_only=True):
+    max: Weight
+    themes: tuple[str, ...] = ()
+    """With these the pillar starts full, and findings and failed checks deduct from it."""
+    dimensions: tuple[Dimension, ...] = ()
+    checks: tuple[Check, ...] = ()
+    measure: str = ""
+    """Where this has been measured, it stands in for the checks."""
+    help: str = ""
+    bonus: bool = False
+    """Shown beside the total, and no part of it."""
+
+    def groups(self) -> tuple[Dimension, ...]:
+        own = Dimension(id=self.id, title=self.title, title_zh=self.title_zh, checks=self.checks)
+        return (*self.dimensions, own) if self.checks else self.dimensions
+
+    def all_checks(self) -> Iterator[Check]:
+        for dimension in self.dimensions:
+            yield from dimension.checks
+        yield from self.checks
+
+    def with_checks(self) -> "tuple[Pillar | Check, ...]":
+        return (self, *self.all_checks())
+
+
+class Caps(msgspec.Struct, frozen=True):
+    fatal: Points = 49
+    gate: Points = 39
+
+
+class RiskLimit(msgspec.Struct, frozen=True):
+    """The level applies below either figure."""
+
+    share: Share
+    total: Points
+
+
+class Risk(msgspec.Struct, frozen=True):
+    pillar: str
+    levels: dict[str, RiskLimit]
+    otherwise: str = "low"
+
+
+class Scenario(Part, frozen=True, kw_only=True):
+    about: str = ""
+    weights: dict[str, Weight] = {}
+    checks: dict[str, tuple[Check, ...]] = {}
+    """More checks, by pillar."""
+
+
+class Rubric(Part, frozen=True, kw_only=True, dict=True):
+    schema: Literal[1] = 1
+    extends: str = ""
+    about: str = ""
+    grades: dict[str, Points] = msgspec.field(default_factory=lambda: {"A": 90, "B": 80, "C": 65, "D": 50, "F": 0})
+    deductions: dict[Severity, Share] = {}
+    severities: dict[str, Severity] = {}
+    """Rules whose findings count as graver or lighter here."""
+    caps: Caps = Caps()
+    pillars: tuple[Pillar, ...]
+    weights: dict[str, Weight] = {}
+    """New weights for pillars, dimensions or checks, by id. They are applied as the file is read."""
+    children: bool = False
+    """Score nested skills too."""
+    package: bool = False
+    categories: tuple[str, ...] = ()
+    scenarios: tuple[Scenario, ...] = ()
+    """For a domain. The first is the default."""
+    readiness: dict[str, Points] = {}
+    risk: Risk | None = None
+
+    def grade(self, score: float) -> str:
+        return band(self.grades, score)
+
+    @cached_property
+    def checks(self) -> dict[str, Check]:
+        return {check.id: check for pillar in self.pillars for check in pillar.all_checks()}
+
+    @cached_property
+    def measures(self) -> frozenset[str]:
+        return frozenset(part.measure for pillar in self.pillars for part in pillar.with_checks() if part.measure)
+
+    @cached_property
+    def hash(self) -> str:
+        """Of what the rubric says, with whatever it extends. Comments and layout are no part of it."""
+        return hashlib.sha256(msgspec.json.encode(self, order="deterministic")).hexdigest()
+
+
+def band(floors: dict[str, float], score: float) -> str:
+    return max((floor, name) for name, floor in floors.items() if floor <= score)[1]

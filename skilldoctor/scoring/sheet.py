@@ -1,0 +1,123 @@
+"""The arithmetic: findings and verdicts become the points of each pillar."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from skilldoctor.checks.finding import Finding, Severity
+from skilldoctor.checks.registry import skill_rules
+from skilldoctor.scoring.results import CheckScore, DimensionScore, PillarScore, Verdict
+from skilldoctor.scoring.schema import Check, Pillar, Rubric
+
+_UNASKED = Verdict(None, "needs a review")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    rubric: Rubric
+    pillars: Sequence[Pillar]
+    """Those that are judged."""
+    kinds: Collection[str]
+    """The skill's type and category."""
+    verdicts: Mapping[str, Verdict]
+    """By the id of a check, or of a pillar that is measured whole."""
+    repeats: Mapping[str, Mapping[Severity, int]]
+    """How often each rule found something."""
+
+    def without(self, rule: str) -> "Sheet":
+        return replace(self, repeats={id: counts for id, counts in self.repeats.items() if id != rule})
+
+    def passing(self, check: str) -> "Sheet":
+        return replace(self, verdicts={**self.verdicts, check: Verdict(1)})
+
+    def total(self) -> float | None:
+        """Out of 100. What is not judged leaves the denominator."""
+        judged = [(p, points) for p in self.pillars if not p.bonus and (points := self.points(p)) is not None]
+        return 100 * sum(points for _, points in judged) / sum(p.max for p, _ in judged) if judged else None
+
+    def points(self, pillar: Pillar) -> float | None:
+        shares = [(c, share) for c in self.applying(pillar.all_checks()) if (share := self.share(c)) is not None]
+        counted = [(check.weight, share) for check, share in shares if not check.bonus]
+        if (whole := self._measured_whole(pillar)) is not None:
+            points = pillar.max * whole
+        elif pillar.themes:
+            lost = sum(weight * (1 - share) for weight, share in counted)
+            points = max(0, pillar.max - lost) * self._left_by_themes(pillar.themes)
+        elif counted:
+            points = pillar.max * sum(weight * share for weight, share in counted) / sum(w for w, _ in counted)
+        else:
+            return None
+        bonus = sum(check.weight * share for check, share in shares if check.bonus)
+        return min(pillar.max, round(points + bonus, 1))
+
+    def applying(self, checks: Iterable[Check]) -> Iterator[Check]:
+        return (c for c in checks if not c.applies_to or any(kind in self.kinds for kind in c.applies_to))
+
+    def share(self, check: Check) -> float | None:
+        left = self.verdicts.get(check.id, _UNASKED).share if check.ask or check.measure else 1.0
+        if left is None:
+            return None
+        for rule in check.rules:
+            if counts := self.repeats.get(rule):
+                fixed = check.rules[rule] if isinstance(check.rules, dict) else None
+                severity = min(counts, key=lambda each: each.rank)
+                left *= _left(self.rubric.deductions[severity] if fixed is None else fixed, sum(counts.values()))
+        return left * self._left_by_themes(check.themes) if check.themes else left
+
+    def pillar_score(self, pillar: Pillar) -> PillarScore:
+        if pillar not in self.pillars:
+            return PillarScore(pillar.id, pillar.title, None, pillar.max, pillar.title_zh)
+        dimensions = [
+            DimensionScore(group.id, group.title, group.title_zh, checks)
+            for group in pillar.groups()
+            if (checks := tuple(map(self._check_score, self.applying(group.checks))))
+        ]
+        if (whole := self._measured_whole(pillar)) is not None:
+            note = self.verdicts[pillar.id].note
+            dimensions.insert(
+                0, _alone(f"{pillar.id}.measured", "Measured", "实测", "measure", pillar.max, whole, note)
+            )
+        elif pillar.themes:
+            left, note = self._left_by_themes(pillar.themes), ", ".join(self._in_themes(pillar.themes))
+            dimensions.insert(0, _alone(f"{pillar.id}.rules", "Rules", "规则", "rule", pillar.max, left, note))
+        return PillarScore(pillar.id, pillar.title, self.points(pillar), pillar.max, pillar.title_zh, tuple(dimensions))
+
+    def _check_score(self, check: Check) -> CheckScore:
+        kind = "question" if check.ask else "measure" if check.measure else "rule"
+        said = self.verdicts.get(check.id, _UNASKED).note if kind != "rule" else ""
+        found = [*(rule for rule in check.rules if rule in self.repeats), *self._in_themes(check.themes)]
+        note = ", ".join(filter(None, [said, *found]))
+        return CheckScore(check.id, check.title, check.title_zh, kind, check.weight, self.share(check), note)
+
+    def _measured_whole(self, pillar: Pillar) -> float | None:
+        return self.verdicts.get(pillar.id, _UNASKED).share
+
+    def _in_themes(self, themes: Collection[str]) -> list[str]:
+        rules = skill_rules()
+        return [rule for rule in self.repeats if rules[rule].theme in themes]
+
+    def _left_by_themes(self, themes: Collection[str]) -> float:
+        """Each rule takes a share of what is left, so every defect costs something and none can go below zero."""
+        rules = skill_rules()
+        return math.prod(
+            _left(self.rubric.deductions[severity], count) ** rules[rule].weight
+            for rule in self._in_themes(themes)
+            for severity, count in self.repeats[rule].items()
+        )
+
+
+def count_repeats(findings: Iterable[Finding]) -> dict[str, Counter[Severity]]:
+    repeats: dict[str, Counter[Severity]] = {}
+    for finding in findings:
+        repeats.setdefault(finding.rule, Counter())[finding.severity] += 1
+    return repeats
+
+
+def _left(share: float, count: int) -> float:
+    """One habit shown in twenty places costs less than two separate faults."""
+    return math.pow(1 - share, 2 - 1 / math.sqrt(count))
+
+
+def _alone(id: str, title: str, title_zh: str, kind: str, weight: float, share: float, note: str) -> DimensionScore:
+    return DimensionScore(id, title, title_zh, (CheckScore(id, title, title_zh, kind, weight, share, note),))
