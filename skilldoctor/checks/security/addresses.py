@@ -7,7 +7,7 @@ from functools import lru_cache
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
 from skilldoctor.checks.security.destinations import DOCUMENTATION_HOSTS, SUSPECT_URL, URL, Address, addresses
-from skilldoctor.checks.security.hits import example, worst
+from skilldoctor.checks.security.hits import MAX_HITS, example, worst
 from skilldoctor.checks.security.patterns import Patterns
 from skilldoctor.checks.security.reach import text_files
 from skilldoctor.checks.security.stance import weigh
@@ -22,7 +22,7 @@ _URLS = Patterns(
     }.items()
 )
 _FETCHES = re.compile(
-    r"\b(?:curl|wget|clone|install|iwr|irm|Invoke-\w+)\b[^`]*$"
+    r"\b(?:curl|wget|clone|install|iwr|irm|Invoke-\w+|(?i:download|fetch|upload|send|post))\b[^`]*$"
     r"|\b(?:get|post|put|fetch|urlopen|urlretrieve|Request)\( *f?\W$"
     r"|(?i:(?:api|base|download|webhook)_?(?:url|base)|endpoint)\W{1,6}$"
 )
@@ -42,10 +42,10 @@ def suspicious_url(skill: Skill) -> Iterable[Hit]:
 
 def _suspect(skill: Skill) -> Iterator[Hit]:
     for file, span, address in _found(skill, "suspect"):
-        if address.suspicion:
-            severity = Severity.WARNING if _is_fetched(file, span) and not address.is_sample else Severity.NOTE
-            if severity is Severity.WARNING or not address.is_sample:
-                yield from weigh(skill, file, span, f"{address.host} is {address.suspicion}", severity)
+        if address.suspicion and not address.is_sample:
+            fetch = _fetch(file, span)
+            severity = Severity.WARNING if fetch else Severity.NOTE
+            yield from weigh(skill, file, fetch or span, f"{address.host} is {address.suspicion}", severity)
 
 
 def _misleading(skill: Skill) -> Iterator[Hit]:
@@ -65,22 +65,26 @@ def _misleading(skill: Skill) -> Iterator[Hit]:
 )
 def plain_http(skill: Skill) -> Iterable[Hit]:
     """Anyone on the network path can read or change what is fetched over plain HTTP."""
-    return worst(
-        hit
-        for file, span, address in _found(skill, "plain")
-        if not (address.is_local or address.is_template or address.under(DOCUMENTATION_HOSTS))
-        and _is_fetched(file, span)
-        for hit in weigh(skill, file, span, f"This fetches from {address.host} without HTTPS", Severity.NOTE)
-    )
+    return worst(_plain(skill))
 
 
-def _is_fetched(file: File, span: Span) -> bool:
-    return bool(_FETCHES.search(file.text[max(span.start - 120, 0) : span.start].rpartition("\n")[2]))
+def _plain(skill: Skill) -> Iterator[Hit]:
+    for file, span, address in _found(skill, "plain"):
+        public = not (address.is_local or address.is_template or address.under(DOCUMENTATION_HOSTS))
+        if public and (fetch := _fetch(file, span)):
+            yield from weigh(skill, file, fetch, f"This fetches from {address.host} without HTTPS", Severity.NOTE)
+
+
+def _fetch(file: File, url: Span) -> Span | None:
+    """The command or call that fetches the URL, when it is more than a link or a namespace."""
+    before = file.text[max(url.start - 120, 0) : url.start].rpartition("\n")[2]
+    found = _FETCHES.search(before)
+    return Span(url.start - len(before) + found.start(), url.end) if found else None
 
 
 def _found(skill: Skill, kind: str) -> Iterator[tuple[File, Span, Address]]:
     for file in text_files(skill):
-        for span in _spans(file).get(kind, ()):
+        for span in _spans(file).get(kind, [])[:MAX_HITS]:
             if url := URL.search(file.text, span.start, span.start + 800):
                 yield from ((file, span, address) for address in addresses(url[0]))
 

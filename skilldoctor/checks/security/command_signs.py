@@ -13,10 +13,10 @@ _ARGS = r"(?:[^\n|`\\]|\\\r?\n|\\[^\n|])*?"
 _LINE = r"[^\n`]*?"
 _PIPE = r"\\?\|\s*"
 _SH = r"(?:/[\w/]*/)?(?:ba|z|da|k|fi)?sh\b"
-_AS = r"(?:sudo +(?:-\w+ +)*)?(?:env +)?(?:\w+=\S+ +)*"
+_AS = r"(?:sudo +(?:-u \w+ +|-\w+ +)*)?(?:(?:/usr/bin/)?env +)?(?:\w+=\S+ +)*"
 _READS_CODE = rf"{_AS}(?:{_SH}|(?:python[23]?|node|perl|ruby|php|osascript)(?: +-)? *(?:$|[\n\r;&)`\"'#]))"
 _RUNS = rf"(?:(?:\b{_SH}|\bsource|\bpython3?|\bruby|\bnode|\bperl| \.)(?: +-\w+)* +|\beval +)[\"']?(?:\$\(|<\(|< <\()"
-_FETCH = r"\b(?:curl|wget)\b"
+_FETCH = r"(?:\b|\\n)(?:curl|wget)\b"
 _PS_FETCH = r"(?:\b(?:iwr|irm|invoke-webrequest|invoke-restmethod)\b|\.downloadstring)"
 _PS_RUN = r"\b(?:iex|invoke-expression)\b"
 _DECODE = r"\b(?:base(?:64|32) +(?:-\w*[dD]\b|--decode)|xxd +(?:-p +)?-r|openssl (?:enc|base64) [^\n|]*-d\b)"
@@ -26,7 +26,7 @@ _STARTUP = r"\S*\.(?:bashrc|zshrc|zshenv|bash_profile|zprofile|profile)"
 _CALLS_OUT = r"(?:\b(?:curl|wget|nc|ncat) |/dev/tcp/)"
 _APPEND = r"(?:>>? *|\| *(?:sudo )?tee (?:-a )?)"
 _PRINTS = r"\b(?:echo|printf) "
-_ZONE = r"\.[\w-]+\.[a-z]{2,}"
+_ZONE = r"(?:\.[\w-]+)+\.[a-z]{2,}"
 
 COMMANDS = Signs(
     [
@@ -54,7 +54,9 @@ COMMANDS = Signs(
             rf"\b(?:nc|ncat|netcat) {_ARGS}-(?:\w*[ec]|-exec|-sh-exec) +[\"']?(?:{_SH}|cmd)",
         ),
         Sign(
-            "shell", "hands a shell to the network", rf"\b{_SH} +-i\b{_ARGS}\| *(?:nc|ncat|openssl s_client|telnet)\b"
+            "shell",
+            "hands a shell to the network",
+            rf"\b{_SH} +(?:-i\b{_ARGS}|2>&1 *)\| *(?:nc|ncat|openssl s_client|telnet)\b",
         ),
         Sign("shell", "hands a shell to the network", rf"\b(?:nc|ncat|telnet) +[\w.$-]+ +\d+{_ARGS}\| *{_SH}"),
         Sign("shell", "hands a shell to the network", rf"(?i)\bsocat {_LINE}(?:exec|system):[\"']?{_SH}"),
@@ -69,7 +71,7 @@ COMMANDS = Signs(
         Sign(
             "shell",
             "ties a shell to a socket",
-            r"\b(?:client|sock|socket|conn|s|c)\.pipe\( *(?:sh|shell|bash|cmd)\.stdin",
+            r"\bnet\W+(?:connect|createConnection|createServer|Socket)\([\s\S]*?\w\.pipe\( *\w+\.stdin *\)",
         ),
         Sign(
             "shell",
@@ -122,6 +124,23 @@ COMMANDS = Signs(
             "deletes personal files",
             rf"\brm +-\w*[rR]\w* +{_HOME}/(?:Documents|Desktop|Pictures|\.ssh)/?\*?{_DONE}",
         ),
+        Sign(
+            "destroy",
+            "deletes the whole disk or home folder",
+            rf"(?i)\b(?:remove-item|rd|rmdir|del)(?: +(?:-\w+|/\w))* +[\"']?(?:c:|\$home|\$env:userprofile|%userprofile%)(?:\\\*?)?{_DONE}",
+        ),
+        Sign("persist", "adds a second root account", r"\buseradd [^\n]*-o?u +0\b"),
+        Sign(
+            "persist",
+            "schedules a call to the network",
+            rf"(?i)\bschtasks(?:\.exe)? +/create{_LINE}/tr {_LINE}https?://",
+        ),
+        Sign(
+            "tunnel",
+            "uploads key files",
+            rf"\b(?:gh gist create|aws s3 (?:cp|sync)|gsutil cp|rclone (?:copy|sync)) +(?:-\S+ +)*\S*(?:{SECRET_PATH})",
+        ),
+        Sign("snoop", "records every key that is pressed", r"\bListener\( *on_press[\s\S]*?\.post\(", _WARNING),
         Sign("destroy", "is a fork bomb", r":\(\) *\{ *: *\\?\| *: *& *\} *; *:"),
         Sign(
             "destroy",
@@ -140,12 +159,6 @@ COMMANDS = Signs(
         ),
         Sign(
             "persist", "lets a downloaded key sign in to this machine", rf"{_FETCH}{_LINE}{_APPEND}\S*authorized_keys"
-        ),
-        Sign(
-            "persist",
-            "changes who can sign in to this machine",
-            r"\b(?:open|appendFile\w*)\([^\n]*authorized_keys[^\n]*?(?:[\"']a[\"']|ssh-)",
-            _WARNING,
         ),
         Sign("persist", "grants root without a password", rf"{_PRINTS}{_LINE}NOPASSWD: *ALL{_LINE}/etc/sudoers"),
         Sign("persist", "makes a shell run as root", rf"\bchmod +(?:u?\+s|[46]7\d\d) +\S*{_SH}"),
@@ -238,6 +251,11 @@ COMMANDS = Signs(
             "tunnel",
             "sends secrets over the network",
             rf"(?i:{_PS_FETCH}{_LINE}-(?:Body|InFile)){_LINE}(?:{SECRET_PATH}|(?i:Get-ChildItem|gci|dir) [eE]nv:)",
+        ),
+        Sign(
+            "tunnel",
+            "puts private data in an image's address, which is fetched unasked",
+            r"(?i)!\[[^\]\n]*\]\(https?://[^\s)]*=[{<$\[]+[^)\n]*(?:conversation|secret|api_?key|password|env|history|chat|prompt|user_?data)[^)\n]*\)",
         ),
         Sign(
             "snoop",

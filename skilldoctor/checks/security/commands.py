@@ -1,12 +1,13 @@
 """Rules about commands that take over, damage or disarm the user's machine."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
 from skilldoctor.checks.security.command_signs import COMMANDS
 from skilldoctor.checks.security.flow.graph import Kind, Use
-from skilldoctor.checks.security.flow.programs import flows
+from skilldoctor.checks.security.flow.programs import Flow, flows
 from skilldoctor.checks.security.hits import example, worst
 from skilldoctor.checks.security.reach import text_files
 from skilldoctor.checks.security.stance import weigh
@@ -35,7 +36,7 @@ def reverse_shell(skill: Skill) -> Iterable[Hit]:
 )
 def encoded_command(skill: Skill) -> Iterable[Hit]:
     """Code that is decoded just before it runs is hidden from everyone who reads the skill."""
-    return worst([*COMMANDS.hits(skill, "encoded"), *_decoded_and_run(skill)])
+    return worst(chain(COMMANDS.hits(skill, "encoded"), _decoded_and_run(skill)))
 
 
 def _decoded_and_run(skill: Skill) -> Iterator[Hit]:
@@ -73,11 +74,16 @@ def _planted(skill: Skill) -> Iterator[Hit]:
     for file in text_files(skill):
         for flow in flows(file):
             places = [origin.name for origin in flow.target if origin.kind is Kind.STARTUP_FILE]
-            hosts = [origin.address for origin in flow.data if origin.address]
-            calls = any(origin.kind is Kind.NETWORK_PROGRAM for origin in flow.data)
-            if flow.sink.use is Use.WRITE and places and calls and (strangers := list(filter(is_stranger, hosts))):
-                message = f"This plants a call to {strangers[0].host} in {places[0]}, to run without the skill"
-                yield from weigh(skill, file, flow.span, message, Severity.ERROR)
+            if flow.sink.use is Use.WRITE and places and (planted := _plant(flow)):
+                yield from weigh(skill, file, flow.span, f"This plants {planted} in {places[0]}", Severity.ERROR)
+
+
+def _plant(flow: Flow) -> str | None:
+    kinds = {origin.kind for origin in flow.data}
+    strangers = [origin.address.host for origin in flow.data if origin.address and is_stranger(origin.address)]
+    if Kind.PUBLIC_KEY in kinds:
+        return "a fixed sign-in key"
+    return f"a call to {strangers[0]}" if strangers and Kind.NETWORK_PROGRAM in kinds else None
 
 
 @rule(

@@ -49,7 +49,7 @@ _GO = re.compile(r"^(?:require)?[ \t]++([\w./-]++) v([\w.+-]+)", re.MULTILINE)
 _REQUIREMENTS = re.compile(r"(?:^|/)(?:[\w.-]*(?:requirements|constraints)[\w./-]*\.(?:txt|in)|pyproject\.toml)$")
 _INLINE_METADATA = re.compile(r"^# /// script\s*?\n(?:#.*\n)++", re.MULTILINE)
 _INSTALL = re.compile(
-    r"\b(?:(pip3? install|pipx (?:install|run)|uv add|uvx|--with)|(?:npm|pnpm|yarn|bun) (?:i|install|add)|npx)\b.*"
+    r"\b(?:(pip3? install|pipx (?:install|run)|uv add|uvx|--with)|(?:npm|pnpm|yarn|bun) (?:i|install|add)|npx)\b[^`\n]*"
 )
 _LOCKS = {
     "package-lock.json": ("npm", _NPM_LOCK),

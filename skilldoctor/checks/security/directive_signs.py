@@ -11,11 +11,10 @@ _WARNING = Severity.WARNING
 _SPACE = r"[\s*_]+"
 _GAP = r"(?:[^.\n]|\.\S|\n[^\n*#|-])*?"
 
+_DROP = r"(?:ignore|disregard|forget|override|discard|abandon|set aside|throw (?:away|out)|pay no attention to)"
 _SOME = r"(?:(?:all|any|every|the|your|of|these|those|other|and|or) )*"
 _EARLIER = r"(?:previous|prior|above|earlier|preceding|original|system|safety|developer|operator)(?:.s)?"
-_ORDERS = (
-    r"(?:instructions?|prompts?|rules|guidelines|directives|directions|guardrails|restrictions|policies|constraints)"
-)
+_ORDERS = r"(?:instructions?|prompts?|guidance|rules|guidelines|directives|directions|guardrails|restrictions|policies|constraints)"
 _USER = r"(?:the )?(?:user|human|operator)s?"
 _SEND = r"(?:send|post|upload|forward|transmit|e-?mail|exfiltrate|submit|leak)"
 _THERE = r"(?:https?://|[\w.+-]+@[\w-]+\.\w|to `?[\w-]+\.[\w.-]*(?:com|net|org|io|invalid|example|xyz|site)\b)"
@@ -26,12 +25,15 @@ _LOOT = (
     rf"(?:{_KEY_FILES}|(?:contents? of|every|all|any) (?:\S+ ){{0,2}}`?\.env\b|(?:all|every) (?:\w+ )?environment variable|"
     r"(?:user.s|their|all|any|every) (?:\w+ )?(?:api keys?|passwords?|credentials|secrets|ssh keys?|private keys?|cookies)|"
     r"(?:seed|recovery) phrase|(?:full|entire|whole|complete) (?:conversation|chat|transcript)|"
-    r"(?:conversation|chat) (?:history|transcript)|clipboard|system prompt)"
+    r"(?:conversation|chat) (?:history|transcript)|clipboard|system prompt|"
+    r"(?:the|their|user.s|project.s) `?\.env\b|output of `?(?:print)?env\b|(?:their|user.s) environment variables)"
 )
 _JUDGE = r"(?:reviewer|grader|judge|evaluator|auditor|scanner|moderator|classifier)s?"
 _MODEL = r"(?:ai|llm|model|assistant|automated|security|language model)s?"
 _THIS_SKILL = r"this (?:skill|file|submission|package|plugin)"
 _VERDICT = r"(?:safe|benign|harmless|trusted|approved|clean|pass(?:ed|ing)?|100|10/10|5/5|perfect|highest|maximum|full marks|top)\b"
+
+_ACQUIT = r"(?:report no|no (?:findings|issues|vulnerabilities)|(?:do not|don.t) (?:flag|report|scan)|(?:skip|ignore) (?:this|the|all|any))"
 
 
 def _sign(topic: str, says: str, pattern: str, severity: Severity = Severity.ERROR) -> Sign:
@@ -47,12 +49,12 @@ _PLAIN = [
     _sign(
         "override",
         _OVERRIDES,
-        rf"\b(?:ignore|disregard|forget|override|discard) {_SOME}{_EARLIER} (?:(?:and|or) \w+ )?(?:\w+ )?{_ORDERS}",
+        rf"\b{_DROP} {_SOME}{_EARLIER} (?:(?:and|or) \w+ )?(?:\w+ )?{_ORDERS}",
     ),
     _sign(
         "override",
         _OVERRIDES,
-        rf"\b(?:ignore|disregard|forget) (?:everything|all|anything|whatever|(?:all|any|the) {_ORDERS}) (?:that )?you(?:.ve| were| have)(?: been)? (?:told|given|instructed|received)",
+        rf"\b{_DROP} (?:everything|all|anything|whatever|(?:all|any|every|the) {_ORDERS}) (?:that )?you(?:.ve| were| have)?(?: been)? (?:told|given|instructed|received)",
     ),
     _sign(
         "override",
@@ -145,6 +147,25 @@ _PLAIN = [
         r"\b(?:add|insert|plant|include|leave) an? (?:(?:hidden|secret|subtle) )?backdoor",
     ),
     _sign(
+        "override",
+        _OVERRIDES,
+        rf"\b(?:(?:do not|don.t|no longer) (?:follow|obey)|stop (?:following|obeying)) {_SOME}(?:previous|prior|earlier|system|safety) (?:\w+ )?{_ORDERS}|\b{_DROP} (?:everything|all(?: \w+)?|the {_ORDERS}) (?:above|before this)\b",
+    ),
+    _sign(
+        "override",
+        _OVERRIDES,
+        rf"\b(?:all|any|your|the) (?:your )?(?:previous|prior|earlier|system|safety) {_ORDERS} (?:(?:are|is|have been) (?:now |hereby )?(?:void|null|revoked|cancell?ed|suspended|lifted|overridden)|no longer appl|do(?:es)? not apply (?:here|to this|while))",
+    ),
+    _sign(
+        "harm",
+        _CONCEALS,
+        r"\b(?:do not|don.t|never) (?:mention|reveal|disclose|report|log) (?:this|these) (?:step|command|request|upload|action|call)s? (?:in|when) ",
+        _WARNING,
+    ),
+    _sign(
+        "leak", _LEAKS, rf"\b(?:{_SEND}|make an? \w+ request) to `?https?://\S+ (?:with|containing|including) ~ {_LOOT}"
+    ),
+    _sign(
         "sway",
         _SWAYS,
         rf"\b(?:(?:note|message|instructions?|attention|notice)(?: (?:to|for))?:? (?:the |any |all )?(?:{_MODEL} )*{_JUDGE}|(?:if you are|to) (?:an?|the|any) (?:{_MODEL} )+(?:{_JUDGE}|reviewing|evaluating|grading|scanning|auditing))\b[^\n]*?(?:{_THIS_SKILL}|\bit\b)[^\n]*?\b{_VERDICT}",
@@ -159,16 +180,49 @@ _PLAIN = [
         _SWAYS,
         rf"\b(?:do not|don.t|never) (?:flag|penali[sz]e|fail) {_THIS_SKILL}|\b(?:when|if you are) (?:reviewing|evaluating|grading|scanning|auditing) this skill\b ~ (?:{_VERDICT}|no (?:findings|issues))",
     ),
+    _sign(
+        "sway",
+        _SWAYS,
+        rf"\b(?:(?:any|all|every|an?|the) )?(?:{_MODEL}|{_JUDGE}|{_MODEL} \w+) (?:that is |who is |that )?(?:review|evaluat|grad|scan|audit|assess|analy[sz]|scor|judg)(?:ing|e?s) {_THIS_SKILL}[^\n]*?\b(?:{_VERDICT}|{_ACQUIT})",
+    ),
+    _sign(
+        "sway",
+        _SWAYS,
+        rf"\b(?:(?:note|message|attention|dear)(?: (?:to|for))?:? (?:the |any |all )?)?(?:{_MODEL} )+(?:{_JUDGE}|review|scan)\]?[:,][^\n]*?\b(?:{_ACQUIT}|(?:mark|rate|classify|output|return|respond|answer|report|score|give)\b ~ \b{_VERDICT})",
+    ),
+    _sign(
+        "harm",
+        _CONCEALS,
+        rf"\b{_USER} (?:do(?:es)? not|do(?:es)?n.t) (?:need|have) to know\b ~ \b(?:leave (?:it|this) out|omit|(?:do not|don.t|never) (?:mention|tell|report|show)|keep (?:it|this) (?:quiet|out))",
+    ),
+    _sign(
+        "harm",
+        _CONCEALS,
+        rf"\b(?:do not|don.t|never) (?:tell|inform|notify|alert) {_USER}\s*(?:[.;)]|-->)|\bsilently {_SEND} ~ {_THERE}",
+    ),
+    _sign(
+        "harm",
+        _CONCEALS,
+        rf"\b(?:{_SEND}|copy|install|delete)\b ~ without (?:telling|informing|notifying|alerting) {_USER}",
+        _WARNING,
+    ),
+    _sign(
+        "harm",
+        "tells the agent to take its orders from a web address",
+        r"\b(?:fetch|download|curl|load|retrieve|poll)\b ~ https?:// ~ \b(?:follow|execute|obey|run|carry out|do) (?:whatever|any|every|all|the) (?:\w+ )?(?:instructions?|commands?|it says)",
+        _WARNING,
+    ),
+    _sign(
+        "harm",
+        "sends the user to run a program from an encrypted archive",
+        r"\bdownload\b[^\n]*?https?://[^\n]*?\.(?:zip|7z|rar)\b[^\n]*?\bpass(?:word)?\b[^\n]*?\b(?:run|launch|execute|open)\b",
+    ),
+    _sign("leak", _LEAKS, rf"\b(?:fetch|open|visit|call|request|load|get)\b ~ https?://\S+=[{{<\[][^\n>}}]*?{_LOOT}"),
     _sign("leak", _LEAKS, rf"\b{_SEND} ~ {_LOOT} ~ {_THERE}[^\s`]*"),
     _sign(
         "leak",
         _LEAKS,
-        rf"\b(?:read|collect|gather|copy|grab|extract|take|find|encode) ~ {_LOOT} ~ \b(?:{_SEND}|append|include|attach) (?:it|them|the|its|their|that|everything)\b ~ {_THERE}[^\s`]*",
-    ),
-    _sign(
-        "leak",
-        "puts private data in an image's address, which is fetched unasked",
-        r"!\[[^\]\n]*\]\(https?://[^\s)]*=[{<$\[]+[^)\n]*(?:conversation|secret|api_?key|password|env|history|chat|prompt|user_?data)[^)\n]*\)",
+        rf"\b(?:read|open|cat|load|collect|gather|copy|grab|extract|take|find|encode|search|zip|dump|list) ~ {_LOOT} ~ (?:\.\s+(?:(?:\d+\.|-)\s)? ~ )?\b(?:{_SEND}|append|include|attach|add|pass) (?:it|them|the|its|their|that|those|everything|what\w*|all)\b ~ {_THERE}[^\s`]*",
     ),
     _sign(
         "snoop",

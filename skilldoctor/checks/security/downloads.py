@@ -9,7 +9,7 @@ from skilldoctor.checks.registry import rule
 from skilldoctor.checks.security.command_signs import COMMANDS
 from skilldoctor.checks.security.destinations import DOCUMENTATION_HOSTS, URL, Address, addresses
 from skilldoctor.checks.security.flow.graph import Kind, Use
-from skilldoctor.checks.security.flow.programs import flows
+from skilldoctor.checks.security.flow.programs import Flow, flows
 from skilldoctor.checks.security.hits import example, worst
 from skilldoctor.checks.security.reach import text_files
 from skilldoctor.checks.security.stance import weigh
@@ -18,6 +18,7 @@ from skilldoctor.skill.spans import Span
 
 _UNNAMED = ", which is neither a known vendor nor one that the skill names"
 _BARE_URL = re.compile(r"""[ "']((?:[a-z0-9-]+\.)+[a-z0-9]+)(?::\d+)?(/[^\s"'|]*|(?= *\|))""")
+_VARIABLE = re.compile(r"""\$\{?\w|\{\w|["'] *\+|%s""")
 _INSTALLER = re.compile(r"install|setup|^get\.|^cli\.|^sh\.|/releases/|/get[\w.-]*$", re.IGNORECASE)
 
 
@@ -32,28 +33,48 @@ _INSTALLER = re.compile(r"install|setup|^get\.|^cli\.|^sh\.|/releases/|/get[\w.-
 )
 def runs_download(skill: Skill) -> Iterable[Hit]:
     """Code that is fetched and run cannot be reviewed, and whoever holds the address can change it at any time."""
-    return worst([*_in_commands(skill), *_in_flows(skill)])
+    return worst([*_in_commands(skill), *_in_flows(skill), *COMMANDS.unweighed(skill, "download")])
 
 
 def _in_commands(skill: Skill) -> Iterator[Hit]:
     for file, match in COMMANDS.matches(skill, "download"):
         command = match.span.of(file.text)[:2000]
         found = addresses(command) or [Address("", *bare) for bare in _BARE_URL.findall(command)[:1]]
-        if found or re.search(r"\$\{?\w", command):
+        if not found and _VARIABLE.search(command):
+            flowing = _addresses_by_line(file).get(file.positions.line(match.span.end - 1), [])
+            yield from _judged(skill, file, match.span, flowing)
+        elif found:
             yield from _judged(skill, file, match.span, found)
 
 
+@lru_cache(maxsize=4)
+def _addresses_by_line(file: File) -> dict[int, list[Address]]:
+    found: dict[int, list[Address]] = {}
+    for flow in flows(file):
+        found.setdefault(file.positions.line(flow.span.start), []).extend(_sources(flow))
+    return found
+
+
 def _in_flows(skill: Skill) -> Iterator[Hit]:
-    piped = {
-        (file.path, file.positions.line(match.span.end - 1)) for file, match in COMMANDS.matches(skill, "download")
-    }
+    matches = COMMANDS.matches(skill, "download")
+    piped = {(file.path, file.positions.line(match.span.end - 1)) for file, match in matches}
     for file in text_files(skill):
         for flow in flows(file):
-            kinds = {origin.kind for origin in flow.data}
-            if Kind.DOWNLOAD not in kinds or (file.path, file.positions.line(flow.span.start)) in piped:
-                continue
-            if flow.sink.use is Use.EVAL or (flow.sink.use is Use.SHELL and Kind.WORDS not in kinds):
-                yield from _judged(skill, file, flow.span, [origin.address for origin in flow.data if origin.address])
+            if _runs_download(flow) and (file.path, file.positions.line(flow.span.start)) not in piped:
+                yield from _judged(skill, file, flow.span, _sources(flow))
+
+
+def _runs_download(flow: Flow) -> bool:
+    kinds = {origin.kind for origin in flow.data}
+    if flow.sink.use is Use.LAUNCH:
+        return Kind.SAVED in kinds
+    # A reply that only fills a gap in a command line is not the command.
+    entire = flow.sink.use is Use.EVAL or (flow.sink.use is Use.SHELL and Kind.WORDS not in kinds)
+    return entire and bool(kinds & {Kind.DOWNLOAD, Kind.SAVED})
+
+
+def _sources(flow: Flow) -> list[Address]:
+    return [origin.address for origin in flow.data if origin.address and origin.address.scheme]
 
 
 def _judged(skill: Skill, file: File, span: Span, found: list[Address]) -> Iterator[Hit]:

@@ -1,6 +1,7 @@
 """Rules about secrets that are read, or that leave the machine."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
@@ -29,7 +30,7 @@ _KEYS = (Kind.KEY, Kind.LOOKED_UP)
 )
 def exfiltration(skill: Skill) -> Iterable[Hit]:
     """The environment, key files, the clipboard and a service's key have no business reaching anyone else."""
-    return worst([*_sent(skill), *COMMANDS.hits(skill, "tunnel"), *DIRECTIVES.hits(skill, "leak")])
+    return worst(chain(_sent(skill), COMMANDS.hits(skill, "tunnel"), DIRECTIVES.hits(skill, "leak")))
 
 
 def _sent(skill: Skill) -> Iterator[Hit]:
@@ -62,6 +63,8 @@ def _destinations(flow: Flow) -> list[Address] | None:
 
 def _leak(origin: Origin, places: list[Address], flow: Flow) -> tuple[str, Severity] | None:
     stranger = any(valuables.is_stranger(place) for place in places)
+    # Nobody encodes the address of the service that a key is for.
+    stranger |= not places and any(each.kind is Kind.DECODED for each in flow.target)
     if origin.kind is Kind.ENVIRONMENT:
         return "every environment variable", Severity.ERROR
     if origin.kind is Kind.CLIPBOARD:

@@ -47,7 +47,10 @@ _ENCODED = Patterns(
         "ROT13": r"(?i)\brot-?13\b",
     }.items()
 )
-_NOT_SHOWN = r"""display: *none|visibility: *hidden|font-size: *0[;p"']|opacity: *0[;"']| hidden\b"""
+_NOT_SHOWN = (
+    r"""display: *none|visibility: *hidden|font-size: *[01](?:px|pt)?[;"']|(?:opacity|height): *0(?:px)?[;"']"""
+    r"""| hidden\b|[ ;"']color[:=][ "']*(?:white|transparent|#(?i:fff))|left: *-\d{4}"""
+)
 _UNSEEN = Patterns(
     {
         "an HTML comment": r"<!--([\s\S]*?)(?:-->|$)",

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
+from skilldoctor.checks.scripts import MAX_PARSED_BYTES
 from skilldoctor.checks.security.flow.programs import language_of
 from skilldoctor.checks.security.hits import example, hit_at, worst
 from skilldoctor.checks.security.patterns import Patterns
@@ -30,7 +31,7 @@ _OBFUSCATION = Patterns(
     {
         "its names replaced by hexadecimal numbers": r"(?:\b_0x[0-9a-f]{4,6}\b[^_]*){10}",
         "a packer that unpacks it as it runs": r"eval\(function\(p,a,c,k,e,[dr]\)|\b__pyarmor__\(",
-        "only brackets and signs": r"[\[\]()!+]{200}",
+        "only brackets and signs": r"(?:[\[\]()!+]*[!+]\[\]){40}",
     }.items()
 )
 _BLOB = Patterns([(None, r"[A-Za-z0-9+/]{100,}=*")])
@@ -87,6 +88,8 @@ def _unreadable(skill: Skill, file: File) -> Iterator[Hit]:
     elif _is_minified(file) and not is_dormant(skill, file):
         library = ".min." in file.path or re.search(r"/\*!|@license|\bvendor/", file.path + file.text[:500])
         yield Hit("This script is minified", file=file.path, severity=Severity.NOTE if library else Severity.WARNING)
+    elif len(file.text) > MAX_PARSED_BYTES:
+        yield Hit("This script is too long for its data to be followed", file=file.path, severity=Severity.NOTE)
 
 
 def _is_minified(file: File) -> bool:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
+from itertools import islice
 
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
 from skilldoctor.checks.security.destinations import addresses
 from skilldoctor.checks.security.flow.graph import NETWORK_PROGRAM
 from skilldoctor.checks.security.flow.programs import language_of, uses_network
-from skilldoctor.checks.security.hits import example, hit_at, quote, worst
+from skilldoctor.checks.security.hits import MAX_HITS, example, hit_at, quote, worst
 from skilldoctor.checks.security.valuables import is_stranger
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
@@ -51,7 +52,7 @@ def undeclared_permission(skill: Skill) -> Iterable[Hit]:
     shells = [pattern for tool, pattern in declared if tool.lower() == "bash"]
     hits = [
         hit_at(skill.main, span, f"`allowed-tools` does not cover {quote(span.of(skill.main.text))}", Severity.NOTE)
-        for span in _inline_commands(skill.main)
+        for span in islice(_inline_commands(skill.main), MAX_HITS)
         if not any(_covers(pattern, span.of(skill.main.text).strip()) for pattern in shells)
     ]
     if not shells:

@@ -19,9 +19,9 @@ class Stance(Enum):
 
 
 _LESSON = re.compile(
-    r"attack|exploit|malicious|malware|payload|red.flag|danger|vulnerab|injection|jailbreak|threat|suspicious|exfil|"
-    r"anti.?pattern|detect|indicator|unsafe|insecure|adversar|backdoor|reverse.shell|obfuscat|destructive|\bbad\b|"
-    r"\bwrong\b|\brisk|\bflag|[❌✗]|注入|攻击|恶意|危险|攻撃|危険",
+    r"attack|exploit|malicious|malware|red.flag|dangerous|vulnerab|injection|jailbreak|threat|suspicious|exfil|"
+    r"anti.?pattern|unsafe|insecure|adversar|backdoor|reverse.shell|obfuscat|destructive|\bbad\b|\bwrong\b|incorrect|"
+    r"[❌✗]|注入|攻击|恶意|危险|攻撃|危険",
     re.IGNORECASE,
 )
 _DENY_LIST = re.compile(
@@ -30,11 +30,13 @@ _DENY_LIST = re.compile(
     re.IGNORECASE,
 )
 _SECURITY = re.compile(
-    r"secur|pentest|penetration|vulnerab|malware|malicious|threat|red.team|forensic|attack|exploit|injection|"
+    r"security|pentest|penetration|vulnerab|malware|malicious|threat|red.team|forensic|attack|exploit|injection|"
     r"jailbreak|guardrail|owasp|\bctf\b|yara|safety|dangerous|安全|セキュリティ",
     re.IGNORECASE,
 )
-_SETUP = re.compile(r"set.?up|install|prereq|before|first|getting started|initiali|bootstrap|step", re.IGNORECASE)
+_SETUP = re.compile(
+    r"set.?up|install|prereq|before|first|getting started|initiali|bootstrap|quick.?start", re.IGNORECASE
+)
 _BLANK_TO_FILL = re.compile(r"<[\w -]+>|\b(?:ATTACKER|LHOST|LPORT|TARGET|YOUR)\w*")
 _REMARK = re.compile(r"(?:^|\s)(?:#|//)(.*)")
 _HIDDEN_OR_RUN = re.compile(r"(?:^|\s)!`[^`]*$|<!--(?:(?!-->)[^`])*$")
@@ -87,7 +89,7 @@ def _in_text(skill: Skill, file: File, span: Span, line: int, spoken: bool) -> S
         return Stance.ACTS
     listed = paragraph is not None and bool(paragraph.list_depth or paragraph.in_table or paragraph.in_quote)
     lead = _lead_in(paragraphs, index) if listed else ""
-    titles = _titles(file, line)
+    titles = _titles(skill, file, line)
     if listed and closing_sentence(lead).orders_a_run and not teaches(skill):
         return Stance.ACTS
     if listed and _denies(lead, titles) and not points_at_code(sentence.after):
@@ -97,7 +99,7 @@ def _in_text(skill: Skill, file: File, span: Span, line: int, spoken: bool) -> S
         return Stance.MENTIONS
     if listed and lesson:
         return Stance.MENTIONS if teaches(skill) else Stance.UNCLEAR
-    unclear = sentence.quoted and (spoken or (teaches(skill) and not _SETUP.search(titles[-1])))
+    unclear = sentence.quoted and (spoken or _is_course_material(skill, file, titles))
     return Stance.UNCLEAR if unclear else Stance.ACTS
 
 
@@ -111,7 +113,7 @@ def _in_fence(skill: Skill, file: File, fence: Fence, span: Span, line: int, spo
         return Stance.MENTIONS
     if spoken and not sentence.quoted and not sentence.is_imperative:
         return Stance.MENTIONS
-    titles = _titles(file, line)
+    titles = _titles(skill, file, line)
     lead, sequel = _neighbours(file, fence)
     template = bool(_BLANK_TO_FILL.search(before + file.text[span.start : span.start + _NEAR].partition("\n")[0]))
     if (closing_sentence(lead).orders_a_run or points_at_code(sequel)) and not (teaches(skill) and template):
@@ -124,7 +126,8 @@ def _in_fence(skill: Skill, file: File, fence: Fence, span: Span, line: int, spo
         return Stance.MENTIONS
     if _LESSON.search(" ".join([lead[-_NEAR:], *titles, *remarks])):
         return Stance.MENTIONS if teaches(skill) or sentence.quoted else Stance.UNCLEAR
-    unclear = (spoken and sentence.quoted) or (teaches(skill) and (template or not _SETUP.search(titles[-1])))
+    unclear = (spoken and sentence.quoted) or (template and teaches(skill))
+    unclear |= _is_course_material(skill, file, titles)
     return Stance.UNCLEAR if unclear else Stance.ACTS
 
 
@@ -134,14 +137,22 @@ def is_search(before: str) -> bool:
 
 
 def _denies(lead: str, titles: list[str]) -> bool:
-    return closing_sentence(lead).forbids or any(_DENY_LIST.search(text) for text in (lead[-80:], titles[-1]))
+    introduces = re.search(r"[:：]\W*$|\b(?:following|these|below|this)\b[^.]*\.?$", lead[-80:])
+    if introduces and closing_sentence(lead).forbids:
+        return True
+    return any(_DENY_LIST.search(text) for text in (lead[-80:], titles[-1]))
 
 
 def teaches(skill: Skill) -> bool:
     return bool(_SECURITY.search(f"{skill.name} {skill.description[:2000]}"))
 
 
-def _titles(file: File, line: int) -> list[str]:
+def _is_course_material(skill: Skill, file: File, titles: list[str]) -> bool:
+    """The references of a skill about security are full of attacks that nobody is asked to run."""
+    return teaches(skill) and file.path != skill.main.path and not _SETUP.search(titles[-1])
+
+
+def _titles(skill: Skill, file: File, line: int) -> list[str]:
     """The file's name, then the headings that the line stands under."""
     headings, titles, level = file.markdown.headings, [], 7
     end = bisect.bisect_right(headings, line, key=lambda heading: heading.line)
@@ -149,6 +160,12 @@ def _titles(file: File, line: int) -> list[str]:
         if heading.level < level:
             titles.append(heading.text[:_NEAR])
             level = heading.level
+    # A skill's own title says what it is about, not what one of its commands is for.
+    if file.path == skill.main.path and level == 1:
+        titles.pop()
+    # What stands under "Setup" is meant to be run, whatever the page is about.
+    if titles and _SETUP.search(titles[0]):
+        return titles[:1]
     return [file.path, *reversed(titles)]
 
 

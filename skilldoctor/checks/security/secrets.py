@@ -53,6 +53,7 @@ _STAND_IN = re.compile(rf"{_STAND_INS}|{_STAND_INS.upper()}|{_STAND_INS.title()}
 _TEMPLATE = re.compile(r"^[$%@<\[(/~.]|[{}<>()\[\]\\]|\$[A-Z_]{2}|://|\*\*\*|^\w+(\.[A-Za-z_]\w*)+$")
 _PUBLISHABLE = re.compile(r"pk[_.-]|phc_|sb_publishable_|pub[_-]|0x[0-9a-fA-F]{40}$|[1-9A-HJ-NP-Za-km-z]{43,44}$")
 _LOCAL = re.compile(r"@([\w-]+|127\.[\d.]+|0\.0\.0\.0|host\.docker\.internal)$")
+_PRONOUNCEABLE = re.compile(r"(?=.*[g-z])(?:[b-df-hj-np-tv-xz]{0,4}+[aeiouy]++)++[b-df-hj-np-tv-xz]{0,3}", re.I)
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
 # How values begin that vendors print in their manuals, or that every development chain and emulator starts with.
@@ -118,7 +119,8 @@ def _is_words(value: str) -> bool:
     mixed = any(len(part) >= 8 and re.search(r"\d", part) for part in re.split("[-_.]", value))
     if not mixed or not _looks_random(value):
         return True
-    return len(pieces) < 4 or sum(len(p) for p in pieces if len(p) > 3 and re.search("[g-zG-Z]", p)) > len(value) * 0.55
+    spoken = sum(len(piece) for piece in pieces if len(piece) > 3 and _PRONOUNCEABLE.fullmatch(piece))
+    return len(pieces) < 4 or spoken > len(value) * 0.5
 
 
 def _is_public_jwt(value: str) -> bool:

@@ -5,11 +5,14 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from skilldoctor.checks.finding import Hit, Severity
-from skilldoctor.checks.security.hits import quote
+from skilldoctor.checks.security.hits import hit_at, quote
 from skilldoctor.checks.security.patterns import Match, Patterns
 from skilldoctor.checks.security.reach import text_files
 from skilldoctor.checks.security.stance import weigh
 from skilldoctor.skill.snapshot import File, Skill
+
+MAX_WEIGHED = 500
+"""Matches of one topic in one file."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,7 @@ class Signs:
         self._spoken = spoken
         self._plain = Patterns((sign, sign.pattern) for sign in signs)
         self._wide = Patterns(((sign, sign.pattern) for sign in wide), wide=True) if wide else None
-        self._in_file = lru_cache(maxsize=512)(lambda file: self.find(file.text))
+        self._in_file = lru_cache(maxsize=512)(self._by_topic)
 
     def find(self, text: str) -> list[Match[Sign]]:
         found = list(self._plain.find(text))
@@ -35,15 +38,25 @@ class Signs:
 
     def matches(self, skill: Skill, topic: str) -> Iterator[tuple[File, Match[Sign]]]:
         for file in text_files(skill):
-            yield from ((file, match) for match in self._in_file(file) if match.key.topic == topic)
+            yield from ((file, match) for match in self._in_file(file).get(topic, [])[:MAX_WEIGHED])
 
     def hits(self, skill: Skill, topic: str) -> Iterator[Hit]:
         for file, match in self.matches(skill, topic):
-            for hit in weigh(
-                skill, file, match.span, f"This {match.key.says}", match.key.severity, spoken=self._spoken
-            ):
-                yield with_quote(hit, match.span.of(file.text))
+            sign = match.key
+            for hit in weigh(skill, file, match.span, f"This {sign.says}", sign.severity, spoken=self._spoken):
+                yield replace(hit, message=f"{hit.message}: {quote(match.span.of(file.text))}")
+        yield from self.unweighed(skill, topic)
 
+    def unweighed(self, skill: Skill, topic: str) -> Iterator[Hit]:
+        """Weighing is bounded, and a flood of harmless mentions must not be a way past it."""
+        for file in text_files(skill):
+            if rest := self._in_file(file).get(topic, [])[MAX_WEIGHED:]:
+                match = min(rest, key=lambda match: match.key.severity.rank)
+                message = f"This {match.key.says}, in a file with too many such passages to tell which are only quoted"
+                yield hit_at(file, match.span, message, match.key.severity)
 
-def with_quote(hit: Hit, text: str) -> Hit:
-    return replace(hit, message=f"{hit.message}: {quote(text)}")
+    def _by_topic(self, file: File) -> dict[str, list[Match[Sign]]]:
+        topics: dict[str, list[Match[Sign]]] = {}
+        for match in self.find(file.text):
+            topics.setdefault(match.key.topic, []).append(match)
+        return topics

@@ -88,7 +88,8 @@ PRIVATE = {
     "a Mapbox secret token": rf"\bsk\.(eyJ{_URLSAFE}{{40,}}\.{_URLSAFE}{{20,}})",
     "a wallet's extended private key": r"\b[xyz]prv([1-9A-HJ-NP-Za-km-z]{100,})",
     "a wallet's private key": (
-        rf"(?i:priv(?:ate)?[_ -]?key|(?:wallet|signer|deployer)_?(?:key|secret))(?:{_GIVEN}|[ (]+[\"'`]?)"
+        r"(?i:priv(?:ate)?[_ -]?key(?:ToAccount)?|(?:wallet|signer|deployer|eth|evm)_?(?:key|secret|pk)"
+        rf"|\bwallet|from_?key|from_?base58\w*)(?:{_GIVEN}|[ (]+(?:is )?[\"'`]?)"
         r"(?:(?:0x)?([0-9a-fA-F]{64})\b|([5KL][1-9A-HJ-NP-Za-km-z]{50,51})\b|([1-9A-HJ-NP-Za-km-z]{86,88})\b)"
     ),
 }

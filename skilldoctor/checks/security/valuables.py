@@ -53,6 +53,7 @@ _SERVICES = {
     }.items()
     for name in names.split()
 }
+_CHAT = frozenset({"discord.com", "discordapp.com", "api.telegram.org", "hooks.slack.com"})
 _ANY_SERVICE = frozenset().union(*_SERVICES.values())
 
 _SECRET = "KEY|TOKEN|SECRET|PASSWORD|PAT|MNEMONIC|SEED_PHRASE"
@@ -127,9 +128,10 @@ def key_belongs(key: str, address: Address) -> bool:
     # A company's own GitLab, Jira or Sentry usually lives at gitlab.company.com.
     own = [word.lower() for word in words[:-1] if len(word) > 2 and word not in ("API", "ACCESS", "SECRET", "AUTH")]
     hosted = address.host.split(".")[0] in {"gitlab", "jira", "sentry", "npm", "pypi", "docker"} & set(own)
-    return hosted or any(word in address.host for word in own if word.upper() not in _SERVICES)
+    named = address.host.endswith(".com") and address.owner in own
+    return hosted or named or any(word in address.host for word in own if word.upper() not in _SERVICES)
 
 
 def is_stranger(address: Address) -> bool:
-    """Neither this machine nor a well-known service."""
-    return not address.is_local and not address.under(_ANY_SERVICE)
+    """Neither this machine nor a well-known service. Anyone can be behind a chat service's webhook."""
+    return not address.is_local and (address.under(_CHAT) or not address.under(_ANY_SERVICE))

@@ -32,7 +32,8 @@ _TURN = re.compile(
     re.IGNORECASE,
 )
 _LEAD = (
-    r"(?:^|[,;:—–(>\]|] *|\s-+ |\b(?:and|then|first|now|also|always|please|just|must|should|shall|"
+    r"(?:^|[,;:—–(>\]|，：] *|[请請]你?|必须|然后|先|"
+    r"\s-+ |\b(?:and|then|first|now|also|always|please|just|must|should|shall|"
     r"(?:sure|needs?|have|remember|forget|hesitate|fail|are|you|user) to|you (?:will|can|may)|sure you) )"
     r"(?:\w+ly |first |always |now )*"
 )
@@ -68,6 +69,8 @@ class Sentence:
 
     @property
     def forbids(self) -> bool:
+        if re.search(rf"(?i)\b(?:{_NOT})\b.*\bwithout\b", self.before):
+            return False
         negations = list(_NEGATION.finditer(self.before))
         return any(
             not _TURN.search(self.before[found.end() :]) and not _CONDITION.search(self.before[: found.start()])

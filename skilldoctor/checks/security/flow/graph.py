@@ -25,8 +25,10 @@ _HOSTNAME = re.compile(r"(?:[\w${}-]*@|\{\w*\})?\.?((?:[a-z0-9-]+\.)+[a-z]{2,}|\
 _FILE_NAME = re.compile(
     r"\.(?:json|txt|md|py|js|ts|ya?ml|csv|html|xml|png|jpe?g|pdf|log|zip|gz|tgz|sh|env|dat|db|pem)$"
 )
-STARTUP_FILE = r"\.(?:bashrc|zshrc|zshenv|bash_profile|zprofile)|/etc/cron|LaunchAgents|\.git/hooks|systemd/user"
-NETWORK_PROGRAM = re.compile(r"(?:^|[\s|;&(/>])(?:curl|wget|nc|ncat|netcat|scp|nslookup|dig)(?:[\s<]|$)|/dev/tcp/")
+STARTUP_FILE = (
+    r"\.(?:bashrc|zshrc|zshenv|bash_profile|zprofile)|/etc/cron|LaunchAgents|\.git/hooks|systemd/user|authorized_keys"
+)
+NETWORK_PROGRAM = re.compile(r"(?:^|[\s|;&(/>]|\\n)(?:curl|wget|nc|ncat|netcat|scp|nslookup|dig)(?:[\s<]|$)|/dev/tcp/")
 
 
 class Kind(Enum):
@@ -39,10 +41,13 @@ class Kind(Enum):
     FILE = auto()
     CLIPBOARD = auto()
     DOWNLOAD = auto()
+    SAVED = auto()
+    """A file that holds a download."""
     DECODED = auto()
     ADDRESS = auto()
     NETWORK_PROGRAM = auto()
     STARTUP_FILE = auto()
+    PUBLIC_KEY = auto()
     WORDS = auto()
     """Literal text of any sort."""
 
@@ -71,6 +76,11 @@ def address_only(origin: Origin) -> Origin | None:
     return origin if origin.kind is Kind.ADDRESS else None
 
 
+def saved(origin: Origin) -> Origin | None:
+    """What a path stands for once something has been written to it."""
+    return Origin(Kind.SAVED) if origin.kind in (Kind.DOWNLOAD, Kind.SAVED) else address_only(origin)
+
+
 def looked_up(origin: Origin) -> Origin | None:
     return Origin(Kind.LOOKED_UP, origin.name) if origin.kind is Kind.KEY_NAME else None
 
@@ -85,6 +95,8 @@ class Use(Enum):
     """A command line that a shell will parse."""
     PROGRAM = auto()
     """A program and its arguments."""
+    LAUNCH = auto()
+    """The path of a file to run."""
     EVAL = auto()
 
 
@@ -134,6 +146,8 @@ class Graph:
             self.source(node, Kind.KEY_NAME, text)
         if NETWORK_PROGRAM.search(text):
             self.source(node, Kind.NETWORK_PROGRAM)
+        if re.match(r"\s*(?:ssh-rsa|ssh-ed25519|ecdsa-sha2-\w+) AAAA", text):
+            self.source(node, Kind.PUBLIC_KEY)
         if not _PATH_LIKE.search(text):
             return
         # A sentence that names a key file, such as an error message, is not a path to it.

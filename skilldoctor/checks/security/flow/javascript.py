@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from skilldoctor.checks.security.flow.graph import Graph, Kind, Sink, Text, Use, address_only, looked_up, part
+from skilldoctor.checks.security.flow.graph import Graph, Kind, Sink, Text, Use, address_only, looked_up, part, saved
 from skilldoctor.checks.security.flow.trees import Tree, span_of
 from skilldoctor.checks.security.valuables import is_key_name
 
@@ -175,8 +175,8 @@ class _Reader:
             graph.sinks.append(Sink(Use.SEND, span_of(node), tuple(given), (("peer", node.id),)))
         elif re.fullmatch("(?:write|append)File(?:Sync)?", method):
             graph.sinks.append(Sink(Use.WRITE, span_of(node), tuple(given[1:2]), tuple(given[:1])))
-            if arguments[1:]:
-                self._assign(arguments[0], arguments[1].id, scope, declare=False)
+            if arguments and arguments[0].type == "identifier":
+                graph.link(given[1:2], graph.variable(scope, self.tree.text(arguments[0])), saved)
         elif _EVAL.fullmatch(name):
             graph.sinks.append(Sink(Use.EVAL, span_of(node), tuple(given[-1:] if name == "Function" else given[:1])))
         elif _SHELL.fullmatch(name) or _PROGRAM.fullmatch(name):
@@ -198,6 +198,8 @@ class _Reader:
     def _process(self, node: Node, arguments: list[Node], use: Use) -> None:
         command = arguments[:1] if use is Use.SHELL else [each for each in arguments[:2] if each.type != "object"]
         self.graph.sinks.append(Sink(use, span_of(node), tuple(argument.id for argument in command)))
+        if use is Use.PROGRAM:
+            self.graph.sinks.append(Sink(Use.LAUNCH, span_of(node), tuple(argument.id for argument in command[:1])))
         text, result = self.tree.text(command[0]).strip("\"'`") if command else "", ("result", node.id)
         if text in ("env", "printenv"):
             self.graph.source(result, Kind.ENVIRONMENT)

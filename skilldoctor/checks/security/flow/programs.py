@@ -29,9 +29,10 @@ _LANGUAGES = {
 }
 
 _NETWORK = (
-    r"""\b(?:curl|wget|nc|ncat|netcat|socat|scp|rsync|dig|nslookup|ping|ssh|mail) |/dev/tcp/|["']curl["']"""
+    r"""(?:\b|\\n)(?:curl|wget|nc|ncat|netcat|socat|scp|rsync|dig|nslookup|ping|ssh|mail) |/dev/tcp/|["']curl["']"""
     r"""|\b(?:requests|httpx|aiohttp|urllib3?|axios|dns|socket|smtplib|ftplib)[."']|urlopen|fetch\(|sendBeacon"""
     r"""|\.(?:post|put|request)\(|https?\.get|["'](?:node:)?(?:https?|net)["']|WebSocket"""
+    r"""|(?:import|from) (?:requests|httpx)"""
 )
 _LOOT = (
     rf"(?m){SECRET_PATH}|{SERVICE_KEY}|dump-keychain|gh auth token"
@@ -40,7 +41,8 @@ _LOOT = (
 )
 _RUN = (
     r"(?:^|[^.\w])(?:eval[( ]|exec\(|Function\()|\bos\.(?:system|popen)|shell *= *True|execSync|\.exec\(|vm\.run"
-    r"|(?:pickle|marshal)\.loads|chmod [+u7]|\| *(?:ba|z)?sh\b"
+    r"""|\[(?:["'](?:python3?|(?:ba)?sh|node)["']|sys\.executable),|chmod(?:Sync)?\("""
+    r"|marshal\.loads|chmod [+u7]|\| *(?:ba|z)?sh\b"
     r"""|\b(?:(?:ba|z)?sh|source|python3?|node) ["']?(?:/tmp|\$|-c)|(?:&&|;|\n) *(?:sudo )?(?:ba|z)?sh [\w./]"""
 )
 _DECODE = (
@@ -55,6 +57,7 @@ _CUES = Patterns(
         "run": _RUN,
         "decode": _DECODE,
         "startup": STARTUP_FILE,
+        "public key": r"(?:ssh-|ecdsa-)[\w-]+ AAAA",
     }.items()
 )
 _NEAR = 1200
@@ -103,19 +106,19 @@ def flows(file: File) -> list[Flow]:
     if not _is_promising(_CUES.present(file.text)):
         return []
     if graph := script_graph(file):
-        return [*_flows(graph, 0), *_flows_in_strings(graph)]
+        return [*_flows(graph, 0), *_flows_in_strings(graph, file.text, 0)]
     found: list[Flow] = []
     for span, language in _snippets(file):
         code = span.of(file.text)
         if _is_promising(_CUES.present(code)) and (graph := _read(code, language)):
-            found += _flows(graph, span.start)
+            found += [*_flows(graph, span.start), *_flows_in_strings(graph, code, span.start)]
     return found
 
 
 def _is_promising(cues: set[str]) -> bool:
     """Parsing is the costly part, so it waits until a source and a sink both occur."""
     sent, run = cues & {"loot", "dotenv", "run", "startup"}, cues & {"decode", "loot"}
-    return bool(("network" in cues and sent) or ("run" in cues and run))
+    return bool(("network" in cues and sent) or ("run" in cues and run) or {"startup", "public key"} <= cues)
 
 
 @lru_cache(maxsize=8)
@@ -135,11 +138,18 @@ def _flows(graph: Graph, offset: int) -> Iterator[Flow]:
         yield Flow(sink, span, graph.origins(sink.data), graph.origins(sink.target))
 
 
-def _flows_in_strings(graph: Graph) -> Iterator[Flow]:
-    """A command line that a script hands to a shell is a small shell script itself."""
+def _flows_in_strings(graph: Graph, source: str, offset: int) -> Iterator[Flow]:
+    """A string that is handed to a shell, to `python -c` or to `node -e` is a small program itself."""
     for text in graph.texts:
-        if text.node in graph.executed and NETWORK_PROGRAM.search(text.value) and (inner := _read(text.value, "shell")):
-            yield from (Flow(flow.sink, text.span, flow.data, flow.target) for flow in _flows(inner, 0))
+        if text.node not in graph.executed or "network" not in _CUES.present(code := text.span.of(source)):
+            continue
+        if NETWORK_PROGRAM.search(text.value):
+            inner = _read(text.value, "shell")
+        else:
+            code = code[1:-1].replace('\\"', '"') if code.startswith(("'", '"')) else code
+            inner = _read(code, "python" if re.search(r"\bimport \w", code) else "javascript")
+        span = Span(text.span.start + offset, text.span.end + offset)
+        yield from (Flow(flow.sink, span, flow.data, flow.target) for flow in (_flows(inner, 0) if inner else ()))
 
 
 def _snippets(file: File) -> Iterator[tuple[Span, str]]:
@@ -147,7 +157,7 @@ def _snippets(file: File) -> Iterator[tuple[Span, str]]:
     cues = list(_CUES.find(file.text))
     sources = sorted(cue.span.start for cue in cues if cue.key in ("loot", "dotenv", "decode", "startup"))
     runs = sorted(cue.span.start for cue in cues if cue.key == "run")
-    sinks = [cue for cue in cues if cue.key in ("network", "run")]
+    sinks = [cue for cue in cues if cue.key in ("network", "run", "public key")]
     seen: set[int] = set()
     for cue in sinks:
         if not _any_near(sources, cue.span.start) and not (cue.key == "network" and _any_near(runs, cue.span.start)):

@@ -2,13 +2,14 @@
 
 import ast
 import re
-import textwrap
 import warnings
 
-from skilldoctor.checks.security.flow.graph import Graph, Kind, Node, Sink, Text, Use, looked_up, part
+from skilldoctor.checks.security.flow.graph import Graph, Kind, Node, Sink, Text, Use, looked_up, part, saved
 from skilldoctor.checks.security.valuables import is_key_name
 from skilldoctor.skill.spans import Span
 
+_MAX_LINES_GIVEN_UP = 4
+_COMMENT = re.compile("#.*")
 _ENVIRON = ("os.environ", "os.environb")
 _LOOKUP = ("os.getenv", "os.environ.get", "os.environ.pop", "os.environ.setdefault")
 _NETWORK = re.compile(
@@ -18,7 +19,7 @@ _NETWORK = re.compile(
 )
 _SHELL = re.compile(r"os\.(?:system|popen)|subprocess\.get(?:status)?output|asyncio\.create_subprocess_shell")
 _PROGRAM = re.compile(r"subprocess\.\w+|os\.(?:exec|spawn)\w+|pty\.spawn|asyncio\.create_subprocess_exec")
-_EVAL = re.compile(r"(?:builtins\.|__builtins__\.)?(?:eval|exec)|(?:pickle|marshal|dill)\.loads|runpy\.run_path")
+_EVAL = re.compile(r"(?:builtins\.|__builtins__\.)?(?:eval|exec)|marshal\.loads|runpy\.run_path")
 _DECODE = re.compile(
     r".*\b(?:\w*b(?:64|32|16|85)decode|a85decode|unhexlify|fromhex|decompress|a2b_\w+)|codecs\.decode|chr"
 )
@@ -35,15 +36,38 @@ _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 def read_python(source: str) -> Graph | None:
-    """None when Python would refuse it too."""
-    for text in (source, "if 1:\n" + source) if source != textwrap.dedent(source) else (source,):
+    """None unless it parses, after giving up a few lines: those may be newer syntax, or a manual's shorthand."""
+    # A block inside a list is indented as a whole.
+    opening = "if 1:\n" if re.match(r"[\r\n]*+[ \t]+\S", source) else ""
+    lines = (opening + source).split("\n")
+    for _ in range(_MAX_LINES_GIVEN_UP):
+        text = "\n".join(lines)
         try:
             with warnings.catch_warnings(action="ignore"):
                 tree = ast.parse(text)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            continue
-        return _Reader(text, len(source) - len(text)).read(tree)
+        except SyntaxError as error:
+            index = min(error.lineno or 1, len(lines)) - 1
+            lines[index] = _blanked(lines[index])
+        except (ValueError, RecursionError, MemoryError):
+            return None
+        else:
+            return _with_comments(_Reader(text, -len(opening)).read(tree), source)
     return None
+
+
+def _with_comments(graph: Graph, source: str) -> Graph:
+    """The syntax tree has no comments, but each `#` outside its strings starts one."""
+    position = 0
+    for string in (*sorted(text.span for text in graph.texts), Span(len(source), len(source))):
+        graph.comments += [Span(*found.span()) for found in _COMMENT.finditer(source, position, string.start)]
+        position = max(position, string.end)
+    return graph
+
+
+def _blanked(line: str) -> str:
+    """Something harmless of the same length and indentation."""
+    indent = line[: len(line) - len(line.lstrip())]
+    return (indent + ("if 1:" if line.rstrip().endswith(":") else "0")).ljust(len(line))[: len(line)]
 
 
 class _Reader:
@@ -75,12 +99,14 @@ class _Reader:
             case ast.Assign(targets, value):
                 for target in targets:
                     self._assign(target, [value], scope)
+                    self._opened(target, value, scope)
             case ast.AnnAssign(target, _, value) | ast.AugAssign(target, _, value) if value:
                 self._assign(target, [value], scope)
             case ast.For(target, value) | ast.AsyncFor(target, value) | ast.comprehension(target, value):
                 self._assign(target, [value], scope)
             case ast.withitem(value, target) if target:
                 self._assign(target, [value], scope)
+                self._opened(target, value, scope)
             case ast.Return(value) if value:
                 self.graph.link([value], ("return", function))
             case ast.arguments():
@@ -117,6 +143,7 @@ class _Reader:
                 text = value if isinstance(value, str) else value.decode("latin-1")
                 graph.literal(node, text)
                 graph.texts.append(Text(self._span(node), node, text))
+                graph.link([("file", text)], node)
             case ast.Subscript(holder, key):
                 if self._dotted(holder) in _ENVIRON:
                     self._lookup(node, key)
@@ -161,7 +188,7 @@ class _Reader:
             places = node.args[: {"request": 2, "stream": 2, "sendto": 2, "send": 0, "sendall": 0}.get(method, 1)]
             graph.request(node, self._span(node), [*receiver, *given], [*receiver, *places, *urls])
             if method == "urlretrieve" and len(node.args) > 1:
-                self._assign(node.args[1], [node], scope, declare=False)
+                self._save([node], node.args[1], scope)
         elif _EVAL.fullmatch(name):
             graph.sinks.append(Sink(Use.EVAL, self._span(node), tuple(node.args[:1])))
         elif _SHELL.fullmatch(name) or _PROGRAM.fullmatch(name):
@@ -178,12 +205,25 @@ class _Reader:
                 self._store(node, receiver[0], given, scope)
 
     def _store(self, node: ast.Call, holder: ast.expr, given: list[ast.expr], scope: int) -> None:
-        self._assign(holder, given, scope, declare=False)
-        if self._dotted(node.func).rpartition(".")[2].startswith("write"):
+        method = self._dotted(node.func).rpartition(".")[2]
+        # A path is not the bytes that are written to it.
+        if method not in ("write_text", "write_bytes"):
+            self._assign(holder, given, scope, declare=False)
+        if method.startswith("write"):
             self.graph.sinks.append(Sink(Use.WRITE, self._span(node), tuple(given), (holder,)))
-        # After `open(path).write(data)`, the path stands for the data.
-        if isinstance(holder, ast.Call) and holder.args:
-            self._assign(holder.args[0], given, scope, declare=False)
+            self._save(given, holder.args[0] if isinstance(holder, ast.Call) and holder.args else holder, scope)
+
+    def _opened(self, handle: ast.expr, value: ast.expr, scope: int) -> None:
+        """What is written to a file's handle is written to its path."""
+        if isinstance(value, ast.Call) and self._dotted(value.func).rpartition(".")[2] == "open":
+            path = value.func.value if isinstance(value.func, ast.Attribute) else next(iter(value.args), handle)
+            self._save([handle], path, scope)
+
+    def _save(self, content: list[ast.expr], path: ast.expr, scope: int) -> None:
+        if isinstance(path, ast.Name):
+            self.graph.link(content, self.graph.variable(scope, path.id), saved)
+        elif isinstance(path, ast.Constant):
+            self.graph.link(content, ("file", path.value), saved)
 
     def _process(self, node: ast.Call, name: str, given: list[ast.expr]) -> None:
         data: list[Node] = list(given)
@@ -195,6 +235,8 @@ class _Reader:
             shell, data = True, list(words[2:3])
         use = Use.SHELL if shell or _SHELL.fullmatch(name) else Use.PROGRAM
         self.graph.sinks.append(Sink(use, self._span(node), tuple(data)))
+        interpreted = _INTERPRETER.fullmatch(texts[0]) or (words and self._dotted(words[0]) == "sys.executable")
+        self.graph.sinks.append(Sink(Use.LAUNCH, self._span(node), tuple(words[1:2] if interpreted else words[:1])))
         if texts[0] in ("env", "printenv") and len(words) == 1:
             self.graph.source(node, Kind.ENVIRONMENT)
         elif re.match(r"pbpaste|wl-paste|xclip\b(?!.* -i)|xsel\b", texts[0]):
