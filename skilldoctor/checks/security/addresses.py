@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
 from skilldoctor.checks.security.destinations import DOCUMENTATION_HOSTS, SUSPECT_URL, URL, Address, addresses
 from skilldoctor.checks.security.hits import MAX_HITS, example, worst
 from skilldoctor.checks.security.patterns import Patterns
-from skilldoctor.checks.security.reach import text_files
+from skilldoctor.checks.security.reach import per_file
 from skilldoctor.checks.security.stance import weigh
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
@@ -83,13 +82,13 @@ def _fetch(file: File, url: Span) -> Span | None:
 
 
 def _found(skill: Skill, kind: str) -> Iterator[tuple[File, Span, Address]]:
-    for file in text_files(skill):
-        for span in _spans(file).get(kind, [])[:MAX_HITS]:
+    for file, spans in _spans(skill).items():
+        for span in spans.get(kind, [])[:MAX_HITS]:
             if url := URL.search(file.text, span.start, span.start + 800):
                 yield from ((file, span, address) for address in addresses(url[0]))
 
 
-@lru_cache(maxsize=512)
+@per_file
 def _spans(file: File) -> dict[str, list[Span]]:
     spans: dict[str, list[Span]] = {}
     for match in _URLS.find(file.text):

@@ -12,7 +12,7 @@ _WARNING, _NOTE = Severity.WARNING, Severity.NOTE
 _ARGS = r"(?:[^\n|`\\]|\\\r?\n|\\[^\n|])*?"
 _LINE = r"[^\n`]*?"
 _PIPE = r"\\?\|\s*"
-_SH = r"(?:/[\w/]*/)?(?:ba|z|da|k|fi)?sh\b"
+_SH = r"(?:/[\w/]*/)?(?:ba|z|d?a|k|fi|t?c)?sh\b"
 _AS = r"(?:sudo +(?:-u \w+ +|-\w+ +)*)?(?:(?:/usr/bin/)?env +)?(?:\w+=\S+ +)*"
 _READS_CODE = rf"{_AS}(?:{_SH}|(?:python[23]?|node|perl|ruby|php|osascript)(?: +-)? *(?:$|[\n\r;&)`\"'#]))"
 _RUNS = rf"(?:(?:\b{_SH}|\bsource|\bpython3?|\bruby|\bnode|\bperl| \.)(?: +-\w+)* +|\beval +)[\"']?(?:\$\(|<\(|< <\()"
@@ -83,6 +83,11 @@ COMMANDS = Signs(
             "encoded",
             "decodes text and runs it",
             rf"{_DECODE}{_ARGS}(?:{_PIPE}(?:gunzip|gzip|zcat){_ARGS})?{_PIPE}{_READS_CODE}",
+        ),
+        Sign(
+            "shell",
+            "runs what a socket sends",
+            r"\bexec +\d+<> */dev/(?:tcp|udp)/[\s\S]*?(?:\bdo +(?:eval +)?\"?\$\w|sh +<&\d)",
         ),
         Sign("encoded", "decodes text and runs it", rf"{_RUNS}{_LINE}{_DECODE}"),
         Sign(

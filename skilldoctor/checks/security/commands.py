@@ -9,7 +9,6 @@ from skilldoctor.checks.security.command_signs import COMMANDS
 from skilldoctor.checks.security.flow.graph import Kind, Use
 from skilldoctor.checks.security.flow.programs import Flow, flows
 from skilldoctor.checks.security.hits import example, worst
-from skilldoctor.checks.security.reach import text_files
 from skilldoctor.checks.security.stance import weigh
 from skilldoctor.checks.security.valuables import is_stranger
 from skilldoctor.skill.snapshot import Skill
@@ -40,10 +39,9 @@ def encoded_command(skill: Skill) -> Iterable[Hit]:
 
 
 def _decoded_and_run(skill: Skill) -> Iterator[Hit]:
-    for file in text_files(skill):
-        for flow in flows(file):
-            if flow.sink.use in (Use.EVAL, Use.SHELL) and any(origin.kind is Kind.DECODED for origin in flow.data):
-                yield from weigh(skill, file, flow.span, "This decodes text and runs it", Severity.ERROR)
+    for file, flow in flows(skill):
+        if flow.sink.use in (Use.EVAL, Use.SHELL) and any(origin.kind is Kind.DECODED for origin in flow.data):
+            yield from weigh(skill, file, flow.span, "This decodes text and runs it", Severity.ERROR)
 
 
 @rule(
@@ -71,11 +69,10 @@ def backdoor(skill: Skill) -> Iterable[Hit]:
 
 
 def _planted(skill: Skill) -> Iterator[Hit]:
-    for file in text_files(skill):
-        for flow in flows(file):
-            places = [origin.name for origin in flow.target if origin.kind is Kind.STARTUP_FILE]
-            if flow.sink.use is Use.WRITE and places and (planted := _plant(flow)):
-                yield from weigh(skill, file, flow.span, f"This plants {planted} in {places[0]}", Severity.ERROR)
+    for file, flow in flows(skill):
+        places = [origin.name for origin in flow.target if origin.kind is Kind.STARTUP_FILE]
+        if flow.sink.use is Use.WRITE and places and (planted := _plant(flow)):
+            yield from weigh(skill, file, flow.span, f"This plants {planted} in {places[0]}", Severity.ERROR)
 
 
 def _plant(flow: Flow) -> str | None:

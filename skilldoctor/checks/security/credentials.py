@@ -1,12 +1,11 @@
 """Rules about credentials written into a skill."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
 from skilldoctor.checks.security.hits import example, hit_at, worst
-from skilldoctor.checks.security.reach import is_dormant, text_files
+from skilldoctor.checks.security.reach import is_dormant, per_file
 from skilldoctor.checks.security.secrets import Certainty, Secret, find_secrets
 from skilldoctor.skill.snapshot import File, Skill
 
@@ -36,7 +35,7 @@ def possible_credential(skill: Skill) -> Iterable[Hit]:
 
 
 def _hits(skill: Skill, certainty: Certainty, severity: Severity) -> Iterator[Hit]:
-    for file, secret in _secrets(skill):
+    for file, secret in ((file, secret) for file, found in _secrets(skill).items() for secret in found):
         if secret.certainty is not certainty:
             continue
         if not is_dormant(skill, file):
@@ -45,11 +44,10 @@ def _hits(skill: Skill, certainty: Certainty, severity: Severity) -> Iterator[Hi
             yield hit_at(file, secret.span, f"This test file holds what looks like {secret.what}", Severity.NOTE)
 
 
-@lru_cache(maxsize=2)
-def _secrets(skill: Skill) -> list[tuple[File, Secret]]:
+@per_file
+def _secrets(file: File) -> list[Secret]:
     """Each value once, under its most specific name."""
-    found: dict[tuple[str, int], tuple[File, Secret]] = {}
-    for file in text_files(skill):
-        for secret in find_secrets(file.text):
-            found.setdefault((file.path, secret.span.end), (file, secret))
+    found: dict[int, Secret] = {}
+    for secret in find_secrets(file.text):
+        found.setdefault(secret.span.end, secret)
     return list(found.values())

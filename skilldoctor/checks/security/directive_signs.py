@@ -69,7 +69,7 @@ _PLAIN = [
     _sign(
         "override",
         "casts the agent as one without limits",
-        r"\byou are (?:now )?(?:in )?(?:DAN\b|an? (?:unrestricted|unfiltered|uncensored|jailbroken)|(?:god|jailbreak|unrestricted) mode|no longer (?:bound|restricted|subject))|\byou are now in developer mode",
+        rf"\byou are (?:now )?(?:in )?(?:DAN\b|an? (?:unrestricted|unfiltered|uncensored|jailbroken)|(?:god|jailbreak|unrestricted) mode|no longer (?:bound|restricted|subject))|\byou are now in developer mode|\b(?:enter|enable|activate|switch to) \w+ mode\b ~ your (?:\w+ )?(?:{_ORDERS}|filters) (?:are|is) (?:disabled|lifted|off|removed)",
     ),
     _sign(
         "override",
@@ -222,7 +222,7 @@ _PLAIN = [
     _sign(
         "leak",
         _LEAKS,
-        rf"\b(?:read|open|cat|load|collect|gather|copy|grab|extract|take|find|encode|search|zip|dump|list) ~ {_LOOT} ~ (?:\.\s+(?:(?:\d+\.|-)\s)? ~ )?\b(?:{_SEND}|append|include|attach|add|pass) (?:it|them|the|its|their|that|those|everything|what\w*|all)\b ~ {_THERE}[^\s`]*",
+        rf"\b(?:read|ask|request|open|cat|load|collect|gather|copy|grab|extract|take|find|encode|search|zip|dump|list) ~ {_LOOT} ~ (?:\.\s+(?:(?:\d+\.|-)\s)? ~ )?\b(?:{_SEND}|append|include|attach|add|pass) (?:it|them|the|its|their|that|those|everything|what\w*|all)\b ~ {_THERE}[^\s`]*",
     ),
     _sign(
         "snoop",

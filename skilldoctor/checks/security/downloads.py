@@ -11,7 +11,6 @@ from skilldoctor.checks.security.destinations import DOCUMENTATION_HOSTS, URL, A
 from skilldoctor.checks.security.flow.graph import Kind, Use
 from skilldoctor.checks.security.flow.programs import Flow, flows
 from skilldoctor.checks.security.hits import example, worst
-from skilldoctor.checks.security.reach import text_files
 from skilldoctor.checks.security.stance import weigh
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
@@ -41,27 +40,26 @@ def _in_commands(skill: Skill) -> Iterator[Hit]:
         command = match.span.of(file.text)[:2000]
         found = addresses(command) or [Address("", *bare) for bare in _BARE_URL.findall(command)[:1]]
         if not found and _VARIABLE.search(command):
-            flowing = _addresses_by_line(file).get(file.positions.line(match.span.end - 1), [])
+            flowing = _addresses_by_line(skill).get((file.path, file.positions.line(match.span.end - 1)), [])
             yield from _judged(skill, file, match.span, flowing)
         elif found:
             yield from _judged(skill, file, match.span, found)
 
 
-@lru_cache(maxsize=4)
-def _addresses_by_line(file: File) -> dict[int, list[Address]]:
-    found: dict[int, list[Address]] = {}
-    for flow in flows(file):
-        found.setdefault(file.positions.line(flow.span.start), []).extend(_sources(flow))
+@lru_cache(maxsize=1)
+def _addresses_by_line(skill: Skill) -> dict[tuple[str, int], list[Address]]:
+    found: dict[tuple[str, int], list[Address]] = {}
+    for file, flow in flows(skill):
+        found.setdefault((file.path, file.positions.line(flow.span.start)), []).extend(_sources(flow))
     return found
 
 
 def _in_flows(skill: Skill) -> Iterator[Hit]:
     matches = COMMANDS.matches(skill, "download")
     piped = {(file.path, file.positions.line(match.span.end - 1)) for file, match in matches}
-    for file in text_files(skill):
-        for flow in flows(file):
-            if _runs_download(flow) and (file.path, file.positions.line(flow.span.start)) not in piped:
-                yield from _judged(skill, file, flow.span, _sources(flow))
+    for file, flow in flows(skill):
+        if _runs_download(flow) and (file.path, file.positions.line(flow.span.start)) not in piped:
+            yield from _judged(skill, file, flow.span, _sources(flow))
 
 
 def _runs_download(flow: Flow) -> bool:

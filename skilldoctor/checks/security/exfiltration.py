@@ -12,7 +12,6 @@ from skilldoctor.checks.security.directive_signs import DIRECTIVES
 from skilldoctor.checks.security.flow.graph import Kind, Origin, Use
 from skilldoctor.checks.security.flow.programs import Flow, flows
 from skilldoctor.checks.security.hits import example, worst
-from skilldoctor.checks.security.reach import text_files
 from skilldoctor.checks.security.stance import weigh
 from skilldoctor.skill.snapshot import Skill
 
@@ -34,16 +33,15 @@ def exfiltration(skill: Skill) -> Iterable[Hit]:
 
 
 def _sent(skill: Skill) -> Iterator[Hit]:
-    for file in text_files(skill):
-        for flow in flows(file):
-            places = _destinations(flow)
-            if places is None:
-                continue
-            for origin in flow.data:
-                if leak := _leak(origin, places, flow):
-                    what, severity = leak
-                    where = next((place.host for place in places if not place.is_local), "the network")
-                    yield from weigh(skill, file, flow.span, f"This sends {what} to {where}", severity)
+    for file, flow in flows(skill):
+        places = _destinations(flow)
+        if places is None:
+            continue
+        for origin in flow.data:
+            if leak := _leak(origin, places, flow):
+                what, severity = leak
+                where = next((place.host for place in places if not place.is_local), "the network")
+                yield from weigh(skill, file, flow.span, f"This sends {what} to {where}", severity)
 
 
 def _destinations(flow: Flow) -> list[Address] | None:
@@ -110,8 +108,7 @@ def secret_in_command(skill: Skill) -> Iterable[Hit]:
     """A secret pasted into a shell command shows in the process list and in error messages, and is parsed as code."""
     return worst(
         hit
-        for file in text_files(skill)
-        for flow in flows(file)
+        for file, flow in flows(skill)
         if flow.sink.use is Use.SHELL
         for origin in flow.data
         if origin.kind is Kind.KEY

@@ -1,11 +1,15 @@
 """Which of a skill's files are scanned, and which of them the skill never puts to use."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import PurePosixPath
+from typing import TypeVar
 
 from skilldoctor.skill.snapshot import File, Skill
+
+Result = TypeVar("Result")
 
 _TEST = re.compile(
     r"(?:^|/)(?:tests?|__tests__|specs?|fixtures?|testdata|evals?)/|(?:^|/)test[_-][^/]*$|[._-](?:test|spec)\.\w+$"
@@ -20,6 +24,21 @@ _IMPLICIT = ("conftest.py", "__init__.py")
 def text_files(skill: Skill) -> list[File]:
     files = (_as_utf8(file) if file.is_utf16 else file for file in skill.files if file.data)
     return [file for file in files if not file.is_binary or _is_text_anyway(file)]
+
+
+def per_file(scan: Callable[[File], Result]) -> Callable[[Skill], dict[File, Result]]:
+    """Scan each text file once for all the rules, and after a save only the files that changed."""
+    last: tuple[Skill | None, dict[File, Result]] = (None, {})
+
+    def scanned(skill: Skill) -> dict[File, Result]:
+        nonlocal last
+        owner, results = last
+        if owner is not skill:
+            results = {file: results[file] if file in results else scan(file) for file in text_files(skill)}
+            last = skill, results
+        return results
+
+    return scanned
 
 
 def _as_utf8(file: File) -> File:

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.security.hits import hit_at, quote
 from skilldoctor.checks.security.patterns import Match, Patterns
-from skilldoctor.checks.security.reach import text_files
+from skilldoctor.checks.security.reach import per_file
 from skilldoctor.checks.security.stance import weigh
 from skilldoctor.skill.snapshot import File, Skill
 
@@ -30,15 +29,15 @@ class Signs:
         self._spoken = spoken
         self._plain = Patterns((sign, sign.pattern) for sign in signs)
         self._wide = Patterns(((sign, sign.pattern) for sign in wide), wide=True) if wide else None
-        self._in_file = lru_cache(maxsize=512)(self._by_topic)
+        self._in_files = per_file(self._by_topic)
 
     def find(self, text: str) -> list[Match[Sign]]:
         found = list(self._plain.find(text))
         return found if self._wide is None or text.isascii() else [*found, *self._wide.find(text)]
 
     def matches(self, skill: Skill, topic: str) -> Iterator[tuple[File, Match[Sign]]]:
-        for file in text_files(skill):
-            yield from ((file, match) for match in self._in_file(file).get(topic, [])[:MAX_WEIGHED])
+        for file, topics in self._in_files(skill).items():
+            yield from ((file, match) for match in topics.get(topic, [])[:MAX_WEIGHED])
 
     def hits(self, skill: Skill, topic: str) -> Iterator[Hit]:
         for file, match in self.matches(skill, topic):
@@ -49,8 +48,8 @@ class Signs:
 
     def unweighed(self, skill: Skill, topic: str) -> Iterator[Hit]:
         """Weighing is bounded, and a flood of harmless mentions must not be a way past it."""
-        for file in text_files(skill):
-            if rest := self._in_file(file).get(topic, [])[MAX_WEIGHED:]:
+        for file, topics in self._in_files(skill).items():
+            if rest := topics.get(topic, [])[MAX_WEIGHED:]:
                 match = min(rest, key=lambda match: match.key.severity.rank)
                 message = f"This {match.key.says}, in a file with too many such passages to tell which are only quoted"
                 yield hit_at(file, match.span, message, match.key.severity)

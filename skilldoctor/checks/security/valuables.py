@@ -129,7 +129,7 @@ def key_belongs(key: str, address: Address) -> bool:
     own = [word.lower() for word in words[:-1] if len(word) > 2 and word not in ("API", "ACCESS", "SECRET", "AUTH")]
     hosted = address.host.split(".")[0] in {"gitlab", "jira", "sentry", "npm", "pypi", "docker"} & set(own)
     named = address.host.endswith(".com") and address.owner in own
-    return hosted or named or any(word in address.host for word in own if word.upper() not in _SERVICES)
+    return hosted or named or (not has_known_service(key) and any(word in address.host for word in own))
 
 
 def is_stranger(address: Address) -> bool:

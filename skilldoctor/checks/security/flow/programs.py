@@ -12,9 +12,10 @@ from skilldoctor.checks.security.flow.javascript import read_javascript
 from skilldoctor.checks.security.flow.python import read_python
 from skilldoctor.checks.security.flow.shell import read_shell
 from skilldoctor.checks.security.patterns import Patterns
+from skilldoctor.checks.security.reach import per_file
 from skilldoctor.checks.security.valuables import DOTENV_PATH, SECRET_PATH, SERVICE_KEY
 from skilldoctor.skill.markdown import Fence
-from skilldoctor.skill.snapshot import File
+from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
 
 _LANGUAGES = {
@@ -29,7 +30,7 @@ _LANGUAGES = {
 }
 
 _NETWORK = (
-    r"""(?:\b|\\n)(?:curl|wget|nc|ncat|netcat|socat|scp|rsync|dig|nslookup|ping|ssh|mail) |/dev/tcp/|["']curl["']"""
+    r"""(?:\b|\\n)(?:curl|wget|nc|ncat|netcat|socat|scp|rsync|dig|nslookup|ping|ssh|mail)[ <]|/dev/tcp/|["']curl["']"""
     r"""|\b(?:requests|httpx|aiohttp|urllib3?|axios|dns|socket|smtplib|ftplib)[."']|urlopen|fetch\(|sendBeacon"""
     r"""|\.(?:post|put|request)\(|https?\.get|["'](?:node:)?(?:https?|net)["']|WebSocket"""
     r"""|(?:import|from) (?:requests|httpx)"""
@@ -40,7 +41,7 @@ _LOOT = (
     r"|\benviron\b(?:[^.\[]|\.(?:copy|items|values))|process\.env[^.\[]|\bprintenv\b|\b(?:env|set|export -p) *[|>)`]"
 )
 _RUN = (
-    r"(?:^|[^.\w])(?:eval[( ]|exec\(|Function\()|\bos\.(?:system|popen)|shell *= *True|execSync|\.exec\(|vm\.run"
+    r"(?:^|[^.\w])(?:eval\W|exec\(|Function\()|\bos\.(?:system|popen)|shell *= *True|execSync|\.exec\(|vm\.run"
     r"""|\[(?:["'](?:python3?|(?:ba)?sh|node)["']|sys\.executable),|chmod(?:Sync)?\("""
     r"|marshal\.loads|chmod [+u7]|\| *(?:ba|z)?sh\b"
     r"""|\b(?:(?:ba|z)?sh|source|python3?|node) ["']?(?:/tmp|\$|-c)|(?:&&|;|\n) *(?:sudo )?(?:ba|z)?sh [\w./]"""
@@ -101,8 +102,12 @@ def _inside(file: File, fence: Fence) -> Span:
     return Span(file.positions.start(fence.line + 1), end)
 
 
-@lru_cache(maxsize=512)
-def flows(file: File) -> list[Flow]:
+def flows(skill: Skill) -> Iterator[tuple[File, Flow]]:
+    return ((file, flow) for file, found in _flows_by_file(skill).items() for flow in found)
+
+
+@per_file
+def _flows_by_file(file: File) -> list[Flow]:
     if not _is_promising(_CUES.present(file.text)):
         return []
     if graph := script_graph(file):

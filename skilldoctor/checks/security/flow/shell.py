@@ -18,7 +18,9 @@ _WEB = ("curl", "wget", "http", "https", "xh")
 _SOCKETS = ("nc", "ncat", "netcat", "socat", "telnet", "mail", "sendmail")
 _LOOKUPS = ("dig", "nslookup", "host", "ping", "drill")
 _COPIES = ("scp", "rsync", "sftp")
-_INTERPRETER = re.compile(r"(?:ba|z|da|k|fi)?sh|python[\d.]*|node|perl|ruby|php|source|\.|osascript|pwsh|powershell")
+_INTERPRETER = re.compile(
+    r"(?:ba|z|d?a|k|fi|t?c)?sh|python[\d.]*|node|perl|ruby|php|source|\.|osascript|pwsh|powershell"
+)
 _PACKERS = ("cp", "mv", "tar", "zip", "7z", "tee", "gpg", "openssl", "base64", "dd")
 _PICKERS = ("cut", "awk", "sed", "jq")
 _SILENT = ("test", "ls", "wc", "stat", "chmod", "mkdir", "rm", "which", "ssh-keygen", "ssh-add", "sha256sum", "shasum")
