@@ -15,8 +15,9 @@ from skilldoctor.report.formats import FORMATS, Style
 from skilldoctor.scoring.rubric import load_rubric
 from skilldoctor.skill.load import is_litter
 from skilldoctor.workspace import gates
-from skilldoctor.workspace.scan import Scan, ScanOptions, scan, settings_for
-from skilldoctor.workspace.targets import library_root, open_targets
+from skilldoctor.workspace.scan import Scan, ScanOptions, scan
+from skilldoctor.workspace.settings import load_settings
+from skilldoctor.workspace.targets import common_folder, library_root, open_targets, touched_by
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ def _listed(_context: click.Context, _option: click.Parameter, values: tuple[str
 @click.option("--advisories", is_flag=True, help="Ask OSV about pinned dependencies. This goes online.")
 @click.option("--fail-on", type=click.Choice(["error", "warning", "note", "never"]), help="The default is error.")
 @click.option("--fail-under", metavar="SCORE_OR_GRADE", help="Exit 1 if a skill scores lower.")
+@click.option("--changed", is_flag=True, help="The targets are changed files: check the skills that hold them.")
 @click.option("--watch", is_flag=True, help="Check again on every save.")
 @click.option("--format", type=click.Choice(list(FORMATS)), default="text", help="How to print the result.")
 @click.option("--output", "-o", "file", type=options.PATH, help="Write the result to this file instead.")
@@ -58,12 +60,17 @@ def _listed(_context: click.Context, _option: click.Parameter, values: tuple[str
 @click.option("--lang", type=click.Choice(["en", "zh"]), help="The language of Markdown and HTML reports.")
 @click.option("--no-cache", is_flag=True, help="Run every rule afresh.")
 @click.option("--verbose", "-v", is_flag=True, help="Show every finding in full, with its reason.")
-def command(targets: tuple[str, ...], watch: bool, no_cache: bool, advisories: bool, **flags: Any) -> int:
+def command(
+    targets: tuple[str, ...], changed: bool, watch: bool, no_cache: bool, advisories: bool, **flags: Any
+) -> int:
     """Score skills and list their findings.
 
     A target is a skill, a folder tree, a plugin, a Markdown file, a glob, a zip or .skill file, a git URL or
     owner/repo. The default is the current folder. Nothing in a skill is run.
     """
+    if changed and not (targets := tuple(touched_by(targets))):
+        output.tell("None of these files is part of a skill.")
+        return exits.DONE
     outputs = _Outputs(**{name: flags.pop(name) for name in ("format", "verbose", "file", "folder", "summary")})
     chosen = ScanOptions(flags, not no_cache, advisories)
     return (_watch if watch else _once)(targets or (".",), chosen, outputs)
@@ -71,7 +78,7 @@ def command(targets: tuple[str, ...], watch: bool, no_cache: bool, advisories: b
 
 def _once(names: tuple[str, ...], chosen: ScanOptions, outputs: _Outputs) -> int:
     with open_targets(names) as targets, output.progress() as listen:
-        settings = settings_for(targets[0], chosen.flags)
+        settings = load_settings(common_folder(targets), chosen.flags)
         if settings.fail_under is not None:
             gates.lowest_score(settings.fail_under, load_rubric(settings.rubric))
         result = scan(targets, chosen, listen, library_root(names, targets))

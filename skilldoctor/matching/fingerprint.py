@@ -1,8 +1,12 @@
-"""A short sketch of a text that survives renaming and reformatting, for finding copies."""
+"""A short sketch of a text that survives renaming and reformatting, for finding copies.
+
+Leaderboards store these sketches, so a change to how they are made is a change of that file's format.
+"""
 
 import heapq
 import re
 import string
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from zlib import crc32
@@ -14,14 +18,17 @@ NEAR_COPY = 0.75
 
 _FEWEST_RUNS = 12
 _RUN = 4
+_KEYS, _TEXTS_PER_KEY, _CANDIDATES = 24, 16, 4
 _SPACES = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
 _COMMENT = re.compile(r"<!--(?:(?!-->|<!--).)*+-->", re.DOTALL)
-_WIDE = re.compile("([\u3000-\u30ff\u3400-\u9fff\uac00-\ud7af])")
+_LIST_NUMBER = re.compile(r"\n[ \t]*+\d{1,3}[.)](?= )")
+_TYPOGRAPHY = re.compile("[\u00a0-\u00bf\u2000-\u206f\u3000-\u303f\ufeff\uff01-\uff0f\uff1a-\uff1f]")
+_WIDE = re.compile("([\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af])")
 
 
 @dataclass(frozen=True)
 class Fingerprint:
-    """The smallest hashes of the body's four-word runs. Empty for a body too short to tell."""
+    """The smallest hashes of a text's four-word runs, in order."""
 
     hashes: tuple[int, ...]
 
@@ -29,30 +36,48 @@ class Fingerprint:
         """Estimates the share of all runs that both texts have."""
         ours, theirs = set(self.hashes), set(other.hashes)
         sample = sorted(ours | theirs)[:SIZE]
-        return sum(value in ours and value in theirs for value in sample) / len(sample) if sample else 0.0
+        return len(ours.intersection(theirs, sample)) / len(sample) if sample else 0.0
+
+
+class Index:
+    """Finds the fingerprints that may be like a given one, in a time that does not grow with their number."""
+
+    def __init__(self) -> None:
+        self._holders: dict[int, list[int]] = {}
+
+    def add(self, number: int, own: Fingerprint) -> None:
+        for value in own.hashes[:_KEYS]:
+            self._holders.setdefault(value, []).append(number)
+
+    def near(self, own: Fingerprint) -> list[int]:
+        """The likeliest first. A run that many texts share is a template's, so only its last few count."""
+        shared = Counter(n for value in own.hashes[:_KEYS] for n in self._holders.get(value, ())[-_TEXTS_PER_KEY:])
+        return [number for number, _ in shared.most_common(_CANDIDATES)]
+
+
+def sketch(text: str) -> Fingerprint:
+    text = _LIST_NUMBER.sub(" ", "\n" + text.lower())
+    text = _COMMENT.sub(" ", text) if "<!--" in text else text
+    if not text.isascii():
+        text = _WIDE.sub(r" \1 ", _TYPOGRAPHY.sub(" ", text))
+    words = text.encode("utf-8", "replace").translate(_SPACES).split()
+    runs = set(map(crc32, map(b" ".join, zip(*(words[start:] for start in range(_RUN)), strict=False))))
+    return Fingerprint(tuple(heapq.nsmallest(SIZE, runs)))
 
 
 def fingerprint(skill: Skill) -> Fingerprint:
-    if known := skill.fact(Fingerprint):
-        return known
-    body = skill.main.body.lower()
-    body = _COMMENT.sub(" ", body) if "<!--" in body else body
-    if len(body.encode()) > 1.5 * len(body):
-        body = _WIDE.sub(r" \1 ", body)
-    words = body.encode().translate(_SPACES).split()
-    runs = set(map(crc32, map(b" ".join, zip(*(words[start:] for start in range(_RUN)), strict=False))))
-    return Fingerprint(tuple(heapq.nsmallest(SIZE, runs)) if len(runs) >= _FEWEST_RUNS else ())
+    """Of the body. Empty for one that is too short to tell."""
+    made = skill.fact(Fingerprint) or sketch(skill.main.body)
+    return made if len(made.hashes) >= _FEWEST_RUNS else Fingerprint(())
 
 
 def copies(prints: Sequence[Fingerprint]) -> list[list[int]]:
-    """Groups of near-copies, by index. Each text is compared only with the groups that it shares a hash with."""
+    """Groups of near-copies, by index."""
     groups: dict[int, list[int]] = {}
-    leaders: dict[int, list[int]] = {}
-    for index, own in enumerate(prints):
-        smallest = own.hashes[: SIZE // 8]
-        near = dict.fromkeys(leader for value in smallest for leader in leaders.get(value, ())[-SIZE:])
-        leader = next((each for each in near if own.likeness(prints[each]) >= NEAR_COPY), index)
-        groups.setdefault(leader, []).append(index)
-        for value in smallest if leader == index else ():
-            leaders.setdefault(value, []).append(index)
+    leaders = Index()
+    for number, own in enumerate(prints):
+        leader = next((each for each in leaders.near(own) if own.likeness(prints[each]) >= NEAR_COPY), number)
+        groups.setdefault(leader, []).append(number)
+        if leader == number:
+            leaders.add(number, own)
     return [group for group in groups.values() if len(group) > 1]

@@ -75,9 +75,9 @@ def main_file_in(folder: Path) -> str | None:
     return None
 
 
-def read_regular(path: Path) -> bytes:
+def read_regular(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     """The bytes of a file of ordinary size. Opening a pipe would hang, so that is an error too."""
-    file = _read(path, path.name)
+    file = _read(path, path.name, limit)
     if file.problem:
         raise UserError(file.problem, path)
     return file.data
@@ -147,7 +147,7 @@ def _leaves(folder: Path, path: Path) -> bool:
     return os.path.islink(path) and not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
 
 
-def _read(path: Path, relative: str) -> File:
+def _read(path: Path, relative: str, limit: int = MAX_FILE_BYTES) -> File:
     file = File(relative)
     try:
         status = path.stat()
@@ -155,8 +155,8 @@ def _read(path: Path, relative: str) -> File:
             return replace(file, problem="this is a folder that cannot be read as part of a skill")
         if not stat.S_ISREG(status.st_mode):
             return replace(file, problem="this is a pipe, a socket or a device, not a file")
-        if status.st_size > MAX_FILE_BYTES:
-            return replace(file, problem=f"this file is larger than {MAX_FILE_BYTES // 10**6} MB, which is the limit")
+        if status.st_size > limit:
+            return replace(file, problem=f"this file is larger than {limit / 10**6:g} MB, which is the limit")
         # Windows has no such bit, and nothing there is refused for the lack of it.
         return File(relative, path.read_bytes(), executable=os.name == "nt" or bool(status.st_mode & 0o111))
     except OSError as error:

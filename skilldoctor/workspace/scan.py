@@ -26,7 +26,7 @@ from skilldoctor.workspace import history
 from skilldoctor.workspace.audit_cache import CachedAudit
 from skilldoctor.workspace.facts import facts_for
 from skilldoctor.workspace.settings import Flags, Settings, load_settings
-from skilldoctor.workspace.targets import Target
+from skilldoctor.workspace.targets import Target, common_folder
 
 CHUNK = 24
 
@@ -50,14 +50,16 @@ class ScanOptions:
     cache: bool = True
     advisories: bool = False
     """Ask OSV about pinned dependencies."""
+    parallel: bool = True
+    """False starts no process, for a program that is not ours to start again."""
 
 
 def scan(targets: Sequence[Target], options: ScanOptions, listen: Listener = unheard, root: Path | None = None) -> Scan:
     """`root` is the library whose history this scan belongs to."""
-    settings = settings_for(targets[0], options.flags)
+    settings = load_settings(common_folder(targets), options.flags)
     selection_of(settings)  # A mistake here is the user's, not any one skill's.
     results: list[Result] = []
-    for done in _in_chunks(targets, partial(check_chunk, options=options)):
+    for done in _in_chunks(targets, partial(check_chunk, options=options), options.parallel):
         results += done
         listen(Progress("Checking", len(results), len(targets)))
     errors = [result for result in results if isinstance(result, UserError)]
@@ -106,6 +108,8 @@ def check_chunk(targets: Sequence[Target], options: ScanOptions) -> list[Result]
     scored: list[tuple[Scorecard, Settings]] = []
     for target in targets:
         try:
+            if target.problem:
+                raise target.problem
             skill = replace(load(target.path, trusted=target.origin is None), origin=target.origin)
             if options.advisories:
                 from skilldoctor.workspace.advisories import with_advisories
@@ -141,11 +145,13 @@ def _stand_in(target: Target, error: UserError) -> Skill:
     return Skill(target.path, File(SKILL_FILE), facts=(Unreadable(str(error)),), origin=target.origin)
 
 
-def _in_chunks(targets: Sequence[Target], work: Callable[[Sequence[Target]], list[Result]]) -> Iterator[list[Result]]:
+def _in_chunks(
+    targets: Sequence[Target], work: Callable[[Sequence[Target]], list[Result]], parallel: bool
+) -> Iterator[list[Result]]:
     chunks = [targets[start : start + CHUNK] for start in range(0, len(targets), CHUNK)]
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     workers = min(cores, len(chunks) // 2)
-    if workers < 2:
+    if workers < 2 or not parallel:
         yield from map(work, chunks)
         return
     import multiprocessing

@@ -7,7 +7,7 @@ import tomllib
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 
@@ -15,16 +15,21 @@ from skilldoctor.backends.budget import DEFAULT_MAX_COST
 from skilldoctor.errors import UserError
 from skilldoctor.paths import config_folder
 from skilldoctor.skill.load import read_regular
+from skilldoctor.text import shorten
 
 SETTINGS_FILE = "skilldoctor.toml"
+MAX_BYTES = 100_000
+MAX_DOTS = 200
 
 # A project's file may have come with a downloaded skill, so it cannot grant any of these.
 _USER_ONLY = ("provider", "allow_tools")
 _CAPS = ("max_cost", "max_calls")
+_LISTS = ("hosts", "ignore", "only", "specs", "allow_tools")
+_WORDS = ("hosts", "ignore", "only", "skill_type", "fail_on", "lang", "backend", "provider")
 _log = logging.getLogger(__name__)
 
 Flags = Mapping[str, Any]
-"""Settings by name. None and () are flags that were not given."""
+"""Settings by name. None and () are flags that were not given, while [] clears what the files have set."""
 
 
 class Settings(msgspec.Struct, frozen=True):
@@ -53,8 +58,34 @@ def load_settings(near: Path | None = None, flags: Flags | None = None) -> Setti
     values = dict(_read(config_folder() / SETTINGS_FILE))
     if file := (near and nearest_file(near)) or nearest_file(Path.cwd()):
         values |= _granted(_read(file), Settings(**values), file)
-    given = {key: value for key, value in (flags or {}).items() if value is not None and value != ()}
-    return Settings(**(values | given))
+    for key, value in (flags or {}).items():
+        if value is not None and value != ():
+            values[key] = tuple(value) if isinstance(value, list) else value
+    return Settings(**values)
+
+
+def checked(key: str, value: Any) -> Any:
+    """A setting's value from a file or a caller, which no option parser has seen."""
+    if key in _LISTS and isinstance(value, str):
+        value = [value] if key in ("specs", "allow_tools") else value.replace(",", " ").split()
+    try:
+        return getattr(msgspec.convert({key: _lowered(value) if key in _WORDS else value}, Settings), key)
+    except msgspec.ValidationError as error:
+        if key == "schema":
+            raise UserError("a newer skilldoctor is needed: this one reads only `schema = 1`") from error
+        choices = [word for word in _choices(Settings.__annotations__[key]) if isinstance(word, str)]
+        cause = f"Choose from: {', '.join(choices)}" if choices else str(error).partition(" - at ")[0]
+        raise UserError(f"`{key}` cannot be {shorten(repr(value), 60)}. {cause}") from error
+
+
+def _lowered(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return [_lowered(item) for item in value]
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _choices(annotation: Any) -> list[Any]:
+    return [choice for inner in get_args(annotation) for choice in _choices(inner)] or [annotation]
 
 
 def nearest_file(path: Path) -> Path | None:
@@ -77,13 +108,16 @@ def _granted(values: Mapping[str, Any], user: Settings, file: Path) -> dict[str,
 
 
 def _read(file: Path) -> Mapping[str, Any]:
-    return _parse(read_regular(file), file) if os.path.exists(file) else {}
+    return _parse(read_regular(file, MAX_BYTES), file) if os.path.exists(file) else {}
 
 
 @lru_cache(maxsize=64)
 def _parse(data: bytes, file: Path) -> Mapping[str, Any]:
     try:
         text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        # The parser's cost grows with the square of a dotted key's length.
+        if any(line.count(".") > MAX_DOTS for line in text.split("\n")):
+            raise UserError(f"a line has more than {MAX_DOTS} dots, which is the limit", file)
         written = tomllib.loads(text)
     except UnicodeDecodeError as error:
         raise UserError("this file is not UTF-8 text", file) from error
@@ -92,24 +126,33 @@ def _parse(data: bytes, file: Path) -> Mapping[str, Any]:
         raise UserError(f"not valid TOML: {error}", file, int(line[1]) if line else None) from error
     values = {}
     for spelt, value in written.items():
-        key = spelt.replace("-", "_")
+        key = "hosts" if spelt == "host" else spelt.lower().replace("-", "_")
         if key not in Settings.__struct_fields__:
-            _warn_once(f"{file}: `{spelt}` is not a setting, and was ignored.")
+            _warn_once(f"{file}: `{spelt}` is not a setting, and was ignored.{_hint(key, value)}")
             continue
         try:
-            values[key] = _anchored(key, getattr(msgspec.convert({key: value}, Settings), key), file.parent)
-        except msgspec.ValidationError as error:
+            values[key] = _anchored(key, checked(key, value), file.parent)
+        except UserError as error:
             at = re.search(rf"(?m)^[ \t]*{re.escape(spelt)}\b", text)
-            cause = f"`{spelt}` has the wrong kind of value: {str(error).partition(' - at ')[0]}"
-            raise UserError(cause, file, text.count("\n", 0, at.start()) + 1 if at else None) from error
+            raise UserError(error.cause, file, text.count("\n", 0, at.start()) + 1 if at else None) from error
     return values
+
+
+def _hint(key: str, value: Any) -> str:
+    import difflib
+
+    if isinstance(value, dict):
+        return " Settings stand at the top of the file, under no [table]."
+    return "".join(
+        f" Did you mean `{meant}`?" for meant in difflib.get_close_matches(key, Settings.__struct_fields__, 1)
+    )
 
 
 def _anchored(key: str, value: Any, folder: Path) -> Any:
     """Paths are relative to the file that names them."""
     if key == "specs":
-        return tuple(str(folder / path) for path in value)
-    return str(folder / value) if key == "rubric" and value.endswith((".yaml", ".yml")) else value
+        return tuple(str(folder / os.path.expanduser(path)) for path in value)
+    return str(folder / os.path.expanduser(value)) if key == "rubric" and value.endswith((".yaml", ".yml")) else value
 
 
 @lru_cache(maxsize=256)
