@@ -11,6 +11,7 @@ import gzip
 import math
 import random
 import sys
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -23,7 +24,7 @@ from numpy.typing import NDArray
 from scipy import optimize, sparse, special
 
 from skilldoctor.atomic import write_atomically
-from skilldoctor.errors import UserError
+from skilldoctor.errors import UserError, describe
 from skilldoctor.hosts.builtins import BUILT_INS
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.matching.features import ceiling, features, habits
@@ -82,8 +83,10 @@ def read_lines(path: Path) -> Iterator[tuple[int, bytes]]:
     try:
         data = path.read_bytes()
         data = gzip.decompress(data) if path.suffix == ".gz" else data
-    except (OSError, EOFError) as error:
-        raise UserError(f"cannot be read ({error})", path) from error
+    except OSError as error:
+        raise UserError(describe(error), path) from error
+    except (EOFError, zlib.error) as error:
+        raise UserError("the compressed data is damaged or cut short", path) from error
     return ((number, line) for number, line in enumerate(data.splitlines(), 1) if line.strip())
 
 

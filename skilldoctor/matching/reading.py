@@ -36,8 +36,8 @@ _PHRASE_END = re.compile(r"[,;:\"“”()、，；：「」。—→\n]|\sor\s")
 _PRAISE = """advanced amazing awesome best brilliant comprehensive effortless excellent exceptional fantastic great
 helpful incredible intelligent outstanding perfect powerful reliable robust seamless smart superb ultimate useful
 valuable versatile wonderful"""
-_PADDING = """art assistant class cutting easy edge experience expert fast give good high job life make modern
-professional provide quality quick result skill solution state time tool top way well wide work world"""
+_PADDING = """art assistant class cutting deliver easy edge ensure experience expert fast give good high job life make
+modern offer professional provide quality quick result skill solution state time tool top way well wide work world"""
 
 
 @dataclass(frozen=True)
