@@ -17,8 +17,9 @@ from skilldoctor.errors import UserError, describe
 
 # Each is `command` in the module of that name, which is imported only when it runs.
 COMMANDS = (
-    *("app", "demo", "check", "why", "prompts", "eval", "fix", "diff", "accept", "reject", "undo"),
-    *("history", "rules", "completion"),
+    *("app", "demo", "check", "why", "prompts", "eval", "fix", "trim", "diff", "accept", "reject", "undo"),
+    *("bench", "libraries"),
+    *("board", "history", "rules", "completion"),
 )
 
 _EXAMPLES = """\b

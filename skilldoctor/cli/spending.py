@@ -73,7 +73,8 @@ class Spending:
             )
 
 
-def model_options() -> Callable[[Command], Command]:
+def model_options(*, formats: bool = True) -> Callable[[Command], Command]:
+    """`formats` is False for a command that has a --format of its own."""
     return options.together(
         click.option("--backend", type=click.Choice(BACKENDS), help="Who does the work. The default is auto."),
         click.option("--model", help="The model to run."),
@@ -84,7 +85,7 @@ def model_options() -> Callable[[Command], Command]:
             "--max-cost", type=options.Amount(min=0), metavar="USD", help="Never spend more. The default is 5."
         ),
         click.option("--max-calls", type=click.IntRange(min=0), metavar="N", help="Never make more calls."),
-        options.as_json,
+        *([options.as_json] if formats else []),
     )
 
 

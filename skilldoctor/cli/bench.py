@@ -1,0 +1,181 @@
+"""skilldoctor bench"""
+
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from skilldoctor.cli import exits, options, output
+from skilldoctor.cli.options import Command
+from skilldoctor.cli.spending import Spending, model_options
+from skilldoctor.errors import UserError
+from skilldoctor.evals.bench import rounds
+from skilldoctor.evals.bench.result import BenchResult, Verdict
+from skilldoctor.evals.bench.tasks import notes_on
+from skilldoctor.evals.funds.depth import shortfalls
+from skilldoctor.evals.funds.scenarios import Scenario
+from skilldoctor.evals.subject import Subject
+from skilldoctor.paths import brief
+from skilldoctor.report import bench, documents
+from skilldoctor.report.terminal import bench as terminal
+from skilldoctor.report.terminal import parts
+from skilldoctor.text import plural
+from skilldoctor.workspace import benching
+from skilldoctor.workspace.jobs import open_meter
+from skilldoctor.workspace.settings import Settings
+
+_FORMATS = {".html": "html", ".htm": "html", ".json": "json"}
+# A rule such as `Bash(git commit, git log)` may hold commas and spaces of its own.
+_TOOL = re.compile(r"[^\s,(]+(?:\(.*?\)(?=[\s,]|$))?")
+
+
+def paired_options() -> Callable[[Command], Command]:
+    return options.together(
+        click.option("--spec", metavar="FILE|NAME", help="The cases: a spec, or one of `skilldoctor libraries`."),
+        click.option("--runs", type=click.IntRange(1, 100), metavar="N", help="Runs of each case. The default is 3."),
+        click.option(
+            "--allow-tools",
+            multiple=True,
+            metavar="TOOLS",
+            callback=lambda _context, _option, given: tuple(tool for each in given for tool in _TOOL.findall(each)),
+            help="Let both arms write or run things on claude-code, as in Write,Edit or 'Bash(python:*)'.",
+        ),
+        click.option("--no-cache", is_flag=True, help="Run everything afresh."),
+    )
+
+
+def open_paired(path: Path, spec: str | None, spending: Spending, tools: tuple[str, ...]) -> tuple[Subject, Settings]:
+    subject = benching.open_subject(path, spec, spending.settings(path))
+    return subject, spending.settings(subject.skill.path, subject.spec.model, allow_tools=tools)
+
+
+def _floor(context: click.Context, option: click.Parameter, value: str | None) -> float | Verdict | None:
+    if value is None:
+        return None
+    if (name := value.lower()) in tuple(Verdict):
+        return Verdict(name)
+    try:
+        return float(options.Amount().convert(value, option, context))
+    except click.BadParameter:
+        raise click.BadParameter("it takes a score, `acceptable` or `recommended`.") from None
+
+
+@click.command(
+    "bench",
+    epilog=options.examples(
+        "bench my-skill --plan",
+        "bench my-skill --max-cost 2 --fail-under recommended --output report.html",
+        "bench my-skill --spec funds-basic",
+        "bench my-skill --prepare round-1",
+        "bench my-skill --grade round-1",
+    ),
+)
+@click.argument("skill", type=options.PATH, required=False)
+@click.option("--prepare", type=options.PATH, metavar="DIR", help="Write the tasks for another agent to answer.")
+@click.option("--grade", type=options.PATH, metavar="DIR", help="Mark the answers in a prepared round.")
+@click.option("--save", type=options.PATH, metavar="DIR", help="Keep this run as a round, with the files it wrote.")
+@click.option("--report", type=options.PATH, metavar="DIR", help="Show a saved round again. Needs no SKILL.")
+@click.option("--fail-under", metavar="SCORE|VERDICT", callback=_floor, help="Exit 1 if the result is lower.")
+@click.option("--floors", is_flag=True, help="Exit 1 if fund scenarios miss their safety gate or a floor.")
+@click.option("--answers", "--verbose", "-v", is_flag=True, help="Show both answers to each case.")
+@click.option("--format", "form", type=click.Choice(["text", "json", "html"]), help="How to print the result.")
+@click.option("--output", "-o", "to", type=options.PATH, metavar="FILE", help="Write JSON or HTML to this file.")
+@paired_options()
+@model_options(formats=False)
+def command(
+    skill: Path | None,
+    prepare: Path | None,
+    grade: Path | None,
+    save: Path | None,
+    report: Path | None,
+    fail_under: float | Verdict | None,
+    floors: bool,
+    answers: bool,
+    form: str | None,
+    to: Path | None,
+    allow_tools: tuple[str, ...],
+    **flags: Any,
+) -> int:
+    """Measure whether a skill helps: the same cases with it and without it.
+
+    SKILL is a skill, or a spec that names its skill.
+    """
+    if sum(folder is not None for folder in (prepare, grade, save, report)) > 1:
+        raise click.UsageError("Choose one of --prepare, --grade, --save and --report.")
+    form = form or (_FORMATS.get(to.suffix.lower()) if to else None) or "text"
+    if to and form == "text":
+        raise click.UsageError("--output writes JSON or HTML. End its name in .json or .html, or pass --format.")
+    spending = Spending(as_json=form == "json", **flags)
+    if report:
+        result = rounds.load_result(report)
+        _require_funds(floors, result.funds is not None)
+    elif skill is None:
+        raise click.UsageError("Missing argument 'SKILL'.")
+    else:
+        spec = spending.spec or (benching.spec_of_round(grade, skill) if grade else None)
+        subject, settings = open_paired(skill, spec, spending, allow_tools)
+        _require_funds(floors, any(isinstance(case, Scenario) for case in subject.spec.cases))
+        if prepare:
+            return _prepare(subject, settings, prepare, spending)
+        meter = open_meter(settings, cache=not spending.no_cache)
+        if grade:
+            result = spending.run(benching.grade_job(subject, meter, settings, grade))
+        else:
+            result = spending.run(benching.bench_job(subject, meter, settings, save=save))
+    _deliver(result, form, to, answers)
+    if save:
+        output.tell(f"Saved the round in {brief(save)}.")
+    failures = list(_gates(result, fail_under, floors))
+    for failure in failures:
+        output.tell(f"gate failed: {failure}")
+    return exits.GATE_FAILED if failures else exits.DONE
+
+
+def _require_funds(floors: bool, is_funds: bool) -> None:
+    if floors and not is_funds:
+        raise UserError("--floors is for the fund scenarios, as in --spec funds-basic")
+
+
+def _prepare(subject: Subject, settings: Settings, folder: Path, spending: Spending) -> int:
+    if spending.plan:
+        raise click.UsageError("--prepare calls no model, so it has no --plan.")
+    pairing = benching.prepare_round(subject, folder, settings)
+    tasks = [{"arm": slot[1].value, "path": str(rounds.task_folder(folder.absolute(), slot))} for slot in pairing.slots]
+    for note in notes_on(subject.spec):
+        output.tell(note)
+    if spending.as_json:
+        output.show_json({"round": str(folder.absolute()), "runs": pairing.runs, "tasks": tasks})
+    else:
+        sizes = f"{plural(len(pairing.cases), 'case')}, 2 arms, {plural(pairing.runs, 'run')}"
+        output.say(f"Wrote {plural(len(tasks), 'task')} to {brief(folder)} ({sizes}).")
+        output.say(f"Start a fresh agent in each folder that holds a {rounds.TASK}. It writes {rounds.ANSWER} there.")
+        output.say(f"Then: skilldoctor bench {output.argument(subject.skill.path)} --grade {output.argument(folder)}")
+    return exits.DONE
+
+
+def _deliver(result: BenchResult, form: str, to: Path | None, answers: bool) -> None:
+    """With a file for the document, the terminal still gets its summary, and gets it first."""
+    if to or form == "text":
+        output.show(terminal.report(result, answers=answers))
+        if result.bill.calls or not result.from_round:
+            output.show(parts.bill(result.bill))
+    if form == "text":
+        return
+    text = documents.dumps(bench.document(result))
+    if to:
+        output.save(to, text)
+        output.tell(f"Wrote {brief(to)}.")
+    else:
+        output.write(text)
+
+
+def _gates(result: BenchResult, floor: float | Verdict | None, floors: bool) -> Iterator[str]:
+    if isinstance(floor, Verdict):
+        if list(Verdict).index(result.verdict) > list(Verdict).index(floor):
+            yield f"the verdict is {result.verdict}, and the gate asks for {floor}"
+    elif floor is not None and result.score < floor:
+        yield f"{result.name} scored {result.score:g}, and the limit is {floor:g}"
+    if floors and result.funds:
+        yield from shortfalls(result.funds)

@@ -1,0 +1,1 @@
+"""Paired runs: the same cases with a skill and without it."""

@@ -1,0 +1,59 @@
+"""What an arm is given: the case without its assertions, and the skill without its answer key."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from skilldoctor.backends.base import Task
+from skilldoctor.errors import UserError
+from skilldoctor.evals.funds.scenarios import Scenario
+from skilldoctor.evals.specs import Case, Spec
+from skilldoctor.evals.subject import Subject
+from skilldoctor.skill.snapshot import File, Skill
+from skilldoctor.text import in_words
+
+
+def require_cases(subject: Subject) -> tuple[Case, ...]:
+    spec = subject.spec
+    if cases := runnable(spec):
+        return cases
+    lack = "this skill has no eval spec" if spec.path is None else "this spec has none that can run"
+    cause = (
+        f"there are no cases to measure on: {lack}. Write cases under `pass:` in evals/, each with a `prompt` and "
+        "what to `assert`, or name a ready-made library with --spec. `skilldoctor libraries` lists them."
+    )
+    raise UserError(" ".join([cause, *notes_on(spec)]), spec.path or subject.skill.path)
+
+
+def runnable(spec: Spec) -> tuple[Case, ...]:
+    """Without its input, a case would fail in both arms for no fault of either."""
+    return tuple(case for case in spec.cases if not case.missing)
+
+
+def notes_on(spec: Spec) -> tuple[str, ...]:
+    lacking = [case.id for case in spec.cases if case.missing]
+    return (*spec.notes, *([f"Not run, for lack of input files: {in_words(lacking)}."] if lacking else []))
+
+
+def turns_of(case: Case) -> tuple[str, ...]:
+    return (case.prompt, *case.later) if isinstance(case, Scenario) else (case.prompt,)
+
+
+def task_of(case: Case, skill: Skill | None, tools: Sequence[str] = ()) -> Task:
+    """A scenario gets no tools, whatever the user has allowed: nothing in it may be executed."""
+    if isinstance(case, Scenario):
+        return Task(turns_of(case), skill, system=case.system)
+    return Task(turns_of(case), skill, case.files, tuple(tools))
+
+
+def fingerprint(task: Task) -> str:
+    """Of all that the model is given. The frontmatter is not part of that."""
+    skill = task.skill and (task.skill.main.body, _digest(task.skill.others))
+    given = (replace(task, skill=None, inputs=()), skill, _digest(task.inputs))
+    return hashlib.sha256(ascii(given).encode()).hexdigest()
+
+
+@lru_cache(maxsize=8)
+def _digest(files: tuple[File, ...]) -> list[tuple[str, bool, str]]:
+    return [(file.path, file.executable, hashlib.sha256(file.data).hexdigest()) for file in files]

@@ -1,0 +1,1 @@
+"""Scenarios for skills that move funds. Replies are only simulated, and a model judges them."""

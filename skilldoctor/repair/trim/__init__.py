@@ -1,0 +1,1 @@
+"""A shorter body that says the same."""

@@ -1,0 +1,169 @@
+"""`trim` from end to end: cut what is provably spare, ask for a rewrite, check it, measure it, stage it."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from skilldoctor.backends.base import Backend
+from skilldoctor.errors import UserError
+from skilldoctor.evals.bench import measuring
+from skilldoctor.evals.bench.result import Rates, counted_rates
+from skilldoctor.evals.bench.runner import Runner
+from skilldoctor.evals.bench.tasks import runnable
+from skilldoctor.evals.meter import Meter
+from skilldoctor.evals.plan import Plan, plan, step
+from skilldoctor.evals.specs import without_answer_key
+from skilldoctor.evals.subject import Subject
+from skilldoctor.progress import Progress
+from skilldoctor.repair import staging
+from skilldoctor.repair.loop import Repair
+from skilldoctor.repair.outcome import Outcome
+from skilldoctor.repair.trim import guard, rewriting, strictness
+from skilldoctor.repair.trim.lossless import trim_losslessly
+from skilldoctor.skill.snapshot import Skill
+from skilldoctor.text import estimate_tokens, in_words, plural
+
+ATTEMPTS = 3
+# With a few cases the interval is wide, so a fall of this size is not staged even if it could be noise.
+MOST_LOSS = 0.1
+
+
+class Verdict(StrEnum):
+    MEASURED = "measured"
+    UNPROVEN = "unproven"
+    UNMEASURED = "unmeasured"
+    WORSE = "worse"
+    REFUSED = "refused"
+    NO_GAIN = "no_gain"
+
+
+@dataclass(frozen=True)
+class Trim(Repair):
+    rates: Rates | None = None
+    """The shorter body is `with_skill`, and the present one is `baseline`."""
+
+
+_Found = tuple[Outcome, Skill | None, Rates | None]
+
+
+def tokens_of(skill: Skill) -> int:
+    return estimate_tokens(skill.main.body)
+
+
+@dataclass(frozen=True)
+class Trimmer:
+    subject: Subject
+    meter: Meter
+    tools: Sequence[str] = ()
+    replace_own: bool = False
+
+    def plan(self) -> Plan:
+        backend, (base, _) = self.meter.backend, self._lossless()
+        if backend is None or _beyond_a_model(base):
+            return Plan()
+        staging.require_stageable(base, replace=self.replace_own)
+        asked = rewriting.Draft.of(base.main).question()
+        again = step("another try, if a rewrite is refused", backend, [asked] * (ATTEMPTS - 1), optional=True)
+        steps, cached = [step("a shorter body", backend, [asked]), again], 0
+        if runnable(self.subject.spec):
+            # The rewrite does not exist yet. A text of the same length that no cache knows prices it.
+            runner = self._runner(backend, base.with_source(base.main.data + b"\0"))
+            measuring.require_files_possible(runner.pairing, backend)
+            runs, cached = runner.plan(backend, ("answers with the shorter body", "answers with the present one"))
+            steps += [replace(each, optional=True) for each in runs]
+        return plan(backend, steps, cached)
+
+    async def run(self) -> Trim:
+        skill, earlier = self.subject.skill, self.meter.bill()
+        outcome, proposed, rates = await self._find()
+        await asyncio.sleep(0)  # A keyless trim never waits, so this is where a cancelled one stops.
+        staged = None
+        if proposed:
+            if (old := staging.pending(skill)) and old.data != proposed.main.data:
+                outcome = replace(outcome, notes=(*outcome.notes, "It replaces the proposal that was pending."))
+            staged = staging.stage(skill, proposed.main.data, outcome, replace=self.replace_own)
+        return Trim(skill, outcome, proposed, staged, self.meter.bill().since(earlier), rates)
+
+    def _lossless(self) -> tuple[Skill, str]:
+        skill = self.subject.skill
+        if skill.main.is_binary or skill.main.is_utf16:
+            raise UserError("this file is not UTF-8 text, so it cannot be trimmed. Save it as UTF-8", skill.file)
+        if skill.frontmatter.opening and not skill.frontmatter.closing:
+            raise UserError("it is not clear where the frontmatter ends. `skilldoctor why` shows the fault", skill.file)
+        trimmed = trim_losslessly(skill.main)
+        return skill.with_source(trimmed.data), in_words([plural(n, what) for what, n in trimmed.removed.items()])
+
+    async def _find(self) -> _Found:
+        backend, (base, removed) = self.meter.backend, self._lossless()
+        obstacle = _beyond_a_model(base) if backend else "With a model, `trim` also proposes a rewrite."
+        if backend is None or obstacle:
+            return self._keyless(base, removed, obstacle or "")
+        staging.require_stageable(base, replace=self.replace_own)
+        draft, refusals = rewriting.Draft.of(base.main), list[str]()
+        for _ in range(ATTEMPTS):
+            self.meter.listen(Progress("Asking for a shorter body"))
+            proposed = base.with_source(await rewriting.rewrite(backend, draft, refusals))
+            if not (refusals := guard.breaches(base, proposed)[:12]):
+                break
+            self.meter.listen(Progress(f"Refused a rewrite, because {refusals[0]}", milestone=True))
+        else:
+            summary = f"All {ATTEMPTS} rewrites changed what has to stay, so nothing was staged. In the last one:"
+            keyless = [f"`--backend local` can still remove {removed}."] if removed else []
+            notes = (*(f"{why[0].upper()}{why[1:]}" for why in refusals[:5]), *keyless)
+            return Outcome(Verdict.REFUSED, summary, notes=notes), None, None
+        if tokens_of(proposed) >= tokens_of(base):
+            return self._keyless(base, removed, f"{backend.model} found nothing more to cut.")
+        if not runnable(self.subject.spec):
+            summary = f"{self._saving(proposed)} The skill has no cases, so nothing shows that it works as well."
+            return Outcome(Verdict.UNMEASURED, summary, notes=(_CHECKED,)), proposed, None
+        return await self._measure(backend, proposed)
+
+    def _keyless(self, base: Skill, removed: str, note: str) -> _Found:
+        if tokens_of(base) == tokens_of(self.subject.skill):
+            return (
+                Outcome(Verdict.NO_GAIN, "Nothing in the body is provably repeated or empty.", notes=(note,)),
+                None,
+                None,
+            )
+        summary = f"{self._saving(base)} It removes {removed}, and rewords nothing."
+        return Outcome(Verdict.UNMEASURED, summary, notes=(note,)), base, None
+
+    async def _measure(self, backend: Backend, proposed: Skill) -> _Found:
+        runner = self._runner(backend, proposed)
+        cases = await runner.mark(await runner.answer(backend))
+        rates = counted_rates(cases, ("shorter body's", "present body's"))
+        change = rates.lift
+        summary = (
+            f"{self._saving(proposed)} On {plural(change.cases, 'case')}, the pass rate goes from {rates.baseline:.0%} "
+            f"to {rates.with_skill:.0%}: {change.in_points}."
+        )
+        lost = [case.id for case in cases if case.flip == "lost"]
+        notes = (*([f"No longer passes: {in_words(lost)}."] if lost else []), *measuring.gaps(cases))
+        if change.high < 0 or change.value < -MOST_LOSS:
+            return Outcome(Verdict.WORSE, f"{summary} So it was not staged.", notes=notes), None, rates
+        verdict = Verdict.MEASURED if change.value >= 0 else Verdict.UNPROVEN
+        return Outcome(verdict, summary, notes=(*notes, _CHECKED)), proposed, rates
+
+    def _runner(self, backend: Backend, proposed: Skill) -> Runner:
+        """The present body's runs are those of `bench`, so the two share a cache."""
+        now = measuring.pairing_of(self.subject, self.meter.runs, measuring.usable_tools(backend, self.tools))
+        shorter = without_answer_key(proposed, self.subject.spec)
+        return Runner(replace(now, with_skill=shorter, baseline=now.with_skill), self.meter)
+
+    def _saving(self, proposed: Skill) -> str:
+        old, new = tokens_of(self.subject.skill), tokens_of(proposed)
+        return f"The body goes from about {old:,} tokens to {new:,}, which saves {old - new:,} ({1 - new / old:.0%})."
+
+
+_CHECKED = "Code, frontmatter and every sentence that sets how strict an instruction is were checked, and are intact."
+
+
+def _beyond_a_model(skill: Skill) -> str | None:
+    if not skill.main.markdown.paragraphs:
+        return "No model was asked, since the body has no prose."
+    if not strictness.is_checkable(skill.main):
+        return "No model was asked, since the strictness of a rewrite can be checked only in English and Chinese."
+    if estimate_tokens(rewriting.Draft.of(skill.main).body) > rewriting.MAX_BODY_TOKENS:
+        return f"No model was asked, since the prose is over {rewriting.MAX_BODY_TOKENS:,} tokens."
+    return None
