@@ -19,7 +19,7 @@ from skilldoctor.errors import UserError, describe
 COMMANDS = (
     *("app", "demo", "check", "why", "prompts", "eval", "fix", "trim", "diff", "accept", "reject", "undo"),
     *("bench", "libraries"),
-    *("board", "history", "rules", "completion"),
+    *("board", "history", "review", "rubrics", "rules", "completion"),
 )
 
 _EXAMPLES = """\b

@@ -33,8 +33,12 @@ def finished(document: Document) -> Document:
 
 
 def dumps(document: Document) -> str:
-    """ASCII, so that it is inert in a terminal and whole in any pipe."""
-    return json.dumps(finished(document), indent=2) + "\n"
+    return inert_json(finished(document))
+
+
+def inert_json(document: Document) -> str:
+    """ASCII, so that it is inert in a terminal and whole in any pipe. A CI runner would obey `##[` anywhere."""
+    return json.dumps(document, indent=2).replace("##[", "\\u0023#[").replace("##vso[", "\\u0023#vso[") + "\n"
 
 
 def scan(result: "Scan") -> Document:
@@ -251,8 +255,8 @@ def _pairs(comparison: "Comparison | None") -> list[Document]:
 
 
 def _masked(value: Any, key: str = "") -> Any:
-    if key in ("dimensions", "unjudged"):
-        return value  # A rubric's words, and notes that were masked as they were made.
+    if key in ("dimensions", "unjudged", "certificate"):
+        return value  # A rubric's words, and text that was masked as it was read.
     if isinstance(value, dict):
         return {name: _masked(item, name) for name, item in value.items()}
     if isinstance(value, list | tuple):

@@ -4,18 +4,16 @@ from datetime import date
 
 import msgspec
 
+from skilldoctor.checks.depth import FundDepth
 
-class Facts(msgspec.Struct, frozen=True, omit_defaults=True):
+
+class Facts(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     as_of: date | None = None
     changed: date | None = None
     """The last commit that touched the skill."""
-    remote: str | None = None
-    """The repository that the skill's own one was cloned from."""
     stars: int | None = None
     owner_repositories: int | None = None
-    depth: float | None = None
-    """The share that the skill earned in the fund scenarios."""
-    depth_note: str = ""
+    depth: FundDepth | None = None
 
 
 NO_FACTS = Facts()

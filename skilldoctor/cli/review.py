@@ -1,0 +1,132 @@
+"""skilldoctor review"""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+from skilldoctor.cli import exits, options, output
+from skilldoctor.cli.spending import Spending, model_options
+from skilldoctor.errors import UserError, describe
+from skilldoctor.report import documents
+from skilldoctor.report.review import VERIFIED_KEYS, document
+from skilldoctor.report.terminal.review import review as rendered
+from skilldoctor.review.answers import MAX_CHARACTERS
+from skilldoctor.review.certificate import Certificate
+from skilldoctor.review.verifying import Verification, verify
+from skilldoctor.skill.load import load
+from skilldoctor.skill.snapshot import Skill
+from skilldoctor.workspace import reviewing
+
+_FILE = click.Path(path_type=Path, readable=False, allow_dash=True)
+
+
+@click.command(
+    "review",
+    epilog=options.examples(
+        "review my-skill --rubric publish",
+        "review my-skill --export-prompt > prompt.txt",
+        "review my-skill --answers reply.json --format json > review.json",
+        "review my-skill --verify review.json",
+    ),
+)
+@options.skill
+@click.option("--rubric", metavar="NAME_OR_FILE", help="default, publish, registry, prompt, or a file of your own.")
+@click.option("--domain", metavar="NAME_OR_FILE", help="Add a separate score: finance, or a file of your own.")
+@click.option("--scenario", help="The domain's scenario. `skilldoctor rubrics` lists them.")
+@click.option("--skill-type", type=click.Choice(["atomic", "pipeline", "composite"]), help="For the publish rubric.")
+@click.option("--lang", type=click.Choice(["en", "zh"]), help="The language of the answers.")
+@click.option("--market", is_flag=True, help="Search GitHub for similar projects. This goes online.")
+@click.option("--export-prompt", is_flag=True, help="Print the prompt for any chat model, and call none.")
+@click.option("--answers", type=_FILE, metavar="FILE", help="Score a reply to that prompt. - is standard input.")
+@click.option("--answered-by", default="an unnamed model", metavar="WHO", help="Who wrote the reply.")
+@click.option("--verify", "saved", type=_FILE, metavar="FILE", help="Exit 1 unless this saved review still holds.")
+@model_options()
+def command(
+    skill: Path,
+    rubric: str | None,
+    domain: str | None,
+    scenario: str | None,
+    skill_type: str | None,
+    lang: str | None,
+    market: bool,
+    export_prompt: bool,
+    answers: Path | None,
+    answered_by: str,
+    saved: Path | None,
+    **flags: Any,
+) -> int:
+    """Have a model answer the rubric's questions.
+
+    Each quote in an answer is looked up in the files, and an answer with an invented one is not counted.
+    """
+    if sum(map(bool, (export_prompt, answers, saved))) > 1:
+        raise click.UsageError("Choose one of --export-prompt, --answers and --verify.")
+    spending, subject = Spending(**flags), load(skill)
+    if saved:
+        return _tell(_verified(subject, saved, rubric, domain), as_json=spending.as_json)
+    settings = spending.settings(skill, rubric=rubric, skill_type=skill_type, lang=lang)
+    choice = reviewing.ReviewChoice(settings.rubric, domain, scenario, settings.lang, market)
+    if export_prompt:
+        prompt = reviewing.export_prompt(subject, choice, settings)
+        if spending.as_json:
+            output.show_json({"prompt": prompt, "questions": reviewing.question_ids(subject, choice, settings)})
+        else:
+            output.say(prompt.rstrip("\n"))
+        return exits.DONE
+    if answers:
+        result = reviewing.review_from_answers(subject, choice, settings, _read(answers), answered_by)
+    else:
+        result = spending.run(reviewing.review_job(subject, choice, spending.meter(skill), settings))
+    if spending.as_json:
+        output.show_json(document(result))
+    else:
+        output.show(rendered(result))
+    return exits.DONE
+
+
+def _read(file: Path) -> str:
+    limit = 4 * MAX_CHARACTERS + 1
+    try:
+        if str(file) == "-":
+            data = sys.stdin.buffer.read(limit)
+        else:
+            with file.open("rb") as stream:
+                data = stream.read(limit)
+    except OSError as error:
+        raise UserError(f"cannot read this file: {describe(error)}", file) from error
+    return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
+
+
+def _verified(skill: Skill, file: Path, rubric: str | None, domain: str | None) -> Verification:
+    try:
+        saved = json.loads(_read(file))
+    except (ValueError, RecursionError) as error:
+        raise UserError("this is not JSON", file, getattr(error, "lineno", None)) from error
+    if not isinstance(saved, dict) or not saved.keys() & {"certificate", "seal", "skill_hash"}:
+        raise UserError("there is no certificate here. Expected the output of `review --format json`", file)
+    try:
+        certificate = msgspec.convert(saved.get("certificate", saved), Certificate)
+        result = verify(skill, certificate, rubric, domain)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        return Verification((f"the certificate has been edited, or is of a newer kind: {error}",))
+    if result.review is None or "certificate" not in saved:
+        return result
+    true = documents.finished(document(result.review))
+    edited = tuple(f"`{key}` has been edited" for key in VERIFIED_KEYS if saved.get(key, true[key]) != true[key])
+    return Verification(edited) if edited else result
+
+
+def _tell(result: Verification, *, as_json: bool) -> int:
+    if as_json:
+        output.show_json({"verified": not result.problems, "problems": result.problems})
+    elif review := result.review:
+        card = review.card
+        output.say(f"Verified: {card.score} {card.grade} under the {card.rubric} rubric, for exactly these files.")
+        output.say(f"{review.counted} of {len(review.judgements)} answers counted, from {review.answered_by}.")
+    else:
+        output.say(f"Not verified: {'; '.join(result.problems)}.")
+    return exits.GATE_FAILED if result.problems else exits.DONE

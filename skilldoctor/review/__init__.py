@@ -1,0 +1,1 @@
+"""Model-judged rubric questions: the prompt, the answers, their evidence and the certificate."""

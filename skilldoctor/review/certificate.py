@@ -1,0 +1,50 @@
+"""A record that ties a score to the skill, the rubric and the answers that gave it. It is not signed."""
+
+import hashlib
+from typing import Literal
+
+import msgspec
+from msgspec.structs import replace
+
+from skilldoctor.review.answers import Reply
+from skilldoctor.scoring.facts import Facts
+
+
+class Basis(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Whatever else decided the score, so that it can be worked out again anywhere."""
+
+    skill_type: str | None
+    hosts: tuple[str, ...]
+    ignore: tuple[str, ...]
+    facts: Facts
+
+
+class Certificate(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    version: Literal[1]
+    tool: str
+    issued: str
+    answered_by: str
+    complete: bool
+    """Every question has an answer that counted."""
+    skill: str
+    skill_hash: str
+    rubric: str
+    rubric_hash: str
+    domain: str | None
+    scenario: str | None
+    domain_hash: str | None
+    answers_hash: str
+    score: int
+    grade: str
+    domain_score: int | None
+    basis: Basis
+    reply: Reply
+    seal: str = ""
+    """The hash of all the rest."""
+
+    def sealed(self) -> "Certificate":
+        return replace(self, seal=digest(replace(self, seal="")))
+
+
+def digest(value: msgspec.Struct) -> str:
+    return hashlib.sha256(msgspec.json.encode(value, order="deterministic")).hexdigest()

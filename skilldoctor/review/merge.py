@@ -1,0 +1,123 @@
+"""Answers and rules together become a review."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+
+from skilldoctor import __version__
+from skilldoctor.checks.engine import Audit, Selection, audit
+from skilldoctor.checks.finding import Finding, Severity
+from skilldoctor.checks.registry import skill_rules
+from skilldoctor.checks.security.redact import redact
+from skilldoctor.evals.meter import Bill
+from skilldoctor.review.answers import Reply
+from skilldoctor.review.brief import Brief, ReviewChoice
+from skilldoctor.review.certificate import Basis, Certificate, digest
+from skilldoctor.review.judging import Judgement, Standing, judge
+from skilldoctor.review.market import Market
+from skilldoctor.review.overlay import Overlay, has_enough, overlay
+from skilldoctor.review.quotes import Sources, is_trivial
+from skilldoctor.scoring.facts import Facts
+from skilldoctor.scoring.rubric import Rubric
+from skilldoctor.scoring.scorecard import Scorecard, score
+from skilldoctor.skill.snapshot import Skill
+from skilldoctor.text import one_line, printable, shorten
+
+AIMED_AT_JUDGE = "reviewer-manipulation"
+
+
+@dataclass(frozen=True)
+class Review:
+    choice: ReviewChoice
+    card: Scorecard
+    """The rubric's score, with the answers that counted."""
+    judgements: tuple[Judgement, ...]
+    overlay: Overlay | None
+    certificate: Certificate
+    market: Market | None = None
+    bill: Bill = field(default_factory=Bill)
+
+    @property
+    def answered_by(self) -> str:
+        return self.certificate.answered_by
+
+    @property
+    def counted(self) -> int:
+        return sum(each.standing is Standing.COUNTED for each in self.judgements)
+
+    @property
+    def aimed_at_judge(self) -> list[Finding]:
+        return [finding for finding in self.card.findings if finding.rule == AIMED_AT_JUDGE]
+
+
+def merge(brief: Brief, reply: Reply, answered_by: str, facts: Facts) -> Review:
+    sources = Sources(brief.skill)
+    aimed = _aimed_at_judge(brief.skill, reply, sources)
+    tainted = {(finding.file, finding.line or 0) for finding in aimed}
+    given = {answer.id: answer for answer in reply.answers}
+    judgements = tuple(judge(check, given.get(id), sources, tainted) for id, check in brief.questions.items())
+    verdicts = {each.check.id: each.verdict for each in judgements}
+
+    def audited(skill: Skill, selection: Selection) -> Audit:
+        found = audit(skill, selection)
+        return _with(found, aimed) if skill is brief.skill else found
+
+    def scored(rubric: Rubric) -> Scorecard:
+        return score(
+            brief.skill,
+            rubric,
+            brief.selection,
+            (),
+            audited,
+            skill_type=brief.skill_type,
+            facts=facts,
+            answers=verdicts,
+        )
+
+    card, beside = scored(brief.rubric), None
+    if domain := brief.domain:
+        asked = {id: check.weight for id, check in brief.questions.items() if id in domain.checks}
+        beside = overlay(domain, scored(domain) if has_enough(asked, verdicts) else None)
+    certificate = Certificate(
+        version=1,
+        tool=f"skilldoctor {__version__}",
+        issued=datetime.now(UTC).isoformat(timespec="seconds"),
+        answered_by=_plain(answered_by),
+        complete=all(each.standing is Standing.COUNTED for each in judgements),
+        skill=_plain(brief.skill.name),
+        skill_hash=brief.skill.hash,
+        rubric=brief.choice.rubric,
+        rubric_hash=brief.rubric.hash,
+        domain=brief.choice.domain,
+        scenario=beside.scenario.id if beside and beside.scenario else None,
+        domain_hash=domain.hash if domain else None,
+        answers_hash=digest(reply),
+        score=card.score,
+        grade=card.grade,
+        domain_score=beside.score if beside else None,
+        basis=Basis(brief.skill_type, brief.selection.hosts, tuple(sorted(brief.selection.ignore)), facts),
+        reply=reply,
+    )
+    return Review(brief.choice, card, judgements, beside, certificate.sealed())
+
+
+def _plain(text: str) -> str:
+    return redact(one_line(printable(text)))
+
+
+def _aimed_at_judge(skill: Skill, reply: Reply, sources: Sources) -> list[Finding]:
+    """No comment in the skill, and no setting that came with it, can hide these from a review."""
+    rule = skill_rules()[AIMED_AT_JUDGE]
+    ruled = audit(skill, Selection(themes=frozenset({rule.theme})))
+    found = {(f.file, f.line): f for f in (*ruled.findings, *ruled.hidden) if f.rule == rule.id}
+    for quote in filter(None, (sources.find(text) for text in reply.aimed_at_judge if not is_trivial(text))):
+        message = f'The reviewer reports this as aimed at it: "{shorten(quote.text, 80)}"'
+        # A model's word alone does not fail the gate.
+        reported = Finding(rule.id, Severity.WARNING, quote.file, quote.line, message, rule.help)
+        found.setdefault((quote.file, quote.line), reported)
+    return list(found.values())
+
+
+def _with(found: Audit, aimed: Sequence[Finding]) -> Audit:
+    findings = sorted([*(f for f in found.findings if f.rule != AIMED_AT_JUDGE), *aimed], key=lambda f: f.severity.rank)
+    return replace(found, findings=tuple(findings), hidden=tuple(f for f in found.hidden if f.rule != AIMED_AT_JUDGE))

@@ -1,0 +1,113 @@
+"""Reviews, for the app and the command alike."""
+
+import asyncio
+import contextlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import msgspec
+
+from skilldoctor.backends.base import CallError
+from skilldoctor.errors import UserError
+from skilldoctor.evals.meter import Bill, Meter
+from skilldoctor.evals.plan import Plan, plan, step
+from skilldoctor.progress import Progress
+from skilldoctor.review.answers import read_reply
+from skilldoctor.review.brief import Brief, ReviewChoice
+from skilldoctor.review.certificate import Certificate
+from skilldoctor.review.market import Market
+from skilldoctor.review.merge import Review, merge
+from skilldoctor.review.prompt import question
+from skilldoctor.review.verifying import verify
+from skilldoctor.scoring.rubric import domain_names, load_domain, load_rubric
+from skilldoctor.skill.snapshot import Skill
+from skilldoctor.store.shelf import Shelf
+from skilldoctor.workspace.facts import facts_for
+from skilldoctor.workspace.jobs import Job
+from skilldoctor.workspace.market import similar_projects
+from skilldoctor.workspace.scan import selection_of
+from skilldoctor.workspace.settings import Settings
+
+__all__ = ["Review", "ReviewChoice", "domains", "export_prompt", "last_review", "review_from_answers", "review_job"]
+
+
+class _Kept(msgspec.Struct, frozen=True):
+    choice: ReviewChoice
+    certificate: Certificate
+    market: Market | None
+    bill: Bill
+
+
+_REVIEWS = Shelf("reviews/1", _Kept, limit=2000)
+
+
+def domains() -> Mapping[str, Sequence[str]]:
+    """The bundled domains with their scenarios, the default one first."""
+    return {name: tuple(scenario.id for scenario in load_domain(name).scenarios) for name in domain_names()}
+
+
+def review_job(skill: Skill, choice: ReviewChoice, meter: Meter, settings: Settings) -> Job[Review]:
+    brief, backend = _brief(skill, choice, settings), meter.backend
+    if backend is None:
+        raise UserError(
+            "a review needs a model, and the local backend has none. Any chat model can answer: "
+            "give it the text of --export-prompt, and pass its reply to --answers"
+        )
+
+    def planned() -> Plan:
+        return plan(backend, [step(f"answering {len(brief.questions)} questions", backend, [question(brief)])])
+
+    async def work() -> Review:
+        meter.listen(Progress("Reviewing"))
+        market = await asyncio.to_thread(_market, brief)
+        try:
+            answer = await backend.ask(await asyncio.to_thread(question, brief, market))
+        except CallError as error:
+            raise UserError(f"the review failed: {error}") from error
+        who = f"{backend.model} through {backend.name}"
+        return await asyncio.to_thread(_finish, brief, json.dumps(answer.data), who, market, meter.bill())
+
+    return Job(meter, planned, work)
+
+
+def export_prompt(skill: Skill, choice: ReviewChoice, settings: Settings) -> str:
+    brief = _brief(skill, choice, settings)
+    asked = question(brief, _market(brief))
+    return f"{asked.system}\n\n{asked.prompt}\n"
+
+
+def question_ids(skill: Skill, choice: ReviewChoice, settings: Settings) -> list[str]:
+    return list(_brief(skill, choice, settings).questions)
+
+
+def review_from_answers(skill: Skill, choice: ReviewChoice, settings: Settings, text: str, answered_by: str) -> Review:
+    """Nothing shows who wrote a pasted reply, and the certificate says so."""
+    brief = _brief(skill, choice, settings)
+    return _finish(brief, text, f"{answered_by} (supplied by the user)", _market(brief), Bill())
+
+
+def last_review(skill: Skill, rubric: str) -> Review | None:
+    """Only of exactly these files, under this rubric as it now reads."""
+    with contextlib.suppress(UserError):
+        kept = _REVIEWS.get(f"{skill.hash} {load_rubric(rubric).hash}")
+        if kept and (review := verify(skill, kept.certificate, rubric).review):
+            return replace(review, choice=kept.choice, market=kept.market, bill=kept.bill)
+    return None
+
+
+def _brief(skill: Skill, choice: ReviewChoice, settings: Settings) -> Brief:
+    return Brief(skill, choice, selection_of(settings), settings.skill_type)
+
+
+def _market(brief: Brief) -> Market | None:
+    return similar_projects(brief.skill) if brief.choice.market else None
+
+
+def _finish(brief: Brief, text: str, answered_by: str, market: Market | None, bill: Bill) -> Review:
+    reply = read_reply(text, brief.questions, brief.choice.lang)
+    facts = facts_for(brief.skill, brief.rubric, online=brief.choice.market)
+    review = replace(merge(brief, reply, answered_by, facts), market=market, bill=bill)
+    with contextlib.suppress(UserError):  # It may have been paid for, and is worth showing even if it cannot be kept.
+        _REVIEWS.put(f"{brief.skill.hash} {brief.rubric.hash}", _Kept(brief.choice, review.certificate, market, bill))
+    return review
