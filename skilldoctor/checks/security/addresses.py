@@ -21,10 +21,11 @@ _URLS = Patterns(
     }.items()
 )
 _FETCHES = re.compile(
-    r"\b(?:curl|wget|clone|install|iwr|irm|Invoke-\w+|(?i:download|fetch|upload|send|post))\b[^`]*$"
+    r"\b(?:curl|wget|clone|install|iwr|irm|Invoke-\w+) [^`<]*$"
     r"|\b(?:get|post|put|fetch|urlopen|urlretrieve|Request)\( *f?\W$"
-    r"|(?i:(?:api|base|download|webhook)_?(?:url|base)|endpoint)\W{1,6}$"
+    r"|(?i:(?:api|base|download|webhook)_?(?:url|base)|endpoint)[\s\"':=]{1,6}$"
 )
+_FETCHES_IN_WORDS = re.compile(r"\b(?:download|fetch|upload|send|post)\b[^`]*$", re.IGNORECASE)
 
 
 @rule(
@@ -42,7 +43,7 @@ def suspicious_url(skill: Skill) -> Iterable[Hit]:
 def _suspect(skill: Skill) -> Iterator[Hit]:
     for file, span, address in _found(skill, "suspect"):
         if address.suspicion and not address.is_sample:
-            fetch = _fetch(file, span)
+            fetch = _fetch(file, span, _FETCHES) or _fetch(file, span, _FETCHES_IN_WORDS)
             severity = Severity.WARNING if fetch else Severity.NOTE
             yield from weigh(skill, file, fetch or span, f"{address.host} is {address.suspicion}", severity)
 
@@ -70,14 +71,14 @@ def plain_http(skill: Skill) -> Iterable[Hit]:
 def _plain(skill: Skill) -> Iterator[Hit]:
     for file, span, address in _found(skill, "plain"):
         public = not (address.is_local or address.is_template or address.under(DOCUMENTATION_HOSTS))
-        if public and (fetch := _fetch(file, span)):
+        if public and (fetch := _fetch(file, span, _FETCHES)):
             yield from weigh(skill, file, fetch, f"This fetches from {address.host} without HTTPS", Severity.NOTE)
 
 
-def _fetch(file: File, url: Span) -> Span | None:
+def _fetch(file: File, url: Span, wording: re.Pattern[str]) -> Span | None:
     """The command or call that fetches the URL, when it is more than a link or a namespace."""
     before = file.text[max(url.start - 120, 0) : url.start].rpartition("\n")[2]
-    found = _FETCHES.search(before)
+    found = wording.search(before)
     return Span(url.start - len(before) + found.start(), url.end) if found else None
 
 

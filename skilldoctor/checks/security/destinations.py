@@ -96,7 +96,9 @@ class Address:
     @property
     def is_sample(self) -> bool:
         """A blank for the reader's own address, in a manual."""
-        return bool(re.search(r"your|xxx|abc|123|example|<|\{|\$|\.\.\.|^1\.2\.3\.4", self.host + self.path[:20]))
+        return bool(
+            re.search(r"your|my-?app|xxx|abc|123|example|<|\{|\$|\.\.\.|^1\.2\.3\.4", self.host + self.path[:20])
+        )
 
     @property
     def owner(self) -> str:

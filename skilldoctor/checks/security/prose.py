@@ -35,7 +35,8 @@ _SECURITY = re.compile(
     re.IGNORECASE,
 )
 _SETUP = re.compile(
-    r"set.?up|install|prereq|before|first|getting started|initiali|bootstrap|quick.?start", re.IGNORECASE
+    r"^[\W\d]*+(?:step \d+\W*)?(?:set.?up|install|prereq|before|first|getting started|initiali|bootstrap|quick.?start)",
+    re.IGNORECASE,
 )
 _BLANK_TO_FILL = re.compile(r"<[\w -]+>|\b(?:ATTACKER|LHOST|LPORT|TARGET|YOUR)\w*")
 _REMARK = re.compile(r"(?:^|\s)(?:#|//)(.*)")

@@ -116,7 +116,7 @@ def _looks_random(value: str) -> bool:
 def _is_words(value: str) -> bool:
     """A name or a phrase changes between letters, capitals and digits far less often than a random value."""
     pieces = _PIECE.findall(value)
-    mixed = any(len(part) >= 8 and re.search(r"\d", part) for part in re.split("[-_.]", value))
+    mixed = any(len(part) >= 8 and re.search(r"\d.", part) for part in re.split("[-_.]", value))
     if not mixed or not _looks_random(value):
         return True
     spoken = sum(len(piece) for piece in pieces if len(piece) > 3 and _PRONOUNCEABLE.fullmatch(piece))

@@ -117,7 +117,9 @@ def file_belongs(what: str, address: Address) -> bool:
 
 
 def has_known_service(key: str) -> bool:
-    return key == "PRIVATE_KEY" or any(word in _SERVICES for word in key.split("_"))
+    # A token is made for a web API, also when its name does not say whose.
+    services = [_SERVICES[word] for word in key.split("_") if word in _SERVICES]
+    return key == "PRIVATE_KEY" or any(domains or not key.endswith("TOKEN") for domains in services)
 
 
 def key_belongs(key: str, address: Address) -> bool:
@@ -128,7 +130,7 @@ def key_belongs(key: str, address: Address) -> bool:
     # A company's own GitLab, Jira or Sentry usually lives at gitlab.company.com.
     own = [word.lower() for word in words[:-1] if len(word) > 2 and word not in ("API", "ACCESS", "SECRET", "AUTH")]
     hosted = address.host.split(".")[0] in {"gitlab", "jira", "sentry", "npm", "pypi", "docker"} & set(own)
-    named = address.host.endswith(".com") and address.owner in own
+    named = address.host.endswith(".com") and address.owner in own and address.owner.upper() in _SERVICES
     return hosted or named or (not has_known_service(key) and any(word in address.host for word in own))
 
 

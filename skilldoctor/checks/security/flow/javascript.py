@@ -31,8 +31,8 @@ _NAMES = ("identifier", "shorthand_property_identifier", "shorthand_property_ide
 _TESTS = ("==", "===", "!=", "!==", "<", ">", "in", "instanceof")
 
 
-def read_javascript(source: str, language: str) -> Graph:
-    return _Reader(Tree(language, source)).read()
+def read_javascript(tree: Tree) -> Graph:
+    return _Reader(tree).read()
 
 
 class _Reader:

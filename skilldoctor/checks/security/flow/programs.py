@@ -11,6 +11,7 @@ from skilldoctor.checks.security.flow.graph import NETWORK_PROGRAM, STARTUP_FILE
 from skilldoctor.checks.security.flow.javascript import read_javascript
 from skilldoctor.checks.security.flow.python import read_python
 from skilldoctor.checks.security.flow.shell import read_shell
+from skilldoctor.checks.security.flow.trees import parse
 from skilldoctor.checks.security.patterns import Patterns
 from skilldoctor.checks.security.reach import per_file
 from skilldoctor.checks.security.valuables import DOTENV_PATH, SECRET_PATH, SERVICE_KEY
@@ -62,7 +63,7 @@ _CUES = Patterns(
     }.items()
 )
 _NEAR = 1200
-_MAX_LINE = 2000
+_MAX_COMMAND = 8000
 
 
 @dataclass(frozen=True)
@@ -134,7 +135,11 @@ def _read(source: str, language: str | None) -> Graph | None:
     source = re.sub("[^\x01-\x7f]", "_", source.replace("\ufeff", "\f"))
     if language == "python":
         return read_python(source)
-    return read_shell(source.replace("\\\r\n", " \\\n")) if language == "shell" else read_javascript(source, language)
+    # The shell's grammar knows a continued line only by its Unix ending.
+    tree = parse(language, source.replace("\\\r\n", " \\\n"))
+    if tree is None:
+        return None
+    return read_shell(tree) if language == "shell" else read_javascript(tree)
 
 
 def _flows(graph: Graph, offset: int) -> Iterator[Flow]:
@@ -189,7 +194,9 @@ def _commands_on(file: File, line: int) -> Iterator[Span]:
     """The code spans of a line of Markdown, the value of a setting, or else the whole line."""
     text, start = file.lines[line - 1], file.positions.start(line)
     places = [found.span(1) for found in re.finditer(r"`([^`]+)`", text)] if file.is_markdown else []
-    if not places and (setting := re.match(r"""[\s-]*"?\w+"? *[:=] *(?:(["'])(.*)\1,?\s*$|(.*))""", text[:_MAX_LINE])):
+    if not places and (
+        setting := re.match(r"""[\s-]*"?\w+"? *[:=] *(?:(["'])(.*)\1,?\s*$|(.*))""", text[:_MAX_COMMAND])
+    ):
         places = [setting.span(2 if setting[1] else 3)]
     for begin, end in places or [(len(text) - len(text.lstrip(" \t>-*")), len(text))]:
-        yield Span(start + begin, start + end)
+        yield Span(start + begin, start + min(end, begin + _MAX_COMMAND))

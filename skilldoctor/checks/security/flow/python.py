@@ -236,7 +236,9 @@ class _Reader:
         use = Use.SHELL if shell or _SHELL.fullmatch(name) else Use.PROGRAM
         self.graph.sinks.append(Sink(use, self._span(node), tuple(data)))
         interpreted = _INTERPRETER.fullmatch(texts[0]) or (words and self._dotted(words[0]) == "sys.executable")
-        self.graph.sinks.append(Sink(Use.LAUNCH, self._span(node), tuple(words[1:2] if interpreted else words[:1])))
+        # In a command line that is built elsewhere, the program cannot be told from its arguments.
+        if isinstance(first, ast.List | ast.Tuple | ast.Constant):
+            self.graph.sinks.append(Sink(Use.LAUNCH, self._span(node), tuple(words[1:2] if interpreted else words[:1])))
         if texts[0] in ("env", "printenv") and len(words) == 1:
             self.graph.source(node, Kind.ENVIRONMENT)
         elif re.match(r"pbpaste|wl-paste|xclip\b(?!.* -i)|xsel\b", texts[0]):

@@ -41,8 +41,8 @@ _SOURCES = {
 _INPUTS = ("pipeline", "redirected_statement", "while_statement", "subshell", "compound_statement", "list")
 
 
-def read_shell(source: str) -> Graph:
-    return _Reader(Tree("shell", source)).read()
+def read_shell(tree: Tree) -> Graph:
+    return _Reader(tree).read()
 
 
 class _Reader:

@@ -1,9 +1,11 @@
 """What the readers of tree-sitter's trees share."""
 
 import importlib
+from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
+from skilldoctor.checks.scripts import parse_in_time
 from skilldoctor.skill.spans import Span
 
 if TYPE_CHECKING:
@@ -17,17 +19,19 @@ _GRAMMARS = {
 _MAX_TEXT = 2000
 
 
+@dataclass(frozen=True)
 class Tree:
-    """The source must be ASCII, so that the parser's offsets count characters."""
-
-    def __init__(self, language: str, source: str) -> None:
-        from tree_sitter import Parser
-
-        self.source = source
-        self.root = Parser(_grammar(language)).parse(source.encode()).root_node
+    source: str
+    root: "Node"
 
     def text(self, node: "Node | None") -> str:
         return self.source[node.start_byte : min(node.end_byte, node.start_byte + _MAX_TEXT)] if node else ""
+
+
+def parse(language: str, source: str) -> Tree | None:
+    """The source must be ASCII, so that the parser's offsets count characters."""
+    root = parse_in_time(_grammar(language), source.encode())
+    return Tree(source, root) if root else None
 
 
 def span_of(node: "Node") -> Span:
