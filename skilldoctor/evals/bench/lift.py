@@ -37,11 +37,10 @@ def lift(differences: Sequence[float]) -> Lift:
     count, total = len(differences), math.fsum(differences)
     imagined = 2 * min(1.0, math.sqrt(count / _FULL_WEIGHT_AT))
     weight = count + imagined
-    centre = total / weight
-    variance = (math.fsum(each**2 for each in differences) + imagined - weight * centre**2) / (weight - 1)
+    variance = (math.fsum(each**2 for each in differences) + imagined - total**2 / weight) / (weight - 1)
     half = _t_95(weight - 1) * math.sqrt(variance / weight)
     value = round(total / count, 12) + 0.0
-    return Lift(value, max(-1.0, min(value, centre - half)), min(1.0, max(value, centre + half)), count)
+    return Lift(value, max(-1.0, value - half), min(1.0, value + half), count)
 
 
 def _t_95(freedom: float) -> float:
