@@ -1,22 +1,18 @@
 """skilldoctor why"""
 
 import asyncio
-import os
 from pathlib import Path
 
 import click
 
 from skilldoctor.cli import options, output
 from skilldoctor.errors import UserError
-from skilldoctor.evals.specs import Spec
 from skilldoctor.hosts.catalogue import DEFAULT
-from skilldoctor.repair.why import Diagnosis, diagnose, diagnose_folder, with_probe
+from skilldoctor.repair.why import with_probe
 from skilldoctor.report import documents
 from skilldoctor.report.terminal import diagnosis as views
-from skilldoctor.skill.discovery import require_skills
-from skilldoctor.skill.load import load
+from skilldoctor.workspace.diagnosing import diagnose_path
 from skilldoctor.workspace.settings import load_settings
-from skilldoctor.workspace.subjects import Opener
 
 
 @click.command(
@@ -39,7 +35,7 @@ def command(skill: Path, host: str, model: str | None, prompts: tuple[str, ...],
     if probe and host != DEFAULT:
         raise UserError("--probe can ask only Claude Code")
     settings = load_settings(skill, {"model": model})
-    result = _diagnose(Path(os.path.abspath(skill)), Opener(settings.specs), host, settings.model, prompts)
+    result = diagnose_path(skill, settings, host, prompts)
     if probe:
         result = asyncio.run(with_probe(result, settings.model))
     if as_json:
@@ -52,15 +48,3 @@ def command(skill: Path, host: str, model: str | None, prompts: tuple[str, ...],
         )
     elif len(result.listing) > 1:
         output.show("", views.listing(result.listing, result.name, "The listing of a session here", built_ins=True))
-
-
-def _diagnose(path: Path, opener: Opener, host: str, model: str | None, prompts: tuple[str, ...]) -> Diagnosis:
-    if path not in (found := require_skills(path)):
-        return diagnose_folder(path, found, host)
-    skill = load(path)
-    try:
-        spec = opener.spec_of(skill)
-    except UserError as error:
-        output.tell(f"warning: {error}")
-        spec = Spec()
-    return diagnose(opener.subject(skill, spec), host, model, prompts)

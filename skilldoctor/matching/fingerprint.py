@@ -7,7 +7,7 @@ import heapq
 import re
 import string
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from zlib import crc32
 
@@ -49,10 +49,10 @@ class Index:
         for value in own.hashes[:_KEYS]:
             self._holders.setdefault(value, []).append(number)
 
-    def near(self, own: Fingerprint) -> list[int]:
+    def near(self, own: Fingerprint, without: Collection[int] = ()) -> list[int]:
         """The likeliest first. A run that many texts share is a template's, so only its last few count."""
         shared = Counter(n for value in own.hashes[:_KEYS] for n in self._holders.get(value, ())[-_TEXTS_PER_KEY:])
-        return [number for number, _ in shared.most_common(_CANDIDATES)]
+        return [number for number, _ in shared.most_common(_CANDIDATES + len(without)) if number not in without]
 
 
 def sketch(text: str) -> Fingerprint:

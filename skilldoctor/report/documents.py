@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from skilldoctor.checks.finding import Finding
@@ -227,6 +228,10 @@ def applied(result: "Applied") -> Document:
         "merged": result.merged,
         "description": result.skill.description,
     }
+
+
+def rejected(backup: Path | None) -> Document:
+    return {"rejected": True, "backup": backup and str(backup)}
 
 
 def skipped(passed_over: Sequence["Skipped"]) -> list[Document]:

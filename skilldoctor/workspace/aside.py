@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import threading
 from collections.abc import Awaitable, Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 Result = TypeVar("Result")
@@ -38,3 +38,21 @@ async def aside(work: Callable[[], Awaitable[Result]]) -> Result:
             started.result()()
         await asyncio.gather(outcome, return_exceptions=True)
         raise
+
+
+def wait_for(work: Callable[[], Awaitable[Result]]) -> Result:
+    """`asyncio.run` for a caller that may be inside a loop already. Ctrl-C cancels the work and lets it clean up."""
+    interrupted = threading.Event()
+
+    async def run() -> Result:
+        task = asyncio.ensure_future(work())
+        while not (task.done() or interrupted.is_set()):
+            await asyncio.wait([task], timeout=0.1)
+        task.cancel()
+        return await task
+
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            return pool.submit(lambda: asyncio.run(run())).result()
+        finally:
+            interrupted.set()

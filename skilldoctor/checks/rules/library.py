@@ -1,5 +1,7 @@
 """Faults that show only when skills are seen together."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +9,7 @@ from pathlib import Path
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import library_rule
 from skilldoctor.checks.rules.common import DESCRIPTION, example
+from skilldoctor.checks.rules.editions import bare_name, editions
 from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.budget import budget_for, fit
 from skilldoctor.hosts.catalogue import DEFAULT
@@ -22,6 +25,8 @@ COMPETING, SAME_PITCH = 0.6, 0.9
 
 _TELLING_WORDS = 6
 _RIVALS_PER_WORD = 12
+_RIVALS_COMPARED = 8
+_WORD = re.compile(r"[^\W_]+")
 _LOAF = "Weigh the flour, then work out water, salt and yeast as shares of it. Round each to the gram and list them."
 _TIDE = "Look up high water for the harbour, add the local offset, and give the hours in which the boat can leave."
 _SAILS = "Plans a sailing trip around the tides. Use when the user asks when a boat can leave harbour."
@@ -41,14 +46,22 @@ def _one(name: str, body: str = _LOAF, description: str = DESCRIPTION) -> str:
 def _groups(skills: Iterable[Skill], key: Callable[[Skill], Hashable]) -> list[list[Skill]]:
     groups: dict[Hashable, list[Skill]] = {}
     for skill in skills:
-        if skill.main.data:
-            groups.setdefault(key(skill), []).append(skill)
+        groups.setdefault(key(skill), []).append(skill)
     return list(groups.values())
 
 
 def _shelf(skill: Skill) -> Path:
     """The folder whose skills are installed together."""
     return skill.path.parent
+
+
+def _declared(skill: Skill) -> str:
+    return skill.frontmatter.text("name") or skill.name
+
+
+def _in_folders(skills: Iterable[Skill]) -> Iterator[Skill]:
+    """No host loads a loose file."""
+    return (skill for skill in skills if not skill.loose)
 
 
 def _about(skills: Sequence[Skill], message: str, severity: Severity | None = None) -> Hit:
@@ -85,18 +98,20 @@ def unreadable_skill(skills: Sequence[Skill]) -> Iterator[Hit]:
 )
 def duplicate_name(skills: Sequence[Skill]) -> Iterator[Hit]:
     """A call by name reaches only one skill, and hosts that go by `name` drop the other."""
-    named = (skill for skill in skills if not skill.loose)
-    for group in _groups(named, lambda skill: (_tree(skill), skill.frontmatter.text("name") or skill.name)):
+    edition = editions(skills)
+    for group in _groups(_in_folders(edition), lambda skill: (_tree(skill), edition[skill], _declared(skill))):
         if len(group) > 1:
-            name = group[0].frontmatter.text("name") or group[0].name
             # Folders side by side are installed together. Those in different branches may never be.
             together = len({_shelf(skill) for skill in group}) < len(group)
-            yield _about(group, f"{_places(group)} are all named {name}", None if together else Severity.WARNING)
+            message = f"{_places(group)} are {'both' if len(group) == 2 else 'all'} named {_declared(group[0])}"
+            yield _about(group, message, None if together else Severity.WARNING)
 
 
 def _tree(skill: Skill) -> Path | None:
     """The nearest `skills` folder above. Another one belongs to another host, plugin or project."""
-    return next((parent for parent in skill.path.parents if parent.name == "skills"), None)
+    tree = next((parent for parent in skill.path.parents if parent.name == "skills"), None)
+    # A plugin may keep its skills in a folder of any name, and they are listed under the plugin's own.
+    return _shelf(skill) if tree is None and skill.plugin else tree
 
 
 @library_rule(
@@ -108,22 +123,31 @@ def _tree(skill: Skill) -> Path | None:
 )
 def shadow_copy(skills: Sequence[Skill]) -> Iterator[Hit]:
     """With two versions under one name, the one that you edit may not be the one that the host loads."""
-    for group in _groups(skills, lambda skill: skill.name):
+    for group in _groups(editions(skills), lambda skill: skill.name):
+        at = {skill.path: skill for skill in _in_folders(group)}
         for loose in (skill for skill in group if skill.loose):
-            for twin in (skill for skill in group if not skill.loose and _shelf(skill) == _shelf(loose)):
+            if twin := at.get(_shelf(loose) / loose.name):
                 yield _about([loose, twin], f"{loose.location} is a second version of the skill in {twin.location}")
-        for installed in (skill for skill in group if _shelf(skill).parts[-2:] == (".claude", "skills")):
-            project = _shelf(installed).parent.parent
-            others = [skill for skill in group if skill.main.data != installed.main.data and not skill.loose]
-            if rivals := [skill for skill in others if _competes_in(project, skill)]:
-                message = f"Claude Code loads {installed.location}, which differs from {_places(rivals)}"
-                yield _about([installed, *rivals], message)
+        for installed, rivals in _shadowed(at).items() if len(at) > 1 else ():
+            if differing := [skill for skill in rivals if _written(skill) != _written(installed)]:
+                message = f"Claude Code loads {installed.location}, which differs from {_places(differing)}"
+                yield _about([installed, *differing], message)
 
 
-def _competes_in(project: Path, skill: Skill) -> bool:
-    """The project's own source for the skill, or a copy installed in one of its subfolders."""
-    shelf = _shelf(skill)
-    return shelf == project / "skills" or (shelf.parts[-2:] == (".claude", "skills") and project in shelf.parents)
+def _shadowed(at: dict[Path, Skill]) -> dict[Skill, list[Skill]]:
+    """For a skill installed in a project: the project's own source for it, and copies installed in its subfolders."""
+    rivals: dict[Skill, list[Skill]] = {}
+    for path, skill in at.items():
+        if path.parent.name == "skills":
+            projects = path.parents[3:] if path.parents[1].name == ".claude" else path.parents[1:2]
+            for project in projects:
+                if installed := at.get(project / ".claude" / "skills" / path.name):
+                    rivals.setdefault(installed, []).append(skill)
+    return rivals
+
+
+def _written(skill: Skill) -> list[bytes]:
+    return skill.main.data.rstrip().splitlines()
 
 
 @library_rule(
@@ -134,10 +158,13 @@ def _competes_in(project: Path, skill: Skill) -> bool:
     good={"bread/SKILL.md": _one("bread"), "tides/SKILL.md": _one("tides", _TIDE)},
 )
 def near_copy(skills: Sequence[Skill]) -> Iterator[Hit]:
-    """Copies drift apart, and a fix to one misses the other. Copies under one name, for several hosts, are let be."""
-    for indices in copies([fingerprint(skill) for skill in skills]):
-        group = list({skills[index].name: skills[index] for index in indices}.values())
-        if len(group) > 1:
+    """Copies drift apart, and a fix to one misses the other. Those kept for another host or language are let be."""
+    edition = editions(skills)
+    for among in _groups(edition, edition.get):
+        for indices in copies([fingerprint(skill) for skill in among]):
+            group = list({bare_name(among[index].name): among[index] for index in indices}.values())
+            if len(group) < 2:
+                continue
             share = min(fingerprint(group[0]).likeness(fingerprint(other)) for other in group[1:])
             message = f"{_places(group)} are near-copies: about {share:.0%} of their text is the same"
             yield _about(group, message, None if share >= SAME_PITCH else Severity.NOTE)
@@ -152,10 +179,32 @@ def near_copy(skills: Sequence[Skill]) -> Iterator[Hit]:
 )
 def competing_descriptions(skills: Sequence[Skill]) -> Iterator[Hit]:
     """When two descriptions say the same, the model has nothing to choose between them by."""
-    for group in _groups((skill for skill in skills if not skill.loose), _shelf):
+    told: set[tuple[str, ...]] = set()
+    for group in _groups(_in_folders(editions(skills)), _shelf):
         for first, second, likeness in _closest_pairs(group) if len(group) > 1 else ():
-            message = f"The descriptions of {first.name} and {second.name} are {likeness:.0%} alike"
-            yield _about([first, second], message, None if likeness >= SAME_PITCH else Severity.NOTE)
+            if (pair := (first.name, second.name, first.description, second.description)) not in told:
+                told.add(pair)  # Once, however many hosts have a mirror of the two.
+                share = likeness if _words(first.description) == _words(second.description) else min(likeness, 0.99)
+                message = f"The descriptions of {first.name} and {second.name} are {share:.0%} alike"
+                same = likeness >= SAME_PITCH and not _told_apart(first, second)
+                yield _about([first, second], message, None if same else Severity.NOTE)
+
+
+def _words(text: str) -> set[str]:
+    return set(_WORD.findall(text.lower()))
+
+
+def _told_apart(first: Skill, second: Skill) -> bool:
+    """Siblings such as `reply` and `reply-all` differ in one small word, and their names point to it."""
+    one, other = _words(first.description), _words(second.description)
+    differing = one ^ other
+    return len(differing) > len(one | other) / 4 or bool(differing & (_words(first.name) ^ _words(second.name)))
+
+
+def _names(skill: Skill, other: Skill) -> bool:
+    """A description that sends the model to the other skill has drawn the line between them."""
+    named = re.search(rf"(?<![\w-]){re.escape(other.name)}(?![\w-])", skill.description)
+    return bool(named) and other.name not in other.description
 
 
 def _closest_pairs(skills: Sequence[Skill]) -> Iterator[tuple[Skill, Skill, float]]:
@@ -164,10 +213,12 @@ def _closest_pairs(skills: Sequence[Skill]) -> Iterator[tuple[Skill, Skill, floa
     users: dict[str, list[int]] = {}
     for index, pitch in enumerate(pitches):
         telling = sorted(set(stems(pitch)), key=lambda stem: (-weight(stem), stem))[:_TELLING_WORDS]
-        near = {other for stem in telling for other in users.get(stem, ())[-_RIVALS_PER_WORD:]}
+        shared = Counter(other for stem in telling for other in users.get(stem, ())[-_RIVALS_PER_WORD:])
+        near = (other for other, _ in shared.most_common(_RIVALS_COMPARED))
         likeness, other = max(((similarity(pitch, pitches[other]), other) for other in near), default=(0.0, 0))
-        if likeness >= COMPETING and skills[other].name not in skills[index].description:
-            yield skills[other], skills[index], likeness
+        first, second = skills[other], skills[index]
+        if likeness >= COMPETING and not (_names(first, second) or _names(second, first)):
+            yield first, second, likeness
         for stem in telling:
             users.setdefault(stem, []).append(index)
 
@@ -181,7 +232,7 @@ def _closest_pairs(skills: Sequence[Skill]) -> Iterator[tuple[Skill, Skill, floa
 )
 def listing_over_budget(skills: Sequence[Skill]) -> Iterator[Hit]:
     """Past its budget Claude Code lists a skill by name alone, and a new skill is among the first to go."""
-    for group in _groups((skill for skill in skills if not skill.loose), _shelf):
+    for group in _groups(_in_folders(editions(skills)), _shelf):
         listing = fit([entry for skill in group if (entry := claude_code.entry(skill))], budget_for(None))
         if dropped := set(listing.dropped):
             installed = _shelf(group[0]).parent.name == ".claude"

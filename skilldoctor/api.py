@@ -1,0 +1,164 @@
+"""The Python API. Import these names from `skilldoctor` itself.
+
+Each function imports what it needs, so that a program which only checks skills does not wait for the rest.
+"""
+
+import contextlib
+import json
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+from skilldoctor.errors import UserError, describe
+from skilldoctor.results import ChangeResult, CheckResult, EvalResult, FixResult, RejectResult, WhyResult
+
+if TYPE_CHECKING:
+    from skilldoctor.evals.meter import Meter
+    from skilldoctor.evals.subject import Subject
+
+_Path = str | os.PathLike[str]
+
+
+def check(
+    *targets: _Path,
+    rubric: _Path | None = None,
+    hosts: Sequence[str] = (),
+    only: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+) -> CheckResult:
+    """Score skills and list their findings, like `skilldoctor check`. Findings raise nothing."""
+    from skilldoctor.report import documents
+    from skilldoctor.workspace.scan import ScanOptions, scan
+    from skilldoctor.workspace.targets import library_root, open_targets
+
+    if not (names := [os.fspath(target) for target in targets]):
+        raise UserError("name at least one skill, or a folder of skills")
+    flags = _flags(rubric=rubric and os.fspath(rubric), hosts=hosts, only=only, ignore=ignore)
+    with _explained(), open_targets(names) as opened:
+        result = scan(opened, ScanOptions(flags, parallel=False), root=library_root(names, opened))
+    return cast(CheckResult, _as_printed(documents.scan(result)))
+
+
+def why(skill: _Path, *, host: str = "claude-code", model: str | None = None, prompts: Sequence[str] = ()) -> WhyResult:
+    """What the host shows the model, and why the skill would not fire, like `skilldoctor why`."""
+    from skilldoctor.report import documents
+    from skilldoctor.workspace.diagnosing import diagnose_path
+    from skilldoctor.workspace.settings import load_settings
+
+    with _explained():
+        settings = load_settings(Path(skill), _flags(model=model))
+        result = diagnose_path(Path(skill), settings, host, (prompts,) if isinstance(prompts, str) else tuple(prompts))
+    return cast(WhyResult, _as_printed(documents.diagnosis(result)))
+
+
+def evaluate(
+    skill: _Path,
+    *,
+    spec: _Path | None = None,
+    backend: str = "local",
+    model: str | None = None,
+    runs: int | None = None,
+    max_cost: float | None = None,
+    max_calls: int | None = None,
+) -> EvalResult:
+    """How often one skill fires, like `skilldoctor eval`. Any backend but `local` needs `max_cost` or `max_calls`."""
+    from skilldoctor.report import documents
+    from skilldoctor.workspace.aside import wait_for
+    from skilldoctor.workspace.jobs import eval_job
+
+    with _explained():
+        subject, meter = _open(
+            skill, spec, backend=backend, model=model, runs=runs, max_cost=max_cost, max_calls=max_calls
+        )
+        (result,) = wait_for(eval_job([subject], meter).run)
+    return cast(EvalResult, _as_printed(documents.evaluation(result)))
+
+
+def fix(
+    skill: _Path,
+    *,
+    spec: _Path | None = None,
+    backend: str = "local",
+    model: str | None = None,
+    runs: int | None = None,
+    max_cost: float | None = None,
+    max_calls: int | None = None,
+) -> FixResult:
+    """Stage a better description in SKILL.md.proposed, like `skilldoctor fix`. The options are those of `evaluate`."""
+    from skilldoctor.report import documents
+    from skilldoctor.workspace.aside import wait_for
+    from skilldoctor.workspace.jobs import fix_job
+
+    with _explained():
+        subject, meter = _open(
+            skill, spec, backend=backend, model=model, runs=runs, max_cost=max_cost, max_calls=max_calls
+        )
+        result = wait_for(fix_job(subject, meter).run)
+    return cast(FixResult, _as_printed(documents.repair(result)))
+
+
+def accept(skill: _Path) -> ChangeResult:
+    """Apply the pending proposal, and keep a backup."""
+    from skilldoctor.repair import accepting
+    from skilldoctor.report import documents
+    from skilldoctor.skill.load import load_main
+
+    with _explained():
+        return cast(ChangeResult, _as_printed(documents.applied(accepting.accept(load_main(Path(skill))))))
+
+
+def reject(skill: _Path) -> RejectResult:
+    """Drop the pending proposal. One that the author wrote or edited is backed up."""
+    from skilldoctor.repair import staging
+    from skilldoctor.report import documents
+    from skilldoctor.skill.load import load_main
+
+    with _explained():
+        return cast(RejectResult, _as_printed(documents.rejected(staging.reject(load_main(Path(skill))))))
+
+
+def undo(skill: _Path) -> ChangeResult:
+    """Take back the last accept. Edits made since then stay."""
+    from skilldoctor.repair import accepting
+    from skilldoctor.report import documents
+    from skilldoctor.skill.load import load_main
+
+    with _explained():
+        return cast(ChangeResult, _as_printed(documents.applied(accepting.undo(load_main(Path(skill))))))
+
+
+def _open(skill: _Path, spec: _Path | None, **options: Any) -> tuple["Subject", "Meter"]:
+    from skilldoctor.backends.choice import LOCAL
+    from skilldoctor.workspace.jobs import open_meter
+    from skilldoctor.workspace.settings import load_settings
+    from skilldoctor.workspace.subjects import Opener
+
+    flags = _flags(**options)
+    subject = Opener(load_settings(Path(skill)).specs).open(Path(skill), None if spec is None else os.fspath(spec))
+    settings = load_settings(subject.skill.path, {"model": subject.spec.model} | flags)
+    # Nobody is there to ask, and a cap in a settings file is no leave to spend.
+    if settings.backend != LOCAL and flags.keys().isdisjoint(("max_cost", "max_calls")):
+        raise UserError(f"the {settings.backend} backend may call a model. Pass max_cost or max_calls to allow that")
+    return subject, open_meter(settings)
+
+
+def _flags(**options: Any) -> dict[str, Any]:
+    from skilldoctor.workspace.settings import checked
+
+    return {key: checked(key, value) for key, value in options.items() if value is not None}
+
+
+def _as_printed(document: dict[str, Any]) -> Any:
+    """Plain data that shares nothing with the objects behind it."""
+    from skilldoctor.report.documents import dumps
+
+    return json.loads(dumps(document))
+
+
+@contextlib.contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UserError(describe(error), error.filename) from error

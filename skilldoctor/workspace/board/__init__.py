@@ -1,0 +1,1 @@
+"""A leaderboard of skills, kept in a JSON file and shown in a README."""
