@@ -3,30 +3,22 @@
 import sys
 import threading
 import time
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
 from skilldoctor.cli import exits, options, output
+from skilldoctor.cli.reporting import Outputs, report
 from skilldoctor.errors import UserError
 from skilldoctor.report.formats import FORMATS, Style
 from skilldoctor.scoring.rubric import load_rubric
 from skilldoctor.skill.load import is_litter
 from skilldoctor.workspace import gates
-from skilldoctor.workspace.scan import Scan, ScanOptions, scan
+from skilldoctor.workspace.scan import ScanOptions, scan
 from skilldoctor.workspace.settings import load_settings
 from skilldoctor.workspace.targets import common_folder, library_root, open_targets, touched_by
-
-
-@dataclass(frozen=True)
-class _Outputs:
-    format: str
-    verbose: bool
-    file: Path | None
-    folder: Path | None
-    summary: Path | None
 
 
 def _listed(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
@@ -55,7 +47,7 @@ def _listed(_context: click.Context, _option: click.Parameter, values: tuple[str
 @click.option("--watch", is_flag=True, help="Check again on every save.")
 @click.option("--format", type=click.Choice(list(FORMATS)), default="text", help="How to print the result.")
 @click.option("--output", "-o", "file", type=options.PATH, help="Write the result to this file instead.")
-@click.option("--output-dir", "folder", type=options.PATH, help="Also write JSON, Markdown and HTML reports here.")
+@click.option("--output-dir", "folder", type=options.PATH, help="Also write JSON, Markdown, HTML and a badge here.")
 @click.option("--summary", type=options.PATH, help="Also append a Markdown summary to this file.")
 @click.option("--lang", type=click.Choice(["en", "zh"]), help="The language of Markdown and HTML reports.")
 @click.option("--no-cache", is_flag=True, help="Run every rule afresh.")
@@ -71,36 +63,25 @@ def command(
     if changed and not (targets := tuple(touched_by(targets))):
         output.tell("None of these files is part of a skill.")
         return exits.DONE
-    outputs = _Outputs(**{name: flags.pop(name) for name in ("format", "verbose", "file", "folder", "summary")})
+    outputs = Outputs(**{name: flags.pop(name) for name in ("format", "verbose", "file", "folder", "summary")})
     chosen = ScanOptions(flags, not no_cache, advisories)
     return (_watch if watch else _once)(targets or (".",), chosen, outputs)
 
 
-def _once(names: tuple[str, ...], chosen: ScanOptions, outputs: _Outputs) -> int:
+def _once(names: tuple[str, ...], chosen: ScanOptions, outputs: Outputs) -> int:
     with open_targets(names) as targets, output.progress() as listen:
         settings = load_settings(common_folder(targets), chosen.flags)
         if settings.fail_under is not None:
             gates.lowest_score(settings.fail_under, load_rubric(settings.rubric))
-        result = scan(targets, chosen, listen, library_root(names, targets))
-    _report(result, outputs, Style(settings.lang, outputs.verbose))
+        result = scan(targets, replace(chosen, reports=outputs.files(targets)), listen, library_root(names, targets))
+    report(result, outputs, Style(settings.lang, outputs.verbose, settings.rubric))
     failures = list(gates.failures(result, settings))
     for failure in failures:
         output.tell(f"gate failed: {failure}")
     return exits.GATE_FAILED if failures else exits.DONE
 
 
-def _report(result: Scan, outputs: _Outputs, style: Style) -> None:
-    if outputs.file:
-        output.save(outputs.file, FORMATS[outputs.format].render(result, style))
-    elif outputs.format == "text":
-        from skilldoctor.report.terminal import scores
-
-        output.show(*scores.scan(result, verbose=style.verbose))
-    else:
-        output.write(FORMATS[outputs.format].render(result, style))
-
-
-def _watch(names: tuple[str, ...], chosen: ScanOptions, outputs: _Outputs) -> int:
+def _watch(names: tuple[str, ...], chosen: ScanOptions, outputs: Outputs) -> int:
     from skilldoctor.workspace.watcher import changes, interest_in
 
     if absent := [name for name in names if not Path(name).exists()]:

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 class Style:
     lang: str = "en"
     verbose: bool = False
+    rubric: str | None = None
+    """As the user named it. A rubric in a file cannot be found again by its id."""
 
 
 @dataclass(frozen=True)
@@ -29,4 +31,9 @@ class Format:
 FORMATS = {
     "text": Format(".txt", "plain:as_text"),
     "json": Format(".json", "plain:as_json"),
+    "markdown": Format(".md", "write_up:as_markdown"),
+    "html": Format(".html", "html.scores:as_html"),
+    "sarif": Format(".sarif", "sarif:as_sarif"),
+    "github": Format(".txt", "github:as_annotations"),
+    "badge": Format(".svg", "badge:as_badge"),
 }

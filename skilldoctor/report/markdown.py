@@ -32,6 +32,12 @@ def prose(text: str) -> str:
     return "".join(f"`{part}`" if index % 2 else _escaped(part) for index, part in enumerate(parts))
 
 
+def code(text: str) -> str:
+    """One line as code. A span cannot be escaped, so any line that needs escaping goes in a tag."""
+    span = f"`{one_line(safe(text))}`"
+    return span if _TAME_CODE.fullmatch(span) else f"<code>{escape(text)}</code>"
+
+
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]], right: Sequence[int] = ()) -> str:
     """Cells are Markdown already. `right` lists the columns to align right."""
     rule = ["---:" if column in right else "---" for column in range(len(headings))]

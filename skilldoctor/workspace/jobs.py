@@ -15,6 +15,7 @@ from skilldoctor.progress import Listener, Progress, unheard
 from skilldoctor.repair import loop
 from skilldoctor.repair.loop import Repair
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.workspace import measurements
 from skilldoctor.workspace.settings import Settings
 
 Result = TypeVar("Result")
@@ -53,7 +54,11 @@ def open_meter(settings: Settings, *, steps: int = 1, cache: bool = True, batch:
 
 
 def eval_job(subjects: Sequence[Subject], meter: Meter) -> Job[list[Evaluation]]:
-    return Job(meter, lambda: plan_evaluation(subjects, meter), lambda: evaluate(subjects, meter))
+    async def work() -> list[Evaluation]:
+        measurements.record(results := await evaluate(subjects, meter))
+        return results
+
+    return Job(meter, lambda: plan_evaluation(subjects, meter), work)
 
 
 def fix_job(subject: Subject, meter: Meter, rounds: int = loop.DEFAULT_ROUNDS, *, replace: bool = False) -> Job[Repair]:

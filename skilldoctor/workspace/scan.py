@@ -52,6 +52,8 @@ class ScanOptions:
     """Ask OSV about pinned dependencies."""
     parallel: bool = True
     """False starts no process, for a program that is not ours to start again."""
+    reports: frozenset[str] = frozenset()
+    """The real paths of the files that this run writes."""
 
 
 def scan(targets: Sequence[Target], options: ScanOptions, listen: Listener = unheard, root: Path | None = None) -> Scan:
@@ -111,6 +113,7 @@ def check_chunk(targets: Sequence[Target], options: ScanOptions) -> list[Result]
             if target.problem:
                 raise target.problem
             skill = replace(load(target.path, trusted=target.origin is None), origin=target.origin)
+            skill = _without(skill, options.reports)
             if options.advisories:
                 from skilldoctor.workspace.advisories import with_advisories
 
@@ -133,6 +136,17 @@ def lighten(card: Scorecard) -> Scorecard:
     """A big library would not fit in memory whole. Reports need only the files that have findings."""
     skill = card.skill.with_facts(fingerprint(card.skill))
     return replace(card, skill=skill.keeping({finding.file for finding in card.findings}))
+
+
+def _without(skill: Skill, reports: frozenset[str]) -> Skill:
+    """An earlier report quotes findings, which would be found again. One that the skill refers to is part of it."""
+    if not reports:
+        return skill
+    folder = os.path.realpath(skill.folder)
+    own = [file for file in skill.others if os.path.normpath(os.path.join(folder, file.path)) in reports]
+    texts = [file.data for file in skill.files if file.is_markdown and file not in own]
+    strays = [file for file in own if not any(os.fsencode(Path(file.path).name) in text for text in texts)]
+    return replace(skill, others=tuple(file for file in skill.others if file not in strays))
 
 
 def _relocated(error: UserError, target: Target) -> UserError:

@@ -65,7 +65,7 @@ def _prose(text: str) -> "Markup":
     """What a message puts in backticks is set as code."""
     from markupsafe import Markup
 
-    return Markup(_CODE.sub(r"<code>\1</code>", _plain(text)))
+    return Markup(_CODE.sub(r"<code>\1</code>", str(_plain(text))))
 
 
 def _asset(name: str) -> "Markup":

@@ -3,7 +3,10 @@
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
+from skilldoctor.checks.finding import Finding
+from skilldoctor.checks.registry import all_rules
 from skilldoctor.skill.yamlnodes import compose, to_python
 
 
@@ -11,8 +14,8 @@ from skilldoctor.skill.yamlnodes import compose, to_python
 class Language:
     code: str = "en"
     labels: dict[str, str] = field(default_factory=dict)
-    advice: dict[str, str] = field(default_factory=dict)
-    """By rule id."""
+    rules: dict[str, list[str]] = field(default_factory=dict)
+    """By rule id: what is wrong, and what to do."""
 
     def __call__(self, english: str, /, **values: object) -> str:
         """`english` may hold `{name}` places for the values."""
@@ -23,13 +26,28 @@ class Language:
         """Both forms hold `{n}`."""
         return self(one if number == 1 and self.code == "en" else many, n=f"{number:,}")
 
+    def title(self, english: str, chinese: str) -> str:
+        """A rubric carries its own translations."""
+        return chinese if chinese and self.code == "zh" else english
+
+    def fault(self, found: Finding) -> str:
+        """A message is put together from the skill's own words and stays English, so this goes before it."""
+        return self.rules[found.rule][0] if found.rule in self.rules else ""
+
+    def advice(self, found: Finding) -> str:
+        """Advice that was written for this one finding follows the rule's, in English."""
+        if found.rule not in self.rules:
+            return found.help
+        general = self.rules[found.rule][1]
+        return general if found.help == all_rules()[found.rule].help else f"{general} {found.help}"
+
 
 @cache
 def language(code: str) -> Language:
     if code == "en":
         return Language()
-    return Language(code, _catalogue(f"{code}.labels.yaml"), _catalogue(f"{code}.advice.yaml"))
+    return Language(code, _catalogue(f"{code}.labels.yaml"), _catalogue(f"{code}.rules.yaml"))
 
 
-def _catalogue(name: str) -> dict[str, str]:
+def _catalogue(name: str) -> dict[str, Any]:
     return dict(to_python(compose((files(__name__) / name).read_text(encoding="utf-8"))))

@@ -1,1 +1,111 @@
-"Made by skilldoctor {version}": "由 skilldoctor {version} 生成"
+# Headings and labels, keyed by their English. Translated by a model.
+
+"Made by skilldoctor {version}": 由 skilldoctor {version} 生成
+"Skill report": 技能报告
+"Library report": 技能库报告
+"{name} rubric": "{name}评分标准"
+"atomic skill": 原子技能
+"pipeline skill": 流水线技能
+"composite skill": 组合技能
+
+# Scores
+"Score": 得分
+"Grade": 等级
+"Gate": 安全门禁
+"Pillar": 支柱
+"bonus": 附加分
+"unsafe": 不安全
+"mean {mean} · lowest {lowest}": 平均 {mean} · 最低 {lowest}
+"The security gate fails.": 未通过安全门禁。
+"The score is capped by `{rule}`.": 得分因 `{rule}` 被封顶。
+"Checks not judged: {n}. They need a model or an outside fact, and are no part of the score.": 有 {n} 项检查未评判：它们需要模型或外部信息，不计入得分。
+"Findings hidden by a setting or a comment: {n}.": 有 {n} 个问题被设置或注释隐藏。
+"As a package of {n}: total {total}, mean {mean}, integrity {integrity}, redundancy {redundancy}.": 作为含 {n} 个技能的技能包：总分 {total}，平均 {mean}，完整性系数 {integrity}，冗余系数 {redundancy}。
+"The rubric's checks": 评分标准的各项检查
+"Dimension": 维度
+"Check": 检查项
+"Result": 结果
+"Detail": 说明
+"pass": 通过
+"partial": 部分通过
+"fail": 未通过
+"not judged": 未评判
+"needs a review": 需要模型评审
+"Skills inside it": 子技能
+
+# Findings
+"What to mend first": 优先改进项
+"Points": 可得分数
+"points": 分
+"Problem": 问题
+"What to do": 建议
+"Findings": 发现的问题
+"No findings.": 未发现问题。
+"Error": 错误
+"Warning": 警告
+"Note": 提示
+"Errors": 错误
+"Warnings": 警告
+"Notes": 提示
+
+# A library
+"{n} skills": "{n} 个技能"
+"Skill": 技能
+"Skills": 技能
+"Path": 路径
+"Mean score": 平均分
+"Fail the security gate": 未通过安全门禁
+"Across the library": 跨技能的问题
+"Filter by name, path or rule": 按名称、路径或规则筛选
+"Every grade": 全部等级
+"Every skill": 全部技能
+"With errors": 有错误
+"With warnings": 有警告
+"No skill matches.": 没有符合条件的技能。
+"The rest does not fit in a job summary. `--format markdown` gives all of it.": 其余内容超出作业摘要的容量。`--format markdown` 可输出完整报告。
+
+# Measurements
+"Measurements": 测量结果
+"This score comes from reading the files. A clean audit is no proof that a skill works: `skilldoctor eval` measures whether it fires, and `skilldoctor bench` whether it helps.": 得分仅来自对文件的静态检查。检查无问题并不能证明技能有效：`skilldoctor eval` 测量它是否触发，`skilldoctor bench` 测量它是否有帮助。
+"Trigger rates": 触发率
+"Measured": 已实测
+"Estimate": 估算
+"Stale": 已过期
+"By the local judge. No model was run.": 由本地判定器估算，未调用模型。
+"An estimate compares words. `skilldoctor eval` measures with a model.": 估算只比较用词。`skilldoctor eval` 会用模型实测。
+"The description that the model sees has changed since. These rates are of the old one.": 模型看到的描述此后已有改动，这些比率属于旧的描述。
+"Failed calls are in no rate. There were {n}.": 有 {n} 次调用失败，未计入任何比率。
+"The spec is a draft. Prompts made from the skill's own words flatter it.": 评测用例仍是草稿。提示词取自技能自身的措辞，结果会偏高。
+"Fires when it should": 应触发时的触发率
+"Fires when it should not": 不应触发时的误触发率
+"95% interval {low} to {high}, n = {n}": 95% 区间 {low} 至 {high}，n = {n}
+"no prompts of this kind": 没有这类提示词
+"{n} prompts": "{n} 条提示词"
+"Prompt": 提示词
+"Should fire": 应触发
+"Chance": 概率
+"Fired": 触发次数
+"right": 正确
+"wrong": 错误
+"unsure": 不确定
+"yes": 是
+"no": 否
+"With the skill and without": 使用与不使用技能的对比
+"With the skill": 使用技能
+"Without it": 不使用技能
+"of assertions passed": 断言通过率
+"Lift, in points": 提升（百分点）
+"Bench score": 对比测试得分
+"Recommended": 推荐
+"Acceptable": 可接受
+"Needs improvement": 需要改进
+"answers given by another agent": 回答来自另一个智能体
+"A model judged these assertions.": 这些断言由模型评判。
+"Review": 评审
+"Model-judged": 模型评判
+"Score with the review": 计入评审后的得分
+"Answers counted": 有效回答
+"risk: {level}": 风险：{level}
+"These are a model's opinions of the text, and no part of the score above.": 这些是模型对文本的看法，不计入上方的得分。
+"The skill holds instructions that are aimed at its reviewer.": 该技能含有针对评审者的指令。
+"{n} questions": "{n} 个问题"

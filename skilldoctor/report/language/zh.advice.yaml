@@ -1,1 +1,0 @@
-unused-ignore: 删除这条注释。

@@ -1,0 +1,168 @@
+"""Measurements in a reader's words, in one shape that Markdown and HTML both lay out."""
+
+import datetime
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from skilldoctor.evals.statistics import Rate
+from skilldoctor.report.language import Language
+from skilldoctor.report.safe import safe
+from skilldoctor.scoring.results import Status
+from skilldoctor.skill.snapshot import Skill
+from skilldoctor.text import shorten
+from skilldoctor.workspace.measurements import Evidence, PromptResult, Triggers
+
+if TYPE_CHECKING:
+    from skilldoctor.evals.bench.result import BenchResult
+    from skilldoctor.review.judging import Judgement
+    from skilldoctor.review.merge import Review
+
+STATUS_TONES = {Status.PASS: "good", Status.PARTIAL: "doubt", Status.FAIL: "bad", Status.UNJUDGED: "plain"}
+
+_CELL_WIDTH = 400
+
+
+@dataclass(frozen=True)
+class Figure:
+    label: str
+    value: str
+    detail: str = ""
+    rate: Rate | None = None
+    """For drawing the interval."""
+
+
+@dataclass(frozen=True)
+class Row:
+    tone: str
+    cells: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    kind: str
+    """Measured, estimated, stale or model-judged."""
+    tone: str
+    byline: str
+    figures: tuple[Figure, ...]
+    notes: tuple[str, ...] = ()
+    is_proof: bool = False
+    """A model was run on the skill as it is now."""
+    rows_title: str = ""
+    headings: tuple[str, ...] = ()
+    rows: tuple[Row, ...] = ()
+
+
+def panels(evidence: Evidence, skill: Skill, _: Language) -> Iterator[Panel]:
+    if evidence.triggers:
+        yield _triggers(evidence.triggers, evidence.triggers.is_stale(skill), _)
+    if evidence.bench:
+        yield _bench(evidence.bench, _)
+    if evidence.review:
+        yield _review(evidence.review, _)
+
+
+def status_name(status: Status, _: Language) -> str:
+    names = {Status.PASS: _("pass"), Status.PARTIAL: _("partial"), Status.FAIL: _("fail")}
+    return names.get(status) or _("not judged")
+
+
+def _triggers(seen: Triggers, stale: bool, _: Language) -> Panel:
+    notes = []
+    if seen.estimated:
+        kind, tone, byline = _("Estimate"), "plain", _("By the local judge. No model was run.")
+        notes.append(_("An estimate compares words. `skilldoctor eval` measures with a model."))
+    else:
+        kind, tone = (_("Stale"), "doubt") if stale else (_("Measured"), "note")
+        byline = _byline(seen.at, seen.model, seen.backend)
+        if stale:
+            notes.append(_("The description that the model sees has changed since. These rates are of the old one."))
+    if seen.errors:
+        notes.append(_("Failed calls are in no rate. There were {n}.", n=seen.errors))
+    if seen.draft:
+        notes.append(_("The spec is a draft. Prompts made from the skill's own words flatter it."))
+    figures = (
+        _rate(_("Fires when it should"), seen.recall, _),
+        _rate(_("Fires when it should not"), seen.false_fire, _),
+    )
+    headings = (_("Result"), _("Should fire"), _("Chance") if seen.estimated else _("Fired"), _("Prompt"))
+    wrong_first = sorted(seen.prompts, key=lambda prompt: (False, None, True).index(prompt.right))
+    return Panel(
+        *(_("Trigger rates"), kind, tone, byline, figures, tuple(notes)),
+        is_proof=not (seen.estimated or stale),
+        rows_title=_.count(len(seen.prompts), "{n} prompt", "{n} prompts"),
+        headings=headings,
+        rows=tuple(_prompt(prompt, _) for prompt in wrong_first),
+    )
+
+
+def _rate(label: str, rate: Rate, _: Language) -> Figure:
+    if rate.rate is None:
+        return Figure(label, "–", _("no prompts of this kind"))
+    return Figure(label, f"{rate.rate:.0%}", _interval(f"{rate.low:.0%}", f"{rate.high:.0%}", rate.n, _), rate)
+
+
+def _prompt(prompt: PromptResult, _: Language) -> Row:
+    tone, result = {True: ("good", _("right")), False: ("bad", _("wrong")), None: ("doubt", _("unsure"))}[prompt.right]
+    chance = "–" if prompt.probability is None else f"{prompt.probability:.0%}"
+    fired = f"{prompt.fired}/{prompt.runs}" if prompt.runs else chance
+    should = _("yes") if prompt.should_trigger else _("no")
+    return Row(tone, (result, should, fired, shorten(safe(prompt.text), _CELL_WIDTH)))
+
+
+def _bench(result: "BenchResult", _: Language) -> Panel:
+    from skilldoctor.evals.bench.lift import points
+
+    rates, lift = result.rates, result.rates.lift
+    verdicts = {
+        "recommended": _("Recommended"),
+        "acceptable": _("Acceptable"),
+        "needs_improvement": _("Needs improvement"),
+    }
+    figures = (
+        Figure(_("With the skill"), f"{rates.with_skill:.0%}", _("of assertions passed")),
+        Figure(_("Without it"), f"{rates.baseline:.0%}", _("of assertions passed")),
+        Figure(_("Lift, in points"), points(lift.value), _interval(points(lift.low), points(lift.high), lift.cases, _)),
+        Figure(_("Bench score"), f"{result.score:g}", verdicts[result.verdict]),
+    )
+    who = (_("answers given by another agent"),) if result.from_round else (result.bill.model, result.bill.backend)
+    notes = (result.sentence, *([_("A model judged these assertions.")] if result.judged else []), *result.notes)
+    title = _("With the skill and without")
+    return Panel(title, _("Measured"), "note", _byline(result.at, *who), figures, notes, is_proof=True)
+
+
+def _review(review: "Review", _: Language) -> Panel:
+    figures = [
+        Figure(_("Score with the review"), f"{review.card.score} {review.card.grade}"),
+        Figure(_("Answers counted"), f"{review.counted} / {len(review.judgements)}"),
+    ]
+    if (overlay := review.overlay) and overlay.score is not None:
+        detail = " · ".join(filter(None, [overlay.readiness, overlay.risk and _("risk: {level}", level=overlay.risk)]))
+        figures.append(Figure(overlay.title, f"{overlay.score} {overlay.grade}", detail))
+    notes = [_("These are a model's opinions of the text, and no part of the score above.")]
+    if review.aimed_at_judge:
+        notes.append(_("The skill holds instructions that are aimed at its reviewer."))
+    byline = _byline(datetime.datetime.fromisoformat(review.certificate.issued), review.answered_by)
+    return Panel(
+        *(_("Review"), _("Model-judged"), "plain", byline, tuple(figures), tuple(notes)),
+        rows_title=_.count(len(review.judgements), "{n} question", "{n} questions"),
+        headings=(_("Result"), _("Check"), _("Detail")),
+        rows=tuple(_judgement(each, _) for each in review.judgements),
+    )
+
+
+def _judgement(judged: "Judgement", _: Language) -> Row:
+    status, verdict = Status.of(judged.share), judged.verdict
+    fix = verdict.help if status in (Status.PARTIAL, Status.FAIL) else ""
+    said = " → ".join(filter(None, [verdict.note, fix]))
+    title = _.title(judged.check.title, judged.check.title_zh)
+    return Row(STATUS_TONES[status], (status_name(status, _), title, shorten(safe(said), _CELL_WIDTH)))
+
+
+def _interval(low: str, high: str, n: int, _: Language) -> str:
+    return _("95% interval {low} to {high}, n = {n}", low=low, high=high, n=n)
+
+
+def _byline(at: datetime.datetime, *who: str | None) -> str:
+    return " · ".join(filter(None, [f"{at:%Y-%m-%d}", *who]))
