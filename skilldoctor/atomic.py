@@ -1,6 +1,7 @@
 """Writes that leave the old file or the new one, never a mixture."""
 
 import contextlib
+import glob
 import os
 import secrets
 import stat
@@ -31,6 +32,14 @@ def write_atomically(path: Path, data: bytes, *, follow_links: bool = True, like
         with contextlib.suppress(OSError):
             temporary.unlink()
     return target
+
+
+def clear_leftovers(path: Path) -> None:
+    """Remove what a killed writer left beside this file. Only for a caller that holds the lock on it."""
+    target = Path(os.path.realpath(path))
+    for leftover in target.parent.glob(f".{glob.escape(target.name)}.*{TEMPORARY_SUFFIX}"):
+        with contextlib.suppress(OSError):
+            leftover.unlink()
 
 
 def _inherit(old: Path, new: Path) -> None:

@@ -40,3 +40,15 @@ class Ran:
     def json(self):
         assert self.out, self.err
         return json.loads(self.out)
+
+
+def write_spec(skill, positive, negative, **more):
+    path = skill / "evals" / "spec.json"
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(json.dumps({"trigger": {"positive": positive, "negative": negative}, **more}), encoding="utf-8")
+    return path
+
+
+def tree(folder):
+    """Every file below a folder, with its bytes."""
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}

@@ -4,7 +4,7 @@ import logging
 from dataclasses import dataclass
 from pathlib import Path
 
-from skilldoctor.atomic import write_atomically
+from skilldoctor.atomic import clear_leftovers, write_atomically
 from skilldoctor.errors import UserError
 from skilldoctor.paths import brief
 from skilldoctor.repair import backups, record
@@ -144,6 +144,7 @@ def _write(skill: Skill, data: bytes) -> Path:
     # Editors do not take our lock, so look once more at the last moment.
     if read_regular(skill.file) != skill.main.data:
         raise Conflict("this file was saved just now. Nothing was changed; try again", skill.file)
+    clear_leftovers(skill.file)
     return write_atomically(skill.file, data)
 
 

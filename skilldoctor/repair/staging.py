@@ -5,7 +5,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from skilldoctor.atomic import write_atomically
+from skilldoctor.atomic import clear_leftovers, write_atomically
 from skilldoctor.errors import UserError, describe
 from skilldoctor.repair import backups
 from skilldoctor.repair.outcome import Outcome
@@ -84,6 +84,7 @@ def stage(skill: Skill, proposed: bytes, outcome: Outcome | None, *, replace: bo
             backups.set_aside(skill, old.data)
         # The record goes first, and the old one stays: a kill at any point leaves a file that has its record.
         _remember(skill, proposed, _Record(skill.main.data, outcome, by_author=outcome is None))
+        clear_leftovers(proposal_path(skill))
         return write_atomically(proposal_path(skill), proposed, follow_links=False, like=skill.file)
 
 

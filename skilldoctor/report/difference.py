@@ -9,7 +9,7 @@ from itertools import zip_longest
 from skilldoctor.report.safe import safe_lines
 from skilldoctor.skill.snapshot import SKILL_FILE, File
 
-CONTEXT = 2
+CONTEXT = 1
 
 _WORD = re.compile(r"\s+|[\u3000-\u9fff\uac00-\ud7af]|[^\W\u3000-\u9fff\uac00-\ud7af]+|.", re.DOTALL)
 # Matching words is quadratic. Past this many, a block is marked whole.

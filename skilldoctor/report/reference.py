@@ -55,7 +55,8 @@ def example_text(example: Example) -> str:
             *(f"  {row[:200]}" for row in lines[:_EXAMPLE_LINES]),
             *["  …"] * (len(lines) > _EXAMPLE_LINES),
         ]
-    return "\n".join(rows)
+    text = "\n".join(rows)
+    return text + "\n  («text» × N stands for that text N times.)" * ("» ×" in text)
 
 
 def page(rules: Sequence[Rule[Any]]) -> str:

@@ -13,6 +13,7 @@ from textual.screen import Screen
 from skilldoctor.errors import UserError
 from skilldoctor.report.safe import safe
 from skilldoctor.store.shelf import Shelf
+from skilldoctor.tui import colours
 from skilldoctor.tui.keys import KEYS
 from skilldoctor.tui.panes import TABS
 from skilldoctor.tui.screens.main import MainScreen
@@ -40,6 +41,7 @@ class DoctorApp(App[None]):
         self._warnings = _Warnings(self)
         self._redraw_due = False
         self.animation_level = "none"
+        self.ansi_theme_dark, self.ansi_theme_light = colours.DARK, colours.LIGHT
         with contextlib.suppress(UserError):
             if (theme := _PREFERENCES.get("theme")) in self.available_themes:
                 self.theme = str(theme)
@@ -64,7 +66,7 @@ class DoctorApp(App[None]):
             self.main.redraw()
         elif not self._redraw_due:
             self._redraw_due = True
-            self.set_timer(SURVEY_REDRAW_SECONDS, self._redraw_library)
+            self.set_timer(SURVEY_REDRAW_SECONDS, self.redraw)
         if isinstance(event, Explained):
             await self._measure_if_agreed()
 
@@ -87,7 +89,7 @@ class DoctorApp(App[None]):
         with contextlib.suppress(RuntimeError):  # The loop closed while the event was on its way.
             self.post_message(News(event))
 
-    def _redraw_library(self) -> None:
+    def redraw(self) -> None:
         self._redraw_due = False
         for screen in self.screen_stack:
             if redraw := getattr(screen, "redraw", None):

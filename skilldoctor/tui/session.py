@@ -10,7 +10,7 @@ from skilldoctor.workspace.events import Event, Explained, Failed, Listed, Row, 
 
 if TYPE_CHECKING:
     from skilldoctor.checks.finding import Finding
-    from skilldoctor.evals.bench import BenchResult
+    from skilldoctor.evals.bench.result import BenchResult
     from skilldoctor.evals.trigger import Evaluation
     from skilldoctor.repair.accepting import Preview
     from skilldoctor.repair.loop import Repair

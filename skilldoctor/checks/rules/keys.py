@@ -230,7 +230,9 @@ def compatibility_too_long(skill: Skill) -> Iterator[Hit]:
 def not_offered_to_model(skill: Skill) -> Iterator[Hit]:
     """Two keys keep a skill out of the listing. That is often meant, and sometimes the reason why it never fires."""
     if Fault.MANUAL_ONLY in faults(skill):
-        message = f"The model is not offered this skill: it runs only when the user types `/{skill.name}`"
+        message = (
+            f"`disable-model-invocation` keeps it from the model: it runs only when the user types `/{skill.name}`"
+        )
         yield at_value(skill, "disable-model-invocation", message)
     elif skill.frontmatter.value("paths") not in (None, "", "**", [], ["**"]):
         yield at_value(

@@ -57,7 +57,7 @@ def tone(share: float) -> str:
 def bar(share: float, width: int, style: str | None = None) -> Text:
     """Full only at the maximum, so that any loss shows."""
     filled = width if share >= 1 else min(width - 1, round(share * width))
-    return line(("█" * filled, style or tone(share)), ("░" * (width - filled), QUIET))
+    return line(("━" * filled, style or tone(share)), ("┄" * (width - filled), QUIET))
 
 
 def sparkline(scores: list[int]) -> str:

@@ -87,12 +87,12 @@ def _move(was: Tally, now: Tally) -> Text:
 def _side_by_side(hunks: list[list[Block]]) -> Table:
     table = Table.grid(padding=(0, 1), expand=True)
     for _ in range(2):
-        table.add_column(justify="right", no_wrap=True)
+        table.add_column(no_wrap=True)
         table.add_column(ratio=1, overflow="fold")
     table.add_row(BLANK, line(("Now", "bold")), BLANK, line(("Proposed", "bold")))
     for index, hunk in enumerate(hunks):
         if index:
-            table.add_row(line(("⋮", QUIET)), BLANK, line(("⋮", QUIET)))
+            table.add_row(line(("  ⋮", QUIET)), BLANK, line(("  ⋮", QUIET)))
         for block in hunk:
             for old, new in block.rows:
                 table.add_row(*_cells(old, block.changed, *_OLD), *_cells(new, block.changed, *_NEW))
@@ -101,10 +101,9 @@ def _side_by_side(hunks: list[list[Block]]) -> Table:
 
 def _unified(hunks: list[list[Block]]) -> Table:
     table = grid(columns=2)
-    table.columns[0].justify = "right"
     for index, hunk in enumerate(hunks):
         if index:
-            table.add_row(line(("⋮", QUIET)))
+            table.add_row(line(("  ⋮", QUIET)))
         for block in hunk:
             for old in block.old if block.changed else ():
                 table.add_row(*_cells(old, True, *_OLD))
@@ -117,4 +116,4 @@ def _cells(row: Line | None, changed: bool, sign: str, colour: str, marked: str)
     if row is None:
         return BLANK, BLANK
     text = Text.assemble(*((words, marked if differs else "" if changed else QUIET) for words, differs in row.pieces))
-    return line((f"{row.number} {sign}", colour) if changed else (f"{row.number}  ", QUIET)), text
+    return line((f"{row.number:>3} {sign}", colour) if changed else (f"{row.number:>3}", QUIET)), text

@@ -40,7 +40,8 @@ async def library(screen: MainScreen) -> None:
 
 
 async def zoom(screen: MainScreen) -> None:
-    screen.toggle_class("-zoomed")
+    screen.zoomed = not screen.zoomed
+    screen.redraw()
     screen.pane.enter()
 
 

@@ -94,6 +94,26 @@ async def fix_many(screen: MainScreen, paths: Sequence[Path]) -> None:
     await start(screen, "fix", f"Planning for {plural(len(paths), 'skill')}", flow)
 
 
+async def trim(screen: MainScreen) -> None:
+    from skilldoctor.workspace.benching import trim_job
+
+    subject = _subject(screen)
+    settings = _settings(screen, subject)
+    await _stage(screen, "Trimming", lambda own: trim_job(subject, jobs.open_meter(settings), settings, replace=own))
+
+
+async def bench(screen: MainScreen) -> None:
+    from skilldoctor.workspace.benching import bench_job
+
+    subject = _subject(screen)
+    settings = _settings(screen, subject)
+
+    async def flow(run: Run) -> None:
+        run.view.bench = await run.job(lambda: bench_job(subject, jobs.open_meter(settings), settings))
+
+    await start(screen, "bench", "Planning", flow)
+
+
 async def draft(screen: MainScreen) -> None:
     subject = _subject(screen)
     path = drafts.draft_path(subject.skill)

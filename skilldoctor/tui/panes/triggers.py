@@ -55,7 +55,7 @@ class Pane(BasePane):
         self.heading.display = self.rows.display = bool(tallies)
         self.set_class(not tallies, "-empty")
         column = line(("stale    ", f"bold {DOUBT}") if stale else "measured ") if measured else BLANK
-        self.heading.show(line("   should  estimate    ", column, "prompt"))
+        self.heading.show(line("   should  estimate     ", column, "prompt"))
         self.rows.fill(len(tallies), lambda index, _: _row(tallies[index], measured, stale))
         self._describe()
 
@@ -127,6 +127,6 @@ def _row(estimate: Tally, measured: dict[Prompt, Tally], stale: bool) -> Text:
     real = measured.get(estimate.prompt)
     best = real if real and not stale else estimate
     should = ("fire    " if estimate.prompt.should_trigger else "not     ", QUIET)
-    guess = line(f"{triggers.figure(estimate):>4} ", triggers.answer(estimate), " ")
+    guess = line(f"{triggers.figure(estimate):>4} ", triggers.answer(estimate), "  ")
     runs = fitted(line((triggers.figure(real) if real else "", QUIET if stale else "bold")), 9) if measured else BLANK
     return line(triggers.mark(best), " ", should, guess, runs, triggers.prompt(best))

@@ -24,6 +24,7 @@ from skilldoctor.tui.widgets.text import Plain, keyed
 from skilldoctor.workspace.workspace import Workspace
 
 WIDE = 120
+SHORT = 30
 
 
 class MainScreen(Screen[None]):
@@ -42,7 +43,7 @@ class MainScreen(Screen[None]):
     def __init__(self, workspace: Workspace, session: Session) -> None:
         super().__init__()
         self.workspace, self.session = workspace, session
-        self.tab = TABS[0]
+        self.tab, self.zoomed = TABS[0], False
         self.panes = {self.tab: make_pane(self.tab)}
         self.skills = Rows(id="skills")
         self._texts = {name: Plain(id=name) for name in ("title", "pillars", "firing", "next")}
@@ -68,11 +69,14 @@ class MainScreen(Screen[None]):
     def redraw(self) -> None:
         session, view, width = self.session, self.session.view, self.app.size.width
         self.redraw_skills()
+        # On a short screen a proposal needs the room more than the scores do.
+        cramped = self.app.size.height < SHORT and self.tab == "fix" and view.preview is not None
+        self.set_class(self.zoomed or cramped, "-zoomed")
         self._texts["title"].show(header.title(session, width))
         self._texts["pillars"].show(*header.pillars(view, 20 if width >= WIDE else 10))
         self._texts["firing"].show(*header.firing(view, narrow=width < (104 if len(session.paths) > 1 else 80)))
         count = len(view.card.findings) if view.card and not view.problem else 0
-        self._tabs.draw(self.tab, {"findings": str(count or ""), "fix": "●" if view.preview else ""})
+        self._tabs.draw(self.tab, {"findings": f"({count})" if count else "", "fix": "●" if view.preview else ""})
         self._keys.draw([(name, key) for name, key in KEYS.items() if key.shown(session, self.tab)])
         self.redraw_progress()
         self.pane.show(session)

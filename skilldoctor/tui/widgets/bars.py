@@ -25,9 +25,11 @@ class TabBar(_Bar):
         parts = []
         for number, tab in enumerate(TABS, 1):
             title = " ".join(filter(None, [tab.title(), badges.get(tab)]))
-            label = Content.assemble(" ", (str(number), "dim"), f" {title} ")
+            label = Content.assemble(" ", (str(number), "" if tab == current else "dim"), f" {title} ")
             parts.append(
-                _clickable(label.stylize("bold reverse $primary") if tab == current else label, f"open_tab('{tab}')")
+                _clickable(
+                    label.stylize("bold reverse $text-primary") if tab == current else label, f"open_tab('{tab}')"
+                )
             )
         self._set(parts if sum(part.cell_length for part in parts) <= self.app.size.width else _around(parts, current))
 

@@ -1,0 +1,183 @@
+"""`fix` through the real SDK against a loopback server, and against a noisy simulated agent."""
+
+import pytest
+
+from skilldoctor.skill.load import load
+from tests.loopback import http_error, skill_call, structured, text
+from tests.simulation import simulate
+from tests.support import tree, write_skill, write_spec
+
+OLD = "Works out the arithmetic of dough for a small bakery."
+GOOD = "Scales bread recipes: by weight. Use when the user wants more loaves #2."
+GREEDY = "Scales recipes and does much else besides in the kitchen."
+WANTED = [f"wanted request number {n}." for n in range(10)]
+UNWANTED = [f"other request number {n}." for n in range(10)]
+
+
+@pytest.fixture
+def skill(tmp_path):
+    folder = write_skill(tmp_path / "skills", "bread", OLD, extra="allowed-tools: Read\n", body="\n".join(WANTED))
+    write_spec(folder, WANTED, UNWANTED)
+    return folder
+
+
+@pytest.fixture
+def fix(cli, skill):
+    return lambda *more, on=skill: cli("fix", on, "--format", "json", "--yes", *more)
+
+
+def agent(*proposals, **takes):
+    """Proposes these texts in turn. `old`, `good` and `greedy` say which prompts each text draws."""
+    draws = {OLD: takes.get("old", WANTED[:1]), GOOD: takes.get("good", WANTED), GREEDY: WANTED + UNWANTED}
+    queue = list(proposals)
+
+    def script(request):
+        if request.schema:
+            return structured({"description": queue.pop(0) if len(queue) > 1 else queue[0]})
+        fires = "bread skill" in request.prompt or request.prompt in draws.get(request.listing["bread"], draws[OLD])
+        return skill_call("bread") if fires else text("Gladly.")
+
+    return script
+
+
+def test_a_real_gain_is_confirmed_on_prompts_that_the_proposer_never_saw(serve, fix, skill):
+    before = tree(skill)
+    server = serve(agent(GOOD))
+    planned = fix("--plan").json["calls"]
+    result = fix().json
+    assert (result["verdict"], result["estimated"], result["after"]) == ("confirmed", False, {"description": GOOD})
+    assert result["calls"] == len(server.requests) <= planned
+    [asked] = [request.text for request in server.requests if request.schema]
+    held_out = [row["prompt"] for row in result["held_out"]]
+    assert len(held_out) == 8
+    assert not any(prompt in asked for prompt in held_out)
+    assert all(prompt in asked for prompt in WANTED + UNWANTED if prompt not in held_out)
+    staged = tree(skill).pop("SKILL.md.proposed")
+    assert tree(skill) == before | {"SKILL.md.proposed": staged}
+    assert staged == before["SKILL.md"].replace(OLD.encode(), f'"{GOOD}"'.encode())
+
+
+def test_a_confirmation_always_uses_fresh_runs_of_both_texts(serve, fix, cli, skill):
+    server = serve(agent(GOOD))
+    cli("eval", skill, "--yes")
+    fix()
+    server.requests.clear()
+    result = fix().json
+    assert result["calls"] == 1 + 1 + 8 * 3 * 2
+    assert [r.listing["bread"] for r in server.requests if r.prompt == result["held_out"][0]["prompt"]].count(OLD) == 3
+
+
+def test_a_fix_that_only_removes_false_fires_counts(serve, fix):
+    serve(agent(GOOD, old=WANTED + UNWANTED))
+    assert fix().json["verdict"] == "confirmed"
+
+
+def test_a_healthy_skill_is_left_alone_without_asking_for_a_proposal(serve, fix):
+    server = serve(agent(GOOD, old=WANTED))
+    result = fix().json
+    assert (result["verdict"], result["staged"], result["after"]) == ("healthy", None, None)
+    assert not any(request.schema for request in server.requests)
+
+
+@pytest.mark.parametrize("proposal", [OLD, GREEDY, "The same chances in other words.", "x " * 600, "Use <this>", ""])
+def test_a_text_that_is_no_better_is_never_staged(proposal, serve, fix, skill):
+    server = serve(agent(proposal))
+    result = fix("--max-iters", "2")
+    assert (result.code, result.json["verdict"], len(result.json["rounds"])) == (0, "no_gain", 2)
+    assert not (skill / "SKILL.md.proposed").exists()
+    if proposal in ("x " * 600, "Use <this>", ""):
+        assert {request.listing.get("bread", OLD) for request in server.requests} == {OLD}
+
+
+def test_a_text_that_learned_only_the_working_prompts_is_no_gain(serve, fix):
+    asked = []
+
+    def script(request):
+        asked.extend([request.text] * bool(request.schema))
+        return agent(GOOD, good=[prompt for prompt in WANTED if prompt in "".join(asked)])(request)
+
+    serve(script)
+    result = fix().json
+    assert (result["verdict"], result["staged"], result["rounds"][0]["kept"]) == ("no_gain", None, True)
+
+
+def test_a_dropped_round_does_not_end_the_loop_and_the_proposer_hears_why(serve, fix):
+    server = serve(agent(GREEDY, GOOD))
+    assert fix().json["verdict"] == "confirmed"
+    assert "most of the near misses" in [request.text for request in server.requests if request.schema][1]
+
+
+def test_too_few_prompts_to_hold_out_is_unproven(serve, fix, skill):
+    write_spec(skill, WANTED[:3], UNWANTED[:1])
+    serve(agent(GOOD))
+    result = fix().json
+    assert (result["verdict"], result["held_out"]) == ("unproven", [])
+    assert "too few prompts" in result["summary"]
+
+
+def test_a_spec_with_one_side_is_refused(serve, fix, skill):
+    write_spec(skill, WANTED, [])
+    server = serve(agent(GOOD))
+    assert (fix().code, server.requests) == (2, [])
+
+
+def test_a_text_that_takes_a_neighbours_prompts_is_not_staged(serve, fix, skill):
+    write_spec(write_skill(skill.parent, "cake", "Bakes cake."), ["a birthday cake"], ["a tide table"])
+    serve(agent(GOOD, good=[*WANTED, "a birthday cake"]))
+    result = fix().json
+    assert (result["verdict"], result["staged"]) == ("no_gain", None)
+    assert "from cake" in result["summary"]
+
+
+@pytest.mark.parametrize("reply", [http_error(400, "no proposals today"), text("Not JSON.")])
+def test_a_failed_proposer_ends_the_run_and_no_other_takes_over(reply, serve, fix, skill):
+    serve(lambda request: reply if request.schema else agent(GOOD)(request))
+    assert fix().code == 2
+    assert not (skill / "SKILL.md.proposed").exists()
+
+
+def test_a_cap_that_stops_the_confirmation_stages_nothing(serve, fix, skill):
+    server = serve(agent(GOOD))
+    assert (fix("--max-calls", "60").code, len(server.requests)) == (2, 60)
+    assert not (skill / "SKILL.md.proposed").exists()
+
+
+def test_nothing_is_spent_while_the_authors_own_proposal_is_in_the_way(serve, fix, skill):
+    (skill / "SKILL.md.proposed").write_bytes(b"mine")
+    server = serve(agent(GOOD))
+    assert (fix().code, server.requests, (skill / "SKILL.md.proposed").read_bytes()) == (2, [], b"mine")
+    assert fix("--replace").json["verdict"] == "confirmed"
+
+
+@pytest.mark.parametrize("key", ["disable-model-invocation: true", "paths: src/*.py"])
+def test_a_cause_beyond_wording_is_named_for_free(key, serve, fix, skill):
+    write_skill(skill.parent, "bread", OLD, extra=f"{key}\n")
+    server = serve(agent(GOOD))
+    result = fix().json
+    assert (result["verdict"], result["staged"], server.requests) == ("not_wording", None, [])
+    assert key.partition(":")[0] in result["summary"]
+
+
+def test_one_bad_skill_does_not_stop_a_library(fix, skill):
+    write_skill(skill.parent, "cut", "Fixes ticket #12 and more")
+    (skill / "evals" / "spec.json").write_bytes(b"{broken")
+    result = fix(on=skill.parent)
+    assert (result.code, [each["verdict"] for each in result.json["skills"]]) == (2, ["repaired"])
+    assert "spec.json:1" in result.err
+
+
+def test_without_a_model_or_a_spec_the_authors_own_triggers_are_lifted(fix, tmp_path):
+    body = "# Dough\n\n## When to use\n\n- The user wants to scale a sourdough recipe to more loaves\n"
+    folder = write_skill(tmp_path, "dough", "Works out bakers' percentages.", body=body)
+    result = fix(on=folder).json
+    assert (result["verdict"], result["estimated"]) == ("unproven", True)
+    assert "sourdough recipe" in result["after"]["description"]
+    assert load(folder).description == "Works out bakers' percentages."
+
+
+def test_noise_is_seldom_taken_for_a_gain_and_a_gain_is_seen(tmp_path):
+    noise = simulate(tmp_path, (0.5, 0.05), (0.5, 0.05), 30)
+    gain = simulate(tmp_path, (0.3, 0.05), (0.9, 0.05), 20)
+    assert noise.staged <= 0.1
+    assert gain.confirmed >= 0.9
+    assert max(noise.mean_calls, gain.mean_calls) <= 150

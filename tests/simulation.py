@@ -1,0 +1,74 @@
+"""A noisy agent whose chances of firing are known, for running the real repair loop many times."""
+
+import asyncio
+import random
+from dataclasses import dataclass
+
+from skilldoctor.backends.base import Answer, Backend
+from skilldoctor.backends.budget import FREE, Budget
+from skilldoctor.evals.meter import Meter
+from skilldoctor.evals.specs import Prompt, Spec
+from skilldoctor.evals.subject import Subject
+from skilldoctor.repair.loop import repair
+from skilldoctor.repair.staging import reject
+from skilldoctor.skill.load import load
+from tests.support import write_skill
+
+OLD = "Scales bread recipes by weight. Use when the user wants more loaves."
+PROMPTS = tuple(Prompt(f"{'wanted' if n < 10 else 'unwanted'} request {n}", n < 10) for n in range(20))
+
+
+class NoisyAgent(Backend):
+    """`old` and `new` are the chances of firing on a positive and on a negative. Every rewrite has the `new` ones."""
+
+    name, model, concurrency, identity = "simulated", "simulated", 1, "simulated"
+
+    def __init__(self, old, new, seed):
+        super().__init__(Budget())
+        self.old, self.new, self.chance = old, new, random.Random(seed)
+
+    def expected_cost(self, request):
+        return 0.0
+
+    async def trial(self, trial):
+        await self._count()
+        [shown] = [entry.description for entry in trial.listing if entry.name == trial.target]
+        wanted, unwanted = self.old if shown == OLD else self.new
+        chance = 1 if trial.target in trial.prompt else wanted if trial.prompt.startswith("wanted") else unwanted
+        return (trial.target,) if self.chance.random() < chance else ()
+
+    async def ask(self, question):
+        await self._count()
+        return Answer("", {"description": f"{OLD} Also for batch {self.budget.calls:04}."})
+
+    async def perform(self, task):
+        raise NotImplementedError
+
+    async def close(self):
+        pass
+
+    async def _count(self):
+        async with self.budget.spend(0) as receipt:
+            receipt.usage = FREE
+
+
+@dataclass
+class Shares:
+    confirmed: float
+    staged: float
+    mean_calls: float
+
+
+def simulate(folder, old, new, trials, seed=0):
+    subject = Subject(load(write_skill(folder, "loaf-scaler", OLD)), Spec(prompts=PROMPTS))
+    results = []
+    for trial in range(trials):
+        meter = Meter(NoisyAgent(old, new, f"{seed} {old} {new} {trial}"), cache=False)
+        results.append(asyncio.run(repair(subject, meter)))
+        if results[-1].staged:
+            reject(subject.skill)
+    return Shares(
+        sum(result.outcome.verdict == "confirmed" for result in results) / trials,
+        sum(result.staged is not None for result in results) / trials,
+        sum(result.bill.calls for result in results) / trials,
+    )

@@ -1,0 +1,50 @@
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from skilldoctor.errors import UserError
+from skilldoctor.paths import state_folder
+from skilldoctor.store.journal import Journal
+from skilldoctor.store.shelf import Shelf
+
+NUMBERS = Shelf("numbers/1", int, limit=3)
+
+
+def test_a_shelf_keeps_its_newest_values():
+    for number in range(5):
+        NUMBERS.put(str(number), number)
+    assert NUMBERS.everything() == {"2": 2, "3": 3, "4": 4}
+
+
+def test_a_journal_is_bounded_and_leaves_out_repeats():
+    journal = Journal("numbers/1", int, limit=3)
+    for number in (1, 2, 2, 3, 2, 4):
+        journal.append({"key": number}, lambda old, new: old == new)
+    assert journal.read("key") == [3, 2, 4]
+
+
+def test_writers_at_once_lose_nothing():
+    journal = Journal("numbers/1", int, limit=100)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda number: journal.append({"key": number}), range(20)))
+    assert sorted(journal.read("key")) == list(range(20))
+
+
+def test_a_damaged_database_is_set_aside_with_a_message(caplog):
+    NUMBERS.put("a", 1)
+    (state_folder() / "skilldoctor.db").write_bytes(b"junk" * 2000)
+    NUMBERS.put("b", 2)
+    assert NUMBERS.everything() == {"b": 2}
+    [aside] = state_folder().glob("*.damaged-*")
+    assert aside.read_bytes() == b"junk" * 2000
+    assert str(aside) in caplog.text
+
+
+def test_a_newer_database_is_left_alone():
+    NUMBERS.put("a", 1)
+    connection = sqlite3.connect(state_folder() / "skilldoctor.db")
+    connection.execute("PRAGMA user_version = 99")
+    connection.close()
+    with pytest.raises(UserError, match="newer skilldoctor"):
+        NUMBERS.get("a")

@@ -1,0 +1,37 @@
+"""Pictures of the main screens. After a change that is meant: pytest tests/tui --snapshot-update"""
+
+import pytest
+
+from skilldoctor.tui.app import DoctorApp
+from skilldoctor.workspace.workspace import Workspace
+from tests.tui.conftest import User
+
+SCENES = {
+    "findings": ((80, 24), ["down"], "f stages a repair"),
+    "fix": ((140, 40), ["f"], "Fix ●"),
+    "fix-narrow": ((64, 24), ["f"], "Fix ●"),
+    "triggers": ((140, 40), ["2"], "Estimated rates"),
+    "listing": ((80, 24), ["down", "4"], "YAML comment"),
+    "library": ((80, 24), ["l"], "recall"),
+}
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_screen(scene, samples, snap_compare):
+    size, keys, settled = SCENES[scene]
+
+    async def play(pilot):
+        user, session = User(pilot), pilot.app.session
+
+        def is_idle():
+            rows = [session.row(path) for path in session.paths]
+            surveyed = rows and all(row.recall is not None for row in rows)
+            return surveyed and session.view.explained and not session.running
+
+        for key in keys:
+            await user.until(is_idle)
+            await user.press(key)
+        await user.until(lambda: is_idle() and user.sees(settled))
+        pilot.app.redraw()
+
+    assert snap_compare(DoctorApp(Workspace([samples], {"backend": "local"})), terminal_size=size, run_before=play)
