@@ -13,6 +13,8 @@ deductions: {error: 0.6, warning: 0.25, note: 0.04}
 # The highest score for a skill that cannot do its job, and for one that fails the security gate.
 caps: {fatal: 49, gate: 39}
 
+opt_in: [stuffed-stub]
+
 # The questions are for `review`. A poor answer takes up to its weight in points, and a good one adds nothing.
 pillars:
   - id: triggering

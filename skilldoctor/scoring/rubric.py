@@ -21,7 +21,7 @@ from skilldoctor.skill.yamlnodes import YamlError, compose, key_text
 __all__ = ["Pillar", "Rubric", "domain_names", "load_domain", "load_rubric", "rubric_names"]
 
 _DEDUCTIONS = {Severity.ERROR: 1.0, Severity.WARNING: 0.5, Severity.NOTE: 0.25}
-_REPLACED_WHOLE = ("grades", "readiness", "levels")
+_REPLACED_WHOLE = ("grades", "readiness", "levels", "rules")
 _NOT_INHERITED = ("id", "title", "title_zh", "extends")
 _MOST_BASES = 10
 

@@ -107,6 +107,8 @@ class Rubric(Part, frozen=True, kw_only=True, dict=True):
     deductions: dict[Severity, Share] = {}
     severities: dict[str, Severity] = {}
     """Rules whose findings count as graver or lighter here."""
+    opt_in: tuple[str, ...] = ()
+    """Opt-in rules to run, besides those that checks name."""
     caps: Caps = Caps()
     pillars: tuple[Pillar, ...]
     weights: dict[str, Weight] = {}

@@ -39,7 +39,7 @@ def score(
 ) -> Scorecard:
     """`only` names the pillars to judge. The others leave the denominator. `audit` may answer from a cache."""
     judged = _judged(rubric, only)
-    selection = _selection(selection, judged, narrowed=bool(only))
+    selection = _selection(selection, rubric, judged, narrowed=bool(only))
     inner = replace(selection, ignore=selection.ignore | _NOT_FOR_MEMBERS)
     children = [
         _card(Known(member, facts, (), _category(skill, rubric)), rubric, judged, audit(member, inner), "atomic", {})
@@ -102,14 +102,14 @@ def _judged(rubric: Rubric, only: Sequence[str]) -> tuple[Pillar, ...]:
     return tuple(pillar for pillar in rubric.pillars if not only or pillar.id in only)
 
 
-def _selection(selection: Selection, judged: Sequence[Pillar], *, narrowed: bool) -> Selection:
+def _selection(selection: Selection, rubric: Rubric, judged: Sequence[Pillar], *, narrowed: bool) -> Selection:
     """A whole rubric runs every common rule, so that none can miss a skill that is unsafe or does not load."""
     checks = [check for pillar in judged for check in pillar.all_checks()]
     named = frozenset(rule for check in checks for rule in check.rules)
     parts: list[Pillar | Check] = [*judged, *checks]
     rules = skill_rules()
     themes = {rules[id].theme for id in (named if narrowed else rules)}.union(*(part.themes for part in parts))
-    return replace(selection, opted_in=selection.opted_in | named, themes=frozenset(themes))
+    return replace(selection, opted_in=selection.opted_in.union(named, rubric.opt_in), themes=frozenset(themes))
 
 
 def _regraded(findings: tuple[Finding, ...], severities: Mapping[str, Severity]) -> tuple[Finding, ...]:

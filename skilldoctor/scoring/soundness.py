@@ -18,6 +18,7 @@ def mistakes(rubric: Rubric, root: yaml.Node) -> Iterator[Mistake]:
     if rubric.readiness:
         yield from _bands("readiness", rubric.readiness, root)
     yield from _named("rule", rubric.severities, skill_rules(), child(root, "severities"))
+    yield from _named("rule", rubric.opt_in, skill_rules(), child(root, "opt_in"))
     pillars = [pillar.id for pillar in rubric.pillars]
     parts: list[tuple[Part, yaml.Node]] = []
     for pillar, node in zip(rubric.pillars, _items(root, "pillars"), strict=True):

@@ -4,6 +4,7 @@ import re
 
 from skilldoctor.skill.snapshot import Skill
 
+PUBLISHING = "publishing"
 SOURCE_FILE = "SOURCE.md"
 
 _FIELD = re.compile(r"([A-Za-z][A-Za-z ]{1,30})[:|] *(\S.*)")
