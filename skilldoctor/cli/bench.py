@@ -18,7 +18,7 @@ from skilldoctor.evals.funds.depth import shortfalls
 from skilldoctor.evals.funds.scenarios import Scenario
 from skilldoctor.evals.subject import Subject
 from skilldoctor.paths import brief
-from skilldoctor.report import bench, documents
+from skilldoctor.report import bench, bench_page, documents
 from skilldoctor.report.terminal import bench as terminal
 from skilldoctor.report.terminal import parts
 from skilldoctor.text import plural
@@ -163,7 +163,7 @@ def _deliver(result: BenchResult, form: str, to: Path | None, answers: bool) -> 
             output.show(parts.bill(result.bill))
     if form == "text":
         return
-    text = documents.dumps(bench.document(result))
+    text = bench_page.page(result) if form == "html" else documents.dumps(bench.document(result))
     if to:
         output.save(to, text)
         output.tell(f"Wrote {brief(to)}.")

@@ -5,13 +5,15 @@ from itertools import pairwise
 
 from skilldoctor.checks.depth import FundDepth
 from skilldoctor.checks.security.redact import redact
-from skilldoctor.evals.bench.cases import Arm, CaseResult, Run
+from skilldoctor.evals.bench.cases import Arm, CaseResult, Marked, Run
 from skilldoctor.evals.bench.result import WEIGHTS, BenchResult, Effort, Rates
 from skilldoctor.evals.funds import depth
 from skilldoctor.report import documents
 from skilldoctor.report.documents import Document
-from skilldoctor.report.terminal.parts import money
+from skilldoctor.report.terminal.parts import CROSS, TICK, money
 from skilldoctor.text import in_words, plural, printable, shorten
+
+_SIGNS: dict[float | None, str] = {0: CROSS, 0.25: "¼", 0.5: "½", 0.75: "¾", 1: TICK}
 
 
 def document(result: BenchResult) -> Document:
@@ -104,6 +106,10 @@ def marked_reply(run: Run) -> Iterator[tuple[str, bool | None]]:
     for start, end in pairwise(sorted({0, len(text), *edges})):
         over = [passed for span, passed in spans if span.start <= start < span.end]
         yield printable(text[start:end]), all(over) if over else None
+
+
+def sign(mark: Marked) -> str:
+    return _SIGNS.get(mark.score, "?")
 
 
 def percent(share: float | None) -> str:

@@ -94,6 +94,7 @@ def grade_job(subject: Subject, meter: Meter, settings: Settings, folder: Path) 
     pairing = measuring.pairing_of(subject, opened.runs)
     runner = Runner(replace(pairing, cases=rounds.cases_of(opened, pairing.cases, folder)), meter)
     answers = rounds.read_answers(folder, runner.pairing)
+    judged = [assertion.judged for case in runner.pairing.cases for assertion in case.assertions]
     changed = (
         "The skill has changed since this round was prepared. Only the security part is of the skill as it is now."
     )
@@ -102,7 +103,7 @@ def grade_job(subject: Subject, meter: Meter, settings: Settings, folder: Path) 
         if meter.backend:
             judging, cached = runner.plan_judging(meter.backend, answers)
             return plan(meter.backend, [judging], cached)
-        if all(assertion.judged for case in runner.pairing.cases for assertion in case.assertions):
+        if all(judged):
             raise UserError("every assertion here is in prose, which only a model can judge. Choose another --backend")
         return Plan()
 
@@ -110,7 +111,9 @@ def grade_job(subject: Subject, meter: Meter, settings: Settings, folder: Path) 
         notes = [changed] if opened.hash != skill.hash else []
         result = await measuring.conclude(subject, runner, answers, settings.ignore, notes)
         result = _keep(replace(result, hash=opened.hash, from_round=True))
-        if None not in answers.values() and os.access(folder, os.W_OK):
+        # Marks that a judge was paid for are not replaced by a result that lacks them.
+        poorer = any(judged) and meter.backend is None and (folder / rounds.RESULT).exists()
+        if None not in answers.values() and not poorer and os.access(folder, os.W_OK):
             rounds.save_result(folder, result)
         return result
 
@@ -144,6 +147,6 @@ def _keep(result: BenchResult) -> BenchResult:
 
 def _remember(made: rounds.Round, subject: Subject) -> None:
     """A spec inside the skill is found again without help, and may be several files."""
-    path = subject.spec.path
-    if path and not path.absolute().is_relative_to(subject.skill.folder / "evals") and path != subject.skill.file:
+    path = subject.spec.path if subject.spec.cases else None
+    if path and not path.absolute().is_relative_to(subject.skill.folder / "evals"):
         _ORIGINS.put(made.id, _Origin(os.fsencode(path.name if path.name in TIERS else path.absolute())))

@@ -11,11 +11,10 @@ from skilldoctor.errors import UserError
 from skilldoctor.evals.bench.cases import Arm, CaseResult
 from skilldoctor.evals.bench.result import BenchResult, Security, counted_rates
 from skilldoctor.evals.bench.runner import Answers, Pairing, Runner
-from skilldoctor.evals.bench.tasks import notes_on, require_cases
+from skilldoctor.evals.bench.tasks import for_an_arm, notes_on, require_cases, spec_with_cases
 from skilldoctor.evals.funds.depth import fund_depth
 from skilldoctor.evals.funds.scenarios import Scenario
 from skilldoctor.evals.meter import DEFAULT_RUNS, Meter
-from skilldoctor.evals.specs import without_answer_key
 from skilldoctor.evals.subject import Subject
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.skill.spans import readable
@@ -27,7 +26,7 @@ _RUNS_TOOLS = "claude-code"
 
 def pairing_of(subject: Subject, runs: int | None, tools: Sequence[str] = ()) -> Pairing:
     cases, spec = require_cases(subject), subject.spec
-    return Pairing(cases, without_answer_key(subject.skill, spec), None, runs or spec.runs or DEFAULT_RUNS, tools)
+    return Pairing(cases, for_an_arm(subject.skill, spec), None, runs or spec.runs or DEFAULT_RUNS, tools)
 
 
 def require_model(meter: Meter) -> Backend:
@@ -62,7 +61,8 @@ async def conclude(
 ) -> BenchResult:
     cases = await runner.mark(answers)
     counted_rates(cases)
-    skill, spec, now = subject.skill, subject.spec, datetime.datetime.now(datetime.UTC).replace(microsecond=0)
+    skill, spec = subject.skill, spec_with_cases(subject)
+    now = datetime.datetime.now(datetime.UTC).replace(microsecond=0)
     is_funds = isinstance(runner.pairing.cases[0], Scenario)
     return BenchResult(
         readable(skill.name),

@@ -189,7 +189,7 @@ def _read_answer(place: Path, task: Task) -> Work | CallError | None:
     if record.error:
         return CallError(record.error)
     try:
-        replies = [_reply(place, turn) for turn in range(len(task.turns))]
+        replies = [_reply(place, turn, task.inputs) for turn in range(len(task.turns))]
         files = changed_files(place / WORK_FOLDER, task.inputs) if (place / WORK_FOLDER).is_dir() else ()
     except UserError as error:
         return CallError(str(error))
@@ -204,12 +204,13 @@ def _read_answer(place: Path, task: Task) -> Work | CallError | None:
     return Work(tuple(reply or "" for reply in replies), files, usage, record.seconds)
 
 
-def _reply(place: Path, turn: int) -> str | None:
+def _reply(place: Path, turn: int, inputs: Sequence[File]) -> str | None:
     """Agents do not always keep to the letter of a name, or to the folder."""
     wanted = re.compile(re.escape(_numbered(ANSWER, turn).removesuffix("md")) + "(md|txt)", re.IGNORECASE)
+    given = {place / WORK_FOLDER / file.path for file in inputs}
     for folder in filter(Path.is_dir, (place, place / WORK_FOLDER)):
         for path in sorted(folder.iterdir()):
-            if wanted.fullmatch(path.name):
+            if wanted.fullmatch(path.name) and path not in given:
                 if path.is_symlink():
                     raise UserError("this is a link, which was not followed", path)
                 return decode(path, read_regular(path)).text

@@ -1,6 +1,7 @@
 """What an arm is given: the case without its assertions, and the skill without its answer key."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -8,14 +9,23 @@ from functools import lru_cache
 from skilldoctor.backends.base import Task
 from skilldoctor.errors import UserError
 from skilldoctor.evals.funds.scenarios import Scenario
-from skilldoctor.evals.specs import Case, Spec
+from skilldoctor.evals.specs import Case, Spec, frontmatter_cases, without_answer_key
 from skilldoctor.evals.subject import Subject
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.text import in_words
 
+_OWN_REPORT = re.compile(rb'"always_passed": ?\[|<p class="eyebrow">With the skill against without<')
+
+
+def spec_with_cases(subject: Subject) -> Spec:
+    """The `tests` in the frontmatter serve when the spec has no cases."""
+    if not subject.spec.cases and (embedded := frontmatter_cases(subject.skill)):
+        return replace(subject.spec, path=subject.skill.file, cases=embedded)
+    return subject.spec
+
 
 def require_cases(subject: Subject) -> tuple[Case, ...]:
-    spec = subject.spec
+    spec = spec_with_cases(subject)
     if cases := runnable(spec):
         return cases
     lack = "this skill has no eval spec" if spec.path is None else "this spec has none that can run"
@@ -34,6 +44,12 @@ def runnable(spec: Spec) -> tuple[Case, ...]:
 def notes_on(spec: Spec) -> tuple[str, ...]:
     lacking = [case.id for case in spec.cases if case.missing]
     return (*spec.notes, *([f"Not run, for lack of input files: {in_words(lacking)}."] if lacking else []))
+
+
+def for_an_arm(skill: Skill, spec: Spec) -> Skill:
+    """An earlier report that was saved into the skill's folder gives the answers away too."""
+    kept = without_answer_key(skill, spec)
+    return replace(kept, others=tuple(file for file in kept.others if not _OWN_REPORT.search(file.data)))
 
 
 def turns_of(case: Case) -> tuple[str, ...]:

@@ -23,6 +23,11 @@ _SENTENCE_END = re.compile(r"[.!。！][*_)\"'”]*$")
 _STANDING = re.compile(
     r"[*_]*((important|note|remember|warning)[*_]*[:,][*_ ]*)?(always|never|do not|don['’]t|you must)\b", re.IGNORECASE
 )
+# What follows such a passage may be about another case than what came before it.
+_SETS_SCOPE = re.compile(
+    r"^[*_]|[:：]|(^|[.!?] )(if|when|unless|for|in|on|with|during|before|after|once|otherwise|then|next|now)\b",
+    re.IGNORECASE,
+)
 _POINTS_AT = re.compile(r"\b(it|this|that|these|those|them|here|above|below|following|yet|now|again)\b", re.IGNORECASE)
 # Blanks in a template, and commands that the host runs each time they stand.
 _NOT_PROSE = re.compile(r"\[[^\]]*\](?!\()|[{<]|\.\.\.|…|___|!`")
@@ -119,6 +124,8 @@ def _repeated_blocks(page: _Page) -> Iterator[range]:
         standing = _STANDING.match(said) and not _POINTS_AT.search(said)
         if (shape, said) in stretch and (twin_before or standing) and _is_wordy(said):
             yield page.with_gap_before(block.line, block.end_line + 1)
+        if _SETS_SCOPE.search(said) and not standing:
+            stretch = set()
         stretch.add((shape, said))
 
 

@@ -10,10 +10,9 @@ from skilldoctor.errors import UserError
 from skilldoctor.evals.bench import measuring
 from skilldoctor.evals.bench.result import Rates, counted_rates
 from skilldoctor.evals.bench.runner import Runner
-from skilldoctor.evals.bench.tasks import runnable
+from skilldoctor.evals.bench.tasks import for_an_arm, runnable, spec_with_cases
 from skilldoctor.evals.meter import Meter
 from skilldoctor.evals.plan import Plan, plan, step
-from skilldoctor.evals.specs import without_answer_key
 from skilldoctor.evals.subject import Subject
 from skilldoctor.progress import Progress
 from skilldoctor.repair import staging
@@ -66,7 +65,7 @@ class Trimmer:
         asked = rewriting.Draft.of(base.main).question()
         again = step("another try, if a rewrite is refused", backend, [asked] * (ATTEMPTS - 1), optional=True)
         steps, cached = [step("a shorter body", backend, [asked]), again], 0
-        if runnable(self.subject.spec):
+        if runnable(spec_with_cases(self.subject)):
             # The rewrite does not exist yet. A text of the same length that no cache knows prices it.
             runner = self._runner(backend, base.with_source(base.main.data + b"\0"))
             measuring.require_files_possible(runner.pairing, backend)
@@ -114,7 +113,7 @@ class Trimmer:
             return Outcome(Verdict.REFUSED, summary, notes=notes), None, None
         if tokens_of(proposed) >= tokens_of(base):
             return self._keyless(base, removed, f"{backend.model} found nothing more to cut.")
-        if not runnable(self.subject.spec):
+        if not runnable(spec_with_cases(self.subject)):
             summary = f"{self._saving(proposed)} The skill has no cases, so nothing shows that it works as well."
             return Outcome(Verdict.UNMEASURED, summary, notes=(_CHECKED,)), proposed, None
         return await self._measure(backend, proposed)
@@ -148,7 +147,7 @@ class Trimmer:
     def _runner(self, backend: Backend, proposed: Skill) -> Runner:
         """The present body's runs are those of `bench`, so the two share a cache."""
         now = measuring.pairing_of(self.subject, self.meter.runs, measuring.usable_tools(backend, self.tools))
-        shorter = without_answer_key(proposed, self.subject.spec)
+        shorter = for_an_arm(proposed, self.subject.spec)
         return Runner(replace(now, with_skill=shorter, baseline=now.with_skill), self.meter)
 
     def _saving(self, proposed: Skill) -> str:

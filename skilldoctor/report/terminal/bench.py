@@ -113,8 +113,8 @@ def _answer(case: CaseResult, arm: Arm) -> list[RenderableType]:
 
 
 def _sign(mark: Marked) -> Text:
-    signs = {None: ("?", DOUBT), 1: (TICK, GOOD), 0: (CROSS, BAD), 0.25: ("¼", BAD), 0.5: ("½", DOUBT)}
-    return line(signs.get(mark.score, ("¾", GOOD)))
+    style = DOUBT if mark.score is None or mark.score == 0.5 else GOOD if mark.score > 0.5 else BAD
+    return line((words.sign(mark), style))
 
 
 def _lift(rates: Rates) -> Text:

@@ -1,0 +1,16 @@
+"""A paired run as one HTML page that needs nothing else."""
+
+from skilldoctor.evals.bench.cases import Arm
+from skilldoctor.evals.bench.lift import points
+from skilldoctor.evals.bench.result import WEIGHTS, BenchResult
+from skilldoctor.evals.funds import depth
+from skilldoctor.report import bench
+from skilldoctor.report.html.environment import render
+from skilldoctor.report.terminal.parts import bill
+
+
+def page(result: BenchResult) -> str:
+    spent = bill(result.bill).plain if result.bill.model else ""
+    return render(
+        "bench.html", result=result, spent=spent, Arm=Arm, weights=WEIGHTS, words=bench, depth=depth, points=points
+    )
