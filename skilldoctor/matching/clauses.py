@@ -18,6 +18,10 @@ _EXCLUDES = re.compile(
     r"|^skip:|不适用于?|不適用於?|不要用于|不要用於|不用于|不用於|请勿|請勿|不要触发|不触发|不负责|не\s+для|не\s+использ\w+",
     re.IGNORECASE,
 )
+# "Use when a hook does not fire" tells of the user's trouble.
+_TROUBLE = re.compile(
+    rf"\b(?:when|whenever|if|why)(?:\s[\w'’-]+){{1,4}}?\s(?:(?:does|will|is)(?:\snot|n['’]t)|never)\s{_VERB}\b", re.I
+)
 # Whole sentences that send the reader elsewhere, and those of languages that negate at the end.
 _REDIRECTS = re.compile(
     r"\b(?:use|see|prefer)\s+(?:the\s+)?\S+(?:\s+skill)?\s+instead\b(?!\s+of)"
@@ -43,6 +47,7 @@ def split_clauses(description: str) -> Clauses:
     for sentence in sentences(description):
         # A "don't" inside a quoted example is the user's, and excludes nothing.
         unquoted = _QUOTED.sub(lambda quote: "_" * len(quote[0]), sentence)
+        unquoted = _TROUBLE.sub(lambda trouble: "_" * len(trouble[0]), unquoted)
         if marker := _EXCLUDES.search(unquoted):
             end = _end_of_exclusion(unquoted, marker)
             purpose += [sentence[: marker.start()].rstrip(" ,;(—–-"), sentence[end:].lstrip(" );\n")]

@@ -47,6 +47,7 @@ def test_a_full_stop_inside_a_name_or_an_abbreviation_ends_no_sentence():
         ("Fills forms (not scans) in bulk.", "Fills forms in bulk.", ["scans"]),
         ("Do not use for scans; use when a form is blank.", "use when a form is blank.", ["for scans"]),
         ('Use when they say "do not use Word".', 'Use when they say "do not use Word".', []),
+        ("Use when a hook does not fire. Not for cron.", "Use when a hook does not fire.", ["cron"]),
         ("填写表单。不适用于扫描件。", "填写表单。", ["扫描件"]),
     ],
 )
