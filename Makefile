@@ -20,6 +20,8 @@ lint: $(VENV)/.installed-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/skilldoctor check skills/skilldoctor --fail-on warning
+	$(BIN)/skilldoctor eval skills/skilldoctor --backend local --min-recall 0.8 --max-false-fire 0.1
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -26,6 +26,7 @@ COMPETING, SAME_PITCH = 0.6, 0.9
 _TELLING_WORDS = 6
 _RIVALS_PER_WORD = 12
 _RIVALS_COMPARED = 8
+_STEM = 6
 _WORD = re.compile(r"[^\W_]+")
 _LOAF = "Weigh the flour, then work out water, salt and yeast as shares of it. Round each to the gram and list them."
 _TIDE = "Look up high water for the harbour, add the local offset, and give the hours in which the boat can leave."
@@ -190,15 +191,18 @@ def competing_descriptions(skills: Sequence[Skill]) -> Iterator[Hit]:
                 yield _about([first, second], message, None if same else Severity.NOTE)
 
 
-def _words(text: str) -> set[str]:
-    return set(_WORD.findall(text.lower()))
+def _words(text: str) -> Counter[str]:
+    return Counter(_WORD.findall(text.lower()))
 
 
 def _told_apart(first: Skill, second: Skill) -> bool:
     """Siblings such as `reply` and `reply-all` differ in one small word, and their names point to it."""
     one, other = _words(first.description), _words(second.description)
-    differing = one ^ other
-    return len(differing) > len(one | other) / 4 or bool(differing & (_words(first.name) ^ _words(second.name)))
+    differing = (one - other) + (other - one)
+    named = any(
+        (word[:_STEM] in first.name.lower()) != (word[:_STEM] in second.name.lower()) for word in differing if word[2:]
+    )
+    return named or differing.total() > (one | other).total() / 4
 
 
 def _names(skill: Skill, other: Skill) -> bool:
