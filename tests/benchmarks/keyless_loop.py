@@ -1,11 +1,14 @@
 """The verdicts of `fix --backend local` on real skills, as published and with the description cut to 3 to 8 words.
 
-python tests/benchmarks/keyless_loop.py triggers.jsonl.gz [--show VERDICT]
+python tests/benchmarks/keyless_loop.py triggers.jsonl.gz [--show VERDICT] [--half 0|1] [--instead TEXT]
+
+The halves are by owner, so that rules worked out on one can be measured on the other.
 """
 
 import argparse
 import asyncio
 import gzip
+import hashlib
 import json
 import os
 import random
@@ -34,20 +37,27 @@ def fix(row, description, scratch):
     return asyncio.run(repair(Subject(load(folder), Spec(None, prompts, decoys)), Meter()))
 
 
+def half_of(row):
+    return hashlib.sha256(row["repo"].split("/")[0].lower().encode()).digest()[0] % 2
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data")
     parser.add_argument("--show", help="print the skills that get this verdict")
+    parser.add_argument("--half", type=int, choices=(0, 1), help="only the skills of half the owners")
+    parser.add_argument("--instead", help='replace each description by this, and do not cut it: "Helps with stuff."')
     options = parser.parse_args()
     with gzip.open(options.data, "rt", encoding="utf-8") as lines:
         rows = [json.loads(line) for line in lines]
-    chance = random.Random(1)
+    rows = [row for row in rows if options.half in (None, half_of(row))]
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["SKILLDOCTOR_HOME"] = os.environ["HOME"] = scratch
         for title, shorten in (("as published", False), ("cut down", True)):
             verdicts = Counter()
             for row in rows:
-                description = cut(row["description"], chance.randint(3, 8)) if shorten else row["description"]
+                short = options.instead or cut(row["description"], random.Random(row["name"]).randint(3, 8))
+                description = short if shorten else row["description"]
                 try:
                     result = fix(row, description, scratch)
                 except UserError:

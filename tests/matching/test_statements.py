@@ -133,7 +133,7 @@ def test_small_grammar():
     assert [in_third_person(text) for text in ("Verify a plan", "Fix bugs", "Find and fix bugs")] == [
         "Verifies a plan",
         "Fixes bugs",
-        "Find and fix bugs",
+        "Finds and fixes bugs",
     ]
     assert [with_article(noun) for noun in ("audit", "user story", "SLA")] == ["an audit", "a user story", "an SLA"]
     assert series(["a, b or c", "d"]) == "a, b or c; or d"

@@ -97,6 +97,9 @@ def test_each_kind_of_item_gets_the_frame_that_fits(section, sentence):
         "Editing pantry.json by hand",
         "Planning <days> of meals",
         "Any of the cases below",
+        "Pantry drift: the shelves no longer match the list that was made",
+        "Cooking solo / couple / crowd",
+        "The user names no budget, pick a low one",
         "Counting calories → use `nutrition`",
         "Signing in with " + "ghp" + "_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7bC0eF3hJ6",
         "用户想要一周的菜单",
@@ -112,15 +115,17 @@ def test_what_is_not_a_trigger_in_plain_words_stays_behind(item):
         ("Plans weekly family meals for the", "Plans weekly family meals."),
         ("Plans breakfasts, lunches, dinners, and", "Plans breakfasts, lunches, and dinners."),
         ("Plans cheap meals (breakfast, lunch,", "Plans cheap meals."),
-        ("Plans meals from a shopping", "Plans meals from a shopping list."),
+        ("Plans cheap meals from a shopping", "Plans cheap meals."),
+        ("Plans cheap breakfast, lunch, dinner", ""),
+        ("Plans a cheap family or catering", ""),
+        ("Plans cheap meals so it saves", "Plans cheap meals."),
         ("Plans cheap meals. Use when the", "Plans cheap meals."),
         ("Plan, price, and", ""),
         ("Plans family cooking session", ""),
         ("Turns family recipes into", ""),
-        ("This skill should be used when the user", ""),
     ],
 )
-def test_a_broken_sentence_is_closed_finished_or_dropped(cut, whole):
+def test_a_broken_sentence_is_closed_or_dropped(cut, whole):
     [text] = proposals(skill(cut, f"{USES}\n## Steps\n\nWrite a shopping list.\n"))
     assert text == f"{whole} Use when planning dinners for a family or using up leftovers.".strip()
 
@@ -143,6 +148,56 @@ def test_the_opening_paragraph_says_what_a_cut_description_does_not(opening):
 )
 def test_an_instruction_or_a_remark_is_no_summary(opening):
     assert proposals(skill("Builds a weekly", f"# Meal planner\n\n{opening}\n")) == []
+
+
+@pytest.mark.parametrize("description", ["Use when the user", "Helps with stuff.", "meal-planner", ""])
+@pytest.mark.parametrize(
+    ("opening", "summary"),
+    [
+        ("Build, check and share weekly meal plans.", "Builds, checks and shares weekly meal plans."),
+        ("Scan your pantry and suggest a meal plan.", "Scans the pantry and suggests a meal plan."),
+        ("You are a cook who plans cheap weekly family meals.", "Plans cheap weekly family meals."),
+        ("You are an expert in cheap weekly family meals.", "Specializes in cheap weekly family meals."),
+        ("To plan cheap weekly family meals, follow these steps:", "Plans cheap weekly family meals."),
+        ("> Complete reference for cheap family meals.", "Complete reference for cheap family meals."),
+        ("Plan meals to save money and cut waste.", "Plan meals to save money and cut waste."),
+    ],
+)
+def test_a_description_that_says_nothing_gives_way_to_the_body(description, opening, summary):
+    assert proposals(skill(description, f"# Meal Planner\n\n{opening}\n")) == [summary]
+
+
+def test_a_summary_in_the_frontmatter():
+    subject = skill("Use when the", extra="metadata:\n  short-description: Plan cheap weekly family meals\n")
+    [candidate] = propose(Evidence(subject, (), ()))
+    assert candidate.description == "Plans cheap weekly family meals."
+    assert "`short-description`" in candidate.reason
+
+
+@pytest.mark.parametrize(
+    ("cut", "title", "sentence"),
+    [
+        ("This skill should", "Meal Planner", "Plans meals."),
+        ("This skill should", "Meal Planning Guide", "Covers meal planning."),
+        ("Creates a cheap", "Meal Calendar", "Creates a meal calendar."),
+    ],
+)
+def test_the_title_says_what_the_body_does_not(cut, title, sentence):
+    body = f"# {title}\n\n{USES}\n## Steps\n\nFill a meal calendar with meals.\n"
+    assert proposals(skill(cut, body)) == [f"{sentence} Use when planning dinners for a family or using up leftovers."]
+
+
+def test_triggers_that_could_be_any_skills_are_not_enough():
+    assert proposals(skill("Use when the", "## When to use\n\n- Returning after a long gap\n")) == []
+
+
+def test_cutting_more_off_a_cut_description_is_no_repair():
+    assert proposals(skill("Plans weekly family meals for the")) == []
+
+
+def test_one_word_of_the_name_is_too_wide_a_trigger():
+    missed = ["Write a resume for a CFO", "Please write my resume"]
+    assert proposals(skill("Helps executives.", "A resume.", name="board-resume"), missed=missed) == []
 
 
 def test_a_phrase_that_misses_share_and_the_author_uses():

@@ -22,6 +22,9 @@ _ADJECTIVE_ENDING = re.compile(
     r".*(?:[^ae]al|ive|ous|ful|less|[ai]ble|[^g]ic|[^e]ed|[^pim]ly|ary|'s|-\w+(?:ing|en)|-(?:first|only|ready|wide|side"
     r"|level|time|specific|aware|safe|free|grade|quality|native|end|term|step|style|phase|layer))"
 )
+_JOINTS = frozenset(("and", "or", "then"))
+# After one of these, a verb may have another subject.
+_NESTS = (CONJUNCTIONS - _JOINTS) | FINITE | {"to", "—"}
 
 
 class Form(Enum):
@@ -90,7 +93,7 @@ def form_of(phrase: str) -> Form:
     second = rest[0] if rest else ""
     if first.partition("'")[0] in PRONOUNS and (first != "user" or second.endswith(("s", "ly", "ed"))):
         return Form.CLAUSE
-    if first == "the" and second in PRONOUNS:
+    if first in ("the", "a") and second in PRONOUNS:
         return Form.CLAUSE
     if second not in FINITE and second != "of":
         if is_gerund(first) or (first.endswith("ing") and second in ("a", "an", "the")):
@@ -103,7 +106,9 @@ def form_of(phrase: str) -> Form:
 
 
 def _reads_as_compound(first: str, rest: list[str]) -> bool:
-    return first in OFTEN_NOUNS and not (is_function_word(rest[0]) or DETERMINERS & {*rest[:3]})
+    if first in OFTEN_NOUNS and rest[0] in ("for", "to"):
+        return True
+    return first in OFTEN_NOUNS | ADJECTIVES and not (is_function_word(rest[0]) or DETERMINERS & {*rest[:3]})
 
 
 def _opens_with_subject(phrase: str) -> bool:
@@ -130,13 +135,31 @@ def _has_main_verb(phrase: list[str]) -> bool:
     return False
 
 
+def with_s(word: str) -> str:
+    """A noun in the plural, or a verb in the third person."""
+    ending = "es" if re.search("(?:[sxz]|[cs]h|[dg]o)$", word) else "s"
+    return re.sub("(?<=[^aeiou])y$", "ie", word) + ending
+
+
 def in_third_person(action: str) -> str:
-    """ "Write a report" as "Writes a report". Unchanged if a second verb might have to agree."""
-    verb, _, rest = action.partition(" ")
-    if not is_verb(verb.lower()) or any(map(is_verb, re.findall(r"(?:,|\b(?:and|or|then)) (?=(\w+))", rest))):
+    """ "Find and fix bugs" as "Finds and fixes bugs". Unchanged if it is in doubt which words must agree."""
+    parts = action.split()
+    if not is_verb(parts[0].lower().rstrip(",")):
         return action
-    ending = "es" if re.search("(?:[sxzo]|[cs]h)$", verb) else "s"
-    return f"{re.sub('(?<=[^aeiou])y$', 'ie', verb)}{ending} {rest}"
+    agreeing, nested = [0], False
+    for index, (before, part, after) in enumerate(zip(parts, parts[1:], [*parts[2:], ""], strict=False), 1):
+        word, joined = part.rstrip(","), before in _JOINTS or before.endswith((",", ":", ";", "—"))
+        takes_object = after in DETERMINERS | {"it", "them"} and not is_function_word(word) and not is_gerund(word)
+        if joined and is_verb(word) and all(at in agreeing or parts[at] in _JOINTS for at in range(index)):
+            agreeing.append(index)
+        elif joined and (is_verb(word) or takes_object or word.endswith("ly")):
+            if nested or not (takes_object and is_verb(word)):
+                return action
+            agreeing.append(index)
+        nested = nested or word in _NESTS
+    for index in agreeing:
+        parts[index] = re.sub(r"[\w-]+", lambda verb: with_s(verb[0]), parts[index], count=1)
+    return " ".join(parts)
 
 
 def with_article(noun: str) -> str:

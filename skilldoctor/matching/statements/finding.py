@@ -36,7 +36,6 @@ _FOR = _pattern(
     rf"^when {_THIS} (?:applies|activates|triggers|fires|is (?:used|useful|needed)|should)",
     rf"^{_USE}(?: {_THIS})?(?: automatically)? (?:when|for|if)$|^use / do not use$|^when .*\bneeds? this skill",
     r"^(?:(?:common|typical|primary) )?use cases$|^(?:best|ideal|good) for$|^applicability$",
-    r"^(?:core |key )?capabilities$",
     r"^(?:auto-?|skill |multilingual |activation )?(?:trigger|activation)s?"
     r"(?: (?:conditions?|phras\w+|boundary|signals|scenarios|criteria|examples))?$",
     r"何时使用|何時使用|使用场景|使用場景|适用场景|適用場景|适用范围|使用时机|使用時機|触发(?:条件|场景|时机)",
@@ -57,7 +56,8 @@ _ABOUT = _pattern(
 )
 _LINK = r"(?P<lead>(?:when(?:ever)?|if|for|to|before|after|during)\b.*)"
 _SAYS_FOR = re.compile(
-    rf"(?:{_USE}(?P<this> {_THIS})?|(?P<subject>this skill) (?:should be used|is used|applies|activates|triggers|is))"
+    rf"(?:{_USE}(?P<this> {_THIS})?|(?P<subject>this skill) "
+    r"(?:(?:should be|will be|is) (?:used|invoked)|applies|activates|triggers|is))"
     rf"(?: only| automatically| proactively)?:? {_LINK}",
     re.IGNORECASE,
 )
@@ -67,6 +67,7 @@ _SAYS_AGAINST = re.compile(
     re.IGNORECASE,
 )
 _KEYS_FOR = re.compile(r"when-?to-?use|use-?when|use-?cases|(?:auto-?)?triggers?(?:-?(?:phrases|words|keywords))?")
+_KEYS_ABOUT = re.compile(r"short-?description|summary|tagline|purpose")
 _KEYS_AGAINST = re.compile(r"when-?not-?to-?use|not-?for|do-?not-?use(?:-?(?:when|for))?|(?:anti|negative)-?triggers?")
 _QUOTED = _pattern(
     r'"([^"]{2,200})"|“([^”]{2,200})”|「([^」]{2,200})」|«([^»]{2,200})»',
@@ -77,7 +78,7 @@ _QUOTES_USER = re.compile(
     r"(?i)\b(?:users?|says?|asks?|phrases?|requests?|prompts?|triggers?)\b|\([\"“]|用户|사용자|ユーザ"
 )
 _NEGATIVE = _pattern(
-    r"\b(?:not|never|avoid|skip|instead|unnecessary|except|exclu\w+|elsewhere)\b|n['’]t",
+    r"\b(?:not|never|avoid|skip|instead|unnecessary|except\w*|exclu\w+|elsewhere)\b|n['’]t",
     r"不|ない|않|제외|아[님닌]|\bне ",
 )
 _REDIRECT = re.compile(r"(?:→|->|=>|[—–]|--) ?(?:use|route to) |(?:→|->) ?see |\binstead\b(?! of)", re.IGNORECASE)
@@ -158,6 +159,10 @@ def _in_frontmatter(file: File) -> Iterator[Statement]:
         nested = field.value.items() if field.key == "metadata" and isinstance(field.value, dict) else ()
         for key, value in ((field.key, field.text or field.value), *nested):
             name = str(key).lower().replace("_", "-")
+            if _KEYS_ABOUT.fullmatch(name) and isinstance(value, str):
+                yield from (
+                    Statement(Kind.SUMMARY, text, field.line, f"the `{key}` key") for text in sentences(plain(value))
+                )
             kind = Kind.USE if _KEYS_FOR.fullmatch(name) else Kind.EXCLUSION if _KEYS_AGAINST.fullmatch(name) else None
             # Claude Code shows the model a top-level `when_to_use` already.
             if kind is None or field.key == "when_to_use":
@@ -247,7 +252,8 @@ def _section(paragraph: Paragraph) -> Statement | None:
 
 def _is_negative_label(text: str) -> bool:
     is_label = text.endswith((":", "：")) or (len(text) < 40 and not text.endswith((".", "。")))
-    return is_label and _NEGATIVE.search(text) is not None
+    # "Don't skip it when:" is a reason to use the skill.
+    return is_label and _NEGATIVE.search(text) is not None and not re.search(r"(?i)(?:n['’]t|not|never) skip", text)
 
 
 def _is_opening(paragraph: Paragraph, file: File) -> bool:

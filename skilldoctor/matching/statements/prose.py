@@ -5,7 +5,7 @@ import re
 from skilldoctor.matching.clauses import sentences
 from skilldoctor.matching.statements import english
 from skilldoctor.matching.statements.languages import Language
-from skilldoctor.matching.statements.vocabulary import CONJUNCTIONS, DETERMINERS
+from skilldoctor.matching.statements.vocabulary import ADJECTIVES, CONJUNCTIONS, DETERMINERS
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.text import estimate_tokens, one_line, printable
 
@@ -111,7 +111,7 @@ def lower_first(text: str, skill: Skill) -> str:
     if sum(word[0].isupper() for word in words) > 1 and all(
         w[0].isupper() or english.is_function_word(w) for w in words
     ):
-        return " ".join(_out_of_title_case(word, skill) for word in words)
+        return " ".join(out_of_title_case(word, skill) for word in words)
     first = re.match(r"[^\W_]*", text)
     word = first[0] if first else ""
     if not (word.istitle() and word.isalpha() and word != "I"):
@@ -123,9 +123,10 @@ def lower_first(text: str, skill: Skill) -> str:
     return lower + text[len(word) :]
 
 
-def _out_of_title_case(word: str, skill: Skill) -> str:
+def out_of_title_case(word: str, skill: Skill) -> str:
     lower = word.lower()
-    common = english.is_function_word(lower) or english.is_verb(lower) or lower.endswith(("ing", "ion", "ogy", "ure"))
+    known = english.is_function_word(lower) or english.is_verb(english.base_of(lower)) or lower in ADJECTIVES
+    common = known or lower.endswith(("ing", "ion", "ogy", "ure", "ment"))
     written_small = re.search(rf" {re.escape(lower.removesuffix('s'))}s?[ ,]", skill.main.text)
     return lower if word.istitle() and word.isalpha() and (common or written_small) else word
 

@@ -29,18 +29,18 @@ refresh regenerate register rehearse relate release remember remind remove renam
 repair replace reply report reproduce request research reset resize resolve respond restore restructure resume
 retrieve retry return reuse revert review revise revisit rewrite roll rotate route run save scaffold scale scan
 schedule score scrape screen search secure see seek select sell send serve set settle shape share ship shorten show
-sign simplify simulate sketch skim solve sort specify speed split spot stage standardize start state stop store
-streamline strengthen structure study submit suggest summarise summarize support surface survey sweep switch sync
-synthesize tag tailor take target teach tell test think tidy tighten trace track train transcribe transform translate
-triage trigger trim troubleshoot tune turn unblock uncover understand unify update upgrade upload upscale use validate
-verify view visualise visualize walk watch weigh wire work wrap write
+sign simplify simulate sketch skim solve sort specialize specify speed split spot stage standardize start state
+stop store streamline strengthen structure study submit suggest summarise summarize support surface survey sweep
+switch sync synthesize tag tailor take target teach tell test think tidy tighten trace track train transcribe
+transform translate triage trigger trim troubleshoot tune turn unblock uncover understand unify update upgrade upload
+upscale use validate verify view visualise visualize walk watch weigh wire work wrap write
 """)
 """What people ask an agent to do."""
 
 OFTEN_NOUNS = _words("""
-access benchmark cache commit design document format group index label link list log map model name package post process
-profile query rate record release report request research screen search stage state structure support survey target
-test trigger view work
+access benchmark cache commit design document format group guide index label link list log map model name package post
+process profile query rate record release report request research screen search stage state structure support survey
+target test trigger view work
 """)
 """Verbs that as often open a compound: "test coverage"."""
 

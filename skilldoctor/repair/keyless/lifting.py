@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from skilldoctor.matching.statements import Kind, Statement, english, prose
 from skilldoctor.matching.statements.english import Form, form_of, series
 from skilldoctor.matching.statements.languages import ENGLISH, Language, language_of
+from skilldoctor.matching.statements.vocabulary import DETERMINERS, PREPOSITIONS
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.text import estimate_tokens
 
@@ -27,6 +28,8 @@ _INSTRUCTION = re.compile(
     re.IGNORECASE,
 )
 _TIME = re.compile(r"\d|(?:first|every|each|any) time|once|manually|(?:as|at|on|in|out|while|with|without) ")
+# Notes to oneself: "solo / team / org", "plan + review", "fixed NOW".
+_SHORTHAND = re.compile(r" / .* / | \+ |\bvs\b|\b(?:NOT|NOW|ALL|ANY|ONLY|BEFORE|AFTER|MUST|AND|OR)\b|[^\W\da-zA-ZÀ-ɏ]")
 _OPENINGS = ("Use", "Also use", "Use it too")
 _SAYS = "says"
 MENTIONS = "when the user mentions"
@@ -60,12 +63,28 @@ def lift(statement: Statement, skill: Skill, language: Language) -> Item | None:
     if language is not ENGLISH:
         return Item("", gist, statement.source) if prose.length(gist) >= 3 else None
     gist = prose.lower_first(_ADVICE.sub("", gist), skill)
-    if _INSTRUCTION.match(gist) or len(gist.split()) < 2:
+    if _INSTRUCTION.match(gist) or _SHORTHAND.search(gist) or len(gist.split()) < 2:
+        return None
+    if _is_conditional(gist):
+        return None
+    if statement.kind is Kind.USE and _is_label(gist, statement.text):
         return None
     framed = _frame(gist, link[1].lower() if link else "", _ANY_OF.sub("", statement.lead).lower())
     if framed is None or re.search(r"\byou\b|\bwhen the user\b", framed[1]):
         return None
     return Item(*framed, statement.source)
+
+
+def _is_conditional(gist: str) -> bool:
+    """ "The user names no model, take the default": a rule for the agent, and no list."""
+    _, comma, rest = gist.rpartition(", ")
+    is_sentence = english.is_verb(rest) or form_of(rest) in (Form.ACTION, Form.CLAUSE)
+    return bool(comma) and is_sentence and not re.search(r"\b(?:and|or)\b", rest)
+
+
+def _is_label(gist: str, line: str) -> bool:
+    """The "Cadence drift" of "Cadence drift: the user has ...", which means little without the rest."""
+    return len(gist.split()) <= 4 and form_of(gist) in (Form.THING, Form.ACTION) and len(line) > 2 * len(gist)
 
 
 def _is_quotable(text: str, skill: Skill, language: Language) -> bool:
@@ -76,9 +95,14 @@ def _is_quotable(text: str, skill: Skill, language: Language) -> bool:
         or text.lower().startswith(f"use {skill.name}")
     ):
         return False
-    if language is ENGLISH and re.search(r"[^\W\da-zA-ZÀ-ɏ]", text):
+    if language is ENGLISH and (_SHORTHAND.search(text) or not (_is_keyword(text) or _is_request(text))):
         return False
     return prose.is_prose(text) and estimate_tokens(text) <= _EXAMPLE_TOKENS
+
+
+def _is_request(text: str) -> bool:
+    opens = form_of(text) in (Form.ACTION, Form.CLAUSE) or re.match(r"(?i)wh|how|is|are|can|does|should|my", text)
+    return bool(opens) and prose.length(text) >= 3
 
 
 def _is_keyword(text: str) -> bool:
@@ -94,9 +118,9 @@ def _frame(text: str, link: str, lead: str) -> tuple[str, str] | None:
     if link in ("before", "after", "during", "following"):
         return "", f"{link} {_about_users(text)}"
     if link == "for":
-        return "for", _about_users(text)
+        return "" if text.startswith("when ") else "for", _about_users(text)
     if link == "to" or (not link and lead.endswith(" to") and not re.match("(?:the )?user", text)):
-        return "when the user asks to", _about_users(text)
+        return ("when the user asks to", _about_users(text)) if english.is_verb(english.words(text)[0]) else None
     if form is Form.CLAUSE or (link and form is not Form.DOING):
         if user := re.match(r"(?:the |a )?user (?=\w+(?:s|ly|ed)\b)", text):
             return "when the user", text[user.end() :]
@@ -108,16 +132,18 @@ def _frame(text: str, link: str, lead: str) -> tuple[str, str] | None:
     if re.fullmatch(r"(?:when|if) (?:the |a )?user", lead):
         return ("when the user", text) if english.words(text)[0].endswith("s") else None
     if form is Form.ACTION:
-        return "when the user asks to", text
+        return ("when the user asks to", text) if len(text.split()) >= 3 else None
     if form is Form.DOES:
         return None
     if _TAKES_THING.fullmatch(lead):
         return _about_users(lead), text
-    # After a bare "when" an item is a clause, even one whose verb is not known here. After more, it is a fragment.
-    if lead in ("when", "if", "whenever"):
-        start = re.split("[,/]", text)[0].split()[1:5]
-        return ("when", text) if any(word.endswith(("s", "ed")) or english.is_verb(word) for word in start) else None
-    return ("for", text) if len(lead.split()) <= 2 and not _TIME.match(text) else None
+    # After a "when" this is a clause whose verb is not known here, or a fragment.
+    is_thing = not lead.startswith(("when", "if")) and len(lead.split()) <= 2 and not _TIME.match(text)
+    return ("for", text) if is_thing and _is_noun_phrase(english.words(text)) else None
+
+
+def _is_noun_phrase(words: list[str]) -> bool:
+    return words[0] not in PREPOSITIONS and DETERMINERS.isdisjoint(words[1:2]) and english.can_end_phrase(words[-1])
 
 
 def _about_users(text: str) -> str:

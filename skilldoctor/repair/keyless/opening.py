@@ -4,13 +4,17 @@ from dataclasses import dataclass
 
 from skilldoctor.matching.clauses import sentences
 from skilldoctor.matching.statements import prose
-from skilldoctor.matching.statements.english import Form, form_of, in_third_person, is_plural
+from skilldoctor.matching.statements.english import Form, form_of, in_third_person
 from skilldoctor.matching.statements.languages import ENGLISH, Language
 from skilldoctor.matching.words import stems
 from skilldoctor.repair.keyless.closing import close
-from skilldoctor.repair.keyless.summary import find_summary, headline
-from skilldoctor.repair.keyless.thinness import FEW_WORDS, is_thin
+from skilldoctor.repair.keyless.summary import Summary, find_summary
+from skilldoctor.repair.keyless.thinness import FEW_WORDS, is_thin, says_nothing
+from skilldoctor.repair.keyless.title import title_sentence
 from skilldoctor.skill.snapshot import Skill
+
+# A sentence earns its place beside another with this many words that the other lacks.
+_NEW_WORDS = 3
 
 
 @dataclass(frozen=True)
@@ -24,40 +28,46 @@ def whole_opening(skill: Skill, description: str, language: Language) -> Opening
     """The description as whole sentences. A thin one gains, or gives way to, what the body opens with."""
     if not is_thin(skill):
         return Opening(prose.stop(description, language))
-    kept = sentences(description)
-    fragment = "" if not kept or prose.is_closed(description) else kept.pop()
-    closed = close(fragment, skill, language)
+    kept = [] if says_nothing(skill) else sentences(description)
+    closed = close(kept.pop(), skill, language) if kept and not prose.is_closed(description) else ""
+    if kept and language is ENGLISH and form_of(closed) is Form.THING:
+        closed = ""  # The first item of a list, most likely.
     own = [*kept, closed] if closed else kept
-    plain = Opening(language.space.join(own), "the body" if len(closed) > len(fragment) + 2 else None)
-    summary = find_summary(skill, language, titles=not own) if prose.length(" ".join(kept)) <= FEW_WORDS else None
-    if summary is None:
-        title = None if own or language is not ENGLISH else headline(skill)
-        return Opening(title.text, title.source) if title else plain
-    text, form = summary.text, form_of(summary.text)
-    if any(not prose.opens_as_trigger(part) for part in own) and not _adds_to(kept, plain.text, text, language):
-        return plain
-    if language is ENGLISH and form is Form.ACTION and form_of(description) is Form.DOES:
-        text = in_third_person(text)
-    # The author's whole sentences stay. A fragment gives way if it would stutter, or may be unfinished.
-    if closed and (_repeats(closed, text) or (closed == f"{fragment}." and not is_plural(fragment))):
-        own = kept
-    triggers = [part for part in own if prose.opens_as_trigger(part)]
-    does = [part for part in own if part not in triggers]
+    summary = find_summary(skill, language) if prose.length(" ".join(kept)) <= FEW_WORDS else None
+    if summary is None and language is ENGLISH and all(map(prose.opens_as_trigger, own)):
+        title = title_sentence(skill)
+        summary = Summary(title, "the title") if title else None
+    if summary is None or not _adds_to(summary.text, own, kept):
+        return Opening(language.space.join(own))
+    text = _as_sentence(summary.text, description, language)
+    # A whole sentence of the author's goes only if the summary says all of it. A fragment has to earn its place.
+    stay = [part for part in kept if not set(stems(part)) <= set(stems(text))]
+    stay += [closed] if closed and language is ENGLISH and _earns_place(closed, text, skill) else []
+    triggers = [part for part in stay if prose.opens_as_trigger(part)]
+    does = [part for part in stay if part not in triggers]
     return Opening(language.space.join((*does, text, *triggers)), summary.source)
 
 
-def _adds_to(kept: list[str], opening: str, summary: str, language: Language) -> bool:
-    form, own, its = form_of(summary), set(stems(opening)), set(stems(summary))
-    if (language is ENGLISH and form is Form.CLAUSE and len(own) >= 3) or (kept and _is_echo(summary, kept[0])):
+def _as_sentence(summary: str, description: str, language: Language) -> str:
+    """An order to the agent becomes a statement about the skill, unless the author describes it by orders."""
+    if language is ENGLISH and form_of(summary) is Form.ACTION and not prose.opens_as_trigger(summary):
+        by_orders = form_of(description) is Form.ACTION and not prose.opens_as_trigger(description)
+        summary = summary if by_orders else in_third_person(summary)
+    return prose.stop(prose.upper_first(summary), language)
+
+
+def _adds_to(summary: str, own: list[str], whole: list[str]) -> bool:
+    said, its = {stem for part in own if not prose.opens_as_trigger(part) for stem in stems(part)}, set(stems(summary))
+    staying = set(stems(" ".join(whole)))
+    echoes = len(staying) > _NEW_WORDS and 2 * len(staying & its) > len(staying) and not staying <= its
+    replaces = its > said or (not whole and len(its) > len(said) + 1)
+    return replaces or (len(its - said) >= _NEW_WORDS and not echoes)
+
+
+def _earns_place(fragment: str, summary: str, skill: Skill) -> bool:
+    """It names the skill's subject where the summary does not, or is mostly news."""
+    own, its = set(stems(fragment)), set(stems(summary))
+    if stems(fragment)[:1] == stems(summary)[:1]:
         return False
-    return len(its - own) >= 3 or (not kept and its > own)
-
-
-def _is_echo(summary: str, sentence: str) -> bool:
-    own = set(stems(sentence))
-    return len(own) >= 4 and len(own & set(stems(summary))) >= 0.6 * len(own)
-
-
-def _repeats(text: str, summary: str) -> bool:
-    own = set(stems(text))
-    return len(own) < 4 or 2 * len(own & set(stems(summary))) >= len(own) or stems(text)[0] == stems(summary)[0]
+    names_it = len(own - its) >= 2 and not (own - its).isdisjoint(stems(skill.name))
+    return names_it or len(own - its) >= max(_NEW_WORDS, 2 * len(own & its))

@@ -9,12 +9,12 @@ from skilldoctor.matching.statements import english, prose
 from skilldoctor.matching.statements.vocabulary import DETERMINERS, PREPOSITIONS
 from skilldoctor.matching.words import stems, weight
 from skilldoctor.repair.keyless.thinness import says_when
+from skilldoctor.repair.keyless.title import title_of
 from skilldoctor.skill.snapshot import Skill
 
 _MOST_WORDS = 3
 _MOST_TOPICS = 4
 _MOST_VERBS = 3
-_TELLING = 0.5
 _RARE = 0.75
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:-[A-Za-z0-9]+)*")
 _REQUEST = re.compile(r"(?i)(?:^|[.!?,:;—] |\b(?:and|please|you|me|i|to) )(?=([a-z]+) (.{1,90}))")
@@ -47,20 +47,26 @@ class _Mention:
 def wanted_topics(prompts: Sequence[str], negatives: Sequence[str], told: str, skill: Skill) -> list[Topic]:
     """What prompts that should fire the skill share. The author must name it too, which keeps out chance details."""
     body, name = _spaced(skill.main.body), set(stems(skill.name))
-    headings = _spaced(" . ".join((skill.name, *(heading.text for heading in skill.main.markdown.headings))))
+    # The name less its word for the doer: "resume" of resume-formatter.
+    named = set(stems(re.sub(r"\b(?:\w{3,}[eo]r|expert|skill)$", "", skill.name)))
+    subject = name | set(stems(title_of(skill)))
     mentions, said = _mentions(prompts), set(stems(told))
     support = {}
     for key, uses in mentions.items():
         count, against = _count(key, prompts), _count(key, negatives)
-        central = name.issuperset(key) or (len(key) > 1 and not name.isdisjoint(key))
-        # Where the description names the thing already, what the prompts ask to have done to it may still be news.
-        news = {*key, *stems(" ".join(use.verb for use in uses if use.verb and central and not says_when(told)))} - said
-        if not news or not (_holds(body, key) or name.issuperset(key)) or (2 * against >= count and not central):
+        central = subject.issuperset(key) or (len(key) > 1 and not subject.isdisjoint(key))
+        done = set(stems(" ".join(use.verb for use in uses if use.verb)))
+        # Where the description names the thing already, it may still lack a sentence on when to use the skill.
+        is_news = not said.issuperset(key) or (central and (done or len(key) > 1) and not says_when(told))
+        if not is_news or not (_holds(body, key) or name.issuperset(key)):
+            continue
+        if 2 * against >= count and not (central and done):
             continue
         if len(key) > 1:
-            enough = count >= 2 or len(name.intersection(key)) >= 2
+            enough = count >= (2 if central or done else 3) or len(name.intersection(key)) >= 2
         else:
-            enough = count >= 2 if central else count >= 3 and _holds(headings, key) and weight(key[0]) >= _TELLING
+            # One word is a wide net, unless the name is no more than that word and what is done to it.
+            enough = count >= 2 and central and named <= {*key, *done}
         if enough:
             support[key] = count + 2 * len(key) + 2 * central
     return _topics(support, mentions, skill.main.body)

@@ -1,5 +1,6 @@
 """Choosing what to add to a description, and putting the candidates in order."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -18,14 +19,16 @@ from skilldoctor.repair.keyless.catch_all import without_catch_all
 from skilldoctor.repair.keyless.lifting import MENTIONS, Item, lift, not_for_sentences, use_sentences
 from skilldoctor.repair.keyless.opening import Opening, whole_opening
 from skilldoctor.repair.keyless.phrases import Topic, unwanted_topics, wanted_topics
-from skilldoctor.repair.keyless.thinness import is_thin, lacks_when, says_when
+from skilldoctor.repair.keyless.thinness import FEW_WORDS, is_thin, lacks_when, says_nothing, says_when
+from skilldoctor.repair.keyless.title import title_of
 from skilldoctor.skill.snapshot import Skill
 
 MAX_CANDIDATES = 4
 _PREFERRED_CHARACTERS = 600
 # For "Use when the user asks to" and the like, and the commas.
 _FRAME_CHARACTERS = 100
-_MOST_ITEMS = 5
+_FEWEST_WORDS = 5
+_MOST_ITEMS = 4
 _MOST_FRAMES = 2
 _MOST_KEYWORDS = 3
 # About one telling word in common with one failing prompt.
@@ -56,22 +59,24 @@ def propose(evidence: Evidence) -> list[Candidate]:
     found: dict[str, Candidate] = {}
     for addition in _additions(evidence, opening.text, language, lacking or (dropped and not says_when(narrowed))):
         text = _write(opening.text, addition, language)
-        # A full stop is not worth the author's time, but the end of a broken sentence is.
-        if addition.items or addition.exclusions or dropped or _bare(text) != _bare(skill.description):
+        if not (opening.text or _names_subject(text, skill)):
+            continue
+        if addition.items or addition.exclusions or dropped or opening.source or _is_mended(text, skill):
             found.setdefault(text, Candidate(text, _reason(opening, addition, dropped)))
     tried = {skill.description, *(text for text, _ in evidence.rejected)}
-    fit = [candidate for text, candidate in found.items() if text not in tried and _is_allowed(text)]
+    fit = [candidate for text, candidate in found.items() if text not in tried and _is_allowed(text, skill)]
     return sorted(fit, key=lambda candidate: -_merit(candidate.description, evidence))[:MAX_CANDIDATES]
 
 
-def _bare(text: str) -> str:
-    return text.rstrip(".。")
+def _is_mended(text: str, skill: Skill) -> bool:
+    """The end of a broken sentence is worth the author's time, unless what is left is still too little."""
+    return length(text) > FEW_WORDS and text.rstrip(".。") != skill.description.rstrip(".。")
 
 
 def _language(skill: Skill) -> Language | None:
-    body = " ".join(paragraph.text for paragraph in skill.main.markdown.paragraphs[:20])
-    of_body = language_of(body)
-    return language_of(skill.description, of_body or ENGLISH) if skill.description else of_body
+    languages = Counter(language_of(paragraph.text) for paragraph in skill.main.markdown.paragraphs[:20])
+    of_body = max(languages, key=languages.__getitem__, default=ENGLISH)
+    return of_body if says_nothing(skill) else language_of(skill.description, of_body or ENGLISH)
 
 
 def _prompts(evidence: Evidence, should_trigger: bool, *, wrong: bool = False) -> list[str]:
@@ -87,24 +92,28 @@ def _additions(evidence: Evidence, opening: str, language: Language, lacking: bo
     if language is ENGLISH:
         prompts = _in_english(_prompts(evidence, True) if lacking and not own else misses)
         topics = _asked_for(wanted_topics(prompts, _prompts(evidence, False), told, evidence.skill))
-    exclusions = _exclusions(evidence, told, language, needed=lacking and bool(own))
+    exclusions = _exclusions(evidence, told, language, lacking and bool(own))
     yield _Addition(own or topics, exclusions)
-    yield _Addition(own + topics, exclusions)
     yield _Addition(own or topics)
     if not lacking:
+        yield _Addition(own + topics, exclusions)
         yield _Addition((), exclusions)
+    if not (lacking and own):
         yield _Addition()
 
 
 def _own_triggers(
     skill: Skill, opening: str, misses: Sequence[str], language: Language, needed: bool
 ) -> tuple[Item, ...]:
-    uses = _choose(_lifted(skill, Kind.USE, language), opening, misses, _room(opening, 160, 330), needed=needed)
+    stated = _lifted(skill, Kind.USE, language)
+    # A bare noun phrase is the least sure to read well, so it stands only where the author mostly writes those.
+    if 2 * sum(item.frame == "for" for item in stated) < len(stated):
+        stated = [item for item in stated if item.frame != "for"]
+    uses = _choose(stated, opening, misses, _room(opening, 160, 330), needed=needed)
     told = _told(opening, uses)
     quoted = _lifted(skill, Kind.EXAMPLE, language)
-    examples = _choose(
-        [item for item in quoted if item.frame != MENTIONS], told, misses, _room(told, 0, 150), needed=needed
-    )
+    requests = [item for item in quoted if item.frame != MENTIONS]
+    examples = _choose(requests, told, misses, _room(told, 0, 150), needed=needed and len(uses) < 2)
     if len(examples) == 1 and length(examples[0].text) < 4:
         examples = ()
     # Bare keywords come last: only for a prompt that is still missed, or when the author wrote next to nothing else.
@@ -116,11 +125,13 @@ def _own_triggers(
     return (*uses, *keywords[:_MOST_KEYWORDS], *examples)
 
 
-def _exclusions(evidence: Evidence, told: str, language: Language, *, needed: bool) -> tuple[Item, ...]:
+def _exclusions(evidence: Evidence, told: str, language: Language, widened: bool) -> tuple[Item, ...]:
+    """For the false fires. A description that now claims much more has every near miss to keep out."""
     skill, false_fires = evidence.skill, _prompts(evidence, False, wrong=True)
     wanted = [split_clauses(told).purpose, *_prompts(evidence, True)]
     safe = [item for item in _lifted(skill, Kind.EXCLUSION, language) if not _contradicts(item.text, wanted)]
-    chosen = _choose(safe, told, false_fires, 200 if false_fires else _room(told, 0, 140), needed=needed)
+    near = _prompts(evidence, False) if widened else false_fires
+    chosen = _choose(safe, told, near, 200 if false_fires else _room(told, 0, 140), needed=False)
     if chosen or language is not ENGLISH:
         return chosen
     claimed = [*wanted, skill.name, *(statement.text for statement in find_statements(skill, Kind.USE, Kind.EXAMPLE))]
@@ -189,10 +200,17 @@ def _write(opening: str, addition: _Addition, language: Language) -> str:
     return language.space.join(filter(None, (opening, *uses, *not_for_sentences(addition.exclusions, language))))
 
 
-def _is_allowed(text: str) -> bool:
+def _names_subject(text: str, skill: Skill) -> bool:
+    """ "Use when it is failing" could be any skill's."""
+    subject = set(stems(f"{skill.name} {title_of(skill)} {skill.description}")) - {"user"}
+    return not subject.isdisjoint(stems(text))
+
+
+def _is_allowed(text: str, skill: Skill) -> bool:
+    """The model sees the name too, so a description has to say more than that, or say when."""
     return (
-        len(stems(text)) >= 3
-        and length(text) >= 4
+        (says_when(text) or len(set(stems(text)) - set(stems(skill.name))) >= 2)
+        and length(text) >= _FEWEST_WORDS
         and len(text) <= MAX_DESCRIPTION
         and not {"<", ">"} & set(text)
         and redact(text) == text

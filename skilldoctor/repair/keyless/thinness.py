@@ -5,6 +5,7 @@ import re
 from skilldoctor.checks.rules import cues
 from skilldoctor.matching.statements import english, prose
 from skilldoctor.matching.statements.vocabulary import PREPOSITIONS
+from skilldoctor.matching.words import stems
 from skilldoctor.skill.snapshot import Skill
 
 FEW_WORDS = 8
@@ -12,6 +13,7 @@ FEW_WORDS = 8
 _ONE_LINE_WORDS = 15
 # In a language whose cues are not all known here, only a description this brief plainly leaves the "when" out.
 _BRIEF_WORDS = 20
+_FILLER = "helps helper helpful useful general various misc stuff things tasks skill tool utility assistant todo tbd"
 
 _SAYS_WHEN = re.compile(
     r"(?<!/)\b(?:when(?:ever)?|trigger\w*|use[ds]? (?:it |this |this skill )?(?:for|to|if|on|before|after|during|only)"
@@ -24,6 +26,14 @@ def is_thin(skill: Skill) -> bool:
     """The description plainly says too little: it is a few words long, or stops in the middle of a sentence."""
     shown = _shown(skill)
     return prose.length(shown) <= FEW_WORDS or _is_cut(shown)
+
+
+def says_nothing(skill: Skill) -> bool:
+    """ "Helps with stuff", or the skill's name over again."""
+    own, filler = set(stems(skill.description)), set(stems(_FILLER))
+    if skill.description.lower().rstrip(".").replace("-", " ") == skill.name.lower().replace("-", " "):
+        return True
+    return len(own - filler) <= (1 if re.search(r"(?i)\b(?:stuff|things)\b", skill.description) else 0)
 
 
 def lacks_when(skill: Skill) -> bool:
