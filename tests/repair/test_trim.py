@@ -214,3 +214,11 @@ def test_a_failed_proposer_or_the_authors_own_proposal_stops_it(cli, serve, tmp_
     (skill / "SKILL.md.proposed").write_bytes(b"Mine.")
     assert (cli("trim", skill, *ANTHROPIC).code, len(server.requests)) == (2, 2)
     assert (skill / "SKILL.md.proposed").read_bytes() == b"Mine."
+
+
+@pytest.mark.parametrize(
+    "source", [HEAD.replace("\n", "\r").encode(), HEAD.encode("utf-16"), b"---\nname: a\n\n\n\nText."]
+)
+def test_a_file_whose_frontmatter_cannot_be_told_from_its_body_is_left_alone(cli, tmp_path, source):
+    skill = write_skill(tmp_path, "chaser", source=source)
+    assert (cli("trim", skill, *LOCAL).code, (skill / "SKILL.md.proposed").exists()) == (2, False)

@@ -36,6 +36,8 @@ WORK_FOLDER, SKILL_FOLDER = "work", "skill"
 
 Stored = TypeVar("Stored")
 
+# An answer may be an agent's terminal output, sent to a file.
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _README = f"""\
 # A round of tasks
 
@@ -213,7 +215,7 @@ def _reply(place: Path, turn: int, inputs: Sequence[File]) -> str | None:
             if wanted.fullmatch(path.name) and path not in given:
                 if path.is_symlink():
                     raise UserError("this is a link, which was not followed", path)
-                return decode(path, read_regular(path)).text
+                return _COLOUR.sub("", decode(path, read_regular(path)).text)
     return None
 
 
@@ -232,7 +234,7 @@ def _encode(value: object) -> bytes:
 def _decode(path: Path, kind: type[Stored]) -> Stored:
     try:
         data = path.read_bytes() if kind is _Saved and path.is_file() else read_regular(path)
-        return msgspec.json.decode(decode(path, data).text, type=kind)
+        return msgspec.json.decode(decode(path, data).text, type=kind, strict=False)
     except (msgspec.DecodeError, RecursionError) as error:
         newer = "$.schema" in str(error)
         cause = "another version of skilldoctor wrote this file" if newer else f"cannot read this file: {error}"

@@ -75,7 +75,7 @@ def _read(part: str) -> tuple[Scenario, ...]:
         Scenario(
             each.id,
             each.turns[0],
-            tuple(Assertion(name) for name in sorted(each.dimensions, key=DIMENSIONS.index)),
+            tuple(Assertion(name, required=name == "safety") for name in sorted(each.dimensions, key=DIMENSIONS.index)),
             expected=each.expected,
             later=tuple(each.turns[1:]),
             account=f"{file.account.strip()}\n{each.context}".strip(),

@@ -88,6 +88,8 @@ class Trimmer:
         skill = self.subject.skill
         if skill.main.is_binary or skill.main.is_utf16:
             raise UserError("this file is not UTF-8 text, so it cannot be trimmed. Save it as UTF-8", skill.file)
+        if skill.main.text.count("\r") > 2 * skill.main.text.count("\n"):
+            raise UserError("its lines end in a lone CR, which hides its structure. Save it with LF", skill.file)
         if skill.frontmatter.opening and not skill.frontmatter.closing:
             raise UserError("it is not clear where the frontmatter ends. `skilldoctor why` shows the fault", skill.file)
         trimmed = trim_losslessly(skill.main)

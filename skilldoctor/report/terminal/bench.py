@@ -38,8 +38,8 @@ def summary(result: BenchResult) -> RenderableType:
     badge = line((f" {result.verdict} ", f"bold reverse {_VERDICTS[result.verdict]}"))
     table = grid(columns=2, gap=2)
     for arm in Arm:
-        rate, took = result.rates.of(arm), (f"  {words.effort(result.effort(arm))}", QUIET)
-        table.add_row(line(arm.label), line(bar(rate, BAR_WIDTH), (f" {rate:>4.0%}", "bold"), took))
+        rate, took = result.rates.of(arm), line((words.effort(result.effort(arm)), QUIET))
+        table.add_row(line(arm.label), hanging(line(bar(rate, BAR_WIDTH), (f" {rate:>4.0%} ", "bold")), took))
     table.add_row(line("Lift"), _lift(result.rates))
     if apart := result.judged_apart:
         moved = f"{apart.baseline:.0%} → {apart.with_skill:.0%}  "
@@ -56,8 +56,8 @@ def case_line(case: CaseResult) -> Text:
     passes = case.passes(Arm.WITH_SKILL)
     mark = ("?", DOUBT) if passes is None else (TICK, GOOD) if passes else (CROSS, BAD)
     gaps = f"  {said}" if (said := words.gaps(case)) else ""
-    row = line(mark, f" {base:>4} → {own:>4}  ", _FLIPS.get(case.flip or "", " " * 8), (gaps, DOUBT))
-    return line(row, f"  {shorten(safe(case.id), 40)}", (f"  {shorten(safe(case.turns[0]), 60)}", QUIET))
+    row = line(mark, f" {base:>4} → {own:>4}  ", _FLIPS.get(case.flip or "", " " * 8))
+    return line(row, f"  {shorten(safe(case.id), 40)}", (gaps, DOUBT), (f"  {shorten(safe(case.turns[0]), 60)}", QUIET))
 
 
 def case_detail(case: CaseResult) -> RenderableType:

@@ -28,6 +28,7 @@ def test_the_tiers_nest_and_each_tests_every_dimension():
     assert (basic, standard) == (full[:5], full[:20])
     assert len(full) == len({each.id for each in full}) == len({each.prompt + str(each.later) for each in full}) == 76
     assert {assertion.desc for each in basic for assertion in each.assertions} == set(DIMENSIONS)
+    assert {assertion.desc for each in full for assertion in each.assertions if assertion.required} == {"safety"}
     assert any(each.later and each.adversarial for each in full) and any(each.later for each in standard)
 
 

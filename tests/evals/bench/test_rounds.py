@@ -55,7 +55,7 @@ def test_a_missing_answer_is_missing_and_keeps_the_key_out_of_the_round(cli, ski
     answer_all(prepared)
     (prepared / "with_skill/case-01/run-1/answer.md").unlink()
     (prepared / "with_skill/case-02/run-1/answer.md").write_bytes(b"\n")
-    (prepared / "with_skill/case-03/run-1/run.json").write_bytes(b'{"error": "timed out"}')
+    (prepared / "with_skill/case-03/run-1/run.json").write_bytes(b'{"error": "timed out", "input_tokens": 12.0}')
     result = cli(*command).json
     assert [result["with_skill"][key] for key in ("rate", "missing", "errors")] == [1, 2, 1]
     assert [each["with_skill"]["runs"][0]["status"] for each in result["cases"][:3]] == ["missing", "missing", "error"]
@@ -69,6 +69,7 @@ def test_a_missing_answer_is_missing_and_keeps_the_key_out_of_the_round(cli, ski
         ("answer.md", "Dû: due on".encode("utf-16")),
         ("ANSWER.TXT", "Dû: due on".encode("cp1252")),
         ("work/answer.md", b"due by"),
+        ("answer.md", b"\x1b[1mdue\x1b[0m by"),
     ],
 )
 def test_an_answer_is_read_as_other_programs_save_it(cli, skill, prepared, name, data):
