@@ -87,7 +87,6 @@ def _watch(names: tuple[str, ...], chosen: ScanOptions, outputs: Outputs) -> int
     if absent := [name for name in names if not Path(name).exists()]:
         raise UserError("no such file or folder. --watch takes paths on this machine", absent[0])
     roots = [Path(name).absolute() for name in names]
-    own = [path.absolute() for path in (outputs.file, outputs.folder, outputs.summary) if path]
     interest = interest_in(roots)
     saves = changes(lambda: interest, threading.Event())
     try:
@@ -99,11 +98,11 @@ def _watch(names: tuple[str, ...], chosen: ScanOptions, outputs: Outputs) -> int
             except UserError as error:
                 output.tell(f"error: {error}")
             output.tell(f"{time.strftime('%H:%M:%S')}  Watching for saves. Ctrl-C stops.")
-            next(changed for changed in saves if any(_matters(path, own) for path in changed))
+            next(changed for changed in saves if any(_matters(path, outputs) for path in changed))
             interest = interest_in(roots)
     except KeyboardInterrupt:
         return exits.DONE
 
 
-def _matters(path: Path, own: list[Path]) -> bool:
-    return not is_litter(path) and not any(path.is_relative_to(each) for each in own)
+def _matters(path: Path, outputs: Outputs) -> bool:
+    return not is_litter(path) and not outputs.owns(path)

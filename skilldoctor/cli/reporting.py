@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from skilldoctor.atomic import write_atomically
+from skilldoctor.atomic import save_text, write_atomically
 from skilldoctor.cli import output
 from skilldoctor.errors import UserError, describe
 from skilldoctor.report.formats import FORMATS, Style
@@ -35,11 +35,21 @@ class Outputs:
             paths += [self.folder / name for name in bundle.INDEX if len(targets) > 1]
         return frozenset(os.path.join(os.path.realpath(path.parent), path.name) for path in paths)
 
+    def owns(self, path: Path) -> bool:
+        """Whether we write this absolute path. Not all of the folder is ours: it may be the skill's own."""
+        if path in [own.absolute() for own in (self.file, self.folder, self.summary) if own]:
+            return True
+        if self.folder is None or path.parent != self.folder.absolute():
+            return False
+        from skilldoctor.report import bundle
+
+        return path.name in bundle.INDEX or path.name.endswith(bundle.names(""))
+
 
 def report(result: Scan, outputs: Outputs, style: Style) -> None:
     _spare_skills(result, outputs)
     if outputs.file:
-        output.save(outputs.file, FORMATS[outputs.format].render(result, style))
+        save_text(outputs.file, FORMATS[outputs.format].render(result, style))
     elif outputs.format == "text":
         from skilldoctor.report.terminal import scores
 

@@ -51,6 +51,6 @@ def _width(text: str) -> int:
     def of(character: str) -> float:
         if unicodedata.east_asian_width(character) in "WF" or character in "mwMW":
             return 11
-        return 3.8 if character in "fijlrtI ·.,:-" else 6.8
+        return 3.8 if character in "fijlrtI ·.,:-" else 6.6 if character.islower() else 7.4
 
     return round(sum(map(of, text)))

@@ -60,6 +60,8 @@ def source(found: Finding, skill: Skill | None) -> list[str]:
 def excerpt(found: Finding, skill: Skill | None, around: int = 0) -> list[SourceLine]:
     if not found.line or not (lines := source(found, skill)):
         return []
+    if not found.columns and lines[found.line - 1].strip() in ("", "---"):
+        return []  # It is about something that the file lacks.
     numbers = range(max(1, found.line - around), min(len(lines), found.line + around) + 1)
     return [
         _window(number, lines[number - 1], found.columns if number == found.line else None)

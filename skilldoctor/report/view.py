@@ -101,8 +101,10 @@ class SkillView:
         _ = self.words
         if found := suggestion.finding:
             return Advice(suggestion.points, _.fault(found), found.message, _.advice(found), found.place)
-        chinese = next((check.title_zh for check in self.card.checks() if check.id == suggestion.rule), "")
-        return Advice(suggestion.points, _.title("", chinese), suggestion.title, suggestion.help, "")
+        titles = {check.id: check.title_zh for check in self.card.checks()}
+        titles |= {pillar.id: pillar.title_zh for pillar in self.card.pillars}
+        fault = _.title("", titles.get(suggestion.rule, ""))
+        return Advice(suggestion.points, fault, suggestion.title, _(suggestion.help), "")
 
 
 @dataclass(frozen=True)

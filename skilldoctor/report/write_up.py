@@ -16,7 +16,7 @@ from skilldoctor.skill.snapshot import Skill
 from skilldoctor.workspace.scan import Scan
 
 _BAR_WIDTH = 10
-_MARKS = {Severity.ERROR: "✖", Severity.WARNING: "▲", Severity.NOTE: "·"}
+_MARKS = {Severity.ERROR: "✖", Severity.WARNING: "▲", Severity.NOTE: "○"}
 
 
 def as_markdown(scan: Scan, style: Style) -> str:

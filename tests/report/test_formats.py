@@ -61,10 +61,10 @@ def test_a_pillar_that_is_not_judged_says_so(read, library):
 
 
 def test_skills_inside_a_skill_are_shown(read):
-    rubric = Path("nested.yaml")
-    rubric.write_text("schema: 1\nid: nested\ntitle: Nested\nextends: default\nchildren: true\n", encoding="utf-8")
     write_skill(write_skill(Path(), "bakery", GOOD, body=STEPS), "rye-loaves", GOOD, body=BROKEN)
-    text = read("bakery", "--rubric", rubric)
+    text = read("bakery", "--rubric", "publish")
+    assert re.search(r"Portability\W+bonus", text)
+    assert "Checks not judged" in text
     assert "pipeline skill" in text
     assert "rye-loaves" in text.partition("Skills inside it")[2]
 

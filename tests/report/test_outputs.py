@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from skilldoctor.cli.reporting import SUMMARY_BYTES
+from skilldoctor.cli.reporting import SUMMARY_BYTES, Outputs
 from skilldoctor.report.formats import FORMATS
 from tests.report.reading import BROKEN, GOOD, STEPS, UNSAFE, Page, rendered
 from tests.support import tree, write_skill
@@ -51,6 +51,12 @@ def test_a_report_never_goes_into_the_skill_file(cli, skill, option):
     before = tree(skill)
     assert cli("check", skill, option, skill / "SKILL.md").code == 2
     assert tree(skill) == before
+
+
+def test_a_watch_passes_over_the_reports_and_not_the_skill_beside_them(cli, skill):
+    cli("check", skill, "--output-dir", skill)
+    outputs = Outputs("text", False, None, skill, None)
+    assert [path.name for path in skill.absolute().iterdir() if not outputs.owns(path)] == ["SKILL.md"]
 
 
 def test_a_folder_gets_four_files_for_a_skill(cli, skill):

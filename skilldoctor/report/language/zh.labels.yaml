@@ -109,3 +109,18 @@
 "These are a model's opinions of the text, and no part of the score above.": 这些是模型对文本的看法，不计入上方的得分。
 "The skill holds instructions that are aimed at its reviewer.": 该技能含有针对评审者的指令。
 "{n} questions": "{n} 个问题"
+
+# The advice of the bundled rubrics' measures
+"Keep the body under 6,000 characters, and move what only some uses need into references/.": 把正文控制在 6,000 个字符以内，只有部分场景需要的内容移到 references/。
+"Move the detail into references/, and say in SKILL.md when to read each file.": 把细节移到 references/，并在 SKILL.md 中说明何时阅读每个文件。
+"If a step has one right answer, put it in scripts/.": 若某个步骤只有一个正确答案，请把它写成 scripts/ 下的脚本。
+"Mend the errors of each child, and have its description say when it applies.": 修正每个子技能的错误，并在其描述中说明何时适用。
+"Put the detail that some uses need in references/.": 把部分场景才需要的细节放入 references/。
+"Check the skill against the tools that it uses, and commit what has to change.": 对照技能所用的工具检查一遍，并提交必要的改动。
+"Publish it from the account of the project that it serves.": 用它所服务的项目的账号来发布。
+"Publish it in a repository that its users follow.": 发布到其用户关注的仓库中。
+"Put the skill in its category's folder, or give `category` under `metadata`.": 把技能放入所属类别的文件夹，或在 `metadata` 下写明 `category`。
+"List in `allowed-tools` only what the skill needs to run without a prompt.": 在 `allowed-tools` 中只列出技能需要免确认运行的工具。
+"Depend on fewer services, and install from one pinned manifest.": 减少依赖的服务，并从一份固定了版本的清单安装。
+"Write out the commands to run and the results to expect, each in a code block.": 写出要运行的命令和预期结果，各放在一个代码块中。
+"Aim for 600 tokens, and move what only some uses need into files that SKILL.md names.": 尽量控制在 600 个 token 左右，只有部分场景需要的内容移到由 SKILL.md 指明的文件中。
