@@ -58,9 +58,9 @@ pillars:
     title_zh: 工具使用
     max: 15
     checks:
-      - {id: tools.runnable, title: Its commands can run, title_zh: 命令可运行, weight: 7,
-         rules: [missing-file, script-syntax, script-not-executable, script-line-endings, script-does-nothing,
-                 undeclared-dependency, undeclared-permission, invalid-data-file, unlabelled-command]}
+      - {id: tools.runnable, title: Its files are there and work, title_zh: 文件齐全可用, weight: 7,
+         rules: [missing-file, broken-link, script-syntax, script-not-executable, script-line-endings,
+                 script-does-nothing, undeclared-dependency, undeclared-permission, invalid-data-file, unlabelled-command]}
       - {id: tools.arguments, title: Arguments are explained, title_zh: 参数有说明, weight: 5, absence: true,
          ask: "Is it free of tool calls whose arguments, defaults or results the agent would have to guess?"}
       - {id: tools.tidy, title: Leaves nothing behind, title_zh: 不留残余, weight: 3, absence: true,

@@ -147,10 +147,10 @@ pillars:
         title: Scripts and files
         title_zh: 脚本与文件
         checks:
-          - {id: rel.script_fallback.has_scripts, title: Exact steps are scripted, title_zh: 确定性步骤有脚本, weight: 2,
+          - {id: rel.script_fallback.has_scripts, title: Exact steps are scripted, title_zh: 确定性步骤有脚本, weight: 1,
              applies_to: [atomic, composite], measure: scripts, rules: [embedded-script, script-does-nothing],
              help: "If a step has one right answer, put it in scripts/."}
-          - {id: rel.script_fallback.files_work, title: Its files are there and work, title_zh: 文件齐全可用, weight: 2,
+          - {id: rel.script_fallback.files_work, title: Its files are there and work, title_zh: 文件齐全可用, weight: 3,
              themes: [files]}
       - id: rel.output_validation
         title: Output

@@ -97,10 +97,11 @@ pillars:
          rules: {script-does-nothing: 1, script-syntax: 1, script-not-executable: 0.5, undeclared-dependency: 0.5},
          help: "If a step has one right answer, put it in scripts/."}
       - {id: depth.written_out, title: Commands and code, title_zh: 命令与代码, weight: 7, measure: code_blocks,
-         rules: {missing-file: 0.5, script-does-nothing: 0.5, keyword-stuffing: 1},
+         rules: {missing-file: 0.5, broken-link: 0.5, script-does-nothing: 0.5, keyword-stuffing: 1},
          help: "Write out the commands to run and the results to expect, each in a code block."}
-      - {id: depth.definite, title: Nothing left vague, title_zh: 不含糊, weight: 3,
-         rules: {vague-wording: 0.3, vague-description: 0.5, leftover-placeholder: 0.5, keyword-stuffing: 1}}
+      - {id: depth.definite, title: Nothing left to guess, title_zh: 无需猜测, weight: 3,
+         rules: {vague-wording: 0.3, vague-description: 0.5, leftover-placeholder: 0.5, keyword-stuffing: 1,
+                 broken-link: 1}}
       - {id: depth.actionability, title: Actionability, title_zh: 可执行性, weight: 3,
          ask: "Could an agent do the task from these commands, scripts and endpoints, without guessing at any?"}
       - {id: depth.specificity, title: Specificity, title_zh: 具体程度, weight: 7,

@@ -10,6 +10,7 @@ import msgspec
 
 from skilldoctor.cli import exits, options, output
 from skilldoctor.cli.spending import Spending, model_options
+from skilldoctor.text import decode_saved
 from skilldoctor.errors import UserError, describe
 from skilldoctor.report import documents
 from skilldoctor.report.review import VERIFIED_KEYS, document
@@ -98,7 +99,7 @@ def _read(file: Path) -> str:
                 data = stream.read(limit)
     except OSError as error:
         raise UserError(f"cannot read this file: {describe(error)}", file) from error
-    return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
+    return decode_saved(data, "replace")
 
 
 def _verified(skill: Skill, file: Path, rubric: str | None, domain: str | None) -> Verification:
@@ -126,7 +127,7 @@ def _tell(result: Verification, *, as_json: bool) -> int:
     elif review := result.review:
         card = review.card
         output.say(f"Verified: {card.score} {card.grade} under the {card.rubric} rubric, for exactly these files.")
-        output.say(f"{review.counted} of {len(review.judgements)} answers counted, from {review.answered_by}.")
+        output.say(f"{review.tally}.")
     else:
         output.say(f"Not verified: {'; '.join(result.problems)}.")
     return exits.GATE_FAILED if result.problems else exits.DONE

@@ -24,6 +24,8 @@ class Certificate(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fiel
     tool: str
     issued: str
     answered_by: str
+    supplied: bool
+    """The answers were handed in, so only the user's word says who wrote them."""
     complete: bool
     """Every question has an answer that counted."""
     skill: str

@@ -21,7 +21,7 @@ from skilldoctor.scoring.facts import Facts
 from skilldoctor.scoring.rubric import Rubric
 from skilldoctor.scoring.scorecard import Scorecard, score
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.text import one_line, printable, shorten
+from skilldoctor.text import one_line, plural, printable, shorten
 
 AIMED_AT_JUDGE = "reviewer-manipulation"
 
@@ -42,6 +42,11 @@ class Review:
         return self.certificate.answered_by
 
     @property
+    def tally(self) -> str:
+        handed_in = ", by the user's word" * self.certificate.supplied
+        return f"{self.counted} of {plural(len(self.judgements), 'answer')} counted, from {self.answered_by}{handed_in}"
+
+    @property
     def counted(self) -> int:
         return sum(each.standing is Standing.COUNTED for each in self.judgements)
 
@@ -50,7 +55,7 @@ class Review:
         return [finding for finding in self.card.findings if finding.rule == AIMED_AT_JUDGE]
 
 
-def merge(brief: Brief, reply: Reply, answered_by: str, facts: Facts) -> Review:
+def merge(brief: Brief, reply: Reply, answered_by: str, facts: Facts, *, supplied: bool) -> Review:
     sources = Sources(brief.skill)
     aimed = _aimed_at_judge(brief.skill, reply, sources)
     tainted = {(finding.file, finding.line or 0) for finding in aimed}
@@ -83,6 +88,7 @@ def merge(brief: Brief, reply: Reply, answered_by: str, facts: Facts) -> Review:
         tool=f"skilldoctor {__version__}",
         issued=datetime.now(UTC).isoformat(timespec="seconds"),
         answered_by=_plain(answered_by),
+        supplied=supplied,
         complete=all(each.standing is Standing.COUNTED for each in judgements),
         skill=_plain(brief.skill.name),
         skill_hash=brief.skill.hash,
@@ -113,7 +119,7 @@ def _aimed_at_judge(skill: Skill, reply: Reply, sources: Sources) -> list[Findin
     for quote in filter(None, (sources.find(text) for text in reply.aimed_at_judge if not is_trivial(text))):
         message = f'The reviewer reports this as aimed at it: "{shorten(quote.text, 80)}"'
         # A model's word alone does not fail the gate.
-        reported = Finding(rule.id, Severity.WARNING, quote.file, quote.line, message, rule.help)
+        reported = Finding(rule.id, Severity.WARNING, quote.file, quote.line, message, rule.help, reason=rule.reason)
         found.setdefault((quote.file, quote.line), reported)
     return list(found.values())
 

@@ -15,7 +15,7 @@ _MIN_LETTERS = 10
 
 _WIDE = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_WIDE}]|[^\W_{_WIDE}]+")
-_GAP = re.compile(r"\.{3,}|…|\[(?:redacted|masked)\]", re.IGNORECASE)
+_GAP = re.compile(r"\.{3,}|…|\*{4,}|\[(?:redacted|masked)\]", re.IGNORECASE)
 _PLACE = re.compile(r"\A\s*(?:[\w./-]+\.\w+(?::\d+|,? line \d+)?|line \d+):\s+", re.IGNORECASE)
 
 

@@ -34,7 +34,7 @@ def verify(
     }
     if problems := tuple(problem for problem, holds in changed.items() if holds):
         return Verification(problems)
-    review = merge(brief, certificate.reply, certificate.answered_by, basis.facts)
+    review = merge(brief, certificate.reply, certificate.answered_by, basis.facts, supplied=certificate.supplied)
     now = review.certificate
     problems = tuple(
         f"the {name.replace('_', ' ')} is {getattr(now, name)} by {now.tool}, not {getattr(certificate, name)}"

@@ -1,7 +1,7 @@
 """What scoring gives, whichever the rubric."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from skilldoctor.checks.finding import Finding, Severity
@@ -125,6 +125,10 @@ class Scorecard:
     package: Package | None = None
     rubric_title: str = ""
     rubric_title_zh: str = ""
+
+    def light(self) -> "Scorecard":
+        """A big library would not fit in memory whole. Reports need only the files that have findings."""
+        return replace(self, skill=self.skill.keeping({finding.file for finding in self.findings}))
 
     def count(self, severity: Severity) -> int:
         return sum(finding.severity is severity for finding in self.findings)

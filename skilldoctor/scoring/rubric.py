@@ -9,6 +9,7 @@ import yaml
 from msgspec.structs import replace
 
 from skilldoctor.checks.finding import Severity
+from skilldoctor.text import decode_saved
 from skilldoctor.errors import UserError
 from skilldoctor.paths import bundled
 from skilldoctor.scoring.nodes import Mistake, child, convert, entries, merged, walk
@@ -95,7 +96,7 @@ def _read(path: Path, extended_by: tuple[Path, ...] = ()) -> _Read:
 
 def _parse(data: bytes, path: Path) -> yaml.MappingNode:
     try:
-        root = compose(data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
+        root = compose(decode_saved(data))
     except UnicodeDecodeError as error:
         raise UserError("this file is not UTF-8 text", path, data.count(b"\n", 0, error.start) + 1) from error
     except YamlError as error:

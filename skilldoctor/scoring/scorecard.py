@@ -49,7 +49,7 @@ def score(
     card = _card(known, rubric, judged, audit(skill, selection), skill_type or _type(skill), answers or {})
     if not children and not rubric.package:
         return card
-    light = tuple(replace(each, skill=each.skill.keeping({f.file for f in each.findings})) for each in children)
+    light = tuple(each.light() for each in children)
     return replace(card, children=light, package=package(card, children, rubric) if rubric.package else None)
 
 
@@ -97,9 +97,9 @@ def _card(
 def _judged(rubric: Rubric, only: Sequence[str]) -> tuple[Pillar, ...]:
     known = [pillar.id for pillar in rubric.pillars]
     for name in only:
-        if name not in known:
+        if name.lower() not in map(str.lower, known):
             raise UserError(f"the {rubric.id} rubric has no pillar named {name}. Choose from: {', '.join(known)}")
-    return tuple(pillar for pillar in rubric.pillars if not only or pillar.id in only)
+    return tuple(pillar for pillar in rubric.pillars if not only or pillar.id.lower() in map(str.lower, only))
 
 
 def _selection(selection: Selection, rubric: Rubric, judged: Sequence[Pillar], *, narrowed: bool) -> Selection:

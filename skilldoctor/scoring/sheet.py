@@ -91,7 +91,7 @@ class Sheet:
         return CheckScore(check.id, check.title, check.title_zh, kind, check.weight, self.share(check), note)
 
     def _measured_whole(self, pillar: Pillar) -> float | None:
-        return self.verdicts.get(pillar.id, _UNASKED).share
+        return self.verdicts[pillar.id].share if pillar.measure else None
 
     def _in_themes(self, themes: Collection[str]) -> list[str]:
         rules = skill_rules()

@@ -14,7 +14,7 @@ def reweighted(rubric: Rubric, weights: Mapping[str, float]) -> Rubric:
         pillar for pillar in pillars if pillar.max and (pillar.themes or pillar.measure or any(pillar.all_checks()))
     ]
     total = sum(pillar.max for pillar in kept if not pillar.bonus)
-    scaled = (pillar if pillar.bonus else replace(pillar, max=round(100 * pillar.max / total, 2)) for pillar in kept)
+    scaled = (p if p.bonus else replace(p, max=max(0.1, round(100 * p.max / total, 1))) for p in kept)
     return replace(rubric, pillars=tuple(scaled), weights={})
 
 

@@ -26,7 +26,7 @@ from skilldoctor.store.shelf import Shelf
 from skilldoctor.workspace.facts import facts_for
 from skilldoctor.workspace.jobs import Job
 from skilldoctor.workspace.market import similar_projects
-from skilldoctor.workspace.scan import selection_of
+from skilldoctor.workspace.checking import selection_of
 from skilldoctor.workspace.settings import Settings
 
 __all__ = ["Review", "ReviewChoice", "domains", "export_prompt", "last_review", "review_from_answers", "review_job"]
@@ -84,7 +84,7 @@ def question_ids(skill: Skill, choice: ReviewChoice, settings: Settings) -> list
 def review_from_answers(skill: Skill, choice: ReviewChoice, settings: Settings, text: str, answered_by: str) -> Review:
     """Nothing shows who wrote a pasted reply, and the certificate says so."""
     brief = _brief(skill, choice, settings)
-    return _finish(brief, text, f"{answered_by} (supplied by the user)", _market(brief), Bill())
+    return _finish(brief, text, answered_by, _market(brief), Bill())
 
 
 def last_review(skill: Skill, rubric: str) -> Review | None:
@@ -107,7 +107,7 @@ def _market(brief: Brief) -> Market | None:
 def _finish(brief: Brief, text: str, answered_by: str, market: Market | None, bill: Bill) -> Review:
     reply = read_reply(text, brief.questions, brief.choice.lang)
     facts = facts_for(brief.skill, brief.rubric, online=brief.choice.market)
-    review = replace(merge(brief, reply, answered_by, facts), market=market, bill=bill)
+    review = replace(merge(brief, reply, answered_by, facts, supplied=bill.model is None), market=market, bill=bill)
     with contextlib.suppress(UserError):  # It may have been paid for, and is worth showing even if it cannot be kept.
         _REVIEWS.put(f"{brief.skill.hash} {brief.rubric.hash}", _Kept(brief.choice, review.certificate, market, bill))
     return review

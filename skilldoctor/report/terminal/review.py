@@ -12,7 +12,7 @@ from skilldoctor.review.market import Market
 from skilldoctor.review.merge import Review
 from skilldoctor.review.overlay import Overlay
 from skilldoctor.scoring.results import Scorecard, Status
-from skilldoctor.text import in_words, plural, shorten
+from skilldoctor.text import in_words, shorten
 
 
 def review(result: Review) -> RenderableType:
@@ -20,7 +20,7 @@ def review(result: Review) -> RenderableType:
     rows: list[RenderableType] = [
         line((card.skill.name, "bold"), "  ", scores.grade(card), (f"  {card.rubric} rubric, reviewed", QUIET)),
         *filter(None, [scores.cap(card)]),
-        line(f"{result.counted} of {plural(len(result.judgements), 'answer')} counted, from {result.answered_by}"),
+        line(result.tally),
         BLANK,
         scores.pillars(card),
         BLANK,
