@@ -158,6 +158,8 @@ def test_an_instruction_or_a_remark_is_no_summary(opening):
         ("Scan your pantry and suggest a meal plan.", "Scans the pantry and suggests a meal plan."),
         ("You are a cook who plans cheap weekly family meals.", "Plans cheap weekly family meals."),
         ("You are an expert in cheap weekly family meals.", "Specializes in cheap weekly family meals."),
+        ("You are planning a week of family meals.", "Helps with planning a week of family meals."),
+        ("Go from a pantry list to a meal plan.", "Goes from a pantry list to a meal plan."),
         ("To plan cheap weekly family meals, follow these steps:", "Plans cheap weekly family meals."),
         ("> Complete reference for cheap family meals.", "Complete reference for cheap family meals."),
         ("Plan meals to save money and cut waste.", "Plan meals to save money and cut waste."),

@@ -137,7 +137,7 @@ def _has_main_verb(phrase: list[str]) -> bool:
 
 def with_s(word: str) -> str:
     """A noun in the plural, or a verb in the third person."""
-    ending = "es" if re.search("(?:[sxz]|[cs]h|[dg]o)$", word) else "s"
+    ending = "es" if re.search("(?:[sxz]|[cs]h|[DdGg]o)$", word) else "s"
     return re.sub("(?<=[^aeiou])y$", "ie", word) + ending
 
 

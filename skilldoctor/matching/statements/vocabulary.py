@@ -79,7 +79,7 @@ new old full good bad best better clean clear quick fast slow deep simple comple
 one two three four five six single multiple several other same own current recent existing missing whole entire first
 next last latest main real right wrong ready complete modern robust secure custom weak strong raw more most just only
 key core common open plain explicit concrete standalone relevant fuzzy vague rough safe free public private remote
-senior effective accurate concise compact durable stale
+senior effective accurate concise compact durable stale smart
 """)
 """Those that no ending gives away."""
 

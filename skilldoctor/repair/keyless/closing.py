@@ -35,7 +35,9 @@ def close(fragment: str, skill: Skill, language: Language) -> str:
 
 def _close_without_grammar(fragment: str, language: Language) -> str:
     """Only a text with no sign of a cut. The bare start of a "use when" is worth nothing."""
-    is_cut = not prose.is_balanced(fragment) or re.search(r"(?: [^\W\d]{1,3}|[—–,;:，、；：/-])$", fragment)
+    is_cut = not prose.is_balanced(fragment) or re.search(
+        r"(?: [^\W\d]{1,3}|[—–,;:，、；：/-]|[的和与のをと의을를와고])$", fragment
+    )
     least = 2 * FEW_WORDS if says_when(fragment) else 3
     return prose.stop(fragment, language) if not is_cut and prose.length(fragment) >= least else ""
 

@@ -65,7 +65,7 @@ def lift(statement: Statement, skill: Skill, language: Language) -> Item | None:
     gist = prose.lower_first(_ADVICE.sub("", gist), skill)
     if _INSTRUCTION.match(gist) or _SHORTHAND.search(gist) or len(gist.split()) < 2:
         return None
-    if _is_conditional(gist):
+    if _runs_on(gist):
         return None
     if statement.kind is Kind.USE and _is_label(gist, statement.text):
         return None
@@ -75,11 +75,11 @@ def lift(statement: Statement, skill: Skill, language: Language) -> Item | None:
     return Item(*framed, statement.source)
 
 
-def _is_conditional(gist: str) -> bool:
-    """ "The user names no model, take the default": a rule for the agent, and no list."""
-    _, comma, rest = gist.rpartition(", ")
-    is_sentence = english.is_verb(rest) or form_of(rest) in (Form.ACTION, Form.CLAUSE)
-    return bool(comma) and is_sentence and not re.search(r"\b(?:and|or)\b", rest)
+def _runs_on(gist: str) -> bool:
+    """A comma that is part of no list: "the user names no model, take the default"."""
+    return ", " in gist.partition('"')[0] and not re.search(
+        r", (?:.*\b)?(?:and|or|not|but|with|before|after|especially)\b", gist
+    )
 
 
 def _is_label(gist: str, line: str) -> bool:

@@ -67,7 +67,7 @@ def _adds_to(summary: str, own: list[str], whole: list[str]) -> bool:
 def _earns_place(fragment: str, summary: str, skill: Skill) -> bool:
     """It names the skill's subject where the summary does not, or is mostly news."""
     own, its = set(stems(fragment)), set(stems(summary))
-    if stems(fragment)[:1] == stems(summary)[:1]:
+    if own.issuperset(stems(summary)[:1]):
         return False
     names_it = len(own - its) >= 2 and not (own - its).isdisjoint(stems(skill.name))
     return names_it or len(own - its) >= max(_NEW_WORDS, 2 * len(own & its))

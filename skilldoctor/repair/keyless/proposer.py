@@ -109,6 +109,9 @@ def _own_triggers(
     # A bare noun phrase is the least sure to read well, so it stands only where the author mostly writes those.
     if 2 * sum(item.frame == "for" for item in stated) < len(stated):
         stated = [item for item in stated if item.frame != "for"]
+    # One item of a longer list would make the skill seem narrower than it is.
+    if needed and len(stated) == 1 and stated[0].frame == "for" and len(find_statements(skill, Kind.USE)) > 2:
+        stated = []
     uses = _choose(stated, opening, misses, _room(opening, 160, 330), needed=needed)
     told = _told(opening, uses)
     quoted = _lifted(skill, Kind.EXAMPLE, language)
@@ -202,7 +205,7 @@ def _write(opening: str, addition: _Addition, language: Language) -> str:
 
 def _names_subject(text: str, skill: Skill) -> bool:
     """ "Use when it is failing" could be any skill's."""
-    subject = set(stems(f"{skill.name} {title_of(skill)} {skill.description}")) - {"user"}
+    subject = set(stems(f"{skill.name} {title_of(skill)} {skill.description}")) - {"skill", "user"}
     return not subject.isdisjoint(stems(text))
 
 

@@ -19,7 +19,8 @@ _FEWEST_WORDS = 5
 # A subject that names the skill, or the agent in its role. What follows says what the skill does.
 _SUBJECT = re.compile(
     r"(?:(?:this|the) (?:[\w-]+ )?(?:skill|command|workflow|guide|reference|tool) (?=\w+s\b)(?:is (?=(?:an?|the) ))?"
-    r"|it (?=covers\b)|your (?:role|job|task|goal|mission) is to |(?:goal|purpose|objective|mission): (?:to )?"
+    r"|it (?=(?:covers|helps)\b)|your (?:role|job|task|goal|mission) is to "
+    r"|(?:goal|purpose|objective|mission): (?:to )?"
     r"|you are [^,.]{1,60}? (?:who|that) (?=\w+s\b)|an? [\w -]{1,30} skill: (?=\w+s\b)"
     r"|you (?=(?:help|analy[sz]e|write|create|review|produce|turn|generate|run|audit|build|design|guide)\b)"
     r"|(?:follow|use) this (?:workflow|guide) to |to (?=[^,]+, (?:follow|use this skill)\b)"
@@ -35,12 +36,16 @@ _NOT_A_SUMMARY = re.compile(
     r"|depends|exists|lives|complements|replaces|conforms|expects|relies|runs? (?:on|in|as))\b"
     r"|.*\b(?:you|your|me|we|our|must|this skill|the user's request|is not|are not|siblings?)\b"
     r"|.*\b(?:the user says|(?:through|with|from|on|in|of|whether|makes) (?:that|those)|that same)\b"
-    r"|.*\b(?:otherwise|means)\b"
+    r"|.*\b(?:otherwise|means|instead$|next (?:and \w+ )?step)\b"
     r"|\w+ this\b|.* (?-i:[A-Z])$|.*\?$|[\"“]|.{0,25}, not |.*[你您]|不要|默认|先|只",
     re.IGNORECASE,
 )
 _DEFINITION = re.compile(r"(?P<term>An? [^,.]{3,50}?) (?:is (?P<meaning>(?:an?|the) .*)|[a-z]+s (?:an?|the|\w+) .*)")
 _EXPERT = re.compile(r"You are an? [^,.]{0,60}?\b(?:expert|specialist|speciali[sz]ing) in ")
+_AT_WORK = re.compile(
+    r"You are (?:(?:perform|conduct)ing (?=an? )"
+    r"|(?!(?:act|operat|work|runn|go|help|be)ing)(?=[a-z]+ing (?:an?|the|or|and|up|down) ))"
+)
 
 
 @dataclass(frozen=True)
@@ -62,6 +67,7 @@ def _in_opening(skill: Skill, language: Language, subject: set[str]) -> Iterator
     lines: set[int] = set()
     for statement in find_statements(skill, Kind.SUMMARY):
         sentence = _EXPERT.sub("This skill specializes in ", statement.text)
+        sentence = _AT_WORK.sub("This skill helps with ", sentence)
         lead = _SUBJECT.match(sentence)
         first_of_all, first_of_paragraph = not lines, statement.line not in lines
         lines.add(statement.line)
@@ -70,8 +76,7 @@ def _in_opening(skill: Skill, language: Language, subject: set[str]) -> Iterator
         text = _shorten(sentence[lead.end() if lead else 0 :], skill)
         if text is None or _NOT_A_SUMMARY.match(text) or prose.length(text) < 4:
             continue
-        form, shared = form_of(text), len(topic & set(stems(text)))
-        names_it = not subject.isdisjoint(stems(text))
+        form, shared, names_it = form_of(text), _in_common(text, topic), _in_common(text, subject) > 0
         if language is not ENGLISH:
             fits = first_of_all or shared >= 2
         elif (definition := _DEFINITION.match(text)) and _is_about(definition["term"], subject):
@@ -85,6 +90,11 @@ def _in_opening(skill: Skill, language: Language, subject: set[str]) -> Iterator
             fits = (leads or shared > 0) and form is not Form.DOING and not text.startswith("The ")
         if fits:
             yield Summary(text, statement.source)
+
+
+def _in_common(text: str, others: set[str]) -> int:
+    """By the starts of the words, so that "verification" meets "verify"."""
+    return len({stem[:5] for stem in stems(text)} & {stem[:5] for stem in others})
 
 
 def _extends(text: str, description: str) -> bool:

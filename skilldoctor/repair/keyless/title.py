@@ -23,7 +23,7 @@ def title_of(skill: Skill) -> str:
 def title_sentence(skill: Skill) -> str | None:
     """ "Cover Letter Writer" as "writes cover letters". The title must be about what the name is about."""
     title = re.sub(r" ?\([^)]*\)", "", title_of(skill))
-    if set(stems(title)).isdisjoint(set(stems(skill.name)) - {"skill"}):
+    if set(stems(title_of(skill))).isdisjoint(set(stems(skill.name)) - {"skill"}):
         return None
     parts = (_KIND_OF_TEXT.sub("", part) for part in re.split(r": | [—–-] ", title))
     found = (_sentence(_as_prose(part, skill), skill) for part in parts if _PLAIN_WORDS.fullmatch(part))
