@@ -15,7 +15,7 @@ from skilldoctor.errors import UserError, describe
 SUFFIXES = (".zip", ".skill")
 MAX_ENTRIES = 20_000
 MAX_UNPACKED_BYTES = 200_000_000
-MAX_INDEX_BYTES = 4_000_000
+MAX_INDEX_BYTES = 3_000_000
 MAX_DEPTH = 64
 
 _LONGEST_LINK = 4096

@@ -15,7 +15,7 @@ from skilldoctor.backends.budget import DEFAULT_MAX_COST
 from skilldoctor.errors import UserError
 from skilldoctor.paths import config_folder
 from skilldoctor.skill.load import read_regular
-from skilldoctor.text import shorten
+from skilldoctor.text import decode_saved, shorten
 
 SETTINGS_FILE = "skilldoctor.toml"
 MAX_BYTES = 100_000
@@ -69,7 +69,7 @@ def checked(key: str, value: Any) -> Any:
     if key in _LISTS and isinstance(value, str):
         value = [value] if key in ("specs", "allow_tools") else value.replace(",", " ").split()
     try:
-        return getattr(msgspec.convert({key: _lowered(value) if key in _WORDS else value}, Settings), key)
+        return getattr(msgspec.convert({key: _lowered(value) if key in _WORDS else value}, Settings, strict=False), key)
     except msgspec.ValidationError as error:
         if key == "schema":
             raise UserError("a newer skilldoctor is needed: this one reads only `schema = 1`") from error
@@ -114,7 +114,7 @@ def _read(file: Path) -> Mapping[str, Any]:
 @lru_cache(maxsize=64)
 def _parse(data: bytes, file: Path) -> Mapping[str, Any]:
     try:
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        text = decode_saved(data)
         # The parser's cost grows with the square of a dotted key's length.
         if any(line.count(".") > MAX_DOTS for line in text.split("\n")):
             raise UserError(f"a line has more than {MAX_DOTS} dots, which is the limit", file)

@@ -31,8 +31,9 @@ def test_a_project_may_lower_a_cap_and_can_grant_nothing(tmp_path, caplog):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_settings_as_people_type_them(tmp_path, encoding):
-    write(tmp_path, 'Fail-On = "Warning"\r\nhost = "codex, cursor"\r\nignore = "near-copy"\r\n', encoding)
+    write(tmp_path, 'Fail-On = "Warning"\r\nhost = "codex, cursor"\r\nignore = "near-copy"\r\nruns = "2"', encoding)
     settings = load_settings(tmp_path)
+    assert settings.runs == 2
     assert (settings.fail_on, settings.hosts, settings.ignore) == ("warning", ("codex", "cursor"), ("near-copy",))
 
 

@@ -237,3 +237,8 @@ def test_changed_files_lead_to_their_skills(check):
 def test_a_repository_that_is_one_skill_owns_every_changed_file(check, monkeypatch):
     monkeypatch.chdir(skill(Path(), "one"))
     assert names(check("--changed", "scripts/run.py")) == ["one"]
+
+
+def test_a_very_long_toml_key_in_a_download_never_reaches_the_parser(check, monkeypatch):
+    monkeypatch.setattr("tomllib.loads", pytest.fail)
+    assert check(archive(Path("kit.zip"), {"SKILL.md": source("one"), "data.toml": "a." * 1000 + "a = 1"})).code == 0

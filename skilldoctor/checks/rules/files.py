@@ -17,6 +17,7 @@ from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
 from skilldoctor.skill.spans import Span
 from skilldoctor.text import in_words, plural
 
+_MOST_DOTS = 200
 _LINKED = example("Before changing the salt, read [the limits](references/salt.md).")
 _FOR_PEOPLE = re.compile(r"readme|changelog|license|notice|contributing|sources?\.|credits|attribution|^[_.]", re.I)
 _MOJIBAKE = re.compile("â€[™œ“”˜\x9d¦]|Ã[©¨¤¶¼±§£¡³º]")
@@ -154,6 +155,9 @@ def invalid_data_file(skill: Skill) -> Iterator[Hit]:
         text = file.text.removeprefix("\ufeff").strip() if len(file.data) <= MAX_PARSED_BYTES else ""
         # Comments, slots and one value to a line mark a dialect that some other program reads.
         if not text or re.search(r"(?m)(?:^|\s)/[/*]|\{\{|\$\{|\A\{.*\}\r?\n\{", text):
+            continue
+        # The TOML parser's cost grows with the square of a dotted key's length.
+        if file.suffix == ".toml" and any(line.count(".") > _MOST_DOTS for line in file.lines):
             continue
         try:
             (json.loads if file.suffix == ".json" else tomllib.loads)(file.text.removeprefix("\ufeff"))

@@ -183,26 +183,33 @@ def competing_descriptions(skills: Sequence[Skill]) -> Iterator[Hit]:
     told: set[tuple[str, ...]] = set()
     for group in _groups(_in_folders(editions(skills)), _shelf):
         for first, second, likeness in _closest_pairs(group) if len(group) > 1 else ():
-            if (pair := (first.name, second.name, first.description, second.description)) not in told:
-                told.add(pair)  # Once, however many hosts have a mirror of the two.
-                share = likeness if _words(first.description) == _words(second.description) else min(likeness, 0.99)
-                message = f"The descriptions of {first.name} and {second.name} are {share:.0%} alike"
-                same = likeness >= SAME_PITCH and not _told_apart(first, second)
-                yield _about([first, second], message, None if same else Severity.NOTE)
+            differing, named = _differences(first, second)
+            # Siblings made from one template differ in just what their names say, and the model can see that.
+            siblings = named and 2 * named >= differing
+            if siblings or (pair := (first.name, second.name, first.description, second.description)) in told:
+                continue
+            told.add(pair)  # Once, however many hosts have a mirror of the two.
+            share = min(likeness, 0.99) if differing else likeness
+            message = f"The descriptions of {first.name} and {second.name} are {share:.0%} alike"
+            same = likeness >= SAME_PITCH and not named and differing <= _words(first.description).total() / 4
+            yield _about([first, second], message, None if same else Severity.NOTE)
 
 
 def _words(text: str) -> Counter[str]:
     return Counter(_WORD.findall(text.lower()))
 
 
-def _told_apart(first: Skill, second: Skill) -> bool:
-    """Siblings such as `reply` and `reply-all` differ in one small word, and their names point to it."""
+def _differences(first: Skill, second: Skill) -> tuple[int, int]:
+    """How many words are in only one of the descriptions, and how many of those are in only one of the names."""
     one, other = _words(first.description), _words(second.description)
     differing = (one - other) + (other - one)
-    named = any(
-        (word[:_STEM] in first.name.lower()) != (word[:_STEM] in second.name.lower()) for word in differing if word[2:]
-    )
-    return named or differing.total() > (one | other).total() / 4
+    named = (count for word, count in differing.items() if _in_name(word, first) != _in_name(word, second))
+    return differing.total(), sum(named)
+
+
+def _in_name(word: str, skill: Skill) -> bool:
+    """A name may run words together, as `googledrive` does, or give one another ending."""
+    return word[:_STEM] in skill.name.lower() if len(word) > 2 else word in _words(skill.name)
 
 
 def _names(skill: Skill, other: Skill) -> bool:

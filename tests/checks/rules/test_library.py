@@ -72,6 +72,7 @@ def test_a_loose_file_beside_its_folder(alarms):
     [
         ("answer", "to a message", 1),
         ("reply-all", "all to a message", 0),
+        ("reply-io", "to a message in IO", 0),
         ("answerbot", "to a message with a bot", 0),
     ],
 )
