@@ -34,6 +34,18 @@ def write_atomically(path: Path, data: bytes, *, follow_links: bool = True, like
     return target
 
 
+def save_text(path: Path, text: str) -> None:
+    """Write a file that the user asked for, and the folders above it."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.exists() and not path.is_file():
+            path.write_text(text, encoding="utf-8")  # A pipe or a device must not be replaced.
+        else:
+            write_atomically(path, text.encode("utf-8", "replace"))
+    except OSError as error:
+        raise UserError(f"cannot write this file: {describe(error)}", path) from error
+
+
 def clear_leftovers(path: Path) -> None:
     """Remove what a killed writer left beside this file. Only for a caller that holds the lock on it."""
     target = Path(os.path.realpath(path))

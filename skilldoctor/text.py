@@ -15,6 +15,11 @@ def printable(text: str) -> str:
     return _UNSAFE.sub("\ufffd", text.replace("\r\n", "\n"))
 
 
+def decode_saved(data: bytes, errors: str = "strict") -> str:
+    """A file as editors and shells save it: UTF-8 with a BOM or without, or UTF-16 with one."""
+    return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", errors)
+
+
 def one_line(text: str) -> str:
     return " ".join(text.split())
 

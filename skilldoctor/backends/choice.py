@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from skilldoctor.backends.base import Backend
 from skilldoctor.backends.budget import DEFAULT_MAX_COST, Budget
 from skilldoctor.errors import UserError
 from skilldoctor.progress import Listener, Progress
+
+if TYPE_CHECKING:
+    from skilldoctor.backends.base import Backend
 
 AUTO, LOCAL = "auto", "local"
 
@@ -21,7 +24,7 @@ class Choice:
     max_calls: int | None = None
 
 
-def _anthropic(choice: Choice, budget: Budget, listen: Listener) -> Backend:
+def _anthropic(choice: Choice, budget: Budget, listen: Listener) -> "Backend":
     from skilldoctor.backends.anthropic import AnthropicBackend
 
     return AnthropicBackend(
@@ -29,13 +32,13 @@ def _anthropic(choice: Choice, budget: Budget, listen: Listener) -> Backend:
     )
 
 
-def _claude_code(choice: Choice, budget: Budget, _: Listener) -> Backend:
+def _claude_code(choice: Choice, budget: Budget, _: Listener) -> "Backend":
     from skilldoctor.backends.claude_code import ClaudeCodeBackend
 
     return ClaudeCodeBackend(budget, choice.model)
 
 
-_MAKERS: dict[str, Callable[[Choice, Budget, Listener], Backend]] = {
+_MAKERS: dict[str, Callable[[Choice, Budget, Listener], "Backend"]] = {
     "anthropic": _anthropic,
     "claude-code": _claude_code,
 }
@@ -54,7 +57,7 @@ def resolve(choice: Choice) -> str:
     return "claude-code" if is_installed() else LOCAL
 
 
-def open_backend(choice: Choice, listen: Listener) -> Backend | None:
+def open_backend(choice: Choice, listen: Listener) -> "Backend | None":
     """None is the local judge, which calls no model."""
     name = resolve(choice)
     if choice.batch and name != "anthropic":

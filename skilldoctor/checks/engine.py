@@ -79,7 +79,16 @@ def _findings(rule: Rule[Subject], hits: Iterable[Hit], file: str, selection: Se
             message = f"{message.removesuffix('.')}. {verb} {in_words([hosts()[id].title for id in broken], 9)}"
         advice = redact(hit.help) if hit.help else rule.help
         yield Finding(
-            rule.id, severity, hit.file or file, hit.line, redact(message), advice, broken, hit.columns, hit.skills
+            rule.id,
+            severity,
+            hit.file or file,
+            hit.line,
+            redact(message),
+            advice,
+            broken,
+            hit.columns,
+            hit.skills,
+            rule.reason,
         )
 
 

@@ -47,6 +47,8 @@ class Finding:
     hosts: tuple[str, ...] = ()
     columns: tuple[int, int] | None = None
     skills: tuple[Path, ...] = ()
+    reason: str = ""
+    """Why such a fault matters."""
 
     @property
     def place(self) -> str:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +11,7 @@ import click
 from skilldoctor.backends.choice import BACKENDS
 from skilldoctor.cli import options
 from skilldoctor.errors import UserError
-from skilldoctor.hosts.installed import Installation
-from skilldoctor.skill.discovery import find_skills
-from skilldoctor.workspace.settings import Flags
+from skilldoctor.workspace.headstart import Headstart
 
 
 @click.command("app", epilog=options.examples("my-skill", "~/.claude/skills", "app skills/ --backend local"))
@@ -32,19 +30,23 @@ def command(path: Path | None, **flags: Any) -> None:
     open_app([path] if path else _default_roots(), flags)
 
 
-def open_app(roots: Sequence[Path], flags: Flags) -> None:
+def open_app(roots: Sequence[Path], flags: Mapping[str, Any]) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise UserError("the app needs a terminal. `skilldoctor check` prints the same scores and findings")
+    headstart = Headstart(roots, flags)
     from skilldoctor.tui.app import DoctorApp
     from skilldoctor.workspace.workspace import Workspace
 
-    app = DoctorApp(Workspace(roots, flags))
+    app = DoctorApp(Workspace(roots, flags, headstart))
     app.run()
     if app.return_code:
         raise click.exceptions.Exit(2)
 
 
 def _default_roots() -> list[Path]:
+    from skilldoctor.hosts.installed import Installation
+    from skilldoctor.skill.discovery import find_skills
+
     here = Path.cwd()
     # A home folder is too big to search, and its skills are the installed ones.
     if here not in (Path.home(), Path(here.anchor)) and find_skills(here):

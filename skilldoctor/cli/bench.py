@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from skilldoctor.atomic import save_text
 from skilldoctor.cli import exits, options, output
 from skilldoctor.cli.options import Command
 from skilldoctor.cli.spending import Spending, model_options
@@ -165,7 +166,7 @@ def _deliver(result: BenchResult, form: str, to: Path | None, answers: bool) -> 
         return
     text = bench_page.page(result) if form == "html" else documents.dumps(bench.document(result))
     if to:
-        output.save(to, text)
+        save_text(to, text)
         output.tell(f"Wrote {brief(to)}.")
     else:
         output.write(text)

@@ -1,5 +1,6 @@
 """Finding the command, and turning whatever ends it into a message and an exit code."""
 
+import gc
 import importlib
 import io
 import logging
@@ -75,6 +76,9 @@ def skilldoctor() -> None:
 
 
 def main(args: Sequence[str] | None = None) -> NoReturn:
+    # Nearly all that we allocate stays in use. Searching it for cycles as often as Python would slows the start by a
+    # sixth, and stalls the screen.
+    gc.set_threshold(100_000, 20, 50)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
@@ -82,7 +86,9 @@ def main(args: Sequence[str] | None = None) -> NoReturn:
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), _interrupt)
-    sys.exit(run(args))
+    code = run(args)
+    gc.freeze()
+    sys.exit(code)
 
 
 def run(args: Sequence[str] | None = None) -> int:

@@ -9,8 +9,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
-from skilldoctor.atomic import write_atomically
-from skilldoctor.errors import UserError, describe
 from skilldoctor.paths import brief
 from skilldoctor.progress import Listener, Progress, unheard
 from skilldoctor.report.safe import safe
@@ -62,17 +60,6 @@ def say(message: str) -> None:
 
 def tell(message: str) -> None:
     print(_inert(safe(message)), file=sys.stderr, flush=True)
-
-
-def save(path: Path, text: str) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if path.exists() and not path.is_file():
-            path.write_text(text, encoding="utf-8")  # A pipe or a device must not be replaced.
-        else:
-            write_atomically(path, text.encode("utf-8", "replace"))
-    except OSError as error:
-        raise UserError(f"cannot write this file: {describe(error)}", path) from error
 
 
 def argument(path: Path) -> str:

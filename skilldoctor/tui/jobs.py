@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, TypeVar
 
 from rich.console import RenderableType
+from textual.screen import Screen
 
 from skilldoctor.errors import UserError
 from skilldoctor.progress import Listener, Progress
@@ -28,9 +29,13 @@ class Run:
         self._loop = asyncio.get_running_loop()
 
     async def ask(self, title: str, body: RenderableType, yes: str) -> None:
-        """A no ends the job."""
-        if not await self.screen.app.push_screen_wait(Confirm(title, body, yes)):
-            raise asyncio.CancelledError
+        await self.answer(Confirm(title, body, yes))
+
+    async def answer(self, dialog: Screen[Result | None]) -> Result:
+        """A no, or no answer, ends the job."""
+        if answer := await self.screen.app.push_screen_wait(dialog):
+            return answer
+        raise asyncio.CancelledError
 
     async def job(self, make: Callable[[], "Job[Result]"], *, agreed: bool = False) -> Result:
         """No money is spent without a confirmed plan. `agreed` is for a budget that was confirmed before."""

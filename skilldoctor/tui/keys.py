@@ -44,7 +44,7 @@ KEYS = {
     "reject": Key("x", "reject", "Reject the proposal", "deciding", _deciding),
     "undo": Key("u", "undo", "Take back the last accept", "deciding", _can_undo),
     "bench": Key("b", "bench", "Run the cases with the skill and without it", "running", _on("bench")),
-    "review": Key("v", "review", "Have a model review the skill", "running", _on("review")),
+    "review": Key("v", "review", "Have a model review the skill", "reviewing", _on("review")),
     "fix": Key("f", "fix", "Find out why it would not fire, and stage a fix", "running", _on()),
     "measure": Key("e", "measure", "Measure triggering, or on the Fix tab the proposal", "running", _on()),
     "open": Key("o", "open", "Open your editor at the selected line", "editing", _on()),

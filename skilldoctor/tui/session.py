@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from skilldoctor.repair.accepting import Preview
     from skilldoctor.repair.loop import Repair
     from skilldoctor.repair.why import Diagnosis
-    from skilldoctor.review import Review
-    from skilldoctor.scoring.scorecard import Scorecard
+    from skilldoctor.review.merge import Review
+    from skilldoctor.scoring.results import Scorecard
     from skilldoctor.workspace.examination import Examination
     from skilldoctor.workspace.settings import Settings
 

@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from skilldoctor.atomic import write_atomically
+from skilldoctor.atomic import save_text
 from skilldoctor.checks.security.redact import redact
-from skilldoctor.errors import UserError, describe
+from skilldoctor.errors import UserError
 from skilldoctor.evals.specs import Spec, render_spec, writable_spec
 from skilldoctor.skill.snapshot import Skill
 
@@ -23,8 +23,4 @@ def draft_text(spec: Spec, model: str | None) -> str:
 def save_draft(path: Path, text: str) -> None:
     if os.path.lexists(path):
         raise UserError("this file exists, and a draft never replaces one", path)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise UserError(f"cannot make this folder: {describe(error)}", path.parent) from error
-    write_atomically(path, text.encode("utf-8", "replace"))
+    save_text(path, text)

@@ -9,7 +9,7 @@ from skilldoctor.errors import UserError
 if TYPE_CHECKING:
     from skilldoctor.checks.finding import Finding
     from skilldoctor.repair.why import Diagnosis
-    from skilldoctor.scoring.scorecard import Scorecard
+    from skilldoctor.scoring.results import Scorecard
     from skilldoctor.workspace.examination import Examination
     from skilldoctor.workspace.history import History
     from skilldoctor.workspace.settings import Settings
@@ -46,9 +46,9 @@ class Failed:
 class Scored:
     path: Path
     card: "Scorecard"
-    settings: "Settings"
-    examination: "Examination | None"
-    """None the first time, when the scores are shown before the judge has loaded."""
+    settings: "Settings | None" = None
+    examination: "Examination | None" = None
+    """None at first, when the scores are shown before the judge has loaded."""
 
 
 @dataclass(frozen=True)

@@ -9,22 +9,19 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from skilldoctor.checks.engine import Audit, Selection, audit, audit_library
+from skilldoctor.checks.engine import Audit, audit, audit_library
 from skilldoctor.checks.finding import Finding, Severity
-from skilldoctor.checks.registry import all_rules
 from skilldoctor.checks.rules.library import Unreadable
 from skilldoctor.errors import UserError
-from skilldoctor.hosts.catalogue import host
 from skilldoctor.matching.fingerprint import fingerprint
 from skilldoctor.progress import Listener, Progress, unheard
-from skilldoctor.scoring.rubric import load_rubric
-from skilldoctor.scoring.scorecard import Scorecard, score
+from skilldoctor.scoring.scorecard import Scorecard
 from skilldoctor.skill.discovery import loose_twin
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
 from skilldoctor.workspace import history
 from skilldoctor.workspace.audit_cache import CachedAudit
-from skilldoctor.workspace.facts import facts_for
+from skilldoctor.workspace.checking import check_skill, selection_of
 from skilldoctor.workspace.settings import Flags, Settings, load_settings
 from skilldoctor.workspace.targets import Target, common_folder
 
@@ -92,18 +89,6 @@ def settings_for(target: Target, flags: Flags) -> Settings:
     return load_settings(None if target.origin else target.path, flags)
 
 
-def selection_of(settings: Settings) -> Selection:
-    if unknown := [name for name in settings.ignore if name not in all_rules()]:
-        raise UserError(f"there is no rule named {unknown[0]} to ignore. `skilldoctor rules` lists them")
-    return Selection(tuple(host(name).id for name in settings.hosts), frozenset(settings.ignore))
-
-
-def check_skill(skill: Skill, settings: Settings, auditor: Callable[[Skill, Selection], Audit] = audit) -> Scorecard:
-    rubric = load_rubric(settings.rubric)
-    selection, facts = selection_of(settings), facts_for(skill, rubric)
-    return score(skill, rubric, selection, settings.only, auditor, skill_type=settings.skill_type, facts=facts)
-
-
 def check_chunk(targets: Sequence[Target], options: ScanOptions) -> list[Result]:
     cache = CachedAudit()
     results: list[Result] = []
@@ -119,7 +104,9 @@ def check_chunk(targets: Sequence[Target], options: ScanOptions) -> list[Result]
 
                 skill = with_advisories(skill)
             settings = settings_for(target, options.flags)
-            results.append(card := lighten(check_skill(skill, settings, cache if options.cache else audit)))
+            card = check_skill(skill, settings, cache if options.cache else audit)
+            card = replace(card, skill=skill.with_facts(fingerprint(skill))).light()
+            results.append(card)
             scored.append((card, settings))
         except UserError as error:
             results.append(_relocated(error, target))
@@ -130,12 +117,6 @@ def check_chunk(targets: Sequence[Target], options: ScanOptions) -> list[Result]
     cache.save()
     history.record(scored)
     return results
-
-
-def lighten(card: Scorecard) -> Scorecard:
-    """A big library would not fit in memory whole. Reports need only the files that have findings."""
-    skill = card.skill.with_facts(fingerprint(card.skill))
-    return replace(card, skill=skill.keeping({finding.file for finding in card.findings}))
 
 
 def _without(skill: Skill, reports: frozenset[str]) -> Skill:

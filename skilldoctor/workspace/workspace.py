@@ -14,21 +14,27 @@ from skilldoctor.skill.discovery import require_skills, whole_skill
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.workspace.events import Event, Explained, Failed, Listed, Scored
+from skilldoctor.workspace.headstart import Headstart
 from skilldoctor.workspace.settings import SETTINGS_FILE, Flags, Settings, load_settings
 from skilldoctor.workspace.survey import Survey
 from skilldoctor.workspace.watcher import Interest, changes, interest_in
 
 if TYPE_CHECKING:
+    from skilldoctor.scoring.results import Scorecard
+    from skilldoctor.workspace.examination import Examination
     from skilldoctor.workspace.subjects import Opener
 
 # An editor that deletes or empties a file before it writes gets this long to finish.
 SETTLE_SECONDS = 0.2
+# New scores get this long to be drawn, before other work competes with the screen.
+DRAW_SECONDS = 0.08
 
 
 class Workspace:
-    def __init__(self, roots: Sequence[Path], flags: Flags | None = None) -> None:
+    def __init__(self, roots: Sequence[Path], flags: Flags | None = None, headstart: Headstart | None = None) -> None:
         self.roots = [whole_skill(Path(os.path.abspath(root))) for root in roots]
         self.flags = dict(flags or {})
+        self._headstart = headstart
         self._paths: tuple[Path, ...] = ()
         self._selected: Path | None = None
         self._emit: Callable[[Event], None] = lambda _: None
@@ -91,6 +97,7 @@ class Workspace:
                 self._moved.clear()
                 self._discover()
             if first:
+                self._show_headstart()
                 self._start_watching()
             if path := self._selected:
                 try:
@@ -103,6 +110,11 @@ class Workspace:
                 self._spawn(lambda: self._survey.run(self._emit, self.roots))
             first = False
             self._idle.set()
+
+    def _show_headstart(self) -> None:
+        if self._headstart and (card := self._headstart.result()) and card.skill.path == self._selected:
+            self._emit(Scored(card.skill.path, card))
+            time.sleep(DRAW_SECONDS)
 
     def _discover(self) -> None:
         found: list[Path] = []
@@ -124,12 +136,12 @@ class Workspace:
         self._emit(Listed(paths, self._selected, None if paths else problem))
 
     def _examine(self, path: Path, first: bool) -> None:
-        from skilldoctor.workspace.scan import check_skill
+        from skilldoctor.workspace.checking import check_skill
 
         skill, settings = _settled(path), self.settings(path)
         card = check_skill(skill, settings)
         if first:
-            self._emit(Scored(path, card, settings, None))
+            self._emit(Scored(path, card))
         from skilldoctor.evals.specs import spec_locations
         from skilldoctor.workspace.examination import examine
 
@@ -139,23 +151,21 @@ class Workspace:
         specs = spec_locations(skill.path, skill.name, opener.spec_folders)
         beside = [path.parent, *(neighbour.file for neighbour in seen.subject.neighbours[:100])]
         self._own_files = frozenset([skill.file, *specs, *(beside if len(self._paths) == 1 else ())])
-        # Let the screen draw the scores before anything else competes with it.
-        if not self._stale.wait(0.05):
-            self._explain(Scored(path, card, settings, seen))
+        if not self._stale.wait(DRAW_SECONDS):
+            self._explain(path, card, settings, seen)
 
-    def _explain(self, scored: Scored) -> None:
+    def _explain(self, path: Path, card: "Scorecard", settings: Settings, seen: "Examination") -> None:
         from skilldoctor.backends.choice import Choice, resolve
         from skilldoctor.repair.why import diagnose
         from skilldoctor.workspace import history
 
-        assert scored.examination
-        settings, past = scored.settings, history.History()
-        history.record([(scored.card, settings)])
+        past = history.History()
+        history.record([(card, settings)])
         with contextlib.suppress(UserError):
-            past = history.history_of(scored.path, settings)
-        diagnosis = diagnose(scored.examination.subject, model=settings.model)
+            past = history.history_of(path, settings)
+        diagnosis = diagnose(seen.subject, model=settings.model)
         backend = resolve(Choice(settings.backend, provider=settings.provider))
-        self._emit(Explained(scored.path, diagnosis, past, backend))
+        self._emit(Explained(path, diagnosis, past, backend))
 
     def _start_watching(self) -> None:
         saves = changes(lambda: replace(self._library, files=self._library.files | self._own_files), self._stop)

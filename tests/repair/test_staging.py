@@ -184,7 +184,7 @@ for survive, folder in enumerate(sys.argv[1:]):
 
 def test_a_kill_at_any_step_of_accept_leaves_the_old_file_or_the_new_one(tmp_path, cli):
     folders = [write_skill(tmp_path / str(step), "bread", OLD) for step in range(8)]
-    original, proposed = load(folders[0]).main.data, [propose(folder).read_bytes() for folder in folders][0]
+    original, [proposed] = load(folders[0]).main.data, {propose(folder).read_bytes() for folder in folders}
     subprocess.run([sys.executable, "-c", KILLED, *map(str, folders)], check=True)
     assert {load(folder).main.data for folder in folders} == {original, proposed}
     for folder in folders:

@@ -17,7 +17,7 @@ from skilldoctor.text import shorten
 
 SIDE_BY_SIDE_FROM = 76
 
-_STYLES = {"repaired": GOOD, "confirmed": GOOD, "healthy": GOOD, "not_wording": BAD}
+_STYLES = {"repaired": GOOD, "confirmed": GOOD, "healthy": GOOD, "measured": GOOD, "not_wording": BAD, "worse": BAD}
 _OLD, _NEW = ("-", BAD, f"{BAD} strike"), ("+", GOOD, f"{GOOD} bold underline")
 
 

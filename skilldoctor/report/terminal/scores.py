@@ -8,11 +8,10 @@ from rich.table import Table
 from rich.text import Text
 
 from skilldoctor.checks.finding import Finding, Severity
-from skilldoctor.checks.registry import all_rules
 from skilldoctor.report.safe import safe_lines
 from skilldoctor.report.terminal import breakdown
 from skilldoctor.report.terminal.parts import BAD, BLANK, GOOD, MARKS, QUIET, bar, grid, hanging, line, tone
-from skilldoctor.scoring.scorecard import Scorecard
+from skilldoctor.scoring.results import Scorecard
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.text import plural
 
@@ -105,7 +104,7 @@ def finding(found: Finding, skill: Skill | None, *, verbose: bool = False) -> Re
     if skill and (verbose or found.severity is not Severity.NOTE):
         rows += excerpt(found, skill, around=int(verbose))
     if verbose:
-        rows.append(line((all_rules()[found.rule].reason, QUIET)))
+        rows.append(line((found.reason, QUIET)))
     return hanging(line(MARKS[found.severity]), *rows, line(("→ ", GOOD), found.help))
 
 

@@ -1,12 +1,13 @@
 """The Findings tab."""
 
 from rich.console import RenderableType
+from rich.text import Text
 from textual.app import ComposeResult
 
 from skilldoctor.checks.finding import Finding
-from skilldoctor.checks.registry import all_rules
 from skilldoctor.report.terminal import scores
 from skilldoctor.report.terminal.parts import BLANK, GOOD, QUIET, TICK, hanging, line
+from skilldoctor.scoring.results import Suggestion
 from skilldoctor.text import plural
 from skilldoctor.tui.panes.base import BasePane, Place, trouble
 from skilldoctor.tui.widgets.rows import Rows
@@ -22,7 +23,8 @@ class Pane(BasePane):
     def __init__(self, id: str) -> None:
         super().__init__(id)
         self.rows = Rows()
-        self.findings: list[Finding] = []
+        self.items: list[Finding | Suggestion] = []
+        """The findings, and then the rubric's other checks that have points to give."""
 
     def compose(self) -> ComposeResult:
         yield self.rows
@@ -35,17 +37,20 @@ class Pane(BasePane):
     def redraw(self) -> None:
         view = self.session.view
         shared = [finding for finding in self.session.findings if view.path in finding.skills]
-        findings = self.findings = [*view.card.findings, *shared] if view.card and not view.problem else []
-        self.rows.display = bool(findings)
-        self.rows.fill(len(findings), lambda index, _: scores.headline(findings[index]))
+        card = None if view.problem else view.card
+        checks = [each for each in card.suggestions if each.finding is None] if card else []
+        items = self.items = [*card.findings, *shared, *checks] if card else []
+        self.rows.display = bool(items)
+        self.rows.fill(len(items), lambda index, _: _headline(items[index]))
         self.text.show(*self._detail())
 
     def enter(self) -> None:
-        (self.rows if self.findings else self.page).focus()
+        (self.rows if self.items else self.page).focus()
 
     def place(self) -> Place | None:
         card = self.session.view.card
-        if card and self.findings and (found := self.findings[self.rows.cursor]).file in card.skill.by_path:
+        found = self.items[self.rows.cursor] if self.items else None
+        if card and isinstance(found, Finding) and found.file in card.skill.by_path:
             return card.skill.folder / found.file, found.line
         return None
 
@@ -65,19 +70,30 @@ class Pane(BasePane):
         if view.card is None:
             return [BLANK]
         hidden = [line((f"{plural(len(view.card.hidden), 'finding')} hidden by you.", QUIET))] * bool(view.card.hidden)
-        if not self.findings:
+        if not self.items:
             proof = keyed("That does not show that the skill fires. `2` has its trigger rates.")
             return [line((f"{TICK} The rules found nothing in the files.", GOOD)), BLANK, proof, *hidden]
-        found = self.findings[self.rows.cursor]
+        found = self.items[self.rows.cursor]
+        if isinstance(found, Suggestion):
+            return [line((found.title, "bold")), BLANK, _advice(found.help), line((f"({found.rule})", QUIET))]
+        gain = next((f"+{each.points:.1f} points, " for each in view.card.suggestions if each.rule == found.rule), "")
         cut = scores.headline(found).cell_len >= self.size.width - 4
         return [
             *[line((found.message, "bold"))] * cut,
             *scores.excerpt(found, view.card.skill, around=1 if self.size.height < 20 else 3),
             BLANK,
-            hanging(line(("→", GOOD)), line(found.help)),
-            line((f"{all_rules()[found.rule].reason} ({found.severity}: {found.rule})", QUIET)),
+            _advice(found.help),
+            line((f"{found.reason} ({gain}{found.severity}: {found.rule})", QUIET)),
             *hidden,
         ]
 
     def on_resize(self) -> None:
         self.text.show(*self._detail())
+
+
+def _headline(item: Finding | Suggestion) -> Text:
+    return scores.headline(item) if isinstance(item, Finding) else line((f"+{item.points:.1f}", GOOD), "  ", item.title)
+
+
+def _advice(words: str) -> RenderableType:
+    return hanging(line(("→", GOOD)), line(words))

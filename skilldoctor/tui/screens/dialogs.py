@@ -15,7 +15,7 @@ from skilldoctor.tui.widgets.rows import Rows
 from skilldoctor.tui.widgets.text import Plain, fitted, keyed
 
 
-class Confirm(ModalScreen[bool]):
+class Confirm(ModalScreen[bool | None]):
     AUTO_FOCUS = "#yes"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("y", "dismiss(True)"), Binding("n,escape", "dismiss(False)")]
 

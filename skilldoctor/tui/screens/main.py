@@ -86,6 +86,10 @@ class MainScreen(Screen[None]):
     def redraw_skills(self) -> None:
         session = self.session
         self.set_class(len(session.paths) > 1, "-library")
+        card = session.view.card
+        self.skills.styles.height = (
+            "100%" if self.app.size.width >= WIDE else max(5, len(card.pillars) if card else 0) + 1
+        )
         cursor = session.paths.index(session.selected) if session.selected in session.paths else 0
         self.skills.fill(len(session.paths), lambda index, width: header.skill_row(session, index, width), cursor)
 
