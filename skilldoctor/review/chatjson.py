@@ -9,15 +9,17 @@ from typing import Any
 _MOST_FALSE_STARTS = 500
 
 # A quotation mark closes a string only where JSON could go on, so one inside the string needs no escape.
-_GOES_ON = r"""(?=\s*(?::|[}\]]\s*(?:[,}\]`]|$)|,?\s*//|,\s*(?:["“”'‘{\[}\]]|\w+\s*:\s*["“”'‘{\[\d]|$)))"""
+_GOES_ON = r"""(?=\s*+(?::|[}\]]\s*(?:[,}\]`]|$)|,?\s*+//|,\s*+(?:["“”'‘{\[}\]]|\w++\s*+:\s*+["“”'‘{\[\d]|\Z)))"""
 _TOKEN = re.compile(
     rf"""(?<![\w"”'’])(?:["“”](?P<double>(?:\\.|[^\\]){{0,4000}}?)["“”]|['‘](?P<single>(?:\\.|[^\\]){{0,4000}}?)['’])"""
     rf"{_GOES_ON}|(?P<dropped>(?<!:)//[^\n]*|,(?=\s*+(?://[^\n]*+\s*+)?[}}\]]))"
-    r"|\b(?P<constant>None|True|False)\b|\b(?P<key>[A-Za-z_][\w.]*+)(?=:)",
+    r"|\b(?P<constant>None|True|False)\b|\b(?P<key>[A-Za-z_][\w.]{0,100}+)(?=:)"
+    # Passing over what follows a string that never ends keeps the search for its end from being repeated.
+    r"""|(?<![\w"”'’])(?P<unclosed>["“”'‘][^\n]{0,200})""",
     re.DOTALL | re.MULTILINE,
 )
 _CONSTANTS = {"None": "null", "True": "true", "False": "false"}
-_OPENING = re.compile(r"""\{(?=\s*(?:["“”'‘]|[\w.]+:|//))|\[(?=\s*\{)""")
+_OPENING = re.compile(r"""\{(?=\s*+(?:["“”'‘]|[\w.]++:|//))|\[(?=\s*+\{)""")
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -44,7 +46,7 @@ def _mended(token: re.Match[str]) -> str:
         return '"' + re.sub(r'(?s)\\.|"', _escaped, token[token.lastgroup]) + '"'
     if token.lastgroup == "key":
         return f'"{token[0]}"'
-    return _CONSTANTS.get(token[0], "")
+    return token["unclosed"] or _CONSTANTS.get(token[0], "")
 
 
 def _escaped(found: re.Match[str]) -> str:

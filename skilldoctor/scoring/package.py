@@ -10,33 +10,20 @@ from skilldoctor.scoring.results import Package, Scorecard
 from skilldoctor.scoring.schema import Rubric
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
 
+_DEEPEST = 6
 _DEAD_ENDS = ("broken-link", "missing-file")
 # Repeats are weighed against a fixed number of lines. Against the real number, padding would dilute them.
 _LINES_A_MEMBER = 100
 
 
 def nested_files(skill: Skill) -> list[File]:
-    """A SKILL.md among the tests or templates is a sample, and no part of the skill's work."""
-    return [f for f in skill.others if f.path.endswith(f"/{SKILL_FILE}") and is_text(f) and not is_sample(f)]
+    return [file for file in skill.others if file.path.endswith(f"/{SKILL_FILE}") and _may_be_member(file)]
 
 
 def members(skill: Skill, *, loose: bool) -> list[Skill]:
-    """Each has the files of its folder that no deeper one has. `loose` adds any Markdown with a skill's frontmatter."""
-    owned: dict[str, list[File]] = {posixpath.dirname(file.path): [] for file in nested_files(skill)}
-    found = []
-    for file in skill.others:
-        folder = posixpath.dirname(file.path)
-        while folder and folder not in owned:
-            folder = posixpath.dirname(folder)
-        if loose and _is_loose_member(file):
-            folder, name = posixpath.split(file.path)
-            found.append(_member(skill, folder, replace(file, path=name), (), loose=True))
-        elif folder:
-            owned[folder].append(replace(file, path=file.path.removeprefix(f"{folder}/")))
-    for folder, files in owned.items():
-        main = next(file for file in files if file.path == SKILL_FILE)
-        found.append(_member(skill, folder, main, tuple(file for file in files if file is not main), loose=False))
-    return sorted(found, key=lambda member: member.path)
+    """Each nested skill with the files below it. `loose` adds any other Markdown that has a skill's frontmatter."""
+    files = [*nested_files(skill), *(filter(_is_loose_member, skill.others) if loose else ())]
+    return sorted((_member(skill, file) for file in files), key=lambda member: member.path)
 
 
 def package(card: Scorecard, children: Sequence[Scorecard], rubric: Rubric) -> Package:
@@ -51,15 +38,29 @@ def package(card: Scorecard, children: Sequence[Scorecard], rubric: Rubric) -> P
     return Package(round(total, 1), mean, rubric.grade(mean), len(cards), round(integrity, 3), round(redundancy, 3))
 
 
+def _may_be_member(file: File) -> bool:
+    """A skill among the tests or templates is a sample, and no part of this one's work."""
+    return is_text(file) and not is_sample(file) and file.path.count("/") <= _DEEPEST
+
+
 def _is_loose_member(file: File) -> bool:
-    if not file.is_markdown or file.path.endswith(SKILL_FILE) or not is_text(file) or is_sample(file):
+    if not file.is_markdown or posixpath.basename(file.path) == SKILL_FILE or not _may_be_member(file):
         return False
     return bool(file.frontmatter.text("name") and file.frontmatter.text("description"))
 
 
-def _member(skill: Skill, folder: str, main: File, others: tuple[File, ...], *, loose: bool) -> Skill:
-    origin = skill.origin and posixpath.join(skill.origin, folder, main.path * loose).rstrip("/")
-    return replace(skill, folder=skill.folder / folder, main=main, others=others, loose=loose, origin=origin)
+def _member(skill: Skill, main: File) -> Skill:
+    folder, name = posixpath.split(main.path)
+    loose = name != SKILL_FILE
+    below = (file for file in skill.others if not loose and file.path.startswith(f"{folder}/") and file is not main)
+    return replace(
+        skill,
+        folder=skill.folder / folder,
+        main=replace(main, path=name),
+        others=tuple(replace(file, path=file.path.removeprefix(f"{folder}/")) for file in below),
+        loose=loose,
+        origin=skill.origin and f"{skill.origin}/{main.path if loose else folder}",
+    )
 
 
 def _prose_lines(file: File) -> list[str]:

@@ -132,15 +132,20 @@ def test_the_portability_bonus_is_outside_the_score():
 
 def test_children_are_scored_with_their_own_files_and_samples_are_not_children():
     files = {
-        "mix/SKILL.md": example("For rye, read [this](rye.md).", name="mix"),
+        "mix/SKILL.md": example("For rye, read [this](rye.md), then [rest](rest/SKILL.md).", name="mix"),
         "mix/rye.md": "Rye needs more water than wheat does.",
+        "mix/rest/SKILL.md": example(name="rest"),
         "bake/SKILL.md": "",
         "tests/fixture/SKILL.md": "",
     }
     result = pickle.loads(pickle.dumps(card(skill_of(**files), "publish")))
     assert result.skill_type == "pipeline"
-    assert [(child.skill.name, child.grade) for child in result.children] == [("bake", "D"), ("mix", "A")]
-    assert shares(result)["rel.pipeline_subskill_quality.self_contained"] == 0.5
+    assert [(child.skill.name, child.grade) for child in result.children] == [
+        ("bake", "D"),
+        ("mix", "A"),
+        ("rest", "A"),
+    ]
+    assert shares(result)["rel.pipeline_subskill_quality.self_contained"] == pytest.approx(2 / 3)
     assert not card(skill_of(**files), "default").children
 
 
