@@ -5,9 +5,9 @@ import contextlib
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
+from skilldoctor.backends import DEFAULT_MAX_COST
 from skilldoctor.errors import UserError
 
-DEFAULT_MAX_COST = 5.0
 MIN_OUTPUT_TOKENS = 512
 
 

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from skilldoctor.backends.budget import DEFAULT_MAX_COST, Budget
+from skilldoctor.backends import DEFAULT_MAX_COST
 from skilldoctor.errors import UserError
 from skilldoctor.progress import Listener, Progress
 
 if TYPE_CHECKING:
     from skilldoctor.backends.base import Backend
+    from skilldoctor.backends.budget import Budget
 
 AUTO, LOCAL = "auto", "local"
 
@@ -24,7 +25,7 @@ class Choice:
     max_calls: int | None = None
 
 
-def _anthropic(choice: Choice, budget: Budget, listen: Listener) -> "Backend":
+def _anthropic(choice: Choice, budget: "Budget", listen: Listener) -> "Backend":
     from skilldoctor.backends.anthropic import AnthropicBackend
 
     return AnthropicBackend(
@@ -32,13 +33,13 @@ def _anthropic(choice: Choice, budget: Budget, listen: Listener) -> "Backend":
     )
 
 
-def _claude_code(choice: Choice, budget: Budget, _: Listener) -> "Backend":
+def _claude_code(choice: Choice, budget: "Budget", _: Listener) -> "Backend":
     from skilldoctor.backends.claude_code import ClaudeCodeBackend
 
     return ClaudeCodeBackend(budget, choice.model)
 
 
-_MAKERS: dict[str, Callable[[Choice, Budget, Listener], "Backend"]] = {
+_MAKERS: dict[str, Callable[[Choice, "Budget", Listener], "Backend"]] = {
     "anthropic": _anthropic,
     "claude-code": _claude_code,
 }
@@ -59,6 +60,8 @@ def resolve(choice: Choice) -> str:
 
 def open_backend(choice: Choice, listen: Listener) -> "Backend | None":
     """None is the local judge, which calls no model."""
+    from skilldoctor.backends.budget import Budget
+
     name = resolve(choice)
     if choice.batch and name != "anthropic":
         raise UserError(f"--batch needs the anthropic backend, and this run would use {name}")

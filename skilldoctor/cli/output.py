@@ -27,6 +27,7 @@ _RUNNER_COMMAND = re.compile(r"^([ \t]*):(?=:)|#(?=#(?:vso)?\[)", re.MULTILINE)
 
 def show(*parts: "RenderableType", to: TextIO | None = None) -> None:
     from rich.console import Console
+    from rich.text import Text
 
     stream = to or sys.stdout
     console = Console(
@@ -35,6 +36,8 @@ def show(*parts: "RenderableType", to: TextIO | None = None) -> None:
     for part in parts:
         if stream.isatty():
             console.print(part)
+        elif isinstance(part, Text):
+            stream.write(_inert(part.plain) + "\n")
         else:
             with console.capture() as captured:
                 console.print(part)

@@ -67,7 +67,7 @@ def sketch(text: str) -> Fingerprint:
 
 def fingerprint(skill: Skill) -> Fingerprint:
     """Of the body. Empty for one that is too short to tell."""
-    made = skill.fact(Fingerprint) or sketch(skill.main.body)
+    made = sketch(skill.main.body)
     return made if len(made.hashes) >= _FEWEST_RUNS else Fingerprint(())
 
 

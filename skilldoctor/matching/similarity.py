@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from skilldoctor.matching.words import stems, weight
@@ -9,14 +10,21 @@ from skilldoctor.matching.words import stems, weight
 
 def similarity(a: str, b: str) -> float:
     """The cosine of the texts' stems, weighted by rarity: 0 with no content word in common, 1 for the same words."""
-    one, other = _vector(a), _vector(b)
+    return cosine(_read(a), _read(b))
+
+
+def cosine(one: Mapping[str, float], other: Mapping[str, float]) -> float:
     # A set's order changes from run to run, and only an exact sum does not depend on it.
     return min(1.0, round(math.fsum([one[stem] * other[stem] for stem in one.keys() & other.keys()]), 9))
 
 
 # Large enough to compare every pair of a big library without reading a description twice.
 @lru_cache(maxsize=4096)
-def _vector(text: str) -> dict[str, float]:
-    vector = {stem: weight(stem) * (1 + math.log(count)) for stem, count in Counter(stems(text)).items()}
-    length = math.hypot(*vector.values())
-    return {stem: value / length for stem, value in vector.items()}
+def _read(text: str) -> dict[str, float]:
+    return vector(stems(text))
+
+
+def vector(content: Iterable[str]) -> dict[str, float]:
+    weights = {stem: weight(stem) * (1 + math.log(count)) for stem, count in Counter(content).items()}
+    length = math.hypot(*weights.values())
+    return {stem: value / length for stem, value in weights.items()}

@@ -5,6 +5,8 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+import Stemmer
+
 # Scripts whose words are not set apart by spaces (or, in Korean, carry their particles): read as pairs of characters.
 UNSPACED = "\u0e00-\u0e7f\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\uff66-\uff9f"
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
@@ -73,7 +75,5 @@ def _stem(typed: str) -> str:
     word = tail if len(head) == 1 and len(tail) > 2 else head  # l'agent, agent's
     if word in STOP_WORDS or word.isdigit():
         return ""
-    import snowballstemmer
-
     # A stemmer keeps state while it works, so threads cannot share one.
-    return str(snowballstemmer.stemmer("russian" if _CYRILLIC.match(word) else "english").stemWord(word))
+    return str(Stemmer.Stemmer("russian" if _CYRILLIC.match(word) else "english", 0).stemWord(word))

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from skilldoctor.evals.measurement import Measurement, estimate
 from skilldoctor.evals.specs import Prompt
+from skilldoctor.matching.words import stems
 from skilldoctor.repair import gates, keyless
 from skilldoctor.repair.outcome import Comparison, Outcome, Verdict
 from skilldoctor.repair.search import TOO_FEW, Found, Search, theft
@@ -77,7 +78,7 @@ class EstimatedSearch(Search):
         figures = f"{len(both.gained)} of {plural(len(both.pairs), 'prompt')} got better and {len(both.lost)} worse"
         if _is_better(both):
             summary = f"Probably better, by the local estimate alone: {figures}."
-        elif self.thin and len(candidate.description) > len(self.skill.description):
+        elif self.thin and set(stems(candidate.description)) - set(stems(self.skill.description)):
             summary = f"The description said too little, and this says more. The estimate shows no gain: {figures}."
         else:
             return self.outcome(Verdict.NO_GAIN, f"No clear gain by the estimate: {figures}.", held_out)

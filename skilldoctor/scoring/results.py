@@ -126,9 +126,9 @@ class Scorecard:
     rubric_title: str = ""
     rubric_title_zh: str = ""
 
-    def light(self) -> "Scorecard":
+    def light(self, *facts: object) -> "Scorecard":
         """A big library would not fit in memory whole. Reports need only the files that have findings."""
-        return replace(self, skill=self.skill.keeping({finding.file for finding in self.findings}))
+        return replace(self, skill=self.skill.keeping({finding.file for finding in self.findings}, *facts))
 
     def count(self, severity: Severity) -> int:
         return sum(finding.severity is severity for finding in self.findings)

@@ -1,7 +1,7 @@
 """From a snapshot to its findings, pillars and grade."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from skilldoctor.checks.engine import Audit, Selection, audit
@@ -20,8 +20,6 @@ from skilldoctor.skill.snapshot import Skill
 
 __all__ = ["PillarScore", "Scorecard", "Suggestion", "questions", "score"]
 
-Auditor = Callable[[Skill, Selection], Audit]
-
 # That a member lies inside another skill, or has no folder, is what makes it a member.
 _NOT_FOR_MEMBERS = frozenset({"loose-file", "link-leaves-skill"})
 
@@ -31,13 +29,12 @@ def score(
     rubric: Rubric,
     selection: Selection,
     only: Sequence[str] = (),
-    audit: Auditor = audit,
     *,
     skill_type: str | None = None,
     facts: Facts = NO_FACTS,
     answers: Mapping[str, Verdict] | None = None,
 ) -> Scorecard:
-    """`only` names the pillars to judge. The others leave the denominator. `audit` may answer from a cache."""
+    """`only` names the pillars to judge. The others leave the denominator."""
     judged = _judged(rubric, only)
     selection = _selection(selection, rubric, judged, narrowed=bool(only))
     inner = replace(selection, ignore=selection.ignore | _NOT_FOR_MEMBERS)

@@ -143,10 +143,10 @@ class Skill:
         """The same skill with other bytes in its SKILL.md."""
         return replace(self, main=replace(self.main, data=data))
 
-    def keeping(self, paths: Collection[str]) -> Self:
+    def keeping(self, paths: Collection[str], *facts: object) -> Self:
         """A light copy with only these other files, and nothing parsed. It still has the hash of the whole."""
         others = tuple(replace(file) for file in self.others if file.path in paths)
-        light = replace(self, main=replace(self.main), others=others)
+        light = replace(self, main=replace(self.main), others=others, facts=(*facts, *self.facts))
         light.__dict__["hash"] = self.hash
         return light
 

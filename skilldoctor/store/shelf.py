@@ -1,5 +1,6 @@
 """Values kept by key, each kind on a shelf of its own."""
 
+import os
 import sqlite3
 import time
 from collections.abc import Iterable, Mapping
@@ -41,7 +42,10 @@ class Shelf(Generic[Value]):
         self.put_many({key: value})
 
     def put_many(self, values: Mapping[str, Value]) -> None:
-        rows = [(self.name, key, msgspec.json.encode(value), time.time()) for key, value in values.items()]
+        rows = [
+            (self.name, key, msgspec.json.encode(value, enc_hook=os.fspath), time.time())
+            for key, value in values.items()
+        ]
 
         def write(db: sqlite3.Connection) -> None:
             db.executemany("INSERT OR REPLACE INTO shelves VALUES (?, ?, ?, ?)", rows)
@@ -59,7 +63,12 @@ class Shelf(Generic[Value]):
         values = {}
         for key, value in rows:
             try:
-                values[key] = msgspec.json.decode(value, type=self.kind)
+                values[key] = msgspec.json.decode(value, type=self.kind, dec_hook=_path)
             except msgspec.DecodeError:
                 continue  # SQLite does not notice damage inside a value. It counts as absent.
         return values
+
+
+def _path(kind: type[Value], text: str) -> Value:
+    """Paths are the one kind of value that JSON has no form for."""
+    return kind(text)  # type: ignore[call-arg]

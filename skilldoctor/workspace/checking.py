@@ -1,15 +1,33 @@
 """Scoring one skill by its settings."""
 
-from skilldoctor.checks.engine import Selection, audit
+from dataclasses import dataclass
+
+from skilldoctor.checks.engine import Selection
 from skilldoctor.checks.registry import all_rules
 from skilldoctor.errors import UserError
 from skilldoctor.hosts.catalogue import host
+from skilldoctor.scoring.facts import Facts
 from skilldoctor.scoring.results import Scorecard
 from skilldoctor.scoring.rubric import load_rubric
-from skilldoctor.scoring.scorecard import Auditor, score
+from skilldoctor.scoring.schema import Rubric
+from skilldoctor.scoring.scorecard import score
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.workspace.facts import facts_for
 from skilldoctor.workspace.settings import Settings
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """All that decides a scorecard."""
+
+    skill: Skill
+    settings: Settings
+    rubric: Rubric
+    facts: Facts
+
+    def card(self) -> Scorecard:
+        selection, kind = selection_of(self.settings), self.settings.skill_type
+        return score(self.skill, self.rubric, selection, self.settings.only, skill_type=kind, facts=self.facts)
 
 
 def selection_of(settings: Settings) -> Selection:
@@ -18,7 +36,10 @@ def selection_of(settings: Settings) -> Selection:
     return Selection(tuple(host(name).id for name in settings.hosts), frozenset(settings.ignore))
 
 
-def check_skill(skill: Skill, settings: Settings, auditor: Auditor = audit) -> Scorecard:
+def scoring_of(skill: Skill, settings: Settings) -> Scoring:
     rubric = load_rubric(settings.rubric)
-    selection, facts = selection_of(settings), facts_for(skill, rubric)
-    return score(skill, rubric, selection, settings.only, auditor, skill_type=settings.skill_type, facts=facts)
+    return Scoring(skill, settings, rubric, facts_for(skill, rubric))
+
+
+def check_skill(skill: Skill, settings: Settings) -> Scorecard:
+    return scoring_of(skill, settings).card()

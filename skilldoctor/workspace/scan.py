@@ -8,26 +8,28 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
-from skilldoctor.checks.engine import Audit, audit, audit_library
+from skilldoctor.checks.engine import Audit, audit_library
 from skilldoctor.checks.finding import Finding, Severity
+from skilldoctor.checks.outline import outline
 from skilldoctor.checks.rules.library import Unreadable
 from skilldoctor.errors import UserError
-from skilldoctor.matching.fingerprint import fingerprint
 from skilldoctor.progress import Listener, Progress, unheard
 from skilldoctor.scoring.scorecard import Scorecard
 from skilldoctor.skill.discovery import loose_twin
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
 from skilldoctor.workspace import history
-from skilldoctor.workspace.audit_cache import CachedAudit
-from skilldoctor.workspace.checking import check_skill, selection_of
+from skilldoctor.workspace.card_cache import CardCache, card_key
+from skilldoctor.workspace.checking import Scoring, scoring_of, selection_of
 from skilldoctor.workspace.settings import Flags, Settings, load_settings
 from skilldoctor.workspace.targets import Target, common_folder
 
 CHUNK = 24
 
 Result = Scorecard | UserError
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,12 @@ class ScanOptions:
     """False starts no process, for a program that is not ours to start again."""
     reports: frozenset[str] = frozenset()
     """The real paths of the files that this run writes."""
+
+
+@dataclass(frozen=True)
+class _Opened:
+    scoring: Scoring
+    key: str
 
 
 def scan(targets: Sequence[Target], options: ScanOptions, listen: Listener = unheard, root: Path | None = None) -> Scan:
@@ -90,33 +98,54 @@ def settings_for(target: Target, flags: Flags) -> Settings:
 
 
 def check_chunk(targets: Sequence[Target], options: ScanOptions) -> list[Result]:
-    cache = CachedAudit()
+    """A chunk shares one read of the cache and one write."""
+    opened = [_guarded(target, partial(_open, target, options)) for target in targets]
+    cache = CardCache([each.key for each in opened if isinstance(each, _Opened) and options.cache])
     results: list[Result] = []
     scored: list[tuple[Scorecard, Settings]] = []
-    for target in targets:
-        try:
-            if target.problem:
-                raise target.problem
-            skill = replace(load(target.path, trusted=target.origin is None), origin=target.origin)
-            skill = _without(skill, options.reports)
-            if options.advisories:
-                from skilldoctor.workspace.advisories import with_advisories
-
-                skill = with_advisories(skill)
-            settings = settings_for(target, options.flags)
-            card = check_skill(skill, settings, cache if options.cache else audit)
-            card = replace(card, skill=skill.with_facts(fingerprint(skill))).light()
-            results.append(card)
-            scored.append((card, settings))
-        except UserError as error:
-            results.append(_relocated(error, target))
-        except Exception as error:  # A fault of ours on one strange file must not cost the rest their check.
-            if os.environ.get("SKILLDOCTOR_DEBUG"):
-                raise
-            results.append(UserError(f"skilldoctor itself failed on it: {error!r}", target.origin or target.path))
-    cache.save()
+    for target, each in zip(targets, opened, strict=True):
+        if isinstance(each, UserError):
+            results.append(each)
+            continue
+        results.append(result := _guarded(target, partial(_score, each, cache)))
+        if isinstance(result, Scorecard):
+            scored.append((result, each.scoring.settings))
+    if options.cache:
+        cache.save()
     history.record(scored)
     return results
+
+
+def _open(target: Target, options: ScanOptions) -> _Opened:
+    if target.problem:
+        raise target.problem
+    skill = _without(replace(load(target.path, trusted=target.origin is None), origin=target.origin), options.reports)
+    if options.advisories:
+        from skilldoctor.workspace.advisories import with_advisories
+
+        skill = with_advisories(skill)
+    scoring = scoring_of(skill, settings_for(target, options.flags))
+    return _Opened(scoring, card_key(skill, scoring.settings, scoring.rubric.hash, scoring.facts))
+
+
+def _score(opened: _Opened, cache: CardCache) -> Scorecard:
+    skill = opened.scoring.skill
+    if (known := cache.get(opened.key, skill)) is None:
+        known = opened.scoring.card(), outline(skill)
+        cache.put(opened.key, *known)
+    card, outlined = known
+    return card.light(outlined)
+
+
+def _guarded(target: Target, work: Callable[[], Value]) -> Value | UserError:
+    try:
+        return work()
+    except UserError as error:
+        return _relocated(error, target)
+    except Exception as error:  # A fault of ours on one strange file must not cost the rest their check.
+        if os.environ.get("SKILLDOCTOR_DEBUG"):
+            raise
+        return UserError(f"skilldoctor itself failed on it: {error!r}", target.origin or target.path)
 
 
 def _without(skill: Skill, reports: frozenset[str]) -> Skill:

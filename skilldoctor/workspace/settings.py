@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 
-from skilldoctor.backends.budget import DEFAULT_MAX_COST
+from skilldoctor.backends import DEFAULT_MAX_COST
 from skilldoctor.errors import UserError
 from skilldoctor.paths import config_folder
 from skilldoctor.skill.load import read_regular

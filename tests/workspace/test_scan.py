@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 from skilldoctor.paths import bundled
-from skilldoctor.workspace import audit_cache
+from skilldoctor.workspace import checking
 from skilldoctor.workspace.scan import CHUNK
 from tests.support import write_skill
 
@@ -47,7 +47,7 @@ def test_cached_and_fresh_runs_agree_after_any_edit(tmp_path, cli):
 def test_an_unchanged_skill_is_not_audited_again(tmp_path, cli, monkeypatch):
     folder = write_skill(tmp_path, "bread", "Helps.")
     first = cli("check", folder, "--format", "json").json
-    monkeypatch.setattr(audit_cache, "audit", None)
+    monkeypatch.setattr(checking, "score", None)
     assert cli("check", folder, "--format", "json").json == first
 
 

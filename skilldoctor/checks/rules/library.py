@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from skilldoctor.checks.finding import Hit, Severity
+from skilldoctor.checks.outline import outline
 from skilldoctor.checks.registry import library_rule
 from skilldoctor.checks.rules.common import DESCRIPTION, example
 from skilldoctor.checks.rules.editions import bare_name, editions
-from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.budget import budget_for, fit
 from skilldoctor.hosts.catalogue import DEFAULT
-from skilldoctor.matching.clauses import split_clauses
-from skilldoctor.matching.fingerprint import copies, fingerprint
-from skilldoctor.matching.similarity import similarity
-from skilldoctor.matching.words import stems, weight
+from skilldoctor.hosts.listing import Entry
+from skilldoctor.matching.fingerprint import copies
+from skilldoctor.matching.similarity import cosine, vector
+from skilldoctor.matching.words import weight
 from skilldoctor.paths import brief
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.text import in_words, plural
@@ -57,7 +57,7 @@ def _shelf(skill: Skill) -> Path:
 
 
 def _declared(skill: Skill) -> str:
-    return skill.frontmatter.text("name") or skill.name
+    return outline(skill).declared_name
 
 
 def _in_folders(skills: Iterable[Skill]) -> Iterator[Skill]:
@@ -162,11 +162,11 @@ def near_copy(skills: Sequence[Skill]) -> Iterator[Hit]:
     """Copies drift apart, and a fix to one misses the other. Those kept for another host or language are let be."""
     edition = editions(skills)
     for among in _groups(edition, edition.get):
-        for indices in copies([fingerprint(skill) for skill in among]):
+        for indices in copies([outline(skill).body for skill in among]):
             group = list({bare_name(among[index].name): among[index] for index in indices}.values())
             if len(group) < 2:
                 continue
-            share = min(fingerprint(group[0]).likeness(fingerprint(other)) for other in group[1:])
+            share = min(outline(group[0]).body.likeness(outline(other).body) for other in group[1:])
             message = f"{_places(group)} are near-copies: about {share:.0%} of their text is the same"
             yield _about(group, message, None if share >= SAME_PITCH else Severity.NOTE)
 
@@ -186,12 +186,15 @@ def competing_descriptions(skills: Sequence[Skill]) -> Iterator[Hit]:
             differing, named = _differences(first, second)
             # Siblings made from one template differ in just what their names say, and the model can see that.
             siblings = named and 2 * named >= differing
-            if siblings or (pair := (first.name, second.name, first.description, second.description)) in told:
+            if (
+                siblings
+                or (pair := (first.name, second.name, outline(first).description, outline(second).description)) in told
+            ):
                 continue
             told.add(pair)  # Once, however many hosts have a mirror of the two.
             share = min(likeness, 0.99) if differing else likeness
             message = f"The descriptions of {first.name} and {second.name} are {share:.0%} alike"
-            same = likeness >= SAME_PITCH and not named and differing <= _words(first.description).total() / 4
+            same = likeness >= SAME_PITCH and not named and differing <= _words(outline(first).description).total() / 4
             yield _about([first, second], message, None if same else Severity.NOTE)
 
 
@@ -201,7 +204,7 @@ def _words(text: str) -> Counter[str]:
 
 def _differences(first: Skill, second: Skill) -> tuple[int, int]:
     """How many words are in only one of the descriptions, and how many of those are in only one of the names."""
-    one, other = _words(first.description), _words(second.description)
+    one, other = _words(outline(first).description), _words(outline(second).description)
     differing = (one - other) + (other - one)
     named = (count for word, count in differing.items() if _in_name(word, first) != _in_name(word, second))
     return differing.total(), sum(named)
@@ -214,19 +217,19 @@ def _in_name(word: str, skill: Skill) -> bool:
 
 def _names(skill: Skill, other: Skill) -> bool:
     """A description that sends the model to the other skill has drawn the line between them."""
-    named = re.search(rf"(?<![\w-]){re.escape(other.name)}(?![\w-])", skill.description)
-    return bool(named) and other.name not in other.description
+    named = re.search(rf"(?<![\w-]){re.escape(other.name)}(?![\w-])", outline(skill).description)
+    return bool(named) and other.name not in outline(other).description
 
 
 def _closest_pairs(skills: Sequence[Skill]) -> Iterator[tuple[Skill, Skill, float]]:
     """Each skill with the likest one before it. Only skills that share a rare word are compared."""
-    pitches = [split_clauses(claude_code.view(skill).shown or "").purpose for skill in skills]
+    pitches = [vector(outline(skill).pitch) for skill in skills]
     users: dict[str, list[int]] = {}
     for index, pitch in enumerate(pitches):
-        telling = sorted(set(stems(pitch)), key=lambda stem: (-weight(stem), stem))[:_TELLING_WORDS]
+        telling = sorted(pitch, key=lambda stem: (-weight(stem), stem))[:_TELLING_WORDS]
         shared = Counter(other for stem in telling for other in users.get(stem, ())[-_RIVALS_PER_WORD:])
         near = (other for other, _ in shared.most_common(_RIVALS_COMPARED))
-        likeness, other = max(((similarity(pitch, pitches[other]), other) for other in near), default=(0.0, 0))
+        likeness, other = max(((cosine(pitch, pitches[other]), other) for other in near), default=(0.0, 0))
         first, second = skills[other], skills[index]
         if likeness >= COMPETING and not (_names(first, second) or _names(second, first)):
             yield first, second, likeness
@@ -244,7 +247,9 @@ def _closest_pairs(skills: Sequence[Skill]) -> Iterator[tuple[Skill, Skill, floa
 def listing_over_budget(skills: Sequence[Skill]) -> Iterator[Hit]:
     """Past its budget Claude Code lists a skill by name alone, and a new skill is among the first to go."""
     for group in _groups(_in_folders(editions(skills)), _shelf):
-        listing = fit([entry for skill in group if (entry := claude_code.entry(skill))], budget_for(None))
+        listing = fit(
+            [Entry(skill.name, shown) for skill in group if (shown := outline(skill).shown)], budget_for(None)
+        )
         if dropped := set(listing.dropped):
             installed = _shelf(group[0]).parent.name == ".claude"
             message = (
