@@ -1,7 +1,7 @@
 """From a snapshot to its findings, pillars and grade."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from skilldoctor.checks.engine import Audit, Selection, audit
@@ -20,6 +20,8 @@ from skilldoctor.skill.snapshot import Skill
 
 __all__ = ["PillarScore", "Scorecard", "Suggestion", "questions", "score"]
 
+Auditor = Callable[[Skill, Selection], Audit]
+
 # That a member lies inside another skill, or has no folder, is what makes it a member.
 _NOT_FOR_MEMBERS = frozenset({"loose-file", "link-leaves-skill"})
 
@@ -29,12 +31,13 @@ def score(
     rubric: Rubric,
     selection: Selection,
     only: Sequence[str] = (),
+    audit: Auditor = audit,
     *,
     skill_type: str | None = None,
     facts: Facts = NO_FACTS,
     answers: Mapping[str, Verdict] | None = None,
 ) -> Scorecard:
-    """`only` names the pillars to judge. The others leave the denominator."""
+    """`only` names the pillars to judge. The others leave the denominator. A review adds findings by `audit`."""
     judged = _judged(rubric, only)
     selection = _selection(selection, rubric, judged, narrowed=bool(only))
     inner = replace(selection, ignore=selection.ignore | _NOT_FOR_MEMBERS)
