@@ -10,7 +10,6 @@ import msgspec
 
 from skilldoctor.cli import exits, options, output
 from skilldoctor.cli.spending import Spending, model_options
-from skilldoctor.text import decode_saved
 from skilldoctor.errors import UserError, describe
 from skilldoctor.report import documents
 from skilldoctor.report.review import VERIFIED_KEYS, document
@@ -20,6 +19,7 @@ from skilldoctor.review.certificate import Certificate
 from skilldoctor.review.verifying import Verification, verify
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.text import decode_saved
 from skilldoctor.workspace import reviewing
 
 _FILE = click.Path(path_type=Path, readable=False, allow_dash=True)

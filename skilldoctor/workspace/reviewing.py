@@ -23,10 +23,10 @@ from skilldoctor.review.verifying import verify
 from skilldoctor.scoring.rubric import domain_names, load_domain, load_rubric
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.store.shelf import Shelf
+from skilldoctor.workspace.checking import selection_of
 from skilldoctor.workspace.facts import facts_for
 from skilldoctor.workspace.jobs import Job
 from skilldoctor.workspace.market import similar_projects
-from skilldoctor.workspace.checking import selection_of
 from skilldoctor.workspace.settings import Settings
 
 __all__ = ["Review", "ReviewChoice", "domains", "export_prompt", "last_review", "review_from_answers", "review_job"]
