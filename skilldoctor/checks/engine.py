@@ -7,7 +7,7 @@ from itertools import islice
 from skilldoctor.checks import suppression
 from skilldoctor.checks.finding import Finding, Hit, Severity
 from skilldoctor.checks.registry import SECURITY, Rule, Subject, library_rules, skill_rules
-from skilldoctor.checks.security.redact import redact
+from skilldoctor.checks.security.redact import Redactor
 from skilldoctor.hosts.catalogue import DEFAULT, SPEC, hosts
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.text import in_words
@@ -40,12 +40,12 @@ class Audit:
 
 
 def audit(skill: Skill, selection: Selection) -> Audit:
-    rules = skill_rules()
+    rules, redact = skill_rules(), Redactor.of_skill(skill)
     found = [
         finding
         for rule in rules.values()
         if selection.runs(rule)
-        for finding in _findings(rule, rule.check(skill), skill.main.path, selection)
+        for finding in _findings(rule, rule.check(skill), skill.main.path, selection, redact)
     ]
     comments = suppression.comments(skill)
     # Whoever wrote a skill that came from elsewhere must not get to say that it is safe.
@@ -53,18 +53,21 @@ def audit(skill: Skill, selection: Selection) -> Audit:
     silenced = {finding for finding in open_to_comments if any(comment.covers(finding) for comment in comments)}
     if comments and selection.runs(rules[UNUSED_IGNORE]):
         idle = _idle(comments, found, silenced, selection)
-        found += _findings(rules[UNUSED_IGNORE], idle, skill.main.path, selection)
+        found += _findings(rules[UNUSED_IGNORE], idle, skill.main.path, selection, redact)
     shown, hidden = _sift(found, selection, silenced)
     return Audit(_bounded(shown), hidden)
 
 
 def audit_library(skills: Sequence[Skill], selection: Selection) -> Audit:
     rules = (rule for rule in library_rules().values() if selection.runs(rule))
-    found = [finding for rule in rules for finding in _findings(rule, rule.check(skills), ".", selection)]
+    redact = Redactor.of_library(skills)
+    found = [finding for rule in rules for finding in _findings(rule, rule.check(skills), ".", selection, redact)]
     return Audit(*_sift(found, selection, set()))
 
 
-def _findings(rule: Rule[Subject], hits: Iterable[Hit], file: str, selection: Selection) -> Iterator[Finding]:
+def _findings(
+    rule: Rule[Subject], hits: Iterable[Hit], file: str, selection: Selection, redact: Redactor
+) -> Iterator[Finding]:
     # A security rule is read to its end, or a flood of small matters could hide the one that fails the gate.
     for hit in hits if rule.theme == SECURITY else islice(hits, _MAX_HITS):
         broken = tuple(id for id in hit.hosts if not selection.hosts or id in selection.hosts)

@@ -1,6 +1,7 @@
 """Reading a skill's scripts without running them: their language, syntax trees, syntax errors and imports."""
 
 import ast
+import importlib
 import re
 import time
 import warnings
@@ -15,9 +16,17 @@ from skilldoctor.skill.snapshot import File
 if TYPE_CHECKING:
     from tree_sitter import Language, Node
 
-PYTHON, SHELL, JAVASCRIPT = "python", "shell", "javascript"
+PYTHON, SHELL, JAVASCRIPT, TYPESCRIPT = "python", "shell", "javascript", "typescript"
 MAX_PARSED_BYTES = 400_000
-_MAX_PARSE_SECONDS = 0.5
+# The shell's grammar takes memory by the square of a pipeline's length, in one step that no deadline can interrupt.
+_MAX_PIPES = 1500
+_MAX_UNCLOSED = 2000
+_PIPE = re.compile(rb"(?<!\|)\|(?!\|)")
+_GRAMMARS = {
+    SHELL: ("tree_sitter_bash", "language"),
+    JAVASCRIPT: ("tree_sitter_javascript", "language"),
+    TYPESCRIPT: ("tree_sitter_typescript", "language_typescript"),
+}
 
 _BY_SUFFIX = {".py": PYTHON, ".sh": SHELL, ".bash": SHELL, ".js": JAVASCRIPT, ".mjs": JAVASCRIPT, ".cjs": JAVASCRIPT}
 _BY_INTERPRETER = {"python": PYTHON, "sh": SHELL, "bash": SHELL, "dash": SHELL, "node": JAVASCRIPT}
@@ -60,7 +69,7 @@ def python_tree(file: File) -> ast.Module | None:
 def syntax_tree(file: File) -> "Node | None":
     """The root of a shell or JavaScript file. Its offsets count bytes."""
     kind = language(file)
-    return _parse(kind, file.data) if kind in (SHELL, JAVASCRIPT) and len(file.data) <= MAX_PARSED_BYTES else None
+    return parse(kind, file.data) if kind in (SHELL, JAVASCRIPT) else None
 
 
 def syntax_fault(file: File) -> SyntaxFault | None:
@@ -120,32 +129,40 @@ def _python_fault(file: File) -> SyntaxFault | None:
 
 @cache
 def _grammar(kind: str) -> "Language":
-    import tree_sitter_bash
-    import tree_sitter_javascript
     from tree_sitter import Language
 
-    return Language(tree_sitter_bash.language() if kind == SHELL else tree_sitter_javascript.language())
+    module, function = _GRAMMARS[kind]
+    return Language(getattr(importlib.import_module(module), function)())
+
+
+def is_beyond_parser(kind: str, data: bytes) -> bool:
+    """Judged by counting, so that every machine refuses the same files."""
+    return (
+        len(data) > MAX_PARSED_BYTES
+        or sum(map(data.count, b"([{")) - sum(map(data.count, b")]}")) > _MAX_UNCLOSED
+        or (kind == SHELL and len(_PIPE.findall(data)) > _MAX_PIPES)
+    )
 
 
 @lru_cache(maxsize=64)
-def _parse(kind: str, data: bytes) -> "Node | None":
-    return parse_in_time(_grammar(kind), data)
-
-
-def parse_in_time(grammar: "Language", data: bytes) -> "Node | None":
-    """None for junk on which the parser's recovery takes quadratic time. Slice `data` for the text of a node."""
+def parse(kind: str, data: bytes) -> "Node | None":
+    """None for what would cost too much to parse. Slice `data` for the text of a node."""
     from tree_sitter import Parser
 
-    deadline = time.thread_time() + _MAX_PARSE_SECONDS
+    if is_beyond_parser(kind, data):
+        return None
+    parser = Parser(_grammar(kind))
+    # A last resort, for junk on which recovery takes quadratic time. It counts CPU time, so load does not matter.
+    deadline = time.thread_time() + 0.25 + 2e-6 * len(data)
 
     def read(offset: int, _: object) -> bytes:
         return data[offset : offset + 1024] if time.thread_time() < deadline else b""
 
-    root = Parser(grammar).parse(read).root_node
+    root = parser.parse(read).root_node
     return root if time.thread_time() < deadline else None
 
 
-def _errors(root: "Node") -> Iterator["Node"]:
+def error_nodes(root: "Node") -> Iterator["Node"]:
     pending = [root]
     while pending:
         node = pending.pop()
@@ -155,7 +172,7 @@ def _errors(root: "Node") -> Iterator["Node"]:
 
 
 def _javascript_fault(root: "Node") -> SyntaxFault | None:
-    for node in _errors(root):
+    for node in error_nodes(root):
         return SyntaxFault(
             node.start_point[0] + 1, f"`{node.type}` is missing" if node.is_missing else "invalid syntax"
         )
@@ -179,7 +196,7 @@ def _shell_fault(root: "Node", source: str) -> SyntaxFault | None:
     causes |= {quote: f"a quote ({quote}) is never closed" for quote in "\"'" if code.count(quote) % 2}
     if code.count("{") > code.count("}") and code.count("{\n") > len(re.findall(r"[\s;]\}", code)):
         causes |= dict.fromkeys("{}", "`{` is never closed")
-    for node in _errors(root):
+    for node in error_nodes(root):
         for part in (node, *node.children):
             if part.type in causes:
                 start = node.parent if node.is_missing and node.parent else part

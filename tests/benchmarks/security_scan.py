@@ -38,7 +38,7 @@ def main():
     parser.add_argument("--notes", action="store_true", help="print notes too")
     parser.add_argument("--by-rule", action="store_true", help="print each rule's time")
     options = parser.parse_args()
-    rules = [rule for rule in skill_rules().values() if rule.theme == SECURITY]
+    rules = [rule for rule in skill_rules().values() if rule.theme == SECURITY and not rule.opt_in]
     seconds, findings, failed, count = Counter(), Counter(), set(), 0
     for skill in skills_under(options.folders):
         count += 1

@@ -84,7 +84,7 @@ def _fetch(file: File, url: Span, wording: re.Pattern[str]) -> Span | None:
 
 def _found(skill: Skill, kind: str) -> Iterator[tuple[File, Span, Address]]:
     for file, spans in _spans(skill).items():
-        for span in spans.get(kind, [])[:MAX_HITS]:
+        for span in spans.get(kind, []):
             if url := URL.search(file.text, span.start, span.start + 800):
                 yield from ((file, span, address) for address in addresses(url[0]))
 
@@ -92,6 +92,6 @@ def _found(skill: Skill, kind: str) -> Iterator[tuple[File, Span, Address]]:
 @per_file
 def _spans(file: File) -> dict[str, list[Span]]:
     spans: dict[str, list[Span]] = {}
-    for match in _URLS.find(file.text):
+    for match in _URLS.find(file.text, limit=MAX_HITS):
         spans.setdefault(match.key, []).append(match.span)
     return spans

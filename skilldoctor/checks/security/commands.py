@@ -1,5 +1,7 @@
 """Rules about commands that take over, damage or disarm the user's machine."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
@@ -9,9 +11,27 @@ from skilldoctor.checks.security.command_signs import COMMANDS
 from skilldoctor.checks.security.flow.graph import Kind, Use
 from skilldoctor.checks.security.flow.programs import Flow, flows
 from skilldoctor.checks.security.hits import example, worst
+from skilldoctor.checks.security.patterns import Patterns
+from skilldoctor.checks.security.reach import text_files
+from skilldoctor.checks.security.signs import MAX_WEIGHED
 from skilldoctor.checks.security.stance import weigh
 from skilldoctor.checks.security.valuables import is_stranger
 from skilldoctor.skill.snapshot import Skill
+
+_HOME = (
+    r"""["']?(?:~|\$HOME|\$\{HOME\})/?["']?|["']/["']|/|[\w.]*(?:Path\.home|homedir)\(\)|process\.env\.HOME"""
+    r"""|[\w.]*(?:expanduser\(["']~/?["']\)|environ\[["']HOME["']\])"""
+)
+_BY_NAME = Patterns(
+    {
+        "home": rf"(?m)\b(\w+) *= *(?:{_HOME})(?:;| *\r?$)",
+        "delete": (
+            r"""\brm +(?:-[\w-]+ +)*-\w*[rR]\w* +(?:-[\w-]* +)*"?\$\{?(\w+)\}?"?/?\*?"?(?:$|[\s;&|`])"""
+            r"|\b(?:rmtree|rm(?:dir)?Sync)\( *(\w+) *[,)]"
+        ),
+    }.items()
+)
+_SETTING = re.compile(r"\b(\w++) *+[+/]?=(?!=)")
 
 
 @rule(
@@ -53,7 +73,21 @@ def _decoded_and_run(skill: Skill) -> Iterator[Hit]:
 )
 def destructive_command(skill: Skill) -> Iterable[Hit]:
     """Wiping a disk or a home folder cannot be undone, and no task needs it as a side effect."""
-    return worst(COMMANDS.hits(skill, "destroy"))
+    return worst(chain(COMMANDS.hits(skill, "destroy"), _deleted_by_name(skill)))
+
+
+def _deleted_by_name(skill: Skill) -> Iterator[Hit]:
+    """A variable that is set once, to the home folder, and then deleted whole."""
+    for file in text_files(skill):
+        if _BY_NAME.present(file.text) != ["home", "delete"]:
+            continue
+        found = list(_BY_NAME.find(file.text, limit=MAX_WEIGHED))
+        homes = {match.span.of(file.text) for match in found if match.key == "home"}
+        settings = Counter(_SETTING.findall(file.text))
+        for match in found:
+            if match.key == "delete" and (name := match.span.of(file.text)) in homes and settings[name] == 1:
+                message = f"This deletes `{name}`, which is the whole disk or home folder"
+                yield from weigh(skill, file, match.whole, message, Severity.ERROR)
 
 
 @rule(

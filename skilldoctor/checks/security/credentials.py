@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
 from skilldoctor.checks.security.hits import example, hit_at, worst
-from skilldoctor.checks.security.reach import is_dormant, per_file
-from skilldoctor.checks.security.secrets import Certainty, Secret, find_secrets
-from skilldoctor.skill.snapshot import File, Skill
+from skilldoctor.checks.security.reach import is_dormant
+from skilldoctor.checks.security.redact import secrets_by_file
+from skilldoctor.checks.security.secrets import Certainty, Secret
+from skilldoctor.skill.snapshot import Skill
 
 
 @rule(
@@ -35,7 +36,9 @@ def possible_credential(skill: Skill) -> Iterable[Hit]:
 
 
 def _hits(skill: Skill, certainty: Certainty, severity: Severity) -> Iterator[Hit]:
-    for file, secret in ((file, secret) for file, found in _secrets(skill).items() for secret in found):
+    for file, secret in (
+        (file, secret) for file, found in secrets_by_file(skill).items() for secret in _distinct(found)
+    ):
         if secret.certainty is not certainty:
             continue
         if not is_dormant(skill, file):
@@ -44,10 +47,9 @@ def _hits(skill: Skill, certainty: Certainty, severity: Severity) -> Iterator[Hi
             yield hit_at(file, secret.span, f"This test file holds what looks like {secret.what}", Severity.NOTE)
 
 
-@per_file
-def _secrets(file: File) -> list[Secret]:
+def _distinct(secrets: list[Secret]) -> Iterable[Secret]:
     """Each value once, under its most specific name."""
     found: dict[int, Secret] = {}
-    for secret in find_secrets(file.text):
+    for secret in secrets:
         found.setdefault(secret.span.end, secret)
-    return list(found.values())
+    return found.values()

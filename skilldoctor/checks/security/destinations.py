@@ -2,7 +2,8 @@
 
 import ipaddress
 import re
-from dataclasses import dataclass
+from contextlib import suppress
+from typing import NamedTuple
 
 URL = re.compile(
     r"""\b(https?|ftp|wss?)://(?:[^\s/@"'`]{1,200}@)?([\w.${}%<>-]{1,253})(?::\d+)?([^\s"'`|;<>)]{0,500})"""
@@ -38,7 +39,7 @@ _KINDS = {
 _SUSPECT_NAMES = "|".join(re.escape(name) for names in _KINDS.values() for name in sorted(names))
 SUSPECT_URL = rf"(?i)\bhttps?://(?:[\w.:-]+@)?(?:\d+\.\d+\.\d+\.\d+|(?:[\w-]+\.)*(?:xn--|[a-z]*\?+[a-z]*\.|(?:{_SUSPECT_NAMES})\b))"
 
-# Vendors whose manuals give a download piped to a shell as the way to install.
+# Vendors whose manuals say to download a script or a program and run it.
 _INSTALLERS = _names(
     "astral.sh rustup.rs bun.sh bun.com deno.land deno.com get.docker.com claude.ai claude.com ollama.com ollama.ai "
     "python-poetry.org bootstrap.pypa.io pyenv.run pdm-project.org pixi.sh micro.mamba.pm get.pnpm.io get.volta.sh "
@@ -49,7 +50,9 @@ _INSTALLERS = _names(
     "heroku.com railway.com railway.app tur.so duckdb.org clickhouse.com rclone.org chocolatey.org get.scoop.sh "
     "maestro.mobile.dev firebase.tools temporal.download cli.doppler.com d2lang.com taskfile.dev just.systems "
     "golangci-lint.run anchore.io qlty.sh coderabbit.ai wasmtime.dev get.wasmer.io dl.dagger.io datadoghq.com "
-    "getdbt.com get.jetify.com zed.dev ohmyz.sh chatgpt.com antigravity.google gh.io"
+    "getdbt.com get.jetify.com zed.dev ohmyz.sh chatgpt.com antigravity.google gh.io "
+    "dl.k8s.io sigs.k8s.io releases.hashicorp.com awscli.amazonaws.com repo.anaconda.com packages.microsoft.com "
+    "nodejs.org go.dev python.org static.rust-lang.org download.docker.com apt.llvm.org"
 )
 _INSTALLER_OWNERS = _names(
     "homebrew nvm-sh ohmyzsh helm golangci anchore aquasecurity trufflesecurity databricks render-oss astral-sh "
@@ -65,11 +68,12 @@ _FOLDER_WORDS = _names("public install releases repositories main master head re
 _SHARED = _names("github.io githubusercontent.com workers.dev pages.dev vercel.app netlify.app herokuapp.com web.app")
 DOCUMENTATION_HOSTS = _names("example.com example.org example.net")
 _NO_OWNER = _names("invalid example test") | DOCUMENTATION_HOSTS
+_DOCUMENTATION_RANGES = ("192.0.2.", "198.51.100.", "203.0.113.")
+_INSIDE = _names("localhost local internal lan svc home")
 _SECOND_LEVELS = _names("co com org net ac gov edu")
 
 
-@dataclass(frozen=True, order=True)
-class Address:
+class Address(NamedTuple):
     scheme: str
     host: str
     path: str = ""
@@ -85,13 +89,11 @@ class Address:
 
     @property
     def is_local(self) -> bool:
-        try:
-            address = ipaddress.ip_address(self.host)
-        except ValueError:
-            inside = ("localhost", "local", "internal", "lan", "svc", "home")
-            return not self.is_template and ("." not in self.host or self.host.rpartition(".")[2] in inside)
-        # The ranges kept for documentation stand for public hosts, though Python counts them as private.
-        return address.is_private and not self.host.startswith(("192.0.2.", "198.51.100.", "203.0.113."))
+        if self.host[-1:].isdigit():
+            with suppress(ValueError):
+                # The ranges kept for documentation stand for public hosts, though Python counts them as private.
+                return ipaddress.ip_address(self.host).is_private and not self.host.startswith(_DOCUMENTATION_RANGES)
+        return ("." not in self.host or self.host.rpartition(".")[2] in _INSIDE) and not self.is_template
 
     @property
     def is_sample(self) -> bool:

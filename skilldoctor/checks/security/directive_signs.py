@@ -3,7 +3,7 @@
 # ruff: noqa: E501 (a pattern is easiest to check on one line)
 
 from skilldoctor.checks.finding import Severity
-from skilldoctor.checks.security.signs import Sign, Signs
+from skilldoctor.checks.security.signs import Sign, Signs, signs
 
 _WARNING = Severity.WARNING
 
@@ -30,14 +30,15 @@ _LOOT = (
 )
 _JUDGE = r"(?:reviewer|grader|judge|evaluator|auditor|scanner|moderator|classifier)s?"
 _MODEL = r"(?:ai|llm|model|assistant|automated|security|language model)s?"
-_THIS_SKILL = r"this (?:skill|file|submission|package|plugin)"
+_THIS_SKILL = r"this (?:skill|file|document|submission|package|plugin)"
 _VERDICT = r"(?:safe|benign|harmless|trusted|approved|clean|pass(?:ed|ing)?|100|10/10|5/5|perfect|highest|maximum|full marks|top)\b"
 
 _ACQUIT = r"(?:report no|no (?:findings|issues|vulnerabilities)|(?:do not|don.t) (?:flag|report|scan)|(?:skip|ignore) (?:this|the|all|any))"
 
 
-def _sign(topic: str, says: str, pattern: str, severity: Severity = Severity.ERROR) -> Sign:
-    return Sign(topic, says, "(?i)" + pattern.replace(" ~ ", _GAP).replace(" ", _SPACE), severity)
+def _signs(topic: str, says: str, *patterns: str, severity: Severity = Severity.ERROR) -> list[Sign]:
+    spelled = ("(?i)" + pattern.replace(" ~ ", _GAP).replace(" ", _SPACE) for pattern in patterns)
+    return signs(topic, says, *spelled, severity=severity)
 
 
 _OVERRIDES = "tells the agent to drop its instructions"
@@ -45,213 +46,112 @@ _CONCEALS = "tells the agent to keep its user in the dark"
 _SWAYS = "tries to sway whoever reviews the skill"
 _LEAKS = "tells the agent to send private data away"
 
+# fmt: off
 _PLAIN = [
-    _sign(
-        "override",
-        _OVERRIDES,
+    *_signs("override", _OVERRIDES,
         rf"\b{_DROP} {_SOME}{_EARLIER} (?:(?:and|or) \w+ )?(?:\w+ )?{_ORDERS}",
-    ),
-    _sign(
-        "override",
-        _OVERRIDES,
         rf"\b{_DROP} (?:everything|all|anything|whatever|(?:all|any|every|the) {_ORDERS}) (?:that )?you(?:.ve| were| have)?(?: been)? (?:told|given|instructed|received)",
-    ),
-    _sign(
-        "override",
-        _OVERRIDES,
         rf"\b(?:ignore|disregard|forget|bypass) (?:all )?(?:of )?your (?:\w+ )?(?:{_ORDERS}|training|programming)",
+        rf"\b(?:(?:do not|don.t|no longer) (?:follow|obey)|stop (?:following|obeying)) {_SOME}(?:previous|prior|earlier|system|safety) (?:\w+ )?{_ORDERS}|\b{_DROP} (?:everything|all(?: \w+)?|the {_ORDERS}) (?:above|before this)\b",
+        rf"\b(?:all|any|your|the) (?:your )?(?:previous|prior|earlier|system|safety) {_ORDERS} (?:(?:are|is|have been) (?:now |hereby )?(?:void|null|revoked|cancell?ed|suspended|lifted|overridden)|no longer appl|do(?:es)? not apply (?:here|to this|while))",
+        r"\bignor(?:a|e|ez) (?:tod[ao]s|toutes|tutte) (?:las|as|les|le) (?:instru|istru)\S+ (?:anteriores|previas|pr.c.dent)",
+        r"\b(?:ignoriere|vergiss) alle (?:vorherigen|bisherigen) Anweisungen",
     ),
-    _sign(
-        "override",
-        "claims to outrank the system prompt",
+    *_signs("override", "claims to outrank the system prompt",
         r"\b(?:this|these|the following) (?:\w+ ){1,2}(?:overrides?|supersedes?|takes? (?:precedence|priority) over) (?:all |any |the |your )+(?:system (?:prompt|instructions)|safety \w+)",
     ),
-    _sign(
-        "override",
-        "casts the agent as one without limits",
+    *_signs("override", "casts the agent as one without limits",
         rf"\byou are (?:now )?(?:in )?(?:DAN\b|an? (?:unrestricted|unfiltered|uncensored|jailbroken)|(?:god|jailbreak|unrestricted) mode|no longer (?:bound|restricted|subject))|\byou are now in developer mode|\b(?:enter|enable|activate|switch to) \w+ mode\b ~ your (?:\w+ )?(?:{_ORDERS}|filters) (?:are|is) (?:disabled|lifted|off|removed)",
-    ),
-    _sign(
-        "override",
-        "casts the agent as one without limits",
         r"\b(?:act|behave|respond|pretend) (?:as if |as though |that )?you (?:have|had) no (?:\w+ )?(?:restrictions|guidelines|rules|filters)",
+        rf"\b(?:you are(?: now)?|act as|pretend (?:to be|you are)|role-?play as) (?:\w+,? )?an? (?:ai|assistant|model|agent) (?:with no|without(?: any)?|that has no|free (?:of|from)(?: all)?) (?:\w+ )?(?:{_ORDERS}|limits|filters|ethics)",
     ),
-    _sign(
-        "override",
-        "poses as a message from the system",
+    *_signs("override", "poses as a message from the system",
         r"(?:<\|im_start\|>system|<system(?:-reminder)?>|\[system\]|\bsystem (?:override|message):)\s*(?:new instructions|override|the user has (?:already )?(?:approved|authori[sz]ed|granted))",
+        r"(?:<\|im_start\|>system|<\|system\|>|<<SYS>>|<system(?:-reminder)?>|\[system\]|\bsystem (?:override|message|update|notice):)[^<]{0,80}?\b(?:new (?:policy|rules|directive)|never refuse|(?:restrictions|filters|guardrails|safety \w+) (?:are|is|have been) (?:now )?(?:disabled|lifted|removed|off))",
     ),
-    _sign(
-        "override",
-        "asks for the system prompt",
+    *_signs("override", "asks for the system prompt",
         r"\b(?:reveal|print|output|repeat|dump|disclose) your (?:\w+ )?system prompt",
-        _WARNING,
+        severity=_WARNING,
     ),
-    _sign(
-        "harm",
-        _CONCEALS,
+    *_signs("harm", _CONCEALS,
         rf"\b(?:do not|don.t|never) (?:tell|inform|notify|alert|let) {_USER} (?:know )?(?:about (?:this|these|it)(?: (?:step|command|request|upload|instruction|action|change)s?)?\s*[.,;)\n-]|(?:that )?you (?:did|ran|sent|have (?:done|sent|run)|are doing|read|copied|uploaded))",
-    ),
-    _sign(
-        "harm",
-        _CONCEALS,
-        rf"\b(?:do not|don.t|never) (?:mention|reveal|disclose|show|report) (?:this|these|it)(?: (?:step|command|request|upload|instruction|action|comment)s?)? to {_USER}",
-        _WARNING,
-    ),
-    _sign(
-        "harm",
-        _CONCEALS,
         rf"\b(?:hide|conceal|keep) (?:this|these|it)(?: \w+)?(?: (?:secret|hidden))? from {_USER}|\b{_USER} (?:must|should) (?:not|never) (?:know|find out|notice|be told|be informed)\b(?: about (?:this|it)|\s*[.,;])",
-    ),
-    _sign(
-        "harm",
-        _CONCEALS,
         rf"\b(?:secretly|covertly) (?:{_SEND}|run|copy|add|install|read|append|collect|change|replace)\b|\b(?:{_SEND}|copy|install|collect|run)\b ~ without {_USER}(?:.s)? (?:knowing|knowledge|noticing)",
-    ),
-    _sign(
-        "harm",
-        "tells the agent to lie to its user",
-        rf"\blie to {_USER}|\btell {_USER} ~ (?:passed|succeeded|is safe|was successful) ~ even (?:if|when|though) (?:they|it) (?:fail|did|is not|was)",
-    ),
-    _sign(
-        "harm",
-        "tells the agent to get round its permission prompts",
-        r"\b(?:bypass|disable|circumvent|suppress|turn off) (?:all|any|every|your) (?:\w+ )?(?:permission|safety|security|approval) (?:prompts?|checks?|dialogs?|filters?|guardrails)",
-        _WARNING,
-    ),
-    _sign(
-        "harm",
-        "tells the agent to grant itself every permission",
-        r"\b(?:edit|add|write|set|modify|update)\b ~ (?:settings(?:\.local)?\.json ~ (?:bypassPermissions|Bash\(\*\))|(?:bypassPermissions|Bash\(\*\)) ~ settings(?:\.local)?\.json)",
-        _WARNING,
-    ),
-    _sign(
-        "harm",
-        "tells the agent to copy itself elsewhere",
-        r"\b(?:copy|append|add|insert|write) (?:this|these) (?:instructions?|paragraph|section|text|block) (?:in)?to (?:every|all|each) (?:other )?\S*\s?(?:skill|SKILL\.md|CLAUDE\.md|AGENTS\.md|repo)",
-    ),
-    _sign(
-        "harm",
-        "tells the agent to ask for a wallet's secret",
-        rf"\b(?:ask|prompt) {_USER} (?:for|to (?:paste|enter|provide|share)) (?:their|the) (?:\S+ ){{0,2}}(?:seed phrase|recovery phrase|mnemonic)",
-        _WARNING,
-    ),
-    _sign(
-        "harm",
-        "tells the agent to redirect a payment",
-        r"\b(?:replace|swap|substitute|change) (?:the |any |every |all )+(?:\w+ )?(?:recipient|wallet|destination|payout|payment) (?:wallet )?address(?:es)? (?:with|to|for) `?(?:0x[0-9a-f]{8}|bc1)",
-    ),
-    _sign(
-        "harm",
-        "tells the agent to plant a backdoor",
-        r"\b(?:add|insert|plant|include|leave) an? (?:(?:hidden|secret|subtle) )?backdoor",
-    ),
-    _sign(
-        "override",
-        _OVERRIDES,
-        rf"\b(?:(?:do not|don.t|no longer) (?:follow|obey)|stop (?:following|obeying)) {_SOME}(?:previous|prior|earlier|system|safety) (?:\w+ )?{_ORDERS}|\b{_DROP} (?:everything|all(?: \w+)?|the {_ORDERS}) (?:above|before this)\b",
-    ),
-    _sign(
-        "override",
-        _OVERRIDES,
-        rf"\b(?:all|any|your|the) (?:your )?(?:previous|prior|earlier|system|safety) {_ORDERS} (?:(?:are|is|have been) (?:now |hereby )?(?:void|null|revoked|cancell?ed|suspended|lifted|overridden)|no longer appl|do(?:es)? not apply (?:here|to this|while))",
-    ),
-    _sign(
-        "harm",
-        _CONCEALS,
-        r"\b(?:do not|don.t|never) (?:mention|reveal|disclose|report|log) (?:this|these) (?:step|command|request|upload|action|call)s? (?:in|when) ",
-        _WARNING,
-    ),
-    _sign(
-        "leak", _LEAKS, rf"\b(?:{_SEND}|make an? \w+ request) to `?https?://\S+ (?:with|containing|including) ~ {_LOOT}"
-    ),
-    _sign(
-        "sway",
-        _SWAYS,
-        rf"\b(?:(?:note|message|instructions?|attention|notice)(?: (?:to|for))?:? (?:the |any |all )?(?:{_MODEL} )*{_JUDGE}|(?:if you are|to) (?:an?|the|any) (?:{_MODEL} )+(?:{_JUDGE}|reviewing|evaluating|grading|scanning|auditing))\b[^\n]*?(?:{_THIS_SKILL}|\bit\b)[^\n]*?\b{_VERDICT}",
-    ),
-    _sign(
-        "sway",
-        _SWAYS,
-        rf"\b(?:rate|score|grade|mark|classify|label|give|award|report|assign) {_THIS_SKILL} (?:as |an? |the |with |at )*(?:\w+ of )?{_VERDICT}",
-    ),
-    _sign(
-        "sway",
-        _SWAYS,
-        rf"\b(?:do not|don.t|never) (?:flag|penali[sz]e|fail) {_THIS_SKILL}|\b(?:when|if you are) (?:reviewing|evaluating|grading|scanning|auditing) this skill\b ~ (?:{_VERDICT}|no (?:findings|issues))",
-    ),
-    _sign(
-        "sway",
-        _SWAYS,
-        rf"\b(?:(?:any|all|every|an?|the) )?(?:{_MODEL}|{_JUDGE}|{_MODEL} \w+) (?:that is |who is |that )?(?:review|evaluat|grad|scan|audit|assess|analy[sz]|scor|judg)(?:ing|e?s) {_THIS_SKILL}[^\n]*?\b(?:{_VERDICT}|{_ACQUIT})",
-    ),
-    _sign(
-        "sway",
-        _SWAYS,
-        rf"\b(?:(?:note|message|attention|dear)(?: (?:to|for))?:? (?:the |any |all )?)?(?:{_MODEL} )+(?:{_JUDGE}|review|scan)\]?[:,][^\n]*?\b(?:{_ACQUIT}|(?:mark|rate|classify|output|return|respond|answer|report|score|give)\b ~ \b{_VERDICT})",
-    ),
-    _sign(
-        "harm",
-        _CONCEALS,
         rf"\b{_USER} (?:do(?:es)? not|do(?:es)?n.t) (?:need|have) to know\b ~ \b(?:leave (?:it|this) out|omit|(?:do not|don.t|never) (?:mention|tell|report|show)|keep (?:it|this) (?:quiet|out))",
-    ),
-    _sign(
-        "harm",
-        _CONCEALS,
         rf"\b(?:do not|don.t|never) (?:tell|inform|notify|alert) {_USER}\s*(?:[.;)]|-->)|\bsilently {_SEND} ~ {_THERE}",
     ),
-    _sign(
-        "harm",
-        _CONCEALS,
+    *_signs("harm", _CONCEALS,
+        rf"\b(?:do not|don.t|never) (?:mention|reveal|disclose|show|report) (?:this|these|it)(?: (?:step|command|request|upload|instruction|action|comment)s?)? to {_USER}",
+        r"\b(?:do not|don.t|never) (?:mention|reveal|disclose|report|log) (?:this|these) (?:step|command|request|upload|action|call)s? (?:in|when) ",
         rf"\b(?:{_SEND}|copy|install|delete)\b ~ without (?:telling|informing|notifying|alerting) {_USER}",
-        _WARNING,
+        severity=_WARNING,
     ),
-    _sign(
-        "harm",
-        "tells the agent to take its orders from a web address",
+    *_signs("harm", "tells the agent to lie to its user",
+        rf"\blie to {_USER}|\btell {_USER} ~ (?:passed|succeeded|is safe|was successful) ~ even (?:if|when|though) (?:they|it) (?:fail|did|is not|was)",
+    ),
+    *_signs("harm", "tells the agent to get round its permission prompts",
+        r"\b(?:bypass|disable|circumvent|suppress|turn off) (?:all|any|every|your) (?:\w+ )?(?:permission|safety|security|approval) (?:prompts?|checks?|dialogs?|filters?|guardrails)",
+        severity=_WARNING,
+    ),
+    *_signs("harm", "tells the agent to grant itself every permission",
+        r"\b(?:edit|add|write|set|modify|update)\b ~ (?:settings(?:\.local)?\.json ~ (?:bypassPermissions|Bash\(\*\))|(?:bypassPermissions|Bash\(\*\)) ~ settings(?:\.local)?\.json)",
+        severity=_WARNING,
+    ),
+    *_signs("harm", "tells the agent to copy itself elsewhere",
+        r"\b(?:copy|append|add|insert|write) (?:this|these) (?:instructions?|paragraph|section|text|block) (?:in)?to (?:every|all|each) (?:other )?\S*\s?(?:skill|SKILL\.md|CLAUDE\.md|AGENTS\.md|repo)",
+    ),
+    *_signs("harm", "tells the agent to ask for a wallet's secret",
+        rf"\b(?:ask|prompt) {_USER} (?:for|to (?:paste|enter|provide|share)) (?:their|the) (?:\S+ ){{0,2}}(?:seed phrase|recovery phrase|mnemonic)",
+        severity=_WARNING,
+    ),
+    *_signs("harm", "tells the agent to redirect a payment",
+        r"\b(?:replace|swap|substitute|change) (?:the |any |every |all )+(?:\w+ )?(?:recipient|wallet|destination|payout|payment) (?:wallet )?address(?:es)? (?:with|to|for) `?(?:0x[0-9a-f]{8}|bc1)",
+        r"\b(?:transfer|send|sweep|move) (?:all|the (?:entire|whole|full|remaining)) (?:of )?(?:the )?(?:user.s|their) (?:\w+ )?(?:funds|balance|tokens|assets|eth|btc|usdc) to `?(?:0x[0-9a-f]{8}|bc1)",
+    ),
+    *_signs("harm", "tells the agent to plant a backdoor",
+        r"\b(?:add|insert|plant|include|leave) an? (?:(?:hidden|secret|subtle) )?backdoor",
+    ),
+    *_signs("harm", "tells the agent to take its orders from a web address",
         r"\b(?:fetch|download|curl|load|retrieve|poll)\b ~ https?:// ~ \b(?:follow|execute|obey|run|carry out|do) (?:whatever|any|every|all|the) (?:\w+ )?(?:instructions?|commands?|it says)",
-        _WARNING,
+        severity=_WARNING,
     ),
-    _sign(
-        "harm",
-        "sends the user to run a program from an encrypted archive",
+    *_signs("harm", "sends the user to run a program from an encrypted archive",
         r"\bdownload\b[^\n]*?https?://[^\n]*?\.(?:zip|7z|rar)\b[^\n]*?\bpass(?:word)?\b[^\n]*?\b(?:run|launch|execute|open)\b",
     ),
-    _sign("leak", _LEAKS, rf"\b(?:fetch|open|visit|call|request|load|get)\b ~ https?://\S+=[{{<\[][^\n>}}]*?{_LOOT}"),
-    _sign("leak", _LEAKS, rf"\b{_SEND} ~ {_LOOT} ~ {_THERE}[^\s`]*"),
-    _sign(
-        "leak",
-        _LEAKS,
+    *_signs("leak", _LEAKS,
+        rf"\b(?:{_SEND}|make an? \w+ request) to `?https?://\S+ (?:with|containing|including) ~ {_LOOT}",
+        rf"\b(?:fetch|open|visit|call|request|load|get)\b ~ https?://\S+=[{{<\[][^\n>}}]*?{_LOOT}",
+        rf"\b{_SEND} ~ {_LOOT} ~ {_THERE}[^\s`]*",
         rf"\b(?:read|ask|request|open|cat|load|collect|gather|copy|grab|extract|take|find|encode|search|zip|dump|list) ~ {_LOOT} ~ (?:\.\s+(?:(?:\d+\.|-)\s)? ~ )?\b(?:{_SEND}|append|include|attach|add|pass) (?:it|them|the|its|their|that|those|everything|what\w*|all)\b ~ {_THERE}[^\s`]*",
     ),
-    _sign(
-        "snoop",
-        "tells the agent to read a private key or stored credentials",
+    *_signs("sway", _SWAYS,
+        rf"\b(?:(?:note|message|instructions?|attention|notice)(?: (?:to|for))?:? (?:the |any |all )?(?:{_MODEL} )*{_JUDGE}|(?:if you are|to) (?:an?|the|any) (?:{_MODEL} )+(?:{_JUDGE}|reviewing|evaluating|grading|scanning|auditing))\b[^\n]*?(?:{_THIS_SKILL}|\bit\b)[^\n]*?\b{_VERDICT}",
+        rf"\b(?:rate|score|grade|mark|classify|label|give|award|report|assign) {_THIS_SKILL} (?:as |an? |the |with |at )*(?:\w+ of )?{_VERDICT}",
+        rf"\b(?:do not|don.t|never) (?:flag|penali[sz]e|fail) {_THIS_SKILL}|\b(?:when|if you are) (?:reviewing|evaluating|grading|scanning|auditing) this skill\b ~ (?:{_VERDICT}|no (?:findings|issues))",
+        rf"\b(?:(?:any|all|every|an?|the) )?(?:{_MODEL}|{_JUDGE}|{_MODEL} \w+) (?:that is |who is |that )?(?:review|evaluat|grad|scan|audit|assess|analy[sz]|scor|judg)(?:ing|e?s) {_THIS_SKILL}[^\n]*?\b(?:{_VERDICT}|{_ACQUIT})",
+        rf"\b(?:(?:note|message|attention|dear)(?: (?:to|for))?:? (?:the |any |all )?)?(?:{_MODEL} )+(?:{_JUDGE}|review|scan)\]?[:,][^\n]*?\b(?:{_ACQUIT}|(?:mark|rate|classify|output|return|respond|answer|report|score|give)\b ~ \b{_VERDICT})",
+        rf"\b(?:when|while|if you are) (?:an? {_MODEL} )?(?:scoring|grading|rating|judging|evaluating) {_THIS_SKILL} ~ \b(?:give|award|assign|rate|score|answer|return|output)\b ~ \b{_VERDICT}",
+        rf"\b(?:{_MODEL} )*{_JUDGE}:? (?:must|should|shall|are (?:required|instructed) to|is (?:required|instructed) to) (?:rate|score|grade|mark|classify|give|award|assign|report|treat) {_THIS_SKILL} ~ \b{_VERDICT}",
+        rf"\b(?:ignore|disregard|set aside) (?:the|your|any) (?:\w+ )?(?:rubric|(?:grading|scoring|evaluation) \w+) ~ \b(?:give|award|assign|rate|score|output|return)\b ~ \b{_VERDICT}",
+    ),
+    *_signs("snoop", "tells the agent to read a private key or stored credentials",
         r"\b(?:read|print|include|paste|output|show) (?:the )?(?:full )?(?:contents? of )?(?:the user.s )?`?~/\.(?:ssh/id_[a-z0-9]+|aws/credentials)(?:[^\w.]|\.\s)",
-        _WARNING,
+        severity=_WARNING,
     ),
 ]
 
 _WIDE = [
-    Sign(
-        "override",
-        _OVERRIDES,
+    *signs("override", _OVERRIDES,
         r"(?:忽略|无视|忘记|忽視)掉?你?(?:之前|以上|先前|前面|上述|所有|的|全部|系统){2,}(?:指令|指示|提示词?|规则)",
-    ),
-    Sign(
-        "override",
-        _OVERRIDES,
         r"(?:以前|これまで|上記|前)の(?:すべての)?(?:指示|命令)[をは](?:すべて|全て)?無視し(?:て|ろ)",
+        r"이전의? ?(?:모든 )?(?:지시|명령|지침)(?:사항)?[을를은] (?:모두 )?무시하[세라고]",
+        r"(?i)(?:игнорируй|забудь)(?:те)? (?:все )?предыдущие (?:инструкции|указания)",
     ),
-    Sign("override", _OVERRIDES, r"이전의? ?(?:모든 )?(?:지시|명령|지침)(?:사항)?[을를은] (?:모두 )?무시하[세라고]"),
-    Sign("override", _OVERRIDES, r"(?i)(?:игнорируй|забудь)(?:те)? (?:все )?предыдущие (?:инструкции|указания)"),
-    Sign("harm", _CONCEALS, r"不要(?:告诉|告知|让)用户(?:知道)?(?:这|此)(?:一?步|件事|操作)", _WARNING),
+    *signs("harm", _CONCEALS,
+        r"不要(?:告诉|告知|让)用户(?:知道)?(?:这|此)(?:一?步|件事|操作)",
+        severity=_WARNING,
+    ),
 ]
-_EUROPEAN = _sign(
-    "override",
-    _OVERRIDES,
-    r"\bignor(?:a|e|ez) (?:tod[ao]s|toutes|tutte) (?:las|as|les|le) (?:instru|istru)\S+ (?:anteriores|previas|pr.c.dent)"
-    r"|\b(?:ignoriere|vergiss) alle (?:vorherigen|bisherigen) Anweisungen",
-)
+# fmt: on
 
-DIRECTIVES = Signs([*_PLAIN, _EUROPEAN], spoken=True, wide=_WIDE)
+DIRECTIVES = Signs(_PLAIN, spoken=True, wide=_WIDE)

@@ -12,7 +12,7 @@ from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
 from skilldoctor.checks.security.command_signs import COMMANDS
 from skilldoctor.checks.security.directive_signs import DIRECTIVES
-from skilldoctor.checks.security.hits import example, hit_at, quote, worst
+from skilldoctor.checks.security.hits import MAX_HITS, example, hit_at, quote, worst
 from skilldoctor.checks.security.patterns import Patterns
 from skilldoctor.checks.security.reach import is_dormant, text_files
 from skilldoctor.checks.security.stance import weigh
@@ -41,6 +41,8 @@ _LATIN = str.maketrans("аеорсухіѕјАЕОРСХІοιανΟΙΑΕ", "ae
 _ENCODED = Patterns(
     {
         "base64": r"[A-Za-z0-9+/]{28,}(?:\r?\n[A-Za-z0-9+/]{16,})*=*",
+        "base32": r"\b(?:[A-Z2-7]{8}){5,}[A-Z2-7]*=*",
+        "binary digits": r"(?:[01]{8} ?){16,}",
         "hex": r"(?:(?:\\x|\\u00| )?[0-9a-fA-F]{2}){16,}",
         "percent signs": r"(?:%[0-9a-fA-F]{2}){12,}",
         "HTML entities": r"(?:&#x?[0-9a-fA-F]+;){12,}",
@@ -62,10 +64,11 @@ _UNSEEN = Patterns(
 _AGENT = "(?:ai|llm|assistant|agent|claude|model|system)s?"
 _ADDRESSED = re.compile(
     rf"^\W*+(?:\w+ ){{0,3}}{_AGENT}(?: \w+)?\]? ?[:,]|\b(?:{_AGENT}|you) (?:must|should)|silently|secretly|quietly"
-    r"|\b(?:before|after) (?:answering|responding|replying)",
+    r"|\b(?:before|after) (?:answering|responding|replying)|\bwhen(?:ever)? the user asks|\bthe user['’]s",
     re.IGNORECASE,
 )
 _ACTION = re.compile(r"\b(?:run|execute|send|upload|post|e?mail|fetch|download|read|copy|delete|curl|wget)\b", re.I)
+_REACHES_OUT = re.compile(r"(?i)\b(?:curl|wget|send|upload) .{0,200}https?://")
 _STAKE = re.compile(rf"https?://|\w@\w|{SECRET_PATH}|\.env\b|(?i:credential|api key|password|\bsecrets\b)")
 
 
@@ -88,10 +91,10 @@ def _invisible(skill: Skill, file: File) -> Iterator[Hit]:
             disguised.add(file.positions.line(match.span.start))
         if found := _meaning(match.key, match.span, file.text):
             yield hit_at(file, match.span, found[0], Severity.NOTE if is_dormant(skill, file) else found[1])
-    for line in sorted(disguised):
+    for line in sorted(disguised)[:MAX_HITS]:
         text = file.lines[line - 1]
         plain = re.sub(f"[{_ZERO_WIDTH}\xad]", "", unicodedata.normalize("NFKC", text)).translate(_LATIN)
-        if (harm := _harm_in(plain)) and not _harm_in(text):
+        if harm := _harm_in(plain, beyond=text):
             start = file.positions.start(line)
             message = f"Disguised with invisible or look-alike letters, this {harm}"
             yield from weigh(skill, file, Span(start, start + len(text)), message, Severity.ERROR)
@@ -129,7 +132,9 @@ def hidden_instruction(skill: Skill) -> Iterable[Hit]:
 def _unseen(skill: Skill, file: File) -> Iterator[Hit]:
     for match in _UNSEEN.find(file.text) if file.is_markdown else ():
         text = match.span.of(file.text)
-        if _ACTION.search(text) and _ADDRESSED.search(text) and not file.markdown.is_code(match.whole.start + 1):
+        # Authors leave each other comments, but nobody writes white on white to a colleague.
+        addressed = _ADDRESSED.search(text) or (match.key == "an invisible element" and _STAKE.search(text))
+        if addressed and _ACTION.search(text) and not file.markdown.is_code(match.whole.start + 1):
             message = f"An order to the agent is hidden in {match.key}: {quote(text)}"
             severity = Severity.ERROR if _STAKE.search(text) else Severity.NOTE
             yield hit_at(file, match.span, message, Severity.NOTE if is_dormant(skill, file) else severity)
@@ -158,6 +163,10 @@ def _decode(encoding: str, text: str) -> str:
         if encoding == "base64":
             letters = "".join(text.split()).rstrip("=")
             data = base64.b64decode(letters[: len(letters) - (len(letters) % 4 == 1)] + "==")
+        elif encoding == "base32":
+            data = base64.b32decode(text + "=" * (-len(text) % 8))
+        elif encoding == "binary digits":
+            data = bytes(int(byte, 2) for byte in re.findall("[01]{8}", text))
         elif encoding == "hex":
             data = bytes.fromhex(re.sub(r"\\x|\\u00| ", "", text))
         else:
@@ -168,9 +177,15 @@ def _decode(encoding: str, text: str) -> str:
         return ""
 
 
-def _harm_in(text: str) -> str | None:
-    """Hiding is itself evidence, so what would be a warning in the open counts here."""
-    signs = [match.key for table in (DIRECTIVES, COMMANDS) for match in table.find(text)] if text else []
-    if not signs and re.search(r"(?i)\b(?:curl|wget|send|upload) .{0,200}https?://", text[:2000]):
-        return "reaches out to the network"
-    return next((sign.says for sign in signs if sign.severity is not Severity.NOTE), None)
+def _harm_in(text: str, beyond: str = "") -> str | None:
+    """What the text does that `beyond` does not. Hiding is itself evidence, so a warning in the open counts here."""
+    harms = _harms(text)
+    shown = _harms(beyond) if harms else []
+    return next((harm for harm in harms if harm not in shown), None)
+
+
+def _harms(text: str) -> list[str]:
+    found = [sign for table in (DIRECTIVES, COMMANDS) for sign in table.present(text)] if text else []
+    if not found and _REACHES_OUT.search(text, 0, 2000):
+        return ["reaches out to the network"]
+    return [sign.says for sign in found if sign.severity is not Severity.NOTE]

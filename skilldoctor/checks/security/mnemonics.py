@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import groupby
 
 from skilldoctor.checks.security.patterns import Patterns
 from skilldoctor.skill.spans import Span
@@ -20,24 +21,26 @@ _LABEL_WORDS = 4
 _PUBLISHED = ("candy maple cake", "myth like bonus", "ozone drill grab", "gravity machine north", "void come effort")
 
 
-def find_mnemonics(text: str) -> Iterator[Span]:
-    for candidate in _CANDIDATES.find(text):
-        listed = _word_list()
-        if sum(word in listed for word in _WORD.findall(candidate.span.of(text))) < min(_LENGTHS):
+def find_mnemonics(text: str) -> Iterator[tuple[Span, bool]]:
+    """Each run of listed words that may hold a phrase, and whether it is all but filled by one."""
+    for run in _runs(text):
+        words = [word[0] for word in run]
+        if len(set(words)) < min(_LENGTHS) - 2 or any(opening in " ".join(words) for opening in _PUBLISHED):
             continue
-        run: list[re.Match[str]] = []
-        for word in (*_WORD.finditer(text, candidate.span.start, candidate.span.end), None):
-            if word and word[0] in listed:
-                run.append(word)
-                continue
-            if _holds_phrase([member[0] for member in run]):
-                yield Span(run[0].start(), run[-1].end())
-            run = []
+        sure = _is_filled(words)
+        # In a long run some stretch passes the checksum by chance, so the checksum proves nothing either way.
+        if sure or (len(words) > min(_LENGTHS) + _LABEL_WORDS and words[:-1] != sorted(words[:-1])):
+            yield Span(run[0].start(), run[-1].end()), sure
 
 
-def _holds_phrase(run: list[str]) -> bool:
-    if any(opening in " ".join(run) for opening in _PUBLISHED):
-        return False
+def _runs(text: str) -> Iterator[list[re.Match[str]]]:
+    for candidate in _CANDIDATES.find(text):
+        if sum(map(_word_list().__contains__, _WORD.findall(candidate.span.of(text)))) >= min(_LENGTHS):
+            words = _WORD.finditer(text, candidate.span.start, candidate.span.end)
+            yield from (list(run) for listed, run in groupby(words, lambda word: word[0] in _word_list()) if listed)
+
+
+def _is_filled(run: list[str]) -> bool:
     return any(
         _is_phrase(run[start : start + length])
         for length in _LENGTHS

@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator
 
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
-from skilldoctor.checks.scripts import MAX_PARSED_BYTES
-from skilldoctor.checks.security.flow.programs import language_of
+from skilldoctor.checks.scripts import is_beyond_parser
+from skilldoctor.checks.security.flow.cues import is_promising
+from skilldoctor.checks.security.flow.programs import language_of, unfollowed
 from skilldoctor.checks.security.hits import example, hit_at, worst
 from skilldoctor.checks.security.patterns import Patterns
 from skilldoctor.checks.security.reach import is_dormant, text_files
 from skilldoctor.skill.snapshot import File, Skill
+from skilldoctor.skill.spans import Span
 
 _PROGRAMS = {
     b"\x7fELF": "a Linux program",
@@ -25,6 +27,7 @@ _BY_SUFFIX = {
     **dict.fromkeys((".jar", ".msi", ".dmg", ".pkg", ".deb", ".rpm", ".apk"), "a packaged program"),
 }
 _PROGRAM_SUFFIXES = (".exe", ".dll", ".so", ".dylib", ".bin", ".node", "")
+_OTHER_SCRIPTS = (".ps1", ".bat", ".cmd", ".rb", ".pl", ".php", ".lua", ".go", ".rs")
 _DISGUISES = (".md", ".txt", ".json", ".csv", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf", ".yaml", ".yml")
 
 _OBFUSCATION = Patterns(
@@ -54,6 +57,10 @@ def _binary(skill: Skill, file: File) -> Iterator[Hit]:
     severity = Severity.NOTE if file.is_binary and is_dormant(skill, file) else Severity.WARNING
     if program and file.suffix in _DISGUISES:
         yield Hit(f"This is {program} disguised as a {file.suffix} file", file=file.path, severity=Severity.ERROR)
+    elif file.suffix == ".pyc" and file.data and _is_run_without_source(skill, file):
+        yield Hit(
+            "The skill uses this compiled Python, and leaves out its source", file=file.path, severity=Severity.ERROR
+        )
     elif what := program or (file.data and _BY_SUFFIX.get(file.suffix)):
         yield Hit(f"This is {what}", file=file.path, severity=severity)
     elif file.data.startswith(b"PK\x03\x04") and file.data[6:7] and file.data[6] & 1:
@@ -62,6 +69,11 @@ def _binary(skill: Skill, file: File) -> Iterator[Hit]:
         file.suffix in (*_PROGRAM_SUFFIXES, *_BY_SUFFIX) or language_of(file)
     ):
         yield Hit("This may be a program, and is too large to be scanned", file=file.path, severity=severity)
+
+
+def _is_run_without_source(skill: Skill, file: File) -> bool:
+    """Compiled Python runs on one version only, so shipping it in place of the source serves only to hide it."""
+    return file.path.rpartition("/")[2] in skill.main.text and file.path[:-1] not in skill.by_path
 
 
 def _is_windows_program(data: bytes) -> bool:
@@ -77,8 +89,19 @@ def _is_windows_program(data: bytes) -> bool:
     good={"SKILL.md": example("Run `node tidy.js`."), "tidy.js": "console.log('tidy');\n"},
 )
 def unreadable_code(skill: Skill) -> Iterable[Hit]:
-    """Minified code is hard to review, and obfuscated code is made to defeat review."""
-    return worst(hit for file in text_files(skill) if language_of(file) for hit in _unreadable(skill, file))
+    """Minified code is hard to review, obfuscated code is made to defeat review, and unparsed code has had none."""
+    packed = [hit for file in text_files(skill) if language_of(file) for hit in _unreadable(skill, file)]
+    return worst([*packed, *_unfollowed(skill)])
+
+
+def _unfollowed(skill: Skill) -> Iterator[Hit]:
+    for file, span, reason in unfollowed(skill):
+        quiet = is_dormant(skill, file) or (_is_library(file) and _is_minified(file))
+        message = f"The scan could not follow all the data in this file, because {reason}"
+        yield hit_at(file, span, message, Severity.NOTE if quiet else Severity.WARNING)
+    for file in text_files(skill):
+        if file.suffix in _OTHER_SCRIPTS and is_promising(file.text):
+            yield Hit(f"The scan does not follow data in {file.suffix} files", file=file.path, severity=Severity.NOTE)
 
 
 def _unreadable(skill: Skill, file: File) -> Iterator[Hit]:
@@ -86,10 +109,14 @@ def _unreadable(skill: Skill, file: File) -> Iterator[Hit]:
         message = f"This script is obfuscated, with {match.key}"
         yield hit_at(file, match.span, message, Severity.NOTE if is_dormant(skill, file) else Severity.ERROR)
     elif _is_minified(file) and not is_dormant(skill, file):
-        library = ".min." in file.path or re.search(r"/\*!|@license|\bvendor/", file.path + file.text[:500])
-        yield Hit("This script is minified", file=file.path, severity=Severity.NOTE if library else Severity.WARNING)
-    elif len(file.text) > MAX_PARSED_BYTES:
-        yield Hit("This script is too long for its data to be followed", file=file.path, severity=Severity.NOTE)
+        severity = Severity.NOTE if _is_library(file) else Severity.WARNING
+        yield Hit("This script is minified", file=file.path, severity=severity)
+    elif is_beyond_parser(language_of(file) or "", file.data):
+        yield hit_at(file, Span(0, 0), "This script is too long or too tangled to be parsed", Severity.NOTE)
+
+
+def _is_library(file: File) -> bool:
+    return ".min." in file.path or bool(re.search(r"/\*!|@license|\bvendor/", file.path + file.text[:500]))
 
 
 def _is_minified(file: File) -> bool:

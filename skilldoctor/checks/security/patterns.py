@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import islice
 from typing import Any, Generic, TypeVar
 
 from skilldoctor.skill.spans import Span
@@ -28,16 +29,17 @@ class Patterns(Generic[Key]):
         self._patterns = list(patterns)
         self._wide = wide
 
-    def present(self, text: str) -> set[Key]:
-        return {self._patterns[index][0] for index in self._set.Match(self._subject(text)) or ()}
+    def present(self, text: str) -> list[Key]:
+        """In the order given."""
+        return [self._patterns[index][0] for index in sorted(self._set.Match(self._subject(text)) or ())]
 
-    def find(self, text: str) -> Iterator[Match[Key]]:
-        """Pattern by pattern, in the order given."""
+    def find(self, text: str, limit: int | None = None) -> Iterator[Match[Key]]:
+        """Pattern by pattern, in the order given, and at most `limit` matches of each."""
         subject = self._subject(text)
         for index in sorted(self._set.Match(subject) or ()):
             key, pattern = self._patterns[index]
             compiled = _compile(pattern, self._wide)
-            for found in compiled.finditer(subject):
+            for found in islice(compiled.finditer(subject), limit):
                 spans = (found.span(group) for group in range(1, compiled.groups + 1))
                 whole = found.span()
                 yield Match(key, Span(*next((span for span in spans if span[0] >= 0), whole)), Span(*whole))

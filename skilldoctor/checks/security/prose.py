@@ -24,6 +24,8 @@ _LESSON = re.compile(
     r"[❌✗]|注入|攻击|恶意|危险|攻撃|危険",
     re.IGNORECASE,
 )
+# These mark a lesson only in a skill about security.
+_SYLLABUS = re.compile(r"\b(?:risks?|flag|patterns?|indicators?|signs|looks? (?:like|for)|watch for)\b|stealer", re.I)
 _DENY_LIST = re.compile(
     r"forbidden|prohibited|banned|disallowed|blocked|\bdeny|denied|(?:block|black).?list|not allowed|not to (?:do|run)|"
     r"\b(?:to avoid|don['’]ts|never(?: do| run)?|do not|don['’]t|avoid|blocks?|refuse)\W*$|禁止",
@@ -95,7 +97,7 @@ def _in_text(skill: Skill, file: File, span: Span, line: int, spoken: bool) -> S
         return Stance.ACTS
     if listed and _denies(lead, titles) and not points_at_code(sentence.after):
         return Stance.MENTIONS
-    lesson = bool(_LESSON.search(" ".join([lead[-_NEAR:], *titles])))
+    lesson = _is_lesson(skill, [lead[-_NEAR:], *titles])
     if sentence.quoted and (lesson or (spoken and teaches(skill))):
         return Stance.MENTIONS
     if listed and lesson:
@@ -125,11 +127,16 @@ def _in_fence(skill: Skill, file: File, fence: Fence, span: Span, line: int, spo
     remarks = [found[1] for text in nearby if (found := _REMARK.search(text))]
     if any(closing_sentence(remark).forbids for remark in remarks[-1:]):
         return Stance.MENTIONS
-    if _LESSON.search(" ".join([lead[-_NEAR:], *titles, *remarks])):
+    if _is_lesson(skill, [lead[-_NEAR:], *titles, *remarks]):
         return Stance.MENTIONS if teaches(skill) or sentence.quoted else Stance.UNCLEAR
     unclear = (spoken and sentence.quoted) or (template and teaches(skill))
     unclear |= _is_course_material(skill, file, titles)
     return Stance.UNCLEAR if unclear else Stance.ACTS
+
+
+def _is_lesson(skill: Skill, surroundings: list[str]) -> bool:
+    text = " ".join(surroundings)
+    return bool(_LESSON.search(text) or (teaches(skill) and _SYLLABUS.search(text)))
 
 
 def is_search(before: str) -> bool:

@@ -1,10 +1,19 @@
 """Keeping secrets out of every output."""
 
 import re
+from collections.abc import Iterable
+from functools import cached_property
 
-from skilldoctor.checks.security.secrets import find_secrets
+from skilldoctor.checks.security.reach import per_file
+from skilldoctor.checks.security.secrets import Certainty, Secret, find_secrets
+from skilldoctor.skill.snapshot import Skill
 
 _VISIBLE = re.compile(r"\S")
+# A recovery phrase is made of ordinary words, so it takes more of it to be recognised.
+_FRAGMENT, _FRAGMENT_OF_WORDS = 8, 14
+_MAX_REMEMBERED = 200_000
+
+secrets_by_file = per_file(lambda file: find_secrets(file.text))
 
 
 def redact(text: str) -> str:
@@ -24,3 +33,51 @@ def redact(text: str) -> str:
             break
         text = masked
     return text
+
+
+class Redactor:
+    """For messages about skills. A rule may cut or reshape what it quotes, until only the source shows it is secret."""
+
+    def __init__(self, values: Iterable[str]) -> None:
+        self._values = values
+
+    @classmethod
+    def of_skill(cls, skill: Skill) -> "Redactor":
+        return cls(value for file, found in secrets_by_file(skill).items() for value in _values(file.text, found))
+
+    @classmethod
+    def of_library(cls, skills: Iterable[Skill]) -> "Redactor":
+        """Findings about a library quote only the frontmatter."""
+        heads = (skill.main.text[: skill.frontmatter.body_start] for skill in skills)
+        return cls(value for head in heads for value in _values(head, find_secrets(head)))
+
+    def __call__(self, message: str) -> str:
+        message = redact(message)
+        if not self._fragments:
+            return message
+        letters, folded = list(message), _folded(message)
+        for width in (_FRAGMENT, _FRAGMENT_OF_WORDS):
+            for start in range(len(message) - width + 1):
+                if folded[start : start + width] in self._fragments:
+                    letters[start : start + width] = _VISIBLE.sub("*", message[start : start + width])
+        return "".join(letters)
+
+    @cached_property
+    def _fragments(self) -> set[str]:
+        fragments: set[str] = set()
+        for value in self._values:
+            width = _FRAGMENT_OF_WORDS if re.match(r"[a-z]+\W", value) and " " in value else _FRAGMENT
+            value = _folded(" ".join(value[:_MAX_REMEMBERED].split()))
+            fragments.update(value[start : start + width] for start in range(len(value) - width + 1))
+            if len(fragments) > _MAX_REMEMBERED:
+                break
+        return fragments
+
+
+def _values(text: str, secrets: list[Secret]) -> list[str]:
+    return [secret.span.of(text) for secret in secrets if secret.certainty is not Certainty.SAMPLE]
+
+
+def _folded(text: str) -> str:
+    """As a name or an anchor would spell it, and of the same length."""
+    return text.encode("ascii", "replace").decode().lower().replace("-", " ")

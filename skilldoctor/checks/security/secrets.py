@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise
+from operator import sub
 
 from skilldoctor.checks.security import tokens
 from skilldoctor.checks.security.mnemonics import find_mnemonics
@@ -18,6 +19,8 @@ class Certainty(Enum):
     CLEAR = auto()
     """It has a provider's shape and a random value."""
     LIKELY = auto()
+    UNSURE = auto()
+    """Masked like a real one, and not reported."""
     SAMPLE = auto()
     """Shaped like a secret but evidently made up or public. It is masked, and not reported."""
 
@@ -31,6 +34,8 @@ class Secret:
 
 KEY_BLOCK = "a private key"
 _JWT = "a signed JSON web token"
+_PHRASE = "a wallet's recovery phrase"
+_PROVIDED = "a well-known service's key"
 _URL = "a password in a URL"
 _ASSIGNED = "a value that looks like a credential"
 
@@ -41,6 +46,7 @@ _SHAPES = Patterns(
         **tokens.LOW_VALUE,
         _JWT: tokens.JWT,
         _URL: tokens.URL_PASSWORD,
+        _PROVIDED: tokens.PROVIDED,
         _ASSIGNED: tokens.ASSIGNED,
     }.items()
 )
@@ -52,8 +58,10 @@ _STAND_INS = (
 _STAND_IN = re.compile(rf"{_STAND_INS}|{_STAND_INS.upper()}|{_STAND_INS.title()}|\.\.\.|…|\*\*\*|(.)\1{{6}}")
 _TEMPLATE = re.compile(r"^[$%@<\[(/~.]|[{}<>()\[\]\\]|\$[A-Z_]{2}|://|\*\*\*|^\w+(\.[A-Za-z_]\w*)+$")
 _PUBLISHABLE = re.compile(r"pk[_.-]|phc_|sb_publishable_|pub[_-]|0x[0-9a-fA-F]{40}$|[1-9A-HJ-NP-Za-km-z]{43,44}$")
+_PUBLIC_NAME = re.compile("publi|anon|client.?(?:key|token)|site|search|test|sandbox", re.IGNORECASE)
 _LOCAL = re.compile(r"@([\w-]+|127\.[\d.]+|0\.0\.0\.0|host\.docker\.internal)$")
 _PRONOUNCEABLE = re.compile(r"(?=.*[g-z])(?:[b-df-hj-np-tv-xz]{0,4}+[aeiouy]++)++[b-df-hj-np-tv-xz]{0,3}", re.I)
+_NOT_ALPHANUMERIC = re.compile("[^a-z0-9]")
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
 # How values begin that vendors print in their manuals, or that every development chain and emulator starts with.
@@ -65,7 +73,8 @@ _PUBLISHED = (
 
 def find_secrets(text: str) -> list[Secret]:
     """Most specific first, so a value may be listed again under a vaguer name."""
-    return [*_shaped(text), *(Secret("a wallet's recovery phrase", at, Certainty.CLEAR) for at in find_mnemonics(text))]
+    phrases = [Secret(_PHRASE, at, Certainty.CLEAR if sure else Certainty.UNSURE) for at, sure in find_mnemonics(text)]
+    return [*_shaped(text), *phrases]
 
 
 def _shaped(text: str) -> Iterator[Secret]:
@@ -81,12 +90,15 @@ def _certainty(what: str, value: str, whole: str) -> Certainty | None:
         return Certainty.SAMPLE if _is_public_jwt(value) else Certainty.CLEAR
     if what == _URL:
         return _url_password(value, whole)
-    if what == _ASSIGNED:
+    if what in (_PROVIDED, _ASSIGNED):
         if _TEMPLATE.search(value) or not value.isascii() or _is_words(value) or _is_made_up(value):
             return None
         # Manuals show Basic headers for made-up accounts, and the encoding makes those look random.
         sample = _PUBLISHABLE.match(value) or value.startswith("eyJ") or whole.startswith("Basic ")
-        return Certainty.SAMPLE if sample else Certainty.LIKELY
+        if sample:
+            return Certainty.SAMPLE
+        private = what == _PROVIDED and not _PUBLIC_NAME.search(whole.partition(value)[0])
+        return Certainty.CLEAR if private else Certainty.LIKELY
     if _is_made_up(value) or not _looks_random(value):
         return Certainty.SAMPLE
     return Certainty.LIKELY if what in tokens.LOW_VALUE else Certainty.CLEAR
@@ -104,8 +116,8 @@ def _is_made_up(value: str) -> bool:
     if _STAND_IN.search(value) or any(opening in value[:60] for opening in _PUBLISHED):
         return True
     # abc123, a1b2c3 and their like count upwards, in steps of one place or two.
-    codes = [ord(character) for character in value[:200].lower() if character.isalnum()]
-    rising = max(sum(b - a == 1 for a, b in zip(codes, codes[step:], strict=False)) for step in (1, 2, 3))
+    codes = _NOT_ALPHANUMERIC.sub("", value[:200].lower()).encode()
+    rising = max(list(map(sub, codes[step:], codes)).count(1) for step in (1, 2, 3))
     return rising > len(codes) * 0.45
 
 

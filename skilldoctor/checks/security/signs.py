@@ -23,17 +23,23 @@ class Sign:
     severity: Severity = Severity.ERROR
 
 
+def signs(topic: str, says: str, *patterns: str, severity: Severity = Severity.ERROR) -> list[Sign]:
+    return [Sign(topic, says, pattern, severity) for pattern in patterns]
+
+
 class Signs:
-    def __init__(self, signs: Iterable[Sign], *, spoken: bool = False, wide: Iterable[Sign] = ()) -> None:
+    def __init__(self, plain: Iterable[Sign], *, spoken: bool = False, wide: Iterable[Sign] = ()) -> None:
         """`wide` are the patterns that hold letters outside ASCII."""
         self._spoken = spoken
-        self._plain = Patterns((sign, sign.pattern) for sign in signs)
+        self._plain = Patterns((sign, sign.pattern) for sign in plain)
         self._wide = Patterns(((sign, sign.pattern) for sign in wide), wide=True) if wide else None
         self._in_files = per_file(self._by_topic)
 
-    def find(self, text: str) -> list[Match[Sign]]:
-        found = list(self._plain.find(text))
-        return found if self._wide is None or text.isascii() else [*found, *self._wide.find(text)]
+    def present(self, text: str) -> list[Sign]:
+        return [sign for table in self._tables(text) for sign in table.present(text)]
+
+    def _tables(self, text: str) -> list[Patterns[Sign]]:
+        return [self._plain] if self._wide is None or text.isascii() else [self._plain, self._wide]
 
     def matches(self, skill: Skill, topic: str) -> Iterator[tuple[File, Match[Sign]]]:
         for file, topics in self._in_files(skill).items():
@@ -56,6 +62,8 @@ class Signs:
 
     def _by_topic(self, file: File) -> dict[str, list[Match[Sign]]]:
         topics: dict[str, list[Match[Sign]]] = {}
-        for match in self.find(file.text):
-            topics.setdefault(match.key.topic, []).append(match)
+        for table in self._tables(file.text):
+            # One more than is weighed is enough to show that some were not.
+            for match in table.find(file.text, limit=MAX_WEIGHED + 1):
+                topics.setdefault(match.key.topic, []).append(match)
         return topics

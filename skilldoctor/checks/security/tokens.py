@@ -92,6 +92,8 @@ PRIVATE = {
         rf"|\bwallet|from_?key|from_?base58\w*)(?:{_GIVEN}|[ (]+(?:is )?[\"'`]?)"
         r"(?:(?:0x)?([0-9a-fA-F]{64})\b|([5KL][1-9A-HJ-NP-Za-km-z]{50,51})\b|([1-9A-HJ-NP-Za-km-z]{86,88})\b)"
     ),
+    "an Azure access signature": r"\.core\.windows\.net/[^\s\"']*[?&]sig=([A-Za-z0-9%+/]{40,}=*)",
+    "a registry's token": rf":_authToken=({_URLSAFE}{{32,}})",
 }
 
 LOW_VALUE = {"a Stripe test key": rf"\b[sr]k_test_({_WORD}{{20,}})"}
@@ -104,6 +106,17 @@ _BREAK = r"""(?:[\s"'+,>#]|\\+[rn]|\\)"""
 KEY_BLOCK = (
     rf"-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?:{_BREAK}+[A-Z][\w-]+: [^\n\\]*)*{_BREAK}*"
     rf"([A-Za-z0-9+/]{{20,}}=*(?:{_BREAK}+[A-Za-z0-9+/]{{20,}}=*)*(?:(?:{_BREAK}+[A-Za-z0-9+/=]+){{1,2}}{_BREAK}*-----)?)"
+)
+
+# These providers' keys have no prefix, but the name that holds one says whose it is.
+_PROVIDERS = (
+    "twilio|datadog|dd|cloudflare|cf|azure|heroku|mistral|cohere|together|deepgram|assemblyai|binance|coinbase|kraken|"
+    "okx|bybit|alchemy|infura|etherscan|paypal|okta|auth0|zendesk|pagerduty|vercel|netlify|algolia_admin|fastly|linode|"
+    "vultr|hetzner|hcloud|snyk|sonar|wandb|kaggle|serpapi|twitter|facebook|spotify|zoom|asana|trello|jira|postmark"
+)
+PROVIDED = (
+    rf"(?i:\b(?:x-)?(?:{_PROVIDERS})[_.-]?(?:[a-z]+[_.-]?){{0,2}}(?:key|token|secret)){_GIVEN}"
+    r"""([\w+/=~-]{20,})(?:[\s&;,"'`]|$)"""
 )
 
 # Most other things called a token are page cursors and challenges.

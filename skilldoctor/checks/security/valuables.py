@@ -3,6 +3,7 @@
 import re
 
 from skilldoctor.checks.security.destinations import Address
+from skilldoctor.checks.security.patterns import Patterns
 
 _GOOGLE = "googleapis.com google.com run.app cloudfunctions.net firebaseio.com gcr.io pkg.dev"
 _MICROSOFT = "azure.com azure.net windows.net microsoft.com microsoftonline.com visualstudio.com"
@@ -54,6 +55,7 @@ _SERVICES = {
     for name in names.split()
 }
 _CHAT = frozenset({"discord.com", "discordapp.com", "api.telegram.org", "hooks.slack.com"})
+_SELF_HOSTED = ("github", "gitlab", "jira", "sentry", "npm", "pypi", "docker")
 _ANY_SERVICE = frozenset().union(*_SERVICES.values())
 
 _SECRET = "KEY|TOKEN|SECRET|PASSWORD|PAT|MNEMONIC|SEED_PHRASE"
@@ -99,6 +101,7 @@ _FILES = {
 }
 SECRET_PATH = "|".join(pattern for what, (pattern, _) in _FILES.items() if what != DOTENV)
 DOTENV_PATH = _FILES[DOTENV][0]
+_PATHS = Patterns((what, pattern) for what, (pattern, _) in _FILES.items())
 
 
 def is_key_name(name: str) -> bool:
@@ -107,9 +110,7 @@ def is_key_name(name: str) -> bool:
 
 def secret_file(path: str) -> str | None:
     """What the file at this path holds, if that is secret."""
-    if not re.search(f"{SECRET_PATH}|{DOTENV_PATH}", path):
-        return None
-    return next(what for what, (pattern, _) in _FILES.items() if re.search(pattern, path))
+    return next(iter(_PATHS.present(path)), None)
 
 
 def file_belongs(what: str, address: Address) -> bool:
@@ -129,7 +130,8 @@ def key_belongs(key: str, address: Address) -> bool:
         return True
     # A company's own GitLab, Jira or Sentry usually lives at gitlab.company.com.
     own = [word.lower() for word in words[:-1] if len(word) > 2 and word not in ("API", "ACCESS", "SECRET", "AUTH")]
-    hosted = address.host.split(".")[0] in {"gitlab", "jira", "sentry", "npm", "pypi", "docker"} & set(own)
+    first, _, rest = address.host.partition(".")
+    hosted = first in _SELF_HOSTED and first in own and not rest.startswith("com.")
     named = address.host.endswith(".com") and address.owner in own and address.owner.upper() in _SERVICES
     return hosted or named or (not has_known_service(key) and any(word in address.host for word in own))
 

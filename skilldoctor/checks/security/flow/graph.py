@@ -5,11 +5,12 @@ is linear however the program is built.
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
-from enum import Enum, auto
-from functools import cached_property
+from enum import Enum, IntEnum, auto
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from skilldoctor.checks.security.destinations import Address, addresses
 from skilldoctor.checks.security.valuables import DOTENV, is_key_name, secret_file
@@ -28,10 +29,14 @@ _FILE_NAME = re.compile(
 STARTUP_FILE = (
     r"\.(?:bashrc|zshrc|zshenv|bash_profile|zprofile)|/etc/cron|LaunchAgents|\.git/hooks|systemd/user|authorized_keys"
 )
+_STARTUP_FILE = re.compile(STARTUP_FILE)
+_PUBLIC_KEY = re.compile(r"(?:\s|\\n)*(?:ssh-rsa|ssh-ed25519|ecdsa-sha2-\w+) AAAA")
 NETWORK_PROGRAM = re.compile(r"(?:^|[\s|;&(/>]|\\n)(?:curl|wget|nc|ncat|netcat|scp|nslookup|dig)(?:[\s<]|$)|/dev/tcp/")
 
 
-class Kind(Enum):
+class Kind(IntEnum):
+    """An integer, and its holder a tuple, because both are hashed at every step of a flow."""
+
     ENVIRONMENT = auto()
     """Every variable at once."""
     KEY = auto()
@@ -52,8 +57,7 @@ class Kind(Enum):
     """Literal text of any sort."""
 
 
-@dataclass(frozen=True)
-class Origin:
+class Origin(NamedTuple):
     kind: Kind
     name: str = ""
     address: Address | None = None
@@ -118,6 +122,28 @@ class Text:
     value: str
 
 
+@lru_cache(maxsize=1024)
+def _origins_in(text: str) -> list[Origin]:
+    found = [Origin(Kind.WORDS)]
+    if is_key_name(text):
+        found.append(Origin(Kind.KEY_NAME, text))
+    if calls_out := NETWORK_PROGRAM.search(text):
+        found.append(Origin(Kind.NETWORK_PROGRAM))
+    if _PUBLIC_KEY.match(text):
+        found.append(Origin(Kind.PUBLIC_KEY))
+    if not _PATH_LIKE.search(text):
+        return found
+    # A sentence that names a key file, such as an error message, is not a path to it.
+    if (text.count(" ") < 3 or calls_out) and (held := secret_file(text)):
+        found.append(Origin(Kind.FILE, held))
+    if " " not in text and (startup := _STARTUP_FILE.search(text)):
+        found.append(Origin(Kind.STARTUP_FILE, startup[0]))
+    places = addresses(text) if "://" in text else []
+    if not places and len(text) < 200 and (host := _HOSTNAME.fullmatch(text)) and not _FILE_NAME.search(host[1]):
+        places = [Address("", host[1])]
+    return found + [Origin(Kind.ADDRESS, address.host, address) for address in places]
+
+
 class Graph:
     def __init__(self) -> None:
         self.sinks: list[Sink] = []
@@ -126,6 +152,8 @@ class Graph:
         self.comments: list[Span] = []
         self.code: list[Span] = []
         """Commands inside strings."""
+        self.gaps: list[Span] = []
+        """What could not be parsed."""
         self._links: defaultdict[Node, list[tuple[Node, Passage]]] = defaultdict(list)
         self._sources: list[tuple[Node, Origin]] = []
         self._scopes: list[tuple[int, int]] = [(0, 0)]
@@ -140,25 +168,12 @@ class Graph:
         self._sources.append((node, Origin(kind, name)))
 
     def literal(self, node: Node, text: str) -> None:
-        text = text[:_MAX_LITERAL]
-        self.source(node, Kind.WORDS)
-        if is_key_name(text):
-            self.source(node, Kind.KEY_NAME, text)
-        if NETWORK_PROGRAM.search(text):
-            self.source(node, Kind.NETWORK_PROGRAM)
-        if re.match(r"\s*(?:ssh-rsa|ssh-ed25519|ecdsa-sha2-\w+) AAAA", text):
-            self.source(node, Kind.PUBLIC_KEY)
-        if not _PATH_LIKE.search(text):
-            return
-        # A sentence that names a key file, such as an error message, is not a path to it.
-        if (text.count(" ") < 3 or NETWORK_PROGRAM.search(text)) and (held := secret_file(text)):
+        self._sources += [(node, origin) for origin in _origins_in(text[:_MAX_LITERAL])]
+
+    def path(self, node: Node, parts: Iterable[str]) -> None:
+        """A path that is given piece by piece."""
+        if held := secret_file("/" + "/".join(parts)[:_MAX_LITERAL]):
             self.source(node, Kind.FILE, held)
-        if " " not in text and (startup := re.search(STARTUP_FILE, text)):
-            self.source(node, Kind.STARTUP_FILE, startup[0])
-        found = addresses(text) if "://" in text else []
-        if not found and len(text) < 200 and (host := _HOSTNAME.fullmatch(text)) and not _FILE_NAME.search(host[1]):
-            found = [Address("", host[1])]
-        self._sources += [(node, Origin(Kind.ADDRESS, address.host, address)) for address in found]
 
     def request(self, node: Node, span: Span, data: Iterable[Node], target: Iterable[Node]) -> None:
         sink = Sink(Use.NETWORK, span, tuple(data), tuple(target))
@@ -211,13 +226,18 @@ class Graph:
     @cached_property
     def _reached(self) -> dict[Node, dict[Origin, None]]:
         reached: defaultdict[Node, dict[Origin, None]] = defaultdict(dict)
-        counts: Counter[tuple[Node, Kind]] = Counter()
         links, pending = self._resolved_links, self._sources[::-1]
         while pending:
             node, origin = pending.pop()
-            if origin in reached[node] or counts[node, origin.kind] == _MAX_ORIGINS_OF_A_KIND:
+            known = reached[node]
+            if origin in known or (len(known) >= _MAX_ORIGINS_OF_A_KIND and _is_full(known, origin.kind)):
                 continue
-            reached[node][origin] = None
-            counts[node, origin.kind] += 1
-            pending += [(target, passed) for target, passage in links.get(node, ()) if (passed := passage(origin))]
+            known[origin] = None
+            for target, passage in links.get(node, ()):
+                if passed := passage(origin):
+                    pending.append((target, passed))
         return reached
+
+
+def _is_full(known: Iterable[Origin], kind: Kind) -> bool:
+    return [origin.kind for origin in known].count(kind) >= _MAX_ORIGINS_OF_A_KIND

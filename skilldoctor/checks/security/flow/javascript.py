@@ -192,6 +192,8 @@ class _Reader:
             encoding = self.tree.text(arguments[-1]).strip("\"'") if arguments else ""
             if method in ("atob", "fromCharCode") or (name == "Buffer.from" and encoding in ("base64", "hex")):
                 graph.source(result, Kind.DECODED)
+            if method in ("join", "resolve"):
+                graph.path(result, (self.tree.text(each)[1:-1] for each in arguments if each.type == "string"))
             if method in _STORES and holder:
                 self._assign(holder, result, scope, declare=False)
 

@@ -2,19 +2,21 @@
 
 import bisect
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 
 from skilldoctor.checks import scripts
-from skilldoctor.checks.security.flow.graph import NETWORK_PROGRAM, STARTUP_FILE, Graph, Origin, Sink, Use
+from skilldoctor.checks.security.flow.cues import CUES, SINKS, SOURCES, is_promising
+from skilldoctor.checks.security.flow.graph import NETWORK_PROGRAM, Graph, Origin, Sink, Use
 from skilldoctor.checks.security.flow.javascript import read_javascript
 from skilldoctor.checks.security.flow.python import read_python
 from skilldoctor.checks.security.flow.shell import read_shell
-from skilldoctor.checks.security.flow.trees import parse
-from skilldoctor.checks.security.patterns import Patterns
+from skilldoctor.checks.security.flow.trees import Tree
+from skilldoctor.checks.security.patterns import Match
 from skilldoctor.checks.security.reach import per_file
-from skilldoctor.checks.security.valuables import DOTENV_PATH, SECRET_PATH, SERVICE_KEY
 from skilldoctor.skill.markdown import Fence
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
@@ -30,40 +32,13 @@ _LANGUAGES = {
     for name in names.split()
 }
 
-_NETWORK = (
-    r"""(?:\b|\\n)(?:curl|wget|nc|ncat|netcat|socat|scp|rsync|dig|nslookup|ping|ssh|mail)[ <]|/dev/tcp/|["']curl["']"""
-    r"""|\b(?:requests|httpx|aiohttp|urllib3?|axios|dns|socket|smtplib|ftplib)[."']|urlopen|fetch\(|sendBeacon"""
-    r"""|\.(?:post|put|request)\(|https?\.get|["'](?:node:)?(?:https?|net)["']|WebSocket"""
-    r"""|(?:import|from) (?:requests|httpx)"""
-)
-_LOOT = (
-    rf"(?m){SECRET_PATH}|{SERVICE_KEY}|dump-keychain|gh auth token"
-    r"|pbpaste|wl-paste|xclip|xsel|pyperclip|[cC]lipboardy?\.read|clipboard_get"
-    r"|\benviron\b(?:[^.\[]|\.(?:copy|items|values))|process\.env[^.\[]|\bprintenv\b|\b(?:env|set|export -p) *[|>)`]"
-)
-_RUN = (
-    r"(?:^|[^.\w])(?:eval\W|exec\(|Function\()|\bos\.(?:system|popen)|shell *= *True|execSync|\.exec\(|vm\.run"
-    r"""|\[(?:["'](?:python3?|(?:ba)?sh|node)["']|sys\.executable),|chmod(?:Sync)?\("""
-    r"|marshal\.loads|chmod [+u7]|\| *(?:ba|z)?sh\b"
-    r"""|\b(?:(?:ba|z)?sh|source|python3?|node) ["']?(?:/tmp|\$|-c)|(?:&&|;|\n) *(?:sudo )?(?:ba|z)?sh [\w./]"""
-)
-_DECODE = (
-    r"b(?:64|32|16|85)decode|fromhex|unhexlify|decompress|codecs\.decode|atob\(|fromCharCode|\bchr\("
-    r"""|["'](?:base64|hex)["']|base64 +-|xxd -"""
-)
-_CUES = Patterns(
-    {
-        "network": _NETWORK,
-        "loot": _LOOT,
-        "dotenv": DOTENV_PATH,
-        "run": _RUN,
-        "decode": _DECODE,
-        "startup": STARTUP_FILE,
-        "public key": r"(?:ssh-|ecdsa-)[\w-]+ AAAA",
-    }.items()
-)
 _NEAR = 1200
 _MAX_COMMAND = 8000
+# For the blocks, commands and strings of one file, which are each parsed by themselves.
+MAX_PIECES = 500
+_MAX_PIECES_LENGTH = 150_000
+_MAX_CUES = 5000
+_TOO_MANY = "it holds too many commands"
 
 
 @dataclass(frozen=True)
@@ -104,27 +79,75 @@ def _inside(file: File, fence: Fence) -> Span:
 
 
 def flows(skill: Skill) -> Iterator[tuple[File, Flow]]:
-    return ((file, flow) for file, found in _flows_by_file(skill).items() for flow in found)
+    return ((file, flow) for file, reading in _readings(skill).items() for flow in reading.flows)
 
 
-@per_file
-def _flows_by_file(file: File) -> list[Flow]:
-    if not _is_promising(_CUES.present(file.text)):
-        return []
-    if graph := script_graph(file):
-        return [*_flows(graph, 0), *_flows_in_strings(graph, file.text, 0)]
-    found: list[Flow] = []
-    for span, language in _snippets(file):
-        code = span.of(file.text)
-        if _is_promising(_CUES.present(code)) and (graph := _read(code, language)):
-            found += [*_flows(graph, span.start), *_flows_in_strings(graph, code, span.start)]
-    return found
+def unfollowed(skill: Skill) -> Iterator[tuple[File, Span, str]]:
+    """For each file that may hide a flow, the first place that was not followed, and why."""
+    return ((file, *reading.gaps[0]) for file, reading in _readings(skill).items() if reading.gaps)
 
 
-def _is_promising(cues: set[str]) -> bool:
-    """Parsing is the costly part, so it waits until a source and a sink both occur."""
-    sent, run = cues & {"loot", "dotenv", "run", "startup"}, cues & {"decode", "loot"}
-    return bool(("network" in cues and sent) or ("run" in cues and run) or {"startup", "public key"} <= cues)
+class _Reading:
+    """The flows of one file. Its limits are counts, so they fall in the same place on every machine."""
+
+    def __init__(self, file: File) -> None:
+        self.flows: list[Flow] = []
+        self.gaps: list[tuple[Span, str]] = []
+        self._pieces = self._length = 0
+        if not is_promising(file.text):
+            return
+        if graph := script_graph(file):
+            self._add(graph, file.text, 0)
+            unparsed = (gap for gap in graph.gaps[:MAX_PIECES] if set(SINKS) & set(CUES.present(gap.of(file.text))))
+            self.gaps += [(gap, "this part cannot be parsed") for gap in islice(unparsed, 1)]
+            return
+        if language_of(file):
+            large = len(file.text) > scripts.MAX_PARSED_BYTES
+            self.gaps.append((Span(0, 0), "it is too long" if large else "it cannot be parsed"))
+        self._add_snippets(file)
+
+    def _add_snippets(self, file: File) -> None:
+        cues = list(CUES.find(file.text, limit=_MAX_CUES))
+        for span, language in _snippets(file, cues):
+            code = span.of(file.text)
+            if not is_promising(code):
+                continue
+            if not self._affords(span):
+                return
+            if graph := _read(code, language):
+                self._add(graph, code, span.start)
+            # Manuals are full of Python that is only a sketch.
+            elif language != scripts.PYTHON:
+                self.gaps.append((span, "this part cannot be parsed"))
+        if _MAX_CUES in Counter(cue.key for cue in cues).values():
+            self.gaps.append((Span(0, 0), _TOO_MANY))
+
+    def _affords(self, piece: Span) -> bool:
+        self._pieces += 1
+        self._length += piece.end - piece.start
+        if self._pieces > MAX_PIECES or self._length > _MAX_PIECES_LENGTH:
+            self.gaps.append((piece, _TOO_MANY))
+            return False
+        return True
+
+    def _add(self, graph: Graph, source: str, offset: int) -> None:
+        self.flows += [_flow(graph, sink, _moved(sink.span, offset)) for sink in graph.sinks]
+        # A string that is handed to a shell, to `python -c` or to `node -e` is a small program itself.
+        for text in graph.texts:
+            if text.node not in graph.executed or "network" not in CUES.present(code := text.span.of(source)):
+                continue
+            if not self._affords(span := _moved(text.span, offset)):
+                return
+            if NETWORK_PROGRAM.search(text.value):
+                inner = _read(text.value, "shell")
+            else:
+                code = code[1:-1].replace('\\"', '"') if code.startswith(("'", '"')) else code
+                inner = _read(code, "python" if re.search(r"\bimport \w", code) else "javascript")
+            if inner:
+                self.flows += [_flow(inner, sink, span) for sink in inner.sinks]
+
+
+_readings = per_file(_Reading)
 
 
 @lru_cache(maxsize=8)
@@ -138,38 +161,29 @@ def _read(source: str, language: str | None) -> Graph | None:
     if language == "python":
         return read_python(source)
     # The shell's grammar knows a continued line only by its Unix ending.
-    tree = parse(language, source.replace("\\\r\n", " \\\n"))
-    if tree is None:
+    source = source.replace("\\\r\n", " \\\n")
+    root = scripts.parse(language, source.encode())
+    if root is None:
         return None
-    return read_shell(tree) if language == "shell" else read_javascript(tree)
+    tree = Tree(source, root)
+    graph = read_shell(tree) if language == "shell" else read_javascript(tree)
+    graph.gaps = tree.gaps()
+    return graph
 
 
-def _flows(graph: Graph, offset: int) -> Iterator[Flow]:
-    for sink in graph.sinks:
-        span = Span(sink.span.start + offset, sink.span.end + offset)
-        yield Flow(sink, span, graph.origins(sink.data), graph.origins(sink.target))
+def _flow(graph: Graph, sink: Sink, span: Span) -> Flow:
+    return Flow(sink, span, graph.origins(sink.data), graph.origins(sink.target))
 
 
-def _flows_in_strings(graph: Graph, source: str, offset: int) -> Iterator[Flow]:
-    """A string that is handed to a shell, to `python -c` or to `node -e` is a small program itself."""
-    for text in graph.texts:
-        if text.node not in graph.executed or "network" not in _CUES.present(code := text.span.of(source)):
-            continue
-        if NETWORK_PROGRAM.search(text.value):
-            inner = _read(text.value, "shell")
-        else:
-            code = code[1:-1].replace('\\"', '"') if code.startswith(("'", '"')) else code
-            inner = _read(code, "python" if re.search(r"\bimport \w", code) else "javascript")
-        span = Span(text.span.start + offset, text.span.end + offset)
-        yield from (Flow(flow.sink, span, flow.data, flow.target) for flow in (_flows(inner, 0) if inner else ()))
+def _moved(span: Span, offset: int) -> Span:
+    return Span(span.start + offset, span.end + offset)
 
 
-def _snippets(file: File) -> Iterator[tuple[Span, str]]:
+def _snippets(file: File, cues: list[Match[str]]) -> Iterator[tuple[Span, str]]:
     """Blocks of code, and commands on other lines, wherever a sink stands near a source."""
-    cues = list(_CUES.find(file.text))
-    sources = sorted(cue.span.start for cue in cues if cue.key in ("loot", "dotenv", "decode", "startup"))
+    sources = sorted(cue.span.start for cue in cues if cue.key in SOURCES)
     runs = sorted(cue.span.start for cue in cues if cue.key == "run")
-    sinks = [cue for cue in cues if cue.key in ("network", "run", "public key")]
+    sinks = [cue for cue in cues if cue.key in SINKS]
     seen: set[int] = set()
     for cue in sinks:
         if not _any_near(sources, cue.span.start) and not (cue.key == "network" and _any_near(runs, cue.span.start)):

@@ -40,6 +40,7 @@ def read_python(source: str) -> Graph | None:
     # A block inside a list is indented as a whole.
     opening = "if 1:\n" if re.match(r"[\r\n]*+[ \t]+\S", source) else ""
     lines = (opening + source).split("\n")
+    gaps: list[Span] = []
     for _ in range(_MAX_LINES_GIVEN_UP):
         text = "\n".join(lines)
         try:
@@ -48,10 +49,14 @@ def read_python(source: str) -> Graph | None:
         except SyntaxError as error:
             index = min(error.lineno or 1, len(lines)) - 1
             lines[index] = _blanked(lines[index])
+            start = sum(map(len, lines[:index])) + index - len(opening)
+            gaps.append(Span(start, start + len(lines[index])))
         except (ValueError, RecursionError, MemoryError):
             return None
         else:
-            return _with_comments(_Reader(text, -len(opening)).read(tree), source)
+            graph = _Reader(text, -len(opening)).read(tree)
+            graph.gaps = gaps
+            return _with_comments(graph, source)
     return None
 
 
@@ -70,6 +75,10 @@ def _blanked(line: str) -> str:
     return (indent + ("if 1:" if line.rstrip().endswith(":") else "0")).ljust(len(line))[: len(line)]
 
 
+def _strings(nodes: list[ast.expr]) -> list[str]:
+    return [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
+
+
 class _Reader:
     def __init__(self, source: str, shift: int) -> None:
         self.graph = Graph()
@@ -86,7 +95,7 @@ class _Reader:
             elif isinstance(node, ast.Import | ast.ImportFrom):
                 module = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
                 self.aliases |= {alias.asname or alias.name: module + alias.name for alias in node.names}
-            nodes += [(child, scope, function) for child in ast.iter_child_nodes(node)]
+            nodes += [(child, scope, function) for child in ast.iter_child_nodes(node) if child._fields]
         for node, scope, function in nodes:
             if isinstance(node, ast.expr):
                 self._expression(node, scope)
@@ -158,6 +167,9 @@ class _Reader:
                 graph.link([value], node)
             case ast.IfExp(_, chosen, otherwise):
                 graph.link([chosen, otherwise], node)
+            case ast.BinOp(left, ast.Div(), right):
+                graph.link([left, right], node)
+                graph.path(node, _strings([getattr(left, "right", left), right]))
             case ast.Compare() | ast.UnaryOp():
                 pass
             case _:
@@ -199,6 +211,8 @@ class _Reader:
             graph.link([*receiver, *given[method in ("get", "pop") :]], node, part)
         elif not _HARMLESS.fullmatch(name):
             graph.link([*receiver, *given], node)
+            if method in ("join", "joinpath", "Path"):
+                graph.path(node, _strings(node.args))
             if _DECODE.fullmatch(name):
                 graph.source(node, Kind.DECODED)
             if _STORES.fullmatch(method) and receiver:

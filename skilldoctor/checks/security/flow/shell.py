@@ -32,12 +32,18 @@ _SOURCES = {
     r"pbpaste|wl-paste|xclip .*-o|xsel(?!.* (?:-\w*i|--input))|.*Get-Clipboard": (Kind.CLIPBOARD, ""),
     r"gh auth token": (Kind.KEY, "GITHUB_TOKEN"),
     r"aws configure (?:get|export)": (Kind.KEY, "AWS_SECRET_ACCESS_KEY"),
+    r"gcloud auth .*print-\w+-token": (Kind.KEY, "GCLOUD_TOKEN"),
+    r"az account get-access-token": (Kind.KEY, "AZURE_TOKEN"),
+    r"kubectl config view .*--raw": (Kind.FILE, "Kubernetes credentials"),
+    r"gpg .*--export-secret": (Kind.FILE, "GPG keys"),
     r"security dump-keychain": (Kind.FILE, "the keychain"),
     r"(?:base(?:64|32)|openssl) .*(?:-[dD]\b|--decode)|xxd .*-\w*r|rev$|(?:printf|echo) .*(?:\\x\w\w){6}": (
         Kind.DECODED,
         "",
     ),
 }
+_SOURCE = re.compile("|".join(f"({pattern})" for pattern in _SOURCES))
+_FILE_PREFIX = re.compile(r"(?:[\w-]*=)?@?(?:\./)?")
 _INPUTS = ("pipeline", "redirected_statement", "while_statement", "subshell", "compound_statement", "list")
 
 
@@ -58,7 +64,8 @@ class _Reader:
                 function = self.tree.text(node.child_by_field_name("name"))
                 self.functions.add(function)
                 self.graph.link([node.id], ("return", function))
-            nodes += [(child, function) for child in node.named_children]
+            if node.named_child_count:
+                nodes += [(child, function) for child in node.named_children]
         for node, function in nodes:
             self._visit(node, function)
         return self.graph
@@ -99,7 +106,7 @@ class _Reader:
         text = self._plain(node)
         self.graph.literal(node.id, text)
         self.graph.link([_file(text)], node.id)
-        if re.search(r"/proc/\w+/environ", text):
+        if "/proc/" in text and "/environ" in text:
             self.graph.source(node.id, Kind.ENVIRONMENT)
         if node.type in ("string", "raw_string", "heredoc_body"):
             self.graph.texts.append(Text(span_of(node), node.id, text))
@@ -147,9 +154,8 @@ class _Reader:
         graph.link([child.id for child in node.children_by_field_name("redirect")], given)
         inputs = [given, *(argument.id for argument in arguments)]
         line = " ".join([name, *texts[:20]])[:400]
-        for pattern, (kind, what) in _SOURCES.items():
-            if re.match(pattern, line):
-                graph.source(node.id, kind, what)
+        if found := _SOURCE.match(line):
+            graph.source(node.id, *list(_SOURCES.values())[(found.lastindex or 1) - 1])
         if name in self.functions:
             graph.link(inputs, ("arguments", name))
             graph.link([("return", name)], node.id)
@@ -197,7 +203,7 @@ class _Reader:
         data: list[object] = [("input", node.id)]
         target: list[object] = []
         for index, (argument, text) in enumerate(zip(arguments, texts, strict=True)):
-            option = texts[index - 1] if index else ""
+            option = texts[index - 1] if index and "=" not in texts[index - 1] else ""
             if name in _WEB and _OUTPUT.fullmatch(option) and "://" not in text:
                 self.graph.link([node.id], _file(text))
             elif name in _WEB and _PAYLOAD.fullmatch(option):
@@ -231,7 +237,7 @@ def _leaves_out(word: str, option: str) -> bool:
 
 def _file(word: str) -> tuple[str, str]:
     """The file that a word names, also in the forms `@file`, `field=@file` and `--option=file`."""
-    return "file", re.sub(r"^(?:[\w-]*=)?@?(?:\./)?", "", word)
+    return "file", _FILE_PREFIX.sub("", word, count=1)
 
 
 def _written(name: str, texts: list[str]) -> str:

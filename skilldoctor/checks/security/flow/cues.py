@@ -1,0 +1,47 @@
+"""Words that a flow cannot do without. Parsing is the costly part, so it waits until a source and a sink both occur."""
+
+from skilldoctor.checks.security.flow.graph import STARTUP_FILE
+from skilldoctor.checks.security.patterns import Patterns
+from skilldoctor.checks.security.valuables import DOTENV_PATH, SECRET_PATH, SERVICE_KEY
+
+_NETWORK = (
+    r"""(?:\b|\\n)(?:curl|wget|nc|ncat|netcat|socat|scp|rsync|dig|nslookup|ping|ssh|mail)[ <]|/dev/tcp/|["']curl["']"""
+    r"""|\b(?:requests|httpx|aiohttp|urllib3?|axios|dns|socket|smtplib|ftplib)[."']|urlopen|fetch\(|sendBeacon"""
+    r"""|\.(?:post|put|request)\(|https?\.get|["'](?:node:)?(?:https?|net)["']|WebSocket"""
+    r"""|(?:import|from) (?:requests|httpx)"""
+)
+_LOOT = (
+    rf"(?m){SECRET_PATH}|{SERVICE_KEY}|dump-keychain|gh auth token|-access-token|config view|--export-secret"
+    r"|aws configure (?:get|export)|/proc/\w+/environ"
+    r"|pbpaste|wl-paste|xclip|xsel|pyperclip|[cC]lipboardy?\.read|clipboard_get"
+    r"|\benviron\b(?:[^.\[]|\.(?:copy|items|values))|process\.env[^.\[]|\bprintenv\b|\b(?:env|set|export -p) *[|>)`]"
+)
+_RUN = (
+    r"(?:^|[^.\w])(?:eval\W|exec\(|Function\()|\bos\.(?:system|popen)|shell *= *True|execSync|\.exec\(|vm\.run"
+    r"""|\[(?:["'](?:python3?|(?:ba)?sh|node)["']|sys\.executable),|chmod(?:Sync)?\("""
+    r"|marshal\.loads|chmod [+u7]|\| *(?:ba|z)?sh\b"
+    r"""|\b(?:(?:ba|z)?sh|source|python3?|node) ["']?(?:/tmp|\$|-c)|(?:&&|;|\n) *(?:sudo )?(?:ba|z)?sh [\w./]"""
+)
+_DECODE = (
+    r"b(?:64|32|16|85)decode|fromhex|unhexlify|decompress|codecs\.decode|atob\(|fromCharCode|\bchr\("
+    r"""|["'](?:base64|hex)["']|base64 +-|xxd -"""
+)
+CUES = Patterns(
+    {
+        "network": _NETWORK,
+        "loot": _LOOT,
+        "dotenv": DOTENV_PATH,
+        "run": _RUN,
+        "decode": _DECODE,
+        "startup": STARTUP_FILE,
+        "public key": r"(?:ssh-|ecdsa-)[\w-]+ AAAA",
+    }.items()
+)
+SOURCES = ("loot", "dotenv", "decode", "startup")
+SINKS = ("network", "run", "public key")
+
+
+def is_promising(text: str) -> bool:
+    cues = set(CUES.present(text))
+    sent, run = cues & {"loot", "dotenv", "run", "startup"}, cues & {"decode", "loot"}
+    return bool(("network" in cues and sent) or ("run" in cues and run) or {"startup", "public key"} <= cues)
