@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 CLAUDE_CODE_VERSION ?= 2.1.358
 
-.PHONY: run test test-claude-code lint
+.PHONY: run test test-claude-code lint docs
 
 run: $(VENV)/.installed
 	@$(BIN)/skilldoctor demo
@@ -23,13 +23,19 @@ lint: $(VENV)/.installed-lint
 	$(BIN)/skilldoctor check skills/skilldoctor --fail-on warning
 	$(BIN)/skilldoctor eval skills/skilldoctor --backend local --min-recall 0.8 --max-false-fire 0.1
 
+docs: $(VENV)/.installed-docs
+	$(BIN)/skilldoctor rules --format markdown > docs/rules.md
+	$(BIN)/python scripts/screenshots.py
+
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m compileall -q skilldoctor
 	@touch $@
 
 $(VENV)/.installed-%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	$(BIN)/python -m compileall -q skilldoctor
 	@touch $@

@@ -5,7 +5,7 @@ title: Default
 title_zh: 默认
 about: Does it load, fire, and do its job cheaply and safely?
 
-grades: {A: 90, B: 80, C: 65, D: 50, F: 0}
+grades: {A: 95, B: 85, C: 70, D: 50, F: 0}
 
 # The share of what is left of a pillar that one rule takes.
 deductions: {error: 0.6, warning: 0.25, note: 0.04}

@@ -1,6 +1,6 @@
 """Draw the README's pictures from the real app on the sample skills.
 
-python scripts/screenshots.py [FOLDER]      needs `pip install resvg-py` and the DejaVu Sans Mono font
+python scripts/screenshots.py [FOLDER]      `make docs` runs it; it needs the DejaVu Sans Mono font
 """
 
 import asyncio

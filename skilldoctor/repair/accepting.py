@@ -1,6 +1,7 @@
 """The only code that writes to a SKILL.md: accepting a proposal, and taking that back."""
 
 import logging
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -90,7 +91,12 @@ def accept(skill: Skill, *, force: bool = False, reviewed: bytes | None = None) 
         if not proposal.data.strip():
             raise UserError("this proposal is empty, and accepting it would erase the skill", proposal.path)
         data = proposal.data if force else result_of(skill, proposal)
-        applied = _replace(skill, data, merged=data != proposal.data)
+        # An accept that was killed after its write has only the clearing up left to do.
+        earlier = backups.latest(skill) if data == skill.main.data else None
+        if earlier and read_regular(earlier.after) == data:
+            applied = Applied(skill, Path(os.path.realpath(skill.file)), earlier.before, merged=False)
+        else:
+            applied = _replace(skill, data, merged=data != proposal.data)
         try:
             discard(skill, proposal)
         except UserError as error:

@@ -43,7 +43,7 @@ class Sheet:
             points = pillar.max * whole
         elif pillar.themes:
             lost = sum(weight * (1 - share) for weight, share in counted)
-            points = max(0, pillar.max - lost) * self._left_by_themes(pillar.themes)
+            points = max(0.0, pillar.max - lost) * self._left_by_themes(pillar.themes)
         elif counted:
             points = pillar.max * sum(weight * share for weight, share in counted) / sum(w for w, _ in counted)
         else:
@@ -58,6 +58,7 @@ class Sheet:
         left = self.verdicts.get(check.id, _UNASKED).share if check.ask or check.measure else 1.0
         if left is None:
             return None
+        left = float(left)
         for rule in check.rules:
             if counts := self.repeats.get(rule):
                 fixed = check.rules[rule] if isinstance(check.rules, dict) else None
@@ -100,11 +101,12 @@ class Sheet:
     def _left_by_themes(self, themes: Collection[str]) -> float:
         """Each rule takes a share of what is left, so every defect costs something and none can go below zero."""
         rules = skill_rules()
-        return math.prod(
+        shares = (
             _left(self.rubric.deductions[severity], count) ** rules[rule].weight
             for rule in self._in_themes(themes)
             for severity, count in self.repeats[rule].items()
         )
+        return math.prod(shares, start=1.0)
 
 
 def count_repeats(findings: Iterable[Finding]) -> dict[str, Counter[Severity]]:

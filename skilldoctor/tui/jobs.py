@@ -94,5 +94,5 @@ async def start(
 
     if show:
         await screen.action_open_tab(tab)
-    screen.run_worker(guarded, group="job")
+    screen.run_worker(guarded(), group="job")
     screen.redraw()

@@ -34,7 +34,7 @@ def examine(skill: Skill, opener: Opener) -> Examination:
     except UserError as error:
         spec_problem = error
     try:
-        seen = (proposal := pending(skill)) and preview(skill, proposal)
+        seen = preview(skill, proposal) if (proposal := pending(skill)) else None
     except UserError as error:
         proposal_problem = error
     subject = opener.subject(skill, spec)

@@ -36,11 +36,11 @@ def test_cached_and_fresh_runs_agree_after_any_edit(tmp_path, cli):
         ),
         write("../own.yaml", default.replace("max: 25", "max: 9")),
     ]
-    last = cli("check", folder, "--format", "json").json
+    last = cli("check", folder, "--format", "json").out
     for edit in edits:
         edit()
-        cached = cli("check", folder, "--format", "json").json
-        assert cached == cli("check", folder, "--format", "json", "--no-cache").json != last
+        first, cached = (cli("check", folder, "--format", "json").out for _ in range(2))
+        assert first == cached == cli("check", folder, "--format", "json", "--no-cache").out != last
         last = cached
 
 

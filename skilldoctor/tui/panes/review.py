@@ -31,4 +31,4 @@ class Pane(BasePane):
         if result := view.review or last_review(view.card.skill, view.settings.rubric):
             return [*[STALE] * (result.card.skill.hash != view.card.skill.hash), review(result)]
         checks = breakdown.checks([*view.card.pillars, *view.card.bonus])
-        return [keyed(_EMPTY), *([BLANK, line(("This rubric's checks", "bold")), checks] if checks.rows else [])]
+        return [keyed(_EMPTY), BLANK, line(("This rubric's checks", "bold")), checks]
