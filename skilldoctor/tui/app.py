@@ -47,13 +47,16 @@ class DoctorApp(App[None]):
                 self.theme = str(theme)
 
     def get_default_screen(self) -> Screen[None]:
+        for event in self.workspace.first_look():
+            self.session.apply(event)
         self.main = MainScreen(self.workspace, self.session)
         return self.main
 
     def on_mount(self) -> None:
         logging.getLogger("skilldoctor").addHandler(self._warnings)
         self.theme_changed_signal.subscribe(self, lambda _: self._remember_theme())
-        self.workspace.start(self._post)
+        # Its threads would compete with the first paint.
+        self.main.call_after_refresh(self.workspace.start, self._post)
 
     def on_unmount(self) -> None:
         self.workspace.stop()

@@ -18,7 +18,7 @@ from skilldoctor.workspace.settings import SETTINGS_FILE
 
 TICK_SECONDS = 0.4
 
-_QUIET_MS = 20
+_QUIET_MS = 12
 _LONGEST_BURST_MS = 200
 
 _Stamp = tuple[int, ...] | None

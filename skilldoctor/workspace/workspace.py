@@ -45,10 +45,15 @@ class Workspace:
         self._own_files: frozenset[Path] = frozenset()
         self._threads: list[threading.Thread] = []
 
+    def first_look(self) -> list[Event]:
+        """What there is to show before any thread has started."""
+        listed = self._discover()
+        card = self._headstart.result() if self._headstart else None
+        return [listed, Scored(card.skill.path, card)] if card else [listed]
+
     def start(self, emit: Callable[[Event], None]) -> None:
-        """`emit` is called on other threads."""
+        """Follows `first_look`. `emit` is called on other threads."""
         self._emit = emit
-        self._moved.set()
         self._stale.set()
         self._spawn(self._follow)
 
@@ -95,9 +100,8 @@ class Workspace:
             self._stale.clear()
             if self._moved.is_set():
                 self._moved.clear()
-                self._discover()
+                self._emit(self._discover())
             if first:
-                self._show_headstart()
                 self._start_watching()
             if path := self._selected:
                 try:
@@ -111,12 +115,7 @@ class Workspace:
             first = False
             self._idle.set()
 
-    def _show_headstart(self) -> None:
-        if self._headstart and (card := self._headstart.result()) and card.skill.path == self._selected:
-            self._emit(Scored(card.skill.path, card))
-            time.sleep(DRAW_SECONDS)
-
-    def _discover(self) -> None:
+    def _discover(self) -> Listed:
         found: list[Path] = []
         problem = None
         for root in self.roots:
@@ -133,7 +132,7 @@ class Workspace:
         self._library = interest_in(self.roots, found)
         self._survey.cover(paths)
         self._survey.add(new)
-        self._emit(Listed(paths, self._selected, None if paths else problem))
+        return Listed(paths, self._selected, None if paths else problem)
 
     def _examine(self, path: Path, first: bool) -> None:
         from skilldoctor.workspace.checking import check_skill

@@ -23,13 +23,12 @@ from skilldoctor.tui.widgets.rows import Rows
 from skilldoctor.tui.widgets.text import Plain, keyed
 from skilldoctor.workspace.workspace import Workspace
 
-WIDE = 120
+TINY, WIDE = 72, 120
 SHORT = 30
 
 
 class MainScreen(Screen[None]):
     AUTO_FOCUS = ""
-    HORIZONTAL_BREAKPOINTS = [(0, "-tiny"), (72, "-narrow"), (WIDE, "-wide")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(key.key, f"do('{name}')", key.label, show=False, id=name) for name, key in KEYS.items() if key.key),
         *(Binding(str(number), f"open_tab('{tab}')", show=False) for number, tab in enumerate(TABS, 1)),
@@ -63,17 +62,23 @@ class MainScreen(Screen[None]):
         yield self._texts["next"]
         yield self._keys
 
+    def on_mount(self) -> None:
+        self.redraw()
+
     def on_resize(self) -> None:
         self.redraw()
 
     def redraw(self) -> None:
         session, view, width = self.session, self.session.view, self.app.size.width
-        self.redraw_skills()
+        self._redraw_skills()
         # On a short screen a proposal needs the room more than the scores do.
         cramped = self.app.size.height < SHORT and self.tab == "fix" and view.preview is not None
-        self.set_class(self.zoomed or cramped, "-zoomed")
+        states = {"-library": len(session.paths) > 1, "-tiny": width < TINY, "-wide": width >= WIDE}
+        self.update_classes(states | {"-zoomed": self.zoomed or cramped})
         self._texts["title"].show(header.title(session, width))
-        self._texts["pillars"].show(*header.pillars(view, 20 if width >= WIDE else 10))
+        bars = 20 if width >= WIDE else 10
+        self._texts["pillars"].styles.width = header.pillars_width(view, bars)
+        self._texts["pillars"].show(*header.pillars(view, bars))
         self._texts["firing"].show(*header.firing(view, narrow=width < (104 if len(session.paths) > 1 else 80)))
         count = len(view.card.findings) if view.card and not view.problem else 0
         self._tabs.draw(self.tab, {"findings": f"({count})" if count else "", "fix": "●" if view.preview else ""})
@@ -83,9 +88,8 @@ class MainScreen(Screen[None]):
         if (self.focused is None or not self.focused.display) and view.card:
             self._focus_first()
 
-    def redraw_skills(self) -> None:
+    def _redraw_skills(self) -> None:
         session = self.session
-        self.set_class(len(session.paths) > 1, "-library")
         card = session.view.card
         self.skills.styles.height = (
             "100%" if self.app.size.width >= WIDE else max(5, len(card.pillars) if card else 0) + 1

@@ -22,6 +22,12 @@ def title(session: Session, width: int) -> Text:
     return line(fitted(left, width - len(right)), (right, QUIET))
 
 
+def pillars_width(view: View, bar_width: int) -> int:
+    """Room for the longest title, the bar, the points and their change, so that a change moves nothing."""
+    titles = [line(pillar.title).cell_len for pillar in view.card.pillars] if view.card else []
+    return min(max([11, *titles]), 24) + bar_width + (16 if bar_width <= 10 else 21)
+
+
 def pillars(view: View, bar_width: int) -> list[RenderableType]:
     if view.card is None:
         return [line(("No scores" if view.problem else "Reading…", QUIET))]

@@ -44,7 +44,8 @@ class Rows(ScrollView, can_focus=True):
 
     def fill(self, count: int, draw: Draw, cursor: int | None = None) -> None:
         self._count, self._draw = count, draw
-        self.virtual_size = Size(0, count)
+        if count != self.virtual_size.height:
+            self.virtual_size = Size(0, count)
         self._place(self.cursor if cursor is None else cursor)
         self.refresh()
 

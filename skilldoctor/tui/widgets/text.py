@@ -2,19 +2,47 @@
 
 from rich.console import Group, RenderableType
 from rich.text import Text
-from textual.widgets import Static
+from textual.geometry import Size
+from textual.strip import Strip
+from textual.widget import Widget
 
-from skilldoctor.report.terminal.parts import ACCENT, line
+from skilldoctor.report.terminal.parts import ACCENT, BLANK, line
 
 
-class Plain(Static):
-    def __init__(self, content: RenderableType = "", id: str | None = None, classes: str | None = None) -> None:
-        super().__init__(content, id=id, classes=classes, markup=False)
+class Plain(Widget):
+    """Rich text that is laid out once for each width. New text of the same height does not move anything else."""
+
+    DEFAULT_CSS = "Plain { height: auto; }"
+    ALLOW_SELECT = False
+
+    def __init__(self, content: RenderableType = BLANK, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self._parts: tuple[RenderableType, ...] = (content,)
+        self._laid_out: dict[int, list[Strip]] = {}
 
     def show(self, *parts: RenderableType) -> None:
-        only = parts[0] if len(parts) == 1 else Group(*parts)
-        if not (isinstance(only, Text) and only == self.content):
-            self.update(only)
+        width = self.size.width
+        old = self._laid_out.get(width)
+        self._parts, self._laid_out = parts, {}
+        if old is None:
+            self.refresh(layout=True)
+        elif (new := self._strips(width)) != old:
+            self.clear_cached_dimensions()
+            self.refresh(layout=len(new) != len(old))
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self._strips(width))
+
+    def render_line(self, y: int) -> Strip:
+        strips = self._strips(self.size.width)
+        return (strips[y] if y < len(strips) else Strip.blank(self.size.width)).apply_style(self.rich_style)
+
+    def _strips(self, width: int) -> list[Strip]:
+        if width not in self._laid_out:
+            console = self.app.console
+            options = console.options.update(width=max(1, width), height=None, markup=False, highlight=False)
+            self._laid_out[width] = [Strip(row) for row in console.render_lines(Group(*self._parts), options)]
+        return self._laid_out[width]
 
 
 def keyed(words: str, style: str = "") -> Text:
