@@ -45,7 +45,7 @@ class EstimatedSearch(Search):
 
     async def assess(self, candidate: Skill) -> Outcome:
         working = self._compare(candidate, self.split.working)
-        if fault := gates.harm(working) or self._theft(candidate):
+        if fault := gates.harm(working, thin=self.thin) or self._theft(candidate):
             return replace(self.outcome(Verdict.NO_GAIN, f"By the estimate, {fault}."), working=working)
         return replace(self._judge(candidate, working), working=working)
 
@@ -67,11 +67,11 @@ class EstimatedSearch(Search):
 
     def _fault(self, working: Comparison) -> str | None:
         enough = self.thin or (gates.mended(working) >= FEWEST_MENDED and _is_better(working))
-        return gates.harm(working) or (None if enough else "it mends too little to trust an estimate")
+        return gates.harm(working, thin=self.thin) or (None if enough else "it mends too little to trust an estimate")
 
     def _judge(self, candidate: Skill, working: Comparison) -> Outcome:
         held_out = self._compare(candidate, self.split.held_out) if self.split.held_out else None
-        if held_out and (fault := gates.harm(held_out)):
+        if held_out and (fault := gates.harm(held_out, thin=self.thin)):
             summary = f"The best candidate failed on the held-out prompts: {fault}."
             return self.outcome(Verdict.NO_GAIN, summary, held_out)
         both = Comparison(working.before + held_out.before, working.after + held_out.after) if held_out else working

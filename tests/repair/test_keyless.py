@@ -289,3 +289,12 @@ def test_any_text_gives_candidates_within_the_limits(description, items, prompts
         assert text != description
         assert len(text) <= 1024
         assert not {"<", ">", "\n"} & set(text)
+
+
+def test_the_rows_of_a_routing_table_are_not_lifted():
+    rows = "".join(f"- When {what} dominates\n" for what in ("the writing", "product correctness", "the code"))
+    body = f"Drafts technical essays from an author's notes.\n\n## When to use\n\n{rows}"
+    skill = Skill.from_texts("essay-writer", {"SKILL.md": f"---\ndescription: Helps with stuff.\n---\n{body}"})
+    assert [each.description for each in propose(Evidence(skill, (), ()))] == [
+        "Drafts technical essays from an author's notes."
+    ]

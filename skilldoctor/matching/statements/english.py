@@ -73,6 +73,8 @@ def is_adjective(word: str) -> bool:
 
 
 def is_plural(word: str) -> bool:
+    if word in ("criteria", "people", "indices"):
+        return True
     return word.endswith("s") and not word.endswith(("ss", "'s", "us", "is", "canvas", "bias", "alias"))
 
 

@@ -106,6 +106,9 @@ def _own_triggers(
     skill: Skill, opening: str, misses: Sequence[str], language: Language, needed: bool
 ) -> tuple[Item, ...]:
     stated = _lifted(skill, Kind.USE, language)
+    # Items that all end alike are the rows of a table that routes between modes, and mean little outside it.
+    endings = Counter(item.text.split()[-1] for item in stated)
+    stated = [item for item in stated if endings[item.text.split()[-1]] < 3]
     # A bare noun phrase is the least sure to read well, so it stands only where the author mostly writes those.
     if 2 * sum(item.frame == "for" for item in stated) < len(stated):
         stated = [item for item in stated if item.frame != "for"]

@@ -103,6 +103,8 @@ def _extends(text: str, description: str) -> bool:
 
 def _is_headline(text: str) -> bool:
     """ "Patterns for Airflow" has no verb. In "Airflow expects ..." the s is a verb's."""
+    if re.match(r"The (?:[\w-]+ ){1,3}(?:that|for) ", text):
+        text = text.removeprefix("The ")
     start = list(takewhile(lambda word: not english.is_function_word(word), re.sub("^An? ", "", text).lower().split()))
     has_verb = any(english.is_plural(word) and not after.endswith(("ing", "ed")) for word, after in pairwise(start))
     return not has_verb and not text.startswith(("The ", "Based "))
