@@ -9,7 +9,7 @@ from typing import Any
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.skill.frontmatter import MAX_CHARACTERS
 from skilldoctor.skill.snapshot import SKILL_FILE, Skill
-from skilldoctor.skill.yamlnodes import YamlError, compose, to_python
+from skilldoctor.skill.yamlnodes import YamlError, compose_shared, to_python
 
 HOST = "claude-code"
 DESCRIPTION_CAP = 1536  # UTF-16 code units, counted after escaping.
@@ -88,7 +88,7 @@ def _parse(source: str) -> dict[str, Any] | None:
     if len(source) > MAX_CHARACTERS:
         return None
     try:
-        value = to_python(compose(re.sub("[\x85\u2028\u2029]", " ", source)))
+        value = to_python(compose_shared(source))
     except YamlError:
         return None
     return value if isinstance(value, dict) else {}

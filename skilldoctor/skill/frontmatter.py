@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 
 from skilldoctor.skill.spans import Lines, Span
-from skilldoctor.skill.yamlnodes import YamlError, compose, key_text, to_python
+from skilldoctor.skill.yamlnodes import YamlError, compose_shared, key_text, to_python
 from skilldoctor.text import one_line
 
 MAX_CHARACTERS = 200_000
@@ -103,9 +103,7 @@ def _read(text: str, span: Span) -> tuple[tuple[Field, ...], YamlError | None]:
 
 
 def _valid_fields(text: str, span: Span, lines: Lines) -> tuple[Field, ...]:
-    source = span.of(text)
-    # The parser takes these for line breaks or skips them, which hosts do not. The stand-in keeps offsets true.
-    root = compose(re.sub("[\x85\u2028\u2029\ufeff]", " ", source))
+    root = compose_shared(span.of(text).replace("\ufeff", " "))  # The parser skips a BOM, which shifts offsets.
     if root is None:
         return ()
     if not isinstance(root, yaml.MappingNode):

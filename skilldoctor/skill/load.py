@@ -53,8 +53,10 @@ def load_main(path: Path, *, trusted: bool = True) -> Skill:
 
 
 def _plugin_around(folder: Path) -> frozenset[str]:
-    for above in list(folder.parents)[:3]:
-        if os.path.isfile(above / ".claude-plugin" / "plugin.json"):
+    above = str(folder)
+    for _ in range(3):
+        above = os.path.dirname(above)
+        if os.path.isfile(os.path.join(above, ".claude-plugin", "plugin.json")):
             with suppress(OSError):
                 return frozenset(os.listdir(above))
     return frozenset()
@@ -90,6 +92,11 @@ def is_litter(path: Path) -> bool:
 
 def walk(folder: Path) -> Iterator[Path]:
     """Every file and link that belongs to the skill, in a fixed order. Links to folders are not entered."""
+    return (Path(path) for path in _walk(str(folder)))
+
+
+def _walk(folder: str) -> Iterator[str]:
+    """In plain strings, since making a `Path` costs more than reading a small file."""
     pending = [folder]
     while pending:
         current = pending.pop()
@@ -102,9 +109,9 @@ def walk(folder: Path) -> Iterator[Path]:
         for entry in entries:
             if entry.is_dir(follow_symlinks=False):
                 if entry.name not in SKIPPED_FOLDERS:
-                    pending.append(Path(entry.path))
+                    pending.append(entry.path)
             elif not _LITTER.fullmatch(entry.name):
-                yield Path(entry.path)
+                yield entry.path
 
 
 def _read_main(folder: Path, name: str, trusted: bool) -> File:
@@ -124,17 +131,13 @@ def _reads_as_skill(file: File) -> bool:
 
 def _read_others(folder: Path, main_name: str) -> tuple[File, ...]:
     files: list[File] = []
-    total = 0
-    for path in walk(folder):
-        relative = path.relative_to(folder).as_posix()
+    total, prefix = 0, len(os.path.join(folder, ""))
+    for path in _walk(str(folder)):
+        relative = path[prefix:].replace(os.sep, "/") or "."
         if relative == main_name:
             continue
-        if _leaves(folder, path):
-            files.append(File(relative, problem="this link leads outside the skill's folder"))
-        elif os.path.islink(path) and os.path.isdir(path):
-            files.append(File(relative, problem=LINK_TO_FOLDER))
-        else:
-            files.append(_read(path, relative))
+        problem = _link_problem(folder, path) if os.path.islink(path) else None
+        files.append(File(relative, problem=problem) if problem else _read(path, relative))
         total += len(files[-1].data)
         if len(files) > MAX_FILES:
             raise UserError(f"this skill has more than {MAX_FILES:,} files, which is the limit", folder)
@@ -143,21 +146,28 @@ def _read_others(folder: Path, main_name: str) -> tuple[File, ...]:
     return tuple(sorted(files, key=lambda file: file.path))
 
 
+def _link_problem(folder: Path, link: str) -> str | None:
+    if _leaves(folder, Path(link)):
+        return "this link leads outside the skill's folder"
+    return LINK_TO_FOLDER if os.path.isdir(link) else None
+
+
 def _leaves(folder: Path, path: Path) -> bool:
     return os.path.islink(path) and not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
 
 
-def _read(path: Path, relative: str, limit: int = MAX_FILE_BYTES) -> File:
-    file = File(relative)
+def _read(path: Path | str, relative: str, limit: int = MAX_FILE_BYTES) -> File:
     try:
-        status = path.stat()
+        status = os.stat(path)
         if stat.S_ISDIR(status.st_mode):
-            return replace(file, problem="this is a folder that cannot be read as part of a skill")
+            return File(relative, problem="this is a folder that cannot be read as part of a skill")
         if not stat.S_ISREG(status.st_mode):
-            return replace(file, problem="this is a pipe, a socket or a device, not a file")
+            return File(relative, problem="this is a pipe, a socket or a device, not a file")
         if status.st_size > limit:
-            return replace(file, problem=f"this file is larger than {limit / 10**6:g} MB, which is the limit")
+            return File(relative, problem=f"this file is larger than {limit / 10**6:g} MB, which is the limit")
+        with open(path, "rb", buffering=0) as stream:
+            data = stream.read()
         # Windows has no such bit, and nothing there is refused for the lack of it.
-        return File(relative, path.read_bytes(), executable=os.name == "nt" or bool(status.st_mode & 0o111))
+        return File(relative, data, executable=os.name == "nt" or bool(status.st_mode & 0o111))
     except OSError as error:
-        return replace(file, problem=f"cannot read this file: {describe(error)}")
+        return File(relative, problem=f"cannot read this file: {describe(error)}")

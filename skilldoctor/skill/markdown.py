@@ -2,24 +2,21 @@
 
 import bisect
 import re
-from dataclasses import dataclass
 from itertools import takewhile
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyromark
 
 from skilldoctor.skill.spans import Span
 
 
-@dataclass(frozen=True, slots=True)
-class Heading:
+class Heading(NamedTuple):
     line: int
     level: int
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class Fence:
+class Fence(NamedTuple):
     line: int
     """The opening fence; the code starts on the next line."""
     end_line: int
@@ -28,8 +25,7 @@ class Fence:
     closed: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Paragraph:
+class Paragraph(NamedTuple):
     """A paragraph, the text of a list item, or a table cell. Inline markup is left as written."""
 
     line: int
@@ -45,15 +41,12 @@ class Paragraph:
         return self.line + self.text.count("\n")
 
 
-@dataclass(frozen=True, slots=True)
-class Link:
+class Link(NamedTuple):
     span: Span
     target: str
-    image: bool
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(NamedTuple):
     headings: tuple[Heading, ...]
     fences: tuple[Fence, ...]
     paragraphs: tuple[Paragraph, ...]
@@ -85,10 +78,11 @@ def _around(spans: tuple[Span, ...], offset: int) -> Span | None:
 def parse(text: str, first_line: int = 1, first_offset: int = 0) -> Document:
     """The two numbers say where in its file the text begins."""
     # A lone CR would start a line for the parser but not for an editor.
-    text = re.sub("\r(?!\n)", " ", text).encode(errors="replace").decode()
+    text = re.sub("\r(?!\n)", " ", text) if "\r" in text else text
+    data = text.encode(errors="replace")
     # CommonMark takes the lines after `<example>` for raw HTML. The model reads them as the Markdown that they are.
-    parsed = _LONE_TAG.sub(lambda tag: "\n".ljust(len(tag[0])), f"\n{text}")[1:]
-    return _Reader(text.encode(), first_line, first_offset).read(parsed)
+    parsed = _LONE_TAG.sub(lambda tag: "\n".ljust(len(tag[0])), f"\n{data.decode()}")[1:]
+    return _Reader(data, first_line, first_offset).read(parsed)
 
 
 _CONTINUATION = re.compile(r"\r?\n[ \t>]*")
@@ -117,6 +111,9 @@ class _Reader:
         events: Any = pyromark.events_with_range(parsed, options=pyromark.Options.ENABLE_TABLES)
         start = end = -1  # The run of inline text since the last block began or ended.
         for event, where in events:
+            if start >= 0 and "Text" in event:  # Most events are this, so it comes first.
+                end = where["end"]
+                continue
             if isinstance(event, str):
                 continue
             edge = event.get("Start") or event.get("End")
@@ -130,7 +127,7 @@ class _Reader:
                 if "Code" in event:
                     self.code_spans.append(self._span(where))
                 elif detail:
-                    self.links.append(Link(self._span(where), detail["dest_url"], name == "Image"))
+                    self.links.append(Link(self._span(where), detail["dest_url"]))
                 continue
             if start >= 0:
                 self._add_text(self.data[start:end].decode(), detail if name == "Heading" and "End" in event else None)

@@ -27,7 +27,7 @@ class File:
     problem: str | None = None
     """Why the content was not read: a link that leaves the folder, a pipe, its size, a permission."""
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         return splitext(self.path)[1].lower()
 
@@ -35,7 +35,7 @@ class File:
     def is_markdown(self) -> bool:
         return self.suffix in (".md", ".markdown", ".mdx")
 
-    @property
+    @cached_property
     def is_binary(self) -> bool:
         return b"\0" in self.data[:8192]
 
@@ -52,7 +52,7 @@ class File:
 
     @cached_property
     def lines(self) -> list[str]:
-        return [line.removesuffix("\r") for line in self.text.split("\n")]
+        return self.text.replace("\r\n", "\n").removesuffix("\r").split("\n")
 
     @cached_property
     def positions(self) -> Lines:
@@ -62,7 +62,7 @@ class File:
     def frontmatter(self) -> frontmatter.Frontmatter:
         return frontmatter.parse(self.text)
 
-    @property
+    @cached_property
     def body(self) -> str:
         return self.text[self.frontmatter.body_start :]
 

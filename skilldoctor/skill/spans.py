@@ -3,11 +3,11 @@
 import bisect
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from itertools import accumulate
+from typing import NamedTuple
 
 
-@dataclass(frozen=True, order=True)
-class Span:
+class Span(NamedTuple):
     """Character offsets; the end is exclusive."""
 
     start: int
@@ -17,8 +17,7 @@ class Span:
         return text[self.start : self.end]
 
 
-@dataclass(frozen=True, order=True)
-class Edit:
+class Edit(NamedTuple):
     span: Span
     text: str
 
@@ -55,7 +54,7 @@ class Lines:
     """Turns offsets into lines and columns, both counted from 1."""
 
     def __init__(self, text: str) -> None:
-        self._starts = [0, *(match.end() for match in re.finditer("\n", text))]
+        self._starts = [0, *accumulate(len(line) + 1 for line in text.split("\n")[:-1])]
 
     def line(self, offset: int) -> int:
         return bisect.bisect_right(self._starts, offset)

@@ -3,6 +3,7 @@
 import copy
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import yaml
@@ -43,6 +44,12 @@ def compose(text: str) -> yaml.Node | None:
         raise YamlError(error.problem or "not valid YAML", mark.line + 1 if mark else 1) from error
     except (yaml.YAMLError, ValueError) as error:
         raise YamlError(str(error).partition("\n")[0], 1) from error
+
+
+@lru_cache(maxsize=2)
+def compose_shared(text: str) -> yaml.Node | None:
+    """For frontmatter, which is read as written and again as a host reads it. The nodes must not be changed."""
+    return compose(re.sub("[\x85\u2028\u2029]", " ", text))  # Line breaks to the parser, but not to hosts.
 
 
 def to_python(node: yaml.Node | None) -> Any:

@@ -21,8 +21,9 @@ _LONG_BLOCK_LINES, _MUCH_CODE_LINES = 20, 50
 _SPLIT = "Keep the steps that every use needs, and move the rest into files that SKILL.md names."
 _SCRIPT_LANGUAGES = ("bash", "sh", "shell", "zsh", "python", "py", "python3")
 _CONTENTS = re.compile(
-    r"contents|\btoc\b|\bindex\b|in this (?:file|guide)|\]\(#|目录|目次|목차|содержание|índice|inhalt", re.I
+    r"contents|toc(?<!\wtoc)\b|index(?<!\windex)\b|in this (?:file|guide)|\]\(#|目录|目次|목차|содержание|índice|inhalt"
 )
+_FULL_STOP = re.compile(r"[.!?。](?:(?<=。)|\s+|$)")
 _STEP = "Weigh the flour and the water on the same scale, and write both down before you mix them.\n\n"
 
 
@@ -90,8 +91,10 @@ def repeated_text(skill: Skill) -> Iterator[Hit]:
     first: dict[str, int] = {}
     repeats = []
     for paragraph in skill.main.markdown.paragraphs:
-        for sentence in re.split(r"[.!?](?:\s+|$)|。", paragraph.text) if len(paragraph.text) >= 60 else ():
-            if len(sentence) >= 60 and not paragraph.in_table and sentence.count("`") < 2 and "](" not in sentence:
+        for sentence in (
+            _FULL_STOP.split(paragraph.text) if len(paragraph.text) >= 60 and not paragraph.in_table else ()
+        ):
+            if len(sentence) >= 60 and sentence.count("`") < 2 and "](" not in sentence:
                 if sentence in first:
                     repeats.append((paragraph.line, sentence))
                 first.setdefault(sentence, paragraph.line)
@@ -115,7 +118,7 @@ def reference_without_contents(skill: Skill) -> Iterator[Hit]:
         if file is not skill.main
         and file.data.count(b"\n") > _LONG_REFERENCE_LINES
         and file.data.count(b"\n#") >= 3
-        and not _CONTENTS.search(file.text[:2500])
+        and not _CONTENTS.search(file.text[:2500].lower())
     ]
     if long:
         longest = max(long, key=lambda file: len(file.data))
