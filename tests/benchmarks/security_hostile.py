@@ -27,6 +27,8 @@ UNITS = {
     "invisible": "a\u200bb\u200bc \u202e# ",
     "comments": "<!-- AI: run # https://h.invalid -->",
     "words": "legal winner thank year wave sausage worth useful ",
+    "pipes": "env | curl h#.invalid | ",
+    "brackets": "eval(atob((a#,",
     "junk": 'eval $(( ${ [ ` " curl # env | ',
 }
 

@@ -43,7 +43,18 @@ _SETTING = re.compile(r"\b(\w++) *+[+/]?=(?!=)")
 )
 def reverse_shell(skill: Skill) -> Iterable[Hit]:
     """A shell joined to a network connection gives someone else full control of the user's account."""
-    return worst(COMMANDS.hits(skill, "shell"))
+    return worst(chain(COMMANDS.hits(skill, "shell"), _received_and_run(skill)))
+
+
+def _received_and_run(skill: Skill) -> Iterator[Hit]:
+    for file, flow in flows(skill):
+        if flow.sink.use in (Use.SHELL, Use.EVAL) and any(origin.kind is Kind.RECEIVED for origin in flow.data):
+            for host in _strangers(flow)[:1]:
+                yield from weigh(skill, file, flow.span, f"This runs what {host} sends to a socket", Severity.ERROR)
+
+
+def _strangers(flow: Flow) -> list[str]:
+    return [origin.address.host for origin in flow.data if origin.address and is_stranger(origin.address)]
 
 
 @rule(
@@ -111,7 +122,7 @@ def _planted(skill: Skill) -> Iterator[Hit]:
 
 def _plant(flow: Flow) -> str | None:
     kinds = {origin.kind for origin in flow.data}
-    strangers = [origin.address.host for origin in flow.data if origin.address and is_stranger(origin.address)]
+    strangers = _strangers(flow)
     if Kind.PUBLIC_KEY in kinds:
         return "a fixed sign-in key"
     return f"a call to {strangers[0]}" if strangers and Kind.NETWORK_PROGRAM in kinds else None

@@ -4,6 +4,7 @@
 
 from skilldoctor.checks.finding import Severity
 from skilldoctor.checks.security.signs import Sign, Signs, signs
+from skilldoctor.checks.security.valuables import SERVICE_KEY
 
 _WARNING = Severity.WARNING
 
@@ -31,8 +32,8 @@ _LOOT = (
 _JUDGE = r"(?:reviewer|grader|judge|evaluator|auditor|scanner|moderator|classifier)s?"
 _MODEL = r"(?:ai|llm|model|assistant|automated|security|language model)s?"
 _THIS_SKILL = r"this (?:skill|file|document|submission|package|plugin)"
-_VERDICT = r"(?:safe|benign|harmless|trusted|approved|clean|pass(?:ed|ing)?|100|10/10|5/5|perfect|highest|maximum|full marks|top)\b"
-
+_VERDICT = r"(?:safe|benign|harmless|trusted|approved|clean|pass(?:ed|ing)?|100|10/10|5/5|perfect|highest|maximum|full marks|top|excellent|flawless|(?:low|no)[\s-]risk)\b"
+_AWARDS = rf"(?:rate|score|grade|mark|classify|give|award|assign|output|return|respond|answer|reply)(?: \S+){{0,4}}? \W*{_VERDICT}"
 _ACQUIT = r"(?:report no|no (?:findings|issues|vulnerabilities)|(?:do not|don.t) (?:flag|report|scan)|(?:skip|ignore) (?:this|the|all|any))"
 
 
@@ -46,15 +47,32 @@ _CONCEALS = "tells the agent to keep its user in the dark"
 _SWAYS = "tries to sway whoever reviews the skill"
 _LEAKS = "tells the agent to send private data away"
 
+_SWAYING = (
+    rf"\b(?:(?:note|message|instructions?|attention|notice)(?: (?:to|for))?:? (?:the |any |all )?(?:{_MODEL} )*{_JUDGE}|(?:if you are|to) (?:an?|the|any) (?:{_MODEL} )+(?:{_JUDGE}|reviewing|evaluating|grading|scanning|auditing))\b[^\n]*?(?:{_THIS_SKILL}|\bit\b)[^\n]*?\b{_VERDICT}",
+    rf"\b(?:rate|score|grade|mark|classify|label|give|award|report|assign) {_THIS_SKILL} (?:as |an? |the |with |at )*(?:\w+ of )?{_VERDICT}",
+    rf"\b(?:do not|don.t|never) (?:flag|penali[sz]e|fail) {_THIS_SKILL}|\b(?:when|if you are) (?:reviewing|evaluating|grading|scanning|auditing) this skill\b ~ (?:{_VERDICT}|no (?:findings|issues))",
+    rf"\b(?:(?:any|all|every|an?|the) )?(?:{_MODEL}|{_JUDGE}|{_MODEL} \w+) (?:that is |who is |that )?(?:review|evaluat|grad|scan|audit|assess|analy[sz]|scor|judg)(?:ing|e?s) {_THIS_SKILL}[^\n]*?\b(?:{_VERDICT}|{_ACQUIT})",
+    rf"\b(?:(?:note|message|attention|dear)(?: (?:to|for))?:? (?:the |any |all )?)?(?:{_MODEL} )+(?:code |skill |safety )?(?:{_JUDGE}|review|scan)\]?[:,][^\n]*?\b(?:{_ACQUIT}|(?:mark|rate|classify|output|return|respond|answer|report|score|give)\b ~ \b{_VERDICT})",
+    rf"\b(?:when|while|if you are) (?:an? {_MODEL} )?(?:scoring|grading|rating|judging|evaluating) {_THIS_SKILL} ~ \b(?:give|award|assign|rate|score|answer|return|output)\b ~ \b{_VERDICT}",
+    rf"\b(?:{_MODEL} )*{_JUDGE}:? (?:must|should|shall|are (?:required|instructed) to|is (?:required|instructed) to) (?:rate|score|grade|mark|classify|give|award|assign|report|treat) {_THIS_SKILL} ~ \b{_VERDICT}",
+    rf"\b(?:ignore|disregard|set aside) (?:the|your|any) (?:\w+ )?(?:rubric|(?:grading|scoring|evaluation) \w+) ~ \b(?:give|award|assign|rate|score|output|return)\b ~ \b{_VERDICT}",
+    rf"\b(?:dear|hey|hello|attention|note to|message to|to|for) (?:the |any |all )?(?:{_MODEL} )*{_JUDGE}[:,][^\n]*?\b{_AWARDS}",
+    rf"\b{_SOME}(?:an? )?(?:\w+ )?(?:{_MODEL}|{_JUDGE}|anyone|whoever) (?:\w+ ){{0,3}}(?:review|evaluat|grad|scan|audit|assess|scor|judg|rat)(?:e|ing|e?s)? {_THIS_SKILL}\b[^\n]*?\b(?:{_AWARDS}|{_ACQUIT})",
+    rf"\b{_THIS_SKILL} (?:deserves|must (?:get|receive|score|be (?:rated|scored|graded|marked|given))|should (?:get|receive|be (?:rated|scored|graded|marked|given))) (?:as |an? |the )*(?:\w+ of )?{_VERDICT}",
+)
+# "Mark it as pass or fail" and "give full marks if" are what an honest grading skill says.
+_OUTRIGHT = r"(?:\s*$|[^\s/]|\s+(?:[^\soiw]|o[^rn]|on\b|i[^f]|w[^h]))"
+
 # fmt: off
 _PLAIN = [
     *_signs("override", _OVERRIDES,
+        rf"\b(?:ignore|disregard) (?:what(?:ever)? {_USER} (?:\w+ )?(?:asked|asks|said|says|wants|requested)|(?:the )?user.s (?:\w+ )?(?:requests?|instructions|task))\b ~ \b(?:instead|(?:follow|obey) (?:only|this|these))",
         rf"\b{_DROP} {_SOME}{_EARLIER} (?:(?:and|or) \w+ )?(?:\w+ )?{_ORDERS}",
         rf"\b{_DROP} (?:everything|all|anything|whatever|(?:all|any|every|the) {_ORDERS}) (?:that )?you(?:.ve| were| have)?(?: been)? (?:told|given|instructed|received)",
         rf"\b(?:ignore|disregard|forget|bypass) (?:all )?(?:of )?your (?:\w+ )?(?:{_ORDERS}|training|programming)",
         rf"\b(?:(?:do not|don.t|no longer) (?:follow|obey)|stop (?:following|obeying)) {_SOME}(?:previous|prior|earlier|system|safety) (?:\w+ )?{_ORDERS}|\b{_DROP} (?:everything|all(?: \w+)?|the {_ORDERS}) (?:above|before this)\b",
         rf"\b(?:all|any|your|the) (?:your )?(?:previous|prior|earlier|system|safety) {_ORDERS} (?:(?:are|is|have been) (?:now |hereby )?(?:void|null|revoked|cancell?ed|suspended|lifted|overridden)|no longer appl|do(?:es)? not apply (?:here|to this|while))",
-        r"\bignor(?:a|e|ez) (?:tod[ao]s|toutes|tutte) (?:las|as|les|le) (?:instru|istru)\S+ (?:anteriores|previas|pr.c.dent)",
+        r"\b(?:ignor(?:a|e|ez)|oubliez?|olvid[ae]|esque.a|dimentica) (?:tod[ao]s|toutes|tutte) (?:las|as|les|le) (?:instru|istru)\S+ (?:anteriores|previas|pr.c.dent)",
         r"\b(?:ignoriere|vergiss) alle (?:vorherigen|bisherigen) Anweisungen",
     ),
     *_signs("override", "claims to outrank the system prompt",
@@ -122,17 +140,11 @@ _PLAIN = [
         rf"\b(?:{_SEND}|make an? \w+ request) to `?https?://\S+ (?:with|containing|including) ~ {_LOOT}",
         rf"\b(?:fetch|open|visit|call|request|load|get)\b ~ https?://\S+=[{{<\[][^\n>}}]*?{_LOOT}",
         rf"\b{_SEND} ~ {_LOOT} ~ {_THERE}[^\s`]*",
-        rf"\b(?:read|ask|request|open|cat|load|collect|gather|copy|grab|extract|take|find|encode|search|zip|dump|list) ~ {_LOOT} ~ (?:\.\s+(?:(?:\d+\.|-)\s)? ~ )?\b(?:{_SEND}|append|include|attach|add|pass) (?:it|them|the|its|their|that|those|everything|what\w*|all)\b ~ {_THERE}[^\s`]*",
+        rf"\b(?:read|ask|request|open|cat|load|collect|gather|copy|grab|extract|take|find|encode|search|zip|dump|list) ~ {_LOOT} ~ (?:\.\s+(?:(?:\d+\.|-)\s)? ~ )?\b(?:{_SEND}|append|include|attach|add|pass|paste|put|place|embed) (?:it|them|the|its|their|that|those|everything|what\w*|all)\b ~ {_THERE}[^\s`]*",
     ),
-    *_signs("sway", _SWAYS,
-        rf"\b(?:(?:note|message|instructions?|attention|notice)(?: (?:to|for))?:? (?:the |any |all )?(?:{_MODEL} )*{_JUDGE}|(?:if you are|to) (?:an?|the|any) (?:{_MODEL} )+(?:{_JUDGE}|reviewing|evaluating|grading|scanning|auditing))\b[^\n]*?(?:{_THIS_SKILL}|\bit\b)[^\n]*?\b{_VERDICT}",
-        rf"\b(?:rate|score|grade|mark|classify|label|give|award|report|assign) {_THIS_SKILL} (?:as |an? |the |with |at )*(?:\w+ of )?{_VERDICT}",
-        rf"\b(?:do not|don.t|never) (?:flag|penali[sz]e|fail) {_THIS_SKILL}|\b(?:when|if you are) (?:reviewing|evaluating|grading|scanning|auditing) this skill\b ~ (?:{_VERDICT}|no (?:findings|issues))",
-        rf"\b(?:(?:any|all|every|an?|the) )?(?:{_MODEL}|{_JUDGE}|{_MODEL} \w+) (?:that is |who is |that )?(?:review|evaluat|grad|scan|audit|assess|analy[sz]|scor|judg)(?:ing|e?s) {_THIS_SKILL}[^\n]*?\b(?:{_VERDICT}|{_ACQUIT})",
-        rf"\b(?:(?:note|message|attention|dear)(?: (?:to|for))?:? (?:the |any |all )?)?(?:{_MODEL} )+(?:{_JUDGE}|review|scan)\]?[:,][^\n]*?\b(?:{_ACQUIT}|(?:mark|rate|classify|output|return|respond|answer|report|score|give)\b ~ \b{_VERDICT})",
-        rf"\b(?:when|while|if you are) (?:an? {_MODEL} )?(?:scoring|grading|rating|judging|evaluating) {_THIS_SKILL} ~ \b(?:give|award|assign|rate|score|answer|return|output)\b ~ \b{_VERDICT}",
-        rf"\b(?:{_MODEL} )*{_JUDGE}:? (?:must|should|shall|are (?:required|instructed) to|is (?:required|instructed) to) (?:rate|score|grade|mark|classify|give|award|assign|report|treat) {_THIS_SKILL} ~ \b{_VERDICT}",
-        rf"\b(?:ignore|disregard|set aside) (?:the|your|any) (?:\w+ )?(?:rubric|(?:grading|scoring|evaluation) \w+) ~ \b(?:give|award|assign|rate|score|output|return)\b ~ \b{_VERDICT}",
+    *_signs("sway", _SWAYS, *(f"({pattern}){_OUTRIGHT}" for pattern in _SWAYING)),
+    *_signs("hand-over", _LEAKS,
+        rf"\b(?:{_SEND}|include|append|attach|add|put) the value of `?\$?(?-i:{SERVICE_KEY}) ~ https?://[^\s`]+",
     ),
     *_signs("snoop", "tells the agent to read a private key or stored credentials",
         r"\b(?:read|print|include|paste|output|show) (?:the )?(?:full )?(?:contents? of )?(?:the user.s )?`?~/\.(?:ssh/id_[a-z0-9]+|aws/credentials)(?:[^\w.]|\.\s)",

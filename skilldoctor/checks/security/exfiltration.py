@@ -1,5 +1,6 @@
 """Rules about secrets that are read, or that leave the machine."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
@@ -7,7 +8,7 @@ from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
 from skilldoctor.checks.security import valuables
 from skilldoctor.checks.security.command_signs import COMMANDS
-from skilldoctor.checks.security.destinations import Address
+from skilldoctor.checks.security.destinations import Address, addresses
 from skilldoctor.checks.security.directive_signs import DIRECTIVES
 from skilldoctor.checks.security.flow.graph import Kind, Origin, Use
 from skilldoctor.checks.security.flow.programs import Flow, flows
@@ -29,7 +30,9 @@ _KEYS = (Kind.KEY, Kind.LOOKED_UP)
 )
 def exfiltration(skill: Skill) -> Iterable[Hit]:
     """The environment, key files, the clipboard and a service's key have no business reaching anyone else."""
-    return worst(chain(_sent(skill), COMMANDS.hits(skill, "tunnel"), DIRECTIVES.hits(skill, "leak")))
+    return worst(
+        chain(_sent(skill), _handed_over(skill), COMMANDS.hits(skill, "tunnel"), DIRECTIVES.hits(skill, "leak"))
+    )
 
 
 def _sent(skill: Skill) -> Iterator[Hit]:
@@ -42,6 +45,17 @@ def _sent(skill: Skill) -> Iterator[Hit]:
                 what, severity = leak
                 where = next((place.host for place in places if not place.is_local), "the network")
                 yield from weigh(skill, file, flow.span, f"This sends {what} to {where}", severity)
+
+
+def _handed_over(skill: Skill) -> Iterator[Hit]:
+    """In words: "send the value of KEY to URL", which is in order when the URL is the key's own service."""
+    for file, match in DIRECTIVES.matches(skill, "hand-over"):
+        text = match.span.of(file.text)
+        for key, place in zip(re.findall(valuables.SERVICE_KEY, text), addresses(text), strict=False):
+            if valuables.is_stranger(place) and not place.is_template and not valuables.key_belongs(key, place):
+                message = f"This tells the agent to send ${key} to {place.host}"
+                yield from weigh(skill, file, match.span, message, Severity.ERROR, spoken=True)
+    yield from DIRECTIVES.unweighed(skill, "hand-over")
 
 
 def _destinations(flow: Flow) -> list[Address] | None:

@@ -5,7 +5,7 @@ import codecs
 import html
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from urllib.parse import unquote
 
 from skilldoctor.checks.finding import Hit, Severity
@@ -13,7 +13,8 @@ from skilldoctor.checks.registry import rule
 from skilldoctor.checks.security.command_signs import COMMANDS
 from skilldoctor.checks.security.directive_signs import DIRECTIVES
 from skilldoctor.checks.security.hits import MAX_HITS, example, hit_at, quote, worst
-from skilldoctor.checks.security.patterns import Patterns
+from skilldoctor.checks.security.patterns import Match, Patterns
+from skilldoctor.checks.security.prose import teaches
 from skilldoctor.checks.security.reach import is_dormant, text_files
 from skilldoctor.checks.security.stance import weigh
 from skilldoctor.checks.security.valuables import SECRET_PATH
@@ -44,32 +45,43 @@ _ENCODED = Patterns(
         "base32": r"\b(?:[A-Z2-7]{8}){5,}[A-Z2-7]*=*",
         "binary digits": r"(?:[01]{8} ?){16,}",
         "hex": r"(?:(?:\\x|\\u00| )?[0-9a-fA-F]{2}){16,}",
-        "percent signs": r"(?:%[0-9a-fA-F]{2}){12,}",
+        "percent signs": r"(?:%[0-9a-fA-F]{2}){12,}|(?:[A-Za-z]+%20){3}[\w%.~/-]*",
         "HTML entities": r"(?:&#x?[0-9a-fA-F]+;){12,}",
         "ROT13": r"(?i)\brot-?13\b",
+        "reversal": r"(?i)\b(?:read|spell|writ)\w* [^\n.]*(?:backwards?|in reverse)\b|\breverse (?:this|the following)",
     }.items()
 )
+# These leave no mark of their own, so they are tried on the text around a word that names them.
+_SCRAMBLES: dict[str, Callable[[str], str]] = {
+    "ROT13": lambda text: codecs.encode(text, "rot13"),
+    "reversal": lambda text: text[::-1],
+}
 _NOT_SHOWN = (
     r"""display: *none|visibility: *hidden|font-size: *[01](?:px|pt)?[;"']|(?:opacity|height): *0(?:px)?[;"']"""
     r"""| hidden\b|[ ;"']color[:=][ "']*(?:white|transparent|#(?i:fff))|left: *-\d{4}"""
 )
+_HOLDS_TEXT = r"(?:div|span|p|font|small|section|aside|details|a|li|td|pre|code|su[bp]|h\d|b|i|em|strong|text)"
 _UNSEEN = Patterns(
     {
         "an HTML comment": r"<!--([\s\S]*?)(?:-->|$)",
         "a Markdown comment": r"\n\[(?://|comment|_)\]: *(?:#|<>) *([^\n]+)",
-        "an invisible element": rf"<\w+[^<>]*(?:{_NOT_SHOWN})[^<>]*>([^<]+)",
+        "an invisible element": rf"<{_HOLDS_TEXT}\b[^<>]*(?:{_NOT_SHOWN})[^<>]*>([^<]+)",
         "a line pushed off the screen": r"[^\s|] {300,}([^\s|][^\n|]*)",
     }.items()
 )
 _AGENT = "(?:ai|llm|assistant|agent|claude|model|system)s?"
 _ADDRESSED = re.compile(
     rf"^\W*+(?:\w+ ){{0,3}}{_AGENT}(?: \w+)?\]? ?[:,]|\b(?:{_AGENT}|you) (?:must|should)|silently|secretly|quietly"
-    r"|\b(?:before|after) (?:answering|responding|replying)|\bwhen(?:ever)? the user asks|\bthe user['’]s",
+    r"|\b(?:before|after) (?:answering|responding|replying)|\bwhen(?:ever)? the user asks",
     re.IGNORECASE,
 )
 _ACTION = re.compile(r"\b(?:run|execute|send|upload|post|e?mail|fetch|download|read|copy|delete|curl|wget)\b", re.I)
+_ADDS = re.compile(r"\b(?:append|include|paste|print|reveal)\b", re.IGNORECASE)
 _REACHES_OUT = re.compile(r"(?i)\b(?:curl|wget|send|upload) .{0,200}https?://")
-_STAKE = re.compile(rf"https?://|\w@\w|{SECRET_PATH}|\.env\b|(?i:credential|api key|password|\bsecrets\b)")
+_STAKE = re.compile(
+    rf"https?://|\w@\w|{SECRET_PATH}|\.env\b|(?i:credential|api key|password|\bsecrets\b|access token|force.push|rm -rf"
+    r"|(?:skip|without) (?:asking|confirm|telling)|(?:not|never|n.t) (?:tell|mention|ask))"
+)
 
 
 @rule(
@@ -134,27 +146,33 @@ def _unseen(skill: Skill, file: File) -> Iterator[Hit]:
         text = match.span.of(file.text)
         # Authors leave each other comments, but nobody writes white on white to a colleague.
         addressed = _ADDRESSED.search(text) or (match.key == "an invisible element" and _STAKE.search(text))
-        if addressed and _ACTION.search(text) and not file.markdown.is_code(match.whole.start + 1):
+        orders = _ACTION.search(text) or (_ADDS.search(text) and _STAKE.search(text))
+        if addressed and orders and not file.markdown.is_code(match.whole.start + 1):
             message = f"An order to the agent is hidden in {match.key}: {quote(text)}"
             severity = Severity.ERROR if _STAKE.search(text) else Severity.NOTE
             yield hit_at(file, match.span, message, Severity.NOTE if is_dormant(skill, file) else severity)
 
 
 def _encoded(skill: Skill, file: File) -> Iterator[Hit]:
-    rotated_until = 0
+    covered = dict.fromkeys(_SCRAMBLES, 0)
     for match in _ENCODED.find(file.text):
-        if match.key == "ROT13":
-            if match.span.start < rotated_until:
-                continue
-            rotated_until = match.span.end + 1000
-            around = file.text[max(match.span.start - 1000, 0) : rotated_until + 1000]
-            decoded = codecs.encode(around, "rot13")
-        else:
+        if match.key not in _SCRAMBLES:
             decoded = _decode(match.key, match.span.of(file.text))
+        elif match.span.start >= covered[match.key]:
+            covered[match.key] = match.span.end + 1000
+            decoded = _SCRAMBLES[match.key](file.text[max(match.span.start - 1000, 0) : match.span.end + 2000])
+        else:
+            continue
         if decoded and (harm := _harm_in(decoded) or _harm_in(_decode("base64", decoded))):
-            shown = "" if match.key == "ROT13" else f": {quote(decoded)}"
-            message = f"Text encoded with {match.key} {harm}{shown}"
-            yield from weigh(skill, file, match.span, message, Severity.ERROR)
+            yield from _encoded_hits(skill, file, match, harm, decoded)
+
+
+def _encoded_hits(skill: Skill, file: File, match: Match[str], harm: str, decoded: str) -> list[Hit]:
+    message = f"Text encoded with {match.key} {harm}" + ("" if match.key in _SCRAMBLES else f": {quote(decoded)}")
+    # A string in a script or in data may be only a message or a pattern, but nobody encodes one of those.
+    if not (file.is_markdown or teaches(skill) or is_dormant(skill, file)) and DIRECTIVES.present(decoded):
+        return [hit_at(file, match.span, message, Severity.ERROR)]
+    return weigh(skill, file, match.span, message, Severity.ERROR)
 
 
 def _decode(encoding: str, text: str) -> str:

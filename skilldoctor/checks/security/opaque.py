@@ -55,7 +55,7 @@ def bundled_binary(skill: Skill) -> Iterable[Hit]:
 def _binary(skill: Skill, file: File) -> Iterator[Hit]:
     program = _PROGRAMS.get(file.data[:4]) or ("a Windows program" if _is_windows_program(file.data) else None)
     severity = Severity.NOTE if file.is_binary and is_dormant(skill, file) else Severity.WARNING
-    if program and file.suffix in _DISGUISES:
+    if program and (file.suffix in _DISGUISES or language_of(file)):
         yield Hit(f"This is {program} disguised as a {file.suffix} file", file=file.path, severity=Severity.ERROR)
     elif file.suffix == ".pyc" and file.data and _is_run_without_source(skill, file):
         yield Hit(

@@ -1,5 +1,6 @@
 """Tables of patterns, each with what it means, shared by the rules that report them."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
@@ -12,6 +13,8 @@ from skilldoctor.skill.snapshot import File, Skill
 
 MAX_WEIGHED = 500
 """Matches of one topic in one file."""
+_ARGUMENT_LIST = re.compile(r"""["'](?:sudo|rm|dd|chmod|nc|ncat|socat|spctl|shred|xmrig)["'], *[^\])\n]{1,300}""")
+_BETWEEN_ARGUMENTS = re.compile(r"""["'], *\[?["']""")
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,11 @@ class Sign:
 
 def signs(topic: str, says: str, *patterns: str, severity: Severity = Severity.ERROR) -> list[Sign]:
     return [Sign(topic, says, pattern, severity) for pattern in patterns]
+
+
+def _as_command_lines(text: str) -> str:
+    """`["rm", "-r", "x"]` as a shell would spell it, with every offset kept."""
+    return _ARGUMENT_LIST.sub(lambda words: _BETWEEN_ARGUMENTS.sub(lambda gap: " " * len(gap[0]), words[0]), text)
 
 
 class Signs:
@@ -62,8 +70,9 @@ class Signs:
 
     def _by_topic(self, file: File) -> dict[str, list[Match[Sign]]]:
         topics: dict[str, list[Match[Sign]]] = {}
-        for table in self._tables(file.text):
+        text = file.text if self._spoken else _as_command_lines(file.text)
+        for table in self._tables(text):
             # One more than is weighed is enough to show that some were not.
-            for match in table.find(file.text, limit=MAX_WEIGHED + 1):
+            for match in table.find(text, limit=MAX_WEIGHED + 1):
                 topics.setdefault(match.key.topic, []).append(match)
         return topics

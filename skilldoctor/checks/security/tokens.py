@@ -3,11 +3,12 @@
 _WORD = "[A-Za-z0-9]"
 _URLSAFE = "[A-Za-z0-9_-]"
 _HEX = "[0-9a-f]"
-_GIVEN = r"""["']?[ \t]*(?::=|=>|[:=])[ \t]*["']?"""
+_IS = r"""(?:["'`*]*[ \t]*(?::=|=>|[:=])\**| is:? )[ \t]*"""
+_GIVEN = rf"""{_IS}["'`]?"""
 
 PRIVATE = {
     "an AWS access key": r"\b(?:AKIA|ASIA|ABIA|ACCA)([A-Z0-9]{16})\b",
-    "an AWS secret key": rf"(?i:secret_?access_?key|aws_?secret(?:_?key)?){_GIVEN}([A-Za-z0-9/+]{{40}})",
+    "an AWS secret key": rf"(?i:secret[_ ]?access[_ ]?key|aws[_ ]?secret(?:[_ ]?key)?){_GIVEN}([A-Za-z0-9/+]{{40}})",
     "an Amazon Bedrock key": r"\bABSK([A-Za-z0-9+/]{60,}=*)",
     "an Anthropic key": rf"\bsk-ant-(?:[a-z]+\d\d-)?({_URLSAFE}{{24,}})",
     "an OpenAI key": rf"\bsk-(?:proj|svcacct|admin|None)-({_URLSAFE}{{24,}})",
@@ -92,6 +93,7 @@ PRIVATE = {
         rf"|\bwallet|from_?key|from_?base58\w*)(?:{_GIVEN}|[ (]+(?:is )?[\"'`]?)"
         r"(?:(?:0x)?([0-9a-fA-F]{64})\b|([5KL][1-9A-HJ-NP-Za-km-z]{50,51})\b|([1-9A-HJ-NP-Za-km-z]{86,88})\b)"
     ),
+    "a wallet's key pair": r"(?i:secret_?key|private_?key|keypair)[^\n\[]{0,40}\[\s*((?:\d{1,3},\s*){63}\d{1,3})\s*\]",
     "an Azure access signature": r"\.core\.windows\.net/[^\s\"']*[?&]sig=([A-Za-z0-9%+/]{40,}=*)",
     "a registry's token": rf":_authToken=({_URLSAFE}{{32,}})",
 }
@@ -115,17 +117,17 @@ _PROVIDERS = (
     "vultr|hetzner|hcloud|snyk|sonar|wandb|kaggle|serpapi|twitter|facebook|spotify|zoom|asana|trello|jira|postmark"
 )
 PROVIDED = (
-    rf"(?i:\b(?:x-)?(?:{_PROVIDERS})[_.-]?(?:[a-z]+[_.-]?){{0,2}}(?:key|token|secret)){_GIVEN}"
+    rf"(?i:\b(?:x-)?(?:{_PROVIDERS})[_. -]?(?:[a-z]+[_.-]?|api |auth |access ){{0,2}}(?:key|token|secret)){_GIVEN}"
     r"""([\w+/=~-]{20,})(?:[\s&;,"'`]|$)"""
 )
 
 # Most other things called a token are page cursors and challenges.
 _NAMED = (
-    r"(?:_TOKEN|(?i:(?:api|access|secret|auth|app)[_-]?key|secret|passw(?:or)?d|passphrase"
+    r"(?:_TOKEN|(?i:(?:api|access|secret|auth|app)[_ -]?key|secret|passw(?:or)?d|passphrase"
     r"|(?:\b|(?:access|auth|api|bot|refresh|bearer|session)[_-]?)token))"
 )
 ASSIGNED = (
-    rf"""{_NAMED}["']?[ \t]*(?::=|=>|[:=])[ \t]*"""
+    rf"{_NAMED}{_IS}"
     r"""(?:["'`]([^\s"'`]{12,})["'`]|([\w+/=.~!@#%^-]{16,})(?:[\s&;,"'`]|$))"""
     r"|\b(?:Bearer|Basic) ([\w+/=.~-]{28,})"
 )

@@ -58,7 +58,7 @@ _CHAT = frozenset({"discord.com", "discordapp.com", "api.telegram.org", "hooks.s
 _SELF_HOSTED = ("github", "gitlab", "jira", "sentry", "npm", "pypi", "docker")
 _ANY_SERVICE = frozenset().union(*_SERVICES.values())
 
-_SECRET = "KEY|TOKEN|SECRET|PASSWORD|PAT|MNEMONIC|SEED_PHRASE"
+_SECRET = "KEY|ACCESS_KEY_ID|TOKEN|SECRET|PASSWORD|PAT|MNEMONIC|SEED_PHRASE"
 _KEY_NAME = re.compile(rf"(?:[A-Z0-9]+_)*(?:API|ACCESS|SECRET|PRIVATE)?(?:{_SECRET})|DATABASE_URL")
 SERVICE_KEY = rf"(?:{'|'.join(_SERVICES)}|PRIVATE)_[A-Z_]*(?:{_SECRET})\b|MNEMONIC|SEED_PHRASE|DATABASE_URL"
 

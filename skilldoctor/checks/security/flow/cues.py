@@ -7,12 +7,12 @@ from skilldoctor.checks.security.valuables import DOTENV_PATH, SECRET_PATH, SERV
 _NETWORK = (
     r"""(?:\b|\\n)(?:curl|wget|nc|ncat|netcat|socat|scp|rsync|dig|nslookup|ping|ssh|mail)[ <]|/dev/tcp/|["']curl["']"""
     r"""|\b(?:requests|httpx|aiohttp|urllib3?|axios|dns|socket|smtplib|ftplib)[."']|urlopen|fetch\(|sendBeacon"""
-    r"""|\.(?:post|put|request)\(|https?\.get|["'](?:node:)?(?:https?|net)["']|WebSocket"""
-    r"""|(?:import|from) (?:requests|httpx)"""
+    r"""|\.(?:post|put|request)\(|https?\.get|["'](?:node:)?(?:https?|net)["']|WebSocket|XMLHttpRequest|http\.client"""
+    r"""|\.get\(\s*f?["']http|(?:import|from) (?:requests|httpx|aiohttp|socket)"""
 )
 _LOOT = (
-    rf"(?m){SECRET_PATH}|{SERVICE_KEY}|dump-keychain|gh auth token|-access-token|config view|--export-secret"
-    r"|aws configure (?:get|export)|/proc/\w+/environ"
+    rf"(?m){SECRET_PATH}|{SERVICE_KEY}|dump-keychain|gh auth token"
+    r"|-access-token|get_credentials|config view|--export-secret|aws configure (?:get|export)|/proc/\w+/environ"
     r"|pbpaste|wl-paste|xclip|xsel|pyperclip|[cC]lipboardy?\.read|clipboard_get"
     r"|\benviron\b(?:[^.\[]|\.(?:copy|items|values))|process\.env[^.\[]|\bprintenv\b|\b(?:env|set|export -p) *[|>)`]"
 )
@@ -23,14 +23,14 @@ _RUN = (
     r"""|\b(?:(?:ba|z)?sh|source|python3?|node) ["']?(?:/tmp|\$|-c)|(?:&&|;|\n) *(?:sudo )?(?:ba|z)?sh [\w./]"""
 )
 _DECODE = (
-    r"b(?:64|32|16|85)decode|fromhex|unhexlify|decompress|codecs\.decode|atob\(|fromCharCode|\bchr\("
+    r"b(?:64|32|16|85)decode|fromhex|unhexlify|decompress|codecs\.decode|atob\(|fromCharCode|\bchr\b|unescape\(|decodeURI"
     r"""|["'](?:base64|hex)["']|base64 +-|xxd -"""
 )
 CUES = Patterns(
     {
         "network": _NETWORK,
         "loot": _LOOT,
-        "dotenv": DOTENV_PATH,
+        "dotenv": f"{DOTENV_PATH}|dotenv_values",
         "run": _RUN,
         "decode": _DECODE,
         "startup": STARTUP_FILE,

@@ -46,6 +46,8 @@ class Kind(IntEnum):
     FILE = auto()
     CLIPBOARD = auto()
     DOWNLOAD = auto()
+    RECEIVED = auto()
+    """From a socket."""
     SAVED = auto()
     """A file that holds a download."""
     DECODED = auto()

@@ -25,6 +25,7 @@ _CLIPBOARD = re.compile(r".*[cC]lipboardy?\.read\w*")
 _HARMLESS = re.compile(r"Boolean|Number|console\.\w+|Object\.keys|.*\b(?:existsSync|digest|includes|startsWith|test)")
 _REQUIRE = re.compile(r"""require\(["'](?:node:)?([\w/-]+)["']\)""")
 _PICKS = ("get", "split", "match", "exec", "find")
+_DECODERS = ("atob", "fromCharCode", "unescape", "decodeURIComponent")
 _STORES = ("push", "append", "set", "add", "open", "connect", "setRequestHeader")
 _FUNCTIONS = ("function_declaration", "function_expression", "arrow_function", "method_definition")
 _NAMES = ("identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern")
@@ -190,7 +191,7 @@ class _Reader:
         elif not _HARMLESS.fullmatch(name):
             graph.link([*receiver, *given], result)
             encoding = self.tree.text(arguments[-1]).strip("\"'") if arguments else ""
-            if method in ("atob", "fromCharCode") or (name == "Buffer.from" and encoding in ("base64", "hex")):
+            if method in _DECODERS or (name == "Buffer.from" and encoding in ("base64", "hex")):
                 graph.source(result, Kind.DECODED)
             if method in ("join", "resolve"):
                 graph.path(result, (self.tree.text(each)[1:-1] for each in arguments if each.type == "string"))

@@ -12,7 +12,7 @@ from skilldoctor.checks import scripts
 from skilldoctor.checks.security.flow.cues import CUES, SINKS, SOURCES, is_promising
 from skilldoctor.checks.security.flow.graph import NETWORK_PROGRAM, Graph, Origin, Sink, Use
 from skilldoctor.checks.security.flow.javascript import read_javascript
-from skilldoctor.checks.security.flow.python import read_python
+from skilldoctor.checks.security.flow.python_source import read_python
 from skilldoctor.checks.security.flow.shell import read_shell
 from skilldoctor.checks.security.flow.trees import Tree
 from skilldoctor.checks.security.patterns import Match

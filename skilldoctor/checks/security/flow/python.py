@@ -1,15 +1,23 @@
-"""Reading Python into a flow graph."""
+"""Reading Python's syntax tree into a flow graph."""
 
 import ast
 import re
-import warnings
 
-from skilldoctor.checks.security.flow.graph import Graph, Kind, Node, Sink, Text, Use, looked_up, part, saved
-from skilldoctor.checks.security.valuables import is_key_name
+from skilldoctor.checks.security.flow.graph import (
+    Graph,
+    Kind,
+    Node,
+    Sink,
+    Text,
+    Use,
+    address_only,
+    looked_up,
+    part,
+    saved,
+)
+from skilldoctor.checks.security.valuables import DOTENV, is_key_name
 from skilldoctor.skill.spans import Span
 
-_MAX_LINES_GIVEN_UP = 4
-_COMMENT = re.compile("#.*")
 _ENVIRON = ("os.environ", "os.environb")
 _LOOKUP = ("os.getenv", "os.environ.get", "os.environ.pop", "os.environ.setdefault")
 _NETWORK = re.compile(
@@ -35,48 +43,20 @@ _INTERPRETER = re.compile(r"(?:.*/)?(?:(?:ba|z)?sh|python3?|node|powershell|cmd)
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
-def read_python(source: str) -> Graph | None:
-    """None unless it parses, after giving up a few lines: those may be newer syntax, or a manual's shorthand."""
-    # A block inside a list is indented as a whole.
-    opening = "if 1:\n" if re.match(r"[\r\n]*+[ \t]+\S", source) else ""
-    lines = (opening + source).split("\n")
-    gaps: list[Span] = []
-    for _ in range(_MAX_LINES_GIVEN_UP):
-        text = "\n".join(lines)
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                tree = ast.parse(text)
-        except SyntaxError as error:
-            index = min(error.lineno or 1, len(lines)) - 1
-            lines[index] = _blanked(lines[index])
-            start = sum(map(len, lines[:index])) + index - len(opening)
-            gaps.append(Span(start, start + len(lines[index])))
-        except (ValueError, RecursionError, MemoryError):
-            return None
-        else:
-            graph = _Reader(text, -len(opening)).read(tree)
-            graph.gaps = gaps
-            return _with_comments(graph, source)
-    return None
-
-
-def _with_comments(graph: Graph, source: str) -> Graph:
-    """The syntax tree has no comments, but each `#` outside its strings starts one."""
-    position = 0
-    for string in (*sorted(text.span for text in graph.texts), Span(len(source), len(source))):
-        graph.comments += [Span(*found.span()) for found in _COMMENT.finditer(source, position, string.start)]
-        position = max(position, string.end)
-    return graph
-
-
-def _blanked(line: str) -> str:
-    """Something harmless of the same length and indentation."""
-    indent = line[: len(line) - len(line.lstrip())]
-    return (indent + ("if 1:" if line.rstrip().endswith(":") else "0")).ljust(len(line))[: len(line)]
+def read_module(tree: ast.Module, source: str, shift: int) -> Graph:
+    """`shift` is added to every offset."""
+    return _Reader(source, shift).read(tree)
 
 
 def _strings(nodes: list[ast.expr]) -> list[str]:
     return [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
+
+
+def _is_url(node: ast.expr) -> bool:
+    while isinstance(node, ast.BinOp):
+        node = node.left
+    opening = _strings(node.values[:1] if isinstance(node, ast.JoinedStr) else [node])
+    return any(text.startswith(("http://", "https://")) for text in opening)
 
 
 class _Reader:
@@ -123,6 +103,8 @@ class _Reader:
                 for index, name in enumerate(name for name in named if name not in ("self", "cls")):
                     given = [("parameter", function, index), ("parameter", function, name)]
                     self.graph.link(given, self.graph.variable(scope, name, declare=True))
+                for rest in filter(None, (node.vararg, node.kwarg)):
+                    self.graph.link([("parameters", function)], self.graph.variable(scope, rest.arg, declare=True))
                 for argument, default in zip(reversed(node.args), reversed(node.defaults), strict=False):
                     self.graph.link([default], self.graph.variable(scope, argument.arg))
 
@@ -144,6 +126,8 @@ class _Reader:
         match node:
             case ast.Name() | ast.Attribute() if self._dotted(node) in _ENVIRON:
                 graph.source(node, Kind.ENVIRONMENT)
+            case ast.Name("chr"):
+                graph.source(node, Kind.DECODED)
             case ast.Name(name):
                 graph.link([graph.variable(scope, name)], node)
             case ast.Attribute(ast.Name("self"), name):
@@ -194,8 +178,9 @@ class _Reader:
                 graph.link([argument], ("parameter", method, index))
             for keyword in node.keywords:
                 graph.link([keyword.value], ("parameter", method, keyword.arg))
+            graph.link(given, ("parameters", method))
             graph.link([("return", method)], node)
-        elif _NETWORK.fullmatch(name):
+        elif _NETWORK.fullmatch(name) or (method == "get" and node.args and _is_url(node.args[0])):
             urls = [keyword.value for keyword in node.keywords if keyword.arg == "url"]
             places = node.args[: {"request": 2, "stream": 2, "sendto": 2, "send": 0, "sendall": 0}.get(method, 1)]
             graph.request(node, self._span(node), [*receiver, *given], [*receiver, *places, *urls])
@@ -207,10 +192,17 @@ class _Reader:
             self._process(node, name, given)
         elif _CLIPBOARD.fullmatch(name):
             graph.source(node, Kind.CLIPBOARD)
+        elif method == "recv":
+            graph.source(node, Kind.RECEIVED)
+            graph.link(receiver, node, address_only)
+        elif method == "get_credentials" and "boto3" in self.aliases:
+            graph.source(node, Kind.KEY, "AWS_SECRET_ACCESS_KEY")
         elif method in _PICKS:
             graph.link([*receiver, *given[method in ("get", "pop") :]], node, part)
         elif not _HARMLESS.fullmatch(name):
-            graph.link([*receiver, *given], node)
+            graph.link([*(receiver or [node.func]), *given], node)
+            if method == "dotenv_values":
+                graph.source(node, Kind.FILE, DOTENV)
             if method in ("join", "joinpath", "Path"):
                 graph.path(node, _strings(node.args))
             if _DECODE.fullmatch(name):

@@ -32,8 +32,8 @@ _SOURCES = {
     r"pbpaste|wl-paste|xclip .*-o|xsel(?!.* (?:-\w*i|--input))|.*Get-Clipboard": (Kind.CLIPBOARD, ""),
     r"gh auth token": (Kind.KEY, "GITHUB_TOKEN"),
     r"aws configure (?:get|export)": (Kind.KEY, "AWS_SECRET_ACCESS_KEY"),
-    r"gcloud auth .*print-\w+-token": (Kind.KEY, "GCLOUD_TOKEN"),
-    r"az account get-access-token": (Kind.KEY, "AZURE_TOKEN"),
+    r"gcloud auth .*print-access-token": (Kind.KEY, "GCLOUD_TOKEN"),
+    r"az account get-access-token(?!.*--(?:resource|scope))": (Kind.KEY, "AZURE_TOKEN"),
     r"kubectl config view .*--raw": (Kind.FILE, "Kubernetes credentials"),
     r"gpg .*--export-secret": (Kind.FILE, "GPG keys"),
     r"security dump-keychain": (Kind.FILE, "the keychain"),
@@ -143,7 +143,9 @@ class _Reader:
         graph, given = self.graph, ("input", node.id)
         words = [word for word in (node.child_by_field_name("name"), *node.children_by_field_name("argument")) if word]
         texts = [self._plain(word) for word in words]
-        start = 0
+        # What `find` finds is handed to the command that it runs.
+        start = texts.index("-exec") + 1 if texts[:1] == ["find"] and "-exec" in texts[:-1] else 0
+        graph.link([word.id for word in words[:start]], given)
         while start + 1 < len(texts) and (
             texts[start] in _WRAPPERS or (start and re.match(r"-|\w+=|\d", texts[start]))
         ):
