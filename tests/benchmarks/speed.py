@@ -22,7 +22,7 @@ from pathlib import Path
 import skilldoctor
 from skilldoctor.skill.discovery import find_skills
 from skilldoctor.workspace.samples import copy_samples
-from tests.benchmarks.terminal import Terminal
+from tests.terminal import Terminal
 
 OURS = str(Path(sys.executable).with_name("skilldoctor"))
 MINIMAL_APP = """

@@ -115,9 +115,7 @@ class LibraryScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield from (self._title, self._filter, self._heading, self._rows, VerticalScroll(self._detail, classes="page"))
-        yield Plain(
-            keyed("`enter` open  `s` sort  `/` filter  `space` mark  `f` repair  `?` help  `esc` back"), id="next"
-        )
+        yield Plain(keyed("`enter` open `s` sort `/` filter `space` mark `f` repair `?` help `esc` back"), id="next")
 
     def on_resize(self) -> None:
         self.redraw()

@@ -47,6 +47,7 @@ class MainScreen(Screen[None]):
         self.skills = Rows(id="skills")
         self._texts = {name: Plain(id=name) for name in ("title", "pillars", "firing", "next")}
         self._tabs, self._keys = TabBar(), KeyBar()
+        self._body = Container(id="body")
         self._stack = Vertical(self._tabs, self.pane, id="tabs")
 
     @property
@@ -55,7 +56,7 @@ class MainScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield self._texts["title"]
-        with Container(id="body"):
+        with self._body:
             yield self.skills
             yield Horizontal(self._texts["pillars"], self._texts["firing"], id="scores")
             yield self._stack
@@ -75,6 +76,9 @@ class MainScreen(Screen[None]):
         cramped = self.app.size.height < SHORT and self.tab == "fix" and view.preview is not None
         states = {"-library": len(session.paths) > 1, "-tiny": width < TINY, "-wide": width >= WIDE}
         self.update_classes(states | {"-zoomed": self.zoomed or cramped})
+        # The scores decide the height of the top row. Left to itself, the grid would make room for every skill.
+        top = max(5, len(view.card.pillars) if view.card else 0) + (3 if width >= WIDE else 1)
+        self._body.styles.grid_rows = ("1fr",) if self.zoomed or cramped else (top, "1fr")
         self._texts["title"].show(header.title(session, width))
         bars = 20 if width >= WIDE else 10
         self._texts["pillars"].styles.width = header.pillars_width(view, bars)
@@ -90,10 +94,6 @@ class MainScreen(Screen[None]):
 
     def _redraw_skills(self) -> None:
         session = self.session
-        card = session.view.card
-        self.skills.styles.height = (
-            "100%" if self.app.size.width >= WIDE else max(5, len(card.pillars) if card else 0) + 1
-        )
         cursor = session.paths.index(session.selected) if session.selected in session.paths else 0
         self.skills.fill(len(session.paths), lambda index, width: header.skill_row(session, index, width), cursor)
 

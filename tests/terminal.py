@@ -1,4 +1,4 @@
-"""A program on a pseudo-terminal, for timing what a user would see. Linux only."""
+"""A program on a pseudo-terminal, as a user would run it."""
 
 import fcntl
 import os
@@ -12,7 +12,7 @@ import time
 
 class Terminal:
     def __init__(self, command, cwd=None):
-        self._master, slave = pty.openpty()
+        self.master, slave = pty.openpty()
         fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("HHHH", 40, 140, 0, 0))
         self.started = time.perf_counter()
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), slave)
@@ -25,22 +25,22 @@ class Terminal:
     def __exit__(self, *_):
         self.process.kill()
         self.process.wait()
-        os.close(self._master)
+        os.close(self.master)
 
     def wait_for(self, words):
         """The moment at which the words were printed."""
         seen, deadline = b"", time.perf_counter() + 30
         while words.encode() not in seen:
-            if time.perf_counter() > deadline or not select.select([self._master], [], [], 30)[0]:
+            if time.perf_counter() > deadline or not select.select([self.master], [], [], 30)[0]:
                 raise TimeoutError(f"never printed {words!r}: {seen[-500:]!r}")
-            seen += os.read(self._master, 1 << 16)
+            seen += os.read(self.master, 1 << 16)
         return time.perf_counter()
 
     def ignore(self, seconds):
         end = time.perf_counter() + seconds
         while (left := end - time.perf_counter()) > 0:
-            if select.select([self._master], [], [], left)[0]:
-                os.read(self._master, 1 << 16)
+            if select.select([self.master], [], [], left)[0]:
+                os.read(self.master, 1 << 16)
 
     def cpu_seconds(self):
         with open(f"/proc/{self.process.pid}/stat", encoding="ascii") as status:
