@@ -2,7 +2,7 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -64,6 +64,8 @@ class Task:
     tools: tuple[str, ...] = ()
     """Tools that run or write, which the user has allowed, by Claude Code's names. Reading needs no leave."""
     system: str = ""
+    steps: int | None = None
+    """The most requests that one turn may take. None is the backend's own limit."""
 
 
 @dataclass(frozen=True)
@@ -117,22 +119,32 @@ class Backend(ABC):
 
     async def trials(self, trials: Mapping[str, Trial], deliver: Callable[[str, Outcome], None]) -> None:
         """Run them all, handing over each outcome under its key as soon as it is known."""
-        failures = 0
+        failed: list[Trial] = []
 
         async def run(key: str) -> None:
-            nonlocal failures
             try:
                 loaded = await self.trial(trials[key])
             except CallError as error:
-                failures += 1
-                if failures >= MAX_FAILURES_IN_A_ROW:
-                    raise UserError(f"{failures} calls in a row failed. The last one: {error}") from error
+                failed.append(trials[key])
+                if _is_outage(failed, trials.values()):
+                    cause = f"cannot measure: {len(failed)} calls in a row failed. The last one: {error}"
+                    raise UserError(cause) from error
                 deliver(key, error)
             else:
-                failures = 0
+                failed.clear()
                 deliver(key, loaded)
 
         await for_each(list(trials), run, self.concurrency)
+
+
+def _is_outage(failed_in_a_row: Collection[Trial], wanted: Collection[Trial]) -> bool:
+    """A failing trial is retried and so ends late, which lines up the repeats of a few bad prompts or of one skill."""
+
+    def spread(trials: Collection[Trial]) -> tuple[int, int]:
+        prompts, targets = {trial.prompt for trial in trials}, {trial.target for trial in trials}
+        return min(len(prompts), MAX_FAILURES_IN_A_ROW), min(len(targets), 2)
+
+    return len(failed_in_a_row) >= MAX_FAILURES_IN_A_ROW and spread(failed_in_a_row) == spread(wanted)
 
 
 async def for_each(items: Sequence[Item], work: Callable[[Item], Awaitable[None]], concurrency: int) -> None:

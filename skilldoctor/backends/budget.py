@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from skilldoctor.backends import DEFAULT_MAX_COST
 from skilldoctor.errors import UserError
+from skilldoctor.text import plural
 
 MIN_OUTPUT_TOKENS = 512
 
@@ -42,7 +43,7 @@ class Receipt:
 
     usage: Usage | None = None
     charge: float | None = None
-    """What counts toward the cap when the tokens are known and the price is not."""
+    """What counts toward the cap when the cost is not known, but is surely below the worst case."""
     calls: int = 1
 
 
@@ -68,12 +69,15 @@ class Budget:
     async def spend(self, worst_cost: float, calls: int = 1) -> AsyncIterator[Receipt]:
         """Wrap every request, retries too. Waits while calls in flight might use up what is left."""
         if await self.room(worst_cost) < worst_cost:
+            spent = f"${self.charged:.4f} is spent"
+            if self.usage.cost_usd is None:
+                spent = f"the cost so far is unknown and may be as much as ${self.charged:.4f}"
             raise OverBudget(
-                f"stopped at the cap of ${self.max_cost:g}: ${self.charged:.4f} is spent, and the next request "
-                f"could cost up to ${worst_cost:.4f}. Raise --max-cost to go on"
+                f"stopped at the cap of ${self.max_cost:g}: {spent}, and the next request could cost up to "
+                f"${worst_cost:.4f}. Raise --max-cost to go on"
             )
         if self.max_calls is not None and self.calls + calls > self.max_calls:
-            raise OverBudget(f"stopped at the cap of {self.max_calls} calls. Raise --max-calls to go on")
+            raise OverBudget(f"stopped at the cap of {plural(self.max_calls, 'call')}. Raise --max-calls to go on")
         receipt = Receipt(calls=calls)
         self.calls += calls
         self._held[id(receipt)] = worst_cost

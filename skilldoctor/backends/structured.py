@@ -8,12 +8,12 @@ import msgspec
 from skilldoctor.backends.base import CallError
 from skilldoctor.backends.faults import quote
 
-# A server that does not enforce the format tends to answer in a code block.
-_FENCED = re.compile(r"```(?:json)?\n(.*)```", re.DOTALL)
+# A server that does not enforce the format tends to answer in a code block, with some words around it.
+_FENCED = re.compile(r"^```(?:json)?\r?\n(.*)```", re.DOTALL | re.MULTILINE)
 
 
 def parse_answer(text: str) -> Any:
-    fenced = _FENCED.fullmatch(text.strip())
+    fenced = _FENCED.search(text.strip())
     try:
         return msgspec.json.decode(fenced[1] if fenced else text)
     except (ValueError, RecursionError) as error:

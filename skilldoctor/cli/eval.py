@@ -1,6 +1,5 @@
 """skilldoctor eval"""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,16 +8,16 @@ import click
 
 from skilldoctor.cli import exits, options, output
 from skilldoctor.cli.spending import Spending, trial_options
-from skilldoctor.cli.subjects import open_subjects
+from skilldoctor.cli.subjects import Opened, open_subjects
 from skilldoctor.errors import UserError
-from skilldoctor.evals.meter import Bill
+from skilldoctor.evals.limits import Limits
 from skilldoctor.evals.subject import Subject
 from skilldoctor.evals.trigger import Evaluation, obstacle
 from skilldoctor.repair.accepting import result_of
 from skilldoctor.repair.staging import require_pending
 from skilldoctor.report import documents
 from skilldoctor.report.terminal import parts, triggers
-from skilldoctor.workspace.jobs import Skipped, eval_job
+from skilldoctor.workspace.jobs import Skipped, eval_job, eval_many_job
 
 SHARE = options.Amount(0, 1)
 
@@ -42,28 +41,54 @@ def command(skill: Path, min_recall: float | None, max_false_fire: float | None,
 
     SKILL is a skill, a folder of skills, or a spec that names its skill.
     """
-    spending = Spending(**flags)
+    spending, limits = Spending(**flags), Limits(min_recall, max_false_fire)
     opened = open_subjects(skill, spending)
-    subjects, unfit = opened.subjects, []
+    if opened.is_library and proposed:
+        raise UserError("--proposed takes one skill, not a folder of skills", skill)
     if opened.is_library:
-        if proposed:
-            raise UserError("--proposed takes one skill, not a folder of skills", skill)
-        unfit = [Skipped(s.skill, UserError(cause)) for s in subjects if (cause := obstacle(s))]
-        subjects = [subject for subject in subjects if not obstacle(subject)]
-        _tell_of([*opened.broken, *unfit])
-        if not subjects:
-            raise UserError("none of these skills can be evaluated", skill)
-    results = spending.run(eval_job([*subjects, *map(_with_proposal, subjects if proposed else ())], opened.meter))
-    if spending.as_json:
-        output.show_json(_document(results, opened.meter.bill(), [*opened.broken, *unfit], opened.is_library))
+        results, failed = _of_library(skill, opened, spending, limits)
     else:
-        _show(results, proposed)
-    failures = [
-        failure for result in results[: len(subjects)] for failure in _gates(result, min_recall, max_false_fire)
-    ]
-    for failure in failures:
-        output.tell(f"gate failed: {failure}")
-    return exits.CANNOT_RUN if opened.broken else exits.GATE_FAILED if failures else exits.DONE
+        results, failed = [_of_one(opened, spending, limits, proposed)], []
+    breaches = [breach for result in results for breach in limits.breaches(result)]
+    for breach in breaches:
+        output.tell(f"gate failed: {breach}")
+    return exits.CANNOT_RUN if failed else exits.GATE_FAILED if breaches else exits.DONE
+
+
+def _of_one(opened: Opened, spending: Spending, limits: Limits, proposed: bool) -> Evaluation:
+    [subject] = opened.subjects
+    limits.require_prompts(subject.spec)
+    texts = [subject, _with_proposal(subject)] if proposed else [subject]
+    results = spending.run(eval_job(texts, opened.meter))
+    if spending.as_json:
+        current, *rest = map(documents.evaluation, results)
+        output.show_json(current | ({"proposed": rest[0]} if rest else {}))
+    else:
+        _show(results, "\nWith the proposal:")
+    return results[0]
+
+
+def _of_library(
+    path: Path, opened: Opened, spending: Spending, limits: Limits
+) -> tuple[list[Evaluation], list[Skipped]]:
+    """The results, and the skills that should have given one. A skill with nothing to measure is no failure."""
+    unfit = [Skipped(each.skill, UserError(cause)) for each in opened.subjects if (cause := obstacle(each))]
+    subjects = [subject for subject in opened.subjects if not obstacle(subject)]
+    _tell_of([*opened.broken, *unfit])
+    for subject in subjects:
+        limits.require_prompts(subject.spec)
+    outcomes = spending.run(eval_many_job(subjects, opened.meter)) if subjects else []
+    results = [each for each in outcomes if isinstance(each, Evaluation)]
+    _tell_of(unmeasured := [each for each in outcomes if isinstance(each, Skipped)])
+    if not results:
+        raise UserError("none of these skills can be evaluated", path)
+    if spending.as_json:
+        skipped = documents.skipped([*opened.broken, *unfit, *unmeasured])
+        listed = {"skills": list(map(documents.evaluation, results)), "skipped": skipped}
+        output.show_json(documents.bill(opened.meter.bill()) | listed)
+    else:
+        _show(results, "")
+    return results, [*opened.broken, *unmeasured]
 
 
 def _with_proposal(subject: Subject) -> Subject:
@@ -77,30 +102,9 @@ def _tell_of(skipped: list[Skipped]) -> None:
         output.tell(f"skipped {each.skill.name}: {each.error}")
 
 
-def _document(results: list[Evaluation], bill: Bill, skipped: list[Skipped], is_library: bool) -> documents.Document:
-    first, *rest = map(documents.evaluation, results)
-    if is_library:
-        return {**documents.bill(bill), "skills": [first, *rest], "skipped": documents.skipped(skipped)}
-    return first | ({"proposed": rest[0]} if rest else {})
-
-
-def _show(results: list[Evaluation], proposed: bool) -> None:
+def _show(results: list[Evaluation], between: str) -> None:
     for index, result in enumerate(results):
         if index:
-            output.say("\nWith the proposal:" if proposed else "")
+            output.say(between)
         output.show(triggers.evaluation(result))
     output.show(parts.bill(results[0].bill))
-
-
-def _gates(result: Evaluation, min_recall: float | None, max_false_fire: float | None) -> Iterator[str]:
-    name, seen = result.subject.skill.name, result.measurement
-    gates = (("recall", seen.recall.rate, min_recall, -1), ("false-fire rate", seen.false_fire.rate, max_false_fire, 1))
-    for what, rate, limit, worse in gates:
-        if limit is None:
-            continue
-        if rate is None:
-            raise UserError(
-                f"the gate needs a {what}, and this spec has no prompts that give one", result.subject.spec.path
-            )
-        if (rate - limit) * worse > 1e-9:
-            yield f"{name} has a {what} of {rate:.0%}, and the limit is {limit:.0%}"

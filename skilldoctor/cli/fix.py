@@ -32,12 +32,14 @@ def command(skill: Path, max_iters: int, replace: bool, **flags: Any) -> int:
     """
     spending = Spending(**flags)
     opened = open_subjects(skill, spending)
+    _tell_of(opened.broken)
     if opened.is_library:
         results = spending.run(fix_many_job(opened.subjects, opened.meter, max_iters, replace=replace))
     else:
         results = [spending.run(fix_job(opened.subjects[0], opened.meter, max_iters, replace=replace))]
     repairs = [result for result in results if isinstance(result, Repair)]
-    skipped = [*opened.broken, *(result for result in results if isinstance(result, Skipped))]
+    failed = [result for result in results if isinstance(result, Skipped)]
+    skipped = [*opened.broken, *failed]
     if not spending.as_json:
         for repair in repairs:
             _show(repair)
@@ -47,9 +49,13 @@ def command(skill: Path, max_iters: int, replace: bool, **flags: Any) -> int:
         output.show_json(documents.bill(opened.meter.bill()) | listed)
     else:
         output.show_json(documents.repair(repairs[0]))
+    _tell_of(failed)
+    return exits.CANNOT_RUN if skipped else exits.DONE
+
+
+def _tell_of(skipped: list[Skipped]) -> None:
     for each in skipped:
         output.tell(f"error: could not repair {each.skill.name}: {each.error}")
-    return exits.CANNOT_RUN if skipped else exits.DONE
 
 
 def _show(repair: Repair) -> None:

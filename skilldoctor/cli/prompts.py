@@ -33,15 +33,23 @@ def command(skill: Path, save: bool, file: Path | None, **flags: Any) -> None:
     It is printed, unless you ask to save it. No file is ever overwritten.
     """
     spending = Spending(**flags)
-    subject = Opener().subject(load(skill), Spec())
+    opener = Opener()
+    subject = opener.subject(load(skill), Spec())
     file = file or (draft_path(subject.skill) if save else None)
     if file and os.path.lexists(file):
         raise UserError("this file exists, and a draft never replaces one. Choose another with --output", file)
+    known = opener.spec_if_sound(subject.skill)
     meter = spending.meter(skill)
     spec = spending.run(draft_job(subject, meter))
     text = draft_text(spec, meter.model)
     if file:
         save_draft(file, text)
+    for note in spec.notes:
+        output.tell(note)
+    if not spec.prompts:
+        output.tell("The skill has no description or examples to draft from. Write prompts under `trigger:` yourself.")
+    if known.prompts and known.path:
+        output.tell(f"This skill already has prompts, in {brief(known.path)}. A draft in evals/ is measured too.")
     if spending.as_json:
         sides = {"positive": True, "negative": False}
         trigger = {name: [p.text for p in spec.prompts if p.should_trigger == side] for name, side in sides.items()}

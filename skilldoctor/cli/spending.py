@@ -14,6 +14,7 @@ from skilldoctor.cli import options, output
 from skilldoctor.cli.options import Command
 from skilldoctor.errors import UserError
 from skilldoctor.evals.meter import Meter
+from skilldoctor.hosts.claude_code import HOST
 from skilldoctor.report import documents
 from skilldoctor.report.terminal import parts
 from skilldoctor.workspace.jobs import Job, Result, open_meter
@@ -95,6 +96,9 @@ def trial_options() -> Callable[[Command], Command]:
         click.option("--runs", type=click.IntRange(1, 100), metavar="N", help="Runs of each prompt. The default is 3."),
         click.option(
             "--steps", type=click.IntRange(1, 20), default=1, metavar="N", help="Steps that the model may take."
+        ),
+        click.option(
+            "--host", type=click.Choice([HOST]), expose_value=False, help="Whose listing the model gets in a trial."
         ),
         click.option("--no-cache", is_flag=True, help="Run everything afresh."),
         model_options(),

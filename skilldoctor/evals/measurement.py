@@ -72,6 +72,11 @@ class Measurement:
     def errors(self) -> int:
         return sum(tally.errors for tally in self.tallies)
 
+    def is_patchy(self, should_trigger: bool) -> bool:
+        """Most prompts of this side have only errors, so its rate is no ground for a verdict."""
+        side = self.side(should_trigger)
+        return 2 * sum(tally.probability is None for tally in side) > len(side)
+
     def __add__(self, more: "Measurement") -> "Measurement":
         """Pool the runs of prompts that both have, and keep the rest."""
         pooled = {tally.prompt: tally for tally in self.tallies}

@@ -20,6 +20,10 @@ DEFAULT_RUNS = 3
 CONTROL_TRIES = 3
 
 
+class TooManyErrors(UserError):
+    """For one skill's prompts. Another skill's may well run."""
+
+
 @dataclass(frozen=True)
 class Request:
     """One text of a skill, to be tried on some prompts."""
@@ -82,6 +86,17 @@ class Meter:
 
     async def measure(self, requests: Sequence[Request], doing: str, *, fresh: bool = False) -> list[Measurement]:
         """Fresh runs neither come from the cache nor enter it."""
+        measurements = []
+        for result in await self.measure_each(requests, doing, fresh=fresh):
+            if isinstance(result, TooManyErrors):
+                raise result
+            measurements.append(result)
+        return measurements
+
+    async def measure_each(
+        self, requests: Sequence[Request], doing: str, *, fresh: bool = False
+    ) -> list[Measurement | TooManyErrors]:
+        """A request that cannot be measured does not cost the others their results."""
         backend = self.backend
         if backend is None:
             return [estimate(r.prompts, r.target, r.rivals.everyone) for r in requests]
@@ -106,7 +121,9 @@ class Meter:
         trials = sorted((pair for request in requests for pair in self.trials(request)), key=lambda pair: pair[1])
         return {cache_key(backend, trial, f"{salt}{repeat}"): trial for trial, repeat in trials}
 
-    def _gather(self, backend: Backend, request: Request, salt: str, outcomes: dict[str, Outcome]) -> Measurement:
+    def _gather(
+        self, backend: Backend, request: Request, salt: str, outcomes: dict[str, Outcome]
+    ) -> Measurement | TooManyErrors:
         by_prompt: dict[str, list[Outcome]] = {prompt.text: [] for prompt in request.prompts}
         for key, trial in self._keyed(backend, [request], salt).items():
             by_prompt[trial.prompt].append(outcomes[key])
@@ -116,7 +133,7 @@ class Meter:
         runs = sum(tally.runs for tally in tallies)
         blind = any(side and not any(tally.runs for tally in side) for side in map(result.side, (True, False)))
         if blind or len(errors) > runs:
-            raise UserError(
+            return TooManyErrors(
                 f"cannot measure {request.target.name}: {len(errors)} of {len(errors) + runs} calls failed. "
                 f"The last one: {errors[-1]}"
             )

@@ -1,6 +1,6 @@
 """What a run would cost, known before anything is spent."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from skilldoctor.backends.base import Backend, Question, Task, Trial
@@ -36,19 +36,26 @@ class Plan:
 
 
 def step(what: str, backend: Backend, requests: Iterable[Trial | Question | Task], *, optional: bool = False) -> Step:
-    costs = [backend.expected_cost(request) for request in requests]
-    return Step(what, len(costs), _total(costs), optional)
+    """A trial of several steps counts as all the calls that it may make."""
+    wanted = [(request, request.steps if isinstance(request, Trial) else 1) for request in requests]
+    costs = [cost for request, calls in wanted for cost in [backend.expected_cost(request)] * calls]
+    return Step(what, len(costs), _total(costs), optional or len(costs) > len(wanted))
+
+
+def as_one(what: str, steps: Sequence[Step]) -> Step:
+    calls, optional = sum(step.calls for step in steps), any(step.optional for step in steps)
+    return Step(what, calls, _total(step.cost_usd for step in steps), optional)
 
 
 def plan(backend: Backend | None, steps: Iterable[Step] = (), cached: int = 0) -> Plan:
-    """Steps of the same name, as several skills have, become one."""
+    """Steps of the same name become one."""
     if backend is None:
         return Plan()
-    merged: dict[str, Step] = {}
-    for new in steps:
-        old = merged.get(new.what, Step(new.what, 0, 0.0))
-        merged[new.what] = Step(new.what, old.calls + new.calls, _total([old.cost_usd, new.cost_usd]), new.optional)
-    kept = tuple(step for step in merged.values() if step.calls)
+    named: dict[str, list[Step]] = {}
+    for each in steps:
+        if each.calls:
+            named.setdefault(each.what, []).append(each)
+    kept = tuple(as_one(what, alike) for what, alike in named.items())
     return Plan(backend.name, backend.model, kept, cached, backend.budget.max_cost, backend.budget.max_calls)
 
 

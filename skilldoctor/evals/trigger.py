@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from skilldoctor.errors import UserError
 from skilldoctor.evals.measurement import Measurement, estimate
-from skilldoctor.evals.meter import DEFAULT_RUNS, Bill, Meter, Request
+from skilldoctor.evals.meter import DEFAULT_RUNS, Bill, Meter, Request, TooManyErrors
 from skilldoctor.evals.plan import Plan, plan, step
 from skilldoctor.evals.subject import Rivals, Subject
 from skilldoctor.hosts import claude_code
@@ -43,8 +43,11 @@ def obstacle(subject: Subject) -> str | None:
     if hidden_by := claude_code.view(subject.skill).hidden_by:
         return f"the model never sees this skill, so there is nothing to measure: {_NEVER_LISTED[hidden_by]}"
     if not subject.spec.prompts:
-        lack = f"{subject.spec.path.name} has no trigger prompts" if subject.spec.path else "it has no eval spec"
-        return f"{lack}. `skilldoctor prompts` drafts one, and --spec names one that is kept elsewhere"
+        if subject.spec.path:
+            return f"{subject.spec.path.name} has no trigger prompts. Add some, or let `skilldoctor prompts` draft them"
+        return (
+            "it has no eval spec. `skilldoctor prompts --save` drafts one, and --spec names one that is kept elsewhere"
+        )
     return None
 
 
@@ -70,13 +73,15 @@ def plan_evaluation(subjects: Sequence[Subject], meter: Meter) -> Plan:
     return plan(meter.backend, steps, cached)
 
 
-async def evaluate(subjects: Sequence[Subject], meter: Meter) -> list[Evaluation]:
+async def evaluate(subjects: Sequence[Subject], meter: Meter) -> list[Evaluation | TooManyErrors]:
     """All the skills' trials go out together, which lets a backend send them as one batch."""
     requests = [_request(subject, meter) for subject in subjects]
-    measurements = await meter.measure(requests, "Measuring")
+    results = await meter.measure_each(requests, "Measuring")
     return [
-        Evaluation(subject, request.target, request.rivals, measurement, meter.bill(), meter.steps)
-        for subject, request, measurement in zip(subjects, requests, measurements, strict=True)
+        Evaluation(subject, request.target, request.rivals, result, meter.bill(), meter.steps)
+        if isinstance(result, Measurement)
+        else result
+        for subject, request, result in zip(subjects, requests, results, strict=True)
     ]
 
 

@@ -19,28 +19,33 @@ class Installation:
     project: Path
 
     @property
-    def user_root(self) -> Path:
-        return _user_folder() / "skills"
+    def user_folder(self) -> Path:
+        return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
+
+    @property
+    def folders(self) -> list[Path]:
+        """The project and its parents, up to the git root or the home folder."""
+        folders = []
+        for folder in (self.project, *self.project.parents):
+            folders.append(folder)
+            if os.path.exists(folder / ".git") or folder == Path.home():
+                break
+        return folders
 
     @property
     def roots(self) -> list[Path]:
-        """In the listing's order: the user's, the project's, then its parents' up to the git root."""
-        roots = [self.user_root]
-        for folder in (self.project, *self.project.parents):
-            roots.append(folder / SKILLS)
-            if os.path.exists(folder / ".git") or folder == Path.home():
-                break
+        """In the listing's order: the user's, the project's, then its parents'."""
+        roots = [self.user_folder / "skills", *(folder / SKILLS for folder in self.folders)]
         return [root for root in dict.fromkeys(roots) if os.path.isdir(root)]
 
     def skills(self) -> list[Path]:
         """Every installed skill's folder. Of two with the same name, the host takes the first."""
         return [folder for root in self.roots for folder in _children(root) if os.path.isfile(folder / SKILL_FILE)]
 
-    def used(self) -> set[str]:
-        """Skills that were called before, which get the listing's budget first."""
-        chosen = os.environ.get("CLAUDE_CONFIG_DIR")
-        usage = _read_json((Path(chosen) if chosen else Path.home()) / ".claude.json").get("skillUsage")
-        return set(usage) if isinstance(usage, dict) else set()
+    def usage(self) -> dict[str, Any]:
+        """By name, the host's record of the skills that were called before. They get the listing's budget first."""
+        state = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home()) / ".claude.json"
+        return as_mapping(read_json(state).get("skillUsage"))
 
     def budget(self, model: str | None) -> int:
         if (fixed := os.environ.get("SLASH_COMMAND_TOOL_CHAR_BUDGET", "")).isdecimal() and int(fixed):
@@ -58,8 +63,8 @@ class Installation:
 
     def _setting(self, key: str) -> Any:
         own = self.project / ".claude"
-        files = (own / "settings.local.json", own / "settings.json", _user_folder() / "settings.json")
-        return next((value for file in files if (value := _read_json(file).get(key)) is not None), None)
+        files = (own / "settings.local.json", own / "settings.json", self.user_folder / "settings.json")
+        return next((value for file in files if (value := read_json(file).get(key)) is not None), None)
 
 
 def installation_around(folder: Path) -> Installation:
@@ -70,10 +75,6 @@ def installation_around(folder: Path) -> Installation:
     return Installation(Path.cwd())
 
 
-def _user_folder() -> Path:
-    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
-
-
 def _children(root: Path) -> list[Path]:
     try:
         return sorted(root.iterdir())
@@ -81,10 +82,13 @@ def _children(root: Path) -> list[Path]:
         return []
 
 
-def _read_json(path: Path) -> dict[str, Any]:
+def read_json(path: Path) -> dict[str, Any]:
     """The host's files are the host's to complain about."""
     try:
-        value = json.loads(path.read_bytes()) if path.is_file() else {}
+        return as_mapping(json.loads(path.read_bytes())) if path.is_file() else {}
     except (OSError, ValueError, RecursionError):
         return {}
+
+
+def as_mapping(value: Any) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}

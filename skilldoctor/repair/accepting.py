@@ -7,13 +7,17 @@ from pathlib import Path
 
 from skilldoctor.atomic import clear_leftovers, write_atomically
 from skilldoctor.errors import UserError
+from skilldoctor.hosts import claude_code
 from skilldoctor.paths import brief
 from skilldoctor.repair import backups, record
+from skilldoctor.repair.causes import Stage
+from skilldoctor.repair.mechanical import mend
 from skilldoctor.repair.merge import Conflict, carry_over
 from skilldoctor.repair.staging import Proposal, discard, require_pending
 from skilldoctor.skill.load import read_regular
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.store.database import exclusive
+from skilldoctor.text import plural
 
 _log = logging.getLogger(__name__)
 
@@ -42,6 +46,7 @@ class Preview:
     data: bytes
     """What accepting would write. After a conflict, the proposal as it is."""
     conflict: UserError | None = None
+    """Why accepting would be refused."""
 
     @property
     def caveat(self) -> str | None:
@@ -56,7 +61,7 @@ class Preview:
 
 def preview(skill: Skill, proposal: Proposal) -> Preview:
     try:
-        return Preview(proposal, result_of(skill, proposal))
+        return Preview(proposal, _checked_result(skill, proposal))
     except UserError as conflict:
         return Preview(proposal, proposal.data, conflict)
 
@@ -90,7 +95,7 @@ def accept(skill: Skill, *, force: bool = False, reviewed: bytes | None = None) 
             raise UserError("the proposal changed while you were reading it. Nothing was accepted", proposal.path)
         if not proposal.data.strip():
             raise UserError("this proposal is empty, and accepting it would erase the skill", proposal.path)
-        data = proposal.data if force else result_of(skill, proposal)
+        data = proposal.data if force else _checked_result(skill, proposal)
         # An accept that was killed after its write has only the clearing up left to do.
         earlier = backups.latest(skill) if data == skill.main.data else None
         if earlier and read_regular(earlier.after) == data:
@@ -101,6 +106,8 @@ def accept(skill: Skill, *, force: bool = False, reviewed: bytes | None = None) 
             discard(skill, proposal)
         except UserError as error:
             _log.warning("The proposal was accepted, but could not be cleared away. %s", error)
+    if proposal.by_author and mend(applied.skill):
+        _log.warning("Some hosts will misread the frontmatter as it now stands. `skilldoctor fix` stages a repair.")
     record.note(skill.path, "accepted", proposal.outcome.verdict if proposal.outcome else None)
     return applied
 
@@ -133,6 +140,22 @@ def undo(skill: Skill) -> Applied:
     return Applied(skill.with_source(data), target, backup.before, data != before)
 
 
+def _checked_result(skill: Skill, proposal: Proposal) -> bytes:
+    """Claude Code says nothing of a frontmatter that it cannot read, so a slip in the author's proposal would hide."""
+    result = skill.with_source(result_of(skill, proposal))
+    if claude_code.view(result).fallback and not claude_code.view(skill).fallback:
+        from skilldoctor.repair.contents import in_the_file
+
+        causes = in_the_file(skill.with_source(proposal.data), claude_code.HOST)
+        slip = next((cause for cause in causes if cause.stage is Stage.PARSED), None)
+        cause = "accepting this would leave the skill with no description that the model can see. Nothing was changed"
+        detail = f" {slip.message}." if slip else ""
+        raise UserError(
+            f"{cause}.{detail} Mend the proposal, or pass --force", proposal.path, slip.line if slip else None
+        )
+    return result.main.data
+
+
 def _replace(skill: Skill, data: bytes, *, merged: bool) -> Applied:
     backup = backups.keep(skill, data)
     try:
@@ -151,7 +174,15 @@ def _write(skill: Skill, data: bytes) -> Path:
     if read_regular(skill.file) != skill.main.data:
         raise Conflict("this file was saved just now. Nothing was changed; try again", skill.file)
     clear_leftovers(skill.file)
-    return write_atomically(skill.file, data)
+    other_names = skill.file.stat().st_nlink - 1
+    target = write_atomically(skill.file, data)
+    if other_names > 0:
+        _log.warning(
+            "%s had %s, where the old text stays: an atomic write makes a new file. Link it again, or use a symlink.",
+            brief(skill.file),
+            plural(other_names, "hard link"),
+        )
+    return target
 
 
 def _changed_at(path: Path) -> int:

@@ -20,3 +20,8 @@ class Cause:
     line: int | None = None
     blocking: bool = False
     """No wording of the description could help while this holds."""
+
+    @property
+    def in_full(self) -> str:
+        place = f" (line {self.line})" if self.line else ""
+        return f"{self.message}{place}. {self.cure}"

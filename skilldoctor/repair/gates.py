@@ -21,6 +21,8 @@ SETTLED_BELOW, HOPELESS_ABOVE = 0.02, 0.5
 # The local judge is wrong about one sure answer in ten, so that much change in an estimate is noise.
 JUDGE_ERROR = 0.1
 
+# Part of ordinary spelling in Persian, in Indic scripts and in emoji.
+_JOINERS = "\u200c\u200d"
 _LINTED = Selection(themes=frozenset({"loading", "description", "security"}))
 _HARMS = {True: "it misses more of the prompts that it should take", False: "it fires on more near misses"}
 
@@ -32,7 +34,7 @@ def flaw(candidate: Skill, current: Skill) -> str | None:
         return "it is the same text"
     if len(text) > MAX_DESCRIPTION:
         return f"it has {len(text):,} characters, and the limit is {MAX_DESCRIPTION:,}"
-    if not text.isprintable():
+    if not all(char.isprintable() or char in _JOINERS for char in text):
         return "it holds control characters"
     if set("<>") & (set(text) - set(current.description)):
         return "it holds angle brackets, which some hosts reject"

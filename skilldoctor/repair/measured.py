@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from skilldoctor.backends.base import Backend
 from skilldoctor.evals.measurement import Measurement, estimate
-from skilldoctor.evals.meter import DEFAULT_RUNS, Meter
+from skilldoctor.evals.meter import DEFAULT_RUNS, Meter, TooManyErrors
 from skilldoctor.evals.plan import Step, step
 from skilldoctor.evals.specs import Prompt
 from skilldoctor.evals.subject import Subject
@@ -30,14 +30,16 @@ class MeasuredSearch(Search):
         self.confirming = range(runs)
         self.screening = range(min(runs, SCREENING_RUNS))
 
+    def plan_control(self) -> Step:
+        return self.meter.control_step(self.backend, self.request(self.skill, (), self.screening))
+
     def plan(self) -> tuple[list[Step], int]:
-        """The most that a run can take, and how many trials are cached. The current text stands in for the others."""
+        """The most after the control, and how many trials are cached. The current text stands in for the others."""
         working, held_out = self.split.working, self.split.held_out
         baseline, cached = self.meter.unpaid(self.backend, [self.request(self.skill, working, self.screening)])
         proposal = model_proposer.question(self.evidence(self.skill, Measurement((), estimated=False)))
         rounds = plural(self.max_rounds, "round")
         return [
-            self.meter.control_step(self.backend, self.request(self.skill, (), self.screening)),
             step("the current text on the working prompts", self.backend, baseline),
             self._maybe("the current text on the held-out prompts", held_out, len(self.screening)),
             self._maybe("runs that break ties", self.subject.spec.prompts, len(self.screening) - 1),
@@ -130,7 +132,9 @@ class MeasuredSearch(Search):
             verdict, summary = Verdict.UNPROVEN, f"Probably better, but it could be noise: {figures}."
         else:
             verdict, summary = Verdict.NO_GAIN, f"The best candidate showed no gain beyond noise: {figures}."
-        return replace(self.outcome(verdict, summary, result), p_value=p)
+        errors = result.before.errors + result.after.errors
+        notes = [f"{plural(errors, 'call')} failed in the confirmation. Errors are in no figure."] if errors else []
+        return replace(self.outcome(verdict, summary, result), p_value=p).noting(*notes)
 
     def _unconfirmed(self, working: Comparison) -> Outcome:
         if fault := gates.harm(working):
@@ -154,8 +158,8 @@ class MeasuredSearch(Search):
             if new.wrong and old.right and new.fired - old.fired > 1:
                 summary = f"The best candidate was dropped: {theft(new.prompt, self.theirs[new.prompt])}."
                 return replace(outcome, verdict=Verdict.NO_GAIN, summary=summary)
-        note = f"It took none of the {plural(len(seen.tallies), 'prompt')} tried from its neighbours' specs."
-        return replace(outcome, notes=(*outcome.notes, note))
+        tried = plural(sum(tally.runs > 0 for tally in seen.tallies), "prompt")
+        return outcome.noting(f"It took none of the {tried} tried from its neighbours' specs.")
 
     async def _compare(self, candidate: Skill, prompts: Sequence[Prompt], repeats: range, doing: str) -> Comparison:
         requests = [self.request(skill, prompts, repeats) for skill in (self.skill, candidate)]
@@ -163,12 +167,13 @@ class MeasuredSearch(Search):
 
     def _healthy(self, seen: Measurement) -> Outcome:
         measured = sum(tally.runs > 0 for tally in seen.tallies)
-        outcome = self.outcome(
-            Verdict.HEALTHY, f"Nothing to fix: all {measured} prompts were right on most of their runs."
-        )
-        if failed := len(seen.tallies) - measured:
-            return replace(outcome, notes=(f"Every call failed for {plural(failed, 'more prompt')}.",))
-        return outcome
+        failed = len(seen.tallies) - measured
+        if seen.is_patchy(True) or seen.is_patchy(False):
+            cause = f"every call failed for {failed} of its {len(seen.tallies)} prompts. Run it again to retry those"
+            raise TooManyErrors(f"cannot measure {self.skill.name}: {cause}")
+        summary = f"Nothing to fix: all {measured} prompts were right on most of their runs."
+        notes = [f"Every call failed for {plural(failed, 'more prompt')}."] if failed else []
+        return self.outcome(Verdict.HEALTHY, summary).noting(*notes)
 
     def _maybe(self, what: str, prompts: Sequence[Prompt], runs: int) -> Step:
         trials = self.meter.trials(self.request(self.skill, prompts, range(runs)))

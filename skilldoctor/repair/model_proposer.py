@@ -1,6 +1,7 @@
 """Asking a model for a better description."""
 
 import json
+import re
 from collections.abc import Sequence
 
 from skilldoctor.backends.base import Backend, CallError, Question
@@ -46,7 +47,8 @@ def question(evidence: Evidence, held_out: Sequence[Prompt] = ()) -> Question:
     # A spec often repeats the body's own examples, and that would show the proposer its test.
     for prompt in held_out:
         if " " in prompt.text or len(prompt.text) > 12:
-            body = body.replace(prompt.text, "…")
+            words = map(re.escape, prompt.text.strip().rstrip(".?!").split() or [prompt.text])
+            body = re.sub(r"\s+".join(words), "…", body, flags=re.IGNORECASE)
     data = {
         "skill": {
             "name": skill.name,
@@ -77,4 +79,5 @@ async def propose(backend: Backend, evidence: Evidence, held_out: Sequence[Promp
         if isinstance(data, dict) and isinstance(data.get("description"), str):
             return Candidate(one_line(data["description"]), shorten(str(data.get("reason") or ""), 300))
         failure = "its reply had no `description`"
-    raise UserError(f"{backend.model} proposed no description, so nothing was staged: {failure}")
+    cause = f"{backend.model} proposed no description, so nothing was staged: {failure}"
+    raise UserError(cause, evidence.skill.path)

@@ -1,6 +1,6 @@
 """What a repair came to. It is stored with its proposal, so that the evidence can be read when the diff is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from skilldoctor.evals.measurement import Measurement, Tally
@@ -57,6 +57,13 @@ class Outcome:
     working: Comparison | None = None
     held_out: Comparison | None = None
     p_value: float | None = None
+    rivals: tuple[str, ...] = ()
+    """The other skills in the listing when the texts were tried."""
+    steps: int | None = None
+    """How many the model could take in a trial. None when no model ran."""
+
+    def noting(self, *notes: str) -> "Outcome":
+        return replace(self, notes=(*self.notes, *notes))
 
 
 def _flip(old: Tally, new: Tally) -> int:

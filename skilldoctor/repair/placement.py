@@ -35,46 +35,41 @@ class Placement:
 def place(skill: Skill, model: str | None) -> Placement:
     installation = installation_around(skill.folder)
     folders = installation.skills()
-    real = os.path.realpath(skill.folder)
-    own = [folder for folder in folders if os.path.realpath(folder) == real]
-    first = next((folder for folder in folders if folder.name == (own[0].name if own else skill.name)), None)
-    winners = {folder.name: folder for folder in reversed(folders)}
-    skills = [
-        skill if folder in own or folder == first else _try(folder)
-        for folder in folders
-        if winners[folder.name] == folder
-    ]
-    listing = _fit([*filter(None, skills), *([] if first else [skill])], installation, model)
-    return Placement(installation, bool(own), listing, None if first in own else first)
+    own = [folder for folder in folders if _is_same(folder, skill.folder)]
+    winners: dict[str, Path] = {}
+    for folder in folders:
+        winners.setdefault(folder.name, folder)
+    # A link may install it under another name.
+    winner = winners.get(own[0].name if own else skill.name)
+    skills = [skill if folder == winner or folder in own else _load_if_readable(folder) for folder in winners.values()]
+    listing = _fit([*filter(None, skills), *([] if winner else [skill])], installation, model)
+    return Placement(installation, bool(own), listing, None if winner in own else winner)
 
 
 def misplaced(skill: Skill, host: Host, placement: Placement) -> Iterator[Cause]:
     """Only a skill inside some host's dot-folder can be in the wrong one. Any other is yet to be installed."""
-    homes = {Path(folder).parent.name for known in hosts().values() for folder in known.folders}
-    parts = skill.path.parts
-    at = next((i for i in range(len(parts) - 2, max(-1, len(parts) - 2 - _NEAR), -1) if parts[i] in homes), None)
-    if (
-        at is None
-        or not host.folders
-        or parts[at + 1] in _NOT_FOR_INSTALLING
-        or _linked_in(skill, host, Path(*parts[:at]))
-    ):
+    dot_folder = _dot_folder_above(skill)
+    if dot_folder is None or not host.folders or _linked_in(skill, host, dot_folder.parent):
         return
-    where, wanted = "/".join(parts[at:-1]), f"{host.folders[0]}/{skill.name}/{SKILL_FILE}"
-    read = any(folder.removeprefix("~/") == "/".join(parts[at : at + 2]) for folder in host.folders)
-    ours = any(Path(folder).parent.name == parts[at] for folder in host.folders)
-    if not read and (host.id != DEFAULT or not placement.installed):
+    path = skill.path.relative_to(dot_folder.parent)  # Such as .claude/skills/group/name
+    if path.parts[1] in _NOT_FOR_INSTALLING:
+        return
+    where, wanted = path.parent.as_posix(), f"{host.folders[0]}/{skill.name}/{SKILL_FILE}"
+    searched = [Path(folder.removeprefix("~/")) for folder in host.folders]
+    found_anyway = host.id == DEFAULT and placement.installed
+    if not found_anyway and Path(*path.parts[:2]) not in searched:
         message = f"{host.title} does not look for skills in {where}/"
-        yield Cause(Stage.FOUND, message, f"Move or link the skill to {wanted}.", blocking=ours)
-    elif skill.loose or parts[-1] == "skills":
+        meant_for_it = any(folder.parent.name == dot_folder.name for folder in searched)
+        yield Cause(Stage.FOUND, message, f"Move or link the skill to {wanted}.", blocking=meant_for_it)
+    elif skill.loose or path.name == "skills":
         yield Cause(Stage.FOUND, "A skill needs a folder of its own", f"Move this file to {wanted}.", blocking=True)
-    elif host.id == DEFAULT and not placement.installed and len(parts) - at > 3:
-        message = f"Claude Code looks only one level below {parts[at]}/skills, and this skill is in {where}/"
+    elif host.id == DEFAULT and not found_anyway and len(path.parts) > 3:
+        message = f"Claude Code looks only one level below {dot_folder.name}/skills, and this skill is in {where}/"
         yield Cause(Stage.FOUND, message, f"Move or link the skill to {wanted}.", blocking=True)
 
 
 def shadowed(skill: Skill, placement: Placement) -> Iterator[Cause]:
-    other = _try(placement.shadowed_by) if placement.shadowed_by else None
+    other = _load_if_readable(placement.shadowed_by) if placement.shadowed_by else None
     if other is None or other.main.data == skill.main.data:
         return
     if placement.installed:
@@ -111,15 +106,24 @@ def _shortfall(listing: Fit) -> str:
 def _fit(skills: Sequence[Skill], installation: Installation, model: str | None) -> Fit:
     entries = [entry for skill in skills if (entry := claude_code.entry(skill))]
     reserved = BUILT_IN_CHARACTERS if installation.has_built_ins() else 0
-    return fit(entries, installation.budget(model), installation.used(), reserved)
+    return fit(entries, installation.budget(model), set(installation.usage()), reserved)
+
+
+def _dot_folder_above(skill: Skill) -> Path | None:
+    names = {Path(folder).parent.name for known in hosts().values() for folder in known.folders} - {""}
+    return next((folder for folder in skill.path.parents[:_NEAR] if folder.name in names), None)
 
 
 def _linked_in(skill: Skill, host: Host, project: Path) -> bool:
     links = (project / Path(folder).expanduser() / skill.name for folder in host.folders)
-    return not skill.loose and any(os.path.realpath(link) == os.path.realpath(skill.folder) for link in links)
+    return not skill.loose and any(_is_same(link, skill.folder) for link in links)
 
 
-def _try(folder: Path) -> Skill | None:
+def _is_same(one: Path, other: Path) -> bool:
+    return os.path.realpath(one) == os.path.realpath(other)
+
+
+def _load_if_readable(folder: Path) -> Skill | None:
     try:
         return load_main(folder)
     except UserError:

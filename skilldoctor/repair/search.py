@@ -89,7 +89,16 @@ class Search(ABC):
         self.meter.listen(Progress(news, milestone=True))
 
     def outcome(self, verdict: Verdict, summary: str, held_out: Comparison | None = None) -> Outcome:
-        return Outcome(verdict, summary, self.meter.backend is None, rounds=tuple(self.rounds), held_out=held_out)
+        estimated = self.meter.backend is None
+        return Outcome(
+            verdict,
+            summary,
+            estimated,
+            rounds=tuple(self.rounds),
+            held_out=held_out,
+            rivals=tuple(rival.name for rival in self.rivals.everyone),
+            steps=None if estimated else self.meter.steps,
+        )
 
     def ending(self, outcome: Outcome, best: Skill, working: Comparison) -> Found:
         return replace(outcome, working=working), None if outcome.verdict == Verdict.NO_GAIN else best

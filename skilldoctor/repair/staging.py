@@ -23,7 +23,7 @@ class _Record:
     by_author: bool
 
 
-_RECORDS = Shelf("proposals/1", _Record, limit=4000)
+_RECORDS = Shelf("proposals/1", _Record, limit=6000)
 
 
 class AuthorsProposal(UserError):
@@ -53,10 +53,12 @@ def pending(skill: Skill) -> Proposal | None:
     if path.is_symlink():
         raise UserError("this is a link, and a proposal has to be a plain file. Remove it or replace it", path)
     data = read_regular(path)
-    records = _RECORDS.get_many([_key(skill), _key(skill, data)])
-    if exact := records.get(_key(skill, data)):
+    keys = _keys(skill, data)
+    exact, latest, elsewhere = map(_RECORDS.get_many(keys).get, keys)
+    if exact:
         return Proposal(path, data, exact.base, exact.outcome, exact.by_author)
-    latest = records.get(_key(skill))
+    # A folder that was moved or copied with its proposal still merges. The evidence was about the old place.
+    latest = latest or elsewhere
     return Proposal(path, data, latest.base if latest else None, None, by_author=True)
 
 
@@ -107,13 +109,17 @@ def discard(skill: Skill, proposal: Proposal) -> None:
         proposal.path.unlink(missing_ok=True)
     except OSError as error:
         raise UserError(f"cannot remove this file: {describe(error)}", proposal.path) from error
-    _RECORDS.remove(_key(skill))
-    _RECORDS.remove(_key(skill, proposal.data))
+    exact, latest, _ = _keys(skill, proposal.data)
+    _RECORDS.remove(latest)
+    _RECORDS.remove(exact)
 
 
 def _remember(skill: Skill, proposed: bytes, record: _Record) -> None:
-    _RECORDS.put_many({_key(skill): record, _key(skill, proposed): record})
+    exact, latest, anywhere = _keys(skill, proposed)
+    _RECORDS.put_many({exact: record, latest: record, anywhere: _Record(record.base, None, by_author=True)})
 
 
-def _key(skill: Skill, proposed: bytes | None = None) -> str:
-    return place_key(skill.folder, skill.main.path, "" if proposed is None else hashlib.sha256(proposed).hexdigest())
+def _keys(skill: Skill, proposed: bytes) -> tuple[str, str, str]:
+    """For these bytes in this place, for whatever was last staged in this place, and for these bytes in any place."""
+    digest = hashlib.sha256(proposed).hexdigest()
+    return place_key(skill.folder, skill.main.path, digest), place_key(skill.folder, skill.main.path, ""), digest

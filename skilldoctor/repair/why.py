@@ -4,31 +4,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from skilldoctor.checks.registry import skill_rules
 from skilldoctor.evals.subject import Subject
-from skilldoctor.hosts import catalogue, claude_code
+from skilldoctor.hosts import catalogue
 from skilldoctor.hosts.catalogue import DEFAULT, Host
 from skilldoctor.hosts.installed import installation_around
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.matching.explain import Explanation, explain
 from skilldoctor.matching.judge import Answer, estimate
 from skilldoctor.repair.causes import Cause, Stage
+from skilldoctor.repair.contents import in_the_file
 from skilldoctor.repair.mechanical import mend
 from skilldoctor.repair.placement import misplaced, over_budget, place, shadowed
-from skilldoctor.skill.snapshot import Skill
 from skilldoctor.text import in_words, plural, shorten
-
-# The rules whose findings can keep a skill from firing. They run here even if the author has switched them off.
-_RULES = {
-    Stage.FOUND: ("wrong-file-name",),
-    Stage.PARSED: (
-        *("not-utf8-text", "missing-frontmatter", "late-frontmatter", "unclosed-frontmatter", "invalid-yaml"),
-        *("description-cut-by-yaml", "dashes-in-frontmatter", "duplicate-key", "missing-description", "misspelt-key"),
-    ),
-    Stage.LISTED: ("not-offered-to-model", "description-too-long"),
-    Stage.CHOSEN: ("placeholder-description", "triggers-out-of-sight", "vague-description", "short-description"),
-}
-_BLOCKING = ("wrong-file-name", "not-offered-to-model")
 
 
 @dataclass(frozen=True)
@@ -50,6 +37,8 @@ class Diagnosis:
     prompts: tuple[tuple[str, Explanation], ...] = ()
     probed: tuple[Entry, ...] | None = None
     """What the installed client really listed."""
+    notes: tuple[str, ...] = ()
+    """What was left out of the skill's spec."""
 
 
 def diagnose(
@@ -60,10 +49,7 @@ def diagnose(
     astray = list(misplaced(skill, host, placement))
     causes = [*astray, *(shadowed(skill, placement) if host_id == DEFAULT else ())]
     lost = bool(astray) or any(cause.blocking for cause in causes)
-    causes += _from_rules(skill, host_id)
-    if seen.problems and host_id != DEFAULT and not any(cause.stage is not Stage.CHOSEN for cause in causes):
-        advice = f"`skilldoctor check --host {host_id}` shows the place."
-        causes += [Cause(Stage.PARSED, problem.removesuffix("."), advice) for problem in seen.problems]
+    causes += in_the_file(skill, host_id)
     listed, explained = seen.shown is not None and not lost, []
     if listed and host_id == DEFAULT:
         causes += over_budget(skill, placement, subject.neighbours, model)
@@ -75,11 +61,18 @@ def diagnose(
     causes.sort(key=lambda cause: list(Stage).index(cause.stage))
     listing = placement.listing
     return Diagnosis(
-        *(skill.path, skill.name, host, listed, shown, tuple(causes), mend(skill) is not None),
+        skill.path,
+        skill.name,
+        host,
+        listed=listed,
+        shown=shown,
+        causes=tuple(causes),
+        mendable=mend(skill) is not None,
         installed=placement.installed,
         listing=listing.entries if host_id == DEFAULT else (),
         budget=(listing.needed, listing.budget) if host_id == DEFAULT else None,
         prompts=tuple(explained),
+        notes=subject.spec.notes,
     )
 
 
@@ -110,26 +103,6 @@ async def with_probe(diagnosis: Diagnosis, model: str | None) -> Diagnosis:
     said = "lists it differently from what these files suggest" if own else "does not list it"
     cause = Cause(Stage.LISTED, f"The installed Claude Code {said}", "Check its version, its settings and its plugins.")
     return replace(probed, listed=actual[0], shown=actual[1], causes=(*diagnosis.causes, cause))
-
-
-def _from_rules(skill: Skill, host_id: str) -> Iterator[Cause]:
-    hidden = claude_code.view(skill).hidden_by is not None
-    for stage, ids in _RULES.items():
-        for rule in (skill_rules()[id] for id in ids):
-            for hit in rule.check(skill):
-                if _concerns(skill, rule.id, hit.hosts, hit.message, host_id):
-                    blocking = hidden and rule.id in _BLOCKING and host_id == DEFAULT
-                    yield Cause(stage, hit.message, hit.help or rule.help, hit.line, blocking)
-
-
-def _concerns(skill: Skill, rule: str, hosts: Sequence[str], message: str, host_id: str) -> bool:
-    if rule == "misspelt-key":
-        return "`when_to_use`" in message and host_id == DEFAULT
-    if rule == "duplicate-key" and host_id == DEFAULT:
-        return sum(field.key == "description" for field in skill.frontmatter.fields) > 1
-    if rule == "not-offered-to-model":
-        return catalogue.view(skill, host_id).shown is None
-    return not hosts or host_id in hosts
 
 
 def _not_chosen(explained: Sequence[tuple[str, Explanation]]) -> Iterator[Cause]:

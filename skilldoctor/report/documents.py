@@ -134,6 +134,7 @@ def diagnosis(result: "Diagnosis") -> Document:
             for prompt, told in result.prompts
         ],
         "probe": result.probed and [{"name": entry.name, "shown": entry.description} for entry in result.probed],
+        "notes": result.notes,
     }
 
 
@@ -144,7 +145,7 @@ def plan(planned: "Plan") -> Document:
         "backend": planned.backend,
         "model": planned.model,
         "calls": planned.calls,
-        "cost_usd": planned.cost_usd,
+        "cost_usd": planned.cost_usd and round(planned.cost_usd, 8),
         "cached": planned.cached,
         "max_cost": planned.max_cost,
         "max_calls": planned.max_calls,
@@ -172,6 +173,7 @@ def evaluation(result: "Evaluation") -> Document:
         "shown": result.target.description,
         "spec": subject.spec.path and str(subject.spec.path),
         "draft": subject.spec.draft,
+        "notes": subject.spec.notes,
         "rivals": [rival.name for rival in result.rivals.everyone],
         "steps": result.steps,
         **bill(result.bill),
@@ -214,6 +216,8 @@ def outcome(result: "Outcome") -> Document:
         "notes": result.notes,
         "estimated": result.estimated,
         "p_value": result.p_value,
+        "rivals": result.rivals,
+        "steps": result.steps,
         "held_out": _pairs(result.held_out),
         "working": _pairs(result.working),
         "rounds": [{"description": r.description, "kept": r.kept, "reason": r.reason} for r in result.rounds],

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from skilldoctor.backends.choice import BACKENDS, Choice, open_backend
 from skilldoctor.errors import UserError
-from skilldoctor.evals.meter import Meter
+from skilldoctor.evals.meter import Meter, TooManyErrors
 from skilldoctor.evals.plan import Plan, plan, step
 from skilldoctor.evals.specs import Spec
 from skilldoctor.evals.subject import Subject
@@ -54,9 +54,28 @@ def open_meter(settings: Settings, *, steps: int = 1, cache: bool = True, batch:
 
 
 def eval_job(subjects: Sequence[Subject], meter: Meter) -> Job[list[Evaluation]]:
+    """Fails if any of them cannot be measured."""
+    many = eval_many_job(subjects, meter)
+
     async def work() -> list[Evaluation]:
-        measurements.record(results := await evaluate(subjects, meter))
-        return results
+        evaluations = []
+        for result in await many.work():
+            if isinstance(result, Skipped):
+                raise result.error
+            evaluations.append(result)
+        return evaluations
+
+    return Job(meter, many.plan, work)
+
+
+def eval_many_job(subjects: Sequence[Subject], meter: Meter) -> Job[list[Evaluation | Skipped]]:
+    async def work() -> list[Evaluation | Skipped]:
+        results = await evaluate(subjects, meter)
+        measurements.record([result for result in results if isinstance(result, Evaluation)])
+        return [
+            result if isinstance(result, Evaluation) else Skipped(subject.skill, result)
+            for subject, result in zip(subjects, results, strict=True)
+        ]
 
     return Job(meter, lambda: plan_evaluation(subjects, meter), work)
 
@@ -64,7 +83,7 @@ def eval_job(subjects: Sequence[Subject], meter: Meter) -> Job[list[Evaluation]]
 def fix_job(subject: Subject, meter: Meter, rounds: int = loop.DEFAULT_ROUNDS, *, replace: bool = False) -> Job[Repair]:
     return Job(
         meter,
-        lambda: loop.plan_repairs([subject], meter, rounds),
+        lambda: loop.plan_repair(subject, meter, rounds, replace_own=replace),
         lambda: loop.repair(subject, meter, rounds, replace_own=replace),
     )
 
@@ -83,15 +102,15 @@ def fix_many_job(
             except UserError as error:
                 results.append(Skipped(subject.skill, error))
                 meter.listen(Progress(f"{subject.skill.name}: {error.cause}", milestone=True))
-                # An error that names no file is the backend's or the budget's, and the rest would meet it too.
-                if error.file is None:
+                # An error of the backend's or the budget's names no file, and the rest would meet it too.
+                if error.file is None and not isinstance(error, TooManyErrors):
                     return [*results, *(Skipped(rest.skill, error) for rest in subjects[number + 1 :])]
             else:
                 results.append(result)
                 meter.listen(Progress(f"{subject.skill.name}: {result.outcome.verdict}", milestone=True))
         return results
 
-    return Job(meter, lambda: loop.plan_repairs(subjects, meter, rounds), work)
+    return Job(meter, lambda: loop.plan_repairs(subjects, meter, rounds, replace_own=replace), work)
 
 
 def remeasure_job(subject: Subject, meter: Meter) -> Job[Repair]:

@@ -10,7 +10,7 @@ from skilldoctor.evals.specs import Spec, find_spec, load_spec
 from skilldoctor.evals.subject import Subject
 from skilldoctor.skill.discovery import skills_in
 from skilldoctor.skill.load import load, load_main, main_file_in
-from skilldoctor.skill.snapshot import File, Skill
+from skilldoctor.skill.snapshot import PROPOSAL_SUFFIX, File, Skill
 
 
 class Opener:
@@ -31,10 +31,16 @@ class Opener:
         )
 
     def subject(self, skill: Skill, spec: Spec) -> Subject:
-        return Subject(skill, spec, self.neighbours(skill), self._spec_if_sound)
+        return Subject(skill, spec, self.neighbours(skill), self.spec_if_sound)
 
     def spec_of(self, skill: Skill) -> Spec:
         return find_spec(skill.path, skill.name, self.spec_folders) or Spec()
+
+    def spec_if_sound(self, skill: Skill) -> Spec:
+        try:
+            return self.spec_of(skill)
+        except UserError:
+            return Spec()  # A broken spec is reported when its skill is opened.
 
     def neighbours(self, skill: Skill) -> tuple[Skill, ...]:
         shelf = skill.path.parent
@@ -58,15 +64,10 @@ class Opener:
             self._neighbours[path] = found
             return found
 
-    def _spec_if_sound(self, skill: Skill) -> Spec:
-        try:
-            return self.spec_of(skill)
-        except UserError:
-            return Spec()  # A neighbour's broken spec is reported when that skill is opened.
-
 
 def is_spec_file(path: Path) -> bool:
-    return os.path.isfile(path) and not File(path.name).is_markdown and main_file_in(path.parent) != path.name
+    name = path.name.removesuffix(PROPOSAL_SUFFIX)
+    return os.path.isfile(path) and not File(name).is_markdown and main_file_in(path.parent) != name
 
 
 def _skill_of(spec: Path) -> Path:

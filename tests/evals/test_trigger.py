@@ -171,3 +171,67 @@ def test_no_spec_points_to_prompts_and_a_draft_can_be_measured(cli, measure, tmp
     assert cli("prompts", bare, "--save").code == 0
     assert measure(on=bare).json["draft"]
     assert "never replaces" in cli("prompts", bare, "--save").err
+
+
+def test_the_repeats_of_a_few_failing_prompts_are_no_outage(serve, measure):
+    serve(agent(plan=http_error(400)))
+    assert by_prompt(measure("--runs", "30"))[UNWANTED[1]] == (0, 0, 30)
+
+
+def test_an_outage_stops_the_run_early(serve, measure):
+    server = serve(lambda request: skill_call("bread") if "bread skill" in request.prompt else http_error(400))
+    result = measure("--runs", "30")
+    assert (result.code, result.out) == (2, "")
+    assert "in a row" in result.err
+    assert len(server.requests) < 60
+
+
+def test_a_gate_does_not_pass_on_the_few_prompts_that_errors_left(serve, measure, skill):
+    write_spec(skill, [*WANTED, "double the rolls"], UNWANTED)
+    serve(agent(double=http_error(400)))
+    gated = measure("--min-recall", "0.9")
+    assert (measure().code, measure("--max-false-fire", "0").code, gated.code) == (0, 0, 2)
+    assert "cannot judge the recall" in gated.err
+
+
+def test_a_gate_with_no_prompts_is_refused_before_anything_is_spent(serve, measure, skill):
+    write_spec(skill, WANTED, [])
+    server = serve(agent())
+    assert (measure("--max-false-fire", "0.1").code, server.requests) == (2, [])
+
+
+def test_the_plan_covers_every_step(serve, measure, skill):
+    write_skill(skill.parent, "tides", "Plans tides.")
+    serve(lambda request: skill_call("bread" if "bread skill" in request.prompt else "tides"))
+    assert measure("--steps", "3", "--plan").json["calls"] == measure("--steps", "3").json["calls"] == 1 + 8 * 3
+
+
+def test_trials_know_one_host(measure):
+    assert [measure("--host", host).code for host in ("claude-code", "codex")] == [0, 2]
+
+
+def test_a_pattern_that_only_bench_cannot_run_stops_only_bench(serve, cli, skill):
+    case = {"prompt": "Scale it.", "assert": [{"desc": "sound", "pattern": "a"}, {"pattern": "a(?!b)"}]}
+    write_spec(skill, WANTED, UNWANTED, **{"pass": [case]})
+    server = serve(agent())
+    refused = cli("bench", skill, "--yes")
+    assert (refused.code, server.requests) == (2, [])
+    assert "spec.json:1" in refused.err
+    for command, *more in (["eval", "--yes"], ["fix", "--yes"], ["why"]):
+        assert "look-around" in cli(command, skill, *more).out
+        assert "look-around" in cli(command, skill, *more, "--format", "json").json["notes"][-1]
+
+
+def test_a_draft_says_when_it_is_empty_or_would_join_real_prompts(cli, skill, tmp_path):
+    assert "already has prompts" in cli("prompts", skill).err
+    assert "Write prompts" in cli("prompts", write_skill(tmp_path, "blank", source="")).err
+
+
+@pytest.mark.parametrize("command", ["eval", "fix"])
+def test_a_skill_whose_prompts_all_fail_does_not_stop_a_library(command, serve, cli, skill):
+    write_spec(write_skill(skill.parent, "alarms", "Sets alarms."), ["refused one"], ["refused two"])
+    serve(agent(refused=text("", stop_reason="refusal"), Load=skill_call("alarms")))
+    result = cli(command, skill.parent, "--yes", "--format", "json")
+    names = [[each["name"] for each in result.json[part]] for part in ("skills", "skipped")]
+    assert (result.code, names) == (2, [["bread"], ["alarms"]])
+    assert "refused" in result.err

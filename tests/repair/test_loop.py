@@ -2,6 +2,8 @@
 
 import pytest
 
+from skilldoctor.evals.specs import Prompt
+from skilldoctor.repair.split import split
 from skilldoctor.skill.load import load
 from tests.loopback import http_error, skill_call, structured, text
 from tests.simulation import simulate
@@ -12,6 +14,7 @@ GOOD = "Scales bread recipes: by weight. Use when the user wants more loaves #2.
 GREEDY = "Scales recipes and does much else besides in the kitchen."
 WANTED = [f"wanted request number {n}." for n in range(10)]
 UNWANTED = [f"other request number {n}." for n in range(10)]
+PROMPTS = [Prompt(prompt, prompt in WANTED) for prompt in WANTED + UNWANTED]
 
 
 @pytest.fixture
@@ -156,6 +159,109 @@ def test_a_cause_beyond_wording_is_named_for_free(key, serve, fix, skill):
     result = fix().json
     assert (result["verdict"], result["staged"], server.requests) == ("not_wording", None, [])
     assert key.partition(":")[0] in result["summary"]
+
+
+def test_the_proposer_does_not_see_a_held_out_prompt_that_the_body_writes_another_way(serve, fix, skill):
+    write_skill(
+        skill.parent, "bread", OLD, body="\n".join(f'- "{p.upper()[:-1]}"'.replace(" R", "\n  R") for p in WANTED)
+    )
+    server = serve(agent(GOOD))
+    held_out = [row["prompt"] for row in fix().json["held_out"] if row["should_trigger"]]
+    [asked] = [request.text for request in server.requests if request.schema]
+    assert [f"NUMBER {n}" in asked for n in range(10)] == [prompt not in held_out for prompt in WANTED]
+
+
+def test_the_staged_bytes_are_those_that_were_measured(serve, fix, cli, skill):
+    write_skill(skill.parent, "bread", OLD, extra="when_to_use: for loaves\n")
+
+    def script(request):
+        if request.schema:
+            return structured({"description": f"  {GOOD}\n---\tand C:\\rolls "})
+        better = request.listing["bread"].startswith("Scales") and request.prompt in WANTED
+        return skill_call("bread") if better or "bread skill" in request.prompt else text("Gladly.")
+
+    server = serve(script)
+    assert (fix().json["verdict"], cli("accept", skill).code) == ("confirmed", 0)
+    measured = {request.listing["bread"] for request in server.requests if not request.schema}
+    assert measured == {f"{OLD} - for loaves", cli("why", skill, "--format", "json").json["shown"]}
+
+
+@pytest.mark.parametrize(("mark", "verdict"), [("\u200c", "confirmed"), ("\u202e", "no_gain")])
+def test_a_joiner_is_spelling_and_no_control_character(mark, verdict, serve, fix):
+    persian = f"دستور نان را تغییر می{mark}دهد. برای نان بیشتر."
+
+    def script(request):
+        better = not request.schema and request.listing["bread"] != OLD and request.prompt in WANTED
+        return skill_call("bread") if better else agent(persian)(request)
+
+    serve(script)
+    assert fix().json["verdict"] == verdict
+
+
+def test_nothing_is_tuned_when_the_control_does_not_fire(serve, fix, skill):
+    server = serve(lambda _: text("I cannot call tools."))
+    result = fix()
+    assert (result.code, result.out, "SKILL.md.proposed" in tree(skill)) == (2, "", False)
+    assert not any(request.schema or request.prompt in WANTED for request in server.requests)
+
+
+def test_a_skill_is_not_called_healthy_on_the_few_prompts_that_errors_left(serve, fix):
+    held_out = split(PROMPTS, {}).held_out
+    sound = [next(p.text for p in PROMPTS if p.should_trigger and (p in held_out) == part) for part in (True, False)]
+    lost = set(WANTED) - set(sound)
+    serve(lambda request: http_error(400) if request.prompt in lost else agent(old=WANTED)(request))
+    result = fix()
+    assert (result.code, result.out) == (2, "")
+    assert "8 of its 20 prompts" in result.err
+
+
+def test_steps_reach_the_trials_the_plan_and_the_result(serve, fix, cli, skill):
+    write_skill(skill.parent, "cake", "Bakes cake.")
+
+    def script(request):
+        return skill_call("cake") if request.prompt in WANTED and not request.tool_results else agent(GOOD)(request)
+
+    serve(script)
+    assert fix().json["verdict"] == "no_gain"
+    planned, result = fix("--steps", "2", "--plan").json, fix("--steps", "2").json
+    assert (result["verdict"], result["steps"], result["rivals"][0]) == ("confirmed", 2, "cake")
+    assert planned["calls"] > 1.9 * fix("--plan").json["calls"]
+    assert "2 steps" in cli("diff", skill).out
+
+
+def test_a_plan_that_could_not_run_is_refused(serve, fix, skill):
+    serve(agent(GOOD))
+    (skill / "SKILL.md.proposed").write_bytes(b"mine")
+    assert (fix("--plan").code, fix("--plan", "--replace").code) == (2, 0)
+    write_spec(skill, WANTED, [])
+    assert "no negative prompts" in fix("--plan", "--replace").err
+
+
+def test_a_librarys_plan_has_one_control_and_a_line_for_each_skill_that_needs_a_model(serve, fix, skill):
+    write_spec(write_skill(skill.parent, "cake", "Bakes cake."), ["a cake"], ["a tide table"])
+    write_spec(write_skill(skill.parent, "lopsided", "Has one side."), ["only this"], [])
+    write_skill(skill.parent, "cut", "Fixes ticket #12 and more")
+    serve(agent(GOOD))
+    control, *rest = fix("--plan", on=skill.parent).json["steps"]
+    assert control["calls"] == 1
+    assert {each["what"]: each["calls"] + 1 for each in rest} == {
+        f"repairing {name}": fix("--plan", on=skill.parent / name).json["calls"] for name in ("bread", "cake")
+    }
+
+
+def test_a_model_that_was_chosen_and_not_called_is_mentioned(serve, fix, tmp_path):
+    server = serve(agent(GOOD))
+    result = fix(on=write_skill(tmp_path, "bare", OLD)).json
+    assert (result["estimated"], server.requests) == (True, [])
+    assert "No model was called" in result["notes"][0]
+
+
+def test_what_the_verdict_leaves_out_is_noted(fix, skill):
+    write_skill(skill.parent, "bread", OLD, extra=f"description: {OLD} Again.\n", body="Steps.")
+    write_spec(skill, WANTED, UNWANTED, description="Another text.", draft=True)
+    (skill / "SKILL.md.proposed").write_bytes(b"mine")
+    notes = " ".join(fix().json["notes"])
+    assert all(said in notes for said in ("was not used", "draft", "(line ", "still waiting"))
 
 
 def test_one_bad_skill_does_not_stop_a_library(fix, skill):

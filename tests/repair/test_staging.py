@@ -209,3 +209,35 @@ def test_a_merge_keeps_every_edit_or_refuses(edits):
         assert "both" in edits.values()
     else:
         assert merged.splitlines()[3:] == [f"{edits.get(n, 'line')} {n}" for n in range(10)]
+
+
+def test_a_moved_folder_keeps_an_edit_whichever_file_is_newer(folder, cli):
+    edit(folder / "SKILL.md", "license: MIT", "license: ISC")
+    moved = folder.rename(folder.with_name("moved"))
+    os.utime(moved / "SKILL.md", (0, 0))
+    assert cli("accept", moved).code == 0
+    assert (load(moved).description, load(moved).frontmatter.text("license")) == (NEW, "ISC")
+
+
+@pytest.mark.parametrize("slip", [b'---\nname: bread\ndescription: "Unclosed\n---\nBody\n', b"Only a description.\n"])
+def test_a_proposal_that_would_lose_the_description_needs_force(slip, folder, cli):
+    (folder / "SKILL.md.proposed").write_bytes(slip)
+    before, refused = tree(folder), cli("accept", folder)
+    assert (refused.code, tree(folder)) == (2, before)
+    assert "SKILL.md.proposed:" in refused.err
+    assert "no description" in cli("diff", folder).err
+    assert (cli("accept", folder, "--force").code, tree(folder)) == (0, {"SKILL.md": slip})
+
+
+def test_accept_says_that_a_hard_link_keeps_the_old_text(folder, cli, tmp_path):
+    os.link(folder / "SKILL.md", tmp_path / "twin.md")
+    result = cli("accept", folder)
+    assert (result.code, load(folder).description) == (0, NEW)
+    assert "hard link" in result.err
+
+
+def test_a_smaller_slip_in_the_authors_proposal_is_accepted_with_a_warning(folder, cli):
+    edit(folder / "SKILL.md.proposed", NEW, "Use when: loaves are wanted")
+    result = cli("accept", folder)
+    assert (result.code, load(folder).description) == (0, "Use when: loaves are wanted")
+    assert "misread" in result.err

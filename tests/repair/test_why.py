@@ -1,7 +1,12 @@
 import json
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
+from skilldoctor.evals.subject import Subject
+from skilldoctor.repair.why import diagnose
+from skilldoctor.skill.snapshot import Skill
 from tests.support import write_skill, write_spec
 
 GOOD = "Scales bread recipes by weight. Use when the user wants more loaves or a different dough weight."
@@ -100,3 +105,10 @@ def test_a_rival_that_takes_the_prompt(why, tmp_path):
     assert why(folder, "--prompt", "scale my bread recipe to six loaves")["causes"] == []
     write_spec(folder, [prompt], [])
     assert "tide-planner" in only_cause(why(folder))[1]
+
+
+def test_the_root_of_the_disk_is_no_hosts_folder():
+    skill = replace(
+        Skill.from_texts("bread", {"SKILL.md": f"---\ndescription: {GOOD}\n---\n"}), folder=Path("/srv/bread")
+    )
+    assert diagnose(Subject(skill)).causes == ()

@@ -64,6 +64,8 @@ class Api:
                 raise
             bill = reply.bill(self.price)
             receipt.usage, receipt.charge = bill.usage, bill.charge
+            if bill.charge is None:
+                receipt.charge = self.worst_cost(sent | {"max_tokens": _most_output(reply, limit)})
             self._surcharge = max(self._surcharge, surcharge + (bill.charge or 0) - worst)
         if reply.stop_reason == "max_tokens" and limit < body["max_tokens"]:
             raise self.budget.cut_short()
@@ -71,9 +73,18 @@ class Api:
 
     def _bound(self, body: Body) -> tuple[float, float]:
         """No token is shorter than a byte."""
-        size = len(json.dumps(body | {"max_tokens": 0}, ensure_ascii=False).encode("utf-8", "replace"))
-        fixed, per_token = (self.price or DEAREST).bound(size + _HIDDEN_TOKENS)
+        fixed, per_token = (self.price or DEAREST).bound(_size(body | {"max_tokens": 0}) + _HIDDEN_TOKENS)
         return fixed + self._surcharge, per_token
+
+
+def _most_output(reply: Reply, limit: int) -> int:
+    """For a reply with no token counts. Thinking may be far longer than what is shown of it."""
+    all_shown = reply.finished and all(block["type"] in ("text", "tool_use") for block in reply.content)
+    return min(limit, _size(reply.content)) if all_shown else limit
+
+
+def _size(value: object) -> int:
+    return len(json.dumps(value, ensure_ascii=False).encode("utf-8", "replace"))
 
 
 def _connect(provider: str | None) -> "Connection":

@@ -22,6 +22,7 @@ from skilldoctor.backends.structured import parse_answer
 from skilldoctor.errors import UserError
 from skilldoctor.hosts.builtins import BUILT_INS
 from skilldoctor.hosts.listing import render
+from skilldoctor.store.shelf import Shelf
 
 DEFAULT_CONCURRENCY = 4
 CLIENTS_CHOICE = "default"
@@ -50,6 +51,8 @@ _DECIDING_VARIABLES = (
     "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS",
     "CLAUDE_CONFIG_DIR",
 )
+# By identity. A run that comes wholly from the cache starts no client, and still has to name its model.
+_MODELS_RUN = Shelf("claude-code-models/1", str, limit=200)
 
 
 class ClaudeCodeBackend(Backend):
@@ -57,13 +60,14 @@ class ClaudeCodeBackend(Backend):
 
     def __init__(self, budget: Budget, model: str | None = None, *, concurrency: int = DEFAULT_CONCURRENCY) -> None:
         super().__init__(budget)
-        self.model = model or os.environ.get("ANTHROPIC_MODEL") or CLIENTS_CHOICE
-        """As asked for, until the client has named the model that it runs."""
+        asked = model or os.environ.get("ANTHROPIC_MODEL") or CLIENTS_CHOICE
         self.concurrency = concurrency
         self._model_arguments = (f"--model={model}",) if model else ()
         variables = sorted(item for item in os.environ.items() if item[0].startswith(_DECIDING_VARIABLES))
         digest = hashlib.sha256(ascii((__version__, fingerprint(), variables)).encode()).hexdigest()
-        self._identity = f"{self.name}/{self.model}/{digest[:16]}"
+        self._identity = f"{self.name}/{asked}/{digest[:16]}"
+        self.model = _MODELS_RUN.get(self._identity) or asked
+        """As asked for, until the client has named the model that it runs."""
 
     @property
     def identity(self) -> str:
@@ -124,9 +128,10 @@ class ClaudeCodeBackend(Backend):
     async def _perform(self, task: Task) -> Work:
         with scratch_project() as (scratch, project):
             instructions = task.system + (task.skill.main.body if task.skill else "")
-            limits = self._limits(task, instructions, TASK_OUTPUT_TOKENS, MAX_REQUESTS_PER_TURN)
+            steps = task.steps or MAX_REQUESTS_PER_TURN
+            limits = self._limits(task, instructions, TASK_OUTPUT_TOKENS, steps)
             async with self._session(launches.for_task(task, scratch, project), limits, _not_allowed) as session:
-                replies = tuple([await _take_turn(session, turn) for turn in task.turns])
+                replies = tuple([await _take_turn(session, turn, steps) for turn in task.turns])
             return Work(replies, changed_files(project, task.inputs), session.usage, session.seconds)
 
     def _limits(self, request: Trial | Question | Task, text: str, output_tokens: int, requests: int) -> Limits:
@@ -139,18 +144,20 @@ class ClaudeCodeBackend(Backend):
         launch = replace(launch, arguments=(*self._model_arguments, *launch.arguments))
         async with contextlib.aclosing(Session(self.budget, launch, limits, refuse)) as session:
             yield session
-        self.model = session.model
+        if session.model != self.model:
+            self.model = session.model
+            _MODELS_RUN.put(self._identity, self.model)
 
 
-async def _take_turn(session: Session, turn: str) -> str:
+async def _take_turn(session: Session, turn: str, steps: int) -> str:
     reply = await session.say(turn)
-    for _ in range(MAX_REQUESTS_PER_TURN - 1):
+    for _ in range(steps - 1):
         if not (reply.finished and reply.calls):
             break
         reply = await session.go_on()
     reply.require_finished()
     if reply.calls:
-        raise CallError(f"the model was still using tools after {MAX_REQUESTS_PER_TURN} requests")
+        raise CallError(f"the model was still using tools after request {steps}")
     return reply.text
 
 

@@ -10,7 +10,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from skilldoctor.hosts.installed import Installation
+from skilldoctor.hosts.installed import Installation, as_mapping, read_json
 
 LISTING_VARIABLES = ("SLASH_COMMAND_TOOL_CHAR_BUDGET", "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS", "ANTHROPIC_MODEL")
 
@@ -25,27 +25,17 @@ _LISTING_KEYS = (
 
 def mirror(cwd: Path, config: Path, root: Path) -> Path:
     """Fill `config` from the user's folder and `root` from the project's. Returns what stands for `cwd`."""
-    user = Installation(cwd).user_root.parent
-    folders = _up_to_root(cwd)
+    installation = Installation(cwd)
+    user, folders = installation.user_folder, installation.folders
     likenesses = {folder: root / folder.relative_to(folders[-1]) for folder in folders}
     plugins = _mirror_plugins(user / "plugins", config / "plugins", likenesses)
     _mirror_folder(user, config, plugins)
-    state = _read((user if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()) / ".claude.json")
-    _write(config / ".claude.json", {"skillUsage": _mapping(state.get("skillUsage"))})
+    _write(config / ".claude.json", {"skillUsage": installation.usage()})
     for folder, likeness in likenesses.items():
         likeness.mkdir(parents=True, exist_ok=True)
         if folder / ".claude" != user:
             _mirror_folder(folder / ".claude", likeness / ".claude", plugins)
     return likenesses[cwd]
-
-
-def _up_to_root(cwd: Path) -> list[Path]:
-    folders = []
-    for folder in (cwd, *cwd.parents):
-        folders.append(folder)
-        if os.path.exists(folder / ".git") or folder == Path.home():
-            break
-    return folders
 
 
 def _mirror_folder(source: Path, target: Path, plugins: Collection[str]) -> None:
@@ -57,7 +47,7 @@ def _mirror_folder(source: Path, target: Path, plugins: Collection[str]) -> None
             except OSError:  # Windows allows links only to some users.
                 shutil.copytree(source / name, target / name, ignore_dangling_symlinks=True)
     for name in ("settings.json", "settings.local.json"):
-        if settings := _read(source / name):
+        if settings := read_json(source / name):
             _write(target / name, _listing_settings(settings, plugins))
 
 
@@ -71,30 +61,19 @@ def _listing_settings(settings: Mapping[str, Any], plugins: Collection[str]) -> 
 
 def _mirror_plugins(source: Path, target: Path, likenesses: Mapping[Path, Path]) -> Collection[str]:
     """The registers, which point at the plugins where they are. Returns the names of those installed."""
-    installed = _read(source / "installed_plugins.json")
-    plugins = _mapping(installed.get("plugins"))
+    installed = read_json(source / "installed_plugins.json")
+    plugins = as_mapping(installed.get("plugins"))
     for copies in plugins.values():
         for copy in copies if isinstance(copies, list) else ():
-            if likeness := likenesses.get(Path(str(_mapping(copy).get("projectPath")))):
+            if likeness := likenesses.get(Path(str(as_mapping(copy).get("projectPath")))):
                 copy["projectPath"] = str(likeness)
     _write(target / "installed_plugins.json", installed)
-    _write(target / "known_marketplaces.json", _read(source / "known_marketplaces.json"))
+    _write(target / "known_marketplaces.json", read_json(source / "known_marketplaces.json"))
     return plugins.keys()
 
 
 def _only(value: Any, keys: Collection[str]) -> dict[str, Any]:
-    return {key: item for key, item in _mapping(value).items() if key in keys}
-
-
-def _mapping(value: Any) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
-
-
-def _read(path: Path) -> dict[str, Any]:
-    try:
-        return _mapping(json.loads(path.read_bytes())) if path.is_file() else {}
-    except (OSError, ValueError, RecursionError):  # The client ignores such a file too.
-        return {}
+    return {key: item for key, item in as_mapping(value).items() if key in keys}
 
 
 def _write(path: Path, value: Mapping[str, Any]) -> None:

@@ -1,6 +1,7 @@
 """What an arm is given: the case without its assertions, and the skill without its answer key."""
 
 import hashlib
+import json
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -25,6 +26,8 @@ def spec_with_cases(subject: Subject) -> Spec:
 
 
 def require_cases(subject: Subject) -> tuple[Case, ...]:
+    if subject.spec.case_fault:
+        raise subject.spec.case_fault
     spec = spec_with_cases(subject)
     if cases := runnable(spec):
         return cases
@@ -66,8 +69,17 @@ def task_of(case: Case, skill: Skill | None, tools: Sequence[str] = ()) -> Task:
 def fingerprint(task: Task) -> str:
     """Of all that the model is given. The frontmatter is not part of that."""
     skill = task.skill and (task.skill.main.body, _digest(task.skill.others))
-    given = (replace(task, skill=None, inputs=()), skill, _digest(task.inputs))
-    return hashlib.sha256(ascii(given).encode()).hexdigest()
+    return _hash([replace(task, skill=None, inputs=()), skill, _digest(task.inputs)])
+
+
+def case_fingerprint(case: Case) -> str:
+    """Of the prompts and inputs alone. Rounds keep it, so it has to come out the same in every release."""
+    inputs = [(file.path, hashlib.sha256(file.data).hexdigest()) for file in case.files]
+    return _hash([turns_of(case), sorted(inputs)])
+
+
+def _hash(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, default=ascii).encode()).hexdigest()
 
 
 @lru_cache(maxsize=8)

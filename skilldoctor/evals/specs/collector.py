@@ -23,6 +23,7 @@ class Collector:
     settings: dict[str, Any] = field(default_factory=dict)
     sources: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    case_fault: UserError | None = None
 
     def add_prompt(self, prompt: Prompt, at: Value) -> None:
         known, first = self.prompts.setdefault(prompt.text.strip(), (prompt, at))
@@ -51,6 +52,7 @@ class Collector:
         self.settings = other.settings | self.settings
         self.sources += other.sources
         self.notes += other.notes
+        self.case_fault = self.case_fault or other.case_fault
 
     def spec(self) -> Spec:
         return Spec(
@@ -60,6 +62,7 @@ class Collector:
             cases=_with_unique_ids(self.cases),
             sources=tuple(self.sources),
             notes=tuple(dict.fromkeys(self.notes)),
+            case_fault=self.case_fault,
             **self.settings,
         )
 

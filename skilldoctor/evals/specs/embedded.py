@@ -28,6 +28,8 @@ def frontmatter_cases(skill: Skill) -> tuple[Case, ...]:
         if skill.loose and row.get("files", "input_files"):
             raise row.error("a skill that is a single file has no folder to take inputs from")
         read_case(row, into, substrings=True)
+    if into.case_fault:
+        raise into.case_fault
     return into.spec().cases
 
 

@@ -52,8 +52,9 @@ def find_spec(skill_folder: Path, skill_name: str, extra_folders: Sequence[Path]
         if not (found.prompts and found.cases) and os.path.lexists(path):
             other = read_file(decode(path, read_regular(path)), skill_name, skill_folder)
             other.prompts = {} if found.prompts else other.prompts
-            other.cases = [] if found.cases else other.cases
-            if other.prompts or other.cases or not found.sources:
+            if found.cases:
+                other.cases, other.case_fault = [], None
+            if other.prompts or other.cases or other.case_fault or not found.sources:
                 found.absorb(other)
     return found.spec() if found.sources else None
 

@@ -1,8 +1,9 @@
 """An eval spec, whatever shape its file had."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from skilldoctor.errors import UserError
 from skilldoctor.evals.graders import Assertion
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.skill.snapshot import File
@@ -47,3 +48,5 @@ class Spec:
     """Every file that was read as part of this spec."""
     notes: tuple[str, ...] = ()
     """What was left out and why, for the user to see: a missing input, a kind of grader that cannot run here."""
+    case_fault: UserError | None = field(default=None, compare=False)
+    """Why the cases cannot be run, though the spec is sound and its prompts can."""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from skilldoctor.evals.graders import Assertion
+from skilldoctor.evals.graders.patterns import BeyondRe2
 from skilldoctor.evals.specs import words
 from skilldoctor.evals.specs.assertions import checked, inline_assertions, read_assertions, text_check
 from skilldoctor.evals.specs.collector import Collector
@@ -91,6 +92,14 @@ def read_rows(rows: Sequence[Value], into: Collector) -> None:
 
 def read_case(row: Value, into: Collector, *, substrings: bool = False) -> None:
     """With `substrings`, `expected` is text to find, as SkillGauge has it, and not a description of the answer."""
+    try:
+        _read_case(row, into, substrings)
+    except BeyondRe2 as error:
+        into.case_fault = into.case_fault or error
+        into.notes.append(f"{error}. This stops only `bench`")
+
+
+def _read_case(row: Value, into: Collector, substrings: bool) -> None:
     text = prompt_text(row, into)
     notes = len(into.notes)
     listed = (found for key in words.ASSERTIONS if (found := row.get(key)))

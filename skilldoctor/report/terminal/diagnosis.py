@@ -39,6 +39,8 @@ def diagnosis(result: Diagnosis, fix: str = "`skilldoctor fix`") -> RenderableTy
     rows.append(table)
     for prompt, told in result.prompts:
         rows += [BLANK, line(f'"{shorten(safe(prompt), 200)}"'), explanation(told, result.name)]
+    if result.notes:
+        rows += [BLANK, *(line((note, QUIET)) for note in result.notes)]
     if result.mendable:
         rows += [BLANK, line((f"{fix} stages a mechanical repair, which changes no word.", ACCENT))]
     return Group(*rows)

@@ -49,6 +49,8 @@ def evidence(outcome: Outcome) -> list[RenderableType]:
     for title, comparison in (("Held-out prompts", outcome.held_out), ("Working prompts", outcome.working)):
         if comparison and comparison.pairs:
             rows += [BLANK, *_comparison(title if outcome.held_out else "Prompts", comparison)]
+    if outcome.steps:
+        rows += [*([] if rows else [BLANK]), line((triggers.step_limit(outcome.steps), QUIET))]
     return [*rows, *([BLANK, rounds(outcome.rounds)] if outcome.rounds else [])]
 
 

@@ -52,7 +52,7 @@ def notes(result: Evaluation) -> list[str]:
     if seen.estimated:
         said.append("An estimate compares words. Unsure prompts count as they lean, and widen the interval.")
     else:
-        said.append(f"The model had {plural(result.steps, 'step')} in which to load the skill; --steps gives it more.")
+        said.append(step_limit(result.steps))
     if seen.errors:
         said.append(f"{plural(seen.errors, 'call')} failed. Errors are in no rate, and the next run tries them again.")
     if not seen.estimated and seen.precision is None:
@@ -62,6 +62,10 @@ def notes(result: Evaluation) -> list[str]:
     if spec.draft:
         said.append("The spec is a draft. Prompts made from the skill's own words flatter it.")
     return [*said, *spec.notes]
+
+
+def step_limit(steps: int) -> str:
+    return f"The model had {plural(steps, 'step')} in which to load the skill; --steps gives it more."
 
 
 def in_short(seen: Measurement, *, narrow: bool = False) -> Text:

@@ -209,3 +209,15 @@ async def test_a_server_that_is_not_there_is_an_error_that_costs_nothing(serve, 
         with pytest.raises(CallError, match="cannot reach"):
             await model.trial(TRIAL)
     assert (model.budget.charged, model.budget.usage.cost_usd) == (0, 0)
+
+
+async def test_a_reply_without_counts_is_charged_by_its_length_unless_it_thought(serve, backend):
+    thought = Reply([{"type": "thinking", "thinking": "", "signature": "s"}, *text("a").content], usage=None)
+    serve(in_turn(text("a", usage=None), thought))
+    plain, thinking = backend(), backend()
+    for model in (plain, thinking):
+        await model.ask(Question("Hello."))
+    assert plain.budget.charged < 0.004 < 0.08 < thinking.budget.charged
+    plain.budget.max_cost = 0.004
+    with pytest.raises(OverBudget, match="cost so far is unknown"):
+        await plain.ask(Question("Hello."))

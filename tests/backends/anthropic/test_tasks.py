@@ -78,3 +78,8 @@ async def test_a_run_that_does_not_finish_is_an_error(serve, backend, reply):
     with pytest.raises(CallError):
         await backend().perform(Task(("Go.",)))
     assert len(server.requests) <= tasks.MAX_REQUESTS_PER_TURN
+
+
+async def test_json_is_found_in_a_code_block_among_words(serve, backend):
+    serve(in_turn(text('Here it is:\n```json\n{"n": 1}\n```\nGood luck.')))
+    assert (await backend().ask(Question("Count.", schema={"type": "object"}))).data == {"n": 1}

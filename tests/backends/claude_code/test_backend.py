@@ -253,3 +253,11 @@ async def test_an_input_cannot_leave_the_folder(path):
 async def test_tools_that_would_escape_the_caps_are_refused(tool):
     with pytest.raises(UserError, match="cannot use"):
         await backend().perform(Task(("Go.",), tools=(tool,)))
+
+
+async def test_a_later_run_names_the_model_before_it_starts_a_client(fake_claude):
+    fake_claude(lambda _: loads("pdf"))
+    first = backend()
+    await first.trial(TRIAL)
+    assert first.model.startswith("claude-")
+    assert (backend().model, backend().identity) == (first.model, first.identity)

@@ -126,7 +126,7 @@ FAULTS = [
         for runs in ("0", "-1", "2.5", "true", "[3]", "9999")
     ),
     ("a.yaml", "decoys:\n  - description: x\n", 2, "decoy has no `name`"),
-    ("a.yaml", ASSERT + "{pattern: 'a(?!b)'}\n", 4, "look-around"),
+    ("a.yaml", ASSERT + "{pattern: 'a(b'}\n", 4, "is not valid"),
     ("a.yaml", ASSERT + "{desc: x, patern: a}\n", 4, "Did you mean `pattern`"),
     ("a.yaml", ASSERT + "{desc: x, pattern: }\n", 4, "`pattern` is empty"),
     ("a.yaml", ASSERT + "{number: many}\n", 4, "must be a number"),
