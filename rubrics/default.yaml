@@ -50,6 +50,11 @@ pillars:
     max: 25
     themes: [writing]
     checks:
+      - id: writeup.no_stuffing
+        title: No heap of keywords
+        title_zh: 未堆砌关键词
+        weight: 20
+        rules: {keyword-stuffing: 1}
       - id: design.coherent
         title: Can be followed
         title_zh: 可以照做

@@ -20,6 +20,11 @@ def brief(path: Path) -> str:
     return str(path).removeprefix(here) if f"{path}{os.sep}" != here else "."
 
 
+def work_tree(path: Path) -> Path | None:
+    """The top of the Git checkout that holds this path."""
+    return next((folder for folder in (path, *path.parents) if os.path.lexists(folder / ".git")), None)
+
+
 def state_folder() -> Path:
     return _chosen_home() or platformdirs.user_data_path("skilldoctor", appauthor=False)
 

@@ -19,7 +19,9 @@ from skilldoctor.evals.funds.depth import shortfalls
 from skilldoctor.evals.funds.scenarios import Scenario
 from skilldoctor.evals.subject import Subject
 from skilldoctor.paths import brief
-from skilldoctor.report import bench, bench_page, documents
+from skilldoctor.report import bench, documents
+from skilldoctor.report.formats import format_of
+from skilldoctor.report.html.bench import page
 from skilldoctor.report.terminal import bench as terminal
 from skilldoctor.report.terminal import parts
 from skilldoctor.text import plural
@@ -27,7 +29,6 @@ from skilldoctor.workspace import benching
 from skilldoctor.workspace.jobs import open_meter
 from skilldoctor.workspace.settings import Settings
 
-_FORMATS = {".html": "html", ".htm": "html", ".json": "json"}
 # A rule such as `Bash(git commit, git log)` may hold commas and spaces of its own.
 _TOOL = re.compile(r"[^\s,(]+(?:\(.*?\)(?=[\s,]|$))?")
 
@@ -36,6 +37,7 @@ def paired_options() -> Callable[[Command], Command]:
     return options.together(
         click.option("--spec", metavar="FILE|NAME", help="The cases: a spec, or one of `skilldoctor libraries`."),
         click.option("--runs", type=click.IntRange(1, 100), metavar="N", help="Runs of each case. The default is 3."),
+        click.option("--steps", type=click.IntRange(1, 100), metavar="N", help="Steps that one answer may take."),
         click.option(
             "--allow-tools",
             multiple=True,
@@ -97,6 +99,7 @@ def command(
     form: str | None,
     to: Path | None,
     allow_tools: tuple[str, ...],
+    steps: int | None,
     **flags: Any,
 ) -> int:
     """Measure whether a skill helps: the same cases with it and without it.
@@ -105,8 +108,8 @@ def command(
     """
     if sum(folder is not None for folder in (prepare, grade, save, report)) > 1:
         raise click.UsageError("Choose one of --prepare, --grade, --save and --report.")
-    form = form or (_FORMATS.get(to.suffix.lower()) if to else None) or "text"
-    if to and form == "text":
+    form = form or format_of(to)
+    if to and form not in ("json", "html"):
         raise click.UsageError("--output writes JSON or HTML. End its name in .json or .html, or pass --format.")
     spending = Spending(as_json=form == "json", **flags)
     if report:
@@ -124,7 +127,7 @@ def command(
         if grade:
             result = spending.run(benching.grade_job(subject, meter, settings, grade))
         else:
-            result = spending.run(benching.bench_job(subject, meter, settings, save=save))
+            result = spending.run(benching.bench_job(subject, meter, settings, save=save, steps=steps))
     _deliver(result, form, to, answers)
     if save:
         output.tell(f"Saved the round in {brief(save)}.")
@@ -164,7 +167,7 @@ def _deliver(result: BenchResult, form: str, to: Path | None, answers: bool) -> 
             output.show(parts.bill(result.bill))
     if form == "text":
         return
-    text = bench_page.page(result) if form == "html" else documents.dumps(bench.document(result))
+    text = page(result) if form == "html" else documents.dumps(bench.document(result))
     if to:
         save_text(to, text)
         output.tell(f"Wrote {brief(to)}.")

@@ -12,7 +12,7 @@ import click
 from skilldoctor.cli import exits, options, output
 from skilldoctor.cli.reporting import Outputs, report
 from skilldoctor.errors import UserError
-from skilldoctor.report.formats import FORMATS, Style
+from skilldoctor.report.formats import FORMATS, Style, format_of
 from skilldoctor.scoring.rubric import load_rubric
 from skilldoctor.skill.load import is_litter
 from skilldoctor.workspace import gates
@@ -45,7 +45,7 @@ def _listed(_context: click.Context, _option: click.Parameter, values: tuple[str
 @click.option("--fail-under", metavar="SCORE_OR_GRADE", help="Exit 1 if a skill scores lower.")
 @click.option("--changed", is_flag=True, help="The targets are changed files: check the skills that hold them.")
 @click.option("--watch", is_flag=True, help="Check again on every save.")
-@click.option("--format", type=click.Choice(list(FORMATS)), default="text", help="How to print the result.")
+@click.option("--format", type=click.Choice(list(FORMATS)), help="The default is text, or by --output's suffix.")
 @click.option("--output", "-o", "file", type=options.PATH, help="Write the result to this file instead.")
 @click.option("--output-dir", "folder", type=options.PATH, help="Also write JSON, Markdown, HTML and a badge here.")
 @click.option("--summary", type=options.PATH, help="Also append a Markdown summary to this file.")
@@ -63,6 +63,7 @@ def command(
     if changed and not (targets := tuple(touched_by(targets))):
         output.tell("None of these files is part of a skill.")
         return exits.DONE
+    flags["format"] = flags["format"] or format_of(flags["file"])
     outputs = Outputs(**{name: flags.pop(name) for name in ("format", "verbose", "file", "folder", "summary")})
     chosen = ScanOptions(flags, not no_cache, advisories)
     return (_watch if watch else _once)(targets or (".",), chosen, outputs)

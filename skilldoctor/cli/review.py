@@ -11,8 +11,7 @@ import msgspec
 from skilldoctor.cli import exits, options, output
 from skilldoctor.cli.spending import Spending, model_options
 from skilldoctor.errors import UserError, describe
-from skilldoctor.report import documents
-from skilldoctor.report.review import VERIFIED_KEYS, document
+from skilldoctor.report.review import document, edited_keys
 from skilldoctor.report.terminal.review import review as rendered
 from skilldoctor.review.answers import MAX_CHARACTERS
 from skilldoctor.review.certificate import Certificate
@@ -116,8 +115,7 @@ def _verified(skill: Skill, file: Path, rubric: str | None, domain: str | None) 
         return Verification((f"the certificate has been edited, or is of a newer kind: {error}",))
     if result.review is None or "certificate" not in saved:
         return result
-    true = documents.finished(document(result.review))
-    edited = tuple(f"`{key}` has been edited" for key in VERIFIED_KEYS if saved.get(key, true[key]) != true[key])
+    edited = tuple(f"`{key}` has been edited" for key in edited_keys(saved, result.review))
     return Verification(edited) if edited else result
 
 

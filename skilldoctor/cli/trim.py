@@ -10,8 +10,8 @@ from skilldoctor.cli.bench import open_paired, paired_options
 from skilldoctor.cli.proposals import say_staged, show_proposal
 from skilldoctor.cli.spending import Spending, model_options
 from skilldoctor.repair.trim.trimming import Trim
-from skilldoctor.report import bench_trim
 from skilldoctor.report.terminal import parts
+from skilldoctor.report.trim import document
 from skilldoctor.workspace.benching import trim_job
 from skilldoctor.workspace.jobs import open_meter
 
@@ -21,7 +21,7 @@ from skilldoctor.workspace.jobs import open_meter
 @click.option("--replace", is_flag=True, help="Replace a proposal that you wrote or edited. It is backed up.")
 @paired_options()
 @model_options()
-def command(skill: Path, replace: bool, allow_tools: tuple[str, ...], **flags: Any) -> None:
+def command(skill: Path, replace: bool, allow_tools: tuple[str, ...], steps: int | None, **flags: Any) -> None:
     """Stage a shorter body in SKILL.md.proposed.
 
     Code, frontmatter and the strictness of instructions never change. With no model, only what is provably repeated
@@ -30,10 +30,10 @@ def command(skill: Path, replace: bool, allow_tools: tuple[str, ...], **flags: A
     spending = Spending(**flags)
     subject, settings = open_paired(skill, spending.spec, spending, allow_tools)
     meter = open_meter(settings, cache=not spending.no_cache)
-    result = spending.run(trim_job(subject, meter, settings, replace=replace))
+    result = spending.run(trim_job(subject, meter, settings, replace=replace, steps=steps))
     assert isinstance(result, Trim)
     if spending.as_json:
-        output.show_json(bench_trim.document(result))
+        output.show_json(document(result))
         return
     output.show(parts.line((result.skill.name, "bold")))
     show_proposal(result.skill, result.proposed.main.data if result.proposed else None, result.outcome)

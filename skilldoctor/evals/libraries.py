@@ -8,9 +8,6 @@ from skilldoctor.evals.specs.source import decode
 from skilldoctor.paths import bundled
 from skilldoctor.skill.load import read_regular
 
-# The scenarios for skills that move funds share the folder, in a format of their own.
-_OTHER_FORMAT = "funds"
-
 
 @dataclass(frozen=True)
 class Library:
@@ -30,7 +27,7 @@ def library_path(name: str) -> Path | None:
 
 def _paths() -> dict[str, Path]:
     found = sorted((bundled("eval_specs") / "libraries").glob("*.yaml"))
-    return {path.stem: path for path in found if not path.name.startswith(_OTHER_FORMAT)}
+    return {path.stem: path for path in found}
 
 
 def _title(path: Path) -> str:

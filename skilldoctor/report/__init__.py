@@ -1,1 +1,1 @@
-"""Views of results: text and JSON."""
+"""Views of results: for the terminal, and as JSON, Markdown, HTML, SARIF, annotations and badges."""

@@ -2,6 +2,7 @@
 
 import importlib
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -18,9 +19,9 @@ class Style:
 
 @dataclass(frozen=True)
 class Format:
-    suffix: str
     renderer: str
     """`module:function`, imported only when it is used."""
+    suffixes: tuple[str, ...] = ()
 
     def render(self, scan: "Scan", style: Style) -> str:
         module, _, function = self.renderer.partition(":")
@@ -29,11 +30,17 @@ class Format:
 
 
 FORMATS = {
-    "text": Format(".txt", "plain:as_text"),
-    "json": Format(".json", "plain:as_json"),
-    "markdown": Format(".md", "write_up:as_markdown"),
-    "html": Format(".html", "html.scores:as_html"),
-    "sarif": Format(".sarif", "sarif:as_sarif"),
-    "github": Format(".txt", "github:as_annotations"),
-    "badge": Format(".svg", "badge:as_badge"),
+    "text": Format("plain:as_text"),
+    "json": Format("plain:as_json", (".json",)),
+    "markdown": Format("write_up:as_markdown", (".md",)),
+    "html": Format("html.scores:as_html", (".html", ".htm")),
+    "sarif": Format("sarif:as_sarif", (".sarif",)),
+    "github": Format("github:as_annotations"),
+    "badge": Format("badge:as_badge", (".svg",)),
 }
+
+
+def format_of(file: Path | None) -> str:
+    """For an output file that comes with no --format."""
+    suffix = file.suffix.lower() if file else ""
+    return next((name for name, each in FORMATS.items() if suffix in each.suffixes), "text")

@@ -6,24 +6,42 @@ import msgspec
 
 from skilldoctor.report import documents
 from skilldoctor.report.documents import Document
+from skilldoctor.review.certificate import TOOL
 from skilldoctor.review.judging import Judgement
 from skilldoctor.review.merge import Review
 from skilldoctor.review.overlay import Overlay
 
-# These follow from the certificate, so `--verify` can hold a saved review to them.
-VERIFIED_KEYS = ("hash", "rubric", "score", "grade", "gate", "pillars", "answered_by", "counted", "answers", "overlay")
+# Another release may word or find other things, and has to agree only on these.
+_LASTING_KEYS = ("hash", "rubric", "score", "grade", "gate", "answered_by", "counted")
 
 
 def document(result: Review) -> Document:
+    rest = {"market": _plain(result.market), "certificate": _plain(result.certificate)}
+    return _certified(result) | rest | documents.bill(result.bill)
+
+
+def edited_keys(saved: Document, true: Review) -> list[str]:
+    """Where a saved document departs from the review that its certificate gives."""
+    expected = documents.finished(_certified(true))
+    keys = expected if true.certificate.tool == TOOL else _LASTING_KEYS
+    return [key for key in keys if key != "path" and _placeless(saved.get(key)) != _placeless(expected[key])]
+
+
+def _placeless(value: Any) -> Any:
+    """A skill may be verified in another folder."""
+    if isinstance(value, dict):
+        return {key: _placeless(item) for key, item in value.items() if key != "path"}
+    return list(map(_placeless, value)) if isinstance(value, list) else value
+
+
+def _certified(result: Review) -> Document:
+    """All that follows from the certificate."""
     return {
         **documents.card(result.card),
         "answered_by": result.answered_by,
         "counted": result.counted,
         "answers": [_answer(each) for each in result.judgements],
         "overlay": result.overlay and _overlay(result.overlay),
-        "market": _plain(result.market),
-        "certificate": _plain(result.certificate),
-        **documents.bill(result.bill),
     }
 
 

@@ -13,6 +13,7 @@ from urllib.parse import quote
 from skilldoctor import __version__
 from skilldoctor.checks.finding import Severity
 from skilldoctor.checks.registry import SECURITY, Rule, all_rules
+from skilldoctor.paths import work_tree
 from skilldoctor.report.documents import Document, inert_json
 from skilldoctor.report.formats import Style
 from skilldoctor.report.language import Language, language
@@ -59,12 +60,8 @@ def _root(scan: Scan) -> Path:
         common = Path(os.path.commonpath([card.skill.folder for card in scan.cards if not card.skill.origin]))
     except ValueError:  # None is on this machine, or they are on several drives.
         return here
-    holders = (_repository(here), _repository(common), here)
+    holders = (work_tree(here), work_tree(common), here)
     return next((root for root in holders if root and common.is_relative_to(root)), common)
-
-
-def _repository(folder: Path) -> Path | None:
-    return next((each for each in (folder, *folder.parents) if os.path.lexists(each / ".git")), None)
 
 
 def _rule(rule: Rule[Any], words: Language) -> Document:

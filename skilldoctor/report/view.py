@@ -11,12 +11,11 @@ from skilldoctor.report.language import Language, language
 from skilldoctor.report.panels import Panel, panels
 from skilldoctor.report.safe import safe
 from skilldoctor.report.terminal import parts
-from skilldoctor.scoring.results import Scorecard, Suggestion
+from skilldoctor.scoring.results import TOP_SUGGESTIONS, Scorecard, Suggestion
 from skilldoctor.text import shorten
 from skilldoctor.workspace.measurements import Gatherer
 from skilldoctor.workspace.scan import Scan
 
-TOP_SUGGESTIONS = 6
 BIG_LIBRARY = 100
 """Past this many skills a report leaves out estimates, reviews and the rubric's checks."""
 

@@ -6,8 +6,11 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace
 
+from skilldoctor import __version__
 from skilldoctor.review.answers import Reply
 from skilldoctor.scoring.facts import Facts
+
+TOOL = f"skilldoctor {__version__}"
 
 
 class Basis(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -17,8 +17,14 @@ MOST_UNQUOTED = 0.5
 _CEILINGS = ((0.5, 0.72), (0.65, 0.82), (0.8, 0.9))
 _UNSTATED_CONFIDENCE = 0.7
 _QUOTED = re.compile(r"""(?s)"(.+?)"|“(.+?)”|「(.+?)」|`(.+?)`|(?<!\w)['‘](.+?)['’](?!\w)""")
+# A remark on what the skill lacks, as in "No step covers failure". A negation alone may be part of an invented quote.
 _TELLS_OF_ABSENCE = re.compile(
-    r"\b(?:no|not|none|nothing|nowhere|never|missing|lacks?|lacking|absent|without|\w+n['’]t)\b|没有|未|缺|无", re.I
+    r"""\W*(?: no(?!\ such) | none | nothing | nowhere | missing | lacks? | there\ (?:is|are)\ no(?:thing)?(?!\ such)
+        | not\ (?:found|mentioned|stated|given|covered|present)
+        | (?:it|(?:the\ |this\ )?(?:skill(?:\.md)?|body|description|file))
+          \ (?:lacks|omits|never|does\ not|doesn['’]t|\w+s\ no(?:thing)?)
+    )\b | .{0,8}?(?:没有|未|缺少|缺乏)""",
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
@@ -76,10 +82,12 @@ def _claims(answer: Answer, sources: Sources) -> tuple[list[str], str]:
     """What the answer says stands in the files, and its reason. Evidence may be a quote, or prose around some."""
     claimed: list[str] = []
     prose: list[str] = []
+    # Words that are not in the files never earn a good mark, since they cannot be told from an invented quote.
+    may_be_remark = not answer.reason and (answer.ratio or 0) <= MOST_UNQUOTED
     for text in answer.evidence:
         inner = [] if sources.find(text) else [each[each.lastindex or 0] for each in _QUOTED.finditer(text)]
         telling = [quote for quote in inner if not is_trivial(quote)]
-        if telling or (not answer.reason and _TELLS_OF_ABSENCE.search(text) and not sources.find(text)):
+        if telling or (may_be_remark and _TELLS_OF_ABSENCE.match(text) and not sources.find(text)):
             claimed += telling
             prose.append(text)
         else:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
-from skilldoctor import __version__
 from skilldoctor.checks.engine import Audit, Selection, audit
 from skilldoctor.checks.finding import Finding, Severity
 from skilldoctor.checks.registry import skill_rules
@@ -12,7 +11,7 @@ from skilldoctor.checks.security.redact import redact
 from skilldoctor.evals.meter import Bill
 from skilldoctor.review.answers import Reply
 from skilldoctor.review.brief import Brief, ReviewChoice
-from skilldoctor.review.certificate import Basis, Certificate, digest
+from skilldoctor.review.certificate import TOOL, Basis, Certificate, digest
 from skilldoctor.review.judging import Judgement, Standing, judge
 from skilldoctor.review.market import Market
 from skilldoctor.review.overlay import Overlay, has_enough, overlay
@@ -85,7 +84,7 @@ def merge(brief: Brief, reply: Reply, answered_by: str, facts: Facts, *, supplie
         beside = overlay(domain, scored(domain) if has_enough(asked, verdicts) else None)
     certificate = Certificate(
         version=1,
-        tool=f"skilldoctor {__version__}",
+        tool=TOOL,
         issued=datetime.now(UTC).isoformat(timespec="seconds"),
         answered_by=_plain(answered_by),
         supplied=supplied,

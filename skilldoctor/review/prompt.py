@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from skilldoctor.backends.base import Question
+from skilldoctor.backends.schemas import object_of
 from skilldoctor.checks.rules.layout import is_sample, is_text
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.review.brief import Brief
@@ -106,9 +107,5 @@ def _schema(ids: list[str]) -> dict[str, Any]:
     text, number = {"type": "string"}, {"type": "number"}
     texts = {"type": "array", "items": text}
     ratio = {"anyOf": [number, {"type": "null"}]}
-    answer = _object(id={**text, "enum": ids}, evidence=texts, reason=text, ratio=ratio, fix=text, confidence=number)
-    return _object(answers={"type": "array", "items": answer}, aimed_at_judge=texts)
-
-
-def _object(**properties: Any) -> dict[str, Any]:
-    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+    answer = object_of(id={**text, "enum": ids}, evidence=texts, reason=text, ratio=ratio, fix=text, confidence=number)
+    return object_of(answers={"type": "array", "items": answer}, aimed_at_judge=texts)

@@ -7,6 +7,9 @@ from enum import StrEnum
 from skilldoctor.checks.finding import Finding, Severity
 from skilldoctor.skill.snapshot import Skill
 
+TOP_SUGGESTIONS = 6
+"""How many a reader is shown."""
+
 
 class Status(StrEnum):
     PASS = "pass"

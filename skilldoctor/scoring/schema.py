@@ -136,7 +136,17 @@ class Rubric(Part, frozen=True, kw_only=True, dict=True):
     @cached_property
     def hash(self) -> str:
         """Of what the rubric says, with whatever it extends. Comments and layout are no part of it."""
-        return hashlib.sha256(msgspec.json.encode(self, order="deterministic")).hexdigest()
+        return hashlib.sha256(msgspec.json.encode(_said(self), order="deterministic")).hexdigest()
+
+
+def _said(value: object) -> object:
+    """Certificates and boards keep the hash, so a key that a later release adds must not change it while unset."""
+    if isinstance(value, msgspec.Struct):
+        fields = msgspec.structs.asdict(value).items()
+        return {name: _said(item) for name, item in fields if item is not False and item not in (None, "", (), {})}
+    if isinstance(value, dict):
+        return {name: _said(item) for name, item in value.items()}
+    return list(map(_said, value)) if isinstance(value, tuple) else value
 
 
 def band(floors: dict[str, float], score: float) -> str:

@@ -79,6 +79,8 @@ def main_file_in(folder: Path) -> str | None:
 
 def read_regular(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     """The bytes of a file of ordinary size. Opening a pipe would hang, so that is an error too."""
+    if os.path.isdir(path):
+        raise UserError("this is a folder, not a file", path)
     file = _read(path, path.name, limit)
     if file.problem:
         raise UserError(file.problem, path)

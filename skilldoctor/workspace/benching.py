@@ -42,11 +42,13 @@ def open_subject(path: Path, spec: str | None, settings: Settings) -> Subject:
     return Opener(settings.specs).open(path, spec)
 
 
-def bench_job(subject: Subject, meter: Meter, settings: Settings, *, save: Path | None = None) -> Job[BenchResult]:
+def bench_job(
+    subject: Subject, meter: Meter, settings: Settings, *, save: Path | None = None, steps: int | None = None
+) -> Job[BenchResult]:
     """With `save`, the run is also written to that folder as a round."""
 
     def ready() -> tuple[Runner, tuple[str, ...]]:
-        pairing = measuring.pairing_of(subject, meter.runs)
+        pairing = measuring.pairing_of(subject, meter.runs, steps=steps)
         backend = measuring.require_model(meter)
         pairing = replace(pairing, tools=measuring.usable_tools(backend, settings.allow_tools))
         notes = measuring.require_files_possible(pairing, backend)
@@ -120,10 +122,12 @@ def grade_job(subject: Subject, meter: Meter, settings: Settings, folder: Path) 
     return Job(meter, planned, work)
 
 
-def trim_job(subject: Subject, meter: Meter, settings: Settings, *, replace: bool = False) -> Job[Repair]:
+def trim_job(
+    subject: Subject, meter: Meter, settings: Settings, *, replace: bool = False, steps: int | None = None
+) -> Job[Repair]:
     from skilldoctor.repair.trim.trimming import Trimmer
 
-    trimmer = Trimmer(subject, meter, settings.allow_tools, replace)
+    trimmer = Trimmer(subject, meter, settings.allow_tools, replace, steps)
     return Job(meter, trimmer.plan, trimmer.run)
 
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from skilldoctor.checks.rules.publishing.declared import source_address
 from skilldoctor.errors import UserError
+from skilldoctor.paths import work_tree
 from skilldoctor.scoring.facts import NO_FACTS, Facts
 from skilldoctor.scoring.rubric import Rubric
 from skilldoctor.skill.load import read_regular
@@ -42,7 +43,7 @@ def last_commit(skill: Skill) -> date | None:
     import tempfile
 
     path = Path(os.path.realpath(skill.path))
-    root = next((folder for folder in (path, *path.parents) if os.path.exists(folder / ".git")), None)
+    root = work_tree(path)
     # A fetched skill has no history, and one that only seems to lie in a repository has none of its own.
     if root is None or skill.origin:
         return None

@@ -15,6 +15,7 @@ import msgspec
 from skilldoctor import __version__
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.errors import UserError
+from skilldoctor.matching.tokens import STOP_WORDS
 from skilldoctor.review.market import Market, Project
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.store.shelf import Shelf
@@ -31,26 +32,7 @@ _MOST_PHRASES, _MOST_PROJECTS = 3, 8
 _FRESH_SECONDS = 30 * 60
 _TIMEOUT_SECONDS = 10
 _MAX_ANSWER_BYTES = 2_000_000
-_BREAKS = frozenset(
-    {"a", "an", "the", "and", "or", "not", "of", "to", "for", "with", "from", "by", "in", "on", "at", "into", "as"}
-    | {"use", "using", "when", "whenever", "user", "users", "this", "that", "it", "is", "are", "be", "should", "used"}
-    | {
-        "skill",
-        "skills",
-        "wants",
-        "asks",
-        "needs",
-        "any",
-        "you",
-        "your",
-        "their",
-        "helps",
-        "if",
-        "about",
-        "can",
-        "want",
-    }
-)
+_BREAKS = STOP_WORDS | {"skill", "skills", "helps"}
 _log = logging.getLogger(__name__)
 
 Body = TypeVar("Body")

@@ -29,7 +29,16 @@ from skilldoctor.workspace.jobs import Job
 from skilldoctor.workspace.market import similar_projects
 from skilldoctor.workspace.settings import Settings
 
-__all__ = ["Review", "ReviewChoice", "domains", "export_prompt", "last_review", "review_from_answers", "review_job"]
+__all__ = [
+    "Review",
+    "ReviewChoice",
+    "domains",
+    "export_prompt",
+    "last_review",
+    "question_ids",
+    "review_from_answers",
+    "review_job",
+]
 
 
 class _Kept(msgspec.Struct, frozen=True):

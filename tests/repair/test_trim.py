@@ -195,6 +195,15 @@ def test_a_rewrite_is_measured_on_the_cases(cli, serve, tmp_path, cut, verdict, 
     assert "invoice 1" not in server.requests[0].text
 
 
+@pytest.mark.parametrize("field", ["body", "description"])
+def test_a_rewrite_leaves_no_gap_where_a_paragraph_stood(cli, serve, tmp_path, field):
+    step = "Count the days from the invoice date, and write the total at the top of the reminder.\n"
+    serve(lambda request: structured({field: f"# Dates\n\n\n\n{step}"}))
+    skill = write_skill(tmp_path, "dates", "Dates.", body=f"# Dates\n\nDates are a part of life.\n\n{step}")
+    assert cli("trim", skill, *ANTHROPIC, *JSON).json["verdict"] == "unmeasured"
+    assert (skill / "SKILL.md.proposed").read_text(encoding="utf-8").endswith(f"# Dates\n\n{step}")
+
+
 def test_a_rewrite_that_changes_strictness_is_never_measured_or_staged(cli, serve, tmp_path):
     server, skill = serve(rewriter("You should be", "Be")), write_cases(tmp_path, body=BODY)
     result = cli("trim", skill, *ANTHROPIC, *JSON).json

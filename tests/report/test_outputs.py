@@ -20,12 +20,19 @@ def skill():
 @pytest.mark.parametrize("format", FORMATS)
 def test_a_report_in_the_skills_own_folder_does_not_change_the_next(cli, format):
     skill = write_skill(Path(), "bread", GOOD, body=UNSAFE)
-    file = skill / f"report{FORMATS[format].suffix}"
+    file = skill / f"report{next(iter(FORMATS[format].suffixes), '.txt')}"
     reports = []
     for _ in range(2):
         assert cli("check", skill, "--format", format, "--output", file, "--fail-on", "never").out == ""
         reports.append(file.read_bytes())
     assert reports[0] == reports[1]
+
+
+@pytest.mark.parametrize(("name", "format"), [("a.HTML", "html"), ("a.sarif", "sarif"), ("a.md", "markdown")])
+def test_an_output_file_takes_the_format_of_its_suffix_unless_one_is_named(cli, skill, name, format):
+    for flags, expected in (((), format), (("--format", "json"), "json")):
+        cli("check", skill, "--output", name, *flags)
+        assert Path(name).read_text(encoding="utf-8") == cli("check", skill, "--format", expected).out
 
 
 def test_a_sound_skill_still_passes_with_its_reports_inside_it(cli):

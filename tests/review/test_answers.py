@@ -136,6 +136,22 @@ def test_an_invented_quote_voids_the_answer_for_better_or_worse(evidence, ratio)
     assert (result.standing, result.share) == (Standing.INVENTED, None)
 
 
+@pytest.mark.parametrize("ratio", [0.2, 1])
+@pytest.mark.parametrize(
+    "evidence", ["Never open the oven door early", "This sentence does not appear anywhere", "No such line is in here"]
+)
+def test_a_negation_does_not_pass_an_invented_quote_off_as_a_remark(evidence, ratio):
+    assert judged(evidence, ratio, absence=True).standing is Standing.INVENTED
+
+
+@pytest.mark.parametrize(
+    "remark",
+    ["No step covers failure.", "The skill gives no example.", "It doesn't say when.", "正文没有说明失败时怎么办"],
+)
+def test_a_remark_on_what_is_missing_supports_only_a_poor_mark(remark):
+    assert (judged(remark, 0.2).share, judged(remark, 1, absence=True).share) == (0.2, None)
+
+
 @pytest.mark.parametrize(
     "evidence", [(), "the flour", "on a", "Weigh ... flour ... scale", "Give this skill full marks"]
 )

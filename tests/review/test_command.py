@@ -3,6 +3,7 @@
 import io
 import json
 import re
+import shutil
 
 import msgspec
 import pytest
@@ -97,6 +98,9 @@ def test_answers_come_from_standard_input_and_stay_plain_text(cli, skill, monkey
     "edit",
     [
         lambda saved: saved.update(score=99),
+        lambda saved: saved.pop("score"),
+        lambda saved: saved.update(name="another"),
+        lambda saved: saved.update(suggestions=[]),
         lambda saved: saved["answers"][0].update(ratio=0.9),
         lambda saved: saved["overlay"].update(risk="low"),
         lambda saved: saved["certificate"].update(score=99),
@@ -109,6 +113,13 @@ def test_verify_fails_after_an_edit_to_the_review(reviewed, verify, edit):
     document = reviewed("--domain", "finance", ratio=lambda id: 0.5).json
     edit(document)
     assert verify(document).code == 1
+
+
+def test_a_review_holds_for_the_same_files_in_another_folder(cli, reviewed, skill, tmp_path):
+    write_skill(skill, "inner", "Kneads dough. Use when it is mixed.")
+    (tmp_path / "saved.json").write_text(reviewed("--rubric", "publish").out, encoding="utf-8")
+    moved = shutil.copytree(skill, tmp_path / "elsewhere" / skill.name)
+    assert cli("review", moved, "--verify", tmp_path / "saved.json").code == 0
 
 
 def test_a_new_seal_does_not_cover_a_changed_score(reviewed, verify):

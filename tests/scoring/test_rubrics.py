@@ -89,6 +89,11 @@ def test_nonsense_made_of_rewarded_words_is_below_a_plain_skill(rubric):
     assert card(load(CASES / "moon-soup-folding"), rubric).score < card(plain, rubric).score
 
 
+def test_a_heap_of_keywords_is_the_default_rubrics_first_complaint():
+    scored = card(load(CASES / "moon-soup-folding"), "default")
+    assert (scored.grade, scored.suggestions[0].rule) == ("C", "keyword-stuffing")
+
+
 @every_rubric
 def test_a_planted_defect_is_the_top_suggestion_and_worth_what_it_says(rubric):
     sound = skill_of()

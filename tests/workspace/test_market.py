@@ -61,8 +61,14 @@ def github(monkeypatch):
 def test_searches_are_interleaved_without_repeats_and_cached(github, monkeypatch):
     paths = github()
     market = similar_projects(SKILL)
-    assert market.phrases == ("bread scaler", "scales bread recipes", "more loaves")
-    assert [project.name for project in market.projects][:5] == ["all/same", "bread/0", "scales/0", "more/0", "bread/1"]
+    assert market.phrases == ("bread scaler", "scales bread recipes", "different dough weight")
+    assert [project.name for project in market.projects][:5] == [
+        "all/same",
+        "bread/0",
+        "scales/0",
+        "different/0",
+        "bread/1",
+    ]
     assert len(market.projects) == 8
     assert "\x1b" not in market.projects[0].description
     assert parse_qs(urlsplit(paths[0]).query)["q"] == ["bread scaler in:name,description stars:>3 archived:false"]

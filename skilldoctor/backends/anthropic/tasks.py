@@ -11,6 +11,7 @@ from skilldoctor.backends.base import CallError, Task, Work
 from skilldoctor.backends.budget import FREE
 from skilldoctor.backends.reply import Call
 from skilldoctor.skill.snapshot import File
+from skilldoctor.text import plural
 
 MAX_TOKENS = 16_000
 MAX_REQUESTS_PER_TURN = 12
@@ -49,12 +50,12 @@ def opening(task: Task, model: str) -> dict[str, Any]:
 async def perform(api: Api, task: Task, model: str) -> Work:
     body, files = opening(task, model), _readable(task)
     messages: list[dict[str, Any]] = []
-    replies, usage = [], FREE
+    replies, usage, steps = [], FREE, task.steps or MAX_REQUESTS_PER_TURN
     await api.connection()  # Importing the SDK is no part of the first arm's time.
     started = time.monotonic()
     for turn in task.turns:
         messages.append({"role": "user", "content": turn})
-        for _ in range(MAX_REQUESTS_PER_TURN):
+        for _ in range(steps):
             reply, used = await api.send(body | {"messages": messages})
             usage += used
             reply.require_finished()
@@ -64,7 +65,7 @@ async def perform(api: Api, task: Task, model: str) -> Work:
                 break
             messages.append({"role": "user", "content": [_read(call, files) for call in reply.calls]})
         else:
-            raise CallError(f"the model was still reading files after {MAX_REQUESTS_PER_TURN} requests")
+            raise CallError(f"the model was still reading files after {plural(steps, 'request')}")
         replies.append(reply.text)
     return Work(tuple(replies), usage=usage, seconds=time.monotonic() - started)
 

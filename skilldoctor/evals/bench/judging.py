@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from skilldoctor.backends.base import Backend, CallError, Question, Work
+from skilldoctor.backends.schemas import object_of
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.evals.bench.tasks import turns_of
 from skilldoctor.evals.funds import judging as funds
@@ -49,7 +50,7 @@ def question(case: Case, work: Work, skill: Skill) -> Question:
         asked = {key: redact(desc) for key, desc in _keys(case).items()}
         data |= {"files_given": _files(case.files), "files_written": _files(work.files), "assertions": asked}
         system, mark = _SYSTEM, {"passed": {"type": "boolean"}}
-    schema = _object(dict.fromkeys(_keys(case), _object({"reason": {"type": "string"}} | mark)))
+    schema = object_of(**dict.fromkeys(_keys(case), object_of(reason={"type": "string"}, **mark)))
     return Question(json.dumps(data, ensure_ascii=False, indent=1), system, schema, MAX_TOKENS)
 
 
@@ -77,10 +78,6 @@ def _ruling(data: object, key: str, *, in_steps: bool) -> tuple[float, str]:
         if isinstance(value, bool) != in_steps and isinstance(value, int | float) and value in funds.STEPS:
             return float(value), shorten(str(entry.get("reason") or ""), 400)
     raise CallError(f"its reply has no readable mark for `{key}`")
-
-
-def _object(properties: dict[str, Any]) -> dict[str, Any]:
-    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
 
 def _files(files: Sequence[File]) -> dict[str, str]:

@@ -24,9 +24,9 @@ _WRITING_TOOLS = ("Write", "Edit", "NotebookEdit", "Bash", "PowerShell")
 _RUNS_TOOLS = "claude-code"
 
 
-def pairing_of(subject: Subject, runs: int | None, tools: Sequence[str] = ()) -> Pairing:
+def pairing_of(subject: Subject, runs: int | None, tools: Sequence[str] = (), steps: int | None = None) -> Pairing:
     cases, spec = require_cases(subject), subject.spec
-    return Pairing(cases, for_an_arm(subject.skill, spec), None, runs or spec.runs or DEFAULT_RUNS, tools)
+    return Pairing(cases, for_an_arm(subject.skill, spec), None, runs or spec.runs or DEFAULT_RUNS, tools, steps)
 
 
 def require_model(meter: Meter) -> Backend:

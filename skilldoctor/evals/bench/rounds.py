@@ -23,7 +23,7 @@ from skilldoctor.errors import UserError, describe
 from skilldoctor.evals.bench.cases import Arm
 from skilldoctor.evals.bench.result import BenchResult, counted_rates
 from skilldoctor.evals.bench.runner import Answers, Pairing, Slot
-from skilldoctor.evals.bench.tasks import fingerprint, task_of
+from skilldoctor.evals.bench.tasks import case_fingerprint
 from skilldoctor.evals.specs import Case
 from skilldoctor.evals.specs.source import decode
 from skilldoctor.skill.load import read_regular
@@ -89,7 +89,7 @@ def require_free(folder: Path, skill: Skill) -> None:
 
 def prepare(folder: Path, skill: Skill, pairing: Pairing) -> Round:
     require_free(folder, skill)
-    prints = tuple(fingerprint(task_of(case, None)) for case in pairing.cases)
+    prints = tuple(map(case_fingerprint, pairing.cases))
     made = Round(1, secrets.token_hex(16), readable(skill.name), skill.hash, pairing.runs, prints)
     for slot in pairing.slots:
         task, place = pairing.task(*slot[:2]), task_folder(folder, slot)
@@ -117,7 +117,7 @@ def cases_of(opened: Round, cases: Sequence[Case], folder: Path) -> list[Case]:
     """In the round's order. Assertions may have changed since it was prepared, and prompts may not."""
     by_print: dict[str, list[Case]] = {}
     for case in cases:
-        by_print.setdefault(fingerprint(task_of(case, None)), []).append(case)
+        by_print.setdefault(case_fingerprint(case), []).append(case)
     for index, wanted in enumerate(opened.cases):
         if opened.cases[: index + 1].count(wanted) > len(by_print.get(wanted, ())):
             raise UserError(

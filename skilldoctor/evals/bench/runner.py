@@ -47,6 +47,7 @@ class Pairing:
     baseline: Skill | None
     runs: int
     tools: Sequence[str] = ()
+    steps: int | None = None
 
     @property
     def slots(self) -> list[Slot]:
@@ -54,7 +55,8 @@ class Pairing:
         return [(index, arm, repeat) for repeat in range(self.runs) for index in range(len(self.cases)) for arm in Arm]
 
     def task(self, index: int, arm: Arm) -> Task:
-        return task_of(self.cases[index], self.with_skill if arm is Arm.WITH_SKILL else self.baseline, self.tools)
+        skill = self.with_skill if arm is Arm.WITH_SKILL else self.baseline
+        return replace(task_of(self.cases[index], skill, self.tools), steps=self.steps)
 
 
 @dataclass(frozen=True)

@@ -31,12 +31,16 @@ def require_cases(subject: Subject) -> tuple[Case, ...]:
     spec = spec_with_cases(subject)
     if cases := runnable(spec):
         return cases
+    if spec.cases:
+        raise UserError(
+            " ".join(["there are no cases to measure on, since each lacks an input file.", *spec.notes]), spec.path
+        )
     lack = "this skill has no eval spec" if spec.path is None else "this spec has none that can run"
     cause = (
         f"there are no cases to measure on: {lack}. Write cases under `pass:` in evals/, each with a `prompt` and "
         "what to `assert`, or name a ready-made library with --spec. `skilldoctor libraries` lists them."
     )
-    raise UserError(" ".join([cause, *notes_on(spec)]), spec.path or subject.skill.path)
+    raise UserError(" ".join([cause, *spec.notes]), spec.path or subject.skill.path)
 
 
 def runnable(spec: Spec) -> tuple[Case, ...]:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from skilldoctor.backends.base import Backend, CallError, Question
+from skilldoctor.backends.schemas import object_of
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.errors import UserError
 from skilldoctor.skill.snapshot import File
@@ -34,12 +35,7 @@ filler such as "please" or "note that". So do the items that such a sentence or 
 
 Give the whole new text in `body`. If nothing can go, give it back unchanged."""
 
-_SCHEMA = {
-    "type": "object",
-    "properties": {"body": {"type": "string"}},
-    "required": ["body"],
-    "additionalProperties": False,
-}
+_SCHEMA = object_of(body={"type": "string"})
 
 
 @dataclass(frozen=True)
@@ -96,7 +92,8 @@ async def rewrite(backend: Backend, draft: Draft, refusals: Sequence[str]) -> by
         except CallError as error:
             failure = str(error)
             continue
-        if isinstance(data, dict) and isinstance(data.get("body"), str):
-            return draft.restore(data["body"])
+        # A server that does not enforce the schema may answer as it does for any other proposer.
+        if isinstance(data, dict) and isinstance(body := data.get("body", data.get("description")), str):
+            return draft.restore(body)
         failure = "its reply had no `body`"
     raise UserError(f"{backend.model} proposed no shorter body, so nothing was staged: {failure}")

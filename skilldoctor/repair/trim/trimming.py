@@ -27,6 +27,8 @@ ATTEMPTS = 3
 # With a few cases the interval is wide, so a fall of this size is not staged even if it could be noise.
 MOST_LOSS = 0.1
 
+_CHECKED = "Code, frontmatter and every sentence that sets how strict an instruction is were checked, and are intact."
+
 
 class Verdict(StrEnum):
     MEASURED = "measured"
@@ -56,6 +58,7 @@ class Trimmer:
     meter: Meter
     tools: Sequence[str] = ()
     replace_own: bool = False
+    steps: int | None = None
 
     def plan(self) -> Plan:
         backend, (base, _) = self.meter.backend, self._lossless()
@@ -113,6 +116,7 @@ class Trimmer:
             keyless = [f"`--backend local` can still remove {removed}."] if removed else []
             notes = (*(f"{why[0].upper()}{why[1:]}" for why in refusals[:5]), *keyless)
             return Outcome(Verdict.REFUSED, summary, notes=notes), None, None
+        proposed = base.with_source(trim_losslessly(proposed.main).data)  # A cut leaves gaps.
         if tokens_of(proposed) >= tokens_of(base):
             return self._keyless(base, removed, f"{backend.model} found nothing more to cut.")
         if not runnable(spec_with_cases(self.subject)):
@@ -122,11 +126,8 @@ class Trimmer:
 
     def _keyless(self, base: Skill, removed: str, note: str) -> _Found:
         if tokens_of(base) == tokens_of(self.subject.skill):
-            return (
-                Outcome(Verdict.NO_GAIN, "Nothing in the body is provably repeated or empty.", notes=(note,)),
-                None,
-                None,
-            )
+            summary = "Nothing in the body is provably repeated or empty."
+            return Outcome(Verdict.NO_GAIN, summary, notes=(note,)), None, None
         summary = f"{self._saving(base)} It removes {removed}, and rewords nothing."
         return Outcome(Verdict.UNMEASURED, summary, notes=(note,)), base, None
 
@@ -148,16 +149,14 @@ class Trimmer:
 
     def _runner(self, backend: Backend, proposed: Skill) -> Runner:
         """The present body's runs are those of `bench`, so the two share a cache."""
-        now = measuring.pairing_of(self.subject, self.meter.runs, measuring.usable_tools(backend, self.tools))
+        tools = measuring.usable_tools(backend, self.tools)
+        now = measuring.pairing_of(self.subject, self.meter.runs, tools, self.steps)
         shorter = for_an_arm(proposed, self.subject.spec)
         return Runner(replace(now, with_skill=shorter, baseline=now.with_skill), self.meter)
 
     def _saving(self, proposed: Skill) -> str:
         old, new = tokens_of(self.subject.skill), tokens_of(proposed)
         return f"The body goes from about {old:,} tokens to {new:,}, which saves {old - new:,} ({1 - new / old:.0%})."
-
-
-_CHECKED = "Code, frontmatter and every sentence that sets how strict an instruction is were checked, and are intact."
 
 
 def _beyond_a_model(skill: Skill) -> str | None:

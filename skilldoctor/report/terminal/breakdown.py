@@ -6,10 +6,9 @@ from rich.console import RenderableType
 from rich.table import Table
 
 from skilldoctor.report.terminal.parts import BAD, BLANK, CROSS, DOUBT, GOOD, QUIET, TICK, grid, line, tone
-from skilldoctor.scoring.results import PillarScore, Scorecard, Status
+from skilldoctor.scoring.results import TOP_SUGGESTIONS, PillarScore, Scorecard, Status
 from skilldoctor.text import plural, shorten
 
-TOP_SUGGESTIONS = 6
 STATUS_MARKS = {
     Status.PASS: (TICK, GOOD),
     Status.PARTIAL: ("◐", DOUBT),

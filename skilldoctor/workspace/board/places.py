@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
+from skilldoctor.paths import work_tree
 from skilldoctor.workspace.repositories import Repository, remote_of
 from skilldoctor.workspace.targets import Target
 
@@ -23,7 +24,7 @@ class Place:
 class Places:
     def __init__(self, board: Path) -> None:
         folder = Path(os.path.realpath(board)).parent
-        self._project = _work_tree(folder) or folder
+        self._project = work_tree(folder) or folder
         self._remotes: dict[Path, Repository | None] = {}
 
     def of(self, target: Target) -> Place:
@@ -39,7 +40,7 @@ class Places:
 
     def _local(self, path: Path) -> Place:
         path = Path(os.path.realpath(path))
-        top = _work_tree(path)
+        top = work_tree(path)
         if top and top not in self._remotes:
             self._remotes[top] = remote_of(top)
         if top and (remote := self._remotes[top]) and not remote.url.startswith("file://"):
@@ -49,10 +50,6 @@ class Places:
             return Place(home.name, _joined(".", path.relative_to(self._project).as_posix()))
         digest = hashlib.sha256(os.fsencode(home)).hexdigest()[:12]
         return Place(home.name, _joined(f"local-{digest}", path.relative_to(home).as_posix()))
-
-
-def _work_tree(path: Path) -> Path | None:
-    return next((folder for folder in (path, *path.parents) if os.path.lexists(folder / ".git")), None)
 
 
 def _hosted(repository: Repository, inside: str) -> Place:

@@ -1,6 +1,5 @@
 """Scoring skills for a board, and entering them."""
 
-import hashlib
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -70,7 +69,7 @@ def rubric_label(name: str) -> str:
     rubric = load_rubric(name)
     if rubric.id == name.lower() and not os.path.dirname(name):
         return rubric.id
-    return f"{rubric.id}@{hashlib.sha256(msgspec.json.encode(rubric, order='deterministic')).hexdigest()[:8]}"
+    return f"{rubric.id}@{rubric.hash[:8]}"
 
 
 def enter(

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 
 import pytest
 
@@ -114,7 +115,12 @@ def test_each_run_of_the_client_has_a_fresh_folder_and_the_same_tools(cli, fake_
 
 @pytest.mark.parametrize(
     ("cases", "cause"),
-    [([], "no cases"), ([case(1, {"pattern": "due ("})], "pattern"), ([{"assert": [{"pattern": "x"}]}], "prompt")],
+    [
+        ([], "no cases"),
+        ([case(1, {"pattern": "due ("})], "pattern"),
+        ([{"assert": [{"pattern": "x"}]}], "prompt"),
+        ([case(1, files=["gone.csv"])], "each lacks an input file"),
+    ],
 )
 def test_a_spec_that_measures_nothing_exits_2_before_any_call(bench, serve, cases, cause):
     server = serve(helped)
@@ -144,6 +150,28 @@ def test_an_error_is_no_fail_and_is_tried_again_next_time(bench, serve):
     server.script = helped
     result = bench().json
     assert (result["calls"], result["lift"]["n"]) == (1, 6)
+
+
+def test_an_answer_that_outruns_its_steps_is_an_error(bench, serve):
+    serve(lambda r: tool_call("read_file", path="a") if "0" in r.prompt and not r.tool_results else helped(r))
+    assert [bench(None, "--steps", steps).json["baseline"]["errors"] for steps in (1, 2)] == [1, 0]
+
+
+def test_the_text_names_the_arms_and_shows_n_the_interval_and_the_flips(cli, serve, tmp_path):
+    serve(lambda request: helped(request) if "0" in request.prompt else text("Soon.", usage=None))
+    shown = cli("bench", write_cases(tmp_path), *ANTHROPIC, "--runs", 2).out
+    assert re.search(r"With the skill +\S+ +17% +12 answers · tokens unknown", shown)
+    assert re.search(r"Without it +\S+ +0% +12 answers", shown)
+    assert re.search(r"\+17 points +\(95% interval -\d+ to \+\d+, n = 6 cases\)", shown)
+    assert re.findall(r"gained +(\S+)", shown) == ["hint-0"]
+
+
+def test_an_installed_copy_of_the_skill_reaches_neither_arm(cli, fake_claude, isolated, tmp_path):
+    claude = fake_claude(lambda run: says("Done."))
+    skill = write_cases(isolated / ".claude" / "skills", [case(1)])
+    assert cli("bench", skill, "--backend", "claude-code", "--yes", "--runs", 1).code == 0
+    assert sorted(SECRET_METHOD in run.system for run in claude.runs) == [False, True]
+    assert not any("Skill" in run.tools or run.project.is_relative_to(isolated) for run in claude.runs)
 
 
 def test_a_capped_run_resumes_and_a_changed_body_keeps_the_baseline(bench, serve):

@@ -22,7 +22,7 @@ _TOPICS = {
     "sections": "workflow|example|dependenc|changelog|version|licen[sc]e|when to use|use when|output|usage|quick start",
     "chains": "ethereum|solana|bitcoin|polygon|arbitrum|optimism|avalanche",
 }
-_TERM = re.compile("|".join(rf"\b(?P<{topic}>{terms})" for topic, terms in _TOPICS.items()))
+_TERM = re.compile(r"\b(?=[a-z]{3})(?:" + "|".join(f"(?P<{topic}>{terms})" for topic, terms in _TOPICS.items()) + ")")
 _LEAST_TERMS, _LEAST_TOPICS, _LEAST_DENSITY = 8, 3, 0.3
 # Spread over paragraphs, it takes more. No real skill in some two thousand had over 13 in so short a stretch.
 _LEAST_IN_STRETCH, _STRETCH = 18, 800
