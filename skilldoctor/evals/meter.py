@@ -59,6 +59,8 @@ class Meter:
     steps: int = 1
     cache: bool = True
     listen: Listener = unheard
+    model_asked: str | None = None
+    """It decides the listing's budget, even for the local judge."""
     _controlled: bool = field(default=False, init=False)
 
     @property

@@ -15,7 +15,7 @@ from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.repair import staging
 from skilldoctor.repair.accepting import result_of
-from skilldoctor.repair.causes import Stage
+from skilldoctor.repair.causes import Cause, Stage
 from skilldoctor.repair.estimated import EstimatedSearch
 from skilldoctor.repair.measured import MeasuredSearch
 from skilldoctor.repair.mechanical import Mended, mend
@@ -121,10 +121,14 @@ def _caveats(subject: Subject, meter: Meter, result: Skill) -> Iterator[str]:
         yield "The spec's own `name` or `description` was not used: `fix` tries what is in SKILL.md."
     if spec.draft:
         yield "The spec is a draft. Prompts made from the skill's own words flatter it."
-    for cause in diagnose(replace(subject, skill=result), model=meter.model).causes:
+    for cause in _causes(replace(subject, skill=result), meter):
         if cause.stage is not Stage.CHOSEN:
             yield cause.in_full
     yield from spec.notes
+
+
+def _causes(subject: Subject, meter: Meter) -> tuple[Cause, ...]:
+    return diagnose(subject, model=meter.model or meter.model_asked).causes
 
 
 def _ready_search(subject: Subject, meter: Meter, max_rounds: int, replace_own: bool) -> Search:
@@ -153,7 +157,7 @@ def _beyond_wording(subject: Subject, meter: Meter) -> Found | None:
     seen, mended = claude_code.view(skill), mend(skill)
     if mended and claude_code.view(mended.skill).shown != seen.shown:
         return _mechanical(subject, mended)
-    causes = diagnose(subject, model=meter.model).causes
+    causes = _causes(subject, meter)
     unreadable = skill.main.is_binary or not seen.parsed or (skill.frontmatter.opening and not seen.has_frontmatter)
     garbled = bool(skill.description) and one_line(seen.description) != skill.description and skill.frontmatter.error
     cause = next((c for c in causes if c.blocking), causes[0] if causes and (unreadable or garbled) else None)

@@ -77,14 +77,16 @@ def diagnose(
 
 
 def diagnose_folder(folder: Path, inner: Sequence[Path], host_id: str = DEFAULT) -> Diagnosis:
-    """For a folder that has no skill of its own, only some further down."""
+    """For a folder that has no skill of its own, only some further down or in files of other names."""
     names = in_words([path.relative_to(folder).as_posix() for path in inner])
-    cause = Cause(
-        Stage.FOUND,
-        f"This folder has no SKILL.md of its own, so it is not a skill. There is one in {names}",
-        "Move each skill's folder directly into the host's skills folder, or ask about that folder.",
-        blocking=True,
-    )
+    if any(path.is_dir() for path in inner):
+        found = f"There is one in {names}"
+        cure = "Move each skill's folder directly into the host's skills folder, or ask about that folder."
+    else:
+        found = f"A skill's frontmatter is in {names}"
+        cure = "Give each skill a folder of its own, and name its file SKILL.md."
+    message = f"This folder has no SKILL.md of its own, so it is not a skill. {found}"
+    cause = Cause(Stage.FOUND, message, cure, blocking=True)
     return Diagnosis(folder, folder.name, catalogue.host(host_id), causes=(cause,))
 
 

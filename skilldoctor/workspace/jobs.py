@@ -48,7 +48,7 @@ def open_meter(settings: Settings, *, steps: int = 1, cache: bool = True, batch:
     if settings.backend not in BACKENDS:
         raise UserError(f"there is no backend named {settings.backend}. Choose from: {', '.join(BACKENDS)}")
     choice = Choice(settings.backend, settings.model, settings.provider, batch, settings.max_cost, settings.max_calls)
-    meter = Meter(None, settings.runs, steps, cache)
+    meter = Meter(None, settings.runs, steps, cache, model_asked=settings.model)
     meter.backend = open_backend(choice, lambda progress: meter.listen(progress))
     return meter
 

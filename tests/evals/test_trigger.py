@@ -65,6 +65,13 @@ def test_the_model_gets_the_hosts_listing_with_one_copy_and_no_body(serve, measu
     assert "manual" not in rivals
 
 
+def test_the_model_gets_no_more_than_the_hosts_cap_and_the_step_limit_is_stated(serve, cli, skill):
+    write_skill(skill.parent, "bread", ">\n  Scales bread.\n  " + "loaf " * 400)
+    server = serve(agent())
+    assert "had 1 step" in cli("eval", skill, "--yes").out
+    assert {request.listing["bread"] for request in server.requests} == {f"Scales bread. {'loaf ' * 400}"[:1535] + "…"}
+
+
 def test_the_whole_reply_is_read_and_names_match_exactly(serve, measure, skill):
     write_skill(skill.parent, "bread-maker", "Bakes.")
     late = Reply([{"type": "text", "text": "Let me see."}, tool_use("Skill", skill="bread")], "tool_use")

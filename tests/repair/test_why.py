@@ -112,3 +112,16 @@ def test_the_root_of_the_disk_is_no_hosts_folder():
         Skill.from_texts("bread", {"SKILL.md": f"---\ndescription: {GOOD}\n---\n"}), folder=Path("/srv/bread")
     )
     assert diagnose(Subject(skill)).causes == ()
+
+
+def test_fix_without_a_model_sees_the_budget_that_why_sees(cli, installed):
+    for number in range(12):
+        folder = write_skill(installed, f"a-{number:02}", "x" * 300)
+    result = cli("fix", folder, "--backend", "local", "--model", "claude-haiku-4-5", "--format", "json").json
+    assert (result["verdict"], "budget" in result["summary"]) == ("not_wording", True)
+
+
+def test_a_skill_in_a_file_of_another_name_is_pointed_out(why, tmp_path):
+    folder = write_skill(tmp_path, "bread", GOOD)
+    (folder / "SKILL.md").rename(folder / "README.md")
+    assert "frontmatter is in README.md" in only_cause(why(folder))[1]
