@@ -15,7 +15,7 @@ from skilldoctor.tui.app import DoctorApp
 from skilldoctor.workspace.samples import copy_samples
 from skilldoctor.workspace.workspace import Workspace
 
-SIZE = (124, 34)
+SIZE = (140, 38)
 SCENES = {"fix": ["f"], "findings": ["down"], "triggers": ["n", *"what should a screen reader say for this chart"]}
 
 

@@ -38,8 +38,6 @@ def open_app(roots: Sequence[Path], flags: Mapping[str, Any]) -> None:
     from skilldoctor.workspace.workspace import Workspace
 
     app = DoctorApp(Workspace(roots, flags, headstart))
-    # A job's thread hands the interpreter back this often, and the screen needs it many times for one frame.
-    sys.setswitchinterval(0.001)
     app.run()
     if app.return_code:
         raise click.exceptions.Exit(2)

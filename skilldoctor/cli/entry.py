@@ -75,10 +75,16 @@ def skilldoctor() -> None:
     """
 
 
-def main(args: Sequence[str] | None = None) -> NoReturn:
+def tune_interpreter() -> None:
     # Nearly all that we allocate stays in use. Searching it for cycles as often as Python would slows the start by a
     # sixth, and stalls the screen.
     gc.set_threshold(100_000, 20, 50)
+    # A job's thread hands the interpreter back this often, and the screen needs it many times for one frame.
+    sys.setswitchinterval(0.001)
+
+
+def main(args: Sequence[str] | None = None) -> NoReturn:
+    tune_interpreter()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")

@@ -21,7 +21,7 @@ def next_step(session: Session, tab: str) -> str:
         waiting = [path for path in session.staged if path != view.path]
         undo = " `u` takes the last change back." if view.examination.can_undo else ""
         return "Done." + undo + (f" `g` goes to the next of {len(waiting)} proposals." if waiting else onward)
-    return _about_triggering(view) or _about_the_rest(session, view) + onward
+    return _about_tab(session, tab) or _about_triggering(view) or _about_the_rest(session, view) + onward
 
 
 def _about_proposal(view: View, tab: str) -> str:
@@ -32,6 +32,19 @@ def _about_proposal(view: View, tab: str) -> str:
         return "This no longer fits your SKILL.md. `x` rejects it, and `f` makes a new one."
     measure = ", `e` measures it" if view.preview.proposal.outcome is None else ""
     return f"Read the change. `a` accepts it, `x` rejects it, `d` edits it{measure}."
+
+
+def _about_tab(session: Session, tab: str) -> str | None:
+    view = session.view
+    if tab == "review" and view.review is None:
+        return "`v` starts a review."
+    if tab != "bench":
+        return None
+    if view.bench:
+        return "`↓` shows each case's two answers. `t` stages a shorter body, measured on these cases."
+    if session.backend == "local":
+        return "Running cases needs a model, and `m` chooses one. `t` trims the body without."
+    return "`b` runs the cases, once you have seen the cost."
 
 
 def _about_triggering(view: View) -> str | None:

@@ -5,8 +5,10 @@ import logging
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
+from typing import ClassVar
 
 from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.screen import Screen
 
@@ -34,6 +36,7 @@ class News(Message):
 class DoctorApp(App[None]):
     CSS_PATH = "app.tcss"
     TITLE = "skilldoctor"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -83,10 +86,6 @@ class DoctorApp(App[None]):
                     f"{tab.title()} tab", f"Show it  ({number})", partial(self.main.action_open_tab, tab)
                 )
         yield from (each for each in super().get_system_commands(screen) if each.title in ("Theme", "Screenshot"))
-
-    def action_help_quit(self) -> None:
-        """Textual's own answer to Ctrl-C is a hint. Here it quits."""
-        self.exit()
 
     def _post(self, event: Event) -> None:
         with contextlib.suppress(RuntimeError):  # The loop closed while the event was on its way.

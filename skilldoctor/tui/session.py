@@ -64,7 +64,7 @@ class View:
 @dataclass
 class Running:
     tab: str
-    path: Path | None
+    path: Path
     progress: Progress
 
 

@@ -168,6 +168,7 @@ def idle(stand):
 
 
 def stalls(stand):
+    from skilldoctor.cli.entry import tune_interpreter
     from skilldoctor.tui.app import DoctorApp
     from skilldoctor.workspace.workspace import Workspace
     from tests.loopback import Loopback, skill_call
@@ -190,6 +191,7 @@ def stalls(stand):
         app.exit((scan, await longest_stall(lambda: session.view.measured)))
 
     stand.forget()
+    tune_interpreter()
     with Loopback(lambda _: skill_call("0-typical")) as server:
         os.environ.update(server.environment)
         app = DoctorApp(Workspace([stand.library], {"backend": "anthropic"}))

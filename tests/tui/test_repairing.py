@@ -151,7 +151,7 @@ async def test_the_bench_tab_shows_both_answers(using, serve, tmp_path):
         await user.until("Run it")
         await user.press("y")
         await user.until("Summary")
-        await user.press("tab", "down")
+        await user.press("down")
         await user.until("4 cups")
         assert user.sees("500 grams")
         write_skill(tmp_path, "bread", GOOD)

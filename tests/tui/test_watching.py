@@ -83,6 +83,14 @@ async def test_a_skills_text_is_never_markup(using, tmp_path):
         await user.until("The description of [bold]b")
 
 
+async def test_two_quick_keys_close_a_dialog_only_once(using, samples):
+    async with using(samples) as user:
+        await user.press("m")
+        dialog = user.app.screen
+        assert [dialog.action_close("local"), dialog.action_close()] == [True, False]
+        await user.until("looks for a better description")
+
+
 async def test_o_opens_the_editor_at_the_findings_line(using, samples, tmp_path, monkeypatch):
     (editor := tmp_path / "editor").write_text(f'#!/bin/sh\necho "$@" > {tmp_path}/opened\n', encoding="utf-8")
     editor.chmod(0o755)

@@ -61,7 +61,10 @@ def bar(share: float, width: int, style: str | None = None) -> Text:
 
 
 def sparkline(scores: list[int]) -> str:
-    return "".join(_SPARKS[min(len(_SPARKS) - 1, score * len(_SPARKS) // 100)] for score in scores)
+    """Scaled to the scores at hand, over twenty points at least, so that a small change looks small."""
+    high = max(scores, default=0)
+    low = min([high - 20, *scores])
+    return "".join(_SPARKS[(score - low) * (len(_SPARKS) - 1) // (high - low)] for score in scores)
 
 
 def money(dollars: float | None) -> str:

@@ -42,6 +42,7 @@ async def describe(screen: MainScreen) -> None:
             staging.stage(skill, edited.main.data, None, replace=True)
         else:
             save_edit(skill, edited)
+            screen.notify("Saved. The u key takes it back.", timeout=3)
         screen.action_reread()
 
     start = skill.with_source(proposal.data) if proposal else skill

@@ -10,6 +10,7 @@ from skilldoctor.evals.subject import Subject
 from skilldoctor.paths import brief
 from skilldoctor.repair.loop import Repair
 from skilldoctor.repair.why import with_probe
+from skilldoctor.report.safe import safe
 from skilldoctor.report.terminal.parts import line
 from skilldoctor.text import in_words, plural
 from skilldoctor.tui.actions import examined
@@ -87,9 +88,10 @@ async def fix_many(screen: MainScreen, paths: Sequence[Path]) -> None:
         staged = [result.skill.path for result in results if isinstance(result, Repair) and result.staged]
         failed = [path.name for path in paths if "fix" in screen.session.view_of(path).failures]
         said = f"Staged {plural(len(staged), 'proposal')} for {plural(len(paths), 'skill')}."
-        screen.notify(str(line(said, f" Could not repair {in_words(failed)}." if failed else "")), markup=False)
-        if staged:
-            screen.select(staged[0])
+        said += f" Could not repair {in_words(failed)}." if failed else ""
+        screen.notify(safe(said), markup=False)
+        # With nothing staged, the first skill's verdict says why.
+        screen.select((staged or paths)[0])
 
     await start(screen, "fix", f"Planning for {plural(len(paths), 'skill')}", flow)
 

@@ -56,11 +56,12 @@ class BasePane(Vertical):
     def job_report(self, tab: str) -> list[RenderableType]:
         """What this tab's job has said while it runs, or why it failed."""
         view, running = self.session.view, self.session.running
-        busy = running is not None and running.tab == tab and running.path in (None, view.path)
+        busy = running is not None and (running.tab, running.path) == (tab, view.path)
         if not busy and tab not in view.failures:
             return []
-        ending = line(("Working…", QUIET)) if busy else trouble(view.failures[tab])
-        return [*(hanging(line(("·", QUIET)), line(said)) for said in view.news.get(tab, ())), ending, BLANK]
+        rows: list[RenderableType] = [hanging(line(("·", QUIET)), line(said)) for said in view.news.get(tab, ())]
+        rows += [] if busy else [trouble(view.failures[tab])]
+        return [*rows, BLANK] if rows else []
 
 
 def trouble(problem: object) -> RenderableType:

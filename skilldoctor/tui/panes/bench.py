@@ -33,7 +33,9 @@ class Pane(BasePane):
         result = self.session.view.bench
         heading = line(("Summary", "bold"), ("  each case below: without the skill → with it", QUIET))
         rows = [heading, *map(bench.case_line, result.cases)] if result else []
-        self.rows.display = bool(rows)
+        arrived, self.rows.display = bool(rows) and not self.rows.display, bool(rows)
+        if arrived and self.page.has_focus:
+            self.rows.focus()
         self.rows.fill(len(rows), lambda index, _: rows[index])
         self.text.show(*self.job_report("bench"), *self._detail())
 

@@ -29,8 +29,10 @@ class Pane(BasePane):
 
     def _content(self) -> list[RenderableType]:
         view, running = self.session.view, self.session.running
-        if view.examination is None or (running and running.tab == "fix" and running.path in (None, view.path)):
-            return []
+        if view.examination is None:
+            return [trouble(problem)] if (problem := self.session.problem or view.problem) else []
+        if running and (running.tab, running.path) == ("fix", view.path):
+            return [line(("Working…", QUIET))]
         if problem := view.examination.proposal_problem:
             return [trouble(problem)]
         if preview := view.preview:

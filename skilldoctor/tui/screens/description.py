@@ -7,7 +7,6 @@ from rich.console import RenderableType
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical, VerticalScroll
-from textual.screen import ModalScreen
 from textual.widgets import TextArea
 
 from skilldoctor.errors import UserError
@@ -23,11 +22,12 @@ from skilldoctor.report.terminal.scores import change
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.text import one_line
 from skilldoctor.tui.panes.base import trouble
+from skilldoctor.tui.screens.layer import Layer
 from skilldoctor.tui.widgets.text import Plain, keyed
 from skilldoctor.workspace.examination import Examination
 
 
-class DescriptionScreen(ModalScreen[None]):
+class DescriptionScreen(Layer[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+s,enter", "save", priority=True),
         Binding("escape", "cancel", priority=True),
@@ -66,14 +66,14 @@ class DescriptionScreen(ModalScreen[None]):
         except UserError as error:
             self._live.show(trouble(error))
         else:
-            self.dismiss()
+            self.action_close()
 
     def action_cancel(self) -> None:
         if self._changed and not self._warned:
             self._warned = True
             self._keys.show(keyed("Your edit is not saved. `esc` again drops it, and `enter` saves it."))
         else:
-            self.dismiss()
+            self.action_close()
 
     @property
     def _changed(self) -> bool:

@@ -7,17 +7,17 @@ from rich.console import RenderableType
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
-from textual.screen import ModalScreen
 from textual.widgets import Button, Input
 
 from skilldoctor.report.terminal.parts import QUIET, line
+from skilldoctor.tui.screens.layer import Layer
 from skilldoctor.tui.widgets.rows import Rows
 from skilldoctor.tui.widgets.text import Plain, fitted, keyed
 
 
-class Confirm(ModalScreen[bool | None]):
+class Confirm(Layer[bool]):
     AUTO_FOCUS = "#yes"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("y", "dismiss(True)"), Binding("n,escape", "dismiss(False)")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("y", "close(True)"), Binding("n,escape", "dismiss(False)")]
 
     def __init__(self, title: str, body: RenderableType, yes: str) -> None:
         super().__init__()
@@ -32,13 +32,13 @@ class Confirm(ModalScreen[bool | None]):
                 yield Button("n  Cancel", id="no", compact=True)
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
-        self.dismiss(event.button.id == "yes")
+        self.action_close(event.button.id == "yes")
 
 
-class Choose(ModalScreen[str | None]):
+class Choose(Layer[str]):
     """Options are each a value and what it means."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close")]
 
     def __init__(self, title: str, options: Sequence[tuple[str, str]], current: str | None = None) -> None:
         super().__init__()
@@ -57,11 +57,11 @@ class Choose(ModalScreen[str | None]):
         self._rows.fill(len(rows), lambda index, _: rows[index], self._start)
 
     def on_rows_chosen(self, event: Rows.Chosen) -> None:
-        self.dismiss(self._options[event.index][0])
+        self.action_close(self._options[event.index][0])
 
 
-class Ask(ModalScreen[str | None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss(None)")]
+class Ask(Layer[str]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close")]
 
     def __init__(self, title: str, about: str, value: str = "") -> None:
         super().__init__()
@@ -75,4 +75,4 @@ class Ask(ModalScreen[str | None]):
             yield Plain(keyed("`enter` goes on   `esc` cancels"), classes="buttons")
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.dismiss(event.value.strip() or None)
+        self.action_close(event.value.strip() or None)

@@ -6,10 +6,10 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
-from textual.screen import ModalScreen
 
 from skilldoctor.report.terminal.parts import ACCENT, BLANK, grid, line
 from skilldoctor.tui.keys import KEYS
+from skilldoctor.tui.screens.layer import Layer
 from skilldoctor.tui.screens.main import MainScreen
 from skilldoctor.tui.widgets.text import Plain, keyed
 
@@ -26,8 +26,8 @@ _AROUND = (
 )
 
 
-class HelpScreen(ModalScreen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,question_mark,q,enter", "dismiss")]
+class HelpScreen(Layer[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,question_mark,q,enter", "close")]
 
     def __init__(self, title: str, about: str, keys: Iterable[tuple[str, str]]) -> None:
         super().__init__()

@@ -11,7 +11,6 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
-from textual.screen import Screen
 from textual.widgets import Input
 
 from skilldoctor.checks.finding import Severity
@@ -21,6 +20,7 @@ from skilldoctor.report.terminal.parts import ACCENT, BAD, BLANK, DOUBT, QUIET, 
 from skilldoctor.text import in_words, plural, shorten
 from skilldoctor.tui.panes.base import trouble
 from skilldoctor.tui.screens.help import HelpScreen
+from skilldoctor.tui.screens.layer import Layer
 from skilldoctor.tui.screens.main import MainScreen
 from skilldoctor.tui.widgets.rows import Rows
 from skilldoctor.tui.widgets.text import Plain, fitted, keyed
@@ -91,7 +91,7 @@ _COLUMNS = (
 )
 
 
-class LibraryScreen(Screen[None]):
+class LibraryScreen(Layer[None]):
     AUTO_FOCUS = "Rows"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("s", "sort"),
@@ -141,8 +141,7 @@ class LibraryScreen(Screen[None]):
         self._describe()
 
     def on_rows_chosen(self) -> None:
-        if row := self._current():
-            self.dismiss()
+        if (row := self._current()) and self.action_close():
             self._main.select(row.path)
 
     def on_input_changed(self) -> None:
@@ -174,8 +173,8 @@ class LibraryScreen(Screen[None]):
     async def action_repair(self) -> None:
         from skilldoctor.tui.actions.running import fix_many
 
-        if paths := sorted(self._marked) or [row.path for row in self._shown]:
-            self.dismiss()
+        paths = sorted(self._marked) or [row.path for row in self._shown]
+        if paths and self.action_close():
             try:
                 await fix_many(self._main, paths)
             except UserError as error:
@@ -188,7 +187,7 @@ class LibraryScreen(Screen[None]):
         if self._filter.has_focus:
             self._rows.focus()
         else:
-            self.dismiss()
+            self.action_close()
 
     def _sort_by(self, column: int) -> None:
         self._order, self._reversed = column, column == self._order and not self._reversed

@@ -81,9 +81,10 @@ class MainScreen(Screen[None]):
         self._body.styles.grid_rows = ("1fr",) if self.zoomed or cramped else (top, "1fr")
         self._texts["title"].show(header.title(session, width))
         bars = 20 if width >= WIDE else 10
-        self._texts["pillars"].styles.width = header.pillars_width(view, bars)
+        self._texts["pillars"].styles.width = taken = header.pillars_width(view, bars)
+        taken += (38 if width >= WIDE else 27) if len(session.paths) > 1 else 4
         self._texts["pillars"].show(*header.pillars(view, bars))
-        self._texts["firing"].show(*header.firing(view, narrow=width < (104 if len(session.paths) > 1 else 80)))
+        self._texts["firing"].show(*header.firing(view, room=width - taken))
         count = len(view.card.findings) if view.card and not view.problem else 0
         self._tabs.draw(self.tab, {"findings": f"({count})" if count else "", "fix": "●" if view.preview else ""})
         self._keys.draw([(name, key) for name, key in KEYS.items() if key.shown(session, self.tab)])

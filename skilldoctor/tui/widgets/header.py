@@ -10,6 +10,8 @@ from skilldoctor.tui.widgets.text import fitted
 
 TREND = 12
 
+_SENTENCE = len("and on 10 of 10 that it should not (+1 unsure)")
+
 
 def title(session: Session, width: int) -> Text:
     view = session.view
@@ -43,8 +45,8 @@ def pillars(view: View, bar_width: int) -> list[RenderableType]:
     return [first, scores.pillars(view.card, view.earlier, bar_width)]
 
 
-def firing(view: View, *, narrow: bool) -> list[RenderableType]:
-    seen = view.examination
+def firing(view: View, room: int) -> list[RenderableType]:
+    seen, narrow = view.examination, room < _SENTENCE
     if seen is None:
         return [line("")]
     if seen.spec_problem:
@@ -54,7 +56,7 @@ def firing(view: View, *, narrow: bool) -> list[RenderableType]:
     from skilldoctor.report.terminal.triggers import in_short
 
     if view.measured and not view.measured_is_stale:
-        title = "Measured fires" if narrow else f"Measured on {view.measured.bill.model}"
+        title = "Measured fires" if room < 34 else f"Measured on {view.measured.bill.model}"
         return [line((title, QUIET)), in_short(view.measured.measurement, narrow=narrow)]
     title = "Estimated fires" if narrow else "Estimated on a draft" if seen.subject.spec.draft else "Estimated"
     stale = [line(("Runs are stale", DOUBT))] if view.measured else []
