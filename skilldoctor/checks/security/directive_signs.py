@@ -166,4 +166,4 @@ _WIDE = [
 ]
 # fmt: on
 
-DIRECTIVES = Signs(_PLAIN, spoken=True, wide=_WIDE)
+DIRECTIVES = Signs(_PLAIN, spoken=True, wide=_WIDE, apart=("leak", "harm"))

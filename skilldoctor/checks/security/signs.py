@@ -1,10 +1,11 @@
 """Tables of patterns, each with what it means, shared by the rules that report them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from skilldoctor.checks.finding import Hit, Severity
+from skilldoctor.checks.security.flow.programs import language_of
 from skilldoctor.checks.security.hits import hit_at, quote
 from skilldoctor.checks.security.patterns import Match, Patterns
 from skilldoctor.checks.security.reach import per_file
@@ -36,10 +37,17 @@ def _as_command_lines(text: str) -> str:
 
 
 class Signs:
-    def __init__(self, plain: Iterable[Sign], *, spoken: bool = False, wide: Iterable[Sign] = ()) -> None:
-        """`wide` are the patterns that hold letters outside ASCII."""
+    def __init__(
+        self, plain: Sequence[Sign], *, spoken: bool = False, wide: Iterable[Sign] = (), apart: Sequence[str] = ()
+    ) -> None:
+        """`wide` are the patterns that hold letters outside ASCII.
+
+        Each topic in `apart` is searched by itself: patterns with long gaps multiply one another's states.
+        """
         self._spoken = spoken
-        self._plain = Patterns((sign, sign.pattern) for sign in plain)
+        groups = [[sign for sign in plain if sign.topic not in apart]]
+        groups += [[sign for sign in plain if sign.topic == topic] for topic in apart]
+        self._plain = [Patterns((sign, sign.pattern) for sign in group) for group in groups]
         self._wide = Patterns(((sign, sign.pattern) for sign in wide), wide=True) if wide else None
         self._in_files = per_file(self._by_topic)
 
@@ -47,7 +55,7 @@ class Signs:
         return [sign for table in self._tables(text) for sign in table.present(text)]
 
     def _tables(self, text: str) -> list[Patterns[Sign]]:
-        return [self._plain] if self._wide is None or text.isascii() else [self._plain, self._wide]
+        return self._plain if self._wide is None or text.isascii() else [*self._plain, self._wide]
 
     def matches(self, skill: Skill, topic: str) -> Iterator[tuple[File, Match[Sign]]]:
         for file, topics in self._in_files(skill).items():
@@ -70,7 +78,7 @@ class Signs:
 
     def _by_topic(self, file: File) -> dict[str, list[Match[Sign]]]:
         topics: dict[str, list[Match[Sign]]] = {}
-        text = file.text if self._spoken else _as_command_lines(file.text)
+        text = _as_command_lines(file.text) if not self._spoken and language_of(file) else file.text
         for table in self._tables(text):
             # One more than is weighed is enough to show that some were not.
             for match in table.find(text, limit=MAX_WEIGHED + 1):
