@@ -41,6 +41,8 @@ class Field:
     """This field is not valid YAML even by itself."""
     comment_at: int | None = None
     """The offset of a `#` that cuts the author's sentence short."""
+    inner_keys: tuple[Span, ...] = ()
+    """The keys of a map, one level down."""
 
     @property
     def misread(self) -> bool:
@@ -118,7 +120,9 @@ def _field(text: str, base: int, key: yaml.Node, node: yaml.Node, lines: Lines) 
     span = Span(start, start + len(text[start : base + node.end_mark.index].rstrip(" \t\r\n")))
     line, value = lines.line(key_span.start), to_python(node)
     if not isinstance(node, yaml.ScalarNode):
-        return Field(name, line, key_span, span, value, "", "collection")
+        inner = [key for key, _ in node.value] if isinstance(node, yaml.MappingNode) else []
+        spans = tuple(Span(base + key.start_mark.index, base + key.end_mark.index) for key in inner)
+        return Field(name, line, key_span, span, value, "", "collection", inner_keys=spans)
     meant, comment_at = one_line(node.value), None
     if not node.style and name.lower().replace("-", "_") in PROSE_KEYS and not span.of(text).startswith("*"):
         comment_at, end = _cut_by_comment(text, span)
@@ -135,7 +139,7 @@ def _cut_by_comment(text: str, span: Span) -> tuple[int | None, int]:
         return None, span.end
     gap, comment = rest[1], rest[2].rstrip()
     set_apart = span.start == span.end or len(gap) > 1 or text[span.end - 1] in ".!?。"
-    if _REMARK.match(comment) or (set_apart and comment[1:2].strip() in ("", "#")):
+    if _REMARK.match(comment) or (set_apart and comment[1:2].strip() in ("", "#") and "Use when" not in comment):
         return None, span.end
     return rest.start(2), rest.start(2) + len(comment)
 

@@ -86,7 +86,11 @@ def parse(text: str, first_line: int = 1, first_offset: int = 0) -> Document:
 
 
 _CONTINUATION = re.compile(r"\r?\n[ \t>]*")
-_LONE_TAG = re.compile(r"\n</?[A-Za-z][A-Za-z0-9_-]*(?: [ -;=?-~]{0,200})?>(?=[ \t]*\r?\n)")
+_LONE_TAG = re.compile(r"\n<(?!/?pre\b|img\b)/?[A-Za-z][A-Za-z0-9_-]*(?: [ -;=?-~]{0,200})?>(?=[ \t]*\r?\n)")
+_VERBATIM = re.compile(rb"\s*<(?:!--|pre\b|script\b|style\b)")
+_LINK_IN_HTML = re.compile(
+    rb"""<(?:a|img)\s[^<>]{0,300}?\b(?:href|src)=["']([^"'<>]{1,500})["']|\[[^\[\]]{0,200}\]\(([^\s()]{1,500})\)"""
+)
 _INLINE = frozenset({"Emphasis", "Strong", "Link", "Image"})
 
 
@@ -126,7 +130,9 @@ class _Reader:
                 end = where["end"]
                 if "Code" in event:
                     self.code_spans.append(self._span(where))
-                elif detail:
+                elif "InlineHtml" in event:
+                    self._add_html(where)
+                elif detail and not self.data.startswith(b"[^", where["start"]):  # That would be a footnote.
                     self.links.append(Link(self._span(where), detail["dest_url"]))
                 continue
             if start >= 0:
@@ -139,6 +145,8 @@ class _Reader:
                 content = b"".join(self.data[row["start"] : row["end"]] for _, row in rows).decode()
                 if name == "CodeBlock":
                     self._add_code(where, detail, content.replace("\r\n", "\n"))
+                else:
+                    self._add_html(where)
         return Document(
             *(tuple(self.headings), tuple(self.fences), tuple(self.paragraphs)),
             *(tuple(self.links), tuple(self.code_spans), tuple(self.code_blocks)),
@@ -163,6 +171,12 @@ class _Reader:
         else:
             depth, table, quote = self.inside.values()
             self.paragraphs.append(Paragraph(line, text, depth, table > 0, quote > 0, self.above))
+
+    def _add_html(self, where: dict[str, int]) -> None:
+        if not _VERBATIM.match(self.data, where["start"]):
+            for found in _LINK_IN_HTML.finditer(self.data, where["start"], where["end"]):
+                span = self._span({"start": found.start(), "end": found.end()})
+                self.links.append(Link(span, (found[1] or found[2]).decode()))
 
     def _add_code(self, where: dict[str, int], kind: Any, code: str) -> None:
         self.code_blocks.append(self._span(where))

@@ -88,6 +88,8 @@ class Skill:
     """The names at the top of the Claude Code plugin that it is part of. Empty when it is in none."""
     origin: str | None = None
     """For a skill unpacked into a scratch folder, its place in the archive or repository."""
+    project_scripts: tuple[str, ...] = ()
+    """The paths under scripts/ that SKILL.md names, and that the project around the skill has."""
 
     @classmethod
     def from_texts(cls, name: str, texts: Mapping[str, str]) -> Self:

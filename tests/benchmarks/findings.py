@@ -1,6 +1,6 @@
 """Count the findings on real skills, time the rules, and draw errors and warnings to be judged by reading.
 
-python tests/benchmarks/findings.py FOLDER... [--sample 100 --seed 1] [--rule ID]
+python tests/benchmarks/findings.py FOLDER... [--sample 100 --seed 1] [--rule ID] [--no-security]
 """
 
 import argparse
@@ -19,8 +19,8 @@ from skilldoctor.skill.load import load
 from skilldoctor.text import printable
 
 
-def audit_all(folders):
-    selection = Selection(themes=frozenset(rule.theme for rule in skill_rules().values()) - {SECURITY})
+def audit_all(folders, left_out=()):
+    selection = Selection(themes=frozenset(rule.theme for rule in skill_rules().values()).difference(left_out))
     rows, skills, seconds = [], 0, 0.0
     for path in (path for folder in folders for path in find_skills(folder)):
         try:
@@ -50,8 +50,9 @@ def main():
     parser.add_argument("--sample", type=int, default=0)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--rule", action="append", help="draw from this rule alone, notes included")
+    parser.add_argument("--no-security", action="store_true")
     options = parser.parse_args()
-    rows = audit_all(options.folders)
+    rows = audit_all(options.folders, [SECURITY] * options.no_security)
     for (severity, rule), count in sorted(Counter((found.severity, found.rule) for _, found, _ in rows).items()):
         print(f"{count:6} {severity:8} {rule}")
     pool = [r for r in rows if (r[1].rule in options.rule if options.rule else r[1].severity is not Severity.NOTE)]

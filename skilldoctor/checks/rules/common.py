@@ -55,6 +55,12 @@ def in_sentence(file: File, span: Span) -> tuple[str, str]:
     return before.replace("e.g. ", "e.g.,").rpartition(". ")[2], after.partition(". ")[0]
 
 
+def body_line(skill: Skill) -> int:
+    """Where the body's first word stands, or the last line with text if there is no body."""
+    text = skill.main.text
+    return skill.main.positions.line(min(len(text) - len(skill.main.body.lstrip()), len(text.rstrip())))
+
+
 def and_more(count: int) -> str:
     """The ending of a message that stands for `count` places."""
     return f" (and {count - 1:,} more in this file)" if count > 1 else ""

@@ -8,6 +8,7 @@ from functools import lru_cache
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
 from skilldoctor.checks.rules import cues
+from skilldoctor.checks.rules.claims import claim_on_everything
 from skilldoctor.checks.rules.common import DESCRIPTION, at_value, example
 from skilldoctor.checks.rules.keys import misspelling_of
 from skilldoctor.hosts import claude_code
@@ -23,7 +24,8 @@ _TRIGGER_KEYS = ("triggers", "trigger", "trigger_phrases", "trigger-phrases", "u
 _ADD_WHEN = 'Add a sentence such as "Use when the user asks to ...", in the words that users type.'
 
 _PLACEHOLDER = re.compile(
-    r"(?-i:\W*(?:TODO|TBD|FIXME|XXX)(?:\W*$|\s*[:\]-]))|(?:todo|tbd|description|placeholder|n/a|\.\.\.|…)\W*$"
+    r"(?-i:\W*(?:TODO|TBD|FIXME|XXX)(?:\W*$|\s*[:\]-]))|todo:? (?:describe|write|add|fill)\b"
+    r"|(?:todo|tbd|description|placeholder|n/a|\.\.\.|…)\W*$"
     r"|\[[^\[\]]*\]$|<[^<>]*>$|\{\{[^{}]*\}\}$|lorem ipsum"
     r"|replace (?:this )?with (?:a |the |your )?(?:\w+ )?description|(?:your |skill |add "
     r"|insert )+description(?: goes)? here"
@@ -32,26 +34,6 @@ _PLACEHOLDER = re.compile(
     r"|(?:describe )?what (?:this|the|your) skill does|description goes here",
     re.IGNORECASE,
 )
-_ANYTHING = (
-    r"(?:any|every|all|each)(?: single| user| and all| and every)? (?:task|request|prompt|message|conversation"
-    r"|question|quer(?:y|ie)|response|interaction|turn)s?"
-)
-_ENDS = r"(?=\s*(?:[.,;!—–]|- |$|and (?:for|on|before|in) |whatever|regardless|no matter|without exception))"
-_CLAIMS_ALL = re.compile(
-    rf"\b(?:use[ds]?|invoked?|load(?:ed)?|activates?|appl(?:y|ies)|triggers?|run)\b[^.;:]{{0,40}}?"
-    rf"\b(?:for|on|before|in|with|to|starting|start of) (?:{_ANYTHING}|everything|anything){_ENDS}"
-    rf"|^(?:handles|helps with|does) (?:{_ANYTHING}|everything|anything){_ENDS}|\b(?:should"
-    rf"|must) always be (?:used|loaded)\."
-    r"|\b(?:whatever|regardless of|no matter)(?: what)?(?: the)? (?:topic|subject|user (?:asks"
-    r"|says))(?=\s*(?:[.,;!]|$))"
-    rf"|\balways (?:use|load|invoke|activate) this(?: skill)?(?: first)?(?=\s*(?:[.!]|$))"
-    rf"|\bthe user (?:asks"
-    rf"|says) anything{_ENDS}"
-    r"|(?:所有|任何|每个|每次)(?:任务|请求|对话|问题)(?:都|之前|前)"
-    r"|для (?:любого запроса|любой задачи|всех запросов)[.,]",
-    re.IGNORECASE,
-)
-_NEGATED = re.compile(r"(?:\bnot|n't|\bnever|\bavoid)\b[^.;]*$", re.IGNORECASE)
 _EMPTY_WORDS = frozenset(
     cues.words(
         "a an the and or of to for with in on it its this that is be can you your all any some many other more etc "
@@ -112,8 +94,17 @@ def _unseen_triggers(skill: Skill) -> str | None:
     for heading in document.headings:
         if cues.WHEN_HEADING.match(heading.text):
             return f'"{shorten(heading.text, 40)}" on line {heading.line}'
-    lines = (paragraph.line for paragraph in document.paragraphs if cues.WHEN_SENTENCE.match(paragraph.text))
-    return next((f"the sentence on line {line}" for line in lines), None)
+    for index, paragraph in enumerate(document.paragraphs):
+        if cues.WHEN_SENTENCE.match(paragraph.text) or (index < 4 and cues.WHEN_OPENING.match(paragraph.text)):
+            return f"the sentence on line {paragraph.line}"
+    return None
+
+
+def _unseen_foreign_triggers(skill: Skill) -> str | None:
+    for heading in skill.main.markdown.headings:
+        if cues.heads_a_missing_when(heading.text, _pitch(skill)):
+            return f'"{shorten(heading.text, 40)}" on line {heading.line}'
+    return None
 
 
 @rule(
@@ -201,11 +192,8 @@ def tag_in_description(skill: Skill) -> Iterator[Hit]:
 )
 def overbroad_description(skill: Skill) -> Iterator[Hit]:
     """A skill that claims every request loads for unrelated work, and takes prompts from the skills that fit."""
-    text = _pitch(skill)
-    for claim in _CLAIMS_ALL.finditer(text):
-        if not _NEGATED.search(text[max(0, claim.start() - 30) : claim.end()]):
-            yield at_value(skill, "description", f'The description claims every request: "{shorten(claim[0], 80)}"')
-            return
+    if claim := claim_on_everything(_pitch(skill)):
+        yield at_value(skill, "description", f'The description claims every request: "{shorten(claim, 100)}"')
 
 
 @rule(
@@ -218,10 +206,11 @@ def overbroad_description(skill: Skill) -> Iterator[Hit]:
 )
 def triggers_out_of_sight(skill: Skill) -> Iterator[Hit]:
     """The model reads the body only after it has chosen the skill, and never reads keys such as `triggers`."""
-    if _is_full(skill) or not cues.lacks_when(_pitch(skill), presume_english=True):
+    if not _pitch(skill) or _is_full(skill):
         return
     # A heading that was recognised settles the language of a description too terse to show its own.
-    if place := _unseen_triggers(skill):
+    place = _unseen_triggers(skill) if cues.lacks_when(_pitch(skill), presume_english=True) else None
+    if place := place or _unseen_foreign_triggers(skill):
         message = f"The description does not say when to use the skill. That stands in {place}, unseen by the model"
         yield at_value(skill, "description", message)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
@@ -9,11 +10,12 @@ from skilldoctor.checks.rules.common import BODY, at, at_value, example
 from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.catalogue import DEFAULT, broken_by, harmed
 from skilldoctor.hosts.faults import Fault, faults
-from skilldoctor.skill.frontmatter import Field
+from skilldoctor.skill.frontmatter import PROSE_KEYS, Field
 from skilldoctor.skill.snapshot import SKILL_FILE, Skill
 from skilldoctor.skill.spans import Span
 from skilldoctor.text import one_line, shorten
 
+_READS_ON = re.compile(r"(?:Use|Triggers?|Activates?|Invoke|Also|Do not|Not) \w")
 _QUOTE = 'Put the whole value in double quotes, and write any double quote inside it as \\".'
 
 
@@ -191,6 +193,11 @@ def _explain(field: Field, text: str) -> tuple[str, str] | None:
 )
 def description_cut_by_yaml(skill: Skill) -> Iterator[Hit]:
     """In an unquoted value ` #` starts a comment, and a leading `&` or `!` a tag. The words are lost in silence."""
+    for above, field in pairwise(skill.frontmatter.fields):
+        if above.key in PROSE_KEYS and _READS_ON.match(field.key):
+            message = f"YAML takes `{shorten(field.key, 40)}` for a new key, so this line is no part of `{above.key}`"
+            advice = f"Join it to `{above.key}`, and put the whole value in double quotes."
+            yield at(skill.main, field.key_span, message, help=advice, hosts=broken_by(Fault.LOST_WORDS))
     for field in skill.frontmatter.fields if Fault.LOST_WORDS in faults(skill) else ():
         if not field.misread or field.broken:
             continue
@@ -228,12 +235,15 @@ def dashes_in_frontmatter(skill: Skill) -> Iterator[Hit]:
 )
 def duplicate_key(skill: Skill) -> Iterator[Hit]:
     """YAML forbids a repeated key. Some parsers keep the last value without a word, and others reject the file."""
-    first: dict[str, int] = {}
-    for field in skill.frontmatter.fields if Fault.DUPLICATE_KEY in faults(skill) else ():
-        if field.key in first:
-            message = f"`{field.key}` is already set on line {first[field.key]}, and that value is lost"
-            yield at(skill.main, field.key_span, message, hosts=broken_by(Fault.DUPLICATE_KEY))
-        first.setdefault(field.key, field.line)
+    file, fields = skill.main, skill.frontmatter.fields
+    for keys in ([field.key_span for field in fields], *(field.inner_keys for field in fields)):
+        first: dict[str, Span] = {}
+        for span in keys:
+            key = span.of(file.text).strip("\"'")
+            if first.setdefault(key, span) != span:
+                line = file.positions.line(first[key].start)
+                message = f"`{shorten(key, 40)}` is already set on line {line}, and that value is lost"
+                yield at(file, span, message, hosts=broken_by(Fault.DUPLICATE_KEY))
 
 
 def _instead(skill: Skill) -> str:

@@ -18,7 +18,9 @@ from skilldoctor.text import in_words, shorten
 
 _REAL_KEYS = sorted({key for host in hosts().values() for key in host.keys})
 # Words of their own that happen to lie close to a real key.
-_NOT_SLIPS = frozenset({"agents", "models", "path", "contexts", "names", "mode", "compatible", "hook", "argument"})
+_NOT_SLIPS = frozenset(
+    {"agents", "models", "path", "contexts", "content", "names", "mode", "compatible", "hook", "argument", "shells"}
+)
 _SWITCHES = ("disable-model-invocation", "user-invocable")
 
 
@@ -35,7 +37,8 @@ def _meant(key: str) -> str | None:
     if key in _REAL_KEYS or key in _NOT_SLIPS or len(key) > 40:
         return None
     letters = _squeezed(key)
-    close = [letters] if letters in _BY_LETTERS else difflib.get_close_matches(letters, _BY_LETTERS, 1, 0.85)
+    shuffled = [real for real in _BY_LETTERS if real[:1] == letters[:1] and sorted(real) == sorted(letters)]
+    close = shuffled or difflib.get_close_matches(letters, _BY_LETTERS, 1, 0.85)
     return _BY_LETTERS[close[0]] if close else None
 
 
@@ -251,4 +254,6 @@ def nobody_can_invoke(skill: Skill) -> Iterator[Hit]:
     """One key hides the skill from the model and the other from the user."""
     if Fault.MANUAL_ONLY in faults(skill) and skill.frontmatter.text("user-invocable").lower() == "false":
         message = "With `disable-model-invocation` on and `user-invocable` off, neither model nor user can call it"
-        yield at_value(skill, "user-invocable", message, hosts=(DEFAULT,))
+        hit = at_value(skill, "user-invocable", message, hosts=(DEFAULT,))
+        # A plugin's other parts may read it by its path.
+        yield replace(hit, severity=Severity.WARNING) if skill.plugin else hit

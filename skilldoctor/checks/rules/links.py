@@ -2,9 +2,11 @@
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from html import unescape
 from itertools import islice, pairwise
 from urllib.parse import unquote
 
@@ -12,26 +14,26 @@ from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
 from skilldoctor.checks.rules.common import and_more, around, at, example
 from skilldoctor.checks.rules.layout import is_text, layout
+from skilldoctor.checks.rules.written_paths import (
+    BUNDLED,
+    FILE_NAME,
+    FOR_INSTANCE,
+    SENTENCE_END,
+    SKILL_DIR,
+    SLOT,
+    is_stand_in,
+    not_there,
+)
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
 from skilldoctor.text import shorten
 
-SKILL_DIR = r"(?:\$\{?(?:CLAUDE_)?SKILL_(?:DIR|ROOT|PATH)\}?|\{baseDir\}|[<{]skill[-_ ](?:dir|root|path)\w*[>}])\"?/"
-
 _MOST = 2000
+_LISTED_SINGLY = 4
 _MAY_LINK = re.compile(r"\](?:\(|: )(?!<?https?:)([^\s()]{0,500})")
 _NOT_A_FILE = re.compile(r"[a-zA-Z][\w+.-]*:|[/~]|www\.|[\w.-]+\.(?:com|org|net|io|dev|ai)(?:/|$)")
-STAND_IN = re.compile(
-    r"[{}<>$*\[\]|…]|\.\.\.|path/to|\b(?:foo|bar|baz|xxx+|yyyy|nnn+|file(?:name)?\d?|your[-_]\w+|my[-_]\w+|x"
-    r"|(?:\w+[-_])?name)\.\w+$",
-    re.IGNORECASE,
-)
-FOR_INSTANCE = re.compile(
-    r"\b(?:e\.g\.|for (?:example|instance)|such as|examples?\W*:|like\W*$)|例如|比如|例:|例：", re.I
-)
-BUNDLED = re.compile(r"(?:references?|scripts|assets)/[\w./-]{1,200}")
-FILE_NAME = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,5}$")
-SENTENCE_END = re.compile(r"(?<!e\.g)[.!?]\s|。|\n\s*(?:\n|[-*|#]|\d+\.)|```")
+_NAMES_A_FILE = re.compile(r"\.\.?/|[\w/-]+/$|(?:LICENSE|README|Makefile|Dockerfile)$")
+_PROJECT_FOLDER = re.compile(r"\.\w+/")  # Such as .github, which is the user's and not the skill's.
 
 
 @dataclass(frozen=True)
@@ -75,10 +77,14 @@ def _target(skill: Skill, file: File, span: Span, written: str) -> _Target | Non
     files = layout(skill)
     choices = [_resolve(skill, root, path) for root in files.roots(file)] if path else [file.path]
     resolved = next((choice for choice in choices if files.exists(choice)), None)
-    names_a_file = FILE_NAME.search(path) or path.startswith(("./", "../", "references/", "scripts/"))
-    if resolved or (names_a_file and not STAND_IN.search(path) and "@" not in path):
-        return _Target(file, span, written, resolved or choices[0], anchor)
-    return None
+    return _Target(file, span, written, resolved or choices[0], anchor) if resolved or _is_meant(path) else None
+
+
+def _is_meant(path: str) -> bool:
+    if BUNDLED.match(path.removeprefix("./")):
+        return not SLOT.search(path)
+    named = FILE_NAME.search(path) or _NAMES_A_FILE.match(path)
+    return bool(named) and not is_stand_in(path) and "@" not in path and not _PROJECT_FOLDER.match(path)
 
 
 def _is_dead(skill: Skill, target: _Target) -> bool:
@@ -87,10 +93,9 @@ def _is_dead(skill: Skill, target: _Target) -> bool:
 
 def _lacks_anchor(skill: Skill, target: _Target) -> bool:
     file = skill.by_path.get(target.path)
-    if not (target.anchor and file and file.is_markdown and is_text(file)) or STAND_IN.search(target.anchor):
+    if not (target.anchor and file and file.is_markdown and is_text(file)) or SLOT.search(target.anchor):
         return False
-    spellings = {_slug(target.anchor), _slug(re.sub(r"-\d+$|^L\d+(-L\d+)?$", "", target.anchor))}
-    return spellings.isdisjoint(_anchors(file))
+    return not re.fullmatch(r"L\d+(-L\d+)?", target.anchor) and _slug(target.anchor) not in _anchors(file)
 
 
 def _resolve(skill: Skill, root: str, path: str) -> str:
@@ -107,14 +112,6 @@ def _grouped(
     yield from groups.values()
 
 
-def not_there(skill: Skill, path: str) -> tuple[str, str | None]:
-    """Why the path fails, and the cure if there is a likely one."""
-    other = layout(skill).lookalike(path)
-    if other and other.lower() == path.lower():
-        return f"differs in case from {other}, so it fails on Linux", f"Write {other}."
-    return "is not in the skill", other and f"The skill has {other}. Point to that, or add the file."
-
-
 @rule(
     "files",
     Severity.ERROR,
@@ -129,22 +126,27 @@ def broken_link(skill: Skill) -> Iterator[Hit]:
     dead = [target for target in link_targets(skill) if _is_dead(skill, target) and not _illustrates(target)]
     for group in _grouped(dead):
         in_main = group[0].file is skill.main
-        for first, *rest in _grouped(group, lambda target: _first_gap(skill, target.path)) if in_main else [group]:
+        for first, *rest in _by_fault(skill, group) if in_main else [group]:
             reason, advice = not_there(skill, first.path)
             message = f"The link's target, {shorten(first.written, 80)}, {reason}{and_more(len(rest) + 1)}"
             hit = at(first.file, first.span, message, help=advice)
             yield hit if in_main else replace(hit, severity=Severity.WARNING)
 
 
+def _by_fault(skill: Skill, dead: list[_Target]) -> Iterator[list[_Target]]:
+    """A few missing files are named one by one. Past that, a missing folder is one fault."""
+    few = len({target.path for target in dead}) <= _LISTED_SINGLY
+    return _grouped(dead, lambda target: target.path if few else _first_gap(skill, target.path))
+
+
 def _first_gap(skill: Skill, path: str) -> str:
-    """A missing folder is one fault, however many links lead into it."""
     folder = posixpath.dirname(path)
     return path if not folder or layout(skill).exists(folder) else folder
 
 
 def _illustrates(target: _Target) -> bool:
     before = SENTENCE_END.split(around(target.file, target.span, 60)[0])[-1]
-    return bool(FOR_INSTANCE.search(before)) and not BUNDLED.match(target.path)
+    return before.endswith("<code>") or (bool(FOR_INSTANCE.search(before)) and not BUNDLED.match(target.path))
 
 
 def _slug(text: str) -> str:
@@ -158,10 +160,11 @@ def _anchors(file: File) -> frozenset[str]:
     lines = file.lines
     headings = [line for line in lines if "# " in line[:12]]
     headings += [line for line, below in pairwise(lines) if below.startswith(("==", "--"))]
-    titles = (re.sub(r"\]\([^()]*\)|<[^<>]*>|\{#[^{}]*\}", "", heading) for heading in headings)
+    titles = Counter(_slug(unescape(re.sub(r"\]\([^()]*\)|<[^<>]*>|\{#[^{}]*\}", "", line))) for line in headings)
+    numbered = (f"{title}{number}" for title, count in titles.items() for number in range(1, count))
     marked = any(mark in file.text for mark in ("id=", "name=", "{#", "{:"))
     named = re.findall(r"""(?:\bid=|\bname=|\{: ?#|\{#)["']?([\w.-]+)""", file.text) if marked else []
-    return frozenset(map(_slug, (*titles, *named, *headings, "top", "")))
+    return frozenset(map(_slug, (*titles, *numbered, *named, *headings, "top", "")))
 
 
 @rule(

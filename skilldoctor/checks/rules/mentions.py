@@ -2,23 +2,24 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
 from skilldoctor.checks.rules.common import around, at, example
 from skilldoctor.checks.rules.layout import is_text, layout
-from skilldoctor.checks.rules.links import (
+from skilldoctor.checks.rules.links import link_targets
+from skilldoctor.checks.rules.written_paths import (
     BUNDLED,
     FILE_NAME,
     FOR_INSTANCE,
     SENTENCE_END,
     SKILL_DIR,
-    STAND_IN,
-    link_targets,
+    is_stand_in,
     not_there,
 )
-from skilldoctor.skill.snapshot import Skill
+from skilldoctor.skill.snapshot import SKILL_FILE, Skill
 from skilldoctor.skill.spans import Span
 
 _LEAD = re.compile(rf"(?:(?P<own>{SKILL_DIR})|(?:^|[\s`\"'(*@：，（])(?:\./)?)$")
@@ -34,8 +35,9 @@ _ELSEWHERE = re.compile(
     re.IGNORECASE,
 )
 _USES = re.compile(
-    r"(?:\b(?:read|see|load|consult|follow|open|refer to|run|execute|use|in|per|python3?|bash|node|sh)\b"
-    r"|参见|参考|阅读|运行)"
+    r"(?:\b(?:read|see|load|consult|follow|open|refer to|run|execute|use|in|per|python3?|bash|node|sh"
+    r"|lies|siehe|lee|leia|ver|consult[ae]|lis|lisez|voir|ejecuta|exécute|führe|см|прочитай|запусти)\b"
+    r"|[参參详詳][见見]|[参參]考|阅读|读取|查看|运行|执行)"
     r"\W*$",
     re.IGNORECASE,
 )
@@ -55,12 +57,13 @@ def missing_file(skill: Skill) -> Iterator[Hit]:
         return
     file, files = skill.main, layout(skill)
     judged = {target.path for target in link_targets(skill)}
+    links = [target.span for target in link_targets(skill) if target.file is file]
     for found in islice(BUNDLED.finditer(file.text, file.frontmatter.body_start), 2000):
         path = found[0].rstrip(".")
         span = Span(found.start(), found.start() + len(path))
-        if path in judged or files.exists(path) or not FILE_NAME.search(path) or STAND_IN.search(path):
+        if path in judged or files.exists(path) or not FILE_NAME.search(path) or is_stand_in(path):
             continue
-        if _means_own_file(skill, span, path):
+        if not any(link.start <= span.start < link.end for link in links) and _means_own_file(skill, span, path):
             judged.add(path)
             reason, advice = not_there(skill, path)
             yield at(file, span, f"{path} {reason}", help=advice)
@@ -71,22 +74,34 @@ def _means_own_file(skill: Skill, span: Span, path: str) -> bool:
     file = skill.main
     before, after = around(file, span)
     lead = _LEAD.search(before)
-    if not lead or after[:1] in tuple("*{<["):
+    if not lead or after[:1] in tuple("*{<[") or before.rfind("<!--") > before.rfind("-->"):
         return False
     if lead["own"]:
         return not re.search(r">\s*\"?$", before[: lead.start()])
+    if path in skill.project_scripts or "/../" in path:
+        return False
     opening = SENTENCE_END.split(file.text[max(0, span.start - 300) : span.start])[-1]
     closing = SENTENCE_END.split(file.text[span.end : span.end + 60])[0]
     if FOR_INSTANCE.search(opening) or _ELSEWHERE.search(opening) or _ELSEWHERE.search(closing) or path in before:
         return False
     folder = path.partition("/")[0]
-    if folder in skill.plugin and not layout(skill).exists(folder):
+    has_folder = layout(skill).exists(folder)
+    if not has_folder and (folder in skill.plugin or (folder == "scripts" and _is_about_other_code(skill))):
         return False
     if block := file.markdown.code_block_at(span.start):
         moved = re.search(r"(?m)^[ \t]*cd ", file.text[max(block.start, span.start - 999) : span.end])
-        if moved or folder != "scripts":
+        if moved or folder != "scripts" or re.match(r"\s*(?:ls|test|\[|if|find|rm|touch|git)\s", before):
             return False
     if _USES.search(before):
         return True
-    # With no verb to go by, a skill that has no such folder is as likely to be talking about some other place.
-    return layout(skill).exists(folder) and not _MAKES.search(opening) and "skill" not in skill.name
+    # With no verb to go by, a folder that the skill lacks is as likely to be some other place's, except in an index.
+    indexed = folder == "references" and bool(re.fullmatch(r" *[-*|] [`*]*", before))
+    fits_folder = folder != "scripts" or not path.endswith(".md")
+    return ((has_folder and fits_folder) or indexed) and not _MAKES.search(opening) and "skill" not in skill.name
+
+
+@lru_cache(maxsize=4)
+def _is_about_other_code(skill: Skill) -> bool:
+    """A guide to a program that the agent fetches, or to writing skills, names scripts that belong to those."""
+    fetched = re.search(rf"git clone|install [^\n]{{0,20}}\b{re.escape(skill.name)}\b", skill.main.body)
+    return bool(fetched) or skill.main.body.count(SKILL_FILE) > 2

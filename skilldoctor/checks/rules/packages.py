@@ -35,6 +35,7 @@ _BROUGHT_BY = {
     "httpx": ("openai", "mcp"),
     "grpc": ("google-cloud",),
     "botocore": ("boto3",),
+    "urllib3": ("requests", "boto3"),
 }
 COMMON = frozenset({"requests", "yaml", "openpyxl", "docx", "pptx", "click", "rich", "dotenv", "jinja2"})
 

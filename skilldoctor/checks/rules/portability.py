@@ -18,17 +18,20 @@ from skilldoctor.text import shorten
 
 _MOST = 1000
 _MANY_WORDS = 30  # Arguments seldom run longer.
-_INSTALLED = re.compile(r"skills?/(?:user/|public/)?([\w.-]{1,80})/([\w./-]{1,200})")
+_INSTALLED = re.compile(r"skills?/(?:user/|public/)?([\w.-]{1,80})/?([\w./-]{0,200})")
 _HOST_FOLDER = re.compile(
     r"[^\s`\"'(=]*(?:\.(?:claude|agents|codex|cursor|gemini|copilot|github|opencode|openclaw|clawdbot)(?:/workspace)?"
     r"|/opencode|/mnt)/$"
 )
 _HOME = re.compile(r"(?:/Users/|/home/|:\\\\?Users\\\\?)([\w.-]{1,40})[/\\][\w.]")
 _NOBODY = re.compile(
-    r"(?:user|you|your|my|some|example|test|dev|demo|foo|john|jane|alice|bob|name|admin|runner|ubuntu|node|app|shared"
+    r"(?:user|you|your|my|some|example|test|dev|demo|foo|name|admin|runner|ubuntu|node|app|shared"
     r"|public|claude|agent|linuxbrew|vscode|jovyan|ec2|deploy|sandbox|default|site|oai)[\w.-]*|\w\w?|x+|\.+|git",
     re.IGNORECASE,
 )
+_STOCK_NAME = re.compile(r"(?:john|jane|alice|bob)(?:[._-]?doe)?", re.IGNORECASE)
+_SHOWN_ONLY = re.compile(r"e\.g\.|example|such as|\blike\b|\bnot?\b|never|❌|bad|wrong|\berror\b", re.IGNORECASE)
+_A_STEP = re.compile(r"\b(?:run|read|open|load|save|cd|python3?|bash|node)\b[^/]{0,30}$", re.IGNORECASE)
 _ARGUMENT = re.compile(r"\$(?<!\\\$)(\d{1,9})(?!\w)((?:[.,]\d{1,9}){0,5})")
 _OWN_PARAMETERS = re.compile(r"\bawk\b|\bsed\b|\bperl\b|\breplace\(|\blocal \w|\(\) *\{|#!/|\b(?:WHERE|VALUES|SET)\b")
 
@@ -46,13 +49,11 @@ def hardcoded_install_path(skill: Skill) -> Iterator[Hit]:
     for found in islice(_INSTALLED.finditer(file.text), _MOST):
         path = found[2].rstrip("./")
         own = found[1] in (skill.name, skill.frontmatter.text("name"))
+        before = around(file, Span(*found.span()))[0] if own else ""
+        if not (host := _HOST_FOLDER.search(before)) or path == file.path:
+            continue
         bundled = layout(skill).exists(path) or path.startswith(("scripts/", "references/", "assets/"))
-        if (
-            own
-            and bundled
-            and path != file.path
-            and (host := _HOST_FOLDER.search(around(file, Span(*found.span()))[0]))
-        ):
+        if bundled if path else before[: host.start()].rstrip('"').endswith("cd "):
             calls.append((host[0], Span(found.start() - len(host[0]), found.end())))
     # Several locations side by side are a search for the right one.
     if calls and len({re.sub(r"^\$\{?HOME\}?", "~", place) for place, _ in calls}) == 1:
@@ -82,11 +83,18 @@ def personal_path(skill: Skill) -> Iterator[Hit]:
 
 
 def _is_someones(file: File, found: re.Match[str]) -> bool:
-    before = in_sentence(file, Span(*found.span()))[0]
+    before, after = in_sentence(file, Span(*found.span()))
     if _NOBODY.fullmatch(found[1]) or (found[0][0] == "/" and re.search(r"[\w.}:)]$", before)):
         return False
     remark = not file.is_markdown and around(file, Span(*found.span()))[0].lstrip().startswith(("#", "//", "*"))
-    return not remark and not re.search(r"e\.g\.|example|such as|\blike\b|\bnot?\b|never|❌|bad|wrong", before, re.I)
+    if (
+        remark
+        or _SHOWN_ONLY.search(before)
+        or re.search(r"/(?:my[-_]?(?:project|app)|foo)\b", found[0][-2:] + after[:60])
+    ):
+        return False
+    # Examples are full of Alices, but a step that is to be followed means a real one.
+    return not _STOCK_NAME.fullmatch(found[1]) or not file.is_markdown or bool(_A_STEP.search(before))
 
 
 @rule(

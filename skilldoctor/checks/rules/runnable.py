@@ -14,7 +14,7 @@ from skilldoctor.checks.registry import rule
 from skilldoctor.checks.rules import packages
 from skilldoctor.checks.rules.common import around, at, example
 from skilldoctor.checks.rules.layout import is_sample, is_text, layout
-from skilldoctor.checks.rules.links import SKILL_DIR
+from skilldoctor.checks.rules.written_paths import SKILL_DIR
 from skilldoctor.skill.markdown import Paragraph
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
@@ -24,7 +24,13 @@ _RUNS_SHELL = example("Run `./scripts/scale.sh RECIPE`.")
 _RUNS_PYTHON = example("Run `python scripts/scale.py RECIPE`.")
 _SHELL_SCRIPT = '#!/bin/sh\nwc -l "$1"\n'
 _OTHER_SCRIPTS = (".rb", ".pl", ".ts", ".zsh")
-_COMMAND_START = re.compile(rf"(?:^\s*(?:\$ )?|`|(?:&&|\$\() ?)\"?(?P<prefix>\./|{SKILL_DIR})?$")
+_COMMAND_START = re.compile(
+    rf"(?:^\s*(?:\$ )?|`|(?:&&|\$\(|(?<=\S \|)|\b[Rr]un(?= \./)) ?)(?:[A-Z_]+=\S* )*\"?(?P<prefix>\./|{SKILL_DIR})?$"
+)
+_RUN = re.compile(
+    r"(?:\b(?:run|execute|call|führe|ejecuta|exécute[rz]?|lance[rz]?|esegui|запусти(?:те)?)|[运運]行|[执執]行)\W*$",
+    re.I,
+)
 _SHELL_FENCE = re.compile(r"[`~]{3,} *(?:bash|sh|shell|zsh|console|!)?\r?\n")
 _DECLARES = re.compile(
     r"install|requir|depend|prereq|librar|package|\bneeds?\b|\bpip|\buv\b|\bnpm|安装|依赖|依存", re.I
@@ -63,12 +69,18 @@ def _is_call(main: File, span: Span) -> bool:
     if block := main.markdown.code_block_at(span.start):
         continued = main.text[max(0, span.start - len(before) - 3) : span.start - len(before)].rstrip().endswith("\\")
         fence = _SHELL_FENCE.match(main.text, block.start)
-        return bool(fence) and not continued and (not bare or bool(fence and fence[0].strip("`~ \r\n")))
+        labelled = bool(fence and fence[0].strip("`~ \r\n"))
+        indented = not main.text.startswith(("`", "~"), block.start)
+        by_runner = start[0].lower().startswith("run")  # As in `uv run`.
+        return not continued and not by_runner and (labelled or (not bare and (bool(fence) or indented)))
+    if start[0].lower().startswith("run"):
+        return not main.markdown.code_span_at(span.start)
     if bare and re.search(rf"\b(?:python3?|bash|sh|node|run) \S{{0,99}}{re.escape(span.of(main.text))}", main.text):
         return False
-    # "Run `scripts/x.py`" leaves the agent free to choose an interpreter. A whole command line does not.
-    ordered = bool(re.search(r"\b(?:run|execute|call)\W*$", before[: start.start()], re.IGNORECASE))
-    return bool(main.markdown.code_span_at(span.start)) and (has_arguments or (ordered and not bare))
+    # "Run `scripts/x.py`" leaves the agent free to choose an interpreter. A command line or a shell script does not.
+    ordered = bool(_RUN.search(before[: start.start()])) or after.startswith(("` を実行", "`を実行"))
+    as_written = not bare or span.of(main.text).endswith(".sh")
+    return bool(main.markdown.code_span_at(span.start)) and (has_arguments or (ordered and as_written))
 
 
 @rule(

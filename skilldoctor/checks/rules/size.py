@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
-from skilldoctor.checks.rules.common import and_more, example
+from skilldoctor.checks.rules.common import and_more, body_line, example
 from skilldoctor.checks.rules.layout import is_text, layout
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.text import estimate_tokens, shorten
@@ -40,15 +40,11 @@ def _size(skill: Skill) -> str:
     return f"The body has about {round(_tokens(skill), -1):,} tokens in {_lines(skill):,} lines"
 
 
-def _first_line(skill: Skill) -> int:
-    return skill.main.positions.line(len(skill.main.text) - len(skill.main.body.lstrip()))
-
-
 @rule("size", Severity.NOTE, help=_SPLIT, bad=example("«Knead. » × 1500"), good=example(), weight=2.5)
 def heavy_body(skill: Skill) -> Iterator[Hit]:
     """The whole body enters the context on every use, and stays there."""
     if _HEAVY_TOKENS < _tokens(skill) <= MAX_TOKENS and _lines(skill) <= MAX_LINES:
-        yield Hit(f"{_size(skill)}, paid for on every use", _first_line(skill))
+        yield Hit(f"{_size(skill)}, paid for on every use", body_line(skill))
 
 
 @rule("size", Severity.WARNING, help=_SPLIT, bad=example("«- Knead.\n» × 501"), good=example(), weight=1.5)
@@ -56,14 +52,14 @@ def long_body(skill: Skill) -> Iterator[Hit]:
     """The specification advises at most 500 lines and 5,000 tokens. The rest crowds out the user's own work."""
     if (_tokens(skill) > MAX_TOKENS or _lines(skill) > MAX_LINES) and _tokens(skill) <= _HUGE_TOKENS:
         limit = f"{MAX_TOKENS:,} tokens" if _tokens(skill) > MAX_TOKENS else f"{MAX_LINES} lines"
-        yield Hit(f"{_size(skill)}. The specification advises at most {limit}", _first_line(skill))
+        yield Hit(f"{_size(skill)}. The specification advises at most {limit}", body_line(skill))
 
 
 @rule("size", Severity.WARNING, help=_SPLIT, bad=example("«Knead. » × 7000"), good=example(), weight=4)
 def huge_body(skill: Skill) -> Iterator[Hit]:
     """A body of this size is a manual, most of which any one request does not need."""
     if _tokens(skill) > _HUGE_TOKENS:
-        yield Hit(f"{_size(skill)}. The specification advises at most {MAX_TOKENS:,} tokens", _first_line(skill))
+        yield Hit(f"{_size(skill)}. The specification advises at most {MAX_TOKENS:,} tokens", body_line(skill))
 
 
 @rule(

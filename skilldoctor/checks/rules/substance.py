@@ -7,7 +7,7 @@ from itertools import islice
 
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
-from skilldoctor.checks.rules.common import BODY, and_more, around, at, example, prose
+from skilldoctor.checks.rules.common import BODY, and_more, around, at, body_line, example, prose
 from skilldoctor.checks.rules.layout import is_text
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
@@ -18,20 +18,27 @@ _READ_AT_MOST = 6000
 _WRITE = "Write the steps that the agent would not take without this skill."
 
 _MARKER = re.compile(
-    r"\[(?:TODO|TBD|FIXME)\b[^\[\]\n]{0,600}\](?!\()|(?:TODO|FIXME|TBD):[^\n]{0,200}|[Ll]orem ipsum dolor"
+    r"\[(?:TODO|TBD|FIXME)\b[^\[\]\n]{0,600}\](?!\()|(?:TODO|FIXME|TBD):[^\n]{0,200}|Lorem ipsum dolor"
     r"|(?:TODO|TBD)\.?(?=\r?\n|\Z)"
     r"|\[(?:Add|Insert|Describe|Replace|Write|Fill in|Your)\b[^\[\]\n]{0,200}(?:here|skill"
     r"|instructions)[^\[\]\n]{0,200}\](?!\()"
 )
+_MAY_BE_MARKED = re.compile(r"TODO|TBD|FIXME|Lorem ipsum|\[(?:Add|Insert|Describe|Replace|Write|Fill in|Your)")
 _UNWRITTEN = re.compile(
-    r"\b(?:todo|tbd|fixme|wip|coming soon|placeholder|lorem ipsum|work in progress|under construction|not yet written"
+    r"\b(?:todo|tbd|fixme|wip|coming soon|placeholder|lorem ipsum|work in progress|under construction|check back"
+    r"|(?:is|just) a stub|not (?:yet )?(?:been )?(?:written|implemented)|will be (?:filled in|written|added later)"
+    r"|pendiente de escribir|próximamente|à (?:compléter|rédiger)"
+    r"|noch (?:zu schreiben|geschrieben werden)|em breve|в разработке"
     r"|to be (?:written|added|done|determined)|(?:go|goes) here|fill (?:this |it )?in|(?:add|insert|write|put)\b.*"
-    r"\b(?:instructions|content|details|steps)\b.*\b(?:here|below|later))\b|待补充|待完善|待定"
+    r"\b(?:instructions|content|details|steps)\b.*\b(?:here|below|later))\b"
+    r"|待补充|待完善|待定|敬请期待|準備中|後で追記|작성 예정"
     r"|^\W*(?:\w+ ?\d*: *)?(?:\[[^\[\]]*\]|<[^<>]*>|\{\{[^{}]*\}\})\W*$"
     r"|^\W*(?:(?:example(?: usage)?|guideline|step) \d|(?:first|second|third) step)\W*$"
-    r"|^(?:describe (?:when|what|how) (?:this|the) skill|instructions for the agent to follow)",
+    r"|^(?:describe (?:when|what|how) (?:this|the) skill|instructions for the agent to follow"
+    r"|provide clear, step-by-step guidance for|show concrete examples of using this)",
     re.IGNORECASE,
 )
+_SAYS_NOTHING = re.compile(r"<!--.*?(?:-->|$)|```\w*\s+(?:(?:#|//)[^\n]*\n\s*)?```(?!\w)", re.DOTALL)
 _ABOUT_ITSELF = re.compile(r"\W*(?:this (?:is a |skill )|a skill (?:for|that|to) )[^,:;]{0,80}$", re.IGNORECASE)
 _HANDS_OVER = re.compile(r"`|\]\(|https?://|(?:^|\s)[/@][\w.]|\w\.(?:md|py|sh|js)\b|\$ARGUMENTS|\"[\w-]+\"")
 
@@ -43,12 +50,12 @@ def _with(body: str) -> str:
 @lru_cache(maxsize=4)
 def _sentences(skill: Skill) -> tuple[list[str], list[str]]:
     """The sentences at the top of the body that say something, and those that only hold a place."""
-    body = re.sub(r"(?s)<!--.*?(?:-->|$)", "", skill.main.body[:_READ_AT_MOST])
+    body = _SAYS_NOTHING.sub("", skill.main.body[:_READ_AT_MOST])
     written: list[str] = []
     unwritten: list[str] = []
     for line in body.split("\n"):
         line = re.sub(r"^\s*(?:[-*+>]|\d+[.)])\s+", "", line).strip()
-        parts = [line] if line.startswith("[") or "TODO" in line else re.split(r"(?<=[.!?])\s+", line)
+        parts = [line] if line.startswith(("[", "Lorem ipsum")) or "TODO" in line else re.split(r"(?<=[.!?])\s+", line)
         for part in parts if re.search(r"\w", line) and not re.match(r"#+\s", line) else ():
             (unwritten if _UNWRITTEN.search(part[:300]) else written).append(part)
         if len(written) > 6 and not _says_little(skill, written):
@@ -75,7 +82,7 @@ def _says_little(skill: Skill, written: list[str]) -> bool:
 def _markers(skill: Skill) -> list[Span]:
     """Placeholders that the author left, as against those that the text talks about."""
     file = skill.main
-    if not any(word in file.text for word in ("TODO", "TBD", "FIXME", "ipsum", "here]", "skill]", "instructions")):
+    if not _MAY_BE_MARKED.search(file.text):
         return []
     spans = (Span(*found.span()) for found in islice(_MARKER.finditer(prose(file)), 1000))
     return [span for span in spans if _opens_a_line(file, span)]
@@ -92,19 +99,13 @@ def _is_template(skill: Skill) -> bool:
     return bracketed >= 3 or (_is_hollow(skill) and len(_sentences(skill)[1]) >= 2)
 
 
-def _body_line(skill: Skill) -> int:
-    return skill.main.positions.line(
-        min(len(skill.main.text) - len(skill.main.body.lstrip()), len(skill.main.text.rstrip()))
-    )
-
-
 @rule("writing", Severity.ERROR, help=_WRITE, bad=_with(""), good=example(), fatal=True, weight=3)
 def empty_body(skill: Skill) -> Iterator[Hit]:
     """A skill with no body gives the agent nothing when it fires."""
     if _is_hollow(skill) and not skill.main.body.strip():
         yield Hit(
             "There is nothing after the frontmatter" if skill.frontmatter.opening else "The file is empty",
-            _body_line(skill),
+            body_line(skill),
         )
 
 
@@ -121,7 +122,7 @@ def stub_body(skill: Skill) -> Iterator[Hit]:
     """Headings and a few words tell the agent nothing that the description did not."""
     if _is_hollow(skill) and skill.main.body.strip() and not _is_template(skill):
         message = f'The body holds no instructions, only "{shorten(skill.main.body, 60)}"'
-        yield Hit(message, _body_line(skill))
+        yield Hit(message, body_line(skill))
 
 
 @rule(
@@ -142,7 +143,7 @@ def unfilled_template(skill: Skill) -> Iterator[Hit]:
             skill.main, markers[0], f'The template is not filled in: "{shorten(markers[0].of(skill.main.text), 60)}"'
         )
     else:
-        yield Hit(f'The template is not filled in: "{shorten(_sentences(skill)[1][0], 60)}"', _body_line(skill))
+        yield Hit(f'The template is not filled in: "{shorten(_sentences(skill)[1][0], 60)}"', body_line(skill))
 
 
 @rule(

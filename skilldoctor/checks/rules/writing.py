@@ -21,11 +21,11 @@ _FILLER = (
     *("it is important to note", "it's important to note", "it is worth noting", "it's worth noting"),
     *("it should be noted", "please note that", "needless to say", "as you may know", "as you know", "basically"),
     *("it goes without saying", "at the end of the day", "due to the fact that", "for all intents and purposes"),
-    *("in today's", "world-class", "cutting-edge", "best-in-class", "take a deep breath"),
+    *("in today's fast", "world-class", "cutting-edge", "best-in-class", "take a deep breath"),
     *("众所周知", "值得注意的是", "言うまでもなく"),
 )
 _VAGUE = (
-    *("as appropriate", "where appropriate", "when appropriate", "if appropriate", "as you see fit", "and so on"),
+    *("as appropriate", "where appropriate", "when appropriate", "if appropriate", "as you see fit"),
     *("do your best", "do the right thing", "errors appropriately", "follow best practices"),
     *("whatever is needed", "as necessary", "酌情", "视情况"),
 )
@@ -33,6 +33,8 @@ _LOUD = ("MUST", "NEVER", "ALWAYS", "CRITICAL", "IMPORTANT", "MANDATORY", "DO NO
 _MOST_LOUD = 10
 _NOT_A_START = re.compile("[a-z\"“'‘/]")
 _TAG_LINE = re.compile(r"\n<(/?)([A-Za-z][\w-]{2,40})(?: \w+=[^<>\n/]{0,200})?>[ \t]*\r?(?=\n|$)")
+_NEVER_CLOSED = ("img", "input", "source", "link", "meta")
+_FIRST_OF_SEVERAL = re.compile(r"\W*(?:step|phase|stage|part)? ?[01]\b", re.IGNORECASE)
 _BARE_POINTER = re.compile(
     r"(?:also )?(?:see|refer to)(?: also)?:? (?:\[[^\[\]]*\.\w+`?\]\([^()]*\)|`?[\w./-]+\.(?:md|txt|rst)`?)"
     r"(?: for (?:more|(?:more )?(?:details|information|info)))?\.?",
@@ -137,13 +139,7 @@ def unbalanced_tag(skill: Skill) -> Iterator[Hit]:
     tags = {found[2]: found for found in islice(_TAG_LINE.finditer(text), 100)}
     for name, found in tags.items():
         opened, closed = text.count(f"\n<{name}>") + text.count(f"\n<{name} "), text.count(f"</{name}>")
-        if (opened > closed or f"<{name}" not in text) and name.lower() not in (
-            "img",
-            "input",
-            "source",
-            "link",
-            "meta",
-        ):
+        if (opened > closed or f"<{name}" not in text) and name.lower() not in _NEVER_CLOSED:
             message = f"<{name}> is opened {plural(opened, 'time')} and closed {plural(closed, 'time')}"
             yield at(skill.main, Span(found.start() + 1, found.end()), message)
 
@@ -175,7 +171,9 @@ def bare_pointer(skill: Skill) -> Iterator[Hit]:
 def empty_section(skill: Skill) -> Iterator[Hit]:
     """A heading with nothing under it promises instructions that are not there."""
     headings, lines = skill.main.markdown.headings, skill.main.lines
-    ends = [(after.line - 1, after.level) for after in headings[1:]] + [(len(lines), 0)]
+    # "Step 1" belongs under the heading before it, even at the same level.
+    ends = [(after.line - 1, after.level + bool(_FIRST_OF_SEVERAL.match(after.text))) for after in headings[1:]]
+    ends.append((len(lines), 0))
     empty = [
         heading
         for heading, (end, level) in zip(headings, ends, strict=False)

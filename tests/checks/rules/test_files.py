@@ -19,7 +19,17 @@ READ = "Read [the limits](references/salt.md).\n\n"
         ("![a](crumb.png)", "broken-link"),
         ("[a][r]\n\n[r]: rye.md", "broken-link"),
         ("<steps>\nRead [a](rye.md).\n</steps>", "broken-link"),
-        ("[a](docs/a.md) and [b](docs/b.md)", "broken-link"),
+        (" ".join(f"[a](docs/{letter}.md)" for letter in "abcde"), "broken-link"),
+        ('<a href="references/rye.md">Rye</a> needs more water.', "broken-link"),
+        ('<img src="crumb.png">', "broken-link"),
+        ("<details>\n<summary>Más</summary>\n[a](rye.md)\n</details>", "broken-link"),
+        ("[a](references/my-notes.md)", "broken-link"),
+        ("[a](missing-file.md)", "broken-link"),
+        ("[a](docs/)", "broken-link"),
+        ("[a](references/salt.md#salt-2)", "broken-anchor"),
+        ("详见`references/rye.md`", "missing-file"),
+        ("Run `cd ~/.claude/skills/example && make`.", "hardcoded-install-path"),
+        ("Run `python /Users/alice/bin/scale.py`.", "personal-path"),
         ("[`references/rye.md`](references/rye.md)", "broken-link"),
         ("[a](references/salt.md#amounts)", "broken-anchor"),
         ("Run `python scripts/scale.py` to generate the table.", "missing-file"),
@@ -53,6 +63,13 @@ def test_a_fault_in_the_body(body, rule):
         "Today is !`date`. Mark errors such as `#REF!` and `#DIV/0!`.",
         "Run `gh pr view $0`. It costs \\$5, or $5k a year, or $1,200.",
         "<good>\n```python\nx = 1\n\ny = 2\n```\n</good>",
+        "<pre>\n[a](rye.md)\n</pre>\n\nWrite <code>[a](rye.md)</code>. <!-- [a](rye.md), read references/rye.md -->",
+        "Rye.[^1] Fill in [the form](.github/template.md).\n\n[^1]: rye.md",
+        "## Q &amp; A\n\n[a](#q--a) [b](#q--a-1)\n\n## Q & A\n\nAsk.",
+        "See [`references/rye.md`](../rye/references/rye.md).",
+        "```bash\ngit clone https://example.com/mill\n```\n\nRun `python scripts/grind.py`.",
+        "Error: no recipe in /Users/mwhitlock/recipes\n\nThe log shows /home/alice/recipes.",
+        "```bash\nls Makefile scripts/dev.sh\n```",
         "Leave each TODO: comment in the recipe alone.",
     ],
 )
@@ -84,6 +101,19 @@ def test_a_path_may_lead_to_the_top_of_the_plugin():
     source = example("Read `references/rye.md`.")
     assert alarms(make(source, plugin=frozenset({"skills"}))) == ["missing-file"]
     assert alarms(make(source, plugin=frozenset({"skills", "references"}))) == []
+
+
+def test_a_few_missing_files_are_each_named():
+    found = findings(make(example("[a](docs/a.md)\n\n[b](docs/b.md)")), "broken-link")
+    assert [each.line for each in found] == [11, 13]
+
+
+def test_a_script_of_the_project_around_the_skill_is_not_missing(tmp_path):
+    source = example("Run `python scripts/build.py`.\n\nRun `python scripts/scale.py`.")
+    folder = write_skill(tmp_path / ".claude" / "skills", "example", source=source)
+    (tmp_path / "scripts").mkdir()
+    (tmp_path / "scripts" / "build.py").touch()
+    assert [found.message for found in findings(load(folder))] == ["scripts/scale.py is not in the skill"]
 
 
 def test_samples_may_be_broken():
@@ -118,6 +148,11 @@ def test_scripts(path, source, rule):
     [
         ("```bash\nscripts/a.py recipe\n```", True),
         ("Run `${CLAUDE_SKILL_DIR}/scripts/a.py`.", True),
+        ("```bash\ncat recipe | DEBUG=1 ./scripts/a.py\n```", True),
+        ("Run ./scripts/a.py first.", True),
+        ("运行 `./scripts/a.py`。", True),
+        ("Use `uv run ./scripts/a.py recipe`.", False),
+        ("```bash\nuv run ./scripts/a.py recipe\n```", False),
         ("```bash\npython ./scripts/a.py recipe\n```", False),
         ("The logic is in `scripts/a.py`.", False),
     ],

@@ -30,6 +30,11 @@ def card(skill):
         example().replace(BODY, "# 面包\n\n待补充\n"),
         example().replace(BODY, "## Steps\n\n1. [First step]\n2. [Second step]\n\n## Examples\n\n[Add examples here]"),
         example("[TODO: overview]\n\nChoose the structure that fits.\n\n[TODO: steps]\n\n[TODO: resources]"),
+        example().replace(BODY, "This is a stub. It will be filled in at a later date by the team."),
+        example().replace(BODY, "## Steps\n\n1. TODO\n\n```bash\n# TODO\n```"),
+        example().replace(BODY, "Lorem ipsum dolor sit amet. Ut enim ad minim veniam, quis nostrud exercitation."),
+        example().replace(BODY, "このスキルは準備中です。後で追記します。"),
+        example(description="TODO describe the skill"),
         example(description="A brief description of what this skill does"),
     ],
 )
