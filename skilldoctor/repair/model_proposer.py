@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from skilldoctor.backends.base import Backend, CallError, Question
+from skilldoctor.backends.schemas import object_of
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.errors import UserError
 from skilldoctor.evals.specs import Prompt
@@ -33,12 +34,7 @@ list these requests, and do not pile up keywords.
 
 In `reason`, tell the author in one sentence what you changed and why."""
 
-_SCHEMA = {
-    "type": "object",
-    "properties": {"description": {"type": "string"}, "reason": {"type": "string"}},
-    "required": ["description", "reason"],
-    "additionalProperties": False,
-}
+_SCHEMA = object_of(description={"type": "string"}, reason={"type": "string"})
 
 
 def question(evidence: Evidence, held_out: Sequence[Prompt] = ()) -> Question:

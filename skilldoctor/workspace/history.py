@@ -11,6 +11,7 @@ from pathlib import Path
 
 from skilldoctor.errors import UserError
 from skilldoctor.repair.record import Event, events
+from skilldoctor.scoring.rubric import load_rubric
 from skilldoctor.scoring.scorecard import Scorecard
 from skilldoctor.store.journal import Journal
 from skilldoctor.store.keys import place_key
@@ -96,7 +97,11 @@ class LibraryStep:
 
 def record(scored: Iterable[tuple[Scorecard, Settings]]) -> None:
     """History is a convenience, so a state folder that cannot be written never fails a check."""
-    kept = {_key(card.skill.path, settings): _version(card) for card, settings in scored if _counts(card, settings)}
+    kept = {
+        _key(card.skill.path, settings, card.rubric): _version(card)
+        for card, settings in scored
+        if _counts(card, settings)
+    }
     with contextlib.suppress(UserError):
         _VERSIONS.append(kept, lambda old, new: (old.hash, old.score) == (new.hash, new.score))
 
@@ -151,9 +156,10 @@ def _counts(card: Scorecard, settings: Settings) -> bool:
     return card.skill.origin is None and not settings.only
 
 
-def _key(path: Path, settings: Settings) -> str:
-    """Scores from different rubrics or for different hosts are not one trend."""
-    return place_key(path, settings.rubric, settings.skill_type or "", *sorted(settings.hosts))
+def _key(path: Path, settings: Settings, rubric_id: str | None = None) -> str:
+    """Scores from different rubrics or for different hosts are not one trend. How a rubric was named is no matter."""
+    rubric_id = rubric_id or load_rubric(settings.rubric).id
+    return place_key(path, rubric_id, settings.skill_type or "", *sorted(settings.hosts))
 
 
 def _version(card: Scorecard) -> Version:

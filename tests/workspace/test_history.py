@@ -41,3 +41,10 @@ def test_a_library_shows_additions_removals_and_grade_changes(tmp_path, cli):
     last = cli("history", tmp_path, "--format", "json").json["states"][-1]
     assert (last["added"], last["removed"], last["alerts"]) == (["buns"], ["rolls"], ["bread"])
     assert last["changed"][0]["after"]["grade"] == "F"
+
+
+def test_a_rubric_has_one_history_however_it_is_named(cli, tmp_path):
+    for name, step in (("Publish", "Weigh the flour."), ("publish", "Weigh the rye flour.")):
+        skill = write_skill(tmp_path, "bread", "Scales recipes. Use when baking.", body=step)
+        past = cli("history", skill, "--rubric", name, "--format", "json").json
+    assert len(past["versions"]) == 2

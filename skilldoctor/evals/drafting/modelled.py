@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from skilldoctor.backends.base import Backend, CallError, Question
+from skilldoctor.backends.schemas import object_of
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.errors import UserError
 from skilldoctor.evals.drafting.common import closest, labelled
@@ -43,19 +44,15 @@ says what is checked. `pattern` is an RE2 expression, searched for in the reply 
 no back-references."""
 
 
-def _object(**properties: Any) -> dict[str, Any]:
-    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
-
-
 def _array(items: dict[str, Any]) -> dict[str, Any]:
     return {"type": "array", "items": items}
 
 
 _TEXT = {"type": "string"}
-_SCHEMA = _object(
+_SCHEMA = object_of(
     positive=_array(_TEXT),
     negative=_array(_TEXT),
-    cases=_array(_object(prompt=_TEXT, assertions=_array(_object(desc=_TEXT, pattern=_TEXT)))),
+    cases=_array(object_of(prompt=_TEXT, assertions=_array(object_of(desc=_TEXT, pattern=_TEXT)))),
 )
 
 
