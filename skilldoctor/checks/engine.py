@@ -6,6 +6,7 @@ from itertools import islice
 
 from skilldoctor.checks import suppression
 from skilldoctor.checks.finding import Finding, Hit, Severity
+from skilldoctor.checks.outline import outline
 from skilldoctor.checks.registry import SECURITY, Rule, Subject, library_rules, skill_rules
 from skilldoctor.checks.security.redact import Redactor
 from skilldoctor.hosts.catalogue import DEFAULT, SPEC, hosts
@@ -60,7 +61,8 @@ def audit(skill: Skill, selection: Selection) -> Audit:
 
 def audit_library(skills: Sequence[Skill], selection: Selection) -> Audit:
     rules = (rule for rule in library_rules().values() if selection.runs(rule))
-    redact = Redactor.of_library(skills)
+    # These rules quote nothing but names and descriptions.
+    redact = Redactor.of_texts(f"{each.declared_name}\n{each.description}" for each in map(outline, skills))
     found = [finding for rule in rules for finding in _findings(rule, rule.check(skills), ".", selection, redact)]
     return Audit(*_sift(found, selection, set()))
 

@@ -46,10 +46,8 @@ class Redactor:
         return cls(value for file, found in secrets_by_file(skill).items() for value in _values(file.text, found))
 
     @classmethod
-    def of_library(cls, skills: Iterable[Skill]) -> "Redactor":
-        """Findings about a library quote only the frontmatter."""
-        heads = (skill.main.text[: skill.frontmatter.body_start] for skill in skills)
-        return cls(value for head in heads for value in _values(head, find_secrets(head)))
+    def of_texts(cls, texts: Iterable[str]) -> "Redactor":
+        return cls(value for text in texts for value in _values(text, find_secrets(text)))
 
     def __call__(self, message: str) -> str:
         message = redact(message)
