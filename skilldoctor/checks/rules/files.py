@@ -76,7 +76,7 @@ def _garbled(file: File) -> Iterator[Hit]:
         if not re.search(rb"coding[:=]", file.data[:200]):
             yield at(file, Span(start, start + 1), f"The byte 0x{file.data[error.start]:02X} is not UTF-8")
         return
-    damaged = file.is_markdown and ("\ufffd" in file.text or "â€" in file.text or "Ã" in file.text)
+    damaged = file.is_markdown and any(mark in file.text for mark in "\ufffd€Ã")
     if damaged and (found := re.search(f"\ufffd|{_MOJIBAKE.pattern}", prose(file))):
         hit = at(file, Span(*found.span()), f'"{found[0]}" looks like a character that an earlier conversion damaged')
         yield replace(hit, severity=Severity.NOTE)

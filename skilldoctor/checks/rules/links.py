@@ -140,8 +140,9 @@ def _by_fault(skill: Skill, dead: list[_Target]) -> Iterator[list[_Target]]:
 
 
 def _first_gap(skill: Skill, path: str) -> str:
-    folder = posixpath.dirname(path)
-    return path if not folder or layout(skill).exists(folder) else folder
+    while (folder := posixpath.dirname(path)) != path and folder and not layout(skill).exists(folder):
+        path = folder
+    return path
 
 
 def _illustrates(target: _Target) -> bool:

@@ -35,6 +35,7 @@ _SHELL_FENCE = re.compile(r"[`~]{3,} *(?:bash|sh|shell|zsh|console|!)?\r?\n")
 _DECLARES = re.compile(
     r"install|requir|depend|prereq|librar|package|\bneeds?\b|\bpip|\buv\b|\bnpm|安装|依赖|依存", re.I
 )
+_INSTALLS_ELSEWHERE = re.compile(r"cd \S{1,200} && (?:npm|pnpm|yarn|bun) (?:install|ci)\b(?! \w)")
 _MANIFEST = re.compile(
     r"requirements.*\.(txt|in)|pyproject\.toml|setup\.(py|cfg)|package\.json|Pipfile|environment\.ya?ml"
 )
@@ -198,6 +199,8 @@ def _is_used(skill: Skill, file: File) -> bool:
 def _provided(skill: Skill, file: File, module: str) -> bool:
     # After a change to the search path, a module may come from anywhere.
     if module in _own_modules(skill) or (b"sys.path" in file.data and not packages.is_well_known(module)):
+        return True
+    if scripts.language(file) != scripts.PYTHON and _INSTALLS_ELSEWHERE.search(skill.main.text):
         return True
     return any(name in _declarations(skill) for name in packages.names_of(module))
 

@@ -58,7 +58,7 @@ def _sentences(skill: Skill) -> tuple[list[str], list[str]]:
         parts = [line] if line.startswith(("[", "Lorem ipsum")) or "TODO" in line else re.split(r"(?<=[.!?])\s+", line)
         for part in parts if re.search(r"\w", line) and not re.match(r"#+\s", line) else ():
             (unwritten if _UNWRITTEN.search(part[:300]) else written).append(part)
-        if len(written) > 6 and not _says_little(skill, written):
+        if line and written and not _says_little(skill, written):
             break
     return written, unwritten
 

@@ -5,7 +5,6 @@ A finding that more words could make vanish has the weight 0, so that padding ne
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import islice, pairwise
 
 from skilldoctor.checks.finding import Hit, Severity
@@ -42,16 +41,13 @@ _BARE_POINTER = re.compile(
 )
 
 
-@lru_cache(maxsize=4)
-def _lowered(skill: Skill) -> str:
-    # One letter grows when it is lowered, which would shift every offset after it.
-    return prose(skill.main).replace("İ", "I").lower()
-
-
 def _phrases(skill: Skill, phrases: Sequence[str]) -> list[Span]:
     """Where the phrases are used, as against quoted."""
-    text = _lowered(skill)
-    present = (phrase for phrase in phrases if phrase in text)
+    data = skill.main.data.lower()  # Bytes are several times as quick to lower and to search.
+    if not (present := [phrase for phrase in phrases if phrase.encode() in data]):
+        return []
+    # One letter grows when it is lowered, which would shift every offset after it.
+    text = prose(skill.main).replace("İ", "I").lower()
     found = (match for phrase in present for match in islice(re.finditer(re.escape(phrase) + "(?![a-z])", text), 1000))
     return sorted(Span(*match.span()) for match in found if not _NOT_A_START.match(text, match.start() - 1))
 

@@ -8,7 +8,7 @@ from skilldoctor.skill.snapshot import Skill
 SKILL_DIR = r"(?:\$\{?(?:CLAUDE_)?SKILL_(?:DIR|ROOT|PATH)\}?|\{baseDir\}|[<{]skill[-_ ](?:dir|root|path)\w*[>}])\"?/"
 BUNDLED = re.compile(r"(?:references?|scripts|assets)/[\w./-]{1,200}")
 FILE_NAME = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,5}$")
-SLOT = re.compile(r"[{}<>$*\[\]|…]|\.\.\.|path/to")
+SLOT = re.compile(r"[{}<>$*\[\]|…]|\.\.\.|path/to|N\+1")
 FOR_INSTANCE = re.compile(
     r"\b(?:e\.g\.|for (?:example|instance)|such as|examples?\W*:|like\W*$)|例如|比如|例:|例：", re.I
 )

@@ -19,7 +19,7 @@ READ = "Read [the limits](references/salt.md).\n\n"
         ("![a](crumb.png)", "broken-link"),
         ("[a][r]\n\n[r]: rye.md", "broken-link"),
         ("<steps>\nRead [a](rye.md).\n</steps>", "broken-link"),
-        (" ".join(f"[a](docs/{letter}.md)" for letter in "abcde"), "broken-link"),
+        (" ".join(f"[a](docs/{letter}/a.md)" for letter in "abcde"), "broken-link"),
         ('<a href="references/rye.md">Rye</a> needs more water.', "broken-link"),
         ('<img src="crumb.png">', "broken-link"),
         ("<details>\n<summary>Más</summary>\n[a](rye.md)\n</details>", "broken-link"),
@@ -114,6 +114,11 @@ def test_a_script_of_the_project_around_the_skill_is_not_missing(tmp_path):
     (tmp_path / "scripts").mkdir()
     (tmp_path / "scripts" / "build.py").touch()
     assert [found.message for found in findings(load(folder))] == ["scripts/scale.py is not in the skill"]
+
+
+def test_packages_may_be_installed_from_a_manifest_outside_the_skill():
+    files = {"scripts/a.js": "import { mix } from 'dough';\n"}
+    assert alarms(make(example("First run `cd ../tools && npm install`."), files)) == []
 
 
 def test_samples_may_be_broken():
