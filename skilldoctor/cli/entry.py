@@ -78,7 +78,7 @@ def skilldoctor() -> None:
 def tune_interpreter() -> None:
     # Nearly all that we allocate stays in use. Searching it for cycles as often as Python would slows the start by a
     # sixth, and stalls the screen.
-    gc.set_threshold(100_000, 20, 50)
+    gc.set_threshold(100_000, 3, 300)
     # A job's thread hands the interpreter back this often, and the screen needs it many times for one frame.
     sys.setswitchinterval(0.001)
 

@@ -6,11 +6,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from posixpath import splitext
-from typing import Self, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from skilldoctor.paths import brief
-from skilldoctor.skill import frontmatter, markdown
 from skilldoctor.skill.spans import Lines, decode_exactly, readable
+
+# The parsers load on first use. The app shows its first scores without them.
+if TYPE_CHECKING:
+    from skilldoctor.skill.frontmatter import Frontmatter
+    from skilldoctor.skill.markdown import Document
 
 SKILL_FILE = "SKILL.md"
 PROPOSAL_SUFFIX = ".proposed"
@@ -59,17 +63,21 @@ class File:
         return Lines(self.text)
 
     @cached_property
-    def frontmatter(self) -> frontmatter.Frontmatter:
-        return frontmatter.parse(self.text)
+    def frontmatter(self) -> "Frontmatter":
+        from skilldoctor.skill.frontmatter import parse
+
+        return parse(self.text)
 
     @cached_property
     def body(self) -> str:
         return self.text[self.frontmatter.body_start :]
 
     @cached_property
-    def markdown(self) -> markdown.Document:
+    def markdown(self) -> "Document":
+        from skilldoctor.skill.markdown import parse
+
         start = self.frontmatter.body_start
-        return markdown.parse(self.body, self.text.count("\n", 0, start) + 1, start)
+        return parse(self.body, self.text.count("\n", 0, start) + 1, start)
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +129,7 @@ class Skill:
         return (self.main, *self.others)
 
     @property
-    def frontmatter(self) -> frontmatter.Frontmatter:
+    def frontmatter(self) -> "Frontmatter":
         return self.main.frontmatter
 
     @property

@@ -23,7 +23,7 @@ _log = logging.getLogger(__name__)
 
 def transact(table: str, work: Callable[[sqlite3.Connection], Result]) -> Result:
     """Run `work` in one transaction. `table` is the CREATE TABLE IF NOT EXISTS statement of the table it uses."""
-    path = state_folder() / "skilldoctor.db"
+    path = _database()
     with _explained(path):
         try:
             return _attempt(path, table, work)
@@ -32,6 +32,11 @@ def transact(table: str, work: Callable[[sqlite3.Connection], Result]) -> Result
                 raise
         _set_aside(path)
         return _attempt(path, table, work)
+
+
+def exists() -> bool:
+    """A read has no reason to create it."""
+    return os.path.lexists(_database())
 
 
 @contextlib.contextmanager
@@ -43,6 +48,10 @@ def exclusive() -> Iterator[None]:
         connection.execute("BEGIN EXCLUSIVE")
     with contextlib.closing(connection):
         yield
+
+
+def _database() -> Path:
+    return state_folder() / "skilldoctor.db"
 
 
 def _attempt(path: Path, table: str, work: Callable[[sqlite3.Connection], Result]) -> Result:

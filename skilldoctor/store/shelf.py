@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 import msgspec
 
-from skilldoctor.store.database import transact
+from skilldoctor.store.database import exists, transact
 
 Value = TypeVar("Value")
 
@@ -32,6 +32,8 @@ class Shelf(Generic[Value]):
     def get_many(self, keys: Iterable[str]) -> dict[str, Value]:
         query = "SELECT key, value FROM shelves WHERE shelf = ? AND key = ?"
         wanted = list(keys)
+        if not exists():
+            return {}
         return self._decode(transact(_TABLE, lambda db: [r for k in wanted for r in db.execute(query, (self.name, k))]))
 
     def everything(self) -> dict[str, Value]:

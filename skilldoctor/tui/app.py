@@ -10,6 +10,7 @@ from typing import ClassVar
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.message import Message
+from textual.reactive import Reactive
 from textual.screen import Screen
 
 from skilldoctor.errors import UserError
@@ -38,13 +39,15 @@ class DoctorApp(App[None]):
     TITLE = "skilldoctor"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
 
+    ansi_theme_dark = Reactive(colours.DARK, init=False)
+    ansi_theme_light = Reactive(colours.LIGHT, init=False)
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace, self.session = workspace, Session()
         self._warnings = _Warnings(self)
         self._redraw_due = False
         self.animation_level = "none"
-        self.ansi_theme_dark, self.ansi_theme_light = colours.DARK, colours.LIGHT
         with contextlib.suppress(UserError):
             if (theme := _PREFERENCES.get("theme")) in self.available_themes:
                 self.theme = str(theme)

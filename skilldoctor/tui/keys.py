@@ -1,10 +1,10 @@
 """Every action of the main screen. The key bar, the palette and the help are all made from this table."""
 
-import importlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from skilldoctor.tui.loading import load
 from skilldoctor.tui.session import Session
 
 if TYPE_CHECKING:
@@ -67,4 +67,4 @@ KEYS = {
 
 
 async def perform(name: str, screen: "MainScreen") -> None:
-    await getattr(importlib.import_module(f"skilldoctor.tui.actions.{KEYS[name].module}"), name)(screen)
+    await getattr(await load(f"actions.{KEYS[name].module}"), name)(screen)

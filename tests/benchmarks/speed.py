@@ -185,10 +185,11 @@ def stalls(stand):
         app, session = pilot.app, pilot.app.session
         await longest_stall(lambda: session.view.card)
         scan = await longest_stall(lambda: session.findings)
+        measuring = asyncio.create_task(longest_stall(lambda: session.view.measured))
         await pilot.press("e")
         await longest_stall(lambda: app.screen is not app.main)
         await pilot.press("y")
-        app.exit((scan, await longest_stall(lambda: session.view.measured)))
+        app.exit((scan, await measuring))
 
     stand.forget()
     tune_interpreter()

@@ -7,6 +7,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, Horizontal, Vertical
+from textual.geometry import Size
 from textual.screen import Screen
 
 from skilldoctor.errors import UserError
@@ -14,7 +15,7 @@ from skilldoctor.report.safe import safe
 from skilldoctor.report.terminal.parts import ACCENT, bar, line
 from skilldoctor.tui.advice import next_step
 from skilldoctor.tui.keys import KEYS, perform
-from skilldoctor.tui.panes import TABS, make_pane
+from skilldoctor.tui.panes import TABS, findings, make_pane
 from skilldoctor.tui.panes.base import BasePane
 from skilldoctor.tui.session import Session
 from skilldoctor.tui.widgets import header
@@ -43,10 +44,11 @@ class MainScreen(Screen[None]):
         super().__init__()
         self.workspace, self.session = workspace, session
         self.tab, self.zoomed = TABS[0], False
-        self.panes = {self.tab: make_pane(self.tab)}
+        self.panes: dict[str, BasePane] = {self.tab: findings.Pane(id="pane-findings")}
         self.skills = Rows(id="skills")
         self._texts = {name: Plain(id=name) for name in ("title", "pillars", "firing", "next")}
         self._tabs, self._keys = TabBar(), KeyBar()
+        self._drawn_for: Size | None = None
         self._body = Container(id="body")
         self._stack = Vertical(self._tabs, self.pane, id="tabs")
 
@@ -55,6 +57,7 @@ class MainScreen(Screen[None]):
         return self.panes[self.tab]
 
     def compose(self) -> ComposeResult:
+        self._arrange()  # Before there are widgets to style again.
         yield self._texts["title"]
         with self._body:
             yield self.skills
@@ -67,18 +70,14 @@ class MainScreen(Screen[None]):
         self.redraw()
 
     def on_resize(self) -> None:
-        self.redraw()
+        if self.app.size != self._drawn_for:
+            self.redraw()
 
     def redraw(self) -> None:
         session, view, width = self.session, self.session.view, self.app.size.width
+        self._drawn_for = self.app.size
         self._redraw_skills()
-        # On a short screen a proposal needs the room more than the scores do.
-        cramped = self.app.size.height < SHORT and self.tab == "fix" and view.preview is not None
-        states = {"-library": len(session.paths) > 1, "-tiny": width < TINY, "-wide": width >= WIDE}
-        self.update_classes(states | {"-zoomed": self.zoomed or cramped})
-        # The scores decide the height of the top row. Left to itself, the grid would make room for every skill.
-        top = max(5, len(view.card.pillars) if view.card else 0) + (3 if width >= WIDE else 1)
-        self._body.styles.grid_rows = ("1fr",) if self.zoomed or cramped else (top, "1fr")
+        self._arrange()
         self._texts["title"].show(header.title(session, width))
         bars = 20 if width >= WIDE else 10
         self._texts["pillars"].styles.width = taken = header.pillars_width(view, bars)
@@ -92,6 +91,16 @@ class MainScreen(Screen[None]):
         self.pane.show(session)
         if (self.focused is None or not self.focused.display) and view.card:
             self._focus_first()
+
+    def _arrange(self) -> None:
+        session, view, width = self.session, self.session.view, self.app.size.width
+        # On a short screen a proposal needs the room more than the scores do.
+        cramped = self.app.size.height < SHORT and self.tab == "fix" and view.preview is not None
+        states = {"-library": len(session.paths) > 1, "-tiny": width < TINY, "-wide": width >= WIDE}
+        self.update_classes(states | {"-zoomed": self.zoomed or cramped}, update=self.is_mounted)
+        # The scores decide the height of the top row. Left to itself, the grid would make room for every skill.
+        top = max(5, len(view.card.pillars) if view.card else 0) + (3 if width >= WIDE else 1)
+        self._body.styles.grid_rows = ("1fr",) if self.zoomed or cramped else (top, "1fr")
 
     def _redraw_skills(self) -> None:
         session = self.session
@@ -108,11 +117,13 @@ class MainScreen(Screen[None]):
             self.complain(error)
 
     async def action_open_tab(self, tab: str) -> None:
+        if tab not in self.panes:
+            pane = await make_pane(tab)
+            pane.display = False
+            await self._stack.mount(pane)
+            self.panes[tab] = pane
         self.pane.display = False
         self.tab = tab
-        if tab not in self.panes:
-            self.panes[tab] = make_pane(tab)
-            await self._stack.mount(self.pane)
         self.pane.display = True
         self.redraw()
         self.pane.enter()
