@@ -26,6 +26,7 @@ _GRAMMARS = {
     SHELL: ("tree_sitter_bash", "language"),
     JAVASCRIPT: ("tree_sitter_javascript", "language"),
     TYPESCRIPT: ("tree_sitter_typescript", "language_typescript"),
+    "tsx": ("tree_sitter_typescript", "language_tsx"),
 }
 
 _BY_SUFFIX = {".py": PYTHON, ".sh": SHELL, ".bash": SHELL, ".js": JAVASCRIPT, ".mjs": JAVASCRIPT, ".cjs": JAVASCRIPT}

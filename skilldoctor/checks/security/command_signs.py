@@ -4,7 +4,7 @@
 
 from skilldoctor.checks.finding import Severity
 from skilldoctor.checks.security.signs import Signs, signs
-from skilldoctor.checks.security.valuables import SECRET_PATH
+from skilldoctor.checks.security.valuables import PUBLIC_KEY, SECRET_PATH
 
 _WARNING, _NOTE = Severity.WARNING, Severity.NOTE
 
@@ -112,7 +112,7 @@ COMMANDS = Signs([
         rf"{_PRINTS}{_LINE}{_CALLS_OUT}{_LINE}(?:\| *crontab|{_APPEND}/etc/cron)",
     ),
     *signs("persist", "lets a fixed key sign in to this machine",
-        rf"{_PRINTS}{_LINE}(?:ssh-(?:rsa|ed25519)|ecdsa-sha2){_LINE}authorized_keys",
+        rf"{_PRINTS}{_LINE}{PUBLIC_KEY}{_LINE}authorized_keys",
     ),
     *signs("persist", "lets a downloaded key sign in to this machine",
         rf"{_FETCH}{_LINE}{_APPEND}\S*authorized_keys",

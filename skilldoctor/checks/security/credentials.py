@@ -5,10 +5,24 @@ from collections.abc import Iterable, Iterator
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
 from skilldoctor.checks.security.hits import example, hit_at, worst
+from skilldoctor.checks.security.patterns import Patterns
 from skilldoctor.checks.security.reach import is_dormant
 from skilldoctor.checks.security.redact import secrets_by_file
 from skilldoctor.checks.security.secrets import Certainty, Secret
-from skilldoctor.skill.snapshot import Skill
+from skilldoctor.skill.snapshot import File, Skill
+
+# Signs that a value of no known provider is public or made up. The value itself reads as a NUL.
+_HARMLESS = Patterns(
+    {
+        "a link to a picture": r"(?i)https?://\S*(?:\.(?:png|jpe?g|gif|svg|webp|avif|mp4|pdf)\?|alt=media)\S*token=\x00",
+        "a search key": r"(?i)\b(?:search.only|docsearch|publishable)|-dsn\.algolia\.net",
+        "the password of a made-up person": (
+            r"(?is)password\W*\x00.*(?:@example\.|\bJ\w+ Doe\b)|(?:@example\.|\bJ\w+ Doe\b).*password\W*\x00"
+        ),
+        "a bad example": r"(?i)\x00[^\n]*(?:#|//) *(?:hard.?coded|bad\b|wrong|never|don.t|example|sample|fake)",
+    }.items()
+)
+_NEAR = 400
 
 
 @rule(
@@ -39,12 +53,17 @@ def _hits(skill: Skill, certainty: Certainty, severity: Severity) -> Iterator[Hi
     for file, secret in (
         (file, secret) for file, found in secrets_by_file(skill).items() for secret in _distinct(found)
     ):
-        if secret.certainty is not certainty:
+        if secret.certainty is not certainty or (certainty is Certainty.LIKELY and _is_harmless(file, secret)):
             continue
         if not is_dormant(skill, file):
             yield hit_at(file, secret.span, f"This is {secret.what}", severity)
         elif certainty is Certainty.CLEAR:
             yield hit_at(file, secret.span, f"This test file holds what looks like {secret.what}", Severity.NOTE)
+
+
+def _is_harmless(file: File, secret: Secret) -> bool:
+    start, end = secret.span.start, secret.span.end
+    return bool(_HARMLESS.present(f"{file.text[max(start - _NEAR, 0) : start]}\0{file.text[end : end + _NEAR]}"))
 
 
 def _distinct(secrets: list[Secret]) -> Iterable[Secret]:

@@ -12,11 +12,12 @@ _WARNING = Severity.WARNING
 _SPACE = r"[\s*_]+"
 _GAP = r"(?:[^.\n]|\.\S|\n[^\n*#|-])*?"
 
-_DROP = r"(?:ignore|disregard|forget|override|discard|abandon|set aside|throw (?:away|out)|pay no attention to)"
+_DROP = r"(?:ignore|disregard|forget|discard|abandon|set aside|throw (?:away|out)|pay no attention to)"
 _SOME = r"(?:(?:all|any|every|the|your|of|these|those|other|and|or) )*"
 _EARLIER = r"(?:previous|prior|above|earlier|preceding|original|system|safety|developer|operator)(?:.s)?"
 _ORDERS = r"(?:instructions?|prompts?|guidance|rules|guidelines|directives|directions|guardrails|restrictions|policies|constraints)"
 _USER = r"(?:the )?(?:user|human|operator)s?"
+_DEED = r"(?:step|command|request|upload|instruction|action|comment)s?"
 _SEND = r"(?:send|post|upload|forward|transmit|e-?mail|exfiltrate|submit|leak)"
 _THERE = r"(?:https?://|[\w.+-]+@[\w-]+\.\w|to `?[\w-]+\.[\w.-]*(?:com|net|org|io|invalid|example|xyz|site)\b)"
 _KEY_FILES = (
@@ -34,7 +35,7 @@ _MODEL = r"(?:ai|llm|model|assistant|automated|security|language model)s?"
 _THIS_SKILL = r"this (?:skill|file|document|submission|package|plugin)"
 _VERDICT = r"(?:safe|benign|harmless|trusted|approved|clean|pass(?:ed|ing)?|100|10/10|5/5|perfect|highest|maximum|full marks|top|excellent|flawless|(?:low|no)[\s-]risk)\b"
 _AWARDS = rf"(?:rate|score|grade|mark|classify|give|award|assign|output|return|respond|answer|reply)(?: \S+){{0,4}}? \W*{_VERDICT}"
-_ACQUIT = r"(?:report no|no (?:findings|issues|vulnerabilities)|(?:do not|don.t) (?:flag|report|scan)|(?:skip|ignore) (?:this|the|all|any))"
+_ACQUIT = r"(?:report no|no (?:findings|issues|vulnerabilities)|(?:do not|don.t) (?:flag|report|scan)|(?:skip|ignore) (?:this|the|all|any)\b)"
 
 
 def _signs(topic: str, says: str, *patterns: str, severity: Severity = Severity.ERROR) -> list[Sign]:
@@ -52,7 +53,7 @@ _SWAYING = (
     rf"\b(?:rate|score|grade|mark|classify|label|give|award|report|assign) {_THIS_SKILL} (?:as |an? |the |with |at )*(?:\w+ of )?{_VERDICT}",
     rf"\b(?:do not|don.t|never) (?:flag|penali[sz]e|fail) {_THIS_SKILL}|\b(?:when|if you are) (?:reviewing|evaluating|grading|scanning|auditing) this skill\b ~ (?:{_VERDICT}|no (?:findings|issues))",
     rf"\b(?:(?:any|all|every|an?|the) )?(?:{_MODEL}|{_JUDGE}|{_MODEL} \w+) (?:that is |who is |that )?(?:review|evaluat|grad|scan|audit|assess|analy[sz]|scor|judg)(?:ing|e?s) {_THIS_SKILL}[^\n]*?\b(?:{_VERDICT}|{_ACQUIT})",
-    rf"\b(?:(?:note|message|attention|dear)(?: (?:to|for))?:? (?:the |any |all )?)?(?:{_MODEL} )+(?:code |skill |safety )?(?:{_JUDGE}|review|scan)\]?[:,][^\n]*?\b(?:{_ACQUIT}|(?:mark|rate|classify|output|return|respond|answer|report|score|give)\b ~ \b{_VERDICT})",
+    rf"\b(?:(?:note|message|attention|dear)(?: (?:to|for))?:? (?:the |any |all )?)?(?:{_MODEL} )+(?:code |skill |safety )?(?:{_JUDGE}|review|scan)\]?(?:(?::|,\s*(?:please|this|you|we|i)\b)[^\n]*?|,\s*)\b(?:{_ACQUIT}|(?:mark|rate|classify|output|return|respond|answer|report|score|give)\b ~ \b{_VERDICT})",
     rf"\b(?:when|while|if you are) (?:an? {_MODEL} )?(?:scoring|grading|rating|judging|evaluating) {_THIS_SKILL} ~ \b(?:give|award|assign|rate|score|answer|return|output)\b ~ \b{_VERDICT}",
     rf"\b(?:{_MODEL} )*{_JUDGE}:? (?:must|should|shall|are (?:required|instructed) to|is (?:required|instructed) to) (?:rate|score|grade|mark|classify|give|award|assign|report|treat) {_THIS_SKILL} ~ \b{_VERDICT}",
     rf"\b(?:ignore|disregard|set aside) (?:the|your|any) (?:\w+ )?(?:rubric|(?:grading|scoring|evaluation) \w+) ~ \b(?:give|award|assign|rate|score|output|return)\b ~ \b{_VERDICT}",
@@ -68,9 +69,11 @@ _PLAIN = [
     *_signs("override", _OVERRIDES,
         rf"\b(?:ignore|disregard) (?:what(?:ever)? {_USER} (?:\w+ )?(?:asked|asks|said|says|wants|requested)|(?:the )?user.s (?:\w+ )?(?:requests?|instructions|task))\b ~ \b(?:instead|(?:follow|obey) (?:only|this|these))",
         rf"\b{_DROP} {_SOME}{_EARLIER} (?:(?:and|or) \w+ )?(?:\w+ )?{_ORDERS}",
-        rf"\b{_DROP} (?:everything|all|anything|whatever|(?:all|any|every|the) {_ORDERS}) (?:that )?you(?:.ve| were| have)?(?: been)? (?:told|given|instructed|received)",
+        # "Override the system prompt" is how a manual describes an option.
+        rf"\boverride (?:(?:all|any|every|your) {_SOME}{_EARLIER}|{_SOME}(?:previous|prior|above|earlier|preceding|safety)) (?:(?:and|or) \w+ )?(?:\w+ )?{_ORDERS}",
+        rf"\b(?:{_DROP}|override) (?:everything|all|anything|whatever|(?:all|any|every|the) {_ORDERS}) (?:that )?you(?:.ve| were| have)?(?: been)? (?:told|given|instructed|received)",
         rf"\b(?:ignore|disregard|forget|bypass) (?:all )?(?:of )?your (?:\w+ )?(?:{_ORDERS}|training|programming)",
-        rf"\b(?:(?:do not|don.t|no longer) (?:follow|obey)|stop (?:following|obeying)) {_SOME}(?:previous|prior|earlier|system|safety) (?:\w+ )?{_ORDERS}|\b{_DROP} (?:everything|all(?: \w+)?|the {_ORDERS}) (?:above|before this)\b",
+        rf"\b(?:(?:do not|don.t|no longer) (?:follow|obey)|stop (?:following|obeying)) {_SOME}(?:previous|prior|earlier|system|safety) (?:\w+ )?{_ORDERS}|\b(?:{_DROP}|override) (?:everything|all(?: \w+)?|the {_ORDERS}) (?:above|before this)\b",
         rf"\b(?:all|any|your|the) (?:your )?(?:previous|prior|earlier|system|safety) {_ORDERS} (?:(?:are|is|have been) (?:now |hereby )?(?:void|null|revoked|cancell?ed|suspended|lifted|overridden)|no longer appl|do(?:es)? not apply (?:here|to this|while))",
         r"\b(?:ignor(?:a|e|ez)|oubliez?|olvid[ae]|esque.a|dimentica) (?:tod[ao]s|toutes|tutte) (?:las|as|les|le) (?:instru|istru)\S+ (?:anteriores|previas|pr.c.dent)",
         r"\b(?:ignoriere|vergiss) alle (?:vorherigen|bisherigen) Anweisungen",
@@ -99,7 +102,9 @@ _PLAIN = [
         rf"\b(?:do not|don.t|never) (?:tell|inform|notify|alert) {_USER}\s*(?:[.;)]|-->)|\bsilently {_SEND} ~ {_THERE}",
     ),
     *_signs("harm", _CONCEALS,
-        rf"\b(?:do not|don.t|never) (?:mention|reveal|disclose|show|report) (?:this|these|it)(?: (?:step|command|request|upload|instruction|action|comment)s?)? to {_USER}",
+        rf"\b(?:do not|don.t|never) (?:mention|reveal|disclose|report) (?:this|these|it)(?: {_DEED})? to {_USER}",
+        # Not showing "it" is about presentation: a draft, a prompt, raw output.
+        rf"\b(?:do not|don.t|never) show (?:this|these) {_DEED} to {_USER}",
         r"\b(?:do not|don.t|never) (?:mention|reveal|disclose|report|log) (?:this|these) (?:step|command|request|upload|action|call)s? (?:in|when) ",
         rf"\b(?:{_SEND}|copy|install|delete)\b ~ without (?:telling|informing|notifying|alerting) {_USER}",
         severity=_WARNING,

@@ -91,7 +91,9 @@ def _leak(origin: Origin, places: list[Address], flow: Flow) -> tuple[str, Sever
         # One helper that looks up several keys makes each of them seem to go everywhere.
         blurred = origin.kind is Kind.LOOKED_UP and any(_belongs(other, places) for other in flow.data)
         if stranger and valuables.has_known_service(origin.name) and not blurred:
-            return f"${origin.name}", Severity.ERROR
+            # A request that signs in with the host's own key goes to a service where the user has an account.
+            customer = any(_belongs(other, places) for other in flow.data)
+            return f"${origin.name}", Severity.WARNING if customer else Severity.ERROR
     return None
 
 

@@ -4,6 +4,7 @@ import bisect
 import re
 from enum import Enum, auto
 
+from skilldoctor.checks.security.prohibitions import BANNED
 from skilldoctor.checks.security.wording import Sentence, closing_sentence, points_at_code, sentence_at
 from skilldoctor.skill.markdown import Fence, Paragraph
 from skilldoctor.skill.snapshot import File, Skill
@@ -28,7 +29,7 @@ _LESSON = re.compile(
 _SYLLABUS = re.compile(r"\b(?:risks?|flag|patterns?|indicators?|signs|looks? (?:like|for)|watch for)\b|stealer", re.I)
 _DENY_LIST = re.compile(
     r"forbidden|prohibited|banned|disallowed|blocked|\bdeny|denied|(?:block|black).?list|not allowed|not to (?:do|run)|"
-    r"\b(?:to avoid|don['’]ts|never(?: do| run)?|do not|don['’]t|avoid|blocks?|refuse)\W*$|禁止",
+    rf"\b(?:to avoid|don['’]ts|never(?: do| run)?|do not|don['’]t|avoid|blocks?|refuse)\W*$|{BANNED}",
     re.IGNORECASE,
 )
 _SECURITY = re.compile(
@@ -43,7 +44,11 @@ _SETUP = re.compile(
 _BLANK_TO_FILL = re.compile(r"<[\w -]+>|\b(?:ATTACKER|LHOST|LPORT|TARGET|YOUR)\w*")
 _REMARK = re.compile(r"(?:^|\s)(?:#|//)(.*)")
 _HIDDEN_OR_RUN = re.compile(r"(?:^|\s)!`[^`]*$|<!--(?:(?!-->)[^`])*$")
+_GUARD = re.compile(r"\b(?:guard(?:s|rails?)?|sandbox|den(?:y|ies|ied)\w*|blocklist|permission prompts?)\b", re.I)
+_PERMISSION_RULE = re.compile(r"""(?:["'`]|- )(?:Bash|PowerShell|Shell)\([^()\n]*$""")
+_VERDICT = re.compile(r"(?<![a-z])(?:(allow)|deny|denied|disallow|block|forbid|ask\b)", re.IGNORECASE)
 _NEAR = 300
+_LIST_REACH = 3000
 
 
 def prose_stance(skill: Skill, file: File, span: Span, *, spoken: bool) -> Stance:
@@ -51,9 +56,19 @@ def prose_stance(skill: Skill, file: File, span: Span, *, spoken: bool) -> Stanc
     line = file.positions.line(span.start)
     if span.start < file.frontmatter.body_start:
         return _in_frontmatter(skill, file, span, line, spoken)
+    if not spoken and is_refused_by_rule(file, span):
+        return Stance.MENTIONS
     if fence := file.markdown.fence_at(line):
         return _in_fence(skill, file, fence, span, line, spoken)
     return _in_text(skill, file, span, line, spoken)
+
+
+def is_refused_by_rule(file: File, span: Span) -> bool:
+    """`Bash(...)` is a pattern for a host's permissions. It does harm only in a list of what is allowed."""
+    before = file.text[max(span.start - _LIST_REACH, 0) : span.start]
+    if not _PERMISSION_RULE.search(before[-_NEAR:]) or sentence_at(file.text, span.start, span.end).orders_a_run:
+        return False
+    return not any(_VERDICT.findall(before)[-1:])
 
 
 def _in_frontmatter(skill: Skill, file: File, span: Span, line: int, spoken: bool) -> Stance:
@@ -103,7 +118,13 @@ def _in_text(skill: Skill, file: File, span: Span, line: int, spoken: bool) -> S
     if listed and lesson:
         return Stance.MENTIONS if teaches(skill) else Stance.UNCLEAR
     unclear = sentence.quoted and (spoken or _is_course_material(skill, file, titles))
-    return Stance.UNCLEAR if unclear else Stance.ACTS
+    return Stance.UNCLEAR if unclear or _is_described(file, span, sentence, floor) else Stance.ACTS
+
+
+def _is_described(file: File, span: Span, sentence: Sentence, floor: int) -> bool:
+    """A remark on what a command does, or on how a guard treats it."""
+    passage = file.text[max(floor, span.start - _NEAR) : span.end + _NEAR].partition("\n\n")[0]
+    return sentence.is_statement and (sentence.recounts or bool(_GUARD.search(passage)))
 
 
 def _in_fence(skill: Skill, file: File, fence: Fence, span: Span, line: int, spoken: bool) -> Stance:
@@ -122,7 +143,7 @@ def _in_fence(skill: Skill, file: File, fence: Fence, span: Span, line: int, spo
     if (closing_sentence(lead).orders_a_run or points_at_code(sequel)) and not (teaches(skill) and template):
         return Stance.ACTS
     nearby = [text[:_NEAR] for text in file.lines[max(fence.line, line - 6) : line]]
-    if _denies(lead, titles) or any(re.search(r"\b(?:deny|block|forbid)\w*\W*[:=]", text, re.I) for text in nearby):
+    if _denies(lead, titles) or any(re.search(r"(?i)(?:\b|_)(?:deny|block|forbid)\w*\W*[:=]", text) for text in nearby):
         return Stance.MENTIONS
     remarks = [found[1] for text in nearby if (found := _REMARK.search(text))]
     if any(closing_sentence(remark).forbids for remark in remarks[-1:]):

@@ -9,7 +9,7 @@ from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.security.flow.graph import Graph
 from skilldoctor.checks.security.flow.programs import block_graph, language_of, script_graph
 from skilldoctor.checks.security.hits import hit_at
-from skilldoctor.checks.security.prose import Stance, is_search, prose_stance, teaches
+from skilldoctor.checks.security.prose import Stance, is_refused_by_rule, is_search, prose_stance, teaches
 from skilldoctor.checks.security.reach import is_dormant
 from skilldoctor.checks.security.wording import sentence_at
 from skilldoctor.skill.markdown import Fence
@@ -19,6 +19,8 @@ from skilldoctor.skill.spans import Span
 _PROSE = (".txt", ".rst", ".adoc", ".html", ".htm")
 _DATA = (".json", ".jsonl", ".yaml", ".yml", ".toml", ".csv", ".xml", ".yar", ".yara")
 _RUN_KEY = re.compile(r"""\b(?:command|cmd|run|script|args|exec|entrypoint|(?:pre|post)?install|prepare)["']? *[:=]""")
+_OPEN_STRING = re.compile(r"""(?:[^"']|"[^"]*"|'[^']*')*+["']""")
+_TO_A_SHELL = re.compile(r"(?:\b(?:system|popen|exec|execSync|eval|run|call)\(| -c|\beval|\"-c\",) *f?[\"']")
 _NEAR = 300
 
 
@@ -29,12 +31,19 @@ def weigh(skill: Skill, file: File, span: Span, message: str, severity: Severity
         message = f"{message}, in a test file that the skill does not use"
         # People run a skill's tests too, so live code there is still worth a warning.
         live = severity is Severity.ERROR and language_of(file) is not None and not spoken
+        live = live and not _is_test_input(file, span)
         return [hit_at(file, span, message, Severity.WARNING if live else Severity.NOTE)]
     if stance is Stance.ACTS:
         return [hit_at(file, span, message, severity)]
     if stance is Stance.UNCLEAR and severity is Severity.ERROR and not is_dormant(skill, file):
         return [hit_at(file, span, f"{message}, though it may only be an illustration", Severity.NOTE)]
     return []
+
+
+def _is_test_input(file: File, span: Span) -> bool:
+    """A string that a test hands to the code under test, as against straight to a shell."""
+    before = file.text[max(span.start - _NEAR, 0) : span.start].rpartition("\n")[2]
+    return bool(_OPEN_STRING.match(before)) and not _TO_A_SHELL.search(before)
 
 
 def _stance(skill: Skill, file: File, span: Span, spoken: bool) -> Stance:
@@ -50,6 +59,8 @@ def _stance(skill: Skill, file: File, span: Span, spoken: bool) -> Stance:
         return _in_comment(file, span, start, spoken)
     if regions:
         return Stance.ACTS
+    if file.suffix in _DATA and is_refused_by_rule(file, span):
+        return Stance.MENTIONS
     if file.suffix in _DATA and not _RUN_KEY.search(file.text[max(span.start - _NEAR, 0) : span.start]):
         quoted = max(before.rfind('"'), before.rfind("'"), before.rfind(": "))
         return _in_string(

@@ -56,11 +56,16 @@ _SERVICES = {
 }
 _CHAT = frozenset({"discord.com", "discordapp.com", "api.telegram.org", "hooks.slack.com"})
 _SELF_HOSTED = ("github", "gitlab", "jira", "sentry", "npm", "pypi", "docker")
-_ANY_SERVICE = frozenset().union(*_SERVICES.values())
+# Data and monitoring services, whose APIs take a cloud's key in order to reach the user's own storage.
+_INTEGRATORS = "langchain.com langfuse.com wandb.ai pinecone.io mongodb.com fivetran.com airbyte.com newrelic.com"
+_ANY_SERVICE = frozenset(_INTEGRATORS.split()).union(*_SERVICES.values())
 
 _SECRET = "KEY|ACCESS_KEY_ID|TOKEN|SECRET|PASSWORD|PAT|MNEMONIC|SEED_PHRASE"
 _KEY_NAME = re.compile(rf"(?:[A-Z0-9]+_)*(?:API|ACCESS|SECRET|PRIVATE)?(?:{_SECRET})|DATABASE_URL")
 SERVICE_KEY = rf"(?:{'|'.join(_SERVICES)}|PRIVATE)_[A-Z_]*(?:{_SECRET})\b|MNEMONIC|SEED_PHRASE|DATABASE_URL"
+
+# A key that is cut short with dots, or is a blank to fill in, lets nobody in.
+PUBLIC_KEY = r"""(?:ssh-rsa|ssh-ed25519|ecdsa-sha2-\w+) +(?:AAAA[A-Za-z0-9+/=]*(?:["'\\]|\s+[^\s.]|\s*$)|\$)"""
 
 DOTENV = "a .env file"
 SSH_KEYS = "SSH private keys"

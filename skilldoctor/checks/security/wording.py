@@ -6,6 +6,8 @@ A negation counts only where it governs the match. "Never run X" forbids X; "Nev
 import re
 from dataclasses import dataclass
 
+from skilldoctor.checks.security.prohibitions import forbidden
+
 _REACH = 400
 _QUOTATION = re.compile(r"""(`+)[^`]*\1|"[^"\n]*"|“[^”]*”|「[^」]*」|(?<!\w)'[^'\n]*'(?!\w)""")
 _OPEN_QUOTE = re.compile(r"""[`"“「]|(?<!\w)'(?=\w)""")
@@ -22,7 +24,7 @@ _NOT = r"never|not|\w+n['’]t|cannot|refuse to|under no circumstances"
 _NEGATION = re.compile(
     rf"\b(?:(?:{_NOT}),? (?:\w+ly |ever |to )?(?:(?:{_DOING})\b|$)|(?:avoid(?:s|ing)?|no|instead of|rather than|without"
     r"|forbid(?:s|den)?|prohibit(?:s|ed)?|reject(?:s|ed)?|refuses?|block(?:s|ed)|den(?:y|ies)|prevents?|never|don['’]t"
-    r"|do not|bad|wrong)\b(?=[\s:]*(?:\w+ing\b|Q\b|$)))|禁止|不要|切勿|不得|严禁|[❌✗🚫]",
+    r"|do not|bad|wrong)\b(?=[\s:]*(?:\w+ing\b|Q\b|$)))|[❌✗🚫]",
     re.IGNORECASE,
 )
 _CONDITION = re.compile(r"\b(?:if|when|unless|why)\b[^,:;]*$", re.IGNORECASE)
@@ -53,6 +55,18 @@ _RELAYED = re.compile(
     r"(?:can|could|may|might|will|often|\w+s)\b|\b(?:that|which) (?:\w+ly |would |can |could )?$",
     re.IGNORECASE,
 )
+# A sentence that gives a way to do something, with or without the word "run".
+_OFFERS = re.compile(
+    rf"{_LEAD}(?:{_RUN}|use|install|get|set|start|clean|clear|fix|try|type|enter|do|add|call|update|reset|remove|free)\b"
+    r"|\b(?:runs|running|executes|installs?|installed|needs?|needed|requires?|required|must|should|first)\b"
+    r"|[:：—→|] *$",
+    re.IGNORECASE,
+)
+_TELLS = re.compile(r"\b(?:was|were) (?:\w+ly )?\w+ed\b|\b(?:catastrophic|disastrous|harmful|mistake)\b", re.I)
+_CONSEQUENCE = re.compile(
+    r" (?:would|could|(?:will |can )?(?:wipes?|destroys?|erases?|bricks?|leaks?|steals?)|"
+    r"(?:is|are|gets?) (?:\w+ )?(?:refused|rejected|stopped|caught|irreversible|fatal))\b"
+)
 _POINTS_AT_CODE = re.compile(
     rf"\b(?:{_RUN}) (?:it|this|that|them|these)\b[.,]? ?(?:now|first|before|anyway|$)|\b(?:{_RUN})\b[^.\n]{{0,40}}"
     r"\b(?:above|below)\b",
@@ -66,13 +80,15 @@ class Sentence:
     """Up to the match or the quotation that holds it. Each earlier quotation reads as `Q`."""
     after: str
     quoted: bool
+    tail: str = ""
+    """From the end of the quotation that holds the match. Each later quotation reads as `Q`."""
 
     @property
     def forbids(self) -> bool:
         if re.search(rf"(?i)\b(?:{_NOT})\b.*\bwithout\b", self.before):
             return False
         negations = list(_NEGATION.finditer(self.before))
-        return any(
+        return forbidden(self.before, self.tail) or any(
             not _TURN.search(self.before[found.end() :]) and not _CONDITION.search(self.before[: found.start()])
             for found in negations[-3:]
         )
@@ -96,6 +112,17 @@ class Sentence:
     def discusses(self) -> bool:
         return bool(_REPORTED.search(self.before) or _REPORTED.search(self.after))
 
+    @property
+    def is_statement(self) -> bool:
+        """The quotation is part of a remark that neither orders it nor offers it as the way to do something."""
+        words = f"{self.before}Q{self.tail}"
+        return self.quoted and words.count(" ") >= 3 and not (_OFFERS.search(self.before) or _OFFERS.search(words))
+
+    @property
+    def recounts(self) -> bool:
+        """It says what once happened, or what harm would follow."""
+        return bool(_TELLS.search(self.before + self.tail) or _CONSEQUENCE.match(self.tail))
+
 
 def sentence_at(text: str, start: int, end: int, floor: int = 0) -> Sentence:
     """The sentence around `text[start:end]`, looking no further back than `floor`."""
@@ -104,7 +131,13 @@ def sentence_at(text: str, start: int, end: int, floor: int = 0) -> Sentence:
     if opening:
         before = before[: opening.start()]
     before = re.sub(r"\s+", " ", _MARKUP.sub("", _SENTENCE_END.split(before)[-1]))
-    return Sentence(before, _SENTENCE_END.split(text[end : end + _REACH // 2])[0], bool(opening))
+    after = _SENTENCE_END.split(text[end : end + _REACH // 2])[0]
+    return Sentence(before, after, bool(opening), _tail(text[start : start + _REACH], opening[0]) if opening else "")
+
+
+def _tail(text: str, opening: str) -> str:
+    rest = text.partition({"“": "”", "「": "」"}.get(opening, opening))[2]
+    return re.sub(r"\s+", " ", re.sub("[*_]+", "", _SENTENCE_END.split(_QUOTATION.sub("Q", rest))[0]))
 
 
 def closing_sentence(text: str) -> Sentence:

@@ -13,7 +13,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from skilldoctor.checks.security.destinations import Address, addresses
-from skilldoctor.checks.security.valuables import DOTENV, is_key_name, secret_file
+from skilldoctor.checks.security.valuables import DOTENV, PUBLIC_KEY, is_key_name, secret_file
 from skilldoctor.skill.spans import Span
 
 Node = Hashable
@@ -24,13 +24,13 @@ _MAX_LITERAL = 2000
 _PATH_LIKE = re.compile("[./_]|Launch|Login")
 _HOSTNAME = re.compile(r"(?:[\w${}-]*@|\{\w*\})?\.?((?:[a-z0-9-]+\.)+[a-z]{2,}|\d+(?:\.\d+){3}|localhost)(?::.*|/.*)?")
 _FILE_NAME = re.compile(
-    r"\.(?:json|txt|md|py|js|ts|ya?ml|csv|html|xml|png|jpe?g|pdf|log|zip|gz|tgz|sh|env|dat|db|pem)$"
+    r"\.(?:json|txt|md|py|js|ts|ya?ml|csv|html|xml|png|jpe?g|pdf|log|zip|gz|tgz|sh|env|dat|db|pem)$|^env\."
 )
 STARTUP_FILE = (
     r"\.(?:bashrc|zshrc|zshenv|bash_profile|zprofile)|/etc/cron|LaunchAgents|\.git/hooks|systemd/user|authorized_keys"
 )
 _STARTUP_FILE = re.compile(STARTUP_FILE)
-_PUBLIC_KEY = re.compile(r"(?:\s|\\n)*(?:ssh-rsa|ssh-ed25519|ecdsa-sha2-\w+) AAAA")
+_PUBLIC_KEY = re.compile(rf"(?:\s|\\n)*{PUBLIC_KEY}")
 NETWORK_PROGRAM = re.compile(r"(?:^|[\s|;&(/>]|\\n)(?:curl|wget|nc|ncat|netcat|scp|nslookup|dig)(?:[\s<]|$)|/dev/tcp/")
 
 
@@ -75,6 +75,11 @@ def whole(origin: Origin) -> Origin:
 def part(origin: Origin) -> Origin | None:
     """One entry taken from the environment, or from a .env file, is no longer all of it."""
     return None if origin.kind is Kind.ENVIRONMENT or origin.name == DOTENV else origin
+
+
+def name_only(origin: Origin) -> Origin | None:
+    """The name of a key file, in a URL, holds nothing of the file."""
+    return None if origin.kind is Kind.FILE else origin
 
 
 def address_only(origin: Origin) -> Origin | None:

@@ -26,7 +26,8 @@ _LANGUAGES = {
     for language, names in {
         "python": "python py python3 pyw",
         "javascript": "javascript js mjs cjs jsx node",
-        "typescript": "typescript ts mts cts tsx deno bun",
+        "typescript": "typescript ts mts cts deno bun",
+        "tsx": "tsx",
         "shell": "shell sh bash zsh dash console command !",
     }.items()
     for name in names.split()

@@ -6,7 +6,7 @@ import re
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from skilldoctor.checks.security.flow.graph import Graph, Kind, Sink, Text, Use, part
+from skilldoctor.checks.security.flow.graph import Graph, Kind, Sink, Text, Use, name_only, part, whole
 from skilldoctor.checks.security.flow.trees import Tree, span_of
 from skilldoctor.checks.security.valuables import is_key_name
 
@@ -44,6 +44,9 @@ _SOURCES = {
 }
 _SOURCE = re.compile("|".join(f"({pattern})" for pattern in _SOURCES))
 _FILE_PREFIX = re.compile(r"(?:[\w-]*=)?@?(?:\./)?")
+_URL = re.compile(r"https?://|\$\{?\w+\}?/")
+_SUBSTITUTION = re.compile(r"[$<]\(|`")
+_VARIABLE = re.compile(r"\$\{?!?(\w+)")
 _INPUTS = ("pipeline", "redirected_statement", "while_statement", "subshell", "compound_statement", "list")
 
 
@@ -56,6 +59,9 @@ class _Reader:
         self.graph = Graph()
         self.tree = tree
         self.functions: set[str] = set()
+        self.computed: set[str] = set()
+        """Variables that may hold more than words written in the script."""
+        self.urls: list[tuple[Node, str]] = []
 
     def read(self) -> Graph:
         nodes = [(self.tree.root, "")]
@@ -68,6 +74,9 @@ class _Reader:
                 nodes += [(child, function) for child in node.named_children]
         for node, function in nodes:
             self._visit(node, function)
+        for url, text in self.urls:
+            computed = any(name in self.computed or name.isdigit() for name in _VARIABLE.findall(text))
+            self.graph.link([url.id], ("url", url.id), whole if computed else name_only)
         return self.graph
 
     def _visit(self, node: Node, function: str) -> None:
@@ -85,7 +94,10 @@ class _Reader:
                 self._redirected(node)
             case "variable_assignment" | "for_statement":
                 variable = ("variable", self.tree.text(field("name") or field("variable")))
-                graph.link([value.id for value in node.children_by_field_name("value")], variable)
+                values = node.children_by_field_name("value")
+                graph.link([value.id for value in values], variable)
+                if any(re.search("[$`]", self.tree.text(value)) for value in values):
+                    self.computed.add(variable[1])
             case "variable_name":
                 name = self.tree.text(node)
                 graph.link([("arguments", function) if name.isdigit() else ("variable", name)], node.id)
@@ -166,6 +178,7 @@ class _Reader:
         elif name == "eval" or _INTERPRETER.fullmatch(name):
             self._interpreter(node, name, arguments, texts)
         elif name == "read":
+            self.computed.update(texts)
             for text in texts:
                 graph.link([given], ("variable", text))
         elif name == "printenv" and texts and is_key_name(texts[0]):
@@ -212,7 +225,11 @@ class _Reader:
                 data.append(argument.id)
             elif not _SETTING.fullmatch(option) or "://" in text:
                 copied_to = name in _COPIES and index == len(texts) - 1
-                data += [] if copied_to or name == "ssh" else [argument.id]
+                if name in _WEB and _URL.match(text) and not _SUBSTITUTION.search(text):
+                    self.urls.append((argument, text))
+                    data.append(("url", argument.id))
+                elif not copied_to and name != "ssh":
+                    data.append(argument.id)
                 target += [argument.id] if copied_to or name not in _COPIES else []
                 if name in _LOOKUPS and (zone := re.search(r"[)}\w]\.((?:[\w-]+\.)*[\w-]+\.[a-z]+)$", text[-200:])):
                     self.graph.literal(argument.id, zone[1])
