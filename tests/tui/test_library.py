@@ -45,3 +45,15 @@ async def test_repairs_are_queued_and_then_reviewed_one_after_another(using, sam
             await user.press("g")
         await user.until("a accepts it")
     assert len(list(samples.glob("*/*.proposed"))) == 1
+
+
+async def test_keys_move_between_skills_and_tabs_and_zoom(using, samples):
+    async with using(samples) as user:
+        await user.press("left_square_bracket")
+        await user.until("skilldoctor sql-tuner")
+        await user.press("right_square_bracket", "right", "right", "right")
+        await user.until("- alt-text: Applies")
+        await user.press("z")
+        await user.until(lambda: not user.sees("Reliability"))
+        await user.app.main.run_action("do('probe')")
+        await user.until("Claude Code is not installed")

@@ -156,3 +156,14 @@ async def test_the_bench_tab_shows_both_answers(using, serve, tmp_path):
         assert user.sees("500 grams")
         write_skill(tmp_path, "bread", GOOD)
         await user.until("Stale")
+
+
+async def test_a_shorter_body_goes_through_the_same_review(using, tmp_path):
+    step = "Weigh the flour first, then work out each other ingredient as a share of that weight.\n\n"
+    folder = write_skill(tmp_path, "bread", GOOD, body=f"# Steps\n\n{step}{step}Round to whole grams.\n")
+    async with using(folder) as user:
+        await user.press("t")
+        await user.until("unmeasured")
+        await user.press("a")
+        await user.until("Accepted")
+        assert load(folder).main.body.count(step) == 1
