@@ -41,7 +41,11 @@ def document(rule: Rule[Any]) -> Document:
 
 
 def traits(rule: Rule[Any]) -> str:
-    extra = {"caps the grade": rule.fatal, "across skills": rule.id in library_rules(), "where a rubric names it": rule.opt_in}
+    extra = {
+        "caps the grade": rule.fatal,
+        "across skills": rule.id in library_rules(),
+        "where a rubric names it": rule.opt_in,
+    }
     return ", ".join([rule.severity.value, *(said for said, holds in extra.items() if holds)])
 
 
