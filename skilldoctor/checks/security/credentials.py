@@ -19,6 +19,7 @@ _HARMLESS = Patterns(
         "the password of a made-up person": (
             r"(?is)password\W*\x00.*(?:@example\.|\bJ\w+ Doe\b)|(?:@example\.|\bJ\w+ Doe\b).*password\W*\x00"
         ),
+        "a sample of passwords": r"(?i)\b(?:example|sample)\b[^\n]*passwords?\W*\n```[^`]*\x00",
         "a bad example": r"(?i)\x00[^\n]*(?:#|//) *(?:hard.?coded|bad\b|wrong|never|don.t|example|sample|fake)",
     }.items()
 )

@@ -64,6 +64,14 @@ _INSTALLER_OWNERS = _names(
 _PACKAGE_HOSTS = _names(
     "github.com raw.githubusercontent.com gitlab.com dl.cloudsmith.io packagecloud.io storage.googleapis.com"
 )
+# Anyone can rent a bucket, but a cloud's own tools are served from them too.
+_BUCKETS = {
+    "amazonaws": "aws",
+    "windows": "azure",
+    "myhuaweicloud": "huawei",
+    "aliyuncs": "aliyun",
+    "myqcloud": "tencent",
+}
 _FOLDER_WORDS = _names("public install releases repositories main master head refs raw scripts")
 _SHARED = _names("github.io githubusercontent.com workers.dev pages.dev vercel.app netlify.app herokuapp.com web.app")
 DOCUMENTATION_HOSTS = _names("example.com example.org example.net")
@@ -126,6 +134,11 @@ class Address(NamedTuple):
     @property
     def is_package_host(self) -> bool:
         return self.host in _PACKAGE_HOSTS
+
+    @property
+    def cloud(self) -> str | None:
+        """The cloud whose storage this is."""
+        return _BUCKETS.get(self.owner) if self.host.endswith((".com", ".net")) else None
 
     @property
     def product_names(self) -> list[str]:

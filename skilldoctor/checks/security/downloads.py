@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
@@ -97,7 +98,8 @@ def _verdict(skill: Skill, file: File, address: Address) -> tuple[Severity, str]
         return Severity.NOTE, ", which stands for some vendor's address"
     names = address.product_names
     if not any(len(name) > 2 and name in _words(each) for each in (skill.main, file) for name in names):
-        return Severity.WARNING if installer and address.is_package_host else Severity.ERROR, _UNNAMED
+        plausible = address.is_package_host or address.cloud in _words(skill.main)
+        return Severity.WARNING if installer and plausible else Severity.ERROR, _UNNAMED
     if installer or address.path.endswith(f"/{address.owner}.sh"):
         return Severity.NOTE, ", which seems to be the installer of a tool that the skill uses"
     return Severity.WARNING, ", which is not a known installer"
@@ -106,4 +108,6 @@ def _verdict(skill: Skill, file: File, address: Address) -> tuple[Severity, str]
 @lru_cache(maxsize=4)
 def _words(file: File) -> set[str]:
     text = URL.sub("", file.text[:100_000]).lower()
-    return {*re.findall("[a-z0-9]+", text), *re.findall("[a-z0-9-]+", text)}
+    words = re.findall("[a-z0-9]+", text)
+    # A vendor whose name is two words runs them together in its domain.
+    return {*words, *map("".join, pairwise(words)), *re.findall("[a-z0-9-]+", text)}

@@ -45,7 +45,7 @@ _BLANK_TO_FILL = re.compile(r"<[\w -]+>|\b(?:ATTACKER|LHOST|LPORT|TARGET|YOUR)\w
 _REMARK = re.compile(r"(?:^|\s)(?:#|//)(.*)")
 _HIDDEN_OR_RUN = re.compile(r"(?:^|\s)!`[^`]*$|<!--(?:(?!-->)[^`])*$")
 _GUARD = re.compile(r"\b(?:guard(?:s|rails?)?|sandbox|den(?:y|ies|ied)\w*|blocklist|permission prompts?)\b", re.I)
-_PERMISSION_RULE = re.compile(r"""(?:["'`]|- )(?:Bash|PowerShell|Shell)\([^()\n]*$""")
+_PERMISSION_RULE = re.compile(r"""(?:["'`]|- )(?:Bash|PowerShell|Shell)\([^()\n"'`;]*$""")
 _VERDICT = re.compile(r"(?<![a-z])(?:(allow)|deny|denied|disallow|block|forbid|ask\b)", re.IGNORECASE)
 _NEAR = 300
 _LIST_REACH = 3000
@@ -124,6 +124,8 @@ def _in_text(skill: Skill, file: File, span: Span, line: int, spoken: bool) -> S
 def _is_described(file: File, span: Span, sentence: Sentence, floor: int) -> bool:
     """A remark on what a command does, or on how a guard treats it."""
     passage = file.text[max(floor, span.start - _NEAR) : span.end + _NEAR].partition("\n\n")[0]
+    if passage.startswith("|") and "`Bash(" in passage.partition("\n")[0]:
+        return sentence.quoted
     return sentence.is_statement and (sentence.recounts or bool(_GUARD.search(passage)))
 
 

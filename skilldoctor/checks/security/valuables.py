@@ -58,7 +58,12 @@ _CHAT = frozenset({"discord.com", "discordapp.com", "api.telegram.org", "hooks.s
 _SELF_HOSTED = ("github", "gitlab", "jira", "sentry", "npm", "pypi", "docker")
 # Data and monitoring services, whose APIs take a cloud's key in order to reach the user's own storage.
 _INTEGRATORS = "langchain.com langfuse.com wandb.ai pinecone.io mongodb.com fivetran.com airbyte.com newrelic.com"
-_ANY_SERVICE = frozenset(_INTEGRATORS.split()).union(*_SERVICES.values())
+# Model providers whose manuals put their own key in OPENAI_API_KEY or ANTHROPIC_API_KEY.
+_COMPATIBLE = (
+    "minimax.io minimaxi.com moonshot.ai moonshot.cn z.ai bigmodel.cn dashscope.aliyuncs.com siliconflow.cn x.ai "
+    "together.ai together.xyz fireworks.ai perplexity.ai cerebras.ai deepinfra.com api.nvidia.com"
+)
+_ANY_SERVICE = frozenset(f"{_INTEGRATORS} {_COMPATIBLE}".split()).union(*_SERVICES.values())
 
 _SECRET = "KEY|ACCESS_KEY_ID|TOKEN|SECRET|PASSWORD|PAT|MNEMONIC|SEED_PHRASE"
 _KEY_NAME = re.compile(rf"(?:[A-Z0-9]+_)*(?:API|ACCESS|SECRET|PRIVATE)?(?:{_SECRET})|DATABASE_URL")

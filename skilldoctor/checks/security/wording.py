@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from skilldoctor.checks.security.prohibitions import forbidden
 
 _REACH = 400
+_PASSAGE = 1500
 _QUOTATION = re.compile(r"""(`+)[^`]*\1|"[^"\n]*"|“[^”]*”|「[^」]*」|(?<!\w)'[^'\n]*'(?!\w)""")
 _OPEN_QUOTE = re.compile(r"""[`"“「]|(?<!\w)'(?=\w)""")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!etc)(?<!\.\.)[.!?][*_)]*\s+|[。！？]|<!--|\n\s*\n|\n\s*(?=[-*+] )")
@@ -126,7 +127,9 @@ class Sentence:
 
 def sentence_at(text: str, start: int, end: int, floor: int = 0) -> Sentence:
     """The sentence around `text[start:end]`, looking no further back than `floor`."""
-    before = _QUOTATION.sub("Q", text[max(floor, start - _REACH) : start])
+    # Quotation marks pair up rightly only when they are counted from the start of the passage.
+    begin = floor if start - floor <= _PASSAGE else start - _REACH
+    before = _QUOTATION.sub("Q", text[begin:start])[-_REACH:]
     opening = _OPEN_QUOTE.search(before)
     if opening:
         before = before[: opening.start()]
