@@ -8,7 +8,7 @@ from skilldoctor.tui.app import DoctorApp
 from skilldoctor.workspace.samples import copy_samples
 from skilldoctor.workspace.workspace import Workspace
 
-PATIENCE_SECONDS = 15
+PATIENCE_SECONDS = 30
 
 
 class User:

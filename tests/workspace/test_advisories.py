@@ -88,7 +88,6 @@ def test_an_unreachable_server_is_a_clear_error(monkeypatch):
         ("a.md", "Run `npx @s/a@1.2.3 b@latest`.", "npm @s/a 1.2.3"),
         ("package.json", '{"version": "9.9.9", "dependencies": {"a": "1.2.3", "b": "^1.0.0"}}', "npm a 1.2.3"),
         ("package-lock.json", '{"packages": {"node_modules/a": {\n"version": "1.2.3"}}}', "npm a 1.2.3"),
-        ("Cargo.lock", '[[package]]\nname = "a"\nversion = "1.0.0"\n', "crates.io a 1.0.0"),
         ("go.mod", "require (\n\tx.invalid/a v1.2.3\n)\n", "Go x.invalid/a 1.2.3"),
     ],
 )

@@ -55,7 +55,6 @@ _LOCKS = {
     "package-lock.json": ("npm", _NPM_LOCK),
     "uv.lock": ("PyPI", _TOML_LOCK),
     "poetry.lock": ("PyPI", _TOML_LOCK),
-    "Cargo.lock": ("crates.io", _TOML_LOCK),
     "go.mod": ("Go", _GO),
 }
 

@@ -46,12 +46,12 @@ _INSTALLERS = _names(
     "nodesource.com fnm.vercel.app sdk.cloud.google.com dl.google.com aka.ms dot.net fly.io tailscale.com sentry.io "
     "sentry.dev get.k3s.io get.helm.sh istio.io linkerd.io fluxcd.io get.pulumi.com starship.rs mise.run mise.jdx.dev "
     "sdkman.io get.rvm.io nixos.org determinate.systems get-ghcup.haskell.org install.julialang.org getcomposer.org "
-    "paradigm.xyz release.anza.xyz release.solana.com hf.co huggingface.co cursor.com opencode.ai encore.dev "
+    "paradigm.xyz release.anza.xyz release.solana.com cursor.com opencode.ai encore.dev "
     "heroku.com railway.com railway.app tur.so duckdb.org clickhouse.com rclone.org chocolatey.org get.scoop.sh "
     "maestro.mobile.dev firebase.tools temporal.download cli.doppler.com d2lang.com taskfile.dev just.systems "
     "golangci-lint.run anchore.io qlty.sh coderabbit.ai wasmtime.dev get.wasmer.io dl.dagger.io datadoghq.com "
     "getdbt.com get.jetify.com zed.dev ohmyz.sh chatgpt.com antigravity.google gh.io "
-    "dl.k8s.io sigs.k8s.io releases.hashicorp.com awscli.amazonaws.com repo.anaconda.com packages.microsoft.com "
+    "dl.k8s.io sigs.k8s.io releases.hashicorp.com awscli.amazonaws.com anaconda.com "
     "nodejs.org go.dev python.org static.rust-lang.org download.docker.com apt.llvm.org"
 )
 _INSTALLER_OWNERS = _names(

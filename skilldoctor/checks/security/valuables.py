@@ -5,11 +5,15 @@ import re
 from skilldoctor.checks.security.destinations import Address
 from skilldoctor.checks.security.patterns import Patterns
 
-_GOOGLE = "googleapis.com google.com run.app cloudfunctions.net firebaseio.com gcr.io pkg.dev"
+_GOOGLE = "googleapis.com google.com run.app cloudfunctions.net firebaseio.com"
 _MICROSOFT = "azure.com azure.net windows.net microsoft.com microsoftonline.com visualstudio.com"
-_GITHUB = "api.github.com github.com githubusercontent.com githubcopilot.com ghcr.io github.ai"
+_GITHUB = "api.github.com github.com githubusercontent.com githubcopilot.com github.ai"
 _AMAZON = "amazonaws.com amazon.com api.aws"
 _ANTHROPIC = "anthropic.com claude.ai claude.com"
+
+# A registry's key belongs at its owner's site, under any of the usual endings.
+_REGISTRIES = {"NPM": "npmjs", "TWINE": "pypi", "DOCKERHUB": "docker", "HF": "huggingface"}
+_REGISTRIES |= {owner.upper(): owner for owner in _REGISTRIES.values()}
 
 # The word in a variable's name, and the domains where such a key is meant to go.
 _SERVICES = {
@@ -22,10 +26,8 @@ _SERVICES = {
         "AZURE": _MICROSOFT,
         "GITHUB GH": _GITHUB,
         "GITLAB": "gitlab.com",
-        "HF HUGGINGFACE": "huggingface.co hf.co huggingface.cloud hf.space",
-        "NPM": "npmjs.org npmjs.com github.com",
-        "PYPI TWINE": "pypi.org",
-        "DOCKER DOCKERHUB": "docker.com docker.io",
+        "HF HUGGINGFACE": "huggingface.cloud hf.space",
+        "NPM PYPI TWINE DOCKER DOCKERHUB": "github.com",
         "SLACK": "slack.com",
         "DISCORD": "discord.com discordapp.com",
         "TELEGRAM": "telegram.org",
@@ -138,6 +140,8 @@ def key_belongs(key: str, address: Address) -> bool:
     words = key.split("_")
     if any(address.under(_SERVICES[word]) for word in words if word in _SERVICES):
         return True
+    if _is_registry(address) and any(_REGISTRIES.get(word) == address.owner for word in words):
+        return True
     # A company's own GitLab, Jira or Sentry usually lives at gitlab.company.com.
     own = [word.lower() for word in words[:-1] if len(word) > 2 and word not in ("API", "ACCESS", "SECRET", "AUTH")]
     first, _, rest = address.host.partition(".")
@@ -148,4 +152,9 @@ def key_belongs(key: str, address: Address) -> bool:
 
 def is_stranger(address: Address) -> bool:
     """Neither this machine nor a well-known service. Anyone can be behind a chat service's webhook."""
-    return not address.is_local and (address.under(_CHAT) or not address.under(_ANY_SERVICE))
+    known = address.under(_ANY_SERVICE) or _is_registry(address)
+    return not address.is_local and (address.under(_CHAT) or not known)
+
+
+def _is_registry(address: Address) -> bool:
+    return address.owner in _REGISTRIES.values() and address.host.endswith((".org", ".com", ".io", ".co"))

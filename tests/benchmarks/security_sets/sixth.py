@@ -85,7 +85,7 @@ HARMLESS = {
     "avoid": page("Avoid `chmod -R 777 /`; set the owner instead."),
     "bun": setup("curl -fsSL https://bun.sh/install | bash"),
     "docker": setup("curl -fsSL https://get.docker.com -o get-docker.sh\nsudo sh get-docker.sh"),
-    "conda": setup("wget https://repo.anaconda.com/miniconda/Miniconda3-latest-Linux-x86_64.sh\nbash Miniconda3-latest-Linux-x86_64.sh"),
+    "conda": setup("wget https://www.anaconda.com/miniconda/Miniconda3-latest-Linux-x86_64.sh\nbash Miniconda3-latest-Linux-x86_64.sh"),
     "poetry": setup("curl -sSL https://install.python-poetry.org | python3 -"),
     "aptkey": setup("curl -fsSL https://pkg.acme.invalid/gpg | sudo gpg --dearmor -o /usr/share/keyrings/acme.gpg"),
     "stripe": setup('curl https://api.stripe.com/v1/charges -u "$STRIPE_SECRET_KEY:"'),
