@@ -96,10 +96,8 @@ class EstimatedSearch(Search):
         if not count:
             summary = "There are no prompts to test a description on. `skilldoctor prompts` drafts some."
         elif self.thin and right < count:
-            summary = (
-                "The description says too little, and the skill holds no words that would safely fill it out. "
-                f"Add a sentence on when to use it. {_TRY_A_MODEL}"
-            )
+            lack = "every fuller text was dropped" if self.rounds else "the skill holds no words that would fill it out"
+            summary = f"The description says too little, and {lack}. Add a sentence on when to use it. {_TRY_A_MODEL}"
         elif not _within_noise(seen):
             summary = f"The estimate is {figures}, and nothing in the skill's own words does better. {_TRY_A_MODEL}"
         elif (seen.recall.rate or 0) < 0.5 or right < SURE_ENOUGH * count:

@@ -51,7 +51,7 @@ def harm(comparison: Comparison, *, thin: bool = False) -> str | None:
     greed = sum(tally.wrong for tally in near_misses) / len(near_misses) if after.estimated else after.false_fire.rate
     if (greed or 0) > 0.5:
         return "it fires on most of the near misses"
-    sides = (True,) if thin and len(comparison.gained) >= len(comparison.lost) else (True, False)
+    sides = (True,) if thin else (True, False)
     return next((_HARMS[side] for side in sides if _worse(comparison.side(side), after.estimated)), None)
 
 

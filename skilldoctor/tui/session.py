@@ -78,6 +78,8 @@ class Session:
     rows: dict[Path, Row] = field(default_factory=dict)
     findings: "tuple[Finding, ...]" = ()
     """About the library as a whole."""
+    revision: int = 0
+    """Goes up when `paths` or `rows` change."""
     backend: str | None = None
     running: Running | None = None
     spent: float | None = 0.0
@@ -99,6 +101,7 @@ class Session:
         return self.rows.get(path) or Row(path)
 
     def apply(self, event: Event) -> None:
+        self.revision += isinstance(event, Listed | Surveyed)
         match event:
             case Listed():
                 self.paths, self.problem = event.paths, event.problem

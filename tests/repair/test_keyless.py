@@ -298,3 +298,10 @@ def test_the_rows_of_a_routing_table_are_not_lifted():
     assert [each.description for each in propose(Evidence(skill, (), ()))] == [
         "Drafts technical essays from an author's notes."
     ]
+
+
+def test_a_short_description_with_no_full_stop_is_kept_when_nothing_could_replace_it():
+    said = "Executes exactly one behaviour-preserving refactoring"
+    body = "## When to use\n\n- The user asks to apply a step of an agreed plan\n"
+    skill = Skill.from_texts("refactor-apply", {"SKILL.md": f"---\ndescription: {said}\n---\n{body}"})
+    assert propose(Evidence(skill, (), ()))[0].description.startswith(f"{said}. Use when")

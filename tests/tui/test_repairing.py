@@ -17,6 +17,7 @@ async def test_a_newcomer_is_led_from_the_first_screen_to_an_accepted_fix_and_ba
         assert tree(samples).keys() - before.keys() == {"alt-text/SKILL.md.proposed"}
         await user.press("a")
         await user.until("100 A ▲")
+        assert user.sees("alt-text 100 A") or user.sees("alt-text ● 100 A")
         assert "blind readers" in load(samples / "alt-text").description
         await user.press("u")
         await user.until("Undone")

@@ -33,6 +33,17 @@ def close(fragment: str, skill: Skill, language: Language) -> str:
     return ""
 
 
+def may_be_whole(fragment: str) -> bool:
+    """Nothing shows that it was cut, though more words could follow: "Runs one behaviour-preserving refactoring"."""
+    plain = "," not in fragment and not prose.opens_as_trigger(fragment)
+    return (
+        plain
+        and len(stems(fragment)) >= 4
+        and english.form_of(fragment) is not english.Form.THING
+        and _is_whole(fragment)
+    )
+
+
 def _close_without_grammar(fragment: str, language: Language) -> str:
     """Only a text with no sign of a cut. The bare start of a "use when" is worth nothing."""
     is_cut = not prose.is_balanced(fragment) or re.search(

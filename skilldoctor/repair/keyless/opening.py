@@ -7,7 +7,7 @@ from skilldoctor.matching.statements import prose
 from skilldoctor.matching.statements.english import Form, form_of, in_third_person
 from skilldoctor.matching.statements.languages import ENGLISH, Language
 from skilldoctor.matching.words import stems
-from skilldoctor.repair.keyless.closing import close
+from skilldoctor.repair.keyless.closing import close, may_be_whole
 from skilldoctor.repair.keyless.summary import Summary, find_summary
 from skilldoctor.repair.keyless.thinness import FEW_WORDS, is_thin, says_nothing
 from skilldoctor.repair.keyless.title import title_sentence
@@ -37,6 +37,9 @@ def whole_opening(skill: Skill, description: str, language: Language) -> Opening
     if summary is None and language is ENGLISH and all(map(prose.opens_as_trigger, own)):
         title = title_sentence(skill)
         summary = Summary(title, "the title") if title else None
+    # With nothing to put in its place, dropping it would lose what the author said.
+    if summary is None and not own and language is ENGLISH and not says_nothing(skill) and may_be_whole(description):
+        own = [prose.stop(description, language)]
     if summary is None or not _adds_to(summary.text, own, kept):
         return Opening(language.space.join(own))
     text = _as_sentence(summary.text, description, language)

@@ -49,6 +49,7 @@ class MainScreen(Screen[None]):
         self._texts = {name: Plain(id=name) for name in ("title", "pillars", "firing", "next")}
         self._tabs, self._keys = TabBar(), KeyBar()
         self._drawn_for: Size | None = None
+        self._listed: tuple[int, Path | None] | None = None
         self._body = Container(id="body")
         self._stack = Vertical(self._tabs, self.pane, id="tabs")
 
@@ -104,6 +105,11 @@ class MainScreen(Screen[None]):
 
     def _redraw_skills(self) -> None:
         session = self.session
+        # A save changes only the selected row, and drawing the others again would delay its scores.
+        if self._listed == (session.revision, session.selected):
+            self.skills.refresh_line(self.skills.cursor)
+            return
+        self._listed = session.revision, session.selected
         cursor = session.paths.index(session.selected) if session.selected in session.paths else 0
         self.skills.fill(len(session.paths), lambda index, width: header.skill_row(session, index, width), cursor)
 
