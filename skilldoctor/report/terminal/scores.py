@@ -1,5 +1,6 @@
 """Scores and findings."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from skilldoctor.workspace.scan import Scan
 
 EXCERPT_WIDTH = 240
+SHOWN_PER_RULE = 5
 
 
 def scan(result: "Scan", *, verbose: bool = False) -> Iterator[RenderableType]:
@@ -55,8 +57,10 @@ def card(result: Scorecard, *, verbose: bool = False) -> RenderableType:
         BLANK,
         *breakdown.extras(result, verbose=verbose),
     ]
-    for found in result.findings:
+    shown, rest = (result.findings, []) if verbose else _first_few(result.findings)
+    for found in shown:
         rows += [finding(found, result.skill, verbose=verbose), BLANK]
+    rows += [*rest, BLANK] if rest else []
     rows += breakdown.suggestions(result)
     return Group(*rows)
 
@@ -136,7 +140,20 @@ def _brief(result: Scorecard) -> Text:
     gate = "" if result.gate_passed else "  security gate: fail"
     text = line(" " * (3 - len(str(result.score))), grade(result), "  ", result.skill.location, (gate, f"bold {BAD}"))
     text.append(f"  {plural(notes, 'note')}" if notes else "", QUIET)
-    for found in result.findings:
-        if found.severity is not Severity.NOTE:
-            text.append_text(line("\n       ", headline(found), (f"  {found.rule}", QUIET)))
-    return text
+    shown, rest = _first_few([found for found in result.findings if found.severity is not Severity.NOTE])
+    rows = [line(headline(found), (f"  {found.rule}", QUIET)) for found in shown]
+    return Text("\n       ", overflow="fold").join([text, *rows, *rest])
+
+
+def _first_few(findings: Sequence[Finding]) -> tuple[Sequence[Finding], list[Text]]:
+    """One habit in twenty places must not bury the other findings. The rest of each rule's are counted."""
+    counts: Counter[str] = Counter()
+    shown = []
+    for found in findings:
+        counts[found.rule] += 1
+        if counts[found.rule] <= SHOWN_PER_RULE:
+            shown.append(found)
+    more = {rule: count - SHOWN_PER_RULE for rule, count in counts.items() if count > SHOWN_PER_RULE}
+    return shown, [
+        line((f"… and {count} more of {rule}, which --verbose shows", QUIET)) for rule, count in more.items()
+    ]
