@@ -61,12 +61,14 @@ def test_a_skills_text_stays_text_and_its_secrets_stay_hidden(command, tmp_path,
 
 
 def test_one_habit_does_not_bury_the_other_findings(tmp_path, cli):
-    links = "".join(f"{n}. Read [part {n}](references/part-{n}.md) for step {n}.\n" for n in range(1, 9))
+    links = "".join(f"{n}. Read [part {n}](part-{n}.md) for step {n}.\n" for n in range(1, 9))
     folder = write_skill(tmp_path, "bread", GOOD, body=f"# Steps\n\n{links}")
+    for n in range(1, 9):
+        (folder / f"part-{n}.md").write_text(f"Weigh it as [the table](table-{n}.md) says.\n", encoding="utf-8")
     write_skill(tmp_path, "other", "Plans a sailing trip around the tides. Use when a boat is to leave harbour.")
     for target in (folder, tmp_path):
         assert "and 3 more of broken-link" in cli("check", target).out
-    assert "part-8.md" in cli("check", folder, "--verbose").out
+    assert "table-8.md" in cli("check", folder, "--verbose").out
 
 
 def test_the_rules_page_comes_from_the_rules(cli):
