@@ -46,6 +46,11 @@ def readable(exact: str) -> str:
     return exact if exact.isascii() else re.sub("[\udc80-\udcff]", "\ufffd", exact)
 
 
+def rows_of(text: str) -> list[str]:
+    """With their endings. Unlike `splitlines`, only a line feed ends one."""
+    return re.findall(r"[^\n]*\n|[^\n]+", text)
+
+
 def newline_of(text: str) -> str:
     return "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
 

@@ -48,11 +48,9 @@ class Opener:
             paths = self._shelves[shelf] = skills_in(shelf)
         return tuple(found for path in paths if path != skill.path and (found := self._neighbour(path)))
 
-    def forget(self, path: Path, *, shelf: bool = False) -> None:
-        """The skill at `path` has changed. With `shelf`, skills may have come or gone beside it too."""
+    def forget(self, path: Path) -> None:
+        """The skill at `path` has changed."""
         self._neighbours.pop(path, None)
-        if shelf:
-            self._shelves.pop(path.parent, None)
 
     def _neighbour(self, path: Path) -> Skill | None:
         try:

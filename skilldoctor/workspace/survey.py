@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from skilldoctor.errors import UserError
-from skilldoctor.skill.snapshot import PROPOSAL_SUFFIX
 from skilldoctor.workspace.events import Event, Row, Surveyed
 from skilldoctor.workspace.settings import Flags, Settings, load_settings
 
@@ -65,6 +64,7 @@ class Survey:
         return batch
 
     def _score(self, batch: Sequence[Path]) -> tuple[Row, ...]:
+        from skilldoctor.repair.staging import proposal_path
         from skilldoctor.workspace.scan import ScanOptions, check_chunk
         from skilldoctor.workspace.targets import Target
 
@@ -72,7 +72,7 @@ class Survey:
             if isinstance(result, UserError):
                 self._rows[path] = Row(path, problem=result)
             else:
-                staged = os.path.lexists(f"{result.skill.file}{PROPOSAL_SUFFIX}")
+                staged = os.path.lexists(proposal_path(result.skill))
                 self._rows[path] = replace(self._rows.get(path, Row(path)), card=result, problem=None, staged=staged)
         return tuple(self._rows[path] for path in batch)
 

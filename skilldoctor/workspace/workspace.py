@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from skilldoctor.errors import UserError
 from skilldoctor.skill.discovery import require_skills, whole_skill
 from skilldoctor.skill.load import load
-from skilldoctor.skill.snapshot import Skill
+from skilldoctor.skill.snapshot import SKILL_FILE, Skill
 from skilldoctor.workspace.events import Event, Explained, Failed, Listed, Scored
 from skilldoctor.workspace.headstart import Headstart
 from skilldoctor.workspace.settings import SETTINGS_FILE, Flags, Settings, load_settings
@@ -94,6 +94,7 @@ class Workspace:
         self._threads[-1].start()
 
     def _follow(self) -> None:
+        self._start_watching()
         first = True
         while self._stale.wait() and not self._stop.is_set():
             self._idle.clear()
@@ -101,8 +102,6 @@ class Workspace:
             if self._moved.is_set():
                 self._moved.clear()
                 self._emit(self._discover())
-            if first:
-                self._start_watching()
             if path := self._selected:
                 try:
                     self._examine(path, first)
@@ -180,7 +179,7 @@ class Workspace:
         owners = {path: next((each for each in (path, *path.parents) if each in known), None) for path in changed}
         touched = {owner for owner in owners.values() if owner}
         outside = [path for path, owner in owners.items() if owner is None]
-        gone = [path for path in touched if not os.path.lexists(path / "SKILL.md") and not os.path.isfile(path)]
+        gone = [path for path in touched if not os.path.lexists(path / SKILL_FILE) and not os.path.isfile(path)]
         if gone:
             time.sleep(SETTLE_SECONDS)
         if gone or outside:

@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from skilldoctor.skill.markdown import Heading, Paragraph
 from skilldoctor.skill.snapshot import File
-from skilldoctor.skill.spans import decode_exactly, encode_exactly
+from skilldoctor.skill.spans import decode_exactly, encode_exactly, rows_of
 from skilldoctor.text import estimate_tokens, one_line
 
 # "Click Next." twice over may well mean two clicks.
@@ -55,7 +55,7 @@ def trim_losslessly(file: File) -> Trimmed:
         what, cuts = found
         removed[what] += len(cuts)
         gone = {number for cut in cuts for number in cut}
-        rows = re.findall(r"[^\n]*\n|[^\n]+", decode_exactly(file.data))
+        rows = rows_of(decode_exactly(file.data))
         file = replace(file, data=encode_exactly("".join(r for n, r in enumerate(rows, 1) if n not in gone)))
     return Trimmed(file.data, removed)
 

@@ -11,7 +11,7 @@ from skilldoctor.backends.schemas import object_of
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.errors import UserError
 from skilldoctor.skill.snapshot import File
-from skilldoctor.skill.spans import Edit, Span, apply, decode_exactly, encode_exactly, newline_of
+from skilldoctor.skill.spans import Edit, Span, apply, decode_exactly, encode_exactly, newline_of, rows_of
 from skilldoctor.text import estimate_tokens
 
 # The reply has to hold the whole body, and longer ones risk the time limit of a request.
@@ -75,7 +75,7 @@ class Draft:
         old, newline = text[start:], newline_of(text)
         body = re.sub("⟦\\d+⟧", lambda marker: self.hidden.get(marker[0], marker[0]), body.strip("\r\n"))
         body = old[: len(old) - len(old.lstrip("\r\n"))] + body + old[len(old.rstrip("\r\n")) :]
-        was, now = (re.findall(r"[^\n]*\n|[^\n]+", each) for each in (old, body.replace("\r\n", "\n")))
+        was, now = (rows_of(each) for each in (old, body.replace("\r\n", "\n")))
         rows = [row.replace("\n", newline) for row in now]
         same = difflib.SequenceMatcher(None, [row.replace("\r\n", "\n") for row in was], now, autojunk=False)
         for there, here, count in same.get_matching_blocks():
