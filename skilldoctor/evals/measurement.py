@@ -11,6 +11,9 @@ from skilldoctor.hosts.listing import Entry
 from skilldoctor.matching import judge
 from skilldoctor.matching.judge import Answer
 
+# The local judge is wrong about one sure answer in ten, so that much change in an estimate is noise.
+JUDGE_ERROR = 0.1
+
 
 @dataclass(frozen=True)
 class Tally:
@@ -76,6 +79,15 @@ class Measurement:
         """Most prompts of this side have only errors, so its rate is no ground for a verdict."""
         side = self.side(should_trigger)
         return 2 * sum(tally.probability is None for tally in side) > len(side)
+
+    @property
+    def wrong(self) -> int:
+        return sum(tally.wrong for tally in self.tallies)
+
+    @property
+    def shows_a_fault(self) -> bool:
+        """Any wrong prompt, or for an estimate more than the judge would get wrong by itself."""
+        return self.wrong > (JUDGE_ERROR * len(self.tallies) if self.estimated else 0)
 
     def __add__(self, more: "Measurement") -> "Measurement":
         """Pool the runs of prompts that both have, and keep the rest."""

@@ -43,6 +43,7 @@ class Subject:
     neighbours: tuple[Skill, ...] = ()
     spec_of: Callable[[Skill], Spec] = lambda _: Spec()
     """Finds a neighbour's spec. Only a repair needs those, so they are not read before."""
+    _rivals: dict[str | None, Rivals] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def entry(self) -> Entry | None:
@@ -50,6 +51,11 @@ class Subject:
 
     def rivals(self, model: str | None = None) -> Rivals:
         """The same for every text of the skill, so that two texts meet the same competition."""
+        if model not in self._rivals:
+            self._rivals[model] = self._choose_rivals(model)
+        return self._rivals[model]
+
+    def _choose_rivals(self, model: str | None) -> Rivals:
         own = {self.skill.name, self.spec.name}
         decoys = {decoy.name: decoy for decoy in self.spec.decoys if decoy.name not in own}
         listed = (entry for skill in self.neighbours if (entry := claude_code.entry(skill)))

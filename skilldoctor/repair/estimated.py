@@ -32,7 +32,7 @@ class EstimatedSearch(Search):
     async def run(self) -> Found:
         baseline = self._estimate(self.skill, self.split.working)
         everything = baseline + self._estimate(self.skill, self.split.held_out)
-        if everything.tallies and not self.thin and _within_noise(everything):
+        if everything.tallies and not self.thin and not everything.shows_a_fault:
             return self._left_alone(everything), None
         best, seen = self._screen(baseline)
         if best is self.skill:
@@ -91,14 +91,14 @@ class EstimatedSearch(Search):
 
     def _left_alone(self, seen: Measurement) -> Outcome:
         count = len(seen.tallies)
-        right, wrong = sum(tally.right for tally in seen.tallies), sum(tally.wrong for tally in seen.tallies)
+        right, wrong = sum(tally.right for tally in seen.tallies), seen.wrong
         figures = f"right on {right} of {plural(count, 'prompt')}, unsure of {count - right - wrong}, wrong on {wrong}"
         if not count:
             summary = "There are no prompts to test a description on. `skilldoctor prompts` drafts some."
         elif self.thin and right < count:
             lack = "every fuller text was dropped" if self.rounds else "the skill holds no words that would fill it out"
             summary = f"The description says too little, and {lack}. Add a sentence on when to use it. {_TRY_A_MODEL}"
-        elif not _within_noise(seen):
+        elif seen.shows_a_fault:
             summary = f"The estimate is {figures}, and nothing in the skill's own words does better. {_TRY_A_MODEL}"
         elif (seen.recall.rate or 0) < 0.5 or right < SURE_ENOUGH * count:
             summary = f"The estimate is too unsure to go by: {figures}. {_TRY_A_MODEL}"
@@ -112,10 +112,6 @@ class EstimatedSearch(Search):
 
     def _compare(self, candidate: Skill, prompts: Sequence[Prompt]) -> Comparison:
         return Comparison(self._estimate(self.skill, prompts), self._estimate(candidate, prompts))
-
-
-def _within_noise(seen: Measurement) -> bool:
-    return sum(tally.wrong for tally in seen.tallies) <= gates.JUDGE_ERROR * len(seen.tallies)
 
 
 def _is_better(comparison: Comparison) -> bool:

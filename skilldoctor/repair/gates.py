@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from skilldoctor.checks.engine import Selection, audit
 from skilldoctor.checks.finding import Severity
-from skilldoctor.evals.measurement import Tally
+from skilldoctor.evals.measurement import JUDGE_ERROR, Tally
 from skilldoctor.evals.statistics import p_of_rise
 from skilldoctor.hosts.faults import MAX_DESCRIPTION
 from skilldoctor.repair.outcome import Comparison
@@ -17,9 +17,6 @@ UNPROVEN = 0.2
 SCREEN = 0.35
 HARM = 0.1
 SETTLED_BELOW, HOPELESS_ABOVE = 0.02, 0.5
-
-# The local judge is wrong about one sure answer in ten, so that much change in an estimate is noise.
-JUDGE_ERROR = 0.1
 
 # Part of ordinary spelling in Persian, in Indic scripts and in emoji.
 _JOINERS = "\u200c\u200d"

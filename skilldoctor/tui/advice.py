@@ -56,8 +56,7 @@ def _about_triggering(view: View) -> str | None:
         return "The security gate fails. Read the finding, and `o` opens its line."
     if seen.mendable:
         return "The frontmatter is misread. `f` stages a repair that changes no word."
-    result = view.measured if view.measured and not view.measured_is_stale else seen.estimate
-    wrong = sum(tally.wrong for tally in result.measurement.tallies) if result else 0
+    result = view.current_measured or seen.estimate
     weak = any(finding.rule in _REWORDING_HELPS for finding in view.card.findings)
     if repair := view.current_repair:
         return (
@@ -65,8 +64,8 @@ def _about_triggering(view: View) -> str | None:
             if repair.outcome.verdict == "no_gain"
             else None
         )
-    if result and wrong > (len(result.measurement.tallies) // 10 if result.measurement.estimated else 0):
-        return f"{wrong} of {len(result.measurement.tallies)} prompts go wrong. `f` looks for a better description."
+    if result and (rates := result.measurement).shows_a_fault:
+        return f"{rates.wrong} of {len(rates.tallies)} prompts go wrong. `f` looks for a better description."
     return "The description gives the model little to go on. `f` looks for a better one." if weak else None
 
 
@@ -79,6 +78,6 @@ def _about_the_rest(session: Session, view: View) -> str:
         return "The model is not offered this skill. `4` says why."
     if not seen.subject.spec.prompts:
         return "No prompts test this skill yet. `p` drafts some, and `n` tries one of yours."
-    if session.backend not in (None, "local") and (view.measured is None or view.measured_is_stale):
+    if session.backend not in (None, "local") and view.current_measured is None:
         return "So far this is an estimate. `e` measures it on a model."
     return "Nothing to mend. `n` tries a prompt of your own."

@@ -55,6 +55,10 @@ class View:
         return bool(self.measured and now and (self.problem or self.measured.is_stale(now.subject)))
 
     @property
+    def current_measured(self) -> "Evaluation | None":
+        return None if self.measured_is_stale else self.measured
+
+    @property
     def current_repair(self) -> "Repair | None":
         """The last repair, unless the skill has changed since."""
         same = self.repair and self.card and self.repair.skill.hash == self.card.skill.hash

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from skilldoctor.errors import UserError
 from skilldoctor.evals.specs import Spec
-from skilldoctor.evals.subject import Rivals, Subject
+from skilldoctor.evals.subject import Subject
 from skilldoctor.evals.trigger import Evaluation, estimate_triggers, obstacle
 from skilldoctor.repair import backups
 from skilldoctor.repair.accepting import Preview, preview
@@ -17,7 +17,6 @@ from skilldoctor.workspace.subjects import Opener
 @dataclass(frozen=True)
 class Examination:
     subject: Subject
-    rivals: Rivals
     estimate: Evaluation | None
     mendable: bool
     preview: Preview | None = None
@@ -39,8 +38,5 @@ def examine(skill: Skill, opener: Opener) -> Examination:
         proposal_problem = error
     subject = opener.subject(skill, spec)
     estimate = None if obstacle(subject) else estimate_triggers(subject)
-    rivals = estimate.rivals if estimate else subject.rivals()
     can_undo = backups.latest(skill) is not None
-    return Examination(
-        subject, rivals, estimate, mend(skill) is not None, seen, can_undo, spec_problem, proposal_problem
-    )
+    return Examination(subject, estimate, mend(skill) is not None, seen, can_undo, spec_problem, proposal_problem)

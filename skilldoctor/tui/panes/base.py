@@ -9,6 +9,7 @@ from textual.containers import Vertical, VerticalScroll
 
 from skilldoctor.report.terminal.parts import BAD, BLANK, CROSS, DOUBT, QUIET, hanging, line
 from skilldoctor.tui.session import Session
+from skilldoctor.tui.widgets.rows import Rows
 from skilldoctor.tui.widgets.text import Plain
 
 STALE = line(("Stale: the skill has changed since this was run.", f"bold {DOUBT}"))
@@ -62,6 +63,25 @@ class BasePane(Vertical):
         rows: list[RenderableType] = [hanging(line(("·", QUIET)), line(said)) for said in view.news.get(tab, ())]
         rows += [] if busy else [trouble(view.failures[tab])]
         return [*rows, BLANK] if rows else []
+
+
+class ListPane(BasePane):
+    """A list above a page that describes its selected row. The list is hidden while it is empty."""
+
+    def __init__(self, id: str) -> None:
+        super().__init__(id)
+        self.rows = Rows()
+
+    def compose(self) -> ComposeResult:
+        yield self.rows
+        yield self.page
+
+    def start_over(self) -> None:
+        super().start_over()
+        self.rows.cursor = 0
+
+    def enter(self) -> None:
+        (self.rows if self.rows.display else self.page).focus()
 
 
 def trouble(problem: object) -> RenderableType:

@@ -1,33 +1,20 @@
 """The Bench tab."""
 
 from rich.console import RenderableType
-from textual.app import ComposeResult
 
 from skilldoctor.report.terminal import bench
 from skilldoctor.report.terminal.parts import BLANK, QUIET, line
 from skilldoctor.text import plural
-from skilldoctor.tui.panes.base import STALE, BasePane
+from skilldoctor.tui.panes.base import STALE, ListPane
 from skilldoctor.tui.widgets.rows import Rows
 from skilldoctor.tui.widgets.text import keyed
 
 
-class Pane(BasePane):
+class Pane(ListPane):
     ABOUT = (
         "Whether the skill helps once it is loaded. `b` runs the same cases with it and without it, on a model. The "
         "first row is the summary. `↑` and `↓` choose a case, and show its two answers with each assertion marked."
     )
-
-    def __init__(self, id: str) -> None:
-        super().__init__(id)
-        self.rows = Rows()
-
-    def compose(self) -> ComposeResult:
-        yield self.rows
-        yield self.page
-
-    def start_over(self) -> None:
-        super().start_over()
-        self.rows.cursor = 0
 
     def redraw(self) -> None:
         result = self.session.view.bench
@@ -38,9 +25,6 @@ class Pane(BasePane):
             self.rows.focus()
         self.rows.fill(len(rows), lambda index, _: rows[index])
         self.text.show(*self.job_report("bench"), *self._detail())
-
-    def enter(self) -> None:
-        (self.rows if self.rows.display else self.page).focus()
 
     def on_rows_moved(self, event: Rows.Moved) -> None:
         event.stop()

@@ -2,19 +2,18 @@
 
 from rich.console import RenderableType
 from rich.text import Text
-from textual.app import ComposeResult
 
 from skilldoctor.checks.finding import Finding
 from skilldoctor.report.terminal import scores
 from skilldoctor.report.terminal.parts import BLANK, GOOD, QUIET, TICK, hanging, line
 from skilldoctor.scoring.results import Suggestion
 from skilldoctor.text import plural
-from skilldoctor.tui.panes.base import BasePane, Place, trouble
+from skilldoctor.tui.panes.base import ListPane, Place, trouble
 from skilldoctor.tui.widgets.rows import Rows
 from skilldoctor.tui.widgets.text import keyed
 
 
-class Pane(BasePane):
+class Pane(ListPane):
     ABOUT = (
         "What the rules found in the files, worst first. It follows every save. `↑` and `↓` choose a finding, and "
         "`enter` or `o` opens your editor at its line. ✖ is an error, ▲ a warning and · a note."
@@ -22,17 +21,8 @@ class Pane(BasePane):
 
     def __init__(self, id: str) -> None:
         super().__init__(id)
-        self.rows = Rows()
         self.items: list[Finding | Suggestion] = []
         """The findings, and then the rubric's other checks that have points to give."""
-
-    def compose(self) -> ComposeResult:
-        yield self.rows
-        yield self.page
-
-    def start_over(self) -> None:
-        super().start_over()
-        self.rows.cursor = 0
 
     def redraw(self) -> None:
         view = self.session.view
@@ -43,9 +33,6 @@ class Pane(BasePane):
         self.rows.display = bool(items)
         self.rows.fill(len(items), lambda index, _: _headline(items[index]))
         self.text.show(*self._detail())
-
-    def enter(self) -> None:
-        (self.rows if self.items else self.page).focus()
 
     def place(self) -> Place | None:
         card = self.session.view.card

@@ -17,14 +17,14 @@ from skilldoctor.paths import brief
 from skilldoctor.report.safe import safe
 from skilldoctor.report.terminal import triggers
 from skilldoctor.report.terminal.parts import BLANK, DOUBT, QUIET, line
-from skilldoctor.tui.panes.base import BasePane, Place, trouble
+from skilldoctor.tui.panes.base import ListPane, Place, trouble
 from skilldoctor.tui.widgets.rows import Rows
 from skilldoctor.tui.widgets.text import Plain, fitted, keyed
 
 _ADD = "`enter` add as should fire  `ctrl+n` add as near miss  `esc` leave"
 
 
-class Pane(BasePane):
+class Pane(ListPane):
     ABOUT = (
         "Each prompt of the eval spec, and whether the skill would fire for it: ✓ right, ✖ wrong, ? unsure. The "
         "estimate follows every save and costs nothing. `e` measures on a model. `n` tries any request, shows which "
@@ -36,15 +36,10 @@ class Pane(BasePane):
         super().__init__(id)
         self.input = Input(placeholder="n  Type any request, to see which skill would take it", compact=True)
         self.heading = Plain(classes="heading")
-        self.rows = Rows()
         self.tallies: list[Tally] = []
 
     def compose(self) -> ComposeResult:
         yield from (self.input, self.heading, self.rows, self.page)
-
-    def start_over(self) -> None:
-        super().start_over()
-        self.rows.cursor = 0
 
     def redraw(self) -> None:
         view = self.session.view
@@ -58,9 +53,6 @@ class Pane(BasePane):
         self.heading.show(line("   should  estimate     ", column, "prompt"))
         self.rows.fill(len(tallies), lambda index, _: _row(tallies[index], measured, stale))
         self._describe()
-
-    def enter(self) -> None:
-        (self.rows if self.tallies else self.page).focus()
 
     def place(self) -> Place | None:
         seen = self.session.view.examination
@@ -105,7 +97,10 @@ class Pane(BasePane):
             return [BLANK]
         target = target_of(seen.subject)
         if typed and seen.subject.entry:
-            return [triggers.explanation(explain(typed, target, seen.rivals.everyone), target.name), keyed(_ADD, QUIET)]
+            return [
+                triggers.explanation(explain(typed, target, seen.subject.rivals().everyone), target.name),
+                keyed(_ADD, QUIET),
+            ]
         if seen.spec_problem:
             return [trouble(seen.spec_problem), BLANK, keyed("`o` opens it at that line.")]
         if seen.subject.entry is None:
@@ -114,9 +109,9 @@ class Pane(BasePane):
             about = "This tab shows which requests would load the skill. It needs prompts, and there are none yet."
             return [line(about), BLANK, keyed("`p` drafts a set. `n` tries one of your own and adds it.")]
         chosen = self.tallies[self.rows.cursor].prompt.text
-        result = view.measured if view.measured and not view.measured_is_stale else seen.estimate
+        result = view.current_measured or seen.estimate
         return [
-            triggers.explanation(explain(chosen, target, seen.rivals.everyone), target.name),
+            triggers.explanation(explain(chosen, target, seen.subject.rivals().everyone), target.name),
             line(("Estimated rates" if result.measurement.estimated else "Measured rates", "bold")),
             triggers.rates(result.measurement),
             *(line((note, QUIET)) for note in triggers.notes(result)),

@@ -92,7 +92,7 @@ class DescriptionScreen(Layer[None]):
         if entry is None or self._seen.estimate is None:
             return [*rows, line(("With prompts in an eval spec, an estimate would follow here.", QUIET))]
         before = self._seen.estimate.measurement
-        now = estimate([tally.prompt for tally in before.tallies], entry, self._seen.rivals.everyone)
+        now = estimate([tally.prompt for tally in before.tallies], entry, self._seen.subject.rivals().everyone)
         moved = Comparison(before, now)
         open_ones = grid(columns=4)
         for tally in sorted((tally for tally in now.tallies if not tally.right), key=lambda tally: not tally.wrong):

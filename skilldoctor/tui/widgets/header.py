@@ -55,9 +55,9 @@ def firing(view: View, room: int) -> list[RenderableType]:
         return [line(("No prompts to test it on" if seen.subject.entry else "Not offered to the model", QUIET))]
     from skilldoctor.report.terminal.triggers import in_short
 
-    if view.measured and not view.measured_is_stale:
-        title = "Measured fires" if room < 34 else f"Measured on {view.measured.bill.model}"
-        return [line((title, QUIET)), in_short(view.measured.measurement, narrow=narrow)]
+    if measured := view.current_measured:
+        title = "Measured fires" if room < 34 else f"Measured on {measured.bill.model}"
+        return [line((title, QUIET)), in_short(measured.measurement, narrow=narrow)]
     title = "Estimated fires" if narrow else "Estimated on a draft" if seen.subject.spec.draft else "Estimated"
     stale = [line(("Runs are stale", DOUBT))] if view.measured else []
     return [line((title, QUIET)), in_short(seen.estimate.measurement, narrow=narrow), *stale]
