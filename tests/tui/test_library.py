@@ -57,3 +57,18 @@ async def test_keys_move_between_skills_and_tabs_and_zoom(using, samples):
         await user.until(lambda: not user.sees("Reliability"))
         await user.app.main.run_action("do('probe')")
         await user.until("Claude Code is not installed")
+
+
+async def test_a_mended_skill_is_not_reported_as_failed_by_the_next_queue(using, samples):
+    spec = samples / "sql-tuner" / "evals" / "spec.yaml"
+    sound = spec.read_bytes()
+    spec.write_bytes(b"trigger: [")
+    async with using(samples) as user:
+        await user.press("l", "f")
+        await user.until("Staged 3 proposals")
+        assert "spec.yaml" in user.app.session.view_of(samples / "sql-tuner").failures["fix"]
+        await user.until(lambda: not user.app.session.running)
+        spec.write_bytes(sound)
+        await user.press("l", "f")
+        await user.until("Staged 4 proposals")
+        assert user.app.session.view_of(samples / "sql-tuner").failures == {}

@@ -68,6 +68,7 @@ async def fix_many(screen: MainScreen, paths: Sequence[Path]) -> None:
         settings = screen.workspace.settings(screen.workspace.roots[0])
         subjects, opener = [], screen.workspace.opener(settings)
         for path in paths:
+            screen.session.view_of(path).failures.pop("fix", None)
             try:
                 subjects.append(opener.open(path))
             except UserError as error:
