@@ -5,12 +5,13 @@ from skilldoctor.evals.specs.adding import add_prompt, writable_spec
 from skilldoctor.evals.specs.answer_key import is_answer_key, without_answer_key
 from skilldoctor.evals.specs.embedded import frontmatter_cases
 from skilldoctor.evals.specs.finding import find_spec, load_spec, spec_locations
-from skilldoctor.evals.specs.model import Case, Prompt, Spec
+from skilldoctor.evals.specs.model import Case, Origin, Prompt, Spec
 from skilldoctor.evals.specs.render import render_spec
 
 __all__ = [
     "Assertion",
     "Case",
+    "Origin",
     "Prompt",
     "Spec",
     "add_prompt",

@@ -1,6 +1,8 @@
 """An eval spec, whatever shape its file had."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 from pathlib import Path
 
 from skilldoctor.errors import UserError
@@ -9,10 +11,26 @@ from skilldoctor.hosts.listing import Entry
 from skilldoctor.skill.snapshot import File
 
 
+class Origin(StrEnum):
+    """Where a prompt came from, the best evidence first."""
+
+    AUTHOR = "author"
+    """Written or approved by the author."""
+    MODEL = "model"
+    """Drafted by a model, and not yet approved."""
+    SKILL = "skill"
+    """Lifted from the skill's own words. It can show a fault, but never health."""
+
+
 @dataclass(frozen=True)
 class Prompt:
+    """A request, and whether the skill should fire for it. Those two alone decide whether prompts are equal."""
+
     text: str
     should_trigger: bool
+    pinned: bool = field(default=False, compare=False)
+    """It must be right: `eval` fails when it is not, and no proposal may break it."""
+    origin: Origin = field(default=Origin.AUTHOR, compare=False)
 
 
 @dataclass(frozen=True)
@@ -50,3 +68,5 @@ class Spec:
     """What was left out and why, for the user to see: a missing input, a kind of grader that cannot run here."""
     case_fault: UserError | None = field(default=None, compare=False)
     """Why the cases cannot be run, though the spec is sound and its prompts can."""
+    locations: Mapping[Prompt, tuple[Path, int]] = field(default_factory=dict, compare=False)
+    """The file and the line on which each prompt is written."""
