@@ -1,8 +1,9 @@
 """Eval specs: finding, reading and writing them."""
 
 from skilldoctor.evals.graders import Assertion
-from skilldoctor.evals.specs.adding import add_prompt, writable_spec
 from skilldoctor.evals.specs.answer_key import is_answer_key, without_answer_key
+from skilldoctor.evals.specs.changes import FileChange, revert
+from skilldoctor.evals.specs.editing import add_prompt, add_prompts, change_prompt, remove_prompt, writable_spec
 from skilldoctor.evals.specs.embedded import frontmatter_cases
 from skilldoctor.evals.specs.finding import find_spec, load_spec, spec_locations
 from skilldoctor.evals.specs.model import Case, Origin, Prompt, Spec
@@ -11,15 +12,20 @@ from skilldoctor.evals.specs.render import render_spec
 __all__ = [
     "Assertion",
     "Case",
+    "FileChange",
     "Origin",
     "Prompt",
     "Spec",
     "add_prompt",
+    "add_prompts",
+    "change_prompt",
     "find_spec",
     "frontmatter_cases",
     "is_answer_key",
     "load_spec",
+    "remove_prompt",
     "render_spec",
+    "revert",
     "spec_locations",
     "without_answer_key",
     "writable_spec",

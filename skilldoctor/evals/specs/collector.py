@@ -5,34 +5,46 @@ from pathlib import Path
 from typing import Any
 
 from skilldoctor.errors import UserError
+from skilldoctor.evals.specs import words
 from skilldoctor.evals.specs.inputs import Inputs
-from skilldoctor.evals.specs.model import Case, Prompt, Spec
+from skilldoctor.evals.specs.model import Case, Origin, Prompt, Spec
 from skilldoctor.evals.specs.values import Value
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.text import one_line, shorten
 
 
+@dataclass(frozen=True)
+class Row:
+    """One place where a prompt is written."""
+
+    prompt: Prompt
+    at: Value
+    listed: Value
+    """The list that holds it. A row that stands alone is its own list."""
+    by_side: bool = False
+    """The list's key gives the label."""
+
+    @property
+    def text(self) -> Value:
+        return self.at.get(*words.PROMPT) or self.at
+
+
 @dataclass
 class Collector:
+    """A spec while it is being read."""
+
     path: Path
     skill_name: str | None = None
     inputs: Inputs = field(default_factory=Inputs)
-    prompts: dict[str, tuple[Prompt, Value]] = field(default_factory=dict)
+    rows: list[Row] = field(default_factory=list)
     cases: list[Case] = field(default_factory=list)
     decoys: dict[str, Entry] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)
     sources: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     case_fault: UserError | None = None
-
-    def add_prompt(self, prompt: Prompt, at: Value) -> None:
-        known, first = self.prompts.setdefault(prompt.text.strip(), (prompt, at))
-        if known.should_trigger != prompt.should_trigger:
-            place = f"line {first.line}" if first.path == at.path else f"{first.path}:{first.line}"
-            shown = shorten(prompt.text, 120)
-            raise at.error(
-                f'"{shown}" is listed both as a prompt that should fire and as one that should not ({place})'
-            )
+    origin: Origin = Origin.AUTHOR
+    """Of the rows that name none."""
 
     def add_decoy(self, decoy: Entry, at: Value) -> None:
         if one_line(self.decoys.setdefault(decoy.name, decoy).description) != one_line(decoy.description):
@@ -43,10 +55,9 @@ class Collector:
 
     def absorb(self, other: "Collector") -> None:
         """Where two files give the same setting or decoy, the first one holds."""
-        if not self.prompts and (other.prompts or not self.sources):
+        if not self.rows and (other.rows or not self.sources):
             self.path = other.path
-        for prompt, at in other.prompts.values():
-            self.add_prompt(prompt, at)
+        self.rows += other.rows
         self.cases += other.cases
         self.decoys |= {name: decoy for name, decoy in other.decoys.items() if name not in self.decoys}
         self.settings = other.settings | self.settings
@@ -55,16 +66,38 @@ class Collector:
         self.case_fault = self.case_fault or other.case_fault
 
     def spec(self) -> Spec:
+        rows = _merged(self.rows)
+        drafted: dict[str, Any] = {"draft": any(row.prompt.origin != Origin.AUTHOR for row in rows)} if rows else {}
         return Spec(
             self.path,
-            tuple(prompt for prompt, _ in self.prompts.values()),
+            tuple(row.prompt for row in rows),
             tuple(self.decoys.values()),
             cases=_with_unique_ids(self.cases),
             sources=tuple(self.sources),
             notes=tuple(dict.fromkeys(self.notes)),
             case_fault=self.case_fault,
-            **self.settings,
+            locations={row.prompt: (row.text.path, row.text.line) for row in rows},
+            **(self.settings | drafted),
         )
+
+
+def _merged(rows: list[Row]) -> list[Row]:
+    """The first row of each prompt, with the best origin of its copies, and pinned if any of them is."""
+    by_text: dict[str, Row] = {}
+    for row in rows:
+        key = row.prompt.text.strip()
+        first = by_text.setdefault(key, row)
+        if first.prompt.should_trigger != row.prompt.should_trigger:
+            place = f"line {first.at.line}" if first.at.path == row.at.path else f"{first.at.path}:{first.at.line}"
+            shown = shorten(row.prompt.text, 120)
+            raise row.at.error(
+                f'"{shown}" is listed both as a prompt that should fire and as one that should not ({place})'
+            )
+        if first is not row:
+            origin = min(first.prompt.origin, row.prompt.origin, key=list(Origin).index)
+            prompt = replace(first.prompt, pinned=first.prompt.pinned or row.prompt.pinned, origin=origin)
+            by_text[key] = replace(first, prompt=prompt)
+    return list(by_text.values())
 
 
 def _with_unique_ids(cases: list[Case]) -> tuple[Case, ...]:

@@ -49,12 +49,12 @@ def find_spec(skill_folder: Path, skill_name: str, extra_folders: Sequence[Path]
     """All of the skill's evals/ folder. What that lacks, prompts or cases, comes from a file named for the skill."""
     found = read_folder(skill_folder / EVALS, skill_name, skill_folder, skill_folder)
     for path in _named_files(skill_name, extra_folders):
-        if not (found.prompts and found.cases) and os.path.lexists(path):
+        if not (found.rows and found.cases) and os.path.lexists(path):
             other = read_file(decode(path, read_regular(path)), skill_name, skill_folder)
-            other.prompts = {} if found.prompts else other.prompts
+            other.rows = [] if found.rows else other.rows
             if found.cases:
                 other.cases, other.case_fault = [], None
-            if other.prompts or other.cases or other.case_fault or not found.sources:
+            if other.rows or other.cases or other.case_fault or not found.sources:
                 found.absorb(other)
     return found.spec() if found.sources else None
 
@@ -110,6 +110,8 @@ def _read_if_spec(path: Path, skill_name: str | None, skill_folder: Path | None)
     except UserError:
         if named or (_SPEC_WORDS.search(data.replace(b"\0", b"")) and not named_otherwise):
             raise
+        return None
+    if is_empty and not named:
         return None
     try:
         return read_file(source, skill_name, skill_folder)

@@ -60,7 +60,7 @@ class Spec:
     model: str | None = None
     runs: int | None = None
     draft: bool = False
-    """Written by `prompts`, and not yet checked by the author."""
+    """Some prompt is not the author's. With no prompts, the file says `draft: true`."""
     cases: tuple[Case, ...] = ()
     sources: tuple[Path, ...] = ()
     """Every file that was read as part of this spec."""

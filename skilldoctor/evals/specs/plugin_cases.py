@@ -10,7 +10,7 @@ from skilldoctor.errors import UserError
 from skilldoctor.evals.graders import Assertion, Exists, Pattern
 from skilldoctor.evals.graders.patterns import BeyondRe2, search
 from skilldoctor.evals.specs.assertions import checked
-from skilldoctor.evals.specs.collector import Collector
+from skilldoctor.evals.specs.collector import Collector, Row
 from skilldoctor.evals.specs.embedded import read_yaml
 from skilldoctor.evals.specs.inputs import Inputs, is_inside
 from skilldoctor.evals.specs.model import Case, Prompt
@@ -40,6 +40,11 @@ def is_case(folder: Path) -> bool:
     )
 
 
+def case_of(file: Path) -> Path | None:
+    """The case that this file is a part of."""
+    return next((folder for folder in file.parents[:2] if is_case(folder) and file in case_files(folder)), None)
+
+
 def case_files(folder: Path) -> list[Path]:
     graders = sorted((folder / "graders").glob("*.md"))
     return [*(folder / name for name in CASE_FILES if os.path.lexists(folder / name)), *graders]
@@ -50,7 +55,7 @@ def read_plugin_case(folder: Path, skill_name: str | None, skill_folder: Path | 
     into = Collector(folder.parent, skill_name, Inputs(skill_folder), sources=case_files(folder))
     parts = {path: _read(path, within) for path in into.sources}
     own = [parts.pop(folder / name) for name in CASE_FILES if folder / name in parts]
-    maps = [found for top, _ in own for found in (top, top.get("execution"), top.get("context")) if found]
+    maps = [found for top, _, _ in own for found in (top, top.get("execution"), top.get("context")) if found]
 
     def setting(key: str) -> Value | None:
         return next((found for settings in maps if (found := settings.get(key))), None)
@@ -61,10 +66,10 @@ def read_plugin_case(folder: Path, skill_name: str | None, skill_folder: Path | 
         raise own[0][0].error("this case has no prompt")
     listed = setting("graders")
     graders = [_Grader(item, item.text_of("name") or "") for item in (listed.items if listed else ())]
-    graders += [_Grader(settings, path.stem, body) for path, (settings, body) in parts.items() if settings.fields]
+    graders += [_Grader(settings, path.stem, body) for path, (settings, body, _) in parts.items() if settings.fields]
     if not graders:
         raise own[0][0].error("this case has no graders")
-    assertions = _read_graders(graders, text, into)
+    assertions = _read_graders(graders, text, own[0][2] if own[0][1] or not written else written, into)
     if assertions and (setup := setting("scaffold_script") or setting("history_file")):
         into.note(f"this case needs its `{setup.key}`, which is never used here, so its graders are left out", setup)
     elif assertions:
@@ -77,21 +82,24 @@ def read_plugin_case(folder: Path, skill_name: str | None, skill_folder: Path | 
     return into
 
 
-def _read(path: Path, within: Path) -> tuple[Value, str]:
-    """A file's settings, and its Markdown if it has any."""
+def _read(path: Path, within: Path) -> tuple[Value, str, Value]:
+    """A file's settings, its Markdown if it has any, and the place where that begins."""
     if not is_inside(path, within):
         raise UserError("this link leads outside the folder, so it is not read", path)
     text = decode(path, read_regular(path)).text.replace("\r\n", "\n")
     if path.suffix != ".md":
-        return read_yaml(text, path, 1), ""
+        settings = read_yaml(text, path, 1)
+        return settings, "", settings
     head = frontmatter.parse(text)
     if head.opening and not head.closing:
         raise UserError("the frontmatter has no closing `---`", path, 1)
     first_line = text.count("\n", 0, head.span.start) + 1
-    return read_yaml(head.span.of(text), path, first_line), text[head.body_start :].strip()
+    body = text[head.body_start :].lstrip()
+    start = read_yaml("", path, text.count("\n") - body.count("\n") + 1)
+    return read_yaml(head.span.of(text), path, first_line), body.rstrip(), start
 
 
-def _read_graders(graders: list[_Grader], prompt: str, into: Collector) -> list[Assertion]:
+def _read_graders(graders: list[_Grader], prompt: str, at: Value, into: Collector) -> list[Assertion]:
     assertions = []
     for grader in graders:
         settings = grader.settings
@@ -102,7 +110,7 @@ def _read_graders(graders: list[_Grader], prompt: str, into: Collector) -> list[
             if kind == "tool_used" and settings.text_of("tool") == "Skill":
                 side = _trigger_side(settings, into.skill_name)
                 if side is not None:
-                    into.add_prompt(Prompt(prompt, side), settings)
+                    into.rows.append(Row(Prompt(prompt, side), at, at))
             else:
                 assertions.append(_assertion(kind, grader))
         except _Unsupported as reason:

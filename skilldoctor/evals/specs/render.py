@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from skilldoctor.evals.graders import Assertion, Contains, Exists, Json, Number, Pattern
-from skilldoctor.evals.specs.model import Case, Spec
+from skilldoctor.evals.specs.model import Case, Origin, Prompt, Spec
 from skilldoctor.skill.snapshot import File
 from skilldoctor.text import printable
 
@@ -51,8 +51,16 @@ class _Raw(str):
     """Already YAML."""
 
 
+def _shared_origin(spec: Spec) -> Origin:
+    """The origin that the top of the file gives. A draft whose prompts name none is a model's."""
+    origins = {prompt.origin for prompt in spec.prompts}
+    if spec.draft and origins <= {Origin.AUTHOR}:
+        return Origin.MODEL
+    return origins.pop() if len(origins) == 1 else Origin.AUTHOR
+
+
 def _settings(spec: Spec) -> Iterator[str]:
-    skill = None
+    skill, shared = None, _shared_origin(spec)
     if spec.skill_path:
         try:
             skill = os.path.relpath(spec.skill_path, spec.path.parent) if spec.path else str(spec.skill_path)
@@ -60,7 +68,8 @@ def _settings(spec: Spec) -> Iterator[str]:
             skill = str(spec.skill_path)
     return _map(
         {
-            "draft": spec.draft,
+            "draft": shared != Origin.AUTHOR,
+            "origin": shared.value if shared == Origin.SKILL else None,
             "skill_path": skill.replace(os.sep, "/") if skill else None,
             "name": spec.name,
             "description": spec.description,
@@ -71,10 +80,18 @@ def _settings(spec: Spec) -> Iterator[str]:
 
 
 def _sides(spec: Spec) -> list[str]:
+    mixed = _shared_origin(spec) == Origin.AUTHOR
     return [
-        *_list("positive", [prompt.text for prompt in spec.prompts if prompt.should_trigger]),
-        *_list("negative", [prompt.text for prompt in spec.prompts if not prompt.should_trigger]),
+        *_list("positive", [_row(prompt, mixed) for prompt in spec.prompts if prompt.should_trigger]),
+        *_list("negative", [_row(prompt, mixed) for prompt in spec.prompts if not prompt.should_trigger]),
     ]
+
+
+def _row(prompt: Prompt, with_origin: bool) -> str | dict[str, Any]:
+    origin = prompt.origin.value if with_origin and prompt.origin != Origin.AUTHOR else None
+    return (
+        {"prompt": prompt.text, "pinned": prompt.pinned, "origin": origin} if prompt.pinned or origin else prompt.text
+    )
 
 
 def _case(case: Case, spec: Spec) -> dict[str, Any]:

@@ -9,7 +9,8 @@ from skilldoctor.evals.graders import Assertion
 from skilldoctor.evals.graders.patterns import BeyondRe2
 from skilldoctor.evals.specs import words
 from skilldoctor.evals.specs.assertions import checked, inline_assertions, read_assertions, text_check
-from skilldoctor.evals.specs.collector import Collector
+from skilldoctor.evals.specs.collector import Collector, Row
+from skilldoctor.evals.specs.marks import is_foreign, mark_of, origin_in, pin_in
 from skilldoctor.evals.specs.model import Case, Prompt
 from skilldoctor.evals.specs.values import Value, fold
 from skilldoctor.text import one_line
@@ -53,10 +54,12 @@ def read_side(listed: Value, side: bool, into: Collector) -> None:
         own = row.get(*words.LABEL)
         if own and _label(own) != side:
             raise own.error(f"this prompt is listed under `{listed.key}`, but its `{own.key}` says the opposite")
-        into.add_prompt(Prompt(prompt_text(row, into), side), row)
+        into.rows.append(Row(_prompt(row, prompt_text(row, into), side, into), row, listed, by_side=True))
 
 
-def read_rows(rows: Sequence[Value], into: Collector) -> None:
+def read_rows(listed: Value, into: Collector) -> None:
+    """A list whose rows give their own labels, or are cases."""
+    rows = listed.items
     columns = columns_of(rows)
     routes = [_routes(row.find(*columns.route)) for row in rows]
     name = _bare_name(into.skill_name or "")
@@ -78,7 +81,7 @@ def read_rows(rows: Sequence[Value], into: Collector) -> None:
                     f"no prompt here expects `{into.skill_name}`, so all count as ones that should not fire", rows[0]
                 )
         if side is not None:
-            into.add_prompt(Prompt(text, side), row)
+            into.rows.append(Row(_prompt(row, text, side, into), row, listed))
         # Prose beside a label explains it. A row that has lost its label must not pass for a case.
         by_prose = side is None and 2 * labelled < len(rows)
         if row.get(*words.CHECKS) or (by_prose and row.get(*words.EXPECTED)):
@@ -88,6 +91,22 @@ def read_rows(rows: Sequence[Value], into: Collector) -> None:
             raise row.error(
                 f"this prompt has no `{key}`, and no assertions. {_LABELS} for whether the skill should fire"
             )
+
+
+def serves_another_skill(row: Row, skill_name: str | None) -> bool:
+    """Whether the row is a negative here only, or a positive not only here, because it names another skill."""
+    columns, name = columns_of(row.listed.items), _bare_name(skill_name or "")
+    if row.by_side or not (_routes(row.at.find(*columns.route)) or set()) - {name}:
+        return False
+    named = any(name in (_routes(other.find(*columns.route)) or ()) for other in row.listed.items)
+    return named or row.at.get(*columns.label) is None
+
+
+def _prompt(row: Value, text: str, side: bool, into: Collector) -> Prompt:
+    pin = mark_of(row, "pinned")
+    if pin and is_foreign(pin):
+        into.note(f"`{pin.key}` is {pin.shown}, so this prompt is not pinned. {_LABELS}", pin)
+    return Prompt(text, side, bool(pin_in(pin)), origin_in(mark_of(row, "origin")) or into.origin)
 
 
 def read_case(row: Value, into: Collector, *, substrings: bool = False) -> None:

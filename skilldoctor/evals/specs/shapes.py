@@ -10,6 +10,8 @@ from skilldoctor.errors import UserError
 from skilldoctor.evals.specs import words
 from skilldoctor.evals.specs.collector import Collector
 from skilldoctor.evals.specs.inputs import Inputs
+from skilldoctor.evals.specs.marks import mark_of, origin_in
+from skilldoctor.evals.specs.model import Origin
 from skilldoctor.evals.specs.rows import columns_of, read_case, read_rows, read_side
 from skilldoctor.evals.specs.source import FALLBACK_ENCODING, Source
 from skilldoctor.evals.specs.values import Value, fold
@@ -40,6 +42,8 @@ class Section:
 
 def read_file(source: Source, skill_name: str | None, skill_folder: Path | None) -> Collector:
     root = source.root
+    if root is None and source.format == "jsonl":  # It has no other way to write an empty list.
+        return Collector(source.path, skill_name, sources=[source.path])
     if root is None:
         raise NotASpec("this spec is empty", source.path)
     sections = list(sections_of(root))
@@ -132,7 +136,7 @@ def _read_section(section: Section, into: Collector) -> None:
     elif key and not _HOLDS_LISTS.fullmatch(key) and not _says_anything(listed):
         into.note(f"the prompts under `{listed.key}` have no label, and are left out", listed)
     else:
-        read_rows(listed.items, into)
+        read_rows(listed, into)
 
 
 def _says_anything(listed: Value) -> bool:
@@ -153,6 +157,7 @@ def _read_settings(root: Value, into: Collector) -> None:
         into.settings["runs"] = int(runs.number())
     if root.flag("draft"):
         into.settings["draft"] = True
+        into.origin = origin_in(mark_of(root, "origin")) or Origin.MODEL
     if skill := root.get("skill_path"):
         into.settings["skill_path"] = _skill_path(skill)
 

@@ -5,14 +5,13 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-import yaml
-
 from skilldoctor.evals.specs.render import scalar
 from skilldoctor.evals.specs.source import FALLBACK_ENCODING, Source
 from skilldoctor.evals.specs.values import Value
 from skilldoctor.skill.spans import Edit, Span
 
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
+_USUAL_LAYOUT = ("{", ": ", ", ", "}")
 
 
 class Bare(str):
@@ -21,35 +20,37 @@ class Bare(str):
 
 @dataclass(frozen=True)
 class Splicer:
+    """Writes new values as their neighbours in the file are written."""
+
     source: Source
     quote: str = ""
     """How the neighbouring prompts are quoted."""
 
     def append(self, listed: Value, item: Any, parent: Value | None) -> list[Edit]:
         """Add an item to a list, which may be empty or not yet a list at all."""
-        if self.source.format == "jsonl" and not _is_flow(listed):
-            return [self._after_line(listed.items[-1], [self._flow(item, listed.items[-1])])]
+        if self.source.format == "jsonl" and not listed.is_flow:
+            return [self._after_line(listed.items[-1], [self.flow(item, listed.items[-1])])]
         if listed.is_list and listed.items:
             last = listed.items[-1]
-            if _is_flow(listed):
-                return self._extend_flow(last.node.start_mark.index, last, self._flow(item, last))
+            if listed.is_flow:
+                return self._extend_flow(last.node.start_mark.index, last, self.flow(item, last))
             dash = re.search(r"( *-)( *)\s*\Z", self._text[: last.node.start_mark.index][-400:])
             lead = dash[1] + (dash[2] or " ") if dash else "- "
-            lines = [lead + self._flow(item, last)] if _is_flow(last) else self._block_item(item, lead)
+            lines = [lead + self.flow(item, last)] if last.is_flow else self._block_item(item, lead)
             if dash and self._ends_in_open_block(last):
                 start = last.node.start_mark.index - len(dash[0])
-                return [_insert(start, "".join(line + self.source.newline for line in lines))]
+                return [insert(start, "".join(line + self.source.newline for line in lines))]
             return [self._after_line(last, lines)]
         span = Span(listed.node.start_mark.index, listed.node.end_mark.index)
-        if parent and not _is_flow(parent) and (listed.is_null or listed.written == "[]"):
+        if parent and not parent.is_flow and (listed.is_null or listed.written == "[]"):
             start = len(self._text[: span.start].rstrip(" ")) if listed.written else span.start
             lines = self._block_item(item, " " * (_column(listed) + self._step) + "- ")
             return [Edit(Span(start, span.end), ""), self._after_line(listed, lines)]
         if listed.is_list:
-            return [_insert(span.start + 1, self._flow(item))]
+            return [insert(span.start + 1, self.flow(item))]
         if listed.is_null:
-            return [Edit(span, self._flow([item]))]
-        return [_insert(span.start, "["), _insert(span.end, f", {self._flow(item)}]")]
+            return [Edit(span, self.flow([item]))]
+        return [insert(span.start, "["), insert(span.end, f", {self.flow(item)}]")]
 
     def add_field(self, parent: Value, key: str, value: Any) -> list[Edit]:
         """Add a key to a map, which may be empty or not yet a map at all."""
@@ -57,12 +58,27 @@ class Splicer:
             span = Span(parent.node.start_mark.index, parent.node.end_mark.index)
             if not parent.written:
                 return [self._after_line(parent, self._block({key: value}, _column(parent) + self._step))]
-            return [Edit(span, self._flow({key: value}))]
+            return [Edit(span, self.flow({key: value}))]
         last = max(parent.fields, key=lambda field: field.node.end_mark.index)
-        if not _is_flow(parent):
+        if not parent.is_flow:
             return [self._after_line(last, self._block({key: value}, _column(last)))]
         start = (last.key_node or last.node).start_mark.index
-        return self._extend_flow(start, last, f"{self._key(key)}: {self._flow(value)}")
+        _, colon, comma, _ = _layout(parent) or _USUAL_LAYOUT
+        return self._extend_flow(start, last, self._key(key) + colon + self.flow(value), comma)
+
+    def add_first_field(self, parent: Value, key: str, value: Any) -> list[Edit]:
+        """For a map whose end cannot be added to."""
+        first = parent.node.value[0][0].start_mark
+        written = self._scalar(value, self.quote) if isinstance(value, str) else self.flow(value)
+        gap = ", " if parent.is_flow else self.source.newline + " " * first.column
+        return [insert(first.index, f"{self._key(key)}: {written}{gap}")]
+
+    def set_value(self, old: Value, value: Any) -> Edit:
+        """Replace a value, in the quotes that it had."""
+        style = getattr(old.node, "style", None)
+        quote = style if style in ("'", '"') else self.quote
+        written = self._scalar(value, quote) if isinstance(value, str) else self.flow(value)
+        return Edit(old.span, written if old.written else f" {written}")
 
     @property
     def _text(self) -> str:
@@ -80,41 +96,41 @@ class Splicer:
         at_end = value.node.end_mark.index == len(self._text) and not self._text.endswith(("\n", "\r"))
         return at_end and getattr(value.node, "style", None) in ("|", ">")
 
-    def _indent_at(self, index: int) -> str | None:
+    def indent_at(self, index: int) -> str | None:
         """None when something else comes first on that line."""
         before = self._text[max(self._text.rfind("\n", 0, index), self._text.rfind("\r", 0, index)) + 1 : index]
         return None if before.strip() else before
 
-    def _end_of_line(self, index: int) -> int:
+    def end_of_line(self, index: int) -> int:
         rest = _REST_OF_LINE.match(self._text, index)
         return rest.end() if rest else index
 
     def _after_line(self, value: Value, lines: list[str]) -> Edit:
         # A block scalar's end lies past its last line break.
         last_character = len(self._text[: value.node.end_mark.index].rstrip())
-        return _insert(self._end_of_line(last_character), "".join(self.source.newline + line for line in lines))
+        return insert(self.end_of_line(last_character), "".join(self.source.newline + line for line in lines))
 
-    def _extend_flow(self, start: int, last: Value, written: str) -> list[Edit]:
+    def _extend_flow(self, start: int, last: Value, written: str, comma: str = ", ") -> list[Edit]:
         end = last.node.end_mark.index
-        indent = self._indent_at(start)
-        rest = re.fullmatch(r"[ \t]*(,?)[ \t]*(#.*)?", self._text[end : self._end_of_line(end)])
+        indent = self.indent_at(start)
+        rest = re.fullmatch(r"[ \t]*(,?)[ \t]*(#.*)?", self._text[end : self.end_of_line(end)])
         if indent is None:
-            return [_insert(end, f", {written}")]
+            return [insert(end, ("," if comma == "," else ", ") + written)]
         line = self.source.newline + indent + written
         if rest is None or not rest[0]:
-            return [_insert(end, f",{line}")]
+            return [insert(end, f",{line}")]
         # A comment stays with the item that it is about.
-        return [*([] if rest[1] else [_insert(end, ",")]), _insert(self._end_of_line(end), line + rest[1])]
+        return [*([] if rest[1] else [insert(end, ",")]), insert(self.end_of_line(end), line + rest[1])]
 
-    def _flow(self, value: Any, model: Value | None = None) -> str:
+    def flow(self, value: Any, model: Value | None = None) -> str:
         if isinstance(value, list):
-            return f"[{', '.join(self._flow(item) for item in value)}]"
+            return f"[{', '.join(self.flow(item) for item in value)}]"
         if not isinstance(value, dict):
             return self._scalar(value, self.quote or '"')
-        opening, colon, comma, closing = "{", ": ", ", ", "}"
+        opening, colon, comma, closing = _USUAL_LAYOUT
         if model and model.is_map and model.fields and (layout := _layout(model)):
             opening, colon, comma, closing = layout
-        return opening + comma.join(self._key(k) + colon + self._flow(v) for k, v in value.items()) + closing
+        return opening + comma.join(self._key(k) + colon + self.flow(v) for k, v in value.items()) + closing
 
     def _block_item(self, item: Any, lead: str) -> list[str]:
         if not isinstance(item, dict):
@@ -151,19 +167,19 @@ def _layout(model: Value) -> tuple[str, str, str, str] | None:
     text, pairs = model.document, model.node.value
     opening = text[model.node.start_mark.index : pairs[0][0].start_mark.index]
     colon = text[pairs[0][0].end_mark.index : pairs[0][1].start_mark.index]
-    comma = text[pairs[0][1].end_mark.index : pairs[1][0].start_mark.index] if len(pairs) > 1 else f",{opening[1:]}"
+    comma = (
+        text[pairs[0][1].end_mark.index : pairs[1][0].start_mark.index]
+        if len(pairs) > 1
+        else f",{opening[1:] or colon[1:]}"
+    )
     closing = text[pairs[-1][1].end_mark.index : model.node.end_mark.index]
     parts = opening, colon, comma, closing
     return parts if [part.strip() for part in parts] == ["{", ":", ",", "}"] else None
-
-
-def _is_flow(value: Value) -> bool:
-    return isinstance(value.node, yaml.CollectionNode) and bool(value.node.flow_style)
 
 
 def _column(field: Value) -> int:
     return int((field.key_node or field.node).start_mark.column)
 
 
-def _insert(index: int, text: str) -> Edit:
+def insert(index: int, text: str) -> Edit:
     return Edit(Span(index, index), text)

@@ -74,8 +74,10 @@ def compose(text: str) -> yaml.Node | None:
     return yaml.SequenceNode("", maps, top, top)
 
 
-def blank_row(header: Header) -> yaml.Node:
-    pairs = [(_cell(column, 1), _cell("", 1)) for column in header.columns if column]
+def sample_row(header: Header) -> yaml.Node:
+    """Stands in for the neighbours of a sheet's first row."""
+    labels = set(map(fold, words.MAYBE_LABEL))
+    pairs = [(_cell(name, 1), _cell("true" if fold(name) in labels else "", 1)) for name in header.columns if name]
     return yaml.MappingNode("", pairs, mark(0, 0), mark(0, 0))
 
 
@@ -123,4 +125,11 @@ def _cell(text: str, line: int) -> yaml.ScalarNode:
 
 
 def _column(name: str, rows: list[tuple[int, list[tuple[yaml.ScalarNode, yaml.ScalarNode]]]]) -> list[yaml.Node]:
-    return [cell for _, pairs in rows for column, cell in pairs if column.value == name and cell.value]
+    """The prompts of one side. A pin or an origin holds for both prompts of its row."""
+    prompts: list[yaml.Node] = []
+    for line, pairs in rows:
+        marks = [(column, cell) for column, cell in pairs if fold(column.value) in words.MARKS and cell.value]
+        for cell in (cell for column, cell in pairs if column.value == name and cell.value):
+            marked = yaml.MappingNode("", [(_cell("prompt", line), cell), *marks], cell.start_mark, cell.end_mark)
+            prompts.append(marked if marks else cell)
+    return prompts

@@ -14,6 +14,7 @@ from typing import Any, Self
 import yaml
 
 from skilldoctor.errors import UserError
+from skilldoctor.skill.spans import Span
 from skilldoctor.skill.yamlnodes import key_text, to_python
 from skilldoctor.text import shorten
 
@@ -45,6 +46,16 @@ class Value:
     @property
     def written(self) -> str:
         return self.document[self.node.start_mark.index : self.node.end_mark.index]
+
+    @property
+    def span(self) -> Span:
+        """Without the line breaks that end a `|` or `>` text."""
+        return Span(self.node.start_mark.index, self.node.start_mark.index + len(self.written.rstrip(" \t\r\n")))
+
+    @property
+    def is_flow(self) -> bool:
+        """In brackets or braces."""
+        return isinstance(self.node, yaml.CollectionNode) and bool(self.node.flow_style)
 
     @property
     def is_map(self) -> bool:

@@ -27,6 +27,9 @@ MAYBE_LABEL = (
 ROUTE = ("expected_skill", "expect_skill", "expected_skills", "target_skill", "expected_route", "route_to")
 NO_SKILL = frozenset({"", "none", "null", "noskill", "n/a"})
 
+# What a row may say about its prompt, beside the label.
+MARKS = ("pinned", "origin")
+
 ASSERTIONS = ("assert", "assertions", "asserts", "expectations", "checks", "graders", "criteria", "rubric")
 EXPECTED = (
     *("expected_output", "expected_behavior", "expected_behaviour", "expected_behaviors", "expected_outcome"),
