@@ -36,10 +36,11 @@ def ways_to_add(source: Source, prompt: Prompt, skill_name: str | None) -> Itera
     sections = list(sections_of(root))
     sides = [section for section in sections if section.side is not None]
     lists = [(section, *_last_group(section.listed, section.parent)) for section in sides]
-    model = _model([row for _, listed, _ in lists for row in listed.items])
+    listed_rows = [row for _, listed, _ in lists for row in listed.items]
+    model = _model(listed_rows)
     for section, listed, parent in lists:
         if section.side == prompt.should_trigger:
-            own = _model(listed.items) or model
+            own = _model([*listed_rows, *listed.items])
             yield _splicer(source, own).append(listed, _side_item(own, prompt), parent)
     for section in _labelled(sections):
         rows = section.listed.items

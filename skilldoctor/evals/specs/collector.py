@@ -66,7 +66,7 @@ class Collector:
         self.case_fault = self.case_fault or other.case_fault
 
     def spec(self) -> Spec:
-        rows = _merged(self.rows)
+        rows = merged(self.rows)
         drafted: dict[str, Any] = {"draft": any(row.prompt.origin != Origin.AUTHOR for row in rows)} if rows else {}
         return Spec(
             self.path,
@@ -81,8 +81,11 @@ class Collector:
         )
 
 
-def _merged(rows: list[Row]) -> list[Row]:
-    """The first row of each prompt, with the best origin of its copies, and pinned if any of them is."""
+def merged(rows: list[Row]) -> list[Row]:
+    """The first row of each prompt, with the best origin of its copies, and pinned if any of them is.
+
+    A prompt that is on both sides is an error.
+    """
     by_text: dict[str, Row] = {}
     for row in rows:
         key = row.prompt.text.strip()

@@ -4,12 +4,13 @@ import contextlib
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from skilldoctor.errors import UserError
 from skilldoctor.evals.specs import words
 from skilldoctor.evals.specs.changes import FileChange, require_folder, save
-from skilldoctor.evals.specs.collector import Row
+from skilldoctor.evals.specs.collector import Row, merged
 from skilldoctor.evals.specs.finding import EVALS, read_folder
 from skilldoctor.evals.specs.inputs import is_inside, real
 from skilldoctor.evals.specs.model import Prompt, Spec
@@ -46,7 +47,7 @@ def add_prompts(path: Path, prompts: Sequence[Prompt], skill_name: str | None = 
     if _is_bundled(path):
         raise UserError(_BUNDLED, path)
     file = SpecFile.open(path, skill_name)
-    file.content.spec()  # A file that contradicts itself has to be mended first.
+    merged(file.content.rows)  # A file that contradicts itself has to be mended first.
     known = [*file.content.rows, *_rows_beside(file)]
     for position, prompt in enumerate(prompts):
         _reject_known(prompt, known, path)
@@ -68,6 +69,9 @@ def change_prompt(spec: Spec, old: Prompt, new: Prompt, skill_name: str | None =
         known = [row for file in files for row in file.content.rows]
         known += [row for file in holders for row in _rows_beside(file)]
         _reject_known(new, known, holders[0].source.path)
+    # The caller's `old` need not carry the pin and the origin that the files give.
+    now = merged([row for file in holders for row in file.rows_of(old)])[0].prompt
+    old = replace(now, text=old.text)
     return save([file.changed(old, new).change for file in holders])
 
 

@@ -1,5 +1,7 @@
 """A prompt's pin and origin. Other tools use these keys for other things, so no value of theirs is an error."""
 
+import unicodedata
+
 from skilldoctor.evals.specs import words
 from skilldoctor.evals.specs.model import Origin
 from skilldoctor.evals.specs.values import Value, fold
@@ -15,7 +17,7 @@ def pin_in(field: Value | None) -> bool | None:
 
 
 def origin_in(field: Value | None) -> Origin | None:
-    word = fold(field.node.value) if field and field.is_scalar else ""
+    word = fold(unicodedata.normalize("NFKC", field.node.value)).rstrip(".") if field and field.is_scalar else ""
     return next((origin for origin in Origin if origin == word), None)
 
 

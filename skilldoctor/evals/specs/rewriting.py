@@ -76,7 +76,7 @@ def ways_to_unwrap(source: Source, row: Row, rows: list[Row]) -> Ways:
     """Turn a map that holds only `prompt` back into text, where its neighbours are text."""
     usual = [other for other in rows if other.by_side and other is not row and not is_map_for_marks(other.at)]
     near = [other for other in usual if other.listed.node is row.listed.node] or usual
-    among_maps = near and all(other.text is not other.at for other in near)
+    among_maps = near and all(other.at.find("prompt") for other in near)
     if not row.by_side or among_maps or [field.key for field in row.at.fields] != ["prompt"]:
         return
     whole, text = _span(row), _text_span(row)
@@ -93,7 +93,13 @@ def ways_to_copy(old: Source, row: Row, source: Source, new: Row) -> Ways:
     flips = [Splicer(old).set_value(label, label_word([row.at], label, new.prompt.should_trigger))] if label else []
     written = apply(old.text[: span.end], flips)[span.start :]
     comment = _COMMENT.match(old.text, span.end)
-    rest = [insert(Splicer(source).end_of_line(target.end), comment[1])] if comment else []
+    note = comment[1] if comment else ""
+    # A comment that other values shared has stayed with them.
+    rest = (
+        [insert(Splicer(source).end_of_line(target.end), note)]
+        if old.text.count(note) > source.text.count(note)
+        else []
+    )
     shift = new.at.node.start_mark.column - row.at.node.start_mark.column
     yield [Edit(target, _shifted(written, shift)), *rest]
     if is_text or is_map_for_marks(row.at):

@@ -64,11 +64,16 @@ class SpecFile:
         return file
 
     def changed(self, old: Prompt, new: Prompt) -> Self:
-        """The text goes last, since the rows are found by it."""
+        """Change only what differs between the two. The text goes last, since the rows are found by it."""
+
+        def marks(row: Row) -> Prompt:
+            pinned = row.prompt.pinned if new.pinned == old.pinned else new.pinned
+            return replace(new, pinned=pinned, origin=row.prompt.origin if new.origin == old.origin else new.origin)
+
         file, relabelled = self, replace(old, should_trigger=new.should_trigger)
         while relabelled != old and (rows := file.rows_of(old)):
             file = file._relabelled(rows[0])
-        while stepped := next(filter(None, (file._marked(row, new) for row in file.rows_of(relabelled))), None):
+        while stepped := next(filter(None, (file._marked(row, marks(row)) for row in file.rows_of(relabelled))), None):
             file = stepped
         text = self._storable(new.text)
         while new.text != old.text and (rows := [row for row in file.rows_of(relabelled) if row.prompt.text != text]):

@@ -50,6 +50,8 @@ class Splicer:
             return [insert(span.start + 1, self.flow(item))]
         if listed.is_null:
             return [Edit(span, self.flow([item]))]
+        if listed.is_plain and re.search(r"[][{},]", listed.written):  # These mean something else in brackets.
+            return [Edit(span, self.flow([listed.node.value, item]))]
         return [insert(span.start, "["), insert(span.end, f", {self.flow(item)}]")]
 
     def add_field(self, parent: Value, key: str, value: Any) -> list[Edit]:

@@ -6,7 +6,7 @@ import pytest
 
 from skilldoctor.errors import UserError
 from skilldoctor.evals.graders import Assertion, Contains, Exists, Json, Number, Pattern
-from skilldoctor.evals.specs import Prompt, add_prompt, load_spec
+from skilldoctor.evals.specs import Prompt, add_prompts, load_spec
 from skilldoctor.skill.snapshot import File
 from tests.evals.specs.samples import CASES, FIRES, QUIET, SAVINGS, SHAPES, write
 from tests.support import write_skill
@@ -180,5 +180,5 @@ def test_only_user_errors_escape_from_damaged_files(tmp_path):
         path = write(tmp_path, name, text)
         with contextlib.suppress(UserError):
             before = load_spec(path, "chaser")
-            add_prompt(path, Prompt("new", chance.random() < 0.5), "chaser")
+            add_prompts(path, [Prompt("new", chance.random() < 0.5)], "chaser")
             assert len(load_spec(path, "chaser").prompts) == len(before.prompts) + 1

@@ -8,7 +8,17 @@ from hypothesis import strategies as st
 from skilldoctor.errors import UserError
 from skilldoctor.evals.graders import Assertion, Contains
 from skilldoctor.evals.libraries import libraries, library_path
-from skilldoctor.evals.specs import Case, Prompt, Spec, add_prompt, find_spec, load_spec, render_spec, writable_spec
+from skilldoctor.evals.specs import (
+    Case,
+    Origin,
+    Prompt,
+    Spec,
+    add_prompts,
+    find_spec,
+    load_spec,
+    render_spec,
+    writable_spec,
+)
 from skilldoctor.hosts.listing import Entry
 from tests.evals.specs.samples import CASES, SAVINGS, SHAPES, write
 from tests.support import write_skill
@@ -29,7 +39,7 @@ def test_adding_only_inserts_and_keeps_the_encoding_and_line_endings(tmp_path, n
         path = write(tmp_path, name, SHAPES[name], saving)
         before, old = path.read_bytes().decode(encoding), load_spec(path, "chaser")
         for prompt in NEW[:2]:
-            add_prompt(path, prompt, "chaser")
+            add_prompts(path, [prompt], "chaser")
         after = path.read_bytes().decode(encoding)
         assert set(load_spec(path, "chaser").prompts) == {*old.prompts, *NEW[:2]}
         assert is_subsequence(before, after)
@@ -48,6 +58,7 @@ def test_adding_only_inserts_and_keeps_the_encoding_and_line_endings(tmp_path, n
         ("a.yaml", "negative: [\n  a  # why\n]\n", 'negative: [\n  a,  # why\n  "new"\n]\n'),
         ("a.yaml", "negative:\n  - |\n    a\n", "negative:\n  - |\n    a\n  - new\n"),
         ("a.yaml", "negative:\n  - |\n    a", "negative:\n  - new\n  - |\n    a"),
+        ("a.yaml", "negative: a, b\n", 'negative: ["a, b", "new"]\n'),
         ("a.yaml", "# Soon\n", "# Soon\ntrigger:\n  positive: []\n  negative:\n    - new\n"),
         (
             "a.yaml",
@@ -66,7 +77,7 @@ def test_adding_only_inserts_and_keeps_the_encoding_and_line_endings(tmp_path, n
 )
 def test_the_new_prompt_looks_like_its_neighbours(tmp_path, name, before, after):
     path = write(tmp_path, name, before)
-    add_prompt(path, Prompt("new", False))
+    add_prompts(path, [Prompt("new", False)])
     assert path.read_text(encoding="utf-8") == after
 
 
@@ -74,7 +85,7 @@ def test_the_new_prompt_looks_like_its_neighbours(tmp_path, name, before, after)
 def test_a_missing_file_is_made_in_the_format_of_its_name(tmp_path, name):
     path = tmp_path / "evals" / name
     for prompt in NEW:
-        add_prompt(path, prompt)
+        add_prompts(path, [prompt])
     assert load_spec(path).prompts == NEW
 
 
@@ -98,7 +109,7 @@ def test_a_refusal_leaves_the_file_alone(tmp_path, name, text, prompt, cause):
     path = write(tmp_path, name, text, SAVINGS[-1])
     before = path.read_bytes()
     with pytest.raises(UserError, match=cause):
-        add_prompt(path, prompt)
+        add_prompts(path, [prompt])
     assert path.read_bytes() == before
     assert list(tmp_path.glob("*tmp")) == []
 
@@ -107,7 +118,7 @@ def test_a_prompt_that_another_file_has_is_refused(tmp_path):
     skill = write_skill(tmp_path, "chaser", "Chases.")
     write(skill, "evals/more.csv", "prompt,should_trigger\na,yes\n")
     with pytest.raises(UserError, match=r"more\.csv:2"):
-        add_prompt(skill / "evals/triggers.yaml", Prompt("a", False))
+        add_prompts(skill / "evals/triggers.yaml", [Prompt("a", False)])
 
 
 def test_where_a_new_prompt_goes(tmp_path):
@@ -139,7 +150,7 @@ def assert_reads_back(spec, folder):
 def test_a_rendered_spec_reads_back_equal(tmp_path):
     skill = write_skill(tmp_path, "chaser", "Chases.")
     spec = load_spec(write(tmp_path, "a.yaml", SHAPES["own.yaml"] + CASES))
-    text = assert_reads_back(replace(spec, skill_path=skill, draft=True, model="4.10"), tmp_path)
+    text = assert_reads_back(replace(spec, skill_path=skill, model="4.10"), tmp_path)
     assert "skill_path: chaser\n" in text
     assert "    prompt: |\n      Write a reminder.\n" in text
     for library in libraries():
@@ -155,5 +166,24 @@ def test_any_text_survives_rendering_and_adding(tmp_path_factory, text):
     assert yaml.safe_load(rendered)["trigger"]["positive"] == [text]
     for name in ("own.yaml", "flow.yaml", "own.json"):
         path = write(folder, name, SHAPES[name])
-        add_prompt(path, Prompt(text, True))
+        add_prompts(path, [Prompt(text, True)])
         assert Prompt(text, True) in load_spec(path).prompts
+
+
+@pytest.mark.parametrize(
+    ("origins", "top", "row"),
+    [
+        ("author author", "trigger:", "- a\n"),
+        ("model model", "draft: true\n\ntrigger:", "- a\n"),
+        ("skill skill", "draft: true\norigin: skill\n\ntrigger:", "- a\n"),
+        ("skill model", "trigger:", "- prompt: a\n      origin: skill\n"),
+        ("author model", "trigger:", "- a\n"),
+    ],
+)
+def test_pins_and_origins_are_rendered(tmp_path, origins, top, row):
+    first, second = map(Origin, origins.split())
+    text = render_spec(Spec(prompts=(Prompt("a", True, False, first), Prompt("b", False, True, second))))
+    assert text.startswith(top)
+    assert row in text
+    prompts = load_spec(write(tmp_path, "a.yaml", text)).prompts
+    assert [(prompt.pinned, prompt.origin) for prompt in prompts] == [(False, first), (True, second)]
