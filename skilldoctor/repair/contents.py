@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 
 from skilldoctor.checks.finding import Hit
 from skilldoctor.checks.registry import skill_rules
+from skilldoctor.checks.rules.conflicts import FINISH_MERGE
+from skilldoctor.checks.rules.frontmatter import conflict_in_frontmatter
 from skilldoctor.hosts import catalogue, claude_code
 from skilldoctor.hosts.catalogue import DEFAULT
 from skilldoctor.repair.causes import Cause, Stage
@@ -23,6 +25,9 @@ _BLOCKING = ("wrong-file-name", "not-offered-to-model")
 
 
 def in_the_file(skill: Skill, host_id: str) -> list[Cause]:
+    if conflict := conflict_in_frontmatter(skill):
+        # The other rules would judge a mixture of two versions.
+        return [Cause(Stage.PARSED, conflict.message, FINISH_MERGE, conflict.line, blocking=True)]
     hidden = host_id == DEFAULT and claude_code.view(skill).hidden_by is not None
     causes = [
         Cause(stage, hit.message, hit.help or rule.help, hit.line, blocking=hidden and rule.id in _BLOCKING)

@@ -38,6 +38,12 @@ def quoted(text: str) -> str:
     return '"' + _NEEDS_ESCAPE.sub(lambda m: f"\\{m[0]}" if m[0] in '"\\' else f"\\u{ord(m[0]):04x}", text) + '"'
 
 
+def name_line(skill: Skill) -> str:
+    """The `name` of a new frontmatter, in quotes where YAML could take it for a number or a switch."""
+    plain = re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)+", skill.name)
+    return f"name: {skill.name if plain else quoted(skill.name)}"
+
+
 def value_edit(text: str, field: Field, written: str) -> Edit:
     """Replace a field's value, adding the spaces that an empty or cramped one lacks."""
     before = " " if text[field.span.start - 1] == ":" else ""
@@ -56,10 +62,8 @@ def _ways_to_write(skill: Skill, text: str, description: str) -> Iterator[Edit]:
     if field is None:
         line = f"description: {quoted(description)}{newline}"
         if matter.opening is None:
-            name = skill.name if re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)+", skill.name) else quoted(skill.name)
-            yield Edit(
-                Span(matter.body_start, matter.body_start), f"---{newline}name: {name}{newline}{line}---{newline}"
-            )
+            fenced = f"---{newline}{name_line(skill)}{newline}{line}---{newline}"
+            yield Edit(Span(matter.body_start, matter.body_start), fenced)
         else:
             yield Edit(Span(matter.span.end, matter.span.end), line)
         return

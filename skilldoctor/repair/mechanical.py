@@ -5,8 +5,10 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from skilldoctor.checks.rules.conflicts import frontmatter_conflict
 from skilldoctor.hosts import claude_code
 from skilldoctor.repair.editing import quoted, value_edit
+from skilldoctor.repair.stray_keys import move_stray_keys
 from skilldoctor.skill import frontmatter
 from skilldoctor.skill.frontmatter import PROSE_KEYS, Field, Frontmatter
 from skilldoctor.skill.snapshot import Skill
@@ -29,6 +31,11 @@ class Mended:
 def mend(skill: Skill) -> Mended | None:
     """None when nothing is broken, or when no repair can be shown to give the model what the author wrote."""
     text, changes = _recoded(skill.main.data)
+    recoded = skill.with_source(encode_exactly(text)) if changes else skill
+    if frontmatter_conflict(recoded.main):
+        return None  # Only the author can choose a side.
+    if moved := move_stray_keys(recoded):
+        text, changes = moved[0], changes + moved[1]
     steps: list[Callable[[str, Frontmatter], Iterator[Change]]] = [_fences, _key_case, _layout, _values, _dashes]
     for step in steps:
         found = list(step(text, frontmatter.parse(readable(text))))

@@ -53,7 +53,8 @@ def diagnose(
     listed, explained = seen.shown is not None and not lost, []
     if listed and host_id == DEFAULT:
         causes += over_budget(skill, placement, subject.neighbours, model)
-    shown = seen.shown if listed and not any(cause.blocking for cause in causes) else None
+    name_only = any(cause.blocking and cause.stage is not Stage.PARSED for cause in causes)
+    shown = seen.shown if listed and not name_only else None
     if listed:
         target, rivals = Entry(skill.name, shown or ""), subject.rivals(model).everyone
         explained = [(prompt, explain(prompt, target, rivals)) for prompt in prompts]

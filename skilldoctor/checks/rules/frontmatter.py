@@ -7,6 +7,7 @@ from itertools import pairwise
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
 from skilldoctor.checks.rules.common import BODY, at, at_value, example
+from skilldoctor.checks.rules.conflicts import FINISH_MERGE, frontmatter_conflict
 from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.catalogue import DEFAULT, broken_by, harmed
 from skilldoctor.hosts.faults import Fault, faults
@@ -67,7 +68,7 @@ def byte_order_mark(skill: Skill) -> Iterator[Hit]:
 )
 def missing_frontmatter(skill: Skill) -> Iterator[Hit]:
     """The model chooses a skill by its description, which hosts read only from frontmatter at the top of the file."""
-    if Fault.NO_FRONTMATTER not in faults(skill):
+    if Fault.NO_FRONTMATTER not in faults(skill) or frontmatter_conflict(skill.main):
         return
     hosts = broken_by(Fault.NO_FRONTMATTER)
     if skill.main.text.startswith("---\r") and "\n" not in skill.main.text[:5]:
@@ -108,7 +109,7 @@ def late_frontmatter(skill: Skill) -> Iterator[Hit]:
 )
 def unclosed_frontmatter(skill: Skill) -> Iterator[Hit]:
     """Without a fence of three dashes on each side, hosts find no frontmatter, or take the body for part of it."""
-    if Fault.BAD_FENCE not in faults(skill):
+    if Fault.BAD_FENCE not in faults(skill) or frontmatter_conflict(skill.main):
         return
     matter, hosts = skill.frontmatter, harmed(skill, Fault.BAD_FENCE)
     odd = [fence for fence in (matter.opening, matter.closing) if fence and fence.of(skill.main.text) != "---"]
@@ -129,6 +130,8 @@ def unclosed_frontmatter(skill: Skill) -> Iterator[Hit]:
 )
 def invalid_yaml(skill: Skill) -> Iterator[Hit]:
     """When the frontmatter does not parse, Claude Code drops every key without a word, and others skip the skill."""
+    if conflict := conflict_in_frontmatter(skill):
+        yield conflict
     for hit in _syntax_errors(skill):
         if DEFAULT in hit.hosts:
             yield hit
@@ -148,8 +151,14 @@ def fragile_yaml(skill: Skill) -> Iterator[Hit]:
             yield hit
 
 
+def conflict_in_frontmatter(skill: Skill) -> Hit | None:
+    """One hit in place of the syntax errors and repeated keys that the markers cause, whose cures would do harm."""
+    marker = frontmatter_conflict(skill.main)
+    return marker and at(skill.main, marker, "A merge conflict is left in the frontmatter", help=FINISH_MERGE)
+
+
 def _syntax_errors(skill: Skill) -> Iterator[Hit]:
-    error = skill.frontmatter.error
+    error = None if frontmatter_conflict(skill.main) else skill.frontmatter.error
     for fault in faults(skill) & {Fault.INVALID_YAML, Fault.UNQUOTED_VALUE}:
         if error is None:
             continue
@@ -220,7 +229,7 @@ def description_cut_by_yaml(skill: Skill) -> Iterator[Hit]:
 )
 def dashes_in_frontmatter(skill: Skill) -> Iterator[Hit]:
     """Claude Code ends the frontmatter at the first `---`, even in the middle of a line."""
-    if Fault.INNER_DASHES in faults(skill):
+    if Fault.INNER_DASHES in faults(skill) and not frontmatter_conflict(skill.main):
         start = skill.main.text.index("---", skill.frontmatter.span.start)
         message = f"`---` ends the frontmatter here, and what follows it is lost{_instead(skill)}"
         yield at(skill.main, Span(start, start + 3), message, hosts=broken_by(Fault.INNER_DASHES))
@@ -236,6 +245,8 @@ def dashes_in_frontmatter(skill: Skill) -> Iterator[Hit]:
 def duplicate_key(skill: Skill) -> Iterator[Hit]:
     """YAML forbids a repeated key. Some parsers keep the last value without a word, and others reject the file."""
     file, fields = skill.main, skill.frontmatter.fields
+    if frontmatter_conflict(file):
+        return
     for keys in ([field.key_span for field in fields], *(field.inner_keys for field in fields)):
         first: dict[str, Span] = {}
         for span in keys:

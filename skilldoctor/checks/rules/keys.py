@@ -9,6 +9,7 @@ from functools import lru_cache
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
 from skilldoctor.checks.rules.common import at, at_value, example
+from skilldoctor.checks.rules.conflicts import frontmatter_conflict
 from skilldoctor.hosts.builtins import BUILT_INS
 from skilldoctor.hosts.catalogue import DEFAULT, SPEC, broken_by, hosts
 from skilldoctor.hosts.commands import COMMANDS
@@ -78,7 +79,8 @@ def missing_name(skill: Skill) -> Iterator[Hit]:
 def invalid_name(skill: Skill) -> Iterator[Hit]:
     """The specification restricts names, and hosts that hold to it skip the skill without a word."""
     found, name = faults(skill), skill.frontmatter.text("name")
-    if not found & {Fault.NAME_FORMAT, Fault.LONG_NAME}:
+    # A conflict marker below the name reads as a part of it.
+    if not found & {Fault.NAME_FORMAT, Fault.LONG_NAME} or frontmatter_conflict(skill.main):
         return
     odd = sorted({char for char in name if not char.isalnum() and char != "-"})
     if Fault.LONG_NAME in found:

@@ -8,6 +8,7 @@ from itertools import islice
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
 from skilldoctor.checks.rules.common import BODY, and_more, around, at, body_line, example, prose
+from skilldoctor.checks.rules.conflicts import FINISH_MERGE, frontmatter_conflict
 from skilldoctor.checks.rules.layout import is_text
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
@@ -163,11 +164,13 @@ def leftover_placeholder(skill: Skill) -> Iterator[Hit]:
 @rule(
     "writing",
     Severity.ERROR,
-    help="Finish the merge, and delete the markers.",
+    help=FINISH_MERGE,
     bad=example(f"{'<' * 7} HEAD\nRest for an hour.\n{'=' * 7}\nRest overnight.\n{'>' * 7} rye"),
     good=example(),
 )
 def merge_conflict(skill: Skill) -> Iterator[Hit]:
     """The agent gets both versions, and cannot know which one holds."""
     if "\n>>>>>>> " in skill.main.text and (found := re.search(r"\n(<{7} .*)", prose(skill.main))):
-        yield at(skill.main, Span(*found.span(1)), "A merge conflict is left in the body")
+        in_frontmatter = frontmatter_conflict(skill.main)
+        if not in_frontmatter or in_frontmatter.start != found.start(1):
+            yield at(skill.main, Span(*found.span(1)), "A merge conflict is left in the body")
