@@ -70,9 +70,13 @@ def misplaced(skill: Skill, host: Host, placement: Placement) -> Iterator[Cause]
 
 def shadowed(skill: Skill, placement: Placement) -> Iterator[Cause]:
     other = _load_if_readable(placement.shadowed_by) if placement.shadowed_by else None
-    if other is None or other.main.data == skill.main.data:
+    if other is None or _same_text(other, skill):
         return
-    if placement.installed:
+    # `skill` may hold a proposed text, which is not what is on disk.
+    if (on_disk := _load_if_readable(skill.path)) and _same_text(other, on_disk):
+        message = f"The model sees the copy at {other.folder}, which a change made here does not reach"
+        yield Cause(Stage.FOUND, message, "Update that copy too, or replace its folder with a link to this one.")
+    elif placement.installed:
         message = f"Another skill of this name, at {other.folder}, shadows this one: the model sees only that copy"
         yield Cause(Stage.FOUND, message, "Remove or rename one of the two.", blocking=True)
     else:
@@ -121,6 +125,10 @@ def _linked_in(skill: Skill, host: Host, project: Path) -> bool:
 
 def _is_same(one: Path, other: Path) -> bool:
     return os.path.realpath(one) == os.path.realpath(other)
+
+
+def _same_text(one: Skill, other: Skill) -> bool:
+    return one.main.lines == other.main.lines
 
 
 def _load_if_readable(folder: Path) -> Skill | None:

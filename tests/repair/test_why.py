@@ -87,6 +87,19 @@ def test_a_user_skill_shadows_the_projects(why, installed, isolated, cli):
     assert cli("fix", ours, "--format", "json").json["verdict"] == "not_wording"
 
 
+@pytest.mark.parametrize("newline", [b"\n", b"\r\n"])
+def test_fix_says_that_an_installed_copy_differs_only_if_it_does(newline, tmp_path, isolated, cli, why):
+    body = "# Bread\n\nScales bread recipes by weight.\n\n## When to use\n\n- The user wants more loaves\n"
+    ours = write_skill(tmp_path, "bread", "Bread helper", body=body)
+    source = (ours / "SKILL.md").read_bytes().replace(b"\n", newline)
+    copy = write_skill(isolated / ".claude" / "skills", "bread", source=source)
+    fixed = cli("fix", ours, "--backend", "local").out
+    assert ("Staged" in fixed, "differs" in fixed, f"{copy}, which a change made here" in fixed) == (True, False, True)
+    assert "found" not in [cause["stage"] for cause in why(ours)["causes"]]
+    (copy / "SKILL.md").write_bytes(source + b"More.")
+    assert "differs" in cli("fix", ours, "--backend", "local").out
+
+
 def test_the_budget_depends_on_the_model_and_on_past_use(why, installed, isolated):
     for number in range(12):
         write_skill(installed, f"a-{number}", "x" * 300)
