@@ -29,6 +29,7 @@ def command(skill: Path, as_json: bool) -> None:
                 "diff": difference.unified(current.main.data, seen.data, current.main.path),
                 "edited": proposal.by_author,
                 "conflict": seen.conflict and str(seen.conflict),
+                "dropped": [line._asdict() for line in seen.dropped],
                 **(documents.outcome(proposal.outcome) if proposal.outcome else {"verdict": None}),
             }
         )

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from skilldoctor.atomic import clear_leftovers, write_atomically
@@ -11,13 +11,16 @@ from skilldoctor.hosts import claude_code
 from skilldoctor.paths import brief
 from skilldoctor.repair import backups, record
 from skilldoctor.repair.causes import Stage
+from skilldoctor.repair.dropped import DroppedLine, describe_dropped, dropped_lines
 from skilldoctor.repair.mechanical import mend
-from skilldoctor.repair.merge import Conflict, carry_over
+from skilldoctor.repair.merge import Conflict, carry_over, with_endings_of
 from skilldoctor.repair.staging import Proposal, discard, require_pending
 from skilldoctor.skill.load import read_regular
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.store.database import exclusive
 from skilldoctor.text import plural
+
+_LINES_IN_CAVEAT = 20
 
 _log = logging.getLogger(__name__)
 
@@ -31,13 +34,23 @@ class Applied:
     backup: Path
     merged: bool
     """The author had edited the file in between, and those edits were kept."""
+    dropped: tuple[DroppedLine, ...] = ()
+    """The lines that went, when a later edit could be among them."""
+    passed_over: int = 0
+    """For an undo, how many newer accepts are not in this file and can still be undone."""
 
     @property
     def summary(self) -> str:
         file = self.skill.file
         linked = f"{brief(file)} is reached by a link to {self.written_to}, so that file was written"
         kept = ", and your edits in between were kept" if self.merged else ""
-        return f"{linked if self.written_to != file else f'Wrote {brief(file)}'}{kept}."
+        summary = f"{linked if self.written_to != file else f'Wrote {brief(file)}'}{kept}."
+        if self.passed_over:
+            summary += (
+                f" This took back an older accept, as the file does not hold {plural(self.passed_over, 'newer one')}."
+                " Undo a newer one on the branch that has it."
+            )
+        return f"{summary}\n{describe_dropped(self.dropped, 'Accepting removed')}" if self.dropped else summary
 
 
 @dataclass(frozen=True)
@@ -47,43 +60,48 @@ class Preview:
     """What accepting would write. After a conflict, the proposal as it is."""
     conflict: UserError | None = None
     """Why accepting would be refused."""
+    dropped: tuple[DroppedLine, ...] = ()
+    """The lines that would go, when a later edit could be among them."""
 
     @property
     def caveat(self) -> str | None:
         if self.conflict:
             return self.conflict.cause[0].upper() + self.conflict.cause[1:]
+        said = []
         if self.proposal.outcome is None:
-            return "You wrote or edited this proposal, and it has not been measured as it now stands."
-        if self.data != self.proposal.data:
-            return "SKILL.md has changed since this was staged. Accepting keeps your edits, as shown."
-        return None
+            said.append("You wrote or edited this proposal, and it has not been measured as it now stands.")
+        if self.data != self.proposal.data and self.proposal.recorded:
+            said.append("SKILL.md has changed since this was staged. Accepting keeps your edits, as shown.")
+        elif self.data != self.proposal.data:
+            said.append(
+                "It matches an earlier SKILL.md, so accepting keeps your edits since then, as shown. "
+                "`accept --force` writes the proposal as it is."
+            )
+        if self.dropped:
+            said.append(describe_dropped(self.dropped, "Accepting removes", _LINES_IN_CAVEAT))
+        return " ".join(said) or None
 
 
 def preview(skill: Skill, proposal: Proposal) -> Preview:
     try:
-        return Preview(proposal, _checked_result(skill, proposal))
+        data = _checked_result(skill, proposal)
     except UserError as conflict:
         return Preview(proposal, proposal.data, conflict)
+    return Preview(proposal, data, dropped=_at_risk(skill, proposal, data))
 
 
 def result_of(skill: Skill, proposal: Proposal) -> bytes:
     """What accepting would write."""
-    if proposal.base is not None:
-        try:
-            return carry_over(proposal.base, proposal.data, skill)
-        except Conflict as conflict:
-            cause = (
-                f"the proposal no longer fits: {conflict.cause} it was staged. Nothing was changed. "
-                "Reject it and run `fix` again, or pass --force to replace your edit, with a backup"
-            )
-            raise Conflict(cause, conflict.file, conflict.line) from conflict
-    if skill.main.data != proposal.data and _changed_at(skill.file) > _changed_at(proposal.path):
+    if proposal.base is None:
+        return proposal.data
+    try:
+        return carry_over(proposal.base, proposal.data, skill)
+    except Conflict as conflict:
         cause = (
-            "this file is newer than the proposal, and there is no record of what the proposal was made from, so "
-            "accepting could lose an edit. Read `skilldoctor diff`, then pass --force"
+            f"the proposal no longer fits: {conflict.cause} it was staged. Nothing was changed. "
+            "Reject it and run `fix` again, or pass --force to replace your edit, with a backup"
         )
-        raise Conflict(cause, skill.file)
-    return proposal.data
+        raise Conflict(cause, conflict.file, conflict.line) from conflict
 
 
 def accept(skill: Skill, *, force: bool = False, reviewed: bytes | None = None) -> Applied:
@@ -109,7 +127,7 @@ def accept(skill: Skill, *, force: bool = False, reviewed: bytes | None = None) 
     if proposal.by_author and mend(applied.skill):
         _log.warning("Some hosts will misread the frontmatter as it now stands. `skilldoctor fix` stages a repair.")
     record.note(skill.path, "accepted", proposal.outcome.verdict if proposal.outcome else None)
-    return applied
+    return replace(applied, dropped=_at_risk(skill, proposal, data))
 
 
 def save_edit(original: Skill, edited: Skill) -> Applied:
@@ -123,21 +141,54 @@ def save_edit(original: Skill, edited: Skill) -> Applied:
 
 
 def undo(skill: Skill) -> Applied:
+    """Take back the newest accept that is in this file. One that was made on another branch keeps its undo."""
     with exclusive():
         skill = _reread(skill)
-        backup = backups.latest(skill)
-        if backup is None:
+        undoable = backups.undoable(skill)
+        if not undoable:
             raise UserError("there is no accepted proposal to take back", skill.path)
-        before = read_regular(backup.before)
-        try:
-            data = carry_over(read_regular(backup.after), before, skill)
-        except UserError as conflict:
-            cause = f"cannot undo: {conflict.cause} the accept. Nothing was changed. The old file is at {backup.before}"
-            raise Conflict(cause, conflict.file, conflict.line) from conflict
+        for index, backup in enumerate(undoable):
+            if (data := _undone(skill, backup, undoable[index + 1 :])) is not None:
+                break
+        else:
+            cause = (
+                "the accepted change is not in this file, so nothing was changed. If it is on another branch, switch "
+                f"to that and undo it there. The old file is at {undoable[0].before}"
+            )
+            raise UserError(cause, skill.file)
+        merged = data != read_regular(backup.before)
         target = _write(skill, data)
         backup.after.unlink()
     record.note(skill.path, "undone")
-    return Applied(skill.with_source(data), target, backup.before, data != before)
+    return Applied(skill.with_source(data), target, backup.before, merged, passed_over=index)
+
+
+def _undone(skill: Skill, backup: backups.Backup, older: list[backups.Backup]) -> bytes | None:
+    """The file without that accept's change. None if the change is not in it."""
+    before, after = read_regular(backup.before), read_regular(backup.after)
+    try:
+        data = carry_over(after, before, skill)
+    except UserError as conflict:
+        if any(_stems_from(skill, read_regular(each.after), rather_than=after) for each in older):
+            return None
+        cause = (
+            f"cannot undo: {conflict.cause} the accept, or the change is not in this file but on another branch. "
+            f"Nothing was changed. The old file is at {backup.before}"
+        )
+        raise Conflict(cause, conflict.file, conflict.line) from conflict
+    return None if data == skill.main.data and before != after else data
+
+
+def _stems_from(skill: Skill, accepted: bytes, rather_than: bytes) -> bool:
+    """The file is what that accept wrote, or at least has its description and not the other's."""
+    if with_endings_of(skill.main.data, accepted) == skill.main.data:
+        return True
+    return skill.with_source(accepted).description == skill.description != skill.with_source(rather_than).description
+
+
+def _at_risk(skill: Skill, proposal: Proposal, result: bytes) -> tuple[DroppedLine, ...]:
+    """Only a recorded base shows that a line which goes is not a later edit. An inferred one may be too new."""
+    return () if proposal.recorded else dropped_lines(skill, result, with_description=proposal.base is None)
 
 
 def _checked_result(skill: Skill, proposal: Proposal) -> bytes:
@@ -183,7 +234,3 @@ def _write(skill: Skill, data: bytes) -> Path:
             plural(other_names, "hard link"),
         )
     return target
-
-
-def _changed_at(path: Path) -> int:
-    return path.stat().st_mtime_ns

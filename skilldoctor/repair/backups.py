@@ -36,9 +36,14 @@ def set_aside(skill: Skill, data: bytes) -> Path:
     return _save(skill, "proposal", data)
 
 
-def latest(skill: Skill) -> Backup | None:
+def undoable(skill: Skill) -> list[Backup]:
+    """Newest first."""
     backups = (Backup(path) for path in sorted(_folder(skill).glob("*.before.md"), reverse=True))
-    return next((backup for backup in backups if backup.after.exists()), None)
+    return [backup for backup in backups if backup.after.exists()]
+
+
+def latest(skill: Skill) -> Backup | None:
+    return next(iter(undoable(skill)), None)
 
 
 def _save(skill: Skill, kind: str, data: bytes) -> Path:

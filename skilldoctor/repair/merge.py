@@ -21,6 +21,9 @@ class Conflict(UserError):
 
 def carry_over(old: bytes, new: bytes, current: Skill) -> bytes:
     """Make the change from `old` to `new` in the skill as it is now."""
+    if with_endings_of(old, new) == new and with_endings_of(current.main.data, old) != old:
+        # A checkout may have changed every line ending, which is no edit of any line.
+        old, new = with_endings_of(current.main.data, old), with_endings_of(current.main.data, new)
     if current.main.data in (old, new):
         return new
     before, after = current.with_source(old), current.with_source(new)
@@ -31,12 +34,26 @@ def carry_over(old: bytes, new: bytes, current: Skill) -> bytes:
         merged = current.with_source(_merge_lines(old, new, current))
     except Conflict:
         # The same line may differ only in its ending or its quotes.
-        if _without_description(before) != _without_description(after):
+        if without_description(before) != without_description(after):
             raise
+        if before.description != after.description == current.description:
+            return current.main.data
         return with_description(current, after.description).main.data
     if merged.frontmatter.error and not (current.frontmatter.error or after.frontmatter.error):
         raise Conflict("the frontmatter would not be valid, given what you have edited since", current.file)
     return merged.main.data
+
+
+def with_endings_of(model: bytes, data: bytes) -> bytes:
+    """`data` with the line endings of `model`, if each of them has only one kind."""
+    ours, theirs = _ending(data), _ending(model)
+    return data.replace(ours, theirs) if ours and theirs else data
+
+
+def _ending(data: bytes) -> bytes | None:
+    if b"\0" in data or b"\n" not in data:  # In UTF-16 a line ending is other bytes.
+        return None
+    return {0: b"\n", data.count(b"\n"): b"\r\n"}.get(data.count(b"\r\n"))
 
 
 def _written(skill: Skill) -> str | None:
@@ -44,7 +61,8 @@ def _written(skill: Skill) -> str | None:
     return field.span.of(skill.main.text) if field else None
 
 
-def _without_description(skill: Skill) -> tuple[str, str]:
+def without_description(skill: Skill) -> tuple[str, str]:
+    """The text before the description's value, and the text after it."""
     field, text = skill.frontmatter.get("description"), skill.main.text
     return (text[: field.span.start], text[field.span.end :]) if field else (text, "")
 

@@ -8,10 +8,11 @@ from pathlib import Path
 from skilldoctor.atomic import clear_leftovers, write_atomically
 from skilldoctor.errors import UserError, describe
 from skilldoctor.repair import backups
+from skilldoctor.repair.merge_base import find_base
 from skilldoctor.repair.outcome import Outcome
 from skilldoctor.skill.load import read_regular
 from skilldoctor.skill.snapshot import PROPOSAL_SUFFIX, Skill
-from skilldoctor.store.database import exclusive
+from skilldoctor.store.database import exclusive, exists
 from skilldoctor.store.keys import place_key
 from skilldoctor.store.shelf import Shelf
 
@@ -35,11 +36,13 @@ class Proposal:
     path: Path
     data: bytes
     base: bytes | None
-    """The SKILL.md that it was made from. None when there is no record of that."""
+    """The SKILL.md that it was made from. None when that can be found neither in the store nor in git."""
     outcome: Outcome | None
     """The evidence for exactly these bytes, if there is any."""
     by_author: bool
     """The author wrote or edited it."""
+    recorded: bool = True
+    """The base is on record for exactly these bytes. Otherwise it was inferred from their content, or is unknown."""
 
 
 def proposal_path(skill: Skill) -> Path:
@@ -55,11 +58,14 @@ def pending(skill: Skill) -> Proposal | None:
     data = read_regular(path)
     keys = _keys(skill, data)
     exact, latest, elsewhere = map(_RECORDS.get_many(keys).get, keys)
-    if exact:
-        return Proposal(path, data, exact.base, exact.outcome, exact.by_author)
-    # A folder that was moved or copied with its proposal still merges. The evidence was about the old place.
-    latest = latest or elsewhere
-    return Proposal(path, data, latest.base if latest else None, None, by_author=True)
+    # In a folder that was moved or copied the base still holds, but the evidence was about the old place.
+    outcome, by_author = (exact.outcome, exact.by_author) if exact else (None, True)
+    for record in (exact, elsewhere):
+        if record and record.base is not None:
+            return Proposal(path, data, record.base, outcome, by_author)
+    applied_by_hand = latest is not None and latest == _RECORDS.get(_keys(skill, skill.main.data)[0])
+    base = find_base(skill, data, latest.base if latest and not applied_by_hand else None, _stored_bases)
+    return Proposal(path, data, base, outcome, by_author, recorded=False)
 
 
 def require_pending(skill: Skill) -> Proposal:
@@ -92,7 +98,10 @@ def stage(skill: Skill, proposed: bytes, outcome: Outcome | None, *, replace: bo
 
 def attach(skill: Skill, proposal: Proposal, outcome: Outcome) -> None:
     """Keep new evidence with the bytes that it is about."""
-    _remember(skill, proposal.data, _Record(proposal.base, outcome, proposal.by_author))
+    if proposal.recorded:
+        _remember(skill, proposal.data, _Record(proposal.base, outcome, proposal.by_author))
+    else:  # Storing an inferred base would make it a certain one.
+        _RECORDS.put(_keys(skill, proposal.data)[0], _Record(None, outcome, proposal.by_author))
 
 
 def reject(skill: Skill) -> Path | None:
@@ -112,6 +121,12 @@ def discard(skill: Skill, proposal: Proposal) -> None:
     exact, latest, _ = _keys(skill, proposal.data)
     _RECORDS.remove(latest)
     _RECORDS.remove(exact)
+
+
+def _stored_bases() -> list[bytes]:
+    """Newest first."""
+    records = reversed(_RECORDS.everything().values()) if exists() else ()
+    return list(dict.fromkeys(record.base for record in records if record.base))
 
 
 def _remember(skill: Skill, proposed: bytes, record: _Record) -> None:

@@ -230,6 +230,7 @@ def applied(result: "Applied") -> Document:
         "written_to": str(result.written_to),
         "backup": str(result.backup),
         "merged": result.merged,
+        "dropped": [line._asdict() for line in result.dropped],
         "description": result.skill.description,
     }
 

@@ -97,6 +97,64 @@ def test_undo_keeps_later_edits_and_refuses_to_lose_one(folder, cli):
     assert (load(folder).description, load(folder).frontmatter.text("license")) == (OLD, "ISC")
 
 
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("other_edit", ["MIT", "ISC"])
+def test_undo_on_a_branch_without_the_change_refuses_and_keeps_the_undo(other_edit, newline, folder, cli):
+    file = folder / "SKILL.md"
+    original = file.read_bytes()
+    cli("accept", folder)
+    accepted = file.read_bytes()
+    file.write_bytes(original.replace(b"MIT", other_edit.encode()).replace(b"\n", newline.encode()))
+    before = tree(folder)
+    for _ in range(2):
+        refused = cli("undo", folder)
+        assert (refused.code, refused.out, tree(folder)) == (2, "", before)
+        assert "change is not in this file" in refused.err
+    file.write_bytes(accepted)
+    assert (cli("undo", folder).code, file.read_bytes()) == (0, original)
+
+
+@pytest.mark.parametrize("branched_before_the_older", [False, True])
+def test_an_accept_on_another_branch_does_not_hide_an_older_one(branched_before_the_older, folder, cli):
+    file = folder / "SKILL.md"
+    original = file.read_bytes()
+    cli("accept", folder)
+    ours = file.read_bytes()
+    file.write_bytes(start := original if branched_before_the_older else ours)
+    propose(folder, "A text for the other branch")
+    cli("accept", folder)
+    theirs = file.read_bytes()
+    file.write_bytes(ours.replace(b"MIT", b"ISC"))
+    assert "took back an older accept" in cli("undo", folder).out
+    assert file.read_bytes() == original.replace(b"MIT", b"ISC")
+    file.write_bytes(theirs)
+    assert (cli("undo", folder).code, file.read_bytes()) == (0, start)
+
+
+def test_an_edit_that_blocks_an_undo_does_not_make_it_take_an_older_accept(folder, cli):
+    cli("accept", folder)
+    stage(load(folder), load(folder).main.data.replace(b"MIT", b"ISC"), None)
+    cli("accept", folder)
+    edit(folder / "SKILL.md", "ISC", "BSD")
+    assert (cli("undo", folder).code, load(folder).description) == (2, NEW)
+
+
+def test_an_accept_that_changed_nothing_is_undone_by_itself(folder, cli):
+    cli("accept", folder)
+    edit(folder / "SKILL.md", "MIT", "ISC")
+    (folder / "SKILL.md.proposed").write_bytes(load(folder).main.data)
+    cli("accept", folder)
+    assert [cli("undo", folder, "--format", "json").json["description"] for _ in range(2)] == [NEW, OLD]
+
+
+def test_a_change_to_the_body_is_carried_over_to_other_line_endings(folder, cli):
+    stage(load(folder), load(folder).main.data.replace(b"Read the request", b"Read it"), None)
+    edit(folder / "SKILL.md", "\n", "\r\n")
+    original = load(folder).main.data
+    assert cli("accept", folder).code == 0
+    assert load(folder).main.data == original.replace(b"Read the request", b"Read it")
+
+
 def test_a_proposal_that_the_author_edited_is_theirs(folder, cli):
     edit(folder / "SKILL.md.proposed", "Read the request", "Their own step")
     theirs = (folder / "SKILL.md.proposed").read_bytes()
@@ -112,16 +170,6 @@ def test_both_the_authors_edits_survive_when_each_file_was_edited(folder, cli):
     edit(folder / "SKILL.md", "MIT", "ISC")
     cli("accept", folder)
     assert all(words in load(folder).main.text for words in (NEW, "In the proposal", "ISC"))
-
-
-def test_a_proposal_with_no_record_is_accepted_only_if_it_is_the_newer_file(tmp_path, cli):
-    folder = write_skill(tmp_path, "own", OLD)
-    proposal = folder / "SKILL.md.proposed"
-    proposal.write_bytes(load(folder).main.data.replace(OLD.encode(), NEW.encode()))
-    os.utime(proposal, (0, 0))
-    assert "could lose an edit" in cli("accept", folder).err
-    os.utime(folder / "SKILL.md", (0, 0))
-    assert cli("accept", folder).code == 0
 
 
 def test_an_empty_or_linked_proposal_is_refused(folder, tmp_path, cli):
