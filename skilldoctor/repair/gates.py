@@ -41,15 +41,14 @@ def flaw(candidate: Skill, current: Skill) -> str | None:
     return next((f"it breaks the rule {finding.rule}: {finding.message}" for finding in new), None)
 
 
-def harm(comparison: Comparison, *, thin: bool = False) -> str | None:
-    """A `thin` text is quiet on near misses only because it draws nothing, so a fuller one may fire on a few."""
+def harm(comparison: Comparison) -> str | None:
+    """How the new text does worse than the old, if it does."""
     after = comparison.after
     near_misses = after.side(False)
-    greed = sum(tally.wrong for tally in near_misses) / len(near_misses) if after.estimated else after.false_fire.rate
-    if (greed or 0) > 0.5:
+    surely_fired = sum(tally.wrong for tally in near_misses) / max(1, len(near_misses))
+    if (surely_fired if after.estimated else after.false_fire.rate or 0) > 0.5:
         return "it fires on most of the near misses"
-    sides = (True,) if thin else (True, False)
-    return next((_HARMS[side] for side in sides if _worse(comparison.side(side), after.estimated)), None)
+    return next((_HARMS[side] for side in (True, False) if _worse(comparison.side(side), after.estimated)), None)
 
 
 def p_of_gain(comparison: Comparison) -> float:

@@ -9,6 +9,8 @@ from skilldoctor.backends.budget import Budget
 from skilldoctor.errors import UserError
 from skilldoctor.evals.drafting import draft_offline, draft_with_model, drafting_question
 from skilldoctor.evals.graders import Assertion, Contains, Pattern
+from skilldoctor.evals.specs.model import Origin
+from skilldoctor.matching.statements.prose import plain
 from skilldoctor.skill.snapshot import Skill
 from tests.loopback import structured, text
 
@@ -23,11 +25,11 @@ def skill(name, description, body=""):
 MEALS = skill(
     "meal-planner",
     "Plans cheap weekly family meals. Use when the user asks to scale a recipe, or wants a shopping list.",
-    '## When to use\n- "What should I cook tonight?"\n- Using up leftover rice\n'
-    "## When not to use\n- Counting calories\n"
+    '## When to use\n- "What should I cook tonight?"\n- Using up leftover rice\n- "Feed four for a week"\n'
+    "## When not to use\n- Counting calories\n- “Is this healthy?”\n"
     "## Output\n```markdown\n## Week of 3 May\n## Menu\n## Shopping list\n```\n",
 )
-WINE = skill("wine", "Picks wine. Use when the user asks to choose a bottle for dinner.")
+WINE = skill("wine", "Picks wine. Use when the user says 'choose a bottle for dinner'.")
 
 
 def side(spec, should_trigger):
@@ -37,20 +39,17 @@ def side(spec, should_trigger):
 def test_a_starter_from_the_skill_and_its_neighbours():
     spec = draft_offline(MEALS, [MEALS, WINE])
     assert spec.draft
-    assert side(spec, True) == [
-        "What should I cook tonight?",
-        "I need help using up leftover rice",
-        "Scale a recipe",
-        "Help me with a shopping list",
-    ]
-    assert side(spec, False) == ["I need help counting calories", "Choose a bottle for dinner", "Pick wine"]
+    assert side(spec, True) == ["What should I cook tonight?", "Feed four for a week"]
+    assert side(spec, False) == ["Is this healthy?", "choose a bottle for dinner"]
+    assert {prompt.origin for prompt in spec.prompts} == {Origin.SKILL}
 
 
 def test_starter_cases_check_the_skills_own_template():
     cases = draft_offline(MEALS, []).cases
     assert len({case.id for case in cases}) == 2
     assert [assertion.check for assertion in cases[0].assertions] == [Contains("Menu"), Contains("Shopping list")]
-    assert all(assertion.judged for case in draft_offline(WINE, []).cases for assertion in case.assertions)
+    [case] = draft_offline(WINE, []).cases
+    assert all(assertion.judged for assertion in case.assertions)
 
 
 def test_a_request_that_a_neighbour_claims_too_is_no_negative():
@@ -62,8 +61,9 @@ def test_a_request_that_a_neighbour_claims_too_is_no_negative():
     ]
 
 
-def test_no_description_and_no_statements_give_no_prompts():
-    assert draft_offline(skill("empty", ""), [WINE]).prompts == ()
+def test_nothing_is_made_up_for_either_side():
+    assert draft_offline(skill("soup", "Makes soup. Use when the user asks to thicken a broth."), []).prompts == ()
+    assert side(draft_offline(WINE, []), False) == []
 
 
 def test_a_secret_is_not_copied_into_a_starter():
@@ -76,12 +76,10 @@ WORDS = st.sampled_from(["Use when", "the user", "asks to", "Not for", "plans", 
 
 @settings(max_examples=80)
 @given(st.lists(WORDS | st.text(max_size=4), min_size=1, max_size=10).map(" ".join))
-def test_any_description_gives_both_sides_and_no_prompt_twice(description):
+def test_any_description_gives_only_quotations_and_no_prompt_twice(description):
     subject = skill("meal-planner", description)
     spec = draft_offline(subject, [WINE])
-    if subject.description:
-        assert side(spec, True)
-        assert side(spec, False)
+    assert all(prompt in plain(subject.description) for prompt in side(spec, True))
     assert len({prompt.text for prompt in spec.prompts}) == len(spec.prompts)
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from skilldoctor.matching.statements import Kind, find_statements, in_description, plain
-from skilldoctor.matching.statements.english import Form, form_of, in_third_person, series, with_article
+from skilldoctor.matching.statements import Kind, counter_examples, examples, find_statements
+from skilldoctor.matching.statements.prose import plain
 from skilldoctor.skill.snapshot import Skill
 
 
@@ -11,7 +11,7 @@ def skill(body="", extra="", description="Plans meals."):
 
 
 def texts(found, kind):
-    return [statement.text for statement in find_statements(found, kind)]
+    return [line.text for each in find_statements(found) for line in each.lines if line.kind is kind and line.is_item]
 
 
 @pytest.mark.parametrize(
@@ -66,16 +66,16 @@ def test_a_negative_list_inside_a_section_of_uses(turn):
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
-def test_an_item_keeps_its_lead_and_its_line(ending):
+def test_a_list_keeps_its_lead(ending):
     body = "# Meals\n\nUse this skill when the user asks to:\n\n- Plan **dinners**\n".replace("\n", ending)
-    [statement] = find_statements(skill(body), Kind.USE)
-    assert (statement.text, statement.lead, statement.line) == ("Plan dinners", "when the user asks to", 9)
+    [statement] = find_statements(skill(body))
+    assert [line.text for line in statement.lines] == ["Use this skill when the user asks to:", "Plan dinners"]
 
 
 def test_quoted_requests_take_the_side_of_their_section():
     body = '## When to use\n- "What is for dinner?"\n## When not to use\n- “Is this healthy?” → use "nutrition"\n'
-    assert texts(skill(body), Kind.EXAMPLE) == ["What is for dinner?"]
-    assert texts(skill(body), Kind.COUNTER_EXAMPLE) == ["Is this healthy?"]
+    assert examples(skill(body)) == ["What is for dinner?"]
+    assert counter_examples(skill(body)) == ["Is this healthy?"]
 
 
 @pytest.mark.parametrize(
@@ -87,11 +87,12 @@ def test_quoted_requests_take_the_side_of_their_section():
     ],
 )
 def test_keys_that_no_host_shows(extra):
-    assert texts(skill(extra=extra), Kind.EXAMPLE) == ["plan my meals", "weekly menu"]
+    assert examples(skill(extra=extra)) == ["plan my meals", "weekly menu"]
 
 
 def test_the_key_that_the_model_sees_is_not_hidden():
-    assert texts(skill(extra="when-to-use: Use when planning dinners.\n"), Kind.USE) == ["when planning dinners."]
+    [statement] = find_statements(skill(extra="when-to-use: Use when planning dinners.\n"))
+    assert statement.lines[0].text == "Use when planning dinners."
     assert not find_statements(skill(extra="when_to_use: Use when planning dinners.\n"))
 
 
@@ -99,41 +100,32 @@ def test_code_is_not_searched():
     assert not find_statements(skill("```markdown\n## When to use\n- Planning dinners\n```\n"))
 
 
-def test_statements_of_the_description():
-    found = in_description(skill(description="Plans meals. Triggers on 'what's for dinner'. Not for wine pairing."))
-    assert [(s.kind, s.text) for s in found if s.kind is not Kind.SUMMARY] == [
-        (Kind.EXAMPLE, "what's for dinner"),
-        (Kind.EXCLUSION, "for wine pairing."),
-    ]
+@pytest.mark.parametrize(
+    ("description", "wanted", "unwanted"),
+    [
+        ("Plans meals. Triggers on 'what's for dinner'. Not for wine pairing.", ["what's for dinner"], []),
+        ('Use when the user says "plan a menu", but not for "pick a wine".', ["plan a menu"], ["pick a wine"]),
+        ('Use when asked, as in the request "Dinner? Make it cheap."', ["Dinner? Make it cheap."], []),
+        (
+            "献立を作る。「今夜は何がいい？」『献立を作って』と言われたら使う。",
+            ["今夜は何がいい？", "献立を作って"],
+            [],
+        ),
+        ("规划饮食。用户说“今晚吃什么”时使用。", ["今晚吃什么"], []),
+        ("Plant Essen, wenn jemand „Was koche ich heute?“ fragt.", ["Was koche ich heute?"], []),
+        ("Planifie les repas quand on demande « un menu simple ».", ["un menu simple"], []),
+        ('Applies the "Healthy Plate" standard.', [], []),
+        ('Use when the user says "/meals" or "cook <dish>".', [], []),
+    ],
+)
+def test_requests_that_a_description_quotes(description, wanted, unwanted):
+    found = skill(description=description)
+    assert (examples(found), counter_examples(found)) == (wanted, unwanted)
+
+
+def test_listed_example_prompts_need_no_quotation_marks():
+    assert examples(skill("## Example prompts\n- Plan my week\n## Examples\n- A menu for May\n")) == ["Plan my week"]
 
 
 def test_plain_text_keeps_words_and_marks_code():
     assert plain("✅ A *big* [pan](pan.md), `salt` and `a_b.py`") == "A big pan, salt and `a_b.py`"
-
-
-@pytest.mark.parametrize(
-    ("phrase", "form"),
-    [
-        ("review a contract", Form.ACTION),
-        ("quickly reviews contracts", Form.DOES),
-        ("reviewing a contract", Form.DOING),
-        ("a contract needs review", Form.CLAUSE),
-        ("user wants a review", Form.CLAUSE),
-        ("throughput degrades halfway through a run", Form.CLAUSE),
-        ("test coverage gaps", Form.THING),
-        ("missing signatures", Form.THING),
-        ("contracts that are overdue", Form.THING),
-    ],
-)
-def test_forms(phrase, form):
-    assert form_of(phrase) is form
-
-
-def test_small_grammar():
-    assert [in_third_person(text) for text in ("Verify a plan", "Fix bugs", "Find and fix bugs")] == [
-        "Verifies a plan",
-        "Fixes bugs",
-        "Finds and fixes bugs",
-    ]
-    assert [with_article(noun) for noun in ("audit", "user story", "SLA")] == ["an audit", "a user story", "an SLA"]
-    assert series(["a, b or c", "d"]) == "a, b or c; or d"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from skilldoctor.evals.specs.model import Prompt
+from skilldoctor.evals.specs.model import Origin, Prompt
 from skilldoctor.matching.similarity import similarity
 from skilldoctor.skill.snapshot import Skill
 
@@ -15,11 +15,14 @@ def closest(skill: Skill, neighbours: Sequence[Skill], count: int) -> list[Skill
     return sorted(others, key=lambda other: -similarity(other.description, skill.description))[:count]
 
 
-def labelled(positives: Iterable[str], negatives: Iterable[str]) -> tuple[Prompt, ...]:
+def labelled(positives: Iterable[str], negatives: Iterable[str], origin: Origin = Origin.AUTHOR) -> tuple[Prompt, ...]:
     """Each prompt once. One that stands on both sides has no sure label, and is left out."""
     sides = {True: _by_key(positives), False: _by_key(negatives)}
     return tuple(
-        Prompt(text, side) for side in sides for key, text in sides[side].items() if key not in sides[not side]
+        Prompt(text, side, origin=origin)
+        for side in sides
+        for key, text in sides[side].items()
+        if key not in sides[not side]
     )
 
 

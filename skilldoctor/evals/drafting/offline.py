@@ -1,77 +1,63 @@
-"""A starter spec with no model. Its prompts are in the author's own words, so they are easier than real ones."""
+"""A starter spec with no model: the requests that the skill and its neighbours quote, word for word."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.evals.drafting.common import closest, identity, labelled
-from skilldoctor.evals.drafting.requests import as_request_for, as_requests
 from skilldoctor.evals.graders import Assertion, Contains
-from skilldoctor.evals.specs.model import Case, Spec
-from skilldoctor.matching.clauses import sentences
+from skilldoctor.evals.specs.model import Case, Origin, Spec
 from skilldoctor.matching.similarity import similarity
-from skilldoctor.matching.statements import Kind, find_statements, in_description, plain, prose
+from skilldoctor.matching.statements import counter_examples, examples
+from skilldoctor.matching.words import stems
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.text import shorten
 
 PROMPTS_A_SIDE = 10
-_FEWEST_A_SIDE = 3
 _FROM_EACH_NEIGHBOUR = 3
 _CASES = 2
 _HEADINGS_CHECKED = 3
 # A neighbour's request this close to one of the skill's own might rightly go to either.
 _AMBIGUOUS = 0.6
+# With fewer words, a trigger is a keyword and sets no task.
+_FEWEST_IN_A_TASK = 3
 
-# For a skill with no neighbours that excludes nothing: a spec needs both sides.
-_EVERYDAY = (
-    "Why does this function return None when the list is empty?",
-    "Suggest a vegetarian dinner that takes under half an hour",
-    "What is 15% of 2,340?",
-    "Translate this paragraph into Spanish",
-    "Plan a weekend in Lisbon for two",
-)
 _SHOWS_OUTPUT = re.compile(r"(?i)output|template|format|report|example")
 
 
 def draft_offline(skill: Skill, neighbours: Sequence[Skill]) -> Spec:
-    positives = _requests_to(skill)
-    negatives = _requests(skill, Kind.COUNTER_EXAMPLE, Kind.EXCLUSION)[: PROMPTS_A_SIDE // 2]
-    theirs = [_requests_to(other)[:_FROM_EACH_NEIGHBOUR] for other in closest(skill, neighbours, PROMPTS_A_SIDE)]
-    for text in (text for turn in zip_longest(*theirs) for text in turn if text):
-        if all(similarity(text, own) < _AMBIGUOUS for own in positives):
-            negatives.append(text)
-    # A request that the author both claims and excludes counts as claimed, so that this side is never empty.
+    """It may be empty or have one side only. Its prompts can show a fault, but never health."""
+    positives = quoted_prompts(skill)
+    negatives = [text for text in _usable(counter_examples(skill)) if not _is_keyword(text)][: PROMPTS_A_SIDE // 2]
+    theirs = [quoted_prompts(other)[:_FROM_EACH_NEIGHBOUR] for other in closest(skill, neighbours, PROMPTS_A_SIDE)]
     claimed = set(map(identity, positives))
-    negatives = [text for text in negatives if identity(text) not in claimed]
-    if positives and len(negatives) < _FEWEST_A_SIDE:
-        unrelated = sorted(_EVERYDAY, key=lambda text: similarity(text, f"{skill.name} {skill.description}"))
-        negatives += unrelated[: _FEWEST_A_SIDE - len(negatives)]
-    prompts = labelled(positives[:PROMPTS_A_SIDE], negatives[:PROMPTS_A_SIDE] if positives else [])
-    tasks = sorted((prompt.text for prompt in prompts if prompt.should_trigger), key=len, reverse=True)[:_CASES]
-    cases = tuple(Case(f"case-{number}", task, _assertions(skill)) for number, task in enumerate(tasks, 1))
+    for text in (text for turn in zip_longest(*theirs) for text in turn if text):
+        if identity(text) not in claimed and all(similarity(text, own) < _AMBIGUOUS for own in positives):
+            negatives.append(text)
+    prompts = labelled(positives[:PROMPTS_A_SIDE], negatives[:PROMPTS_A_SIDE], Origin.SKILL)
+    tasks = [prompt.text for prompt in prompts if prompt.should_trigger and _is_task(prompt.text)]
+    longest = sorted(tasks, key=len, reverse=True)[:_CASES]
+    cases = tuple(Case(f"case-{number}", task, _assertions(skill)) for number, task in enumerate(longest, 1))
     return Spec(prompts=prompts, draft=True, cases=cases)
 
 
-def _requests(skill: Skill, *kinds: Kind) -> list[str]:
-    """In the order of `kinds`, and the body's before the description's, which the model would find too easy."""
-    statements = [*find_statements(skill), *in_description(skill)]
-    found = (text for kind in kinds for s in statements if s.kind is kind for text in as_requests(s, skill))
-    return [text for text in dict.fromkeys(found) if redact(text) == text]
+def quoted_prompts(skill: Skill) -> list[str]:
+    """The skill's quoted triggers and examples."""
+    return _usable(examples(skill))
 
 
-def _requests_to(skill: Skill) -> list[str]:
-    found = _requests(skill, Kind.EXAMPLE, Kind.USE)
-    purpose = _purpose(skill)
-    if purpose and (not found or (len(found) < _FEWEST_A_SIDE and not prose.opens_as_trigger(purpose))):
-        named = any(map(str.isalnum, purpose)) and not prose.opens_as_trigger(purpose)
-        found.append(as_request_for(purpose, skill) if named else f"Help me with {skill.name.replace('-', ' ')}")
-    return found
+def _usable(texts: Iterable[str]) -> list[str]:
+    """Without those that hold a secret, and with bare keywords last."""
+    return sorted((text for text in texts if redact(text) == text), key=_is_keyword)
 
 
-def _purpose(skill: Skill) -> str:
-    description = redact(plain(skill.description) or skill.description)
-    return prose.gist(description, 50) or shorten(next(iter(sentences(description)), ""), 200)
+def _is_keyword(text: str) -> bool:
+    """One word. Quoted in an exclusion, it is more often a term or a skill's name than a request."""
+    return " " not in text and (text.isascii() or len(stems(text)) < 2)
+
+
+def _is_task(text: str) -> bool:
+    return max(len(text.split()), len(stems(text))) >= _FEWEST_IN_A_TASK
 
 
 def _assertions(skill: Skill) -> tuple[Assertion, ...]:
