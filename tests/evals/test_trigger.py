@@ -171,7 +171,7 @@ def test_a_spec_can_name_its_skill(measure, skill, tmp_path):
 
 
 def test_no_spec_points_to_prompts_and_a_draft_can_be_measured(cli, measure, tmp_path):
-    bare = write_skill(tmp_path, "bare", DESCRIPTION)
+    bare = write_skill(tmp_path, "bare", DESCRIPTION, body='## Triggers\n\n- "Scale this bread recipe"\n')
     assert "skilldoctor prompts" in measure(on=bare).err
     assert cli("prompts", bare).code == 0
     assert list(tree(bare)) == ["SKILL.md"]

@@ -41,7 +41,7 @@ def test_nothing_is_made_up():
 def test_buried_triggers_are_added_and_the_reason_says_from_where():
     [candidate] = propose(Evidence(skill("Plans meals", USES), (), ()))
     assert candidate.description == f"Plans meals. {ADDED}"
-    assert candidate.reason == 'Adds your words from the "When to use" section.'
+    assert candidate.reason == 'Adds your triggers from the "When to use" section.'
 
 
 def test_a_miss_adds_every_statement_and_keeps_the_when_clause():

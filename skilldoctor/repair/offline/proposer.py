@@ -79,7 +79,11 @@ def _stated(skill: Skill, kind: Kind, shown: str) -> list[_Addition]:
     statements = [statement for statement in find_statements(skill) if statement.kind is kind]
     text = as_text(statements, shown)
     sources = list(dict.fromkeys(statement.source for statement in statements))
-    return [_Addition(text, f"your words from {in_words(sources)}")] if text else []
+    return (
+        [_Addition(text, f"your {'triggers' if kind is Kind.USE else 'exclusions'} from {in_words(sources)}")]
+        if text
+        else []
+    )
 
 
 def _shared(evidence: Evidence, shown: str) -> list[_Addition]:
