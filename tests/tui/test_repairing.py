@@ -83,7 +83,7 @@ async def test_a_typed_prompt_is_explained_and_added_with_one_key(using, tmp_pat
 
 
 async def test_a_skill_with_no_spec_gets_a_draft_only_when_the_author_agrees(using, tmp_path):
-    folder = write_skill(tmp_path, "bread", GOOD, body='## Triggers\n\n- "Scale this bread recipe"\n')
+    folder = write_skill(tmp_path, "bread", f'{GOOD} Triggers on "scale this bread recipe".')
     async with using(folder) as user:
         await user.until("p drafts some")
         await user.press("p")
