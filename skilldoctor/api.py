@@ -84,17 +84,28 @@ def fix(
     runs: int | None = None,
     max_cost: float | None = None,
     max_calls: int | None = None,
+    guide: str = "",
+    keep: Sequence[str] = (),
+    max_length: int | None = None,
 ) -> FixResult:
-    """Stage a better description in SKILL.md.proposed, like `skilldoctor fix`. The options are those of `evaluate`."""
+    """Stage a better description in SKILL.md.proposed, like `skilldoctor fix`.
+
+    The options are those of `evaluate`. `guide`, `keep` and `max_length` steer the proposer.
+    """
+    from skilldoctor.hosts.faults import MAX_DESCRIPTION
+    from skilldoctor.repair.search import Options
+    from skilldoctor.repair.steering import Steering
     from skilldoctor.report import documents
     from skilldoctor.workspace.aside import wait_for
     from skilldoctor.workspace.jobs import fix_job
+
+    steering = Steering(guide, (keep,) if isinstance(keep, str) else tuple(keep), max_length or MAX_DESCRIPTION)
 
     with _explained():
         subject, meter = _open(
             skill, spec, backend=backend, model=model, runs=runs, max_cost=max_cost, max_calls=max_calls
         )
-        result = wait_for(fix_job(subject, meter).run)
+        result = wait_for(fix_job(subject, meter, Options(steering=steering)).run)
     return cast(FixResult, _as_printed(documents.repair(result)))
 
 
@@ -108,14 +119,14 @@ def accept(skill: _Path) -> ChangeResult:
         return cast(ChangeResult, _as_printed(documents.applied(accepting.accept(load_main(Path(skill))))))
 
 
-def reject(skill: _Path) -> RejectResult:
-    """Drop the pending proposal. One that the author wrote or edited is backed up."""
-    from skilldoctor.repair import staging
+def reject(skill: _Path, *, reason: str = "") -> RejectResult:
+    """Drop the pending proposal, and tell later proposers the reason. One that the author wrote is backed up."""
+    from skilldoctor.repair import choosing
     from skilldoctor.report import documents
     from skilldoctor.skill.load import load_main
 
     with _explained():
-        return cast(RejectResult, _as_printed(documents.rejected(staging.reject(load_main(Path(skill))))))
+        return cast(RejectResult, _as_printed(documents.rejected(choosing.reject(load_main(Path(skill)), reason))))
 
 
 def undo(skill: _Path) -> ChangeResult:

@@ -14,8 +14,10 @@ def bundled(folder: str) -> Path:
     return (packed if packed.is_dir() else _PACKAGE.parent) / folder
 
 
-def brief(path: Path) -> str:
-    """Relative to the current folder, when it lies below that."""
+def brief(path: Path, within: Path | None = None) -> str:
+    """The path relative to this folder, or else to the current one, when it lies below that."""
+    if within and path.is_relative_to(within):
+        return str(path.relative_to(within))
     here = os.getcwd().rstrip(os.sep) + os.sep
     return str(path).removeprefix(here) if f"{path}{os.sep}" != here else "."
 

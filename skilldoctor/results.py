@@ -99,6 +99,12 @@ class _HeldOut(TypedDict):
     after: float | None
 
 
+class _Candidate(TypedDict):
+    description: str
+    kept: bool
+    reason: str
+
+
 class FixResult(_Document, _Bill):
     verdict: Literal["repaired", "confirmed", "unproven", "no_gain", "healthy", "not_wording"]
     summary: str
@@ -107,6 +113,8 @@ class FixResult(_Document, _Bill):
     before: _Text
     after: _Text | None
     held_out: list[_HeldOut]
+    draft: bool
+    candidates: list[_Candidate]
 
 
 class ChangeResult(_Document):

@@ -1,16 +1,20 @@
 """A noisy agent whose chances of firing are known, for running the real repair loop many times."""
 
 import asyncio
+import os
 import random
+import shutil
 from dataclasses import dataclass
+from unittest import mock
 
-from skilldoctor.backends.base import Answer, Backend
+from skilldoctor.backends.base import Answer, Backend, TrialResult
 from skilldoctor.backends.budget import FREE, Budget
 from skilldoctor.evals.meter import Meter
 from skilldoctor.evals.specs import Prompt, Spec
 from skilldoctor.evals.subject import Subject
-from skilldoctor.repair.loop import repair
-from skilldoctor.repair.staging import reject
+from skilldoctor.repair.loop import Repairer
+from skilldoctor.repair.search import Options
+from skilldoctor.repair.steering import Steering
 from skilldoctor.skill.load import load
 from tests.support import write_skill
 
@@ -35,11 +39,11 @@ class NoisyAgent(Backend):
         [shown] = [entry.description for entry in trial.listing if entry.name == trial.target]
         wanted, unwanted = self.old if shown == OLD else self.new
         chance = 1 if trial.target in trial.prompt else wanted if trial.prompt.startswith("wanted") else unwanted
-        return (trial.target,) if self.chance.random() < chance else ()
+        return TrialResult((trial.target,) if self.chance.random() < chance else ())
 
     async def ask(self, question):
         await self._count()
-        return Answer("", {"description": f"{OLD} Also for batch {self.budget.calls:04}."})
+        return Answer("", {"description": f"{OLD} Also for batch {self.chance.randrange(10**6):06}."})
 
     async def perform(self, task):
         raise NotImplementedError
@@ -59,16 +63,24 @@ class Shares:
     mean_calls: float
 
 
-def simulate(folder, old, new, trials, seed=0):
-    subject = Subject(load(write_skill(folder, "loaf-scaler", OLD)), Spec(prompts=PROMPTS))
-    results = []
+def simulate(folder, old, new, trials, seed=0, steerings=0):
+    """Each trial is one author with a state folder of their own: a plain repair, and then this many steered ones."""
+    sessions = []
     for trial in range(trials):
-        meter = Meter(NoisyAgent(old, new, f"{seed} {old} {new} {trial}"), cache=False)
-        results.append(asyncio.run(repair(subject, meter)))
-        if results[-1].staged:
-            reject(subject.skill)
+        home = folder / "author"
+        subject = Subject(load(write_skill(home, "loaf-scaler", OLD)), Spec(prompts=PROMPTS))
+        runs = []
+        with mock.patch.dict(os.environ, SKILLDOCTOR_HOME=str(home / "state")):
+            for turn in range(1 + steerings):
+                meter = Meter(
+                    NoisyAgent(old, new, f"{seed} {old} {new} {trial}" + f" {turn}" * bool(turn)), cache=False
+                )
+                options = Options(steering=Steering(f"Try another way, number {turn}." if turn else ""))
+                runs.append(asyncio.run(Repairer(subject, meter, options).run()))
+        sessions.append(runs)
+        shutil.rmtree(home)
     return Shares(
-        sum(result.outcome.verdict == "confirmed" for result in results) / trials,
-        sum(result.staged is not None for result in results) / trials,
-        sum(result.bill.calls for result in results) / trials,
+        sum(any(run.outcome.verdict == "confirmed" for run in runs) for runs in sessions) / trials,
+        sum(any(run.staged for run in runs) for runs in sessions) / trials,
+        sum(run.bill.calls for runs in sessions for run in runs) / trials,
     )

@@ -42,9 +42,9 @@ def test_the_public_names_and_signatures_are_frozen():
         "check": "*targets, rubric=None, hosts=(), only=(), ignore=()",
         "why": "skill, *, host='claude-code', model=None, prompts=()",
         "evaluate": TRIALS,
-        "fix": TRIALS,
+        "fix": f"{TRIALS}, guide='', keep=(), max_length=None",
         "accept": "skill",
-        "reject": "skill",
+        "reject": "skill, *, reason=''",
         "undo": "skill",
     }
     results = {f"{name}Result" for name in ("Check", "Why", "Eval", "Fix", "Change", "Reject")}

@@ -9,8 +9,9 @@ from skilldoctor.evals.meter import Meter
 from skilldoctor.evals.specs import load_spec
 from skilldoctor.evals.subject import Subject
 from skilldoctor.hosts import claude_code
-from skilldoctor.repair.loop import repair
+from skilldoctor.repair.loop import Repairer
 from skilldoctor.repair.outcome import Verdict
+from skilldoctor.repair.search import Options
 from skilldoctor.skill.load import load
 from tests.support import write_skill
 
@@ -51,9 +52,9 @@ def test_the_spec_is_complete(name):
 @pytest.mark.parametrize(("name", "verdict"), VERDICTS.items())
 async def test_one_fix_makes_it_healthy(tmp_path, name, verdict):
     skill = load(write_skill(tmp_path / "before", name, source=(ROOT / "demo" / name / "SKILL.md").read_bytes()))
-    done = await repair(subject_for(skill), Meter())
+    done = await Repairer(subject_for(skill), Meter(), Options()).run()
     assert done.outcome.verdict == verdict
     if done.proposed:
         assert right(done.proposed) >= right(skill) + 5
         fixed = load(write_skill(tmp_path / "after", name, source=done.proposed.main.data))
-        assert (await repair(subject_for(fixed), Meter())).outcome.verdict == Verdict.HEALTHY
+        assert (await Repairer(subject_for(fixed), Meter(), Options()).run()).outcome.verdict == Verdict.HEALTHY

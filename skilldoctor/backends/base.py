@@ -33,6 +33,16 @@ class Trial:
 
 
 @dataclass(frozen=True)
+class TrialResult:
+    """What the model did with a trial's prompt."""
+
+    loaded: tuple[str, ...]
+    """The skills that it loaded, in order, by their names in the listing."""
+    said: str = field(default="", compare=False)
+    """The start of its answer, when it loaded no skill."""
+
+
+@dataclass(frozen=True)
 class Question:
     """A plain request to the model, with no tools."""
 
@@ -82,8 +92,8 @@ class CallError(Exception):
     """This call gave no result, so it counts toward no rate. A fault that every call would meet is a UserError."""
 
 
-Outcome = tuple[str, ...] | CallError
-"""The names of the skills that the model loaded, in order, or why that is not known."""
+Outcome = TrialResult | CallError
+"""What the model did in a trial, or why that is not known."""
 
 
 class Backend(ABC):
@@ -104,8 +114,7 @@ class Backend(ABC):
         """Dollars for a typical reply, for the plan. None when the price is unknown. Calls nothing."""
 
     @abstractmethod
-    async def trial(self, trial: Trial) -> tuple[str, ...]:
-        """The skills that the model loaded, by their names in the listing."""
+    async def trial(self, trial: Trial) -> TrialResult: ...
 
     @abstractmethod
     async def ask(self, question: Question) -> Answer: ...
@@ -123,7 +132,7 @@ class Backend(ABC):
 
         async def run(key: str) -> None:
             try:
-                loaded = await self.trial(trials[key])
+                result = await self.trial(trials[key])
             except CallError as error:
                 failed.append(trials[key])
                 if _is_outage(failed, trials.values()):
@@ -132,7 +141,7 @@ class Backend(ABC):
                 deliver(key, error)
             else:
                 failed.clear()
-                deliver(key, loaded)
+                deliver(key, result)
 
         await for_each(list(trials), run, self.concurrency)
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 
-from skilldoctor.backends.base import CallError, Trial
+from skilldoctor.backends.base import CallError, Trial, TrialResult
 from skilldoctor.backends.reply import Call, Reply
+from skilldoctor.text import printable, shorten
 
 SKILL_TOOL = "Skill"
+_SAID_CHARACTERS = 160
 
 
 class Loading:
@@ -15,10 +17,16 @@ class Loading:
         self.loaded: tuple[str, ...] = ()
         self._trial = trial
         self._steps_left = trial.steps
+        self._said = ""
+
+    @property
+    def result(self) -> TrialResult:
+        return TrialResult(self.loaded, "" if self.loaded else shorten(printable(self._said), _SAID_CHARACTERS))
 
     def is_over_after(self, reply: Reply) -> bool:
         """Whether the model has the target, has stopped or has no step left. A reply that cannot tell is an error."""
         self._steps_left -= 1
+        self._said = reply.text or self._said
         names = [name for call in reply.calls if (name := self.skill_in(call))]
         self.loaded = tuple(dict.fromkeys([*self.loaded, *names]))
         chosen = self._trial.target in names or (bool(names) and self._steps_left <= 0)

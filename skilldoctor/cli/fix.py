@@ -1,5 +1,6 @@
 """skilldoctor fix"""
 
+from dataclasses import replace as changed
 from pathlib import Path
 from typing import Any
 
@@ -8,49 +9,139 @@ import click
 from skilldoctor.cli import exits, options, output
 from skilldoctor.cli.proposals import say_staged, show_proposal
 from skilldoctor.cli.spending import Spending, trial_options
-from skilldoctor.cli.subjects import open_subjects
-from skilldoctor.repair.loop import DEFAULT_ROUNDS, Repair
+from skilldoctor.cli.subjects import Opened, open_subjects
+from skilldoctor.errors import UserError
+from skilldoctor.hosts.faults import MAX_DESCRIPTION
+from skilldoctor.repair import candidates, chat, choosing
+from skilldoctor.repair.loop import plan_repairs
+from skilldoctor.repair.measured import WORN_OUT
+from skilldoctor.repair.outcome import Repair, Verdict
+from skilldoctor.repair.result import Stopped
+from skilldoctor.repair.search import DEFAULT_ROUNDS, Options
+from skilldoctor.repair.steering import Steering
 from skilldoctor.report import documents
 from skilldoctor.report.terminal import parts
+from skilldoctor.skill.snapshot import Skill
+from skilldoctor.text import one_line, plural
 from skilldoctor.workspace.jobs import Skipped, fix_job, fix_many_job
 
 
 @click.command(
     "fix",
-    epilog=options.examples("fix my-skill", "fix my-skill --backend local", "fix skills/ --max-cost 10"),
+    epilog=options.examples(
+        "fix my-skill",
+        'fix my-skill --guide "say that it is for Postgres only" --keep psql --max-length 300',
+        "fix my-skill --export-prompt > prompt.txt",
+        "fix my-skill --answers reply.txt",
+        "fix skills/ --max-cost 10",
+    ),
 )
 @options.skill
+@click.option("--guide", metavar="TEXT", default="", help="Tell the proposer what you want, in your own words.")
+@click.option("--keep", metavar="WORD", multiple=True, help="A word or phrase that the description must hold.")
+@click.option(
+    "--max-length",
+    type=click.IntRange(1, MAX_DESCRIPTION),
+    default=MAX_DESCRIPTION,
+    metavar="N",
+    help="Most characters in the description.",
+)
+@click.option("--pick", type=click.IntRange(min=1), metavar="N", help="Stage the candidate of this number, for free.")
 @click.option(
     "--max-iters", type=click.IntRange(1, 20), default=DEFAULT_ROUNDS, metavar="N", help="Most rounds to try."
 )
-@click.option("--replace", is_flag=True, help="Replace a proposal that you wrote or edited. It is backed up.")
+@click.option("--replace", is_flag=True, help="Replace a proposal that is your own, or better proven.")
+@options.chat_options()
 @trial_options()
-def command(skill: Path, max_iters: int, replace: bool, **flags: Any) -> int:
+def command(
+    skill: Path,
+    guide: str,
+    keep: tuple[str, ...],
+    max_length: int,
+    pick: int | None,
+    max_iters: int,
+    replace: bool,
+    export_prompt: bool,
+    answers: Path | None,
+    **flags: Any,
+) -> int:
     """Stage a better description in SKILL.md.proposed.
 
-    SKILL is a skill, a folder of skills, or a spec that names its skill. SKILL.md is never touched.
+    SKILL is a skill, a folder of skills, or a spec that names its skill. A model drafts whatever prompts are missing.
+    SKILL.md is never touched.
     """
+    if sum(map(bool, (export_prompt, answers, pick))) > 1:
+        raise click.UsageError("Choose one of --export-prompt, --answers and --pick.")
     spending = Spending(**flags)
+    asked = Options(max_iters, replace, Steering(one_line(guide), tuple(filter(str.strip, keep)), max_length))
     opened = open_subjects(skill, spending)
-    _tell_of(opened.broken)
     if opened.is_library:
-        results = spending.run(fix_many_job(opened.subjects, opened.meter, max_iters, replace=replace))
-    else:
-        results = [spending.run(fix_job(opened.subjects[0], opened.meter, max_iters, replace=replace))]
+        if export_prompt or answers or pick:
+            raise UserError("--export-prompt, --answers and --pick take one skill, not a folder of skills", skill)
+        return _of_library(opened, spending, asked)
+    [subject] = opened.subjects
+    try:
+        if export_prompt:
+            output.show_export(chat.export_for_fix(subject, asked), as_json=spending.as_json)
+            output.tell(f"Give that to any chat model. Then: {_fix(subject.skill)} --answers FILE-WITH-ITS-REPLY")
+        elif pick:
+            _report(choosing.pick(subject.skill, pick), spending)
+        elif answers:
+            _report(chat.import_fix(subject, options.read_text(answers), asked), spending)
+        else:
+            asked, note = _within_consent(opened, spending, asked)
+            _report(_noted(spending.run(fix_job(subject, opened.meter, asked)), note), spending)
+    except Stopped as stopped:
+        _report(stopped.repair, spending, stopped)
+        raise
+    return exits.DONE
+
+
+def _of_library(opened: Opened, spending: Spending, asked: Options) -> int:
+    _tell_of(opened.broken)
+    asked, note = _within_consent(opened, spending, asked)
+    results = spending.run(fix_many_job(opened.subjects, opened.meter, asked))
     repairs = [result for result in results if isinstance(result, Repair)]
     failed = [result for result in results if isinstance(result, Skipped)]
     skipped = [*opened.broken, *failed]
-    if not spending.as_json:
-        for repair in repairs:
-            _show(repair)
-        output.show(parts.bill(opened.meter.bill()))
-    elif opened.is_library:
+    if spending.as_json:
         listed = {"skills": list(map(documents.repair, repairs)), "skipped": documents.skipped(skipped)}
         output.show_json(documents.bill(opened.meter.bill()) | listed)
     else:
-        output.show_json(documents.repair(repairs[0]))
+        for repair in [*repairs, *(each.so_far for each in failed if each.so_far)]:
+            _show(repair)
+        output.show(parts.bill(opened.meter.bill()))
+    if note:
+        output.tell(note)
     _tell_of(failed)
     return exits.CANNOT_RUN if skipped else exits.DONE
+
+
+def _within_consent(opened: Opened, spending: Spending, asked: Options) -> tuple[Options, str | None]:
+    """With nobody to ask, skills that have no prompts are repaired offline. The note says what consent would add."""
+    if spending.plan or spending.can_consent or any(subject.spec.prompts for subject in opened.subjects):
+        return asked, None
+    planned = plan_repairs(opened.subjects, opened.meter, asked)
+    if not planned.calls:
+        return changed(asked, offline=True), None
+    cost = "" if planned.cost_usd is None else f", about {parts.money(planned.cost_usd)}"
+    note = (
+        f"No model was called, as there is no terminal to ask. With --yes, --max-cost or --max-calls, {planned.model} "
+        f"would draft prompts, measure them and write a description: at most {plural(planned.calls, 'call')}{cost}."
+    )
+    return changed(asked, offline=True), note
+
+
+def _noted(repair: Repair, note: str | None) -> Repair:
+    return changed(repair, outcome=changed(repair.outcome, notes=(note, *repair.outcome.notes))) if note else repair
+
+
+def _report(repair: Repair, spending: Spending, stopped: Stopped | None = None) -> None:
+    if spending.as_json:
+        output.show_json(documents.repair(repair) | ({"stopped": stopped.cause} if stopped else {}))
+    else:
+        _show(repair)
+        output.show(parts.bill(repair.bill))
 
 
 def _tell_of(skipped: list[Skipped]) -> None:
@@ -63,4 +154,31 @@ def _show(repair: Repair) -> None:
     show_proposal(repair.skill, repair.proposed.main.data if repair.proposed else None, repair.outcome)
     if repair.staged:
         say_staged(repair.skill, repair.staged)
+    elif steps := _next_steps(repair):
+        output.say("\n" + "\n".join(steps))
+    if WORN_OUT in repair.outcome.notes:
+        output.say(f"To draft fresh prompts: skilldoctor prompts {output.argument(repair.skill.path)} --fresh")
     output.say("")
+
+
+def _next_steps(repair: Repair) -> list[str]:
+    """What to try when nothing was staged."""
+    skill, outcome = repair.skill, repair.outcome
+    add = f'skilldoctor prompts {output.argument(skill.path)} --add "the request" --pin'
+    if outcome.verdict == Verdict.HEALTHY:
+        return [f"If it did miss a request of yours: {add}"]
+    if outcome.verdict != Verdict.NO_GAIN:
+        return []
+    numbers = candidates.numbers(skill)
+    best = [numbers[each.description] for each in outcome.rounds if each.kept and each.description in numbers]
+    return [
+        *(f"To stage candidate {number} all the same: {_fix(skill)} --pick {number}" for number in best[-1:]),
+        f"To have any chat model write it: {_fix(skill)} --export-prompt"
+        if outcome.estimated
+        else f'To steer the next try: {_fix(skill)} --guide "what you want"',
+        f"To start from a request that it missed: {add}",
+    ]
+
+
+def _fix(skill: Skill) -> str:
+    return f"skilldoctor fix {output.argument(skill.path)}"

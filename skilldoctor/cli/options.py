@@ -1,13 +1,20 @@
 """Arguments and options that several commands share."""
 
 import math
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
+from skilldoctor.errors import UserError, describe
+from skilldoctor.text import decode_saved
+
 Command = TypeVar("Command", bound=Callable[..., Any])
+
+# Enough to notice a reply that is over its own limit in characters.
+_MOST_BYTES = 4_000_001
 
 
 class Amount(click.FloatRange):
@@ -32,6 +39,7 @@ def examples(*lines: str) -> str:
 
 
 PATH = click.Path(path_type=Path, readable=False)
+FILE = click.Path(path_type=Path, readable=False, allow_dash=True)
 
 skill = click.argument("skill", type=PATH)
 as_json = click.option(
@@ -42,3 +50,24 @@ as_json = click.option(
     callback=lambda _context, _option, value: value == "json",
     help="How to print the result.",
 )
+
+
+def chat_options() -> Callable[[Command], Command]:
+    """The two halves of a round trip through any chat model."""
+    return together(
+        click.option("--export-prompt", is_flag=True, help="Print the prompt for any chat model, and call none."),
+        click.option("--answers", type=FILE, metavar="FILE", help="Use a reply to that prompt. - is standard input."),
+    )
+
+
+def read_text(file: Path) -> str:
+    """The text of a FILE argument."""
+    try:
+        if str(file) == "-":
+            data = sys.stdin.buffer.read(_MOST_BYTES)
+        else:
+            with file.open("rb") as stream:
+                data = stream.read(_MOST_BYTES)
+    except OSError as error:
+        raise UserError(f"cannot read this file: {describe(error)}", file) from error
+    return decode_saved(data, "replace")

@@ -51,6 +51,14 @@ def show_json(document: "Document") -> None:
     write(dumps(document))
 
 
+def show_export(prompt: str, *, as_json: bool) -> None:
+    """Print a prompt that is meant for a chat model."""
+    if as_json:
+        show_json({"prompt": prompt})
+    else:
+        say(prompt.rstrip("\n"))
+
+
 def write(text: str) -> None:
     """For text that its own renderer has made safe."""
     sys.stdout.write(text)

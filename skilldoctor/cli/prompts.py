@@ -1,68 +1,172 @@
 """skilldoctor prompts"""
 
-import os
 from pathlib import Path
 from typing import Any
 
 import click
 
-from skilldoctor.cli import options, output
+from skilldoctor.cli import exits, options, output
 from skilldoctor.cli.spending import Spending, model_options
+from skilldoctor.cli.subjects import Opened, open_subjects
 from skilldoctor.errors import UserError
-from skilldoctor.evals.specs import Spec
+from skilldoctor.evals.drafting import kept
+from skilldoctor.evals.meter import Bill
+from skilldoctor.evals.specs import Prompt
+from skilldoctor.evals.subject import Subject
 from skilldoctor.paths import brief
+from skilldoctor.repair import chat
+from skilldoctor.repair.split import are_enough
 from skilldoctor.report import documents
-from skilldoctor.skill.load import load
-from skilldoctor.text import plural
-from skilldoctor.workspace.drafts import draft_path, draft_text, save_draft
-from skilldoctor.workspace.jobs import draft_job
-from skilldoctor.workspace.subjects import Opener
+from skilldoctor.report.terminal import parts
+from skilldoctor.text import one_line, plural
+from skilldoctor.workspace import drafting
+from skilldoctor.workspace.drafting import Draft
+from skilldoctor.workspace.jobs import Skipped
+from skilldoctor.workspace.prompt_edits import PromptEditor
 
 
 @click.command(
     "prompts",
-    epilog=options.examples("prompts my-skill", "prompts my-skill --save", "prompts my-skill --output spec.yaml"),
+    epilog=options.examples(
+        'prompts my-skill --add "chase the Acme invoice" --pin',
+        "prompts my-skill",
+        "prompts skills/ --save",
+        "prompts my-skill --export-prompt",
+    ),
 )
 @options.skill
+@click.option("--add", metavar="TEXT", multiple=True, help="Add a request that should fire the skill to its spec.")
+@click.option("--near-miss", is_flag=True, help="With --add: the request should not fire it.")
+@click.option("--pin", is_flag=True, help="With --add: `eval` fails unless it is right, and no proposal may break it.")
 @click.option("--save", is_flag=True, help="Write the draft into the skill's evals/ folder, where it is found.")
 @click.option("--output", "-o", "file", type=options.PATH, help="Write the draft to this new file.")
+@click.option("--fresh", is_flag=True, help="Draft new prompts in place of the draft that is kept.")
+@options.chat_options()
 @model_options()
-def command(skill: Path, save: bool, file: Path | None, **flags: Any) -> None:
-    """Draft an eval spec.
+def command(
+    skill: Path,
+    add: tuple[str, ...],
+    near_miss: bool,
+    pin: bool,
+    save: bool,
+    file: Path | None,
+    fresh: bool,
+    export_prompt: bool,
+    answers: Path | None,
+    **flags: Any,
+) -> int:
+    """Add a prompt of your own, or draft a set.
 
-    It is printed, unless you ask to save it. No file is ever overwritten.
+    SKILL is a skill or a folder of skills. A model's draft is kept, so it is paid for once: `fix` uses it, and --save
+    saves that same one. No draft ever overwrites a file.
     """
+    if (near_miss or pin) and not add:
+        raise click.UsageError("--near-miss and --pin go with --add TEXT.")
+    if (add or export_prompt) and sum(map(bool, (add, export_prompt, answers, save or file or fresh))) > 1:
+        raise click.UsageError("--add and --export-prompt make no draft, so they take no option that is about one.")
     spending = Spending(**flags)
-    opener = Opener()
-    subject = opener.subject(load(skill), Spec())
-    file = file or (draft_path(subject.skill) if save else None)
-    if file and os.path.lexists(file):
-        raise UserError("this file exists, and a draft never replaces one. Choose another with --output", file)
-    known = opener.spec_if_sound(subject.skill)
-    meter = spending.meter(skill)
-    spec = spending.run(draft_job(subject, meter))
-    text = draft_text(spec, meter.model)
-    if file:
-        save_draft(file, text)
-    for note in spec.notes:
-        output.tell(note)
-    if not spec.prompts:
-        output.tell("The skill has no description or examples to draft from. Write prompts under `trigger:` yourself.")
-    if known.prompts and known.path:
-        output.tell(f"This skill already has prompts, in {brief(known.path)}. A draft in evals/ is measured too.")
-    if spending.as_json:
-        sides = {"positive": True, "negative": False}
-        trigger = {name: [p.text for p in spec.prompts if p.should_trigger == side] for name, side in sides.items()}
-        drafted = {
-            "draft": True,
-            "trigger": trigger,
-            "cases": len(spec.cases),
-            "yaml": text,
-            "saved": file and str(file),
-        }
-        output.show_json(drafted | documents.bill(meter.bill()))
-    elif file:
-        output.say(f"Saved {plural(len(spec.prompts), 'prompt')} to {brief(file)}. Read them before you trust a rate.")
+    opened = open_subjects(skill, spending, spec_optional=not add)
+    if opened.is_library:
+        if add or export_prompt or answers or file:
+            raise UserError("--add, --export-prompt, --answers and --output take one skill, not a folder", skill)
+        return _of_library(opened, spending, save, fresh)
+    [subject] = opened.subjects
+    if add:
+        _add(subject, [Prompt(text.strip(), not near_miss, pinned=pin) for text in dict.fromkeys(add)], spending)
+    elif export_prompt:
+        output.show_export(chat.export_for_prompts(kept.with_draft(subject)), as_json=spending.as_json)
     else:
-        output.say(text.rstrip("\n"))
-        output.tell(f"\nTo keep this draft, pass --save: it goes to {brief(draft_path(subject.skill))}.")
+        if file:
+            drafting.require_free(file)
+        if answers:
+            draft, bill = Draft(subject, chat.import_prompts(subject, options.read_text(answers))), Bill()
+        else:
+            draft, bill = spending.run(drafting.draft_job(subject, opened.meter, fresh=fresh)), opened.meter.bill()
+        _of_one(draft, bill, spending, save, file)
+    return exits.DONE
+
+
+def _add(subject: Subject, prompts: list[Prompt], spending: Spending) -> None:
+    editor = PromptEditor(subject)
+    known = {prompt.text.strip() for prompt in subject.spec.prompts}
+    changes = editor.add(new) if (new := [prompt for prompt in prompts if prompt.text not in known]) else []
+    changes += [change for prompt in prompts if prompt not in new for change in editor.put(prompt)]
+    path = changes[0].path if changes else subject.spec.path or editor.path
+    if spending.as_json:
+        added = [{"prompt": p.text, "should_trigger": p.should_trigger, "pinned": p.pinned} for p in prompts]
+        output.show_json({"added": added, "saved": str(path)})
+        return
+    for prompt in prompts:
+        kind = ("should fire" if prompt.should_trigger else "should not fire") + (", pinned" * prompt.pinned)
+        output.say(f'{brief(path)} {"now" if changes else "already"} has "{one_line(prompt.text)}" ({kind}).')
+    output.say(f"Next: skilldoctor fix {output.argument(subject.skill.path)}")
+
+
+def _of_one(draft: Draft, bill: Bill, spending: Spending, save: bool, file: Path | None) -> None:
+    name, count = output.argument(draft.subject.skill.path), len(draft.spec.prompts)
+    if file:
+        drafting.save_as(draft, file)
+    elif save and count:
+        file, count = drafting.save_in_skill(draft)
+    for note in draft.spec.notes:
+        output.tell(note)
+    if draft.reused:
+        output.tell("This is the draft that was kept from before, so no model was called. --fresh drafts another.")
+    if (own := draft.subject.spec).prompts and own.path:
+        output.tell(f"This skill already has prompts, in {brief(own.path)}. They stay, and the draft adds to them.")
+    if not are_enough(draft.spec.prompts) and bill.model is None:
+        output.tell(
+            f"Without a model, a draft holds only the requests that the skill quotes: {plural(count, 'prompt')} here.\n"
+            f'Add one that you typed:    skilldoctor prompts {name} --add "the request"\n'
+            f"Have any chat model write: skilldoctor prompts {name} --export-prompt"
+        )
+    if spending.as_json:
+        output.show_json(_document(draft, file) | documents.bill(bill))
+    elif file:
+        output.say(f"Saved {plural(count, 'prompt')} to {brief(file)}. Read them before you trust a rate.")
+    elif count:
+        output.say(draft.text.rstrip("\n"))
+        output.tell(f"\nTo put it in the skill, pass --save: it goes to {brief(drafting.free_path(draft.subject))}.")
+
+
+def _of_library(opened: Opened, spending: Spending, save: bool, fresh: bool) -> int:
+    wanting = [each for each in opened.subjects if each.entry and (fresh or not are_enough(each.spec.prompts))]
+    results = spending.run(drafting.draft_many_job(wanting, opened.meter, fresh=fresh))
+    skipped = [*opened.broken, *(result for result in results if isinstance(result, Skipped))]
+    listed = []
+    for draft in (result for result in results if isinstance(result, Draft)):
+        skill, file = draft.subject.skill, None
+        try:
+            if save and kept.new_prompts(draft.spec, draft.subject.spec):
+                file, _ = drafting.save_in_skill(draft)
+        except UserError as error:
+            skipped.append(Skipped(skill, error))
+        listed.append({"path": str(skill.path), "name": skill.name} | _document(draft, file))
+        if not spending.as_json:
+            saved = f", saved to {brief(file)}" if file else ""
+            output.say(f"{skill.name}: {plural(len(draft.spec.prompts), 'prompt')}{saved}")
+    if passed_over := len(opened.subjects) - len(wanting):
+        output.tell(f"Passed over {plural(passed_over, 'skill')} with enough prompts, or hidden from the model.")
+    for each in skipped:
+        output.tell(f"error: could not draft for {each.skill.name}: {each.error}")
+    if spending.as_json:
+        output.show_json(
+            documents.bill(opened.meter.bill()) | {"skills": listed, "skipped": documents.skipped(skipped)}
+        )
+    else:
+        output.show(parts.bill(opened.meter.bill()))
+        if listed and not save:
+            output.tell("`skilldoctor prompts SKILL` shows one skill's draft, and --save puts each in its skill.")
+    return exits.CANNOT_RUN if skipped else exits.DONE
+
+
+def _document(draft: Draft, saved: Path | None) -> documents.Document:
+    sides = {"positive": True, "negative": False}
+    trigger = {name: [p.text for p in draft.spec.prompts if p.should_trigger == side] for name, side in sides.items()}
+    return {
+        "draft": True,
+        "trigger": trigger,
+        "cases": len(draft.spec.cases),
+        "yaml": draft.text,
+        "saved": saved and str(saved),
+    }

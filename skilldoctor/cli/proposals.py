@@ -5,9 +5,11 @@ from pathlib import Path
 
 from skilldoctor.cli import output
 from skilldoctor.paths import brief
+from skilldoctor.repair import candidates, choosing
 from skilldoctor.repair.outcome import Outcome
 from skilldoctor.report import difference
 from skilldoctor.report.terminal import proposals
+from skilldoctor.report.terminal.parts import BLANK
 from skilldoctor.skill.snapshot import Skill
 
 
@@ -23,9 +25,20 @@ def show_proposal(skill: Skill, proposed: bytes | None, outcome: Outcome | None)
             output.say(difference.unified(skill.main.data, proposed, skill.main.path).rstrip("\n"))
     if outcome:
         output.show(*proposals.evidence(outcome))
+        if outcome.rounds:
+            output.show(BLANK, proposals.rounds(outcome.rounds, candidates.numbers(skill)))
 
 
 def say_staged(skill: Skill, staged: Path) -> None:
     name = output.argument(skill.path)
     output.say(f"\nStaged {brief(staged)}. {skill.main.path} is untouched.")
     output.say(f"Next: skilldoctor accept {name}   or   skilldoctor reject {name}")
+
+
+def take_back_rejection(skill: Skill, *, as_json: bool) -> None:
+    staged = choosing.undo_rejection(skill)
+    if as_json:
+        output.show_json({"path": str(skill.path), "rejected": False, "staged": str(staged)})
+    else:
+        output.say("The rejection is undone.")
+        say_staged(skill, staged)

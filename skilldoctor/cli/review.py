@@ -1,7 +1,6 @@
 """skilldoctor review"""
 
 import json
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -10,18 +9,14 @@ import msgspec
 
 from skilldoctor.cli import exits, options, output
 from skilldoctor.cli.spending import Spending, model_options
-from skilldoctor.errors import UserError, describe
+from skilldoctor.errors import UserError
 from skilldoctor.report.review import document, edited_keys
 from skilldoctor.report.terminal.review import review as rendered
-from skilldoctor.review.answers import MAX_CHARACTERS
 from skilldoctor.review.certificate import Certificate
 from skilldoctor.review.verifying import Verification, verify
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.text import decode_saved
 from skilldoctor.workspace import reviewing
-
-_FILE = click.Path(path_type=Path, readable=False, allow_dash=True)
 
 
 @click.command(
@@ -40,10 +35,11 @@ _FILE = click.Path(path_type=Path, readable=False, allow_dash=True)
 @click.option("--skill-type", type=click.Choice(["atomic", "pipeline", "composite"]), help="For the publish rubric.")
 @click.option("--lang", type=click.Choice(["en", "zh"]), help="The language of the answers.")
 @click.option("--market", is_flag=True, help="Search GitHub for similar projects. This goes online.")
-@click.option("--export-prompt", is_flag=True, help="Print the prompt for any chat model, and call none.")
-@click.option("--answers", type=_FILE, metavar="FILE", help="Score a reply to that prompt. - is standard input.")
+@options.chat_options()
 @click.option("--answered-by", default="an unnamed model", metavar="WHO", help="Who wrote the reply.")
-@click.option("--verify", "saved", type=_FILE, metavar="FILE", help="Exit 1 unless this saved review still holds.")
+@click.option(
+    "--verify", "saved", type=options.FILE, metavar="FILE", help="Exit 1 unless this saved review still holds."
+)
 @model_options()
 def command(
     skill: Path,
@@ -78,7 +74,7 @@ def command(
             output.say(prompt.rstrip("\n"))
         return exits.DONE
     if answers:
-        result = reviewing.review_from_answers(subject, choice, settings, _read(answers), answered_by)
+        result = reviewing.review_from_answers(subject, choice, settings, options.read_text(answers), answered_by)
     else:
         result = spending.run(reviewing.review_job(subject, choice, spending.meter(skill), settings))
     if spending.as_json:
@@ -88,22 +84,9 @@ def command(
     return exits.DONE
 
 
-def _read(file: Path) -> str:
-    limit = 4 * MAX_CHARACTERS + 1
-    try:
-        if str(file) == "-":
-            data = sys.stdin.buffer.read(limit)
-        else:
-            with file.open("rb") as stream:
-                data = stream.read(limit)
-    except OSError as error:
-        raise UserError(f"cannot read this file: {describe(error)}", file) from error
-    return decode_saved(data, "replace")
-
-
 def _verified(skill: Skill, file: Path, rubric: str | None, domain: str | None) -> Verification:
     try:
-        saved = json.loads(_read(file))
+        saved = json.loads(options.read_text(file))
     except (ValueError, RecursionError) as error:
         raise UserError("this is not JSON", file, getattr(error, "lineno", None)) from error
     if not isinstance(saved, dict) or not saved.keys() & {"certificate", "seal", "skill_hash"}:

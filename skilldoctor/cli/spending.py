@@ -15,6 +15,7 @@ from skilldoctor.cli.options import Command
 from skilldoctor.errors import UserError
 from skilldoctor.evals.meter import Meter
 from skilldoctor.hosts.claude_code import HOST
+from skilldoctor.repair.result import Stopped
 from skilldoctor.report import documents
 from skilldoctor.report.terminal import parts
 from skilldoctor.workspace.jobs import Job, Result, open_meter
@@ -59,19 +60,27 @@ class Spending:
         if plan.calls:
             output.show(parts.plan(plan), to=sys.stderr)
             self._require_leave()
-        with output.progress() as listen:
-            return asyncio.run(job.run(listen))
+        try:
+            with output.progress() as listen:
+                return asyncio.run(job.run(listen))
+        except (UserError, KeyboardInterrupt) as error:
+            # A stopped repair shows its cost beside its best candidate.
+            if job.meter.bill().calls and not isinstance(error, Stopped):
+                output.show(parts.bill(job.meter.bill()), to=sys.stderr)
+            raise
+
+    @property
+    def can_consent(self) -> bool:
+        """Whether a flag has agreed to spending, or there is somebody to ask."""
+        return self.yes or output.can_ask() or self.max_cost is not None or self.max_calls is not None
 
     def _require_leave(self) -> None:
-        if self.yes:
-            return
-        if output.can_ask():
-            if not click.confirm("Run it?", err=True):
-                raise UserError("the plan was declined, and nothing was spent")
-        elif self.max_cost is None and self.max_calls is None:
+        if not self.can_consent:
             raise UserError(
                 "this run calls a model, and there is no terminal to ask. Pass --yes, --max-cost or --max-calls"
             )
+        if not self.yes and output.can_ask() and not click.confirm("Run it?", err=True):
+            raise UserError("the plan was declined, and nothing was spent")
 
 
 def model_options(*, formats: bool = True) -> Callable[[Command], Command]:

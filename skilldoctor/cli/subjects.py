@@ -1,4 +1,4 @@
-"""The SKILL argument of `eval` and `fix`: one skill, a spec that names one, or a folder of skills."""
+"""The SKILL argument of `eval`, `fix` and `prompts`: one skill, a spec that names one, or a folder of skills."""
 
 import os
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from skilldoctor.errors import UserError
 from skilldoctor.evals.meter import Meter
 from skilldoctor.evals.subject import Subject
 from skilldoctor.skill.discovery import require_skills
+from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
 from skilldoctor.workspace.jobs import Skipped
 from skilldoctor.workspace.subjects import Opener
@@ -22,11 +23,15 @@ class Opened:
     meter: Meter
 
 
-def open_subjects(path: Path, spending: Spending) -> Opened:
+def open_subjects(path: Path, spending: Spending, *, spec_optional: bool = False) -> Opened:
+    """With `spec_optional`, one skill whose spec cannot be read is opened without it."""
     opener = Opener(spending.settings(path).specs)
     found = require_skills(path)
     if found == [Path(os.path.abspath(path))]:
-        subject = opener.open(path, spending.spec)
+        if spec_optional:
+            subject = opener.subject(skill := load(path), opener.spec_if_sound(skill))
+        else:
+            subject = opener.open(path, spending.spec)
         return Opened([subject], [], False, spending.meter(subject.skill.path, subject.spec.model))
     subjects, broken = [], []
     for each in found:

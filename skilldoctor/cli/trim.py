@@ -18,7 +18,7 @@ from skilldoctor.workspace.jobs import open_meter
 
 @click.command("trim", epilog=options.examples("trim my-skill --backend local", "trim my-skill --max-cost 2"))
 @options.skill
-@click.option("--replace", is_flag=True, help="Replace a proposal that you wrote or edited. It is backed up.")
+@click.option("--replace", is_flag=True, help="Replace a proposal that is your own, or a measured description.")
 @paired_options()
 @model_options()
 def command(skill: Path, replace: bool, allow_tools: tuple[str, ...], steps: int | None, **flags: Any) -> None:

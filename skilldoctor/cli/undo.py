@@ -5,6 +5,8 @@ from pathlib import Path
 import click
 
 from skilldoctor.cli import options, output
+from skilldoctor.cli.proposals import take_back_rejection
+from skilldoctor.repair import backups, choosing
 from skilldoctor.repair.accepting import undo
 from skilldoctor.report import documents
 from skilldoctor.skill.load import load_main
@@ -14,8 +16,12 @@ from skilldoctor.skill.load import load_main
 @options.skill
 @options.as_json
 def command(skill: Path, as_json: bool) -> None:
-    """Take back the last accept. Your edits since then stay."""
-    applied = undo(load_main(skill))
+    """Take back the last accept, and keep your edits since. With none to take back, undo the last rejection."""
+    current = load_main(skill)
+    if backups.latest(current) is None and choosing.can_undo_rejection(current):
+        take_back_rejection(current, as_json=as_json)
+        return
+    applied = undo(current)
     if as_json:
         output.show_json(documents.applied(applied))
     else:

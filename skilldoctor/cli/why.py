@@ -1,6 +1,7 @@
 """skilldoctor why"""
 
 import asyncio
+import shlex
 from pathlib import Path
 
 import click
@@ -11,6 +12,7 @@ from skilldoctor.hosts.catalogue import DEFAULT
 from skilldoctor.repair.why import with_probe
 from skilldoctor.report import documents
 from skilldoctor.report.terminal import diagnosis as views
+from skilldoctor.text import one_line
 from skilldoctor.workspace.diagnosing import diagnose_path
 from skilldoctor.workspace.settings import load_settings
 
@@ -48,3 +50,8 @@ def command(skill: Path, host: str, model: str | None, prompts: tuple[str, ...],
         )
     elif len(result.listing) > 1:
         output.show("", views.listing(result.listing, result.name, "The listing of a session here", built_ins=True))
+    if prompts and result.listed:
+        name = output.argument(result.path)
+        added = " ".join(f"--add {shlex.quote(one_line(prompt))}" for prompt in prompts)
+        output.say(f"\nIf it should fire for {'that' if len(prompts) == 1 else 'those'}, start a repair from there:")
+        output.say(f"  skilldoctor prompts {name} {added} --pin\n  skilldoctor fix {name}")

@@ -1,4 +1,4 @@
-"""The limits on its rates that make a trigger eval a gate."""
+"""What makes a trigger eval a gate: limits on its rates, and pinned prompts."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from skilldoctor.errors import UserError
 from skilldoctor.evals.specs import Spec
 from skilldoctor.evals.trigger import Evaluation
+from skilldoctor.text import shorten
 
 _RATES = {True: "recall", False: "false-fire rate"}
 _PROMPTS = {True: "prompts that should fire", False: "prompts that should not fire"}
@@ -27,6 +28,12 @@ class Limits:
     def breaches(self, result: Evaluation) -> Iterator[str]:
         """A gate neither passes nor fails on the few prompts that errors have left."""
         name, seen = result.subject.skill.name, result.measurement
+        for pinned in (tally for tally in seen.tallies if tally.prompt.pinned and not tally.passes):
+            quoted = f'the pinned prompt "{shorten(pinned.prompt.text, 80)}"'
+            if pinned.probability is None:
+                raise UserError(f"cannot judge {name}: every call failed for {quoted}. Run it again to retry those")
+            did = "does not fire for" if pinned.prompt.should_trigger else "fires for"
+            yield f"{name} {did} {quoted}{' (estimated)' * seen.estimated}"
         for side, limit in self._by_side.items():
             rate = (seen.recall if side else seen.false_fire).rate
             if rate is None or seen.is_patchy(side):

@@ -27,6 +27,8 @@ class Tally:
     """Errors are not runs, and an estimate has none."""
     errors: int = 0
     taken_by: str | None = None
+    said: str = ""
+    """How the model began its answer, in a run where it loaded no skill."""
 
     @property
     def right(self) -> bool:
@@ -41,12 +43,19 @@ class Tally:
         return (self.probability or 0) >= 0.5
 
     @property
+    def passes(self) -> bool:
+        """Right on most runs. An unsure estimate counts as it leans."""
+        if self.runs or self.probability is None:
+            return self.right
+        return self.leans_to_fire == self.prompt.should_trigger
+
+    @property
     def right_runs(self) -> Count:
         return Count(self.fired if self.prompt.should_trigger else self.runs - self.fired, self.runs)
 
     def __add__(self, more: "Tally") -> "Tally":
         counts = self.fired + more.fired, self.runs + more.runs, self.errors + more.errors
-        return _counted(self.prompt, *counts, self.taken_by or more.taken_by)
+        return _counted(self.prompt, *counts, self.taken_by or more.taken_by, self.said or more.said)
 
 
 @dataclass(frozen=True)
@@ -120,14 +129,14 @@ def estimate(prompts: Sequence[Prompt], target: Entry, rivals: Sequence[Entry]) 
 
 
 def tally(prompt: Prompt, target: str, outcomes: Sequence[Outcome]) -> Tally:
-    runs = [loaded for loaded in outcomes if not isinstance(loaded, CallError)]
-    takers = Counter(loaded[0] for loaded in runs if loaded and target not in loaded)
-    fired = sum(target in loaded for loaded in runs)
-    return _counted(
-        prompt, fired, len(runs), len(outcomes) - len(runs), max(takers, key=takers.__getitem__, default=None)
-    )
+    runs = [result for result in outcomes if not isinstance(result, CallError)]
+    takers = Counter(run.loaded[0] for run in runs if run.loaded and target not in run.loaded)
+    fired = sum(target in run.loaded for run in runs)
+    taken_by = max(takers, key=takers.__getitem__, default=None)
+    said = next((run.said for run in runs if run.said), "")
+    return _counted(prompt, fired, len(runs), len(outcomes) - len(runs), taken_by, said)
 
 
-def _counted(prompt: Prompt, fired: int, runs: int, errors: int, taken_by: str | None) -> Tally:
+def _counted(prompt: Prompt, fired: int, runs: int, errors: int, taken_by: str | None, said: str) -> Tally:
     answer = Answer.FIRES if 2 * fired > runs else Answer.QUIET if 2 * fired < runs else Answer.UNSURE
-    return Tally(prompt, fired / runs if runs else None, answer, fired, runs, errors, taken_by)
+    return Tally(prompt, fired / runs if runs else None, answer, fired, runs, errors, taken_by, said)

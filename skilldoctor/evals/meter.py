@@ -1,18 +1,18 @@
 """Runs trigger trials on one backend: the control, the cache, and the rule that an error is never a miss."""
 
-import secrets
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import astuple, dataclass, field
 
 from skilldoctor.backends.base import Backend, CallError, Outcome, Trial
 from skilldoctor.backends.budget import FREE, Usage
-from skilldoctor.backends.cache import TRIALS, cache_key
+from skilldoctor.backends.cache import TRIALS, cache_key, cached_trials
 from skilldoctor.backends.choice import LOCAL
 from skilldoctor.errors import UserError
+from skilldoctor.evals import saved_runs
 from skilldoctor.evals.measurement import Measurement, estimate, tally
 from skilldoctor.evals.plan import Step, step
 from skilldoctor.evals.specs import Prompt
-from skilldoctor.evals.subject import Rivals
+from skilldoctor.evals.subject import Rivals, Subject
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.progress import Listener, Progress, unheard
 
@@ -42,12 +42,14 @@ class Bill:
     model: str | None = None
     calls: int = 0
     usage: Usage = FREE
+    charged: float = 0.0
+    """What counted toward the cap. A call whose cost is unknown, such as a cancelled one, counts at its worst."""
 
     def since(self, earlier: "Bill") -> "Bill":
         """One skill's part of a run over several."""
         parts = zip(astuple(self.usage), astuple(earlier.usage), strict=True)
         spent = [None if now is None or then is None else now - then for now, then in parts]
-        return replace(self, calls=self.calls - earlier.calls, usage=Usage(*spent))
+        return Bill(self.backend, self.model, self.calls - earlier.calls, Usage(*spent), self.charged - earlier.charged)
 
 
 @dataclass
@@ -70,7 +72,16 @@ class Meter:
     def bill(self) -> Bill:
         if self.backend is None:
             return Bill()
-        return Bill(self.backend.name, self.backend.model, self.backend.budget.calls, self.backend.budget.usage)
+        budget = self.backend.budget
+        return Bill(self.backend.name, self.backend.model, budget.calls, budget.usage, budget.charged)
+
+    def note_setup(self, subject: Subject) -> None:
+        """Remember how this skill is being measured, so that its runs can be found again without a backend."""
+        if self.backend:
+            left_out = subject.rivals(self.model).left_out
+            saved_runs.save_setup(
+                subject.skill, saved_runs.Setup(self.backend.name, self.backend.model, self.steps, left_out)
+            )
 
     def trials(self, request: Request) -> Iterator[tuple[Trial, int]]:
         """Repeat by repeat, so that a bad minute does not fall on one prompt alone."""
@@ -86,48 +97,50 @@ class Meter:
     def control_step(self, backend: Backend, request: Request) -> Step:
         return step("a control that must fire", backend, [_control_trial(request)])
 
-    async def measure(self, requests: Sequence[Request], doing: str, *, fresh: bool = False) -> list[Measurement]:
-        """Fresh runs neither come from the cache nor enter it."""
+    async def measure(self, requests: Sequence[Request], doing: str, *, series: str = "") -> list[Measurement]:
+        """Each `series` has runs of its own in the cache, which no other measurement shares."""
         measurements = []
-        for result in await self.measure_each(requests, doing, fresh=fresh):
+        for result in await self.measure_each(requests, doing, series=series):
             if isinstance(result, TooManyErrors):
                 raise result
             measurements.append(result)
         return measurements
 
     async def measure_each(
-        self, requests: Sequence[Request], doing: str, *, fresh: bool = False
+        self, requests: Sequence[Request], doing: str, *, series: str = ""
     ) -> list[Measurement | TooManyErrors]:
         """A request that cannot be measured does not cost the others their results."""
         backend = self.backend
         if backend is None:
             return [estimate(r.prompts, r.target, r.rivals.everyone) for r in requests]
-        salt = secrets.token_hex(8) if fresh else ""
-        wanted = self._keyed(backend, requests, salt)
-        outcomes: dict[str, Outcome] = dict(TRIALS.get_many(wanted)) if self.cache and not fresh else {}
+        wanted = self._keyed(backend, requests, series)
+        outcomes: dict[str, Outcome] = dict(cached_trials(wanted)) if self.cache else {}
 
         def deliver(key: str, outcome: Outcome) -> None:
             outcomes[key] = outcome
-            if self.cache and not fresh and not isinstance(outcome, CallError):
+            if self.cache and not isinstance(outcome, CallError):
                 TRIALS.put(key, outcome)
             self.listen(Progress(doing, len(outcomes), len(wanted)))
 
-        if missing := {key: trial for key, trial in wanted.items() if key not in outcomes}:
-            await self._control(backend, requests[0])
-            self.listen(Progress(doing, len(outcomes), len(wanted)))
-            await backend.trials(missing, deliver)
-        return [self._gather(backend, request, salt, outcomes) for request in requests]
+        try:
+            if missing := {key: trial for key, trial in wanted.items() if key not in outcomes}:
+                await self._control(backend, requests[0])
+                self.listen(Progress(doing, len(outcomes), len(wanted)))
+                await backend.trials(missing, deliver)
+        finally:
+            saved_runs.save(backend, wanted, outcomes)
+        return [self._gather(backend, request, series, outcomes) for request in requests]
 
-    def _keyed(self, backend: Backend, requests: Sequence[Request], salt: str = "") -> dict[str, Trial]:
+    def _keyed(self, backend: Backend, requests: Sequence[Request], series: str = "") -> dict[str, Trial]:
         """Two texts take turns, so that a model that drifts during the run favours neither."""
         trials = sorted((pair for request in requests for pair in self.trials(request)), key=lambda pair: pair[1])
-        return {cache_key(backend, trial, f"{salt}{repeat}"): trial for trial, repeat in trials}
+        return {cache_key(backend, trial, f"{series}{repeat}"): trial for trial, repeat in trials}
 
     def _gather(
-        self, backend: Backend, request: Request, salt: str, outcomes: dict[str, Outcome]
+        self, backend: Backend, request: Request, series: str, outcomes: dict[str, Outcome]
     ) -> Measurement | TooManyErrors:
         by_prompt: dict[str, list[Outcome]] = {prompt.text: [] for prompt in request.prompts}
-        for key, trial in self._keyed(backend, [request], salt).items():
+        for key, trial in self._keyed(backend, [request], series).items():
             by_prompt[trial.prompt].append(outcomes[key])
         tallies = tuple(tally(prompt, request.target.name, by_prompt[prompt.text]) for prompt in request.prompts)
         result = Measurement(tallies, estimated=False)
@@ -149,7 +162,7 @@ class Meter:
         failure = ""
         for _ in range(CONTROL_TRIES):
             try:
-                loaded = await backend.trial(_control_trial(request))
+                loaded = (await backend.trial(_control_trial(request))).loaded
             except CallError as error:
                 raise UserError(f"cannot measure: the control call failed: {error}") from error
             if request.target.name in loaded:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from skilldoctor.backends.base import Trial
+from skilldoctor.evals import saved_runs
 from skilldoctor.evals.specs import Prompt, Spec
 from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.budget import budget_for
@@ -22,7 +23,7 @@ class Rivals:
     entries: tuple[Entry, ...]
     """The spec's decoys and the skills beside the target."""
     built_ins: tuple[Entry, ...]
-    left_out: int = 0
+    left_out: tuple[str, ...] = ()
     """Distant neighbours for which the host's listing has no room."""
     bodies: tuple[tuple[str, str], ...] = ()
 
@@ -43,6 +44,8 @@ class Subject:
     neighbours: tuple[Skill, ...] = ()
     spec_of: Callable[[Skill], Spec] = lambda _: Spec()
     """Finds a neighbour's spec. Only a repair needs those, so they are not read before."""
+    spec_was_named: bool = False
+    """The user chose this spec for this run."""
     _rivals: dict[str | None, Rivals] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
@@ -65,7 +68,7 @@ class Subject:
         names = {entry.name for entry in entries}
         built_ins = tuple(entry for entry in BUILT_INS if entry.name not in names | own)
         bodies = tuple({skill.name: skill.main.body for skill in self.neighbours if skill.name in names}.items())
-        return Rivals(entries, built_ins, len(decoys) + len(beside) - len(entries), bodies)
+        return Rivals(entries, built_ins, tuple(sorted(beside.keys() - names)), bodies)
 
     def prompts_of_neighbours(self, names: Collection[str]) -> dict[Prompt, str]:
         """Requests that belong to another skill, as near misses for this one, each with its owner's name."""
@@ -81,6 +84,9 @@ class Subject:
     def _closest(self, entries: list[Entry], room: int) -> list[Entry]:
         if _length(entries) <= room:
             return entries
+        # Editing the prompts must not change the rivals, or every result that was paid for would be lost.
+        if setup := saved_runs.last_setup(self.skill):
+            entries = [entry for entry in entries if entry.name not in setup.left_out] or entries
         topic = " ".join([self.skill.name.replace("-", " "), *(prompt.text for prompt in self.spec.prompts)])
         kept: list[Entry] = []
         for entry in sorted(entries, key=lambda entry: -similarity(topic, entry.line)):

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from skilldoctor.errors import UserError
-from skilldoctor.evals.measurement import Measurement, estimate
+from skilldoctor.evals import saved_runs
+from skilldoctor.evals.measurement import Measurement, estimate, tally
 from skilldoctor.evals.meter import DEFAULT_RUNS, Bill, Meter, Request, TooManyErrors
 from skilldoctor.evals.plan import Plan, plan, step
 from skilldoctor.evals.subject import Rivals, Subject
@@ -29,6 +30,11 @@ class Evaluation:
     """For the whole run, which may have covered other skills too."""
     steps: int = 1
 
+    @property
+    def unmeasured(self) -> int:
+        """How many of the spec's prompts have no result here."""
+        return len(self.subject.spec.prompts) - len(self.measurement.tallies)
+
     def is_stale(self, now: Subject) -> bool:
         """Something that the result rests on has changed. The body is not one of those things."""
         return (
@@ -46,7 +52,8 @@ def obstacle(subject: Subject) -> str | None:
         if subject.spec.path:
             return f"{subject.spec.path.name} has no trigger prompts. Add some, or let `skilldoctor prompts` draft them"
         return (
-            "it has no eval spec. `skilldoctor prompts --save` drafts one, and --spec names one that is kept elsewhere"
+            "it has no eval spec. `skilldoctor prompts` starts one from a request of yours (--add) or from a draft "
+            "(--save), and --spec names one that is kept elsewhere"
         )
     return None
 
@@ -64,6 +71,20 @@ def estimate_triggers(subject: Subject) -> Evaluation:
     return Evaluation(subject, request.target, request.rivals, measurement, Bill())
 
 
+def saved_evaluation(subject: Subject) -> Evaluation | None:
+    """All that a model has shown about this very text among these rivals. Prompts with no run are left out."""
+    setup = saved_runs.last_setup(subject.skill)
+    if setup is None or obstacle(subject):
+        return None
+    target, rivals, prompts = target_of(subject), subject.rivals(setup.model), subject.spec.prompts
+    results = saved_runs.load(setup, [rivals.trial(prompt.text, target, setup.steps) for prompt in prompts])
+    tallies = tuple(tally(prompt, target.name, runs) for prompt, runs in zip(prompts, results, strict=True) if runs)
+    if not tallies:
+        return None
+    bill = Bill(setup.backend, setup.model)
+    return Evaluation(subject, target, rivals, Measurement(tallies, estimated=False), bill, setup.steps)
+
+
 def plan_evaluation(subjects: Sequence[Subject], meter: Meter) -> Plan:
     requests = [_request(subject, meter) for subject in subjects]
     if meter.backend is None:
@@ -76,6 +97,8 @@ def plan_evaluation(subjects: Sequence[Subject], meter: Meter) -> Plan:
 async def evaluate(subjects: Sequence[Subject], meter: Meter) -> list[Evaluation | TooManyErrors]:
     """All the skills' trials go out together, which lets a backend send them as one batch."""
     requests = [_request(subject, meter) for subject in subjects]
+    for subject in subjects:
+        meter.note_setup(subject)
     results = await meter.measure_each(requests, "Measuring")
     return [
         Evaluation(subject, request.target, request.rivals, result, meter.bill(), meter.steps)

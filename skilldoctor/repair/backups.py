@@ -1,7 +1,6 @@
 """Copies of what an accept replaced. They are plain files, so they outlive any damage to the database."""
 
 import os
-import re
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +9,7 @@ from skilldoctor.atomic import write_atomically
 from skilldoctor.errors import UserError, describe
 from skilldoctor.paths import state_folder
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.store.keys import place_key
+from skilldoctor.store.keys import folder_name
 
 _LAYOUT = "v1"
 
@@ -58,6 +57,4 @@ def _save(skill: Skill, kind: str, data: bytes) -> Path:
 
 
 def _folder(skill: Skill) -> Path:
-    real = Path(os.path.realpath(skill.file))
-    name = re.sub(r"[^\w-]", "_", real.parent.name)[:40]
-    return state_folder() / "backups" / _LAYOUT / f"{name}-{place_key(real)[:12]}"
+    return state_folder() / "backups" / _LAYOUT / folder_name(skill.file)

@@ -6,10 +6,10 @@ from functools import cached_property
 
 from skilldoctor.evals.drafting.common import identity
 from skilldoctor.evals.drafting.offline import PROMPTS_A_SIDE, quoted_prompts
-from skilldoctor.evals.measurement import Measurement, estimate
+from skilldoctor.evals.measurement import Measurement
 from skilldoctor.evals.specs.model import Origin, Prompt
 from skilldoctor.repair import gates, offline
-from skilldoctor.repair.outcome import Comparison, Outcome, Verdict
+from skilldoctor.repair.outcome import Comparison, FireCounts, Outcome, Verdict
 from skilldoctor.repair.search import TOO_FEW, Found, Search, theft
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.text import plural, shorten
@@ -20,23 +20,25 @@ FEWEST_MENDED = 2
 CLEARLY_BETTER = 0.03
 # With fewer of the prompts surely right, the judge has not seen enough to call a skill healthy.
 SURE_ENOUGH = 0.3
+_NEEDS_A_MODEL = "Writing a description to your wishes takes a model."
 
 
 class EstimatedSearch(Search):
     """Tries the offline proposer's candidates by the local estimate."""
 
     async def run(self) -> Found:
-        baseline = self._estimate(self.skill, self.split.working)
-        everything = baseline + self._estimate(self.skill, self.split.held_out)
-        own = self._by_author(everything)
+        baseline = self.estimate(self.skill, self.split.working)
+        everything = baseline + self.estimate(self.skill, self.split.held_out)
+        own = replace(everything, tallies=tuple(t for t in everything.tallies if t.prompt.origin is Origin.AUTHOR))
         doubt = _doubt(own, everything)
-        if not everything.shows_a_fault and not doubt:
+        if not (everything.shows_a_fault or doubt or self.steered):
             allowance = ", which is within the judge's own error" if own.wrong else ""
             summary = f"Nothing to fix by the local estimate: {_figures(own)}{allowance}."
             return self.outcome(Verdict.HEALTHY, summary), None
-        best, seen = self._screen(baseline)
+        best, seen = (self.skill, baseline) if self.steering.guide else self._screen(baseline)
         if best is self.skill:
-            return self.outcome(Verdict.NO_GAIN, _why_nothing(everything, doubt)), None
+            summary = _NEEDS_A_MODEL if self.steered else _why_nothing(everything, doubt)
+            return self.outcome(Verdict.NO_GAIN, summary), None
         if not everything.tallies:
             summary = "Made of your own words from the skill, and not tested: there are no prompts to test it on."
             return self.outcome(Verdict.UNPROVEN, summary).noting(*self._warnings(best)), best
@@ -52,15 +54,16 @@ class EstimatedSearch(Search):
     def _screen(self, baseline: Measurement) -> tuple[Skill, Measurement]:
         """One round is enough, since this proposer has nothing new to say the second time."""
         best, best_seen = self.skill, baseline
+        self.counts_before = FireCounts.of(baseline)
         for candidate in offline.propose(self.evidence(self.skill, baseline)):
             if (skill := self.written(candidate, self.skill)) is None:
                 continue
-            seen = self._estimate(skill, self.split.working)
+            seen = self.estimate(skill, self.split.working)
             fault = (_fault(Comparison(baseline, seen)) if seen.tallies else None) or self._theft(skill)
             lead = gates.separation(seen.tallies) - gates.separation(best_seen.tallies)
             if not fault and best is not self.skill and lead < CLEARLY_BETTER:
                 fault = "it is no better than an earlier one"
-            self.record(candidate, fault)
+            self.record(candidate, fault, seen)
             if not fault:
                 best, best_seen = skill, seen
         return best, best_seen
@@ -107,16 +110,8 @@ class EstimatedSearch(Search):
             more = f" and {plural(len(rest), 'more prompt')}" if rest else ""
             yield f'By the estimate, the new description may take "{shorten(first, 60)}"{more} from {owner}.'
 
-    def _by_author(self, seen: Measurement) -> Measurement:
-        """In a draft that does not tell the author's prompts from the drafted ones, none counts as the author's."""
-        own = tuple(tally for tally in seen.tallies if tally.prompt.origin is Origin.AUTHOR)
-        return replace(seen, tallies=() if self.subject.spec.draft and own == seen.tallies else own)
-
-    def _estimate(self, skill: Skill, prompts: Sequence[Prompt]) -> Measurement:
-        return estimate(prompts, self.request(skill, prompts, range(0)).target, self.rivals.everyone)
-
     def _compare(self, candidate: Skill, prompts: Sequence[Prompt]) -> Comparison:
-        return Comparison(self._estimate(self.skill, prompts), self._estimate(candidate, prompts))
+        return Comparison(self.estimate(self.skill, prompts), self.estimate(candidate, prompts))
 
 
 def _doubt(own: Measurement, seen: Measurement) -> str | None:
@@ -124,6 +119,8 @@ def _doubt(own: Measurement, seen: Measurement) -> str | None:
     whose = "prompts" if own == seen else "prompts that you wrote or approved"
     if not own.tallies:
         return "drafted prompts can show a fault, but not that a description works"
+    if any(tally.prompt.pinned and not tally.passes for tally in seen.tallies):
+        return "a pinned prompt goes the wrong way"
     if not own.side(False):
         return f"the {whose} include no near miss, so a description that fires on everything would pass"
     if not own.side(True):
@@ -146,8 +143,10 @@ def _why_nothing(seen: Measurement, doubt: str | None) -> str:
     if not seen.tallies:
         return "Nothing can be concluded: there are no prompts to test the description on."
     if seen.shows_a_fault:
-        return f"The estimate is {_figures(seen)}, and nothing in the skill's own words does better."
-    return f"The estimate is {_figures(seen)}. Nothing can be concluded: {doubt}."
+        return (
+            f"By the estimate, the description is {_figures(seen)}, and nothing in the skill's own words does better."
+        )
+    return f"By the estimate, the description is {_figures(seen)}. Nothing can be concluded: {doubt}."
 
 
 def _fault(working: Comparison) -> str | None:

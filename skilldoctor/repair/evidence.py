@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from skilldoctor.hosts.listing import Entry
+from skilldoctor.repair.steering import NO_STEERING, Steering
 from skilldoctor.skill.snapshot import Skill
 
 
@@ -15,6 +16,7 @@ class Observation:
     wrong: bool
     """A miss or a false fire. A prompt that the local judge is unsure of is never wrong."""
     taken_by: str | None = None
+    pinned: bool = False
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,14 @@ class Evidence:
     observations: tuple[Observation, ...]
     """Empty when the skill has no spec."""
     rejected: tuple[tuple[str, str], ...] = ()
-    """Earlier candidates, each with the reason why it was dropped."""
+    """Earlier candidates, each with the reason why it was dropped or rejected."""
+    steering: Steering = NO_STEERING
+    earlier_guides: tuple[str, ...] = ()
+    """What the author asked for in earlier rounds of steering."""
+    original: str = ""
+    """The description in SKILL.md."""
+    estimated: bool = False
+    """The observations are the local estimate's."""
 
 
 @dataclass(frozen=True)

@@ -4,19 +4,22 @@ from collections.abc import Sequence
 
 from skilldoctor.checks.engine import Selection, audit
 from skilldoctor.checks.finding import Severity
-from skilldoctor.evals.measurement import JUDGE_ERROR, Tally
+from skilldoctor.evals.measurement import JUDGE_ERROR, Measurement, Tally
 from skilldoctor.evals.statistics import p_of_rise
 from skilldoctor.hosts.faults import MAX_DESCRIPTION
 from skilldoctor.repair.outcome import Comparison
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.text import shorten
 
-# One-sided p-values. Evidence between the last two is worth a second helping of runs, which is why a
-# confirmation asks for less than the usual 0.05.
-CONFIRMED = 0.04
+# One-sided p-values. Each text that is tested on the same held-out prompts is one more chance for noise to pass, so
+# the first, second and third test share the usual 0.05 between them, and no later one can confirm.
+CONFIRMED = (0.04, 0.005, 0.005)
 UNPROVEN = 0.2
 SCREEN = 0.35
 HARM = 0.1
-SETTLED_BELOW, HOPELESS_ABOVE = 0.02, 0.5
+# Between half of the level that confirms and this, a result is close enough to be worth more runs.
+HOPELESS_ABOVE = 0.5
+BREAKS_PIN = "it breaks the pinned prompt"
 
 # Part of ordinary spelling in Persian, in Indic scripts and in emoji.
 _JOINERS = "\u200c\u200d"
@@ -43,12 +46,24 @@ def flaw(candidate: Skill, current: Skill) -> str | None:
 
 def harm(comparison: Comparison) -> str | None:
     """How the new text does worse than the old, if it does."""
-    after = comparison.after
-    near_misses = after.side(False)
+    worse = (_HARMS[side] for side in (True, False) if _worse(comparison.side(side), comparison.after.estimated))
+    return broken_pin(comparison) or greed(comparison.after) or next(worse, None)
+
+
+def greed(seen: Measurement) -> str | None:
+    """Says so if a text fires on most of the near misses."""
+    near_misses = seen.side(False)
     surely_fired = sum(tally.wrong for tally in near_misses) / max(1, len(near_misses))
-    if (surely_fired if after.estimated else after.false_fire.rate or 0) > 0.5:
-        return "it fires on most of the near misses"
-    return next((_HARMS[side] for side in (True, False) if _worse(comparison.side(side), after.estimated)), None)
+    share = surely_fired if seen.estimated else seen.false_fire.rate or 0
+    return "it fires on most of the near misses" if share > 0.5 else None
+
+
+def broken_pin(comparison: Comparison) -> str | None:
+    """Names a pinned prompt that was right with the first text and is not with the second."""
+    for old, new in comparison.pairs:
+        if new.prompt.pinned and old.passes and not new.passes and new.probability is not None:
+            return f'{BREAKS_PIN} "{shorten(new.prompt.text, 60)}"'
+    return None
 
 
 def p_of_gain(comparison: Comparison) -> float:

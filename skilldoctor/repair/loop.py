@@ -1,65 +1,127 @@
-"""`fix` from end to end: diagnose, then mend the YAML or search for better words, then stage."""
+"""`fix` from end to end: diagnose, draft the prompts that are missing, search for better words, then stage."""
 
 import asyncio
-import os
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import replace
 
+from skilldoctor.backends.base import Backend
 from skilldoctor.errors import UserError
-from skilldoctor.evals.measurement import estimate
+from skilldoctor.evals.drafting.modelled import NoDraft
 from skilldoctor.evals.meter import Bill, Meter
 from skilldoctor.evals.plan import Plan, Step, as_one, plan
 from skilldoctor.evals.subject import Subject
 from skilldoctor.hosts import claude_code
-from skilldoctor.hosts.listing import Entry
-from skilldoctor.repair import staging
+from skilldoctor.progress import Progress
+from skilldoctor.repair import prompts, staging
 from skilldoctor.repair.accepting import result_of
-from skilldoctor.repair.causes import Cause, Stage
+from skilldoctor.repair.beyond_wording import beyond_wording, mechanical
+from skilldoctor.repair.choosing import waiting_description
+from skilldoctor.repair.editing import with_description
 from skilldoctor.repair.estimated import EstimatedSearch
 from skilldoctor.repair.measured import MeasuredSearch
-from skilldoctor.repair.mechanical import Mended, mend
-from skilldoctor.repair.outcome import Comparison, Outcome, Verdict
-from skilldoctor.repair.search import Found, Search
-from skilldoctor.repair.why import diagnose
+from skilldoctor.repair.mechanical import mend
+from skilldoctor.repair.outcome import Repair, Round, Verdict
+from skilldoctor.repair.result import Stopped, conclude, with_caveats
+from skilldoctor.repair.search import Found, Options, Search, save_outcome
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.text import in_words, one_line, shorten
-
-DEFAULT_ROUNDS = 3
-
-_ONLY_ONE_SIDE = {
-    True: "this spec has no negative prompts, so a description that fires on everything would win. Add near misses",
-    False: "this spec has no positive prompts, so a description that never fires would win. Add some that should fire",
-}
 
 
-@dataclass(frozen=True)
-class Repair:
-    skill: Skill
-    outcome: Outcome
-    proposed: Skill | None
-    staged: Path | None
-    bill: Bill
+class Repairer:
+    """One repair of one skill. It stages a proposal if it finds one, and never touches SKILL.md."""
+
+    def __init__(self, subject: Subject, meter: Meter, options: Options) -> None:
+        self.subject, self.meter, self.options = subject, meter, options
+        self.backend = None if options.offline else meter.backend
+        self._model = meter.model or meter.model_asked
+        self._search: Search | None = None
+
+    def will_draft(self) -> bool:
+        """Whether the run would begin by having a model draft prompts."""
+        subject = prompts.with_kept_draft(self.subject)
+        return bool(self.backend) and not beyond_wording(subject, self._model) and prompts.are_missing(subject)
+
+    def plan(self) -> Plan:
+        """Raises what would stop the repair before its first call, so that nobody approves a plan that cannot run."""
+        subject = prompts.with_kept_draft(self.subject)
+        if self.backend is None or beyond_wording(subject, self._model):
+            return plan(self.meter.backend)
+        staging.require_stageable(subject.skill, replace=self.options.replace)
+        drafting: list[Step] = []
+        if self.options.draft and prompts.are_missing(subject):
+            drafting.append(prompts.drafting_step(subject, self.backend))
+            subject = prompts.with_stand_ins(subject)
+        search = MeasuredSearch(subject, self.meter, self.options, self.backend)
+        steps, cached = search.plan()
+        if prompts.may_be_too_easy(subject) and not search.steered:
+            harder, _ = MeasuredSearch(prompts.with_stand_ins(subject), self.meter, self.options, self.backend).plan()
+            steps += [prompts.drafting_step(subject, self.backend, harder=True), _beyond(harder, steps)]
+        return plan(self.backend, [search.plan_control(), *drafting, *steps], cached)
+
+    async def run(self) -> Repair:
+        skill, earlier = self.subject.skill, self.meter.bill()
+        subject = prompts.with_kept_draft(self.subject)
+        try:
+            found = beyond_wording(subject, self._model) or await self._reword(subject)
+        except UserError as error:
+            if repair := self._best_so_far(error, self.meter.bill().since(earlier)):
+                raise Stopped(error, repair) from error
+            raise
+        await asyncio.sleep(0)  # An estimate never waits, so this is where a cancelled one stops.
+        steered = self._search is not None and self._search.steered
+        return conclude(skill, found, self.options, self.meter.bill().since(earlier), steered=steered)
+
+    async def _reword(self, subject: Subject) -> Found:
+        if self.backend:
+            subject, found = await self._on_a_model(subject, self.backend)
+        else:
+            self._search = EstimatedSearch(subject, replace(self.meter, backend=None), self.options)
+            found = await self._search.run()
+        # Claude Code reads this file well enough, but stricter hosts do not.
+        if found[1] is None and (mended := mend(subject.skill)):
+            return mechanical(subject, mended)
+        return with_caveats(subject, found, self._model)
+
+    async def _on_a_model(self, subject: Subject, backend: Backend) -> tuple[Subject, Found]:
+        staging.require_stageable(subject.skill, replace=self.options.replace)
+        if self.options.draft and prompts.are_missing(subject):
+            self.meter.listen(Progress("Drafting prompts"))
+            subject = await prompts.draft_missing(subject, backend)
+        prompts.require_both_sides(subject)
+        self._search = MeasuredSearch(subject, self.meter, self.options, backend)
+        outcome, proposed = await self._search.run()
+        if outcome.verdict != Verdict.HEALTHY or not prompts.may_be_too_easy(subject):
+            return subject, (outcome, proposed)
+        self._search.tell("Every drafted prompt passed, so harder ones are tried")
+        self.meter.listen(Progress("Drafting harder prompts"))
+        try:
+            subject = await prompts.draft(subject, backend, harder=True)
+        except NoDraft as error:
+            return subject, (outcome.noting(f"No harder prompts were tried: {error.cause}."), None)
+        self._search = MeasuredSearch(subject, self.meter, self.options, backend)
+        return subject, await self._search.run()
+
+    def _best_so_far(self, error: UserError, bill: Bill) -> Repair | None:
+        """What a run that `error` has stopped can show: the last candidate that it kept, or else the one in hand."""
+        if (search := self._search) is None:
+            return None
+        skill, done = search.skill, [each.description for each in search.rounds]
+        in_hand = [text for text in search.received if text and text not in done]
+        search.rounds += [Round(text, False, "the run stopped before it was measured") for text in in_hand]
+        if not search.rounds:
+            return None
+        best = [*in_hand, *(each.description for each in search.rounds if each.kept)][-1:]
+        summary = f"The run stopped before its verdict: {error.cause}. The next one goes on from here."
+        proposed = _with_description_if_sound(skill, best[0]) if best else None
+        return Repair(skill, search.outcome(Verdict.STOPPED, summary), proposed, None, bill)
 
 
-def plan_repair(subject: Subject, meter: Meter, max_rounds: int = DEFAULT_ROUNDS, *, replace_own: bool = False) -> Plan:
-    """Raises what would stop the repair before its first call, so that nobody approves a plan that cannot run."""
-    search = None if _beyond_wording(subject, meter) else _ready_search(subject, meter, max_rounds, replace_own)
-    if not isinstance(search, MeasuredSearch):
-        return plan(meter.backend)
-    steps, cached = search.plan()
-    return plan(meter.backend, [search.plan_control(), *steps], cached)
-
-
-def plan_repairs(
-    subjects: Sequence[Subject], meter: Meter, max_rounds: int = DEFAULT_ROUNDS, *, replace_own: bool = False
-) -> Plan:
+def plan_repairs(subjects: Sequence[Subject], meter: Meter, options: Options) -> Plan:
     """One control, and then a line for each skill that needs a model."""
     steps: list[Step] = []
     cached = 0
     for subject in subjects:
         try:
-            own = plan_repair(subject, meter, max_rounds, replace_own=replace_own)
+            own = Repairer(subject, meter, options).plan()
         except UserError:
             continue  # The run passes over this skill, and says why.
         if own.steps:
@@ -69,115 +131,51 @@ def plan_repairs(
     return plan(meter.backend, steps, cached)
 
 
-async def repair(
-    subject: Subject, meter: Meter, max_rounds: int = DEFAULT_ROUNDS, *, replace_own: bool = False
-) -> Repair:
-    """Stages a proposal if there is one, and never touches SKILL.md. `replace_own` may replace the author's."""
-    skill, earlier = subject.skill, meter.bill()
-    outcome, proposed = _beyond_wording(subject, meter) or await _reword(subject, meter, max_rounds, replace_own)
-    await asyncio.sleep(0)  # An estimate never waits, so this is where a cancelled one stops.
-    staged = staging.stage(skill, proposed.main.data, outcome, replace=replace_own) if proposed else None
-    if staged is None and os.path.lexists(staging.proposal_path(skill)):
-        outcome = outcome.noting("An earlier proposal is still waiting. `diff` shows it, and `reject` drops it.")
-    return Repair(skill, outcome, proposed, staged, meter.bill().since(earlier))
-
-
 def plan_remeasure(subject: Subject, meter: Meter) -> Plan:
-    search = _search(subject, meter, 0)
-    if not isinstance(search, MeasuredSearch):
+    if meter.backend is None:
         return Plan()
-    return plan(meter.backend, [search.plan_control(), *search.plan_assessment()])
+    subject, drafting = prompts.with_kept_draft(subject), []
+    if prompts.are_missing(subject):
+        drafting = [prompts.drafting_step(subject, meter.backend)]
+        subject = prompts.with_stand_ins(subject)
+    search = MeasuredSearch(subject, meter, Options(), meter.backend)
+    return plan(meter.backend, [search.plan_control(), *drafting, *search.plan_assessment()])
 
 
-async def remeasure(subject: Subject, meter: Meter) -> Repair:
-    """Judge the pending proposal as it now stands, whoever wrote it. Its bytes stay as they are."""
-    skill = subject.skill
-    proposal = staging.require_pending(skill)
-    proposed = skill.with_source(result_of(skill, proposal))
-    if not subject.spec.prompts:
-        raise UserError("there are no prompts to measure on. `skilldoctor prompts` drafts some")
-    _require_both_sides(subject)
+async def remeasure(subject: Subject, meter: Meter, description: str | None = None) -> Repair:
+    """Judge a candidate, or by default the waiting proposal as it now stands. No file changes."""
+    skill, subject = subject.skill, prompts.with_kept_draft(subject)
+    proposal = staging.require_pending(skill) if description in (None, waiting_description(skill)) else None
+    proposed = skill.with_source(result_of(skill, proposal)) if proposal else with_description(skill, description or "")
     if claude_code.entry(proposed) in (None, subject.entry):
         raise UserError("the proposal does not change what the model chooses by, so there is nothing to compare")
-    outcome = await _search(subject, meter, 0).assess(proposed)
-    staging.attach(skill, proposal, outcome)
-    return Repair(skill, outcome, proposed, proposal.path, meter.bill())
+    search: Search
+    if meter.backend:
+        if prompts.are_missing(subject):
+            subject = await prompts.draft_missing(subject, meter.backend)
+        prompts.require_both_sides(subject)
+        search = MeasuredSearch(subject, meter, Options(), meter.backend)
+    elif subject.spec.prompts:
+        search = EstimatedSearch(subject, meter, Options())
+    else:
+        raise UserError("there are no prompts to try it on. Add a request that you have typed, or draft some")
+    outcome, _ = with_caveats(subject, (await search.assess(proposed), proposed), meter.model or meter.model_asked)
+    if proposed.description != skill.description:
+        save_outcome(skill, proposed.description, outcome)
+    if proposal and not (outcome.estimated and proposal.outcome and proposal.outcome.steps):
+        staging.attach(skill, proposal, outcome)
+    return Repair(skill, outcome, proposed, proposal.path if proposal else None, meter.bill())
 
 
-async def _reword(subject: Subject, meter: Meter, max_rounds: int, replace_own: bool) -> Found:
-    outcome, proposed = await _ready_search(subject, meter, max_rounds, replace_own).run()
-    # Claude Code reads this file well enough, but stricter hosts do not.
-    if proposed is None and (mended := mend(subject.skill)):
-        return _mechanical(subject, mended)
-    return outcome.noting(*_caveats(subject, meter, proposed or subject.skill)), proposed
+def _beyond(more: Sequence[Step], fewer: Sequence[Step]) -> Step:
+    """What a run on more prompts costs beyond one on fewer."""
+    high, low = as_one("", more), as_one("", fewer)
+    cost = None if high.cost_usd is None or low.cost_usd is None else max(0.0, high.cost_usd - low.cost_usd)
+    return Step("all of the above on the harder prompts", max(0, high.calls - low.calls), cost, optional=True)
 
 
-def _caveats(subject: Subject, meter: Meter, result: Skill) -> Iterator[str]:
-    """What the author should know that the verdict does not say."""
-    spec = subject.spec
-    if meter.backend and not spec.prompts:
-        yield "No model was called, as there are no prompts to measure on. `skilldoctor prompts --save` drafts some."
-    if spec.description or spec.name not in (None, subject.skill.name):
-        yield "The spec's own `name` or `description` was not used: `fix` tries what is in SKILL.md."
-    if spec.draft:
-        yield "The spec is a draft. Prompts made from the skill's own words flatter it."
-    for cause in _causes(replace(subject, skill=result), meter):
-        if cause.stage is not Stage.CHOSEN:
-            yield cause.in_full
-    yield from spec.notes
-
-
-def _causes(subject: Subject, meter: Meter) -> tuple[Cause, ...]:
-    return diagnose(subject, model=meter.model or meter.model_asked).causes
-
-
-def _ready_search(subject: Subject, meter: Meter, max_rounds: int, replace_own: bool) -> Search:
-    _require_both_sides(subject)
-    search = _search(subject, meter, max_rounds)
-    if isinstance(search, MeasuredSearch):
-        staging.require_stageable(subject.skill, replace=replace_own)
-    return search
-
-
-def _search(subject: Subject, meter: Meter, max_rounds: int) -> Search:
-    if meter.backend and subject.spec.prompts:
-        return MeasuredSearch(subject, meter, max_rounds, meter.backend)
-    return EstimatedSearch(subject, replace(meter, backend=None), max_rounds)
-
-
-def _require_both_sides(subject: Subject) -> None:
-    sides = {prompt.should_trigger for prompt in subject.spec.prompts}
-    if len(sides) == 1:
-        raise UserError(_ONLY_ONE_SIDE[sides.pop()], subject.spec.path)
-
-
-def _beyond_wording(subject: Subject, meter: Meter) -> Found | None:
-    """If the description does not reach the model, better words would change nothing."""
-    skill = subject.skill
-    seen, mended = claude_code.view(skill), mend(skill)
-    if mended and claude_code.view(mended.skill).shown != seen.shown:
-        return _mechanical(subject, mended)
-    causes = _causes(subject, meter)
-    unreadable = skill.main.is_binary or not seen.parsed or (skill.frontmatter.opening and not seen.has_frontmatter)
-    garbled = bool(skill.description) and one_line(seen.description) != skill.description and skill.frontmatter.error
-    cause = next((c for c in causes if c.blocking), causes[0] if causes and (unreadable or garbled) else None)
-    if cause is None:
+def _with_description_if_sound(skill: Skill, description: str) -> Skill | None:
+    try:
+        return with_description(skill, description)
+    except UserError:
         return None
-    return Outcome(Verdict.NOT_WORDING, f"The wording is not the problem. {cause.in_full}"), None
-
-
-def _mechanical(subject: Subject, mended: Mended) -> Found:
-    old, new = subject.entry, claude_code.entry(mended.skill)
-    done = f"The repair {in_words(mended.changes)}. No word changed."
-    if new is None:
-        summary = f"The frontmatter did not parse. {done} Its keys then apply, and keep the skill out of the listing."
-        return Outcome(Verdict.REPAIRED, summary), mended.skill
-    if old == new:
-        return Outcome(
-            Verdict.REPAIRED, f"Stricter hosts than Claude Code misread the frontmatter. {done}"
-        ), mended.skill
-    old = old or Entry(new.name, "")
-    prompts, rivals = subject.spec.prompts, subject.rivals().everyone
-    effect = Comparison(estimate(prompts, old, rivals), estimate(prompts, new, rivals)) if prompts else None
-    summary = f'The model sees only "{shorten(old.description, 80)}". {done}'
-    return Outcome(Verdict.REPAIRED, summary, working=effect), mended.skill

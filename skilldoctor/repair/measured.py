@@ -1,34 +1,46 @@
 """The repair loop on a model: propose, screen on the working prompts, and confirm once on the held-out ones."""
 
+import hashlib
+import secrets
 from collections.abc import Sequence
 from dataclasses import replace
 
 from skilldoctor.backends.base import Backend
-from skilldoctor.evals.measurement import Measurement, estimate
+from skilldoctor.evals.measurement import Measurement
 from skilldoctor.evals.meter import DEFAULT_RUNS, Meter, TooManyErrors
 from skilldoctor.evals.plan import Step, step
 from skilldoctor.evals.specs import Prompt
 from skilldoctor.evals.subject import Subject
 from skilldoctor.matching.judge import Answer
 from skilldoctor.progress import Progress
-from skilldoctor.repair import gates, model_proposer
-from skilldoctor.repair.outcome import Comparison, Outcome, Verdict
-from skilldoctor.repair.search import TOO_FEW, Found, Search, theft
+from skilldoctor.repair import gates, model_proposer, split
+from skilldoctor.repair.evidence import Candidate
+from skilldoctor.repair.outcome import Comparison, FireCounts, Outcome, Verdict
+from skilldoctor.repair.search import TOO_FEW, Found, Options, Search, theft
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.text import plural
+from skilldoctor.text import plural, shorten
 
 SCREENING_RUNS = 2
 MAX_NEIGHBOUR_PROMPTS = 24
 THEFT_RUNS = 3
+MAX_RETRIED_PROMPTS = 4
+WORN_OUT = (
+    f"The held-out prompts are worn out: they have tested {split.MOST_TESTS} texts, and can confirm no more. "
+    "That takes fresh prompts."
+)
 
 
 class MeasuredSearch(Search):
-    def __init__(self, subject: Subject, meter: Meter, max_rounds: int, backend: Backend) -> None:
-        super().__init__(subject, meter, max_rounds)
+    """A search in which a model writes the candidates and trials judge them."""
+
+    def __init__(self, subject: Subject, meter: Meter, options: Options, backend: Backend) -> None:
+        super().__init__(subject, meter, options)
         self.backend = backend
-        runs = meter.runs or subject.spec.runs or DEFAULT_RUNS
-        self.confirming = range(runs)
-        self.screening = range(min(runs, SCREENING_RUNS))
+        self.runs = meter.runs or subject.spec.runs or DEFAULT_RUNS
+        self.screening = range(min(self.runs, SCREENING_RUNS))
+        self.pinned = [prompt for prompt in subject.spec.prompts if prompt.pinned]
+        # Without the cache every run is new, so the same two texts make a new test.
+        self._nonce = "" if meter.cache else secrets.token_hex(8)
 
     def plan_control(self) -> Step:
         return self.meter.control_step(self.backend, self.request(self.skill, (), self.screening))
@@ -38,107 +50,165 @@ class MeasuredSearch(Search):
         working, held_out = self.split.working, self.split.held_out
         baseline, cached = self.meter.unpaid(self.backend, [self.request(self.skill, working, self.screening)])
         proposal = model_proposer.question(self.evidence(self.skill, Measurement((), estimated=False)))
-        rounds = plural(self.max_rounds, "round")
+        rounds, texts = plural(self.max_rounds, "round"), self.max_rounds + (self.revising != self.skill.description)
         return [
             step("the current text on the working prompts", self.backend, baseline),
             self._maybe("the current text on the held-out prompts", held_out, len(self.screening)),
-            self._maybe("runs that break ties", self.subject.spec.prompts, len(self.screening) - 1),
+            self._maybe("runs that break ties", [*working, *held_out, *self.pinned * texts], len(self.screening) - 1),
             step(f"proposals, {rounds}", self.backend, [proposal] * self.max_rounds, optional=True),
-            self._maybe(f"screening, {rounds}", working, len(self.screening) * self.max_rounds),
-            *self.plan_assessment(),
+            self._maybe(f"screening, {rounds}", working, len(self.screening) * texts),
+            *self._plan_verdict(),
         ], cached
 
     def plan_assessment(self) -> list[Step]:
-        prompts = self.split.held_out or self.split.working
-        return [
-            self._maybe("confirming with both texts, twice if it is close", prompts, 4 * len(self.confirming)),
-            self._maybe("the neighbours' prompts", list(self.theirs)[:MAX_NEIGHBOUR_PROMPTS], 1 + 2 * THEFT_RUNS),
-        ]
+        runs = 2 * (len(self.screening) + 1)
+        return [self._maybe("both texts on the working prompts", self.split.working, runs), *self._plan_verdict()]
 
     async def run(self) -> Found:
-        baseline = await self._baseline(self.split.working, "Measuring the current text")
+        baseline = await self._baseline()
         faults = sum(not tally.right for tally in baseline.tallies if tally.runs)
         self.tell(f"The current text gets {faults} of {plural(len(baseline.tallies), 'working prompt')} wrong")
-        if not faults:
-            rest = await self._baseline(self.split.held_out, "Measuring the held-out prompts")
+        if not faults and not self.steered:
+            rest = await self._screen(self.skill, self.split.held_out, "Measuring the held-out prompts")
             if all(tally.right for tally in rest.tallies if tally.runs):
                 return self._healthy(baseline + rest), None
-        best, seen = await self._screen(baseline, blind=not faults)
+        best, seen = await self._search(baseline, blind=not faults)
         if best is self.skill:
             summary = f"No candidate did better than the current text in {plural(len(self.rounds), 'round')}."
             return self.outcome(Verdict.NO_GAIN, summary), None
         working = Comparison(baseline, seen)
-        outcome = await self._confirm(best) if self.split.held_out else self._unconfirmed(working)
-        return self.ending(await self._spare_neighbours(best, outcome), best, working)
+        return self.ending(await self._verdict(best, working), best, working)
 
     async def assess(self, candidate: Skill) -> Outcome:
-        if self.split.held_out:
-            return await self._spare_neighbours(candidate, await self._confirm(candidate))
-        working = await self._compare(candidate, self.split.working, self.confirming, "Measuring both texts")
-        return replace(await self._spare_neighbours(candidate, self._unconfirmed(working)), working=working)
+        baseline = await self._baseline()
+        working = Comparison(baseline, await self._screen(candidate, self.split.working, "Measuring the new text"))
+        if fault := gates.harm(working):
+            outcome = self.outcome(Verdict.NO_GAIN, f"The candidate failed: {fault}.")
+        else:
+            outcome = await self._verdict(candidate, working)
+        return replace(outcome, working=working)
 
-    async def _baseline(self, prompts: Sequence[Prompt], doing: str) -> Measurement:
-        [seen] = await self.meter.measure([self.request(self.skill, prompts, self.screening)], doing)
+    async def _baseline(self) -> Measurement:
+        self.meter.note_setup(self.subject)
+        baseline = await self._screen(self.skill, self.split.working, "Measuring the current text")
+        self.counts_before = FireCounts.of(baseline)
+        return baseline
+
+    async def _screen(self, skill: Skill, prompts: Sequence[Prompt], doing: str) -> Measurement:
+        """A few runs of each prompt. A tie gets one more, where it is the current text's or the prompt is pinned."""
+        [seen] = await self.meter.measure([self.request(skill, prompts, self.screening)], doing)
         tied = [tally.prompt for tally in seen.tallies if tally.answer is Answer.UNSURE and tally.runs]
+        tied = [prompt for prompt in tied if skill is self.skill or prompt.pinned]
         one_more = range(len(self.screening), len(self.screening) + 1)
-        [more] = await self.meter.measure([self.request(self.skill, tied, one_more)], "Breaking ties")
+        [more] = await self.meter.measure([self.request(skill, tied, one_more)], "Breaking ties")
         return seen + more
 
-    async def _screen(self, baseline: Measurement, *, blind: bool) -> tuple[Skill, Measurement]:
+    async def _search(self, baseline: Measurement, *, blind: bool) -> tuple[Skill, Measurement]:
         """`blind` means that only held-out prompts fail, so a candidate can show here just that it does no harm."""
-        best, best_seen = self.skill, baseline
-        for number in range(1, self.max_rounds + 1):
-            self.meter.listen(Progress(f"Round {number}: asking for a description"))
-            candidate = await model_proposer.propose(self.backend, self.evidence(best, best_seen), self.split.held_out)
+        best, best_seen = start, start_seen = self.skill, baseline
+        if self.steered and self.revising != self.skill.description:
+            start = self.with_description(self.revising)
+            start_seen = await self._screen(start, self.split.working, "Measuring the text to revise")
+        paid_for = self._paid_for()
+        for number in range(1, self.max_rounds + 1 + self._resumes_waiting):
+            if paid_for:
+                candidate = paid_for.pop(0)
+            else:
+                self.meter.listen(Progress(f"Round {number}: asking for a description"))
+                evidence = self.evidence(*((start, start_seen) if best is self.skill else (best, best_seen)))
+                candidate = await model_proposer.propose(self.backend, evidence, self.split.held_out)
+            self.receive(candidate)
             if (skill := self.written(candidate, best)) is None:
                 continue
-            request = self.request(skill, self.split.working, self.screening)
-            [seen] = await self.meter.measure([request], f"Round {number}: screening")
+            seen = await self._screen(skill, self.split.working, f"Round {number}: screening")
             against_best = Comparison(best_seen, seen)
             fault = gates.harm(Comparison(baseline, seen)) or gates.harm(against_best)
-            if not (
-                fault
-                or blind
-                or gates.p_of_gain(against_best) <= gates.SCREEN
-                or self._neater(skill, best, against_best)
-            ):
+            # The author who asks for a change wants to see it, whether or not it fires better.
+            excused = blind or (self.steered and best is self.skill) or self._neater(skill, best, against_best)
+            if not (fault or excused or gates.p_of_gain(against_best) <= gates.SCREEN):
                 fault = "it did no better than noise would"
-            self.record(candidate, fault)
+            self.record(candidate, fault, seen)
             if fault is None:
                 best, best_seen = skill, seen
-                if not any(tally.wrong for tally in seen.tallies):
+                if not paid_for and seen.wrong <= (start_seen.wrong if self.steered else 0):
                     break
         return best, best_seen
 
-    def _neater(self, skill: Skill, best: Skill, comparison: Comparison) -> bool:
-        """Of two candidates that do equally well, the shorter."""
-        equal = gates.separation(comparison.after.tallies) >= gates.separation(comparison.before.tallies)
-        return best is not self.skill and equal and len(skill.description) < len(best.description)
+    @property
+    def _resumes_waiting(self) -> bool:
+        """A run that nobody steers starts from the waiting proposal, so that it can only improve on it."""
+        return self.waiting is not None and not self.steered
 
-    async def _confirm(self, candidate: Skill) -> Outcome:
+    def _paid_for(self) -> list[Candidate]:
+        """The candidates that this run takes up. Their screening comes from the cache."""
+        saved = {each.description: each for each in self.earlier if each.replaces == self.skill.description}
+        texts = [self.waiting] if self.waiting and self._resumes_waiting else []
+        if self.meter.cache:
+            texts += [text for text, each in saved.items() if each.unfinished and each.guide == self.steering.guide]
+        return [Candidate(text, saved[text].reason if text in saved else "") for text in dict.fromkeys(texts)]
+
+    def _neater(self, skill: Skill, best: Skill, comparison: Comparison) -> bool:
+        """Of two candidates that do equally well, the shorter. The waiting proposal does not give way for that."""
+        equal = gates.separation(comparison.after.tallies) >= gates.separation(comparison.before.tallies)
+        replaceable = best is not self.skill and best.description != self.waiting
+        return replaceable and equal and len(skill.description) < len(best.description)
+
+    async def _verdict(self, candidate: Skill, working: Comparison) -> Outcome:
+        pinned = await self._compare(candidate, self.pinned, range(self.runs), "Checking the pinned prompts")
+        if fault := gates.broken_pin(pinned):
+            return self.outcome(Verdict.NO_GAIN, f"The best candidate was dropped: {fault}.")
+        outcome = await self._confirm(candidate, working) if self.split.held_out else self._unconfirmed(working)
+        unmet = [shorten(tally.prompt.text, 60) for tally in pinned.after.tallies if tally.runs and not tally.passes]
+        outcome = outcome.noting(*(f'It is still wrong on the pinned prompt "{text}".' for text in unmet))
+        return await self._spare_neighbours(candidate, outcome)
+
+    async def _confirm(self, candidate: Skill, working: Comparison) -> Outcome:
         held_out = self.split.held_out
-        result = await self._compare(candidate, held_out, self.confirming, "Confirming on the held-out prompts")
-        if gates.SETTLED_BELOW < gates.p_of_gain(result) < gates.HOPELESS_ABOVE:
-            more = await self._compare(candidate, held_out, self.confirming, "It is close: confirming with more runs")
-            result = Comparison(result.before + more.before, result.after + more.after)
+        split.remember(self.skill, self.split)
+        test = split.count_test(self.skill, held_out, self._series(candidate))
+        level = gates.CONFIRMED[min(test, split.MOST_TESTS) - 1]
+        result = await self._test(candidate, held_out, level, "Confirming on the held-out prompts")
         p = gates.p_of_gain(result)
         figures = f"{_right(result.after)} runs were right on {plural(len(held_out), 'held-out prompt')}, "
         figures += f"against {_right(result.before)} before ({'p < 0.001' if p < 0.001 else f'p = {p:.2g}'})"
         if fault := gates.harm(result):
             verdict, summary = Verdict.NO_GAIN, f"The best candidate failed on the held-out prompts: {fault}."
-        elif p <= gates.CONFIRMED:
+        elif p <= level and test <= split.MOST_TESTS:
             verdict, summary = Verdict.CONFIRMED, f"Better, beyond noise: {figures}."
         elif p <= gates.UNPROVEN:
             verdict, summary = Verdict.UNPROVEN, f"Probably better, but it could be noise: {figures}."
+        elif mended := await self._retry_failures(candidate, working, result):
+            verdict, summary = Verdict.UNPROVEN, f"{mended} The held-out prompts show no change: {figures}."
         else:
             verdict, summary = Verdict.NO_GAIN, f"The best candidate showed no gain beyond noise: {figures}."
         errors = result.before.errors + result.after.errors
         notes = [f"{plural(errors, 'call')} failed in the confirmation. Errors are in no figure."] if errors else []
+        if test >= split.MOST_TESTS:
+            notes.append(WORN_OUT)
+        elif test > 1:
+            notes.append(f"These held-out prompts have tested a text before, so confirming takes p ≤ {level}.")
         return replace(self.outcome(verdict, summary, result), p_value=p).noting(*notes)
 
+    async def _retry_failures(self, candidate: Skill, working: Comparison, held_out: Comparison) -> str | None:
+        """Says so if fresh runs show that the candidate mends what the held-out prompts could not speak for.
+
+        That is the author's own complaint, and any working prompt when no held-out one was wrong to begin with.
+        """
+        no_room = all(tally.right for tally in held_out.before.tallies)
+        wanted = self.split.working if no_room else split.complaints(self.subject.spec.prompts)
+        mended = [new.prompt for old, new in working.pairs if old.wrong and new.right and new.prompt in wanted]
+        if held_out.lost or not mended:
+            return None
+        level = gates.CONFIRMED[0]
+        result = await self._test(candidate, mended[:MAX_RETRIED_PROMPTS], level, "Trying the mended prompts again")
+        if gates.p_of_gain(result) > level:
+            return None
+        which = f'"{shorten(mended[0].text, 60)}"' if len(mended) == 1 else "the prompts that it was written for"
+        return (
+            f"It mends {which}: {_right(result.after)} fresh runs were right, against {_right(result.before)} before."
+        )
+
     def _unconfirmed(self, working: Comparison) -> Outcome:
-        if fault := gates.harm(working):
-            return self.outcome(Verdict.NO_GAIN, f"The candidate failed: {fault}.")
         figures = f"{_right(working.after)} runs were right, against {_right(working.before)} before"
         if gates.p_of_gain(working) > gates.UNPROVEN:
             return self.outcome(Verdict.NO_GAIN, f"The best candidate showed no gain beyond noise: {figures}.")
@@ -148,11 +218,10 @@ class MeasuredSearch(Search):
         """One run on the prompts most at risk, then both texts on any that fired."""
         if outcome.verdict == Verdict.NO_GAIN or not self.theirs:
             return outcome
-        request = self.request(candidate, list(self.theirs), range(1))
-        likely = estimate(request.prompts, request.target, self.rivals.everyone).tallies
+        likely = self.estimate(candidate, list(self.theirs)).tallies
         at_risk = [tally.prompt for tally in sorted(likely, key=lambda tally: -(tally.probability or 0))]
         doing = "Trying the neighbours' prompts"
-        [seen] = await self.meter.measure([replace(request, prompts=at_risk[:MAX_NEIGHBOUR_PROMPTS])], doing)
+        [seen] = await self.meter.measure([self.request(candidate, at_risk[:MAX_NEIGHBOUR_PROMPTS], range(1))], doing)
         suspects = [tally.prompt for tally in seen.tallies if tally.fired]
         for old, new in (await self._compare(candidate, suspects, range(THEFT_RUNS), doing)).pairs:
             if new.wrong and old.right and new.fired - old.fired > 1:
@@ -161,9 +230,25 @@ class MeasuredSearch(Search):
         tried = plural(sum(tally.runs > 0 for tally in seen.tallies), "prompt")
         return outcome.noting(f"It took none of the {tried} tried from its neighbours' specs.")
 
+    async def _test(self, candidate: Skill, prompts: Sequence[Prompt], level: float, doing: str) -> Comparison:
+        """Both texts on these prompts, with as many runs again if the result is close."""
+        result = await self._compare(candidate, prompts, range(self.runs), doing)
+        if level / 2 < gates.p_of_gain(result) < gates.HOPELESS_ABOVE:
+            more = await self._compare(candidate, prompts, range(self.runs, 2 * self.runs), f"{doing}: it is close")
+            return Comparison(result.before + more.before, result.after + more.after)
+        return result
+
     async def _compare(self, candidate: Skill, prompts: Sequence[Prompt], repeats: range, doing: str) -> Comparison:
+        """Runs of both texts that played no part in choosing the candidate."""
         requests = [self.request(skill, prompts, repeats) for skill in (self.skill, candidate)]
-        return Comparison(*await self.meter.measure(requests, doing, fresh=True))
+        return Comparison(*await self.meter.measure(requests, doing, series=self._series(candidate)))
+
+    def _series(self, candidate: Skill) -> str:
+        """Names the runs that compare these two texts. Asking again gives the same runs, and never a luckier draw."""
+        lines = [self.request(skill, (), range(0)).target.line for skill in (self.skill, candidate)]
+        parts = (self.backend.identity, self.meter.steps, self.runs, self._nonce, *lines)
+        rivals = sorted(entry.line for entry in self.rivals.entries)
+        return hashlib.sha256(ascii((parts, rivals)).encode()).hexdigest()[:16] + "/"
 
     def _healthy(self, seen: Measurement) -> Outcome:
         measured = sum(tally.runs > 0 for tally in seen.tallies)
@@ -174,6 +259,15 @@ class MeasuredSearch(Search):
         summary = f"Nothing to fix: all {measured} prompts were right on most of their runs."
         notes = [f"Every call failed for {plural(failed, 'more prompt')}."] if failed else []
         return self.outcome(Verdict.HEALTHY, summary).noting(*notes)
+
+    def _plan_verdict(self) -> list[Step]:
+        retried = self.split.working[:MAX_RETRIED_PROMPTS] if self.split.held_out else ()
+        confirming = "confirming with both texts, twice if it is close"
+        return [
+            self._maybe("both texts on the pinned prompts", self.pinned, 2 * self.runs),
+            self._maybe(confirming, [*self.split.held_out, *retried], 4 * self.runs),
+            self._maybe("the neighbours' prompts", list(self.theirs)[:MAX_NEIGHBOUR_PROMPTS], 1 + 2 * THEFT_RUNS),
+        ]
 
     def _maybe(self, what: str, prompts: Sequence[Prompt], runs: int) -> Step:
         trials = self.meter.trials(self.request(self.skill, prompts, range(runs)))

@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from pathlib import Path
 
 from skilldoctor.evals.measurement import Measurement, Tally
+from skilldoctor.evals.meter import Bill
+from skilldoctor.skill.snapshot import Skill
 
 
 class Verdict(StrEnum):
@@ -13,6 +16,8 @@ class Verdict(StrEnum):
     NO_GAIN = "no_gain"
     HEALTHY = "healthy"
     NOT_WORDING = "not_wording"
+    STOPPED = "stopped"
+    """No verdict yet: a cap or an error ended the run."""
 
 
 @dataclass(frozen=True)
@@ -39,10 +44,30 @@ class Comparison:
 
 
 @dataclass(frozen=True)
+class FireCounts:
+    """On how many prompts of each kind a text fires."""
+
+    fires: int
+    positives: int
+    false_fires: int
+    negatives: int
+    estimated: bool
+
+    @classmethod
+    def of(cls, seen: Measurement) -> "FireCounts":
+        wanted, unwanted = ([t.passes for t in seen.side(side) if t.probability is not None] for side in (True, False))
+        return cls(sum(wanted), len(wanted), len(unwanted) - sum(unwanted), len(unwanted), seen.estimated)
+
+
+@dataclass(frozen=True)
 class Round:
+    """One candidate of a run. The reason is the proposer's if it was kept, and otherwise why it was dropped."""
+
     description: str
     kept: bool
     reason: str
+    counts: FireCounts | None = None
+    """On the working prompts."""
 
 
 @dataclass(frozen=True)
@@ -61,9 +86,30 @@ class Outcome:
     """The other skills in the listing when the texts were tried."""
     steps: int | None = None
     """How many the model could take in a trial. None when no model ran."""
+    draft: bool = False
+    """Some of the prompts are a draft that the author has not approved."""
+
+    @property
+    def strength(self) -> int:
+        """How well the proposal is proven: 3 beyond noise, 2 measured, 1 without a model, 0 not at all."""
+        if self.verdict == Verdict.UNPROVEN:
+            return 1 if self.estimated else 2
+        # `measured` is the best verdict of `trim`.
+        return {Verdict.CONFIRMED: 3, "measured": 3, Verdict.REPAIRED: 1}.get(self.verdict, 0)
 
     def noting(self, *notes: str) -> "Outcome":
         return replace(self, notes=(*self.notes, *notes))
+
+
+@dataclass(frozen=True)
+class Repair:
+    """What one run of `fix` came to."""
+
+    skill: Skill
+    outcome: Outcome
+    proposed: Skill | None
+    staged: Path | None
+    bill: Bill
 
 
 def _flip(old: Tally, new: Tally) -> int:

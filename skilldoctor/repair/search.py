@@ -1,41 +1,68 @@
-"""What the measured loop and the estimated one share: trying texts, and keeping the record of the rounds."""
+"""What the measured loop and the estimated one share: trying texts, and keeping the record of the candidates."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from skilldoctor.errors import UserError
-from skilldoctor.evals.measurement import Measurement
+from skilldoctor.evals.drafting.common import identity
+from skilldoctor.evals.measurement import Measurement, estimate
 from skilldoctor.evals.meter import Meter, Request
 from skilldoctor.evals.specs import Prompt
 from skilldoctor.evals.subject import Subject
 from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.progress import Progress
-from skilldoctor.repair import gates
+from skilldoctor.repair import candidates, gates, split
+from skilldoctor.repair.choosing import waiting_description
 from skilldoctor.repair.editing import with_description
 from skilldoctor.repair.evidence import Candidate, Evidence, Observation
-from skilldoctor.repair.outcome import Comparison, Outcome, Round, Verdict
-from skilldoctor.repair.split import split_for
+from skilldoctor.repair.outcome import Comparison, FireCounts, Outcome, Round, Verdict
+from skilldoctor.repair.steering import NO_STEERING, Steering
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.text import shorten
 
 Found = tuple[Outcome, Skill | None]
 """The verdict, and the skill to stage."""
 
+DEFAULT_ROUNDS = 3
 TOO_FEW = "There are too few prompts to hold any out, so it was tried only on those that it was written for."
+_EARLIER_SHOWN = 8
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the author asks of one repair."""
+
+    max_rounds: int = DEFAULT_ROUNDS
+    replace: bool = False
+    """Consent to replace a waiting proposal that is the author's own, or better proven."""
+    steering: Steering = NO_STEERING
+    draft: bool = True
+    """Draft the prompts that are missing. Off once the author has just reviewed a draft."""
+    offline: bool = False
+    """Call no model, though one is there."""
 
 
 class Search(ABC):
-    def __init__(self, subject: Subject, meter: Meter, max_rounds: int) -> None:
+    """One run's search for a better description."""
+
+    def __init__(self, subject: Subject, meter: Meter, options: Options) -> None:
         self.subject = subject
         self.skill = subject.skill
         self.meter = meter
-        self.max_rounds = max_rounds
+        self.max_rounds = options.max_rounds
+        self.steering = options.steering
         self.rivals = subject.rivals(meter.model)
-        self.split = split_for(subject.skill, subject.spec.prompts)
+        self.earlier = candidates.everything(self.skill)
+        self.waiting = waiting_description(self.skill)
+        self.revising = self.steering.revise or self.waiting or self.skill.description
+        self.steered = self.steering.asks_to_change(self.revising)
+        self.split = self._split()
         self.rounds: list[Round] = []
+        self.received: list[str] = []
+        self.counts_before: FireCounts | None = None
 
     @abstractmethod
     async def run(self) -> Found:
@@ -54,36 +81,82 @@ class Search(ABC):
     def request(self, skill: Skill, prompts: Sequence[Prompt], repeats: range) -> Request:
         return Request(claude_code.entry(skill) or Entry(skill.name, ""), self.rivals, prompts, repeats)
 
+    def with_description(self, description: str) -> Skill:
+        return self.skill if description == self.skill.description else with_description(self.skill, description)
+
+    def estimate(self, skill: Skill, prompts: Sequence[Prompt]) -> Measurement:
+        return estimate(prompts, self.request(skill, prompts, range(0)).target, self.rivals.everyone)
+
     def evidence(self, skill: Skill, working: Measurement) -> Evidence:
         seen = tuple(
-            Observation(tally.prompt.text, tally.prompt.should_trigger, tally.probability, tally.wrong, tally.taken_by)
-            for tally in working.tallies
-            if tally.probability is not None
+            Observation(t.prompt.text, t.prompt.should_trigger, t.probability, t.wrong, t.taken_by, t.prompt.pinned)
+            for t in working.tallies
+            if t.probability is not None
         )
-        dropped = tuple((done.description, done.reason) for done in self.rounds if not done.kept)
-        return Evidence(skill, self.rivals.everyone, seen, dropped)
+        relevant = [each for each in self.earlier if each.replaces == self.skill.description]
+        # What the estimate made of a text would only mislead a writer.
+        measured = [each for each in relevant if not (each.counts and each.counts.estimated)]
+        failed = {each.description: each.fault for each in measured[-_EARLIER_SHOWN:] if each.fault}
+        failed |= {done.description: done.reason for done in self.rounds if not done.kept}
+        for each in [each for each in self.earlier if each.rejection is not None][-_EARLIER_SHOWN:]:
+            failed[each.description] = f"the author rejected it: {each.rejection}".removesuffix(": ")
+        guides = dict.fromkeys(each.guide for each in relevant if each.guide not in ("", self.steering.guide))
+        told = tuple(failed.items()), self.steering, tuple(guides), self.skill.description
+        return Evidence(skill, self.rivals.everyone, seen, *told, estimated=working.estimated)
 
     def written(self, candidate: Candidate, best: Skill) -> Skill | None:
         """The candidate as it would be staged, or None when it fails before any measuring."""
-        skill = None
-        if not candidate.description:
+        skill, text = None, candidate.description
+        if not text:
             fault: str | None = "it is empty"
-        elif candidate.description in (self.skill.description, *(done.description for done in self.rounds)):
+        elif identity(text) in (identity(each.description) for each in self.earlier if each.rejection is not None):
+            fault = "you have rejected this text"
+        elif text in (self.skill.description, *(done.description for done in self.rounds)):
             fault = "it is a text that was already tried"
         else:
             try:
-                skill = with_description(self.skill, candidate.description)
-                fault = gates.flaw(skill, best)
+                skill = self.with_description(text)
+                fault = self.steering.breach(text) or gates.flaw(skill, best)
             except UserError as error:
                 fault = error.cause
         if fault:
             self.record(candidate, fault)
         return None if fault else skill
 
-    def record(self, candidate: Candidate, fault: str | None) -> None:
-        self.rounds.append(Round(candidate.description, fault is None, fault or candidate.reason))
-        said = f"dropped, because {fault}" if fault else "kept"
-        self.tell(f'Candidate {len(self.rounds)}, "{shorten(candidate.description, 50)}": {said}')
+    def receive(self, candidate: Candidate) -> None:
+        """Save a candidate before anything else is done with it, so that a run that stops has not lost it."""
+        self.received.append(candidate.description)
+        split.remember(self.skill, self.split)
+        if candidate.description not in ("", self.skill.description):
+            candidates.update(
+                self.skill,
+                candidate.description,
+                lambda saved: replace(
+                    saved,
+                    reason=candidate.reason or saved.reason,
+                    guide=saved.guide if saved.counts else self.steering.guide or saved.guide,
+                    unfinished=True,
+                ),
+            )
+
+    def record(self, candidate: Candidate, fault: str | None, seen: Measurement | None = None) -> None:
+        """End a round. `seen` is how the candidate did on the working prompts."""
+        text, counts = candidate.description, FireCounts.of(seen) if seen and seen.tallies else None
+        if text not in ("", self.skill.description, *(done.description for done in self.rounds)):
+            split.remember(self.skill, self.split)
+            candidates.update(
+                self.skill,
+                text,
+                lambda saved: replace(
+                    saved,
+                    reason=saved.reason or candidate.reason,
+                    fault=fault if saved.rejection is None else saved.fault,
+                    counts=counts or saved.counts,
+                    counts_before=self.counts_before if counts else saved.counts_before,
+                ),
+            )
+        self.rounds.append(Round(text, fault is None, fault or candidate.reason, counts))
+        self.tell(f'Candidate "{shorten(text, 50)}": {f"dropped, because {fault}" if fault else "kept"}')
 
     def tell(self, news: str) -> None:
         self.meter.listen(Progress(news, milestone=True))
@@ -101,7 +174,36 @@ class Search(ABC):
         )
 
     def ending(self, outcome: Outcome, best: Skill, working: Comparison) -> Found:
-        return replace(outcome, working=working), None if outcome.verdict == Verdict.NO_GAIN else best
+        outcome = replace(outcome, working=working)
+        if outcome.verdict != Verdict.NO_GAIN:
+            return outcome, best
+        save_outcome(self.skill, best.description, outcome)
+        return outcome, None
+
+    def _split(self) -> split.Split:
+        """A held-out prompt that the author quotes to the proposer is held out no longer."""
+        parts = split.split_for(self.skill, self.subject.spec.prompts)
+        told = identity(
+            " ".join([self.steering.guide, *self.steering.keep, *(e.rejection or "" for e in self.earlier)])
+        )
+        quoted = tuple(prompt for prompt in parts.held_out if identity(prompt.text) and identity(prompt.text) in told)
+        held_out = tuple(prompt for prompt in parts.held_out if prompt not in quoted)
+        if len({prompt.should_trigger for prompt in held_out}) < 2:
+            return split.Split(self.subject.spec.prompts)
+        return replace(parts, working=parts.working + quoted, held_out=held_out)
+
+
+def save_outcome(skill: Skill, description: str, outcome: Outcome) -> None:
+    """Keep a verdict with the candidate that it is about. An estimate never replaces a measurement."""
+
+    def change(saved: candidates.SavedCandidate) -> candidates.SavedCandidate:
+        if outcome.estimated and saved.outcome and not saved.outcome.estimated:
+            return saved
+        if (working := outcome.working) and working.pairs:
+            saved = replace(saved, counts=FireCounts.of(working.after), counts_before=FireCounts.of(working.before))
+        return replace(saved, outcome=outcome, fault=gates.broken_pin(working) if working else None)
+
+    candidates.update(skill, description, change)
 
 
 def theft(prompt: Prompt, owner: str) -> str:

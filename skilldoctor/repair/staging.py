@@ -96,7 +96,7 @@ def stage(skill: Skill, proposed: bytes, outcome: Outcome | None, *, replace: bo
         return write_atomically(proposal_path(skill), proposed, follow_links=False, like=skill.file)
 
 
-def attach(skill: Skill, proposal: Proposal, outcome: Outcome) -> None:
+def attach(skill: Skill, proposal: Proposal, outcome: Outcome | None) -> None:
     """Keep new evidence with the bytes that it is about."""
     if proposal.recorded:
         _remember(skill, proposal.data, _Record(proposal.base, outcome, proposal.by_author))

@@ -17,8 +17,7 @@ if TYPE_CHECKING:
     from skilldoctor.evals.statistics import Rate
     from skilldoctor.evals.trigger import Evaluation
     from skilldoctor.repair.accepting import Applied
-    from skilldoctor.repair.loop import Repair
-    from skilldoctor.repair.outcome import Comparison, Outcome
+    from skilldoctor.repair.outcome import Comparison, Outcome, Repair
     from skilldoctor.repair.why import Diagnosis
     from skilldoctor.workspace.jobs import Skipped
     from skilldoctor.workspace.scan import Scan
@@ -211,7 +210,7 @@ def repair(result: "Repair") -> Document:
 
 def outcome(result: "Outcome") -> Document:
     return {
-        "verdict": str(result.verdict),
+        "verdict": None if result.verdict == "stopped" else str(result.verdict),
         "summary": result.summary,
         "notes": result.notes,
         "estimated": result.estimated,
@@ -220,7 +219,9 @@ def outcome(result: "Outcome") -> Document:
         "steps": result.steps,
         "held_out": _pairs(result.held_out),
         "working": _pairs(result.working),
+        "draft": result.draft,
         "rounds": [{"description": r.description, "kept": r.kept, "reason": r.reason} for r in result.rounds],
+        "candidates": [asdict(each) | {"length": len(each.description)} for each in result.rounds],
     }
 
 
@@ -240,7 +241,11 @@ def rejected(backup: Path | None) -> Document:
 
 
 def skipped(passed_over: Sequence["Skipped"]) -> list[Document]:
-    return [{"path": str(each.skill.path), "name": each.skill.name, "cause": str(each.error)} for each in passed_over]
+    return [
+        {"path": str(each.skill.path), "name": each.skill.name, "cause": str(each.error)}
+        | ({"so_far": repair(each.so_far)} if each.so_far else {})
+        for each in passed_over
+    ]
 
 
 def _tally(tally: "Tally") -> Document:
@@ -253,6 +258,9 @@ def _tally(tally: "Tally") -> Document:
         "runs": tally.runs,
         "errors": tally.errors,
         "taken_by": tally.taken_by,
+        "said": tally.said or None,
+        "pinned": tally.prompt.pinned,
+        "origin": tally.prompt.origin.value,
     }
 
 

@@ -1,8 +1,10 @@
-"""The best next step, in one line. Keys stand in backticks."""
+"""The best next step, in one line. Keys stand in backticks, and the first is the one to press."""
 
 from skilldoctor.checks.finding import Severity
 from skilldoctor.tui.session import Session, View
 
+COMPLAINT = "What did you type that did not fire?"
+REVIEW_DRAFT = "`f` goes on once you have read the draft. `space` relabels a row, `enter` rewords and `del` deletes."
 _REWORDING_HELPS = ("triggers-out-of-sight", "vague-description", "short-description", "overbroad-description")
 
 
@@ -12,26 +14,43 @@ def next_step(session: Session, tab: str) -> str:
         return "Add a folder with a SKILL.md here, and it will appear."
     if view.problem:
         return "Mend this, and the skill is read again as soon as you save. `o` opens the file."
-    if view.examination is None:
+    if view.examination is None or view.outdated:
         return ""
     onward = " `]` goes to the next skill." if len(session.paths) > 1 else ""
-    if view.preview:
-        return _about_proposal(view, tab)
+    if view.preview and tab != "fix":
+        return "A proposal is waiting. `3` shows it."
+    if tab == "fix" and (step := _about_candidate(session)):
+        return step
     if view.done and tab == "fix":
         waiting = [path for path in session.staged if path != view.path]
-        undo = " `u` takes the last change back." if view.examination.can_undo else ""
-        return "Done." + undo + (f" `g` goes to the next of {len(waiting)} proposals." if waiting else onward)
-    return _about_tab(session, tab) or _about_triggering(view) or _about_the_rest(session, view) + onward
+        undo = " `u` takes the last change back." if view.examination.can_undo or view.just_rejected else ""
+        return "Done." + (f" `g` goes to the next of {len(waiting)} proposals." if waiting else onward) + undo
+    return _about_tab(session, tab) or _about_triggering(session, tab) or _about_the_rest(session, tab) + onward
 
 
-def _about_proposal(view: View, tab: str) -> str:
-    assert view.preview
-    if tab != "fix":
-        return "A proposal is waiting. `3` shows it."
-    if view.preview.conflict:
-        return "This no longer fits your SKILL.md. `x` rejects it, and `f` makes a new one."
-    measure = ", `e` measures it" if view.preview.proposal.outcome is None else ""
-    return f"Read the change. `a` accepts it, `x` rejects it, `d` edits it{measure}."
+def _about_candidate(session: Session) -> str | None:
+    view = session.view
+    row, preview = view.row, view.preview
+    if view.current_repair and view.current_repair.outcome.verdict == "stopped":
+        return "The run stopped early. `f` goes on from there, and pays for nothing twice."
+    if row and row.staged and preview:
+        if preview.conflict:
+            return "This no longer fits your SKILL.md. `x` rejects it, and `f` makes a new one."
+        outcome = preview.proposal.outcome
+        unmeasured = outcome is None or (outcome.estimated and _has_model(session))
+        measure = ", `e` measures it" if unmeasured and (_has_model(session) or view.tally) else ""
+        return (
+            f"Read the change. `a` accepts it, `x` rejects it, `d` edits it{measure}{', `s` steers' * bool(row.saved)}."
+        )
+    if row and row.rejected:
+        others = [path for path in session.staged if path != view.path]
+        onward = f"`g` goes to the next of {len(others)} proposals. " if others else ""
+        return f"{onward}`s` says what you would rather have. `w` gives a reason, and `u` takes the rejection back."
+    if row and row.saved and row.saved.fault:
+        return _after_repair(session, "no_gain")
+    if row and row.saved:
+        return "`enter` stages this one. `s` steers the next try from it, `d` edits it and `e` measures it."
+    return "`a` goes back to the proposal, which is marked ●." if preview else None
 
 
 def _about_tab(session: Session, tab: str) -> str | None:
@@ -42,42 +61,78 @@ def _about_tab(session: Session, tab: str) -> str | None:
         return None
     if view.bench:
         return "`↓` shows each case's two answers. `t` stages a shorter body, measured on these cases."
-    if session.backend == "local":
+    if not _has_model(session):
         return "Running cases needs a model, and `m` chooses one. `t` trims the body without."
     return "`b` runs the cases, once you have seen the cost."
 
 
-def _about_triggering(view: View) -> str | None:
+def _about_triggering(session: Session, tab: str) -> str | None:
+    view = session.view
     seen = view.examination
     assert seen and view.card
     if seen.spec_problem:
-        return "The eval spec has a mistake. `2` shows it, and `o` there opens it."
+        return "The eval spec has a mistake. " + (
+            "`o` opens it at that line." if tab == "triggers" else "`2` shows it."
+        )
     if view.card.gate_passed is False:
-        return "The security gate fails. Read the finding, and `o` opens its line."
+        return "The security gate fails. " + (
+            "Read the finding, and `o` opens its line." if tab == "findings" else "`1` shows the finding."
+        )
+    if repair := view.current_repair:
+        return _after_repair(session, repair.outcome.verdict)
     if seen.mendable:
         return "The frontmatter is misread. `f` stages a repair that changes no word."
-    result = view.current_measured or seen.estimate
-    weak = any(finding.rule in _REWORDING_HELPS for finding in view.card.findings)
-    if repair := view.current_repair:
-        return (
-            "`d` edits the description, while the estimate follows each key."
-            if repair.outcome.verdict == "no_gain"
-            else None
-        )
-    if result and (rates := result.measurement).shows_a_fault:
-        return f"{rates.wrong} of {len(rates.tallies)} prompts go wrong. `f` looks for a better description."
-    return "The description gives the model little to go on. `f` looks for a better one." if weak else None
+    if seen.subject.entry is None:
+        return None
+    if not seen.subject.spec.prompts:
+        return f"{COMPLAINT} `f` starts a repair, with that or without."
+    tallies, result = seen.tallies, seen.measured or seen.estimate
+    pins = any(tally.prompt.pinned and not tally.passes for tally in tallies)
+    if pins or (result and result.measurement.shows_a_fault):
+        wrong = sum(tally.wrong or (tally.prompt.pinned and not tally.passes) for tally in tallies)
+        count = "Your prompt goes" if len(tallies) == 1 else f"{wrong} of {len(tallies)} prompts go"
+        return f"{count} wrong. `f` looks for a better description."
+    if any(finding.rule in _REWORDING_HELPS for finding in view.card.findings):
+        return "The description gives the model little to go on. `f` looks for a better one."
+    return "These prompts are too few to go by. `f` starts a repair from them." if _has_few_prompts(view) else None
 
 
-def _about_the_rest(session: Session, view: View) -> str:
+def _after_repair(session: Session, verdict: str) -> str | None:
+    if verdict == "not_wording":
+        return "No wording can help until that cause is gone. `o` opens SKILL.md."
+    if verdict != "no_gain":
+        return None
+    if session.view.steered_in_vain:
+        return "That brought nothing better. `d` edits the text yourself, and `s` steers again."
+    if session.view.repaired_by_chat:
+        return "Nothing was staged. `n` adds a request that it missed, and `s` says what you want of the next try."
+    if _has_model(session):
+        return "`s` tells the proposer what to try. `d` edits the description yourself."
+    return "`c` has any chat model write the description, by copy and paste. `d` edits it yourself."
+
+
+def _about_the_rest(session: Session, tab: str) -> str:
+    view = session.view
     seen = view.examination
     assert seen and view.card
     if any(finding.severity is not Severity.NOTE for finding in view.card.findings):
-        return "`o` opens the selected finding in your editor."
+        return (
+            "`o` opens the selected finding in your editor." if tab == "findings" else "`1` shows what the rules found."
+        )
     if seen.subject.entry is None:
-        return "The model is not offered this skill. `4` says why."
-    if not seen.subject.spec.prompts:
-        return "No prompts test this skill yet. `p` drafts some, and `n` tries one of yours."
-    if session.backend not in (None, "local") and view.current_measured is None:
-        return "So far this is an estimate. `e` measures it on a model."
+        return "The model is not offered this skill. " + (
+            "`o` opens SKILL.md." if tab == "listing" else "`4` says why."
+        )
+    if _has_model(session) and (seen.measured is None or seen.measured.unmeasured) and not view.is_measured_in_vain:
+        return "Some results are only estimates so far. `e` measures them on a model."
     return "Nothing to mend. `n` tries a prompt of your own."
+
+
+def _has_few_prompts(view: View) -> bool:
+    from skilldoctor.repair.split import are_enough
+
+    return view.examination is not None and not are_enough(view.examination.subject.spec.prompts)
+
+
+def _has_model(session: Session) -> bool:
+    return session.backend not in (None, "local")

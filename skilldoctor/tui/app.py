@@ -102,8 +102,10 @@ class DoctorApp(App[None]):
 
     async def _measure_if_agreed(self) -> None:
         session, view = self.session, self.session.view
-        ready = view.examination and view.examination.estimate and not view.problem and not session.running
-        if session.remeasure_budget is not None and view.measured_is_stale and ready:
+        seen = view.examination
+        ready = seen and seen.estimate and not view.problem and not session.running and not view.is_measured_in_vain
+        lacking = seen and seen.was_measured and (seen.measured is None or seen.measured.unmeasured)
+        if session.remeasure_budget is not None and lacking and ready:
             from skilldoctor.tui.actions.running import measure_after_save
 
             await measure_after_save(self.main, session.remeasure_budget)

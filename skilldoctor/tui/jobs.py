@@ -29,11 +29,25 @@ class Run:
         self._loop = asyncio.get_running_loop()
 
     async def ask(self, title: str, body: RenderableType, yes: str) -> None:
-        await self.answer(Confirm(title, body, yes))
+        if not await self.answer(Confirm(title, body, yes)):
+            raise asyncio.CancelledError
+
+    async def ask_plainly(self, title: str, question: str) -> None:
+        await self.ask(title, parts.line(question), "Go on")
+
+    async def pause_on(self, tab: str) -> None:
+        """Show a tab until the user goes on, and then the job's own again."""
+        self._running.go_on = asyncio.Event()
+        self.screen.select(self.view.path)
+        await self.screen.action_open_tab(tab)
+        await self._running.go_on.wait()
+        self._running.go_on = None
+        self.screen.select(self.view.path)
+        await self.screen.action_open_tab(self._running.tab)
 
     async def answer(self, dialog: Screen[Result | None]) -> Result:
-        """A no, or no answer, ends the job."""
-        if answer := await self.screen.app.push_screen_wait(dialog):
+        """No answer ends the job."""
+        if (answer := await self.screen.app.push_screen_wait(dialog)) is not None:
             return answer
         raise asyncio.CancelledError
 
@@ -87,7 +101,7 @@ async def start(
             if (screen.tab, session.selected) != (tab, view.path):
                 screen.complain(view.failures[tab])
         finally:
-            session.running = None
+            session.running, view.outdated = None, True
             screen.workspace.refresh(view.path)
             if screen.is_attached:
                 screen.redraw()

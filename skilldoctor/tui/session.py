@@ -1,6 +1,7 @@
 """What the app knows. Events and jobs change it, and widgets only read it."""
 
-from dataclasses import dataclass, field
+import asyncio
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,14 +12,32 @@ from skilldoctor.workspace.events import Event, Explained, Failed, Listed, Row, 
 if TYPE_CHECKING:
     from skilldoctor.checks.finding import Finding
     from skilldoctor.evals.bench.result import BenchResult
+    from skilldoctor.evals.measurement import Tally
+    from skilldoctor.evals.specs import FileChange
     from skilldoctor.evals.trigger import Evaluation
     from skilldoctor.repair.accepting import Preview
-    from skilldoctor.repair.loop import Repair
+    from skilldoctor.repair.candidates import SavedCandidate
+    from skilldoctor.repair.outcome import Repair
+    from skilldoctor.repair.steering import Steering
     from skilldoctor.repair.why import Diagnosis
     from skilldoctor.review.merge import Review
     from skilldoctor.scoring.results import Scorecard
     from skilldoctor.workspace.examination import Examination
     from skilldoctor.workspace.settings import Settings
+
+
+@dataclass(frozen=True)
+class CandidateRow:
+    """A row of the Fix tab: the skill's own description, a candidate, or a proposal that is no candidate."""
+
+    description: str
+    saved: "SavedCandidate | None" = None
+    number: int | None = None
+    staged: bool = False
+
+    @property
+    def rejected(self) -> bool:
+        return self.saved is not None and self.saved.rejection is not None and not self.staged
 
 
 @dataclass
@@ -32,10 +51,25 @@ class View:
     """The version before the last save, to show the change."""
     settings: "Settings | None" = None
     examination: "Examination | None" = None
+    outdated: bool = False
+    """The app has changed a file since the examination, and the next one is on its way."""
     explained: Explained | None = None
     probed: "Diagnosis | None" = None
-    measured: "Evaluation | None" = None
+    last_run: "Evaluation | None" = None
+    """The last eval of this session. What is shown comes from the examination."""
     repair: "Repair | None" = None
+    repaired_by_chat: bool = False
+    steered_in_vain: bool = False
+    steering: "Steering | None" = None
+    """The author's limits hold until an accept. Their guide holds until a run has answered it."""
+    chosen: str | None = None
+    """The description of the selected candidate, or "" for the skill's own. None is the proposal."""
+    prompt: str | None = None
+    """The text of the selected prompt."""
+    edits: "list[tuple[list[FileChange], str | None]]" = field(default_factory=list)
+    """The edits to prompts that can be undone, each with the prompt that was selected."""
+    asked_for_complaint: bool = False
+    just_rejected: bool = False
     bench: "BenchResult | None" = None
     review: "Review | None" = None
     news: dict[str, list[str]] = field(default_factory=dict)
@@ -50,13 +84,48 @@ class View:
         return self.examination.preview if self.examination else None
 
     @property
-    def measured_is_stale(self) -> bool:
-        now = self.examination
-        return bool(self.measured and now and (self.problem or self.measured.is_stale(now.subject)))
+    def tally(self) -> "Tally | None":
+        """The result of the selected prompt."""
+        tallies = self.examination.tallies if self.examination else []
+        return next((tally for tally in tallies if tally.prompt.text == self.prompt), tallies[0] if tallies else None)
 
     @property
-    def current_measured(self) -> "Evaluation | None":
-        return None if self.measured_is_stale else self.measured
+    def candidate_rows(self) -> list[CandidateRow]:
+        if (seen := self.examination) is None:
+            return []
+        waiting = seen.proposed_description
+        rows = [CandidateRow(seen.subject.skill.description)]
+        rows += [CandidateRow(c.description, c, n, c.description == waiting) for n, c in enumerate(seen.candidates, 1)]
+        unlisted = waiting is not None and not any(row.staged for row in rows)
+        return [*rows, CandidateRow(waiting or "", staged=True)] if unlisted else rows
+
+    @property
+    def row(self) -> CandidateRow | None:
+        """The selected row of the Fix tab."""
+        if not (rows := self.candidate_rows) or self.chosen == "":
+            return rows[0] if rows else None
+        chosen = (row for row in rows[1:] if row.description == self.chosen)
+        return next(chosen, None) or next((row for row in rows if row.staged), rows[0])
+
+    @property
+    def is_measured_in_vain(self) -> bool:
+        """Whether these very prompts and this text were just run, so that what is still unmeasured has failed."""
+        now = self.examination
+        return bool(self.last_run and now and self.last_run.bill.model and not self.last_run.is_stale(now.subject))
+
+    def show_repair(self, repair: "Repair", *, by_chat: bool = False) -> None:
+        """Take in the end of a run, and select its best candidate."""
+        rounds = repair.outcome.rounds
+        # A round without counts was never tried, so the run's own account of it says more than its row.
+        best = [each.description for each in rounds if each.kept] or [
+            each.description for each in rounds if each.counts
+        ]
+        self.repair, self.repaired_by_chat, self.done, self.just_rejected = repair, by_chat, None, False
+        unstaged = [*best, *([repair.proposed.description] if repair.proposed else [])]
+        self.chosen = unstaged[-1] if unstaged and not repair.staged else None
+        self.steered_in_vain = bool(self.steering and self.steering.guide) and not repair.staged
+        if self.steering and repair.outcome.verdict != "stopped":
+            self.steering = replace(self.steering, guide="", revise=None)
 
     @property
     def current_repair(self) -> "Repair | None":
@@ -70,6 +139,8 @@ class Running:
     tab: str
     path: Path
     progress: Progress
+    go_on: asyncio.Event | None = None
+    """Set by the user, while the job waits for them to read a draft."""
 
 
 @dataclass
@@ -126,4 +197,5 @@ class Session:
         elif view.card and (view.card.skill.hash, view.card.score) != (event.card.skill.hash, event.card.score):
             view.earlier, view.probed = view.card, None
         view.problem, view.card, view.settings = None, event.card, event.settings
-        view.examination = event.examination or view.examination
+        if event.examination:
+            view.examination, view.outdated = event.examination, False

@@ -14,7 +14,7 @@ from skilldoctor.evals.funds.scenarios import TIERS, fund_spec
 from skilldoctor.evals.meter import Meter
 from skilldoctor.evals.plan import Plan, plan
 from skilldoctor.evals.subject import Subject
-from skilldoctor.repair.loop import Repair
+from skilldoctor.repair.outcome import Repair
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.store.shelf import Shelf

@@ -1,13 +1,19 @@
 """All that can be known of a skill without calling a model."""
 
+import contextlib
 from dataclasses import dataclass
+from functools import cached_property
 
 from skilldoctor.errors import UserError
+from skilldoctor.evals.drafting import kept
+from skilldoctor.evals.measurement import Tally
+from skilldoctor.evals.saved_runs import last_setup
 from skilldoctor.evals.specs import Spec
 from skilldoctor.evals.subject import Subject
-from skilldoctor.evals.trigger import Evaluation, estimate_triggers, obstacle
-from skilldoctor.repair import backups
+from skilldoctor.evals.trigger import Evaluation, estimate_triggers, obstacle, saved_evaluation
+from skilldoctor.repair import backups, candidates, choosing
 from skilldoctor.repair.accepting import Preview, preview
+from skilldoctor.repair.candidates import SavedCandidate
 from skilldoctor.repair.mechanical import mend
 from skilldoctor.repair.staging import pending
 from skilldoctor.skill.snapshot import Skill
@@ -16,27 +22,60 @@ from skilldoctor.workspace.subjects import Opener
 
 @dataclass(frozen=True)
 class Examination:
+    """A skill's prompts, their results, its proposal and its candidates, as they are now."""
+
     subject: Subject
+    """With its kept draft."""
     estimate: Evaluation | None
     mendable: bool
+    measured: Evaluation | None = None
+    """What a model has shown about this very text. It may cover only some of the prompts."""
     preview: Preview | None = None
+    candidates: tuple[SavedCandidate, ...] = ()
+    was_measured: bool = False
+    """A model has been run on this skill, if perhaps on another text."""
     can_undo: bool = False
+    can_undo_rejection: bool = False
     spec_problem: UserError | None = None
     proposal_problem: UserError | None = None
 
+    @cached_property
+    def proposed_description(self) -> str | None:
+        return self.subject.skill.with_source(self.preview.data).description if self.preview else None
+
+    @cached_property
+    def tallies(self) -> list[Tally]:
+        """For each prompt its measured result, or else its estimate. Those that should fire come first."""
+        results = (each.measurement.tallies for each in (self.estimate, self.measured) if each)
+        best = {tally.prompt: tally for tallies in results for tally in tallies}
+        return sorted(best.values(), key=lambda tally: not tally.prompt.should_trigger)
+
 
 def examine(skill: Skill, opener: Opener) -> Examination:
-    """A broken spec or proposal costs only the part that needs it."""
-    spec, spec_problem, seen, proposal_problem = Spec(), None, None, None
+    """A broken spec, proposal or state folder costs only the part that needs it."""
+    subject, spec_problem, seen, proposal_problem = opener.subject(skill, Spec()), None, None, None
     try:
-        spec = opener.spec_of(skill)
+        subject = kept.with_draft(opener.subject(skill, opener.spec_of(skill)))
     except UserError as error:
         spec_problem = error
     try:
         seen = preview(skill, proposal) if (proposal := pending(skill)) else None
     except UserError as error:
         proposal_problem = error
-    subject = opener.subject(skill, spec)
-    estimate = None if obstacle(subject) else estimate_triggers(subject)
-    can_undo = backups.latest(skill) is not None
-    return Examination(subject, estimate, mend(skill) is not None, seen, can_undo, spec_problem, proposal_problem)
+    measured, tried, rejected = None, [], False
+    with contextlib.suppress(UserError):
+        measured, tried = saved_evaluation(subject), candidates.current(skill)
+        rejected = choosing.can_undo_rejection(skill)
+    return Examination(
+        subject,
+        estimate=None if obstacle(subject) else estimate_triggers(subject),
+        mendable=mend(skill) is not None,
+        measured=measured,
+        preview=seen,
+        candidates=tuple(tried),
+        was_measured=last_setup(skill) is not None,
+        can_undo=backups.latest(skill) is not None,
+        can_undo_rejection=rejected,
+        spec_problem=spec_problem,
+        proposal_problem=proposal_problem,
+    )

@@ -6,14 +6,16 @@ from typing import Generic, TypeVar
 
 from skilldoctor.backends.choice import BACKENDS, Choice, open_backend
 from skilldoctor.errors import UserError
+from skilldoctor.evals.drafting.modelled import NoDraft
 from skilldoctor.evals.meter import Meter, TooManyErrors
-from skilldoctor.evals.plan import Plan, plan, step
-from skilldoctor.evals.specs import Spec
+from skilldoctor.evals.plan import Plan
 from skilldoctor.evals.subject import Subject
 from skilldoctor.evals.trigger import Evaluation, evaluate, plan_evaluation
 from skilldoctor.progress import Listener, Progress, unheard
 from skilldoctor.repair import loop
-from skilldoctor.repair.loop import Repair
+from skilldoctor.repair.outcome import Repair
+from skilldoctor.repair.result import Stopped
+from skilldoctor.repair.search import Options
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.workspace import measurements
 from skilldoctor.workspace.settings import Settings
@@ -42,6 +44,8 @@ class Skipped:
 
     skill: Skill
     error: UserError
+    so_far: Repair | None = None
+    """What a repair had found before it was stopped."""
 
 
 def open_meter(settings: Settings, *, steps: int = 1, cache: bool = True, batch: bool = False) -> Meter:
@@ -80,57 +84,44 @@ def eval_many_job(subjects: Sequence[Subject], meter: Meter) -> Job[list[Evaluat
     return Job(meter, lambda: plan_evaluation(subjects, meter), work)
 
 
-def fix_job(subject: Subject, meter: Meter, rounds: int = loop.DEFAULT_ROUNDS, *, replace: bool = False) -> Job[Repair]:
+def fix_job(subject: Subject, meter: Meter, options: Options) -> Job[Repair]:
+    repairer = loop.Repairer(subject, meter, options)
+    return Job(meter, repairer.plan, repairer.run)
+
+
+def fix_many_job(subjects: Sequence[Subject], meter: Meter, options: Options) -> Job[list[Repair | Skipped]]:
+    """What is staged stays staged when a later skill fails."""
+
+    async def repair(subject: Subject) -> Repair:
+        result = await loop.Repairer(subject, meter, options).run()
+        meter.listen(Progress(f"{subject.skill.name}: {result.outcome.verdict}", milestone=True))
+        return result
+
     return Job(
         meter,
-        lambda: loop.plan_repair(subject, meter, rounds, replace_own=replace),
-        lambda: loop.repair(subject, meter, rounds, replace_own=replace),
+        lambda: loop.plan_repairs(subjects, meter, options),
+        lambda: in_turn(subjects, meter, "Repairing", repair),
     )
 
 
-def fix_many_job(
-    subjects: Sequence[Subject], meter: Meter, rounds: int = loop.DEFAULT_ROUNDS, *, replace: bool = False
-) -> Job[list[Repair | Skipped]]:
-    """One after another, under one budget. What is staged stays staged when a later skill fails."""
-
-    async def work() -> list[Repair | Skipped]:
-        results: list[Repair | Skipped] = []
-        for number, subject in enumerate(subjects):
-            meter.listen(Progress(f"Repairing {subject.skill.name}", number, len(subjects)))
-            try:
-                result = await loop.repair(subject, meter, rounds, replace_own=replace)
-            except UserError as error:
-                results.append(Skipped(subject.skill, error))
-                meter.listen(Progress(f"{subject.skill.name}: {error.cause}", milestone=True))
-                # An error of the backend's or the budget's names no file, and the rest would meet it too.
-                if error.file is None and not isinstance(error, TooManyErrors):
-                    return [*results, *(Skipped(rest.skill, error) for rest in subjects[number + 1 :])]
-            else:
-                results.append(result)
-                meter.listen(Progress(f"{subject.skill.name}: {result.outcome.verdict}", milestone=True))
-        return results
-
-    return Job(meter, lambda: loop.plan_repairs(subjects, meter, rounds, replace_own=replace), work)
+def remeasure_job(subject: Subject, meter: Meter, description: str | None = None) -> Job[Repair]:
+    return Job(meter, lambda: loop.plan_remeasure(subject, meter), lambda: loop.remeasure(subject, meter, description))
 
 
-def remeasure_job(subject: Subject, meter: Meter) -> Job[Repair]:
-    return Job(meter, lambda: loop.plan_remeasure(subject, meter), lambda: loop.remeasure(subject, meter))
-
-
-def draft_job(subject: Subject, meter: Meter) -> Job[Spec]:
-    from skilldoctor.evals import drafting
-
-    skill, neighbours, backend = subject.skill, subject.neighbours, meter.backend
-
-    def planned() -> Plan:
-        if backend is None:
-            return Plan()
-        return plan(backend, [step("drafting prompts", backend, [drafting.drafting_question(skill, neighbours)])])
-
-    async def work() -> Spec:
-        if backend is None:
-            return drafting.draft_offline(skill, neighbours)
-        meter.listen(Progress("Drafting prompts"))
-        return await drafting.draft_with_model(skill, neighbours, backend)
-
-    return Job(meter, planned, work)
+async def in_turn(
+    subjects: Sequence[Subject], meter: Meter, doing: str, work: Callable[[Subject], Awaitable[Result]]
+) -> list[Result | Skipped]:
+    """Work on one skill after another, under one budget."""
+    results: list[Result | Skipped] = []
+    for number, subject in enumerate(subjects):
+        meter.listen(Progress(f"{doing} {subject.skill.name}", number, len(subjects)))
+        try:
+            results.append(await work(subject))
+        except UserError as raised:
+            error, so_far = (raised.error, raised.repair) if isinstance(raised, Stopped) else (raised, None)
+            results.append(Skipped(subject.skill, error, so_far))
+            meter.listen(Progress(f"{subject.skill.name}: {error.cause}", milestone=True))
+            # An error of the backend's or the budget's names no file, and the rest would meet it too.
+            if error.file is None and not isinstance(error, TooManyErrors | NoDraft):
+                return [*results, *(Skipped(rest.skill, error) for rest in subjects[number + 1 :])]
+    return results

@@ -11,7 +11,7 @@ from skilldoctor.checks.security.redact import redact
 from skilldoctor.errors import UserError
 from skilldoctor.evals.measurement import Tally
 from skilldoctor.evals.statistics import Rate
-from skilldoctor.evals.trigger import Evaluation, estimate_triggers, obstacle
+from skilldoctor.evals.trigger import Evaluation, estimate_triggers, obstacle, saved_evaluation
 from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.skill.load import load
@@ -100,14 +100,19 @@ class Gatherer:
         # A skill from an archive or a repository is no longer on the disk.
         if skill.origin or not self._thorough:
             return Evidence(triggers, bench)
-        return Evidence(triggers or self._estimate(skill), bench, _review(skill, rubric))
+        if triggers is None or triggers.is_stale(skill):
+            now = self._current(skill)
+            triggers = now if triggers is None or (now and not now.estimated) else triggers
+        return Evidence(triggers, bench, _review(skill, rubric))
 
-    def _estimate(self, skill: Skill) -> Triggers | None:
+    def _current(self, skill: Skill) -> Triggers | None:
+        """The runs that a repair has made of this text if they cover the spec, and otherwise the estimate."""
         with contextlib.suppress(UserError):  # `eval` says what is wrong with a spec.
             folders = tuple(load_settings(skill.path, {}).specs)
             opener = self._openers.setdefault(folders, Opener(folders))
             if (spec := opener.spec_of(skill)).prompts and not obstacle(subject := opener.subject(skill, spec)):
-                return _plain(estimate_triggers(subject))
+                saved = saved_evaluation(subject)
+                return _plain(saved if saved and not saved.unmeasured else estimate_triggers(subject))
         return None
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from skilldoctor.errors import UserError
@@ -26,9 +27,10 @@ class Opener:
         if spec is None and is_spec_file(path):
             path, spec = _skill_of(path), str(path)
         skill = load(path)
-        return self.subject(
-            skill, load_spec(_spec_path(spec), skill.name, skill_folder=skill.path) if spec else self.spec_of(skill)
-        )
+        if not spec:
+            return self.subject(skill, self.spec_of(skill))
+        named = load_spec(_spec_path(spec), skill.name, skill_folder=skill.path)
+        return replace(self.subject(skill, named), spec_was_named=True)
 
     def subject(self, skill: Skill, spec: Spec) -> Subject:
         return Subject(skill, spec, self.neighbours(skill), self.spec_if_sound)

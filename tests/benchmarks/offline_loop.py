@@ -19,8 +19,9 @@ from skilldoctor.evals.subject import Subject
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.matching.statements import Kind, find_statements
 from skilldoctor.repair.evidence import Evidence, Observation
-from skilldoctor.repair.loop import repair
+from skilldoctor.repair.loop import Repairer
 from skilldoctor.repair.offline import propose
+from skilldoctor.repair.search import Options
 from skilldoctor.skill.load import load
 
 
@@ -32,7 +33,8 @@ def fix(row, with_prompts, scratch):
     (folder / "SKILL.md").write_text(source + row["body"], encoding="utf-8")
     prompts = tuple({each["query"]: Prompt(each["query"], each["should_trigger"]) for each in row["prompts"]}.values())
     decoys = tuple(Entry(other["name"], other["description"]) for other in row["siblings"])
-    return asyncio.run(repair(Subject(load(folder), Spec(None, prompts if with_prompts else (), decoys)), Meter()))
+    subject = Subject(load(folder), Spec(None, prompts if with_prompts else (), decoys))
+    return asyncio.run(Repairer(subject, Meter(), Options()).run())
 
 
 def main():

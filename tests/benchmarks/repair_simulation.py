@@ -10,8 +10,9 @@ from pathlib import Path
 
 from tests.simulation import simulate
 
+NOISE = [(0.5, 0.05), (0.9, 0.05), (0.5, 0.4)]
 CHANGES = [
-    *((same, same) for same in ((0.5, 0.05), (0.9, 0.05), (0.5, 0.4))),
+    *((same, same) for same in NOISE),
     ((0.3, 0.05), (0.9, 0.05)),
     ((0.95, 0.7), (0.95, 0.1)),
     ((0.3, 0.05), (1, 1)),
@@ -24,12 +25,13 @@ def main():
     parser.add_argument("--trials", type=int, default=500)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    print("| Before | After | Confirmed | Staged | Mean calls |\n|---|---|---|---|---|")
+    print("| Before | After | Steered rounds | Confirmed | Staged | Mean calls |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ["SKILLDOCTOR_HOME"] = os.environ["HOME"] = scratch
-        for old, new in CHANGES:
-            got = simulate(Path(scratch), old, new, options.trials, options.seed)
-            print(f"| {old} | {new} | {got.confirmed:.1%} | {got.staged:.1%} | {got.mean_calls:.0f} |", flush=True)
+        os.environ["HOME"] = scratch
+        for old, new, steerings in [*((*change, 0) for change in CHANGES), *((same, same, 3) for same in NOISE)]:
+            got = simulate(Path(scratch), old, new, options.trials, options.seed, steerings)
+            figures = f"{got.confirmed:.1%} | {got.staged:.1%} | {got.mean_calls:.0f}"
+            print(f"| {old} | {new} | {steerings} | {figures} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -60,7 +60,7 @@ for arguments in {steps!a}:
 @pytest.mark.skipif(sys.platform == "win32", reason="There, ending a process gives it no chance to unwind.")
 def test_a_stopped_repair_writes_nothing_and_keeps_what_was_paid_for(serve, cli, tmp_path):
     skill = write_skill(tmp_path, "bread", "Works out the arithmetic of dough.")
-    write_spec(skill, ["more loaves"], ["a tide table"])
+    write_spec(skill, [f"{n} more loaves" for n in range(4)], [f"tide table {n}" for n in range(4)])
     before, proposing, ended = tree(tmp_path), threading.Event(), threading.Event()
 
     def script(request):
@@ -76,4 +76,4 @@ def test_a_stopped_repair_writes_nothing_and_keeps_what_was_paid_for(serve, cli,
         out, _ = run.communicate(timeout=30)
     ended.set()
     assert (run.returncode, out, tree(tmp_path)) == (130, b"", before)
-    assert cli("fix", skill, "--plan", "--format", "json").json["cached"] == 4
+    assert cli("fix", skill, "--plan", "--format", "json").json["cached"] == 8

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from skilldoctor.backends.anthropic import AnthropicBackend
 from skilldoctor.backends.budget import Budget
 from skilldoctor.errors import UserError
-from skilldoctor.evals.drafting import draft_offline, draft_with_model, drafting_question
+from skilldoctor.evals.drafting.modelled import draft_with_model, drafting_question
+from skilldoctor.evals.drafting.offline import draft_offline
 from skilldoctor.evals.graders import Assertion, Contains, Pattern
 from skilldoctor.evals.specs.model import Origin
 from skilldoctor.matching.statements.prose import plain

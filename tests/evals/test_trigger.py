@@ -177,7 +177,7 @@ def test_no_spec_points_to_prompts_and_a_draft_can_be_measured(cli, measure, tmp
     assert list(tree(bare)) == ["SKILL.md"]
     assert cli("prompts", bare, "--save").code == 0
     assert measure(on=bare).json["draft"]
-    assert "never replaces" in cli("prompts", bare, "--save").err
+    assert "has every prompt of this draft" in cli("prompts", bare, "--save").err
 
 
 def test_the_repeats_of_a_few_failing_prompts_are_no_outage(serve, measure):
@@ -226,12 +226,12 @@ def test_a_pattern_that_only_bench_cannot_run_stops_only_bench(serve, cli, skill
     assert "spec.json:1" in refused.err
     for command, *more in (["eval", "--yes"], ["fix", "--yes"], ["why"]):
         assert "look-around" in cli(command, skill, *more).out
-        assert "look-around" in cli(command, skill, *more, "--format", "json").json["notes"][-1]
+        assert "look-around" in " ".join(cli(command, skill, *more, "--format", "json").json["notes"])
 
 
 def test_a_draft_says_when_it_is_empty_or_would_join_real_prompts(cli, skill, tmp_path):
     assert "already has prompts" in cli("prompts", skill).err
-    assert "Write prompts" in cli("prompts", write_skill(tmp_path, "blank", source="")).err
+    assert "--export-prompt" in cli("prompts", write_skill(tmp_path, "blank", source="")).err
 
 
 @pytest.mark.parametrize("command", ["eval", "fix"])

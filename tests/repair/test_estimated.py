@@ -8,6 +8,7 @@ from skilldoctor.evals.meter import Meter
 from skilldoctor.evals.specs.model import Origin, Prompt, Spec
 from skilldoctor.evals.subject import Subject
 from skilldoctor.repair.estimated import EstimatedSearch
+from skilldoctor.repair.search import Options
 from skilldoctor.skill.load import load
 from tests.support import write_skill
 
@@ -24,7 +25,7 @@ def search(tmp_path):
     def run(description, prompts=(), *, draft=False, neighbours=(), theirs=()):
         skill = load(write_skill(tmp_path, "kitchen", description, body=USES))
         subject = Subject(skill, Spec(prompts=prompts, draft=draft), neighbours, lambda _: Spec(prompts=theirs))
-        return EstimatedSearch(subject, Meter(), 1).run()
+        return EstimatedSearch(subject, Meter(), Options()).run()
 
     return run
 
@@ -47,7 +48,6 @@ async def test_the_authors_prompts_of_both_sides_can_show_health(search):
         (drafted(WANTED + UNWANTED), False, "drafted prompts"),
         (drafted(WANTED + UNWANTED, Origin.MODEL), False, "drafted prompts"),
         (WANTED + drafted(UNWANTED), True, "no near miss"),
-        (WANTED + UNWANTED, True, "drafted prompts"),
     ],
 )
 async def test_other_prompts_cannot(search, prompts, draft, why):

@@ -5,15 +5,11 @@ import pytest
 from skilldoctor.evals.specs import Prompt
 from skilldoctor.repair.split import split
 from skilldoctor.skill.load import load
+from tests.bakery import GOOD, GREEDY, OLD, UNWANTED, WANTED, agent, is_draft
 from tests.loopback import http_error, skill_call, structured, text
 from tests.simulation import simulate
 from tests.support import tree, write_skill, write_spec
 
-OLD = "Works out the arithmetic of dough for a small bakery."
-GOOD = "Scales bread recipes: by weight. Use when the user wants more loaves #2."
-GREEDY = "Scales recipes and does much else besides in the kitchen."
-WANTED = [f"wanted request number {n}." for n in range(10)]
-UNWANTED = [f"other request number {n}." for n in range(10)]
 PROMPTS = [Prompt(prompt, prompt in WANTED) for prompt in WANTED + UNWANTED]
 
 
@@ -29,18 +25,8 @@ def fix(cli, skill):
     return lambda *more, on=skill: cli("fix", on, "--format", "json", "--yes", *more)
 
 
-def agent(*proposals, **takes):
-    """Proposes these texts in turn. `old`, `good` and `greedy` say which prompts each text draws."""
-    draws = {OLD: takes.get("old", WANTED[:1]), GOOD: takes.get("good", WANTED), GREEDY: WANTED + UNWANTED}
-    queue = list(proposals)
-
-    def script(request):
-        if request.schema:
-            return structured({"description": queue.pop(0) if len(queue) > 1 else queue[0]})
-        fires = "bread skill" in request.prompt or request.prompt in draws.get(request.listing["bread"], draws[OLD])
-        return skill_call("bread") if fires else text("Gladly.")
-
-    return script
+def without_drafts(script):
+    return lambda request: text("I would rather not.") if is_draft(request) else script(request)
 
 
 def test_a_real_gain_is_confirmed_on_prompts_that_the_proposer_never_saw(serve, fix, skill):
@@ -60,14 +46,14 @@ def test_a_real_gain_is_confirmed_on_prompts_that_the_proposer_never_saw(serve, 
     assert staged == before["SKILL.md"].replace(OLD.encode(), f'"{GOOD}"'.encode())
 
 
-def test_a_confirmation_always_uses_fresh_runs_of_both_texts(serve, fix, cli, skill):
+def test_a_confirmation_uses_runs_of_its_own_and_a_second_run_buys_nothing_again(serve, fix, cli, skill):
     server = serve(agent(GOOD))
     cli("eval", skill, "--yes")
-    fix()
     server.requests.clear()
-    result = fix().json
-    assert result["calls"] == 1 + 1 + 8 * 3 * 2
-    assert [r.listing["bread"] for r in server.requests if r.prompt == result["held_out"][0]["prompt"]].count(OLD) == 3
+    first = fix().json
+    assert [r.listing["bread"] for r in server.requests if r.prompt == first["held_out"][0]["prompt"]].count(OLD) == 3
+    again = fix().json
+    assert (again["calls"], again["verdict"], again["held_out"]) == (0, "confirmed", first["held_out"])
 
 
 def test_a_fix_that_only_removes_false_fires_counts(serve, fix):
@@ -112,16 +98,16 @@ def test_a_dropped_round_does_not_end_the_loop_and_the_proposer_hears_why(serve,
 
 def test_too_few_prompts_to_hold_out_is_unproven(serve, fix, skill):
     write_spec(skill, WANTED[:3], UNWANTED[:1])
-    serve(agent(GOOD))
+    serve(without_drafts(agent(GOOD)))
     result = fix().json
     assert (result["verdict"], result["held_out"]) == ("unproven", [])
     assert "too few prompts" in result["summary"]
 
 
-def test_a_spec_with_one_side_is_refused(serve, fix, skill):
+def test_nothing_is_measured_on_one_side_when_no_near_miss_can_be_drafted(serve, fix, skill):
     write_spec(skill, WANTED, [])
-    server = serve(agent(GOOD))
-    assert (fix().code, server.requests) == (2, [])
+    server = serve(without_drafts(agent(GOOD)))
+    assert (fix().code, [bool(request.schema) for request in server.requests]) == (2, [True])
 
 
 def test_a_text_that_takes_a_neighbours_prompts_is_not_staged(serve, fix, skill):
@@ -233,8 +219,6 @@ def test_a_plan_that_could_not_run_is_refused(serve, fix, skill):
     serve(agent(GOOD))
     (skill / "SKILL.md.proposed").write_bytes(b"mine")
     assert (fix("--plan").code, fix("--plan", "--replace").code) == (2, 0)
-    write_spec(skill, WANTED, [])
-    assert "no negative prompts" in fix("--plan", "--replace").err
 
 
 def test_a_librarys_plan_has_one_control_and_a_line_for_each_skill_that_needs_a_model(serve, fix, skill):
@@ -245,15 +229,9 @@ def test_a_librarys_plan_has_one_control_and_a_line_for_each_skill_that_needs_a_
     control, *rest = fix("--plan", on=skill.parent).json["steps"]
     assert control["calls"] == 1
     assert {each["what"]: each["calls"] + 1 for each in rest} == {
-        f"repairing {name}": fix("--plan", on=skill.parent / name).json["calls"] for name in ("bread", "cake")
+        f"repairing {name}": fix("--plan", on=skill.parent / name).json["calls"]
+        for name in ("bread", "cake", "lopsided")
     }
-
-
-def test_a_model_that_was_chosen_and_not_called_is_mentioned(serve, fix, tmp_path):
-    server = serve(agent(GOOD))
-    result = fix(on=write_skill(tmp_path, "bare", OLD)).json
-    assert (result["estimated"], server.requests) == (True, [])
-    assert "No model was called" in result["notes"][0]
 
 
 def test_what_the_verdict_leaves_out_is_noted(fix, skill):

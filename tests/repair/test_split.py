@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skilldoctor.evals.specs import Prompt
-from skilldoctor.repair.split import split, split_for
+from skilldoctor.repair.split import remember, split, split_for
 from skilldoctor.skill.snapshot import Skill
 
 
@@ -32,6 +32,7 @@ def test_no_prompt_changes_part_as_others_are_added():
     skill = Skill.from_texts("bread", {"SKILL.md": ""})
     earlier = split_for(skill, prompts(5, 5))
     for count in range(6, 16):
+        remember(skill, earlier)
         now = split_for(skill, prompts(count, count))
         assert set(earlier.working) <= set(now.working)
         assert set(earlier.held_out) <= set(now.held_out)

@@ -24,7 +24,7 @@ from skilldoctor.store import keys
 from skilldoctor.tui import app
 from tests.conftest import FOREIGN
 from tests.loopback import serving, skill_call, structured, text
-from tests.store.test_releases import CACHES, SKILL
+from tests.store.test_releases import CACHES, FOLDERS, SKILL
 from tests.support import write_skill, write_spec
 
 STEP = "Count the days from the invoice date, and write the total at the top of the reminder."
@@ -39,8 +39,13 @@ MODEL = ("--backend", "anthropic", "--yes")
 
 def model(request):
     fields = request.schema["properties"] if request.schema else ()
+    if "positive" in fields:
+        return structured({"positive": ["Acme has not paid"], "negative": ["What does net 30 mean?"]})
     if "description" in fields:
-        return structured({"description": "Chases late invoices. Use when a bill is overdue.", "reason": "Says when."})
+        more = " Writes the reminder." * ("Name the reminder" in request.system)
+        return structured(
+            {"description": f"Chases late invoices. Use when a bill is overdue.{more}", "reason": "When."}
+        )
     if fields:
         return structured({key: {"reason": "It asks first.", "score": 0.75} for key in fields})
     if "Skill" not in request.tools:
@@ -78,7 +83,10 @@ def use_everything():
     for file in Path().glob("reply.*"):
         file.unlink()
     do("board", "add", skill, "--db", "board.json", "--rubric", "ours.yaml", "--author", "ada")
+    do("prompts", skill, *MODEL)
     do("fix", skill, *MODEL)
+    do("reject", skill, "--reason", "Too curt.")
+    do("fix", skill, *MODEL, "--guide", "Name the reminder.")
     app._PREFERENCES.put("theme", "nord")
     batches._PENDING.put("msgbatch_1", batches._Pending("anthropic/some-model", ["a-trial"]))
 
@@ -101,8 +109,9 @@ def dump(state, places):
         ]
     Path("tables.sql").write_text(f"PRAGMA user_version = {version};\n" + "".join(tables), encoding="utf-8")
     Path("rows.jsonl").write_text("".join(rows), encoding="utf-8")
-    [backups] = (state / "backups" / "v1").iterdir()
-    shutil.copytree(backups, "backups")
+    for kind in FOLDERS:
+        [folder] = (state / kind / "v1").iterdir()
+        shutil.copytree(folder, kind)
 
 
 def main(destination):

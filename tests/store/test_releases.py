@@ -24,6 +24,7 @@ from tests.support import CASES
 
 # Losing one of these costs only time or calls, so a release may drop it. Any other needs a sample from freeze.py.
 CACHES = {"trials/1", "bench-work/1", "bench-rulings/1", "cards/1", "github/1", "claude-code-models/1"}
+FOLDERS = ("backups", "drafts")
 SKILL = Path("skills/chaser")
 RELEASES = sorted((CASES / "stored").glob("[0-9]*"))
 JSON = ("--format", "json")
@@ -63,7 +64,8 @@ def holds(now, then):
 def release(request):
     """The current folder and the state folder, as that release left them."""
     here, state = shutil.copytree(request.param, Path.cwd(), dirs_exist_ok=True), Path(os.environ["SKILLDOCTOR_HOME"])
-    shutil.copytree(here / "backups", state / "backups" / "v1" / f"chaser-{key_of([SKILL / 'SKILL.md'])[:12]}")
+    for kind in (kind for kind in FOLDERS if (here / kind).exists()):
+        shutil.copytree(here / kind, state / kind / "v1" / f"chaser-{key_of([SKILL / 'SKILL.md'])[:12]}")
     with contextlib.closing(sqlite3.connect(state / "skilldoctor.db")) as db, db:
         db.executescript((here / "tables.sql").read_text(encoding="utf-8"))
         for table, name, key, order, value in rows_of(here):
@@ -113,6 +115,12 @@ def test_a_proposal_keeps_its_evidence_and_an_accept_can_be_undone(release, cli)
     assert cli("diff", SKILL, *JSON).json["held_out"]
     assert [cli(command, SKILL).code for command in ("reject", "undo")] == [0, 0]
     assert (SKILL / "SKILL.md").read_bytes() == next(Path("backups").glob("*.before.md")).read_bytes()
+
+
+@pytest.mark.parametrize("release", RELEASES[1:], ids=lambda path: path.name, indirect=True)
+def test_a_draft_and_a_rejection_are_remembered(release, cli):
+    assert cli("prompts", SKILL, *JSON).json["trigger"]["positive"] == ["Acme has not paid"]
+    assert "Too curt." in cli("fix", SKILL, "--export-prompt").out
 
 
 def test_a_round_is_shown_and_graded_again(release, cli):

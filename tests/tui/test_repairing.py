@@ -75,6 +75,8 @@ async def test_a_typed_prompt_is_explained_and_added_with_one_key(using, tmp_pat
         await user.type("scale my bread recipe to six loaves")
         await user.until("For: ")
         await user.press("enter")
+        await user.until("Added to")
+        await user.press("n")
         await user.type("tune my guitar")
         await user.until("No skill would take it")
         await user.press("ctrl+n")
@@ -82,18 +84,7 @@ async def test_a_typed_prompt_is_explained_and_added_with_one_key(using, tmp_pat
         assert [p.should_trigger for p in user.app.session.view.examination.subject.spec.prompts] == [True, False]
 
 
-async def test_a_skill_with_no_spec_gets_a_draft_only_when_the_author_agrees(using, tmp_path):
-    folder = write_skill(tmp_path, "bread", f'{GOOD} Triggers on "scale this bread recipe".')
-    async with using(folder) as user:
-        await user.until("p drafts some")
-        await user.press("p")
-        await user.until("Save this draft")
-        assert list(tree(folder)) == ["SKILL.md"]
-        await user.press("y")
-        await user.until("Estimated on a draft")
-
-
-async def test_a_model_runs_only_after_its_plan_and_the_result_goes_stale(using, serve, tmp_path):
+async def test_a_model_runs_only_after_its_plan_and_its_result_belongs_to_one_text(using, serve, tmp_path):
     folder = write_skill(tmp_path, "bread", GOOD)
     write_spec(folder, ["more bread"], ["a guitar"], runs=1)
     server = serve(lambda request: skill_call("bread") if "bread" in request.prompt else text("No."))
@@ -105,14 +96,15 @@ async def test_a_model_runs_only_after_its_plan_and_the_result_goes_stale(using,
         await user.until("Measured on")
         assert not user.sees("$0.00 ")
         write_skill(tmp_path, "bread", f"{GOOD} Also rolls.")
-        await user.until("Runs are stale")
+        await user.until("This text is not measured")
         assert len(server.requests) == 3
 
         await user.app.main.run_action("do('remeasure_on_save')")
         await user.until("Measure on each save?")
         await user.press("y")
         write_skill(tmp_path, "bread", f"{GOOD} Also buns.")
-        await user.until(lambda: user.app.session.view.measured.target.description.endswith("buns."))
+        await user.until(lambda: server.requests[-1].listing["bread"].endswith("buns."))
+        await user.until("Measured on")
 
 
 async def test_escape_cancels_a_repair_and_a_failure_leaves_the_app_open(using, serve, samples):

@@ -107,7 +107,7 @@ async def test_help_palette_mouse_rubric_and_a_remembered_theme(using, samples):
         await user.until("security gate: fail")
         await user.pilot.click("TabBar", offset=(22, 0))
         await user.press("question_mark")
-        await user.until("Each prompt of the eval spec")
+        await user.until("Each prompt, and whether")
         await user.press("escape", "ctrl+p")
         await user.type("history tab")
         await user.until("Show it")

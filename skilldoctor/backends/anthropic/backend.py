@@ -9,7 +9,18 @@ from skilldoctor.backends.anthropic import tasks, trials
 from skilldoctor.backends.anthropic.api import Api, Body
 from skilldoctor.backends.anthropic.batches import Batches, Results
 from skilldoctor.backends.anthropic.credentials import PROVIDERS, endpoint
-from skilldoctor.backends.base import Answer, Backend, CallError, Outcome, Question, Task, Trial, Work, for_each
+from skilldoctor.backends.base import (
+    Answer,
+    Backend,
+    CallError,
+    Outcome,
+    Question,
+    Task,
+    Trial,
+    TrialResult,
+    Work,
+    for_each,
+)
 from skilldoctor.backends.budget import Budget
 from skilldoctor.backends.prices import BATCH_FACTOR, price_of
 from skilldoctor.backends.reply import Reply
@@ -66,7 +77,7 @@ class AnthropicBackend(Backend):
         cost = self._price.typical(request, 0 if isinstance(request, Question) else _TOOL_TOKENS)
         return cost * BATCH_FACTOR if self._batches and isinstance(request, Trial) else cost
 
-    async def trial(self, trial: Trial) -> tuple[str, ...]:
+    async def trial(self, trial: Trial) -> TrialResult:
         prefix = self._prefix(trial)
         body = trials.opening(trial, self.model, cached=prefix in self._cache_written)
         return await trials.follow(trial, body, await self._send_opening(body, prefix), self._send)

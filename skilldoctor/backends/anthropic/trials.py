@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from skilldoctor.backends.anthropic.api import Body
-from skilldoctor.backends.base import Trial
+from skilldoctor.backends.base import Trial, TrialResult
 from skilldoctor.backends.loading import SKILL_TOOL, Loading
 from skilldoctor.backends.prices import family
 from skilldoctor.backends.reply import Reply
@@ -60,7 +60,7 @@ def opening(trial: Trial, model: str, *, cached: bool = False) -> Body:
     return body | {"messages": [{"role": "user", "content": [reminder, _text(trial.prompt)]}]}
 
 
-async def follow(trial: Trial, body: Body, reply: Reply, send: Callable[[Body], Awaitable[Reply]]) -> tuple[str, ...]:
+async def follow(trial: Trial, body: Body, reply: Reply, send: Callable[[Body], Awaitable[Reply]]) -> TrialResult:
     """What the model loads, from its reply to the opening on."""
     loading = Loading(trial, {entry.name: entry.name for entry in _entries(trial)})
     messages = list(body["messages"])
@@ -68,7 +68,7 @@ async def follow(trial: Trial, body: Body, reply: Reply, send: Callable[[Body], 
         results = [call.result(loading.answer(call), failed=loading.skill_in(call) is None) for call in reply.calls]
         messages += [reply.turn, {"role": "user", "content": results}]
         reply = await send(body | {"messages": messages})
-    return loading.loaded
+    return loading.result
 
 
 def _entries(trial: Trial) -> list[Entry]:

@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Callable
 from dataclasses import replace
 
 from skilldoctor import __version__
-from skilldoctor.backends.base import Answer, Backend, CallError, Question, Task, Trial, Work
+from skilldoctor.backends.base import Answer, Backend, CallError, Question, Task, Trial, TrialResult, Work
 from skilldoctor.backends.budget import Budget
 from skilldoctor.backends.claude_code import launches
 from skilldoctor.backends.claude_code.client import Launch, fingerprint
@@ -79,7 +79,7 @@ class ClaudeCodeBackend(Backend):
         cost = price.typical(request, _TYPICAL_OWN_TOKENS[type(request)])
         return cost * _TYPICAL_REQUESTS_PER_TURN if isinstance(request, Task) else cost
 
-    async def trial(self, trial: Trial) -> tuple[str, ...]:
+    async def trial(self, trial: Trial) -> TrialResult:
         return await with_retries(lambda: self._trial(trial))
 
     async def ask(self, question: Question) -> Answer:
@@ -95,7 +95,7 @@ class ClaudeCodeBackend(Backend):
     def _expected_model(self) -> str:
         return _ALIASES.get(self.model.removesuffix("[1m]"), self.model)
 
-    async def _trial(self, trial: Trial) -> tuple[str, ...]:
+    async def _trial(self, trial: Trial) -> TrialResult:
         with scratch_project() as (scratch, project):
             folders = install(trial, project)
             names = {entry.name: entry.name for entry in BUILT_INS} | {f: entry.name for f, entry in folders.items()}
@@ -110,7 +110,7 @@ class ClaudeCodeBackend(Backend):
                 loading.names = {name: name for name in session.skills} | names
                 while not loading.is_over_after(reply):
                     reply = await session.go_on()
-        return loading.loaded
+        return loading.result
 
     async def _ask(self, question: Question) -> Answer:
         with scratch_project() as (scratch, project):

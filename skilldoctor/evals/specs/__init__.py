@@ -3,7 +3,7 @@
 from skilldoctor.evals.graders import Assertion
 from skilldoctor.evals.specs.answer_key import is_answer_key, without_answer_key
 from skilldoctor.evals.specs.changes import FileChange, revert
-from skilldoctor.evals.specs.editing import add_prompt, add_prompts, change_prompt, remove_prompt, writable_spec
+from skilldoctor.evals.specs.editing import add_prompts, change_prompt, remove_prompt, writable_spec
 from skilldoctor.evals.specs.embedded import frontmatter_cases
 from skilldoctor.evals.specs.finding import find_spec, load_spec, spec_locations
 from skilldoctor.evals.specs.model import Case, Origin, Prompt, Spec
@@ -16,7 +16,6 @@ __all__ = [
     "Origin",
     "Prompt",
     "Spec",
-    "add_prompt",
     "add_prompts",
     "change_prompt",
     "find_spec",

@@ -57,10 +57,6 @@ def add_prompts(path: Path, prompts: Sequence[Prompt], skill_name: str | None = 
     return save([file.change] if prompts else [])
 
 
-def add_prompt(path: Path, prompt: Prompt, skill_name: str | None = None) -> None:
-    add_prompts(path, [prompt], skill_name)
-
-
 def change_prompt(spec: Spec, old: Prompt, new: Prompt, skill_name: str | None = None) -> list[FileChange]:
     """Give the prompt the text, the label, the pin and the origin of `new`, wherever it is written."""
     files = _open(spec, old, skill_name)

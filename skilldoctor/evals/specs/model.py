@@ -1,6 +1,6 @@
 """An eval spec, whatever shape its file had."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -9,6 +9,7 @@ from skilldoctor.errors import UserError
 from skilldoctor.evals.graders import Assertion
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.skill.snapshot import File
+from skilldoctor.text import plural
 
 
 class Origin(StrEnum):
@@ -70,3 +71,12 @@ class Spec:
     """Why the cases cannot be run, though the spec is sound and its prompts can."""
     locations: Mapping[Prompt, tuple[Path, int]] = field(default_factory=dict, compare=False)
     """The file and the line on which each prompt is written."""
+
+
+def origin_notes(prompts: Sequence[Prompt]) -> Iterator[str]:
+    """What a reader of results should know about the prompts that are not the author's."""
+    origins = [prompt.origin for prompt in prompts]
+    if drafted := origins.count(Origin.MODEL):
+        yield f"A model drafted {drafted} of the {plural(len(origins), 'prompt')}. Real requests are better evidence."
+    if Origin.SKILL in origins:
+        yield "Some prompts are a draft made from the skill's own words, which flatter it."

@@ -15,9 +15,8 @@ from skilldoctor.evals.meter import Meter
 from skilldoctor.evals.plan import Plan, plan, step
 from skilldoctor.evals.subject import Subject
 from skilldoctor.progress import Progress
-from skilldoctor.repair import staging
-from skilldoctor.repair.loop import Repair
-from skilldoctor.repair.outcome import Outcome
+from skilldoctor.repair import choosing, staging
+from skilldoctor.repair.outcome import Outcome, Repair
 from skilldoctor.repair.trim import guard, rewriting, strictness
 from skilldoctor.repair.trim.lossless import trim_losslessly
 from skilldoctor.skill.snapshot import Skill
@@ -64,7 +63,7 @@ class Trimmer:
         backend, (base, _) = self.meter.backend, self._lossless()
         if backend is None or _beyond_a_model(base):
             return Plan()
-        staging.require_stageable(base, replace=self.replace_own)
+        choosing.require_replaceable(self.subject.skill, replace=self.replace_own)
         asked = rewriting.Draft.of(base.main).question()
         again = step("another try, if a rewrite is refused", backend, [asked] * (ATTEMPTS - 1), optional=True)
         steps, cached = [step("a shorter body", backend, [asked]), again], 0
@@ -82,6 +81,7 @@ class Trimmer:
         await asyncio.sleep(0)  # A keyless trim never waits, so this is where a cancelled one stops.
         staged = None
         if proposed:
+            choosing.require_replaceable(skill, replace=self.replace_own)
             if (old := staging.pending(skill)) and old.data != proposed.main.data:
                 outcome = replace(outcome, notes=(*outcome.notes, "It replaces the proposal that was pending."))
             staged = staging.stage(skill, proposed.main.data, outcome, replace=self.replace_own)
@@ -103,7 +103,7 @@ class Trimmer:
         obstacle = _beyond_a_model(base) if backend else "With a model, `trim` also proposes a rewrite."
         if backend is None or obstacle:
             return self._keyless(base, removed, obstacle or "")
-        staging.require_stageable(base, replace=self.replace_own)
+        choosing.require_replaceable(self.subject.skill, replace=self.replace_own)
         draft, refusals = rewriting.Draft.of(base.main), list[str]()
         for _ in range(ATTEMPTS):
             self.meter.listen(Progress("Asking for a shorter body"))

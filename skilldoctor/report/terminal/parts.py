@@ -78,9 +78,10 @@ def money(dollars: float | None) -> str:
 def bill(spent: "Bill") -> Text:
     if spent.model is None and not spent.calls:
         return line((f"{spent.backend} backend: no model was called", QUIET))
-    return line(
-        (f"{spent.backend} · {spent.model} · {plural(spent.calls, 'call')} · {money(spent.usage.cost_usd)}", QUIET)
-    )
+    cost = money(spent.usage.cost_usd)
+    if spent.usage.cost_usd is None and spent.charged:
+        cost += f", up to {money(spent.charged)}"
+    return line((f"{spent.backend} · {spent.model} · {plural(spent.calls, 'call')} · {cost}", QUIET))
 
 
 def plan(planned: "Plan") -> RenderableType:

@@ -1,6 +1,6 @@
 """A proposal: its diff, and the evidence for it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from rich.console import Console, ConsoleOptions, Group, RenderableType
@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from skilldoctor.evals.measurement import Tally
-from skilldoctor.repair.outcome import Comparison, Outcome, Round
+from skilldoctor.repair.outcome import Comparison, FireCounts, Outcome, Round
 from skilldoctor.report import difference
 from skilldoctor.report.difference import Block, Line
 from skilldoctor.report.terminal import triggers
@@ -51,17 +51,31 @@ def evidence(outcome: Outcome) -> list[RenderableType]:
             rows += [BLANK, *_comparison(title if outcome.held_out else "Prompts", comparison)]
     if outcome.steps:
         rows += [*([] if rows else [BLANK]), line((triggers.step_limit(outcome.steps), QUIET))]
-    return [*rows, *([BLANK, rounds(outcome.rounds)] if outcome.rounds else [])]
+    return rows
 
 
-def rounds(tried: Sequence[Round]) -> RenderableType:
-    table = grid(columns=2)
+def rounds(tried: Sequence[Round], numbers: Mapping[str, int]) -> RenderableType:
+    """A run's candidates. `numbers` gives the number by which each can be picked."""
+    table = grid(columns=3)
     for each in tried:
-        reason = each.reason if each.kept else f"Dropped, because {each.reason}."
-        table.add_row(line((TICK, GOOD) if each.kept else (CROSS, QUIET)), line(shorten(each.description, 1100)))
-        if reason:
-            table.add_row(BLANK, line((reason, QUIET)))
+        mark = line((TICK, GOOD) if each.kept else (CROSS, QUIET))
+        table.add_row(
+            line((str(numbers.get(each.description, "")), "bold")), mark, line(shorten(each.description, 1100))
+        )
+        table.add_row(BLANK, BLANK, line((figures(each.counts, each.description), QUIET)))
+        if reason := each.reason if each.kept else f"Dropped, because {each.reason}.":
+            table.add_row(BLANK, BLANK, line((reason, QUIET)))
     return Group(line(("Candidates", "bold")), table)
+
+
+def figures(counts: FireCounts | None, description: str) -> str:
+    """A text's rates on the working prompts and its length, in columns. `~` marks an estimate."""
+    fires = false = "–"
+    if counts:
+        mark = "~" * counts.estimated
+        fires = f"{mark}{counts.fires}/{counts.positives}" if counts.positives else fires
+        false = f"{mark}{counts.false_fires}/{counts.negatives}" if counts.negatives else false
+    return f"fires {fires:<6} false {false:<6} {len(description):>4} chars"
 
 
 def _comparison(title: str, comparison: Comparison) -> list[RenderableType]:

@@ -4,12 +4,13 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from skilldoctor.evals.measurement import Measurement, Tally
+from skilldoctor.evals.specs.model import origin_notes
 from skilldoctor.evals.statistics import Rate
 from skilldoctor.evals.trigger import Evaluation
 from skilldoctor.matching.explain import Explanation
 from skilldoctor.matching.judge import Answer
 from skilldoctor.report.safe import safe
-from skilldoctor.report.terminal.parts import BAD, BLANK, CROSS, DOUBT, GOOD, QUIET, TICK, grid, line
+from skilldoctor.report.terminal.parts import ACCENT, BAD, BLANK, CROSS, DOUBT, GOOD, QUIET, TICK, grid, line
 from skilldoctor.text import in_words, plural, shorten
 
 SIDES = {True: "Should fire", False: "Should not fire"}
@@ -25,6 +26,8 @@ def evaluation(result: Evaluation) -> RenderableType:
         table = grid(columns=4, gap=2)
         for tally in seen.side(side):
             table.add_row(mark(tally), line(f"{figure(tally):>4}"), answer(tally), prompt(tally))
+            if tally.said and side and not tally.right:
+                table.add_row(BLANK, BLANK, BLANK, line((f'It said: "{tally.said}"', QUIET)))
         rows += [BLANK, line((title, "bold")), table] if table.rows else []
     return Group(*rows, BLANK, rates(seen), *(line((note, QUIET)) for note in notes(result)))
 
@@ -47,7 +50,7 @@ def interval(rate: Rate) -> Text:
 def notes(result: Evaluation) -> list[str]:
     """What a reader needs to know to weigh the rates."""
     seen, rivals, spec = result.measurement, result.rivals, result.subject.spec
-    left_out = f" ({rivals.left_out} more distant ones do not fit the listing)" if rivals.left_out else ""
+    left_out = f" ({len(rivals.left_out)} more distant ones do not fit the listing)" if rivals.left_out else ""
     said = [f"Against {plural(len(rivals.entries), 'rival')}{left_out} and the host's built-ins. n counts prompts."]
     if seen.estimated:
         said.append("An estimate compares words. Unsure prompts count as they lean, and widen the interval.")
@@ -59,9 +62,7 @@ def notes(result: Evaluation) -> list[str]:
         said.append("Nothing fired except the control, which asked for the skill by name.")
     if spec.description or spec.name not in (None, result.subject.skill.name):
         said.append("The spec's own `name` or `description` was tried, not the one in SKILL.md.")
-    if spec.draft:
-        said.append("The spec is a draft. Prompts made from the skill's own words flatter it.")
-    return [*said, *spec.notes]
+    return [*said, *origin_notes(spec.prompts), *spec.notes]
 
 
 def step_limit(steps: int) -> str:
@@ -74,11 +75,15 @@ def in_short(seen: Measurement, *, narrow: bool = False) -> Text:
     made = Text()
     for side, words in zip(SIDES, sentences, strict=True):
         tallies = seen.side(side)
-        fires, unsure = (sum(tally.answer is said for tally in tallies) for said in (Answer.FIRES, Answer.UNSURE))
+        if not tallies:
+            made += line(("Nothing that should fire\n" if side else "No near misses", QUIET))
+            continue
+        fires = sum(tally.leans_to_fire if seen.estimated else tally.answer is Answer.FIRES for tally in tallies)
+        unsure = sum(tally.answer is Answer.UNSURE for tally in tallies)
         style = BAD if any(tally.wrong for tally in tallies) else DOUBT if unsure else GOOD
         before, after = words.split("{}")
         count = (f"{fires} of {len(tallies)}", f"bold {style}")
-        doubt = ("" if not unsure else f" +{unsure}?" if narrow else f" (+{unsure} unsure)", QUIET)
+        doubt = ("" if not unsure else f" ({unsure}?)" if narrow else f" ({unsure} unsure)", QUIET)
         made += line(before, count, *((doubt, after) if narrow else (after, doubt)), "\n" * side)
     return made
 
@@ -99,10 +104,17 @@ def answer(tally: Tally) -> Text:
     return line((f"{tally.answer.value:<6}", "" if tally.right else BAD if tally.wrong else DOUBT))
 
 
-def prompt(tally: Tally, width: int = 200) -> Text:
-    taken = f"  → {tally.taken_by}" if tally.taken_by else ""
+def instead(tally: Tally) -> str | None:
+    """What the model did in place of loading the skill."""
+    missed = tally.runs and tally.prompt.should_trigger and not tally.right
+    return tally.taken_by or ("answered without a skill" if missed else None)
+
+
+def prompt(tally: Tally, width: int = 200, *, pin: bool = True) -> Text:
+    taken = f"  → {done}" if (done := instead(tally)) else ""
     errors = f"  ({plural(tally.errors, 'error')})" if tally.errors else ""
-    return line(shorten(safe(tally.prompt.text), width), (taken, QUIET), (errors, DOUBT))
+    pinned = ("  pinned" * (pin and tally.prompt.pinned), ACCENT)
+    return line(shorten(safe(tally.prompt.text), width), pinned, (taken, QUIET), (errors, DOUBT))
 
 
 def explanation(told: Explanation, name: str) -> Text:

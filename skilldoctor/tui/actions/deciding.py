@@ -1,48 +1,103 @@
-"""Accepting, rejecting and undoing."""
+"""Staging, accepting, rejecting and undoing."""
 
 import asyncio
 
 from skilldoctor.errors import UserError
-from skilldoctor.repair import accepting, staging
-from skilldoctor.repair.accepting import Preview
+from skilldoctor.repair import accepting, choosing
 from skilldoctor.tui.actions import examined
+from skilldoctor.tui.screens.dialogs import Ask
 from skilldoctor.tui.screens.main import MainScreen
+from skilldoctor.tui.session import CandidateRow
 
 
 async def accept(screen: MainScreen) -> None:
-    if shown := await _on_screen(screen):
-        skill = examined(screen).subject.skill
-        applied = await asyncio.to_thread(accepting.accept, skill, reviewed=shown.proposal.data)
+    """On a candidate that is not staged, this stages it: only the proposal can be accepted."""
+    row, seen = await _on_screen(screen), examined(screen)
+    if row and row.staged and seen.preview:
+        applied = await asyncio.to_thread(accepting.accept, seen.subject.skill, reviewed=seen.preview.proposal.data)
+        screen.session.view.steering = None
         _done(screen, f"Accepted. {applied.summary}\nThe old file is at {applied.backup}")
+    elif row:
+        await stage(screen)
+
+
+async def stage(screen: MainScreen) -> None:
+    row = await _on_screen(screen)
+    if row and row.number and not row.staged:
+        await asyncio.to_thread(choosing.pick, examined(screen).subject.skill, row.number)
+        _done(screen, None)
 
 
 async def reject(screen: MainScreen) -> None:
-    if await _on_screen(screen):
-        copy = await asyncio.to_thread(staging.reject, examined(screen).subject.skill)
-        _done(screen, "Rejected. SKILL.md is as it was." + (f"\nYour own text is kept at {copy}" if copy else ""))
+    if row := await _on_screen(screen):
+        await _reject(screen, row, "")
+
+
+async def reject_with_reason(screen: MainScreen) -> None:
+    if (row := await _on_screen(screen)) is None:
+        return
+
+    async def answered(reason: str | None) -> None:
+        try:
+            if reason is not None:
+                await _reject(screen, row, reason)
+        except UserError as error:
+            screen.complain(error)
+
+    about = "The next proposer is told, such as: too long, or it is not for invoices."
+    await screen.app.push_screen(Ask("Why not this one?", about, (row.saved and row.saved.rejection) or ""), answered)
 
 
 async def undo(screen: MainScreen) -> None:
-    applied = await asyncio.to_thread(accepting.undo, examined(screen).subject.skill)
+    """Take back what is in sight: an edit of a prompt, the selected rejection, or else the last accept."""
+    view, seen = screen.session.view, examined(screen)
+    skill, row = seen.subject.skill, view.row if screen.tab == "fix" else None
+    if screen.tab == "triggers" and (view.edits or not seen.can_undo):
+        from skilldoctor.tui.actions.prompts import undo_edit
+
+        await undo_edit(screen)
+        return
     await screen.action_open_tab("fix")
-    _done(screen, f"Undone. {applied.summary}")
+    if seen.can_undo_rejection and (view.just_rejected or not (seen.can_undo or (row and row.rejected))):
+        await asyncio.to_thread(choosing.undo_rejection, skill)
+        _done(screen, None)
+    elif row and row.rejected:
+        await asyncio.to_thread(choosing.set_rejection, skill, row.description, None)
+        _done(screen, None, select=row.description)
+    else:
+        applied = await asyncio.to_thread(accepting.undo, skill)
+        _done(screen, f"Undone. {applied.summary}")
 
 
-async def _on_screen(screen: MainScreen) -> Preview | None:
-    """Nothing is decided unseen: from another tab, the key only shows the proposal."""
-    preview = examined(screen).preview
-    if preview is None:
-        raise UserError("there is no proposal. The f key stages one")
-    if screen.session.running and screen.session.running.tab == "fix":
+async def _reject(screen: MainScreen, row: CandidateRow, reason: str) -> None:
+    view, skill, copy = screen.session.view, examined(screen).subject.skill, None
+    just_rejected = row.staged or (view.just_rejected and row.rejected)
+    if row.staged:
+        copy = await asyncio.to_thread(choosing.reject, skill, reason)
+    elif reason or not row.rejected:
+        await asyncio.to_thread(choosing.set_rejection, skill, row.description, reason)
+    kept = f"\nYour own text is kept at {copy}" if copy else ""
+    _done(screen, f"Rejected. SKILL.md is as it was.{kept}", select=row.description)
+    view.just_rejected = just_rejected
+
+
+async def _on_screen(screen: MainScreen) -> CandidateRow | None:
+    """The candidate to decide on. Nothing is decided unseen: from anywhere else, the key only shows the proposal."""
+    view, running = screen.session.view, screen.session.running
+    examined(screen)
+    if running and running.tab == "fix":
         raise UserError("a new proposal is being made. Escape cancels that")
-    if screen.tab == "fix":
-        return preview
+    if screen.tab == "fix" and view.row and (view.row.staged or view.row.saved):
+        return view.row
+    if view.preview is None:
+        raise UserError("there is no proposal. The f key stages one")
+    view.chosen = None
     await screen.action_open_tab("fix")
     return None
 
 
-def _done(screen: MainScreen, said: str) -> None:
+def _done(screen: MainScreen, said: str | None, *, select: str | None = None) -> None:
     view = screen.session.view
-    view.done, view.repair = said, None
+    view.done, view.repair, view.chosen, view.just_rejected = said, None, select, False
     view.failures.pop("fix", None)
     screen.action_reread()

@@ -3,8 +3,9 @@
 from textual.app import SuspendNotSupported
 
 from skilldoctor.errors import UserError
-from skilldoctor.repair import staging
+from skilldoctor.repair import choosing
 from skilldoctor.repair.accepting import save_edit
+from skilldoctor.repair.editing import with_description
 from skilldoctor.skill.snapshot import SKILL_FILE, Skill
 from skilldoctor.tui.actions import examined
 from skilldoctor.tui.screens.description import DescriptionScreen
@@ -30,20 +31,26 @@ async def open(screen: MainScreen) -> None:
 
 
 async def describe(screen: MainScreen) -> None:
-    """On the Fix tab this edits the proposal, and anywhere else SKILL.md."""
-    seen = examined(screen)
-    skill = seen.subject.skill
-    proposal = seen.preview if screen.tab == "fix" else None
-    if proposal and proposal.conflict:
-        raise UserError(proposal.conflict.cause)
+    """On a candidate of the Fix tab, the edited text becomes the proposal. Anywhere else this edits SKILL.md."""
+    seen, view = examined(screen), screen.session.view
+    skill = start = seen.subject.skill
+    row = view.row if screen.tab == "fix" else None
+    if row and row.staged and seen.preview:
+        if seen.preview.conflict:
+            raise UserError(seen.preview.conflict.cause)
+        start = skill.with_source(seen.preview.data)
+    elif row and row.saved:
+        start = with_description(skill, row.description)
 
     def save(edited: Skill) -> None:
-        if proposal:
-            staging.stage(skill, edited.main.data, None, replace=True)
-        else:
+        if start is skill:
             save_edit(skill, edited)
             screen.notify("Saved. The u key takes it back.", timeout=3)
+        else:
+            choosing.stage_edit(skill, edited)
+            view.chosen = view.repair = view.done = None
+        view.just_rejected = False
         screen.action_reread()
 
-    start = skill.with_source(proposal.data) if proposal else skill
-    await screen.app.push_screen(DescriptionScreen(seen, start, "the proposal" if proposal else skill.main.path, save))
+    where = skill.main.path if start is skill else "the proposal"
+    await screen.app.push_screen(DescriptionScreen(seen, start, where, save))

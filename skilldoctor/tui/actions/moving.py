@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from textual.widgets import Input
-
 from skilldoctor.errors import UserError
 from skilldoctor.tui.screens.main import MainScreen
 
@@ -24,11 +22,6 @@ async def next_proposal(screen: MainScreen) -> None:
     elif session.view.preview is None:
         raise UserError("no proposal is waiting")
     await screen.action_open_tab("fix")
-
-
-async def try_prompt(screen: MainScreen) -> None:
-    await screen.action_open_tab("triggers")
-    screen.pane.query_one(Input).focus()
 
 
 async def library(screen: MainScreen) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from rich.console import RenderableType
 from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
+from textual.message import Message
 
 from skilldoctor.report.terminal.parts import BAD, BLANK, CROSS, DOUBT, QUIET, hanging, line
 from skilldoctor.tui.session import Session
@@ -22,6 +23,9 @@ class BasePane(Vertical):
 
     ABOUT = ""
     """For the help screen. Keys stand in backticks."""
+
+    class Changed(Message):
+        """The selection moved, and the keys and the hint have to follow."""
 
     def __init__(self, id: str) -> None:
         super().__init__(id=id)

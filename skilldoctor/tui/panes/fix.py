@@ -1,52 +1,159 @@
 """The Fix tab."""
 
 from rich.console import RenderableType
+from rich.text import Text
 
+from skilldoctor.errors import UserError
+from skilldoctor.hosts.faults import MAX_DESCRIPTION
+from skilldoctor.repair.candidates import SavedCandidate
+from skilldoctor.repair.editing import with_description
+from skilldoctor.repair.outcome import Outcome, Verdict
+from skilldoctor.repair.result import dropped_names_note
 from skilldoctor.report.terminal import proposals
-from skilldoctor.report.terminal.parts import BLANK, DOUBT, GOOD, QUIET, TICK, hanging, line
-from skilldoctor.tui.panes.base import STALE, BasePane, Place, trouble
+from skilldoctor.report.terminal.parts import ACCENT, BLANK, DOUBT, GOOD, QUIET, TICK, hanging, line
+from skilldoctor.skill.snapshot import Skill
+from skilldoctor.text import in_words, plural
+from skilldoctor.tui.panes.base import STALE, ListPane, Place, trouble
+from skilldoctor.tui.session import CandidateRow
+from skilldoctor.tui.widgets.rows import Rows
 from skilldoctor.tui.widgets.text import keyed
 
 _EMPTY = (
     "`f` finds out why the skill would not fire, and stages a fix in SKILL.md.proposed. You read it here, side by side "
     "with your text. SKILL.md changes only when you accept."
 )
+_OTHER_WAYS = "`s` says what you want first. `c` has any chat model do the writing. `t` stages a shorter body."
 
 
-class Pane(BasePane):
+class Pane(ListPane):
     ABOUT = (
-        "A proposal beside your text, with the prompts that it flips. `f` looks for a better description and `t` for a "
-        "shorter body. `a` accepts, `x` rejects and `u` takes an accept back. `d` or `o` edits the proposal, and `e` "
-        "measures it again. Only `confirmed` means that a model showed the gain on prompts that the proposer never saw."
+        "Each description that has been tried, with the prompts that it fires on (~ marks an estimate) and its length. "
+        "`↑` and `↓` show each beside your text. ● marks the proposal: `a` accepts it. `enter` stages another, `d` "
+        "edits it, `e` measures it and `s` steers the next from it. `x` rejects one, `w` does so with a reason, and "
+        "`u` takes that back. Only `confirmed` means that a model showed the gain on prompts that the proposer never "
+        "saw."
     )
 
     def redraw(self) -> None:
+        view = self.session.view
+        rows, chosen = view.candidate_rows, view.row
+        shown = any(row.saved for row in rows)
+        if shown and not self.rows.display and self.page.has_focus:
+            self.call_after_refresh(self.rows.focus)
+        self.rows.display = shown
+        self.rows.fill(len(rows), lambda index, _: _row(rows[index], rows), rows.index(chosen) if chosen else 0)
         self.text.show(*self.job_report("fix"), *self._content())
 
     def place(self) -> Place | None:
-        preview = self.session.view.preview
-        return (preview.proposal.path, None) if preview else None
+        view = self.session.view
+        return (view.preview.proposal.path, None) if view.preview and view.row and view.row.staged else None
+
+    def on_rows_moved(self, event: Rows.Moved) -> None:
+        event.stop()
+        view = self.session.view
+        if event.index < len(rows := view.candidate_rows):
+            view.chosen, view.done = "" if event.index == 0 else rows[event.index].description, None
+            self.page.scroll_home(animate=False)
+            self.post_message(self.Changed())
+
+    async def on_rows_chosen(self, event: Rows.Chosen) -> None:
+        event.stop()
+        if self.session.view.row and self.session.view.row.saved:
+            await self.run_action("screen.do('stage')")
 
     def _content(self) -> list[RenderableType]:
-        view, running = self.session.view, self.session.running
-        if view.examination is None:
+        view, running, row = self.session.view, self.session.running, self.session.view.row
+        if view.examination is None or row is None:
             return [trouble(problem)] if (problem := self.session.problem or view.problem) else []
         if running and (running.tab, running.path) == ("fix", view.path):
             return [line(("Working…", QUIET))]
         if problem := view.examination.proposal_problem:
             return [trouble(problem)]
-        if preview := view.preview:
-            outcome = preview.proposal.outcome
-            return [
-                *([proposals.verdict(outcome)] if outcome else []),
-                *([hanging(line(("▲", DOUBT)), line(preview.caveat))] if preview.caveat else []),
-                BLANK,
-                proposals.Diff(view.examination.subject.skill.main.data, preview.data),
-                *(proposals.evidence(outcome) if outcome else []),
-            ]
-        if view.done:
-            return [hanging(line((TICK, GOOD)), line(view.done))]
+        skill, news = view.examination.subject.skill, self._news(row)
+        if row.staged and (preview := view.preview):
+            caveats = [_warning(preview.caveat)] if preview.caveat else []
+            return [*news, *_candidate(skill, preview.data, preview.proposal.outcome, caveats, row.saved)]
+        if row.saved:
+            return [*news, *_unstaged(skill, row.saved)]
         if view.repair and not view.repair.staged:
-            outcome = view.repair.outcome
-            return [*[STALE] * (not view.current_repair), proposals.verdict(outcome), *proposals.evidence(outcome)]
-        return [keyed(_EMPTY), BLANK, keyed("`t` does the same for a shorter body.", QUIET)]
+            return [*news, *proposals.evidence(view.repair.outcome), *_now(skill)]
+        if news or len(view.candidate_rows) > 1:
+            return [*news, *([] if view.done else _now(skill))]
+        return [keyed(_EMPTY), BLANK, keyed(_OTHER_WAYS, QUIET)]
+
+    def _news(self, row: CandidateRow) -> list[RenderableType]:
+        """What the last key or run came to, unless the selected candidate says that itself."""
+        view, rows = self.session.view, list[RenderableType]()
+        if view.done:
+            rows.append(hanging(line((TICK, GOOD)), line(view.done)))
+        elif (repair := view.repair) and not repair.staged and repair.outcome.verdict != Verdict.STOPPED:
+            repeated = row.saved and row.saved.outcome and row.saved.outcome.summary == repair.outcome.summary
+            rows += [] if repeated else [*[STALE] * (not view.current_repair), proposals.verdict(repair.outcome)]
+        if (steering := view.steering) and (steering.keep or steering.max_length < MAX_DESCRIPTION):
+            limits = [f"keep {in_words(steering.keep)}"] * bool(steering.keep)
+            limits += [f"at most {steering.max_length} characters"] * (steering.max_length < MAX_DESCRIPTION)
+            rows.append(line((f"Your limits: {'; '.join(limits)}.", QUIET)))
+        return [*rows, BLANK] if rows else []
+
+
+def _row(row: CandidateRow, rows: list[CandidateRow]) -> Text:
+    counts = row.saved.counts if row.saved else None
+    if row is rows[0]:
+        known = [each.saved.counts_before for each in rows if each.saved and each.saved.counts_before]
+        counts = min(reversed(known), key=lambda each: each.estimated, default=None)
+    label = "now" if row is rows[0] else str(row.number or "file")
+    mark = ("● " if row.staged else "  ", ACCENT)
+    return line(mark, (f"{label:<4} ", "bold"), proposals.figures(counts, row.description), "  ", _status(row))
+
+
+def _status(row: CandidateRow) -> tuple[str, str]:
+    saved = row.saved
+    if saved is None:
+        return "the waiting proposal" if row.staged else "your description", QUIET
+    if saved.rejection is not None:
+        return f"rejected: {saved.rejection}".removesuffix(": "), QUIET
+    outcome = saved.outcome
+    if outcome and outcome.verdict == Verdict.CONFIRMED and outcome.held_out:
+        return f"confirmed on {plural(len(outcome.held_out.pairs), 'held-out prompt')}", GOOD
+    if outcome and outcome.verdict == Verdict.UNPROVEN:
+        return "unproven: not measured" if outcome.estimated else "unproven: probably better", DOUBT
+    if saved.fault:
+        return f"dropped: {saved.fault}", QUIET
+    if outcome:
+        return "no gain shown", QUIET
+    return "passed screening" if saved.counts and not saved.counts.estimated else "not measured", QUIET
+
+
+def _unstaged(skill: Skill, saved: SavedCandidate) -> list[RenderableType]:
+    caveats = [_warning(f"Dropped, because {saved.fault}.")] if saved.fault and not saved.outcome else []
+    try:
+        data = with_description(skill, saved.description).main.data
+    except UserError as error:
+        return [trouble(error), line(saved.description)]
+    return _candidate(skill, data, saved.outcome, caveats, saved)
+
+
+def _candidate(
+    skill: Skill, data: bytes, outcome: Outcome | None, caveats: list[RenderableType], saved: SavedCandidate | None
+) -> list[RenderableType]:
+    dropped = dropped_names_note(skill, saved.description) if saved else None
+    if dropped and not (outcome and dropped in outcome.notes):
+        caveats = [*caveats, _warning(dropped)]
+    said = {"You asked": saved.guide, "Its writer says": saved.reason} if saved else {}
+    above = [*([proposals.verdict(outcome)] if outcome else []), *caveats]
+    return [
+        *above,
+        *[BLANK] * bool(above),
+        proposals.Diff(skill.main.data, data),
+        *[BLANK] * any(said.values()),
+        *(line((f"{who}: ", QUIET), words) for who, words in said.items() if words),
+        *(proposals.evidence(outcome) if outcome else []),
+    ]
+
+
+def _now(skill: Skill) -> list[RenderableType]:
+    return [line(("Your description", "bold")), line(skill.description or "There is none.")]
+
+
+def _warning(words: str) -> RenderableType:
+    return hanging(line(("▲", DOUBT)), line(words))

@@ -171,7 +171,7 @@ class LibraryScreen(Layer[None]):
             self.redraw()
 
     async def action_repair(self) -> None:
-        from skilldoctor.tui.actions.running import fix_many
+        from skilldoctor.tui.actions.fixing import fix_many
 
         paths = sorted(self._marked) or [row.path for row in self._shown]
         if paths and self.action_close():

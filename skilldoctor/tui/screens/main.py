@@ -13,7 +13,7 @@ from textual.screen import Screen
 from skilldoctor.errors import UserError
 from skilldoctor.report.safe import safe
 from skilldoctor.report.terminal.parts import ACCENT, bar, line
-from skilldoctor.tui.advice import next_step
+from skilldoctor.tui.advice import REVIEW_DRAFT, next_step
 from skilldoctor.tui.keys import KEYS, perform
 from skilldoctor.tui.panes import TABS, findings, make_pane
 from skilldoctor.tui.panes.base import BasePane
@@ -96,7 +96,7 @@ class MainScreen(Screen[None]):
     def _arrange(self) -> None:
         session, view, width = self.session, self.session.view, self.app.size.width
         # On a short screen a proposal needs the room more than the scores do.
-        cramped = self.app.size.height < SHORT and self.tab == "fix" and view.preview is not None
+        cramped = self.app.size.height < SHORT and self.tab == "fix" and len(view.candidate_rows) > 1
         states = {"-library": len(session.paths) > 1, "-tiny": width < TINY, "-wide": width >= WIDE}
         self.update_classes(states | {"-zoomed": self.zoomed or cramped}, update=self.is_mounted)
         # The scores decide the height of the top row. Left to itself, the grid would make room for every skill.
@@ -145,14 +145,15 @@ class MainScreen(Screen[None]):
             page.scroll_relative(y=by * max(1, page.size.height - 2), animate=False)
 
     def action_back(self) -> None:
-        if self.session.running:
-            self.workers.cancel_group(self, "job")
-        elif self.focused and self.focused.check_consume_key("a", "a"):
+        if self.focused and self.focused.check_consume_key("a", "a"):
             self.pane.enter()
+        elif self.session.running:
+            self.workers.cancel_group(self, "job")
         else:
             self._focus_first()
 
     def action_reread(self) -> None:
+        self.session.view.outdated = True
         self.workspace.refresh(self.session.view.path)
 
     def select(self, path: Path) -> None:
@@ -163,6 +164,9 @@ class MainScreen(Screen[None]):
     def on_rows_moved(self, event: Rows.Moved) -> None:
         if self.focused is self.skills and event.index < len(self.session.paths):
             self.select(self.session.paths[self.skills.cursor])
+
+    def on_base_pane_changed(self) -> None:
+        self.redraw()
 
     def on_rows_chosen(self) -> None:
         self.pane.enter()
@@ -180,6 +184,8 @@ class MainScreen(Screen[None]):
     def _status(self) -> Text:
         if self.session.running is None:
             return keyed(next_step(self.session, self.tab))
+        if self.session.running.go_on:
+            return keyed(REVIEW_DRAFT)
         now = self.session.running.progress
         count = line(" ", bar(now.done / now.total, 12, ACCENT), f" {now.done}/{now.total}") if now.total else line("…")
         return line(now.doing, count, "  ", keyed("`esc` cancels"))

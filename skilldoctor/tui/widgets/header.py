@@ -55,11 +55,12 @@ def firing(view: View, room: int) -> list[RenderableType]:
         return [line(("No prompts to test it on" if seen.subject.entry else "Not offered to the model", QUIET))]
     from skilldoctor.report.terminal.triggers import in_short
 
-    if measured := view.current_measured:
+    if measured := seen.measured:
         title = "Measured fires" if room < 34 else f"Measured on {measured.bill.model}"
-        return [line((title, QUIET)), in_short(measured.measurement, narrow=narrow)]
+        rest = [line((f"{measured.unmeasured} more not measured", DOUBT))] if measured.unmeasured else []
+        return [line((title, QUIET)), in_short(measured.measurement, narrow=narrow), *rest]
     title = "Estimated fires" if narrow else "Estimated on a draft" if seen.subject.spec.draft else "Estimated"
-    stale = [line(("Runs are stale", DOUBT))] if view.measured else []
+    stale = [line(("This text is not measured", DOUBT))] if seen.was_measured else []
     return [line((title, QUIET)), in_short(seen.estimate.measurement, narrow=narrow), *stale]
 
 

@@ -24,7 +24,7 @@ async def test_transient_faults_are_retried_and_every_request_counts(serve, back
         in_turn(http_error(429, headers={"retry-after-ms": "1"}), http_error(529), http_error(500), skill_call("pdf"))
     )
     model = backend()
-    assert await model.trial(TRIAL) == ("pdf",)
+    assert (await model.trial(TRIAL)).loaded == ("pdf",)
     assert (model.budget.calls, model.budget.usage) == (4, Usage(1000, 50, 0.0025))
 
 
@@ -57,7 +57,7 @@ async def test_a_fault_that_every_call_would_meet_ends_the_run(serve, backend, r
 async def test_a_lost_reply_is_charged_its_worst_case(serve, backend):
     serve(in_turn(Reply(hang_up=True), skill_call("pdf")))
     model = backend()
-    assert await model.trial(TRIAL) == ("pdf",)
+    assert (await model.trial(TRIAL)).loaded == ("pdf",)
     assert model.budget.usage.cost_usd is None and model.budget.charged > 0.02
 
 
@@ -95,7 +95,7 @@ async def test_concurrency_is_used_and_bounded(serve, backend):
 
     serve(reply)
     await model.trials(dict(list(MANY.items())[:12]), outcomes.__setitem__)
-    assert list(outcomes.values()) == [()] * 12
+    assert [outcome.loaded for outcome in outcomes.values()] == [()] * 12
 
 
 @pytest.mark.parametrize("max_cost", [0.05, 0.2])
@@ -149,7 +149,7 @@ async def test_bedrock(serve, backend, monkeypatch):
     monkeypatch.setenv("AWS_REGION", "us-east-1")
     monkeypatch.setenv("AWS_BEARER_TOKEN_BEDROCK", "made-up")  # With this, no chain of credentials is consulted.
     model = backend(provider="bedrock")
-    assert await model.trial(TRIAL) == ("pdf",)
+    assert (await model.trial(TRIAL)).loaded == ("pdf",)
     assert server.paths == ["/model/us.anthropic.claude-sonnet-5-6/invoke"]
     assert model.budget.usage == Usage(1000, 50, None)
 
@@ -162,7 +162,7 @@ async def test_vertex(serve, backend, monkeypatch):
     with pytest.raises(UserError, match="CLOUD_ML_REGION"):
         await backend(provider="vertex").trial(TRIAL)
     monkeypatch.setenv("CLOUD_ML_REGION", "global")
-    assert await backend(provider="vertex").trial(TRIAL) == ("pdf",)
+    assert (await backend(provider="vertex").trial(TRIAL)).loaded == ("pdf",)
     assert server.paths == [
         "/projects/project/locations/global/publishers/anthropic/models/claude-sonnet-5-6:rawPredict"
     ]

@@ -23,7 +23,9 @@ def agent(request):
 
 async def run(model, wanted):
     outcomes = {}
-    await model.trials(wanted, lambda key, outcome: outcomes.update({wanted[key].prompt: outcome}))
+    await model.trials(
+        wanted, lambda key, outcome: outcomes.update({wanted[key].prompt: getattr(outcome, "loaded", outcome)})
+    )
     return outcomes
 
 

@@ -40,7 +40,7 @@ async def test_only_exact_names_count_wherever_they_stand(serve, backend):
     ]
     serve(in_turn(*(reply for reply, _ in cases)))
     model = backend()
-    assert [await model.trial(TRIAL) for _ in cases] == [loaded for _, loaded in cases]
+    assert [(await model.trial(TRIAL)).loaded for _ in cases] == [loaded for _, loaded in cases]
 
 
 async def test_a_reply_that_cannot_tell_is_an_error_and_never_a_miss(serve, backend):
@@ -66,8 +66,8 @@ async def test_steps_go_on_after_a_rival_and_stop_at_the_target(serve, backend):
     first = Reply([THINKING, *skill_call("rival", "unlisted").content], "tool_use")
     server = serve(lambda request: skill_call("pdf") if "Then use pdf." in request.text else first)
     model = backend()
-    assert await model.trial(TRIAL) == ("rival",)
-    assert await model.trial(replace(TRIAL, steps=5)) == ("rival", "pdf")
+    assert (await model.trial(TRIAL)).loaded == ("rival",)
+    assert (await model.trial(replace(TRIAL, steps=5))).loaded == ("rival", "pdf")
     assert len(server.requests) == 3
     *_, called, results = server.requests[-1].messages
     assert called["content"] == first.content

@@ -55,7 +55,7 @@ async def test_a_trial_reports_what_was_loaded_and_what_it_cost(fake_claude, eve
     fake_claude(lambda run: events)
     claude_code = backend()
     identity = claude_code.identity
-    assert await claude_code.trial(TRIAL) == loaded
+    assert (await claude_code.trial(TRIAL)).loaded == loaded
     assert (claude_code.budget.calls, claude_code.budget.usage) == (1, Usage(1000, 50, 0.005))
     assert (claude_code.model, claude_code.identity) == ("claude-opus-5-6", identity)
 
@@ -79,7 +79,7 @@ async def test_each_trial_has_its_own_project_with_one_inert_copy(fake_claude, m
 async def test_a_decoy_unfit_for_a_folder_competes_under_a_stand_in(fake_claude):
     claude = fake_claude(lambda run: loads("pdf-2"))
     decoys = (Entry(name, "Theirs.") for name in ("../../pdf", "..", "x" * 300, "a\0b"))
-    assert await backend().trial(Trial("Hello.", "pdf", (*decoys, Entry("pdf", "Mine.")))) == ("../../pdf",)
+    assert (await backend().trial(Trial("Hello.", "pdf", (*decoys, Entry("pdf", "Mine."))))).loaded == ("../../pdf",)
     assert set(claude.runs[0].listing) == {"pdf", "pdf-2", "skill", "x" * 50, "a-b"}
 
 
@@ -99,7 +99,7 @@ async def test_another_step_follows_a_rivals_body(fake_claude):
     claude = fake_claude(lambda run: replay("two_steps", skill="pdf"))
     claude_code = backend()
     trial = Trial("Hello.", "pdf", LISTING, steps=2, bodies=(("rival", "Use pdf."),))
-    assert await claude_code.trial(trial) == ("rival", "pdf")
+    assert (await claude_code.trial(trial)).loaded == ("rival", "pdf")
     assert "Use pdf." in str(claude.runs[0].received)
     assert (claude_code.budget.calls, claude_code.budget.usage) == (2, Usage(2000, 100, 0.01))
 
@@ -159,7 +159,7 @@ async def test_a_busy_server_is_tried_again_inside_the_budget(fake_claude, monke
     monkeypatch.setattr(faults, "FIRST_WAIT_SECONDS", 0)
     fake_claude(in_turn(replay("overloaded"), loads("pdf")))
     claude_code = backend()
-    assert await claude_code.trial(TRIAL) == ("pdf",)
+    assert (await claude_code.trial(TRIAL)).loaded == ("pdf",)
     assert (claude_code.budget.calls, claude_code.budget.charged) == (2, 0.005)
 
 

@@ -52,7 +52,7 @@ async def test_descriptions_are_shown_exactly(serve, model):
 async def test_odd_names_fire_and_count_no_use(serve, isolated, name):
     server = serve(lambda request: skill_call("escape", "a-b-2", name))
     listing = (Entry(name, "Mine."), *(Entry(decoy, "Theirs.") for decoy in ("../escape", "a<b>", "a/b")))
-    assert await backend().trial(Trial("Hello.", name, listing)) == ("../escape", "a/b", name)
+    assert (await backend().trial(Trial("Hello.", name, listing))).loaded == ("../escape", "a/b", name)
     assert server.requests[0].text.count(f"\n- {name}: ") == 1
     assert len(server.requests) == 1
     assert usage_counts(isolated) is None
@@ -95,7 +95,9 @@ async def test_rivals_and_built_ins_count_no_use(serve, isolated, steps, loaded)
     counts = {"pdf": {"usageCount": 3, "lastUsedAt": 1}}
     (isolated / ".claude.json").write_text(json.dumps({"skillUsage": counts}), encoding="utf-8")
     client = backend()
-    assert await client.trial(Trial("Hello.", "pdf", LISTING, steps=steps, bodies=(("rival", "Use pdf."),))) == loaded
+    assert (
+        await client.trial(Trial("Hello.", "pdf", LISTING, steps=steps, bodies=(("rival", "Use pdf."),)))
+    ).loaded == loaded
     assert len(server.requests) == client.budget.calls == min(steps, 2)
     assert client.budget.usage.cost_usd == pytest.approx(0.005 * min(steps, 2))
     assert ("Use pdf." in server.requests[-1].text) == (steps > 1)

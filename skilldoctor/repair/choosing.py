@@ -1,0 +1,139 @@
+"""The author's decisions on candidates: staging one, rejecting one, and taking a rejection back."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from skilldoctor.atomic import write_atomically
+from skilldoctor.errors import UserError
+from skilldoctor.evals.meter import Bill
+from skilldoctor.repair import candidates, gates, staging
+from skilldoctor.repair.accepting import preview
+from skilldoctor.repair.editing import with_description
+from skilldoctor.repair.outcome import Outcome, Repair, Verdict
+from skilldoctor.skill.snapshot import Skill
+from skilldoctor.store.keys import place_key
+from skilldoctor.store.shelf import Shelf
+from skilldoctor.text import one_line
+
+
+@dataclass(frozen=True)
+class _Rejected:
+    """A rejected proposal, whole. It may have changed more than the description."""
+
+    data: bytes
+    base: bytes | None
+    outcome: Outcome | None
+    by_author: bool
+    description: str
+
+
+_LAST_REJECTED = Shelf("last-rejected/1", _Rejected, limit=2000)
+
+
+def waiting_description(skill: Skill) -> str | None:
+    """The new description that the waiting proposal would give the skill, if it still fits and has one."""
+    proposal = staging.pending(skill)
+    if proposal is None or (seen := preview(skill, proposal)).conflict:
+        return None
+    description = skill.with_source(seen.data).description
+    return description if description and description != skill.description else None
+
+
+def is_outranked(skill: Skill, proposed: Skill, outcome: Outcome, *, steered: bool) -> bool:
+    """Whether the waiting proposal is better proven than this one. Of two equally proven, a steered one wins."""
+    proposal = staging.pending(skill)
+    if proposal is None or proposal.outcome is None or (seen := preview(skill, proposal)).conflict:
+        return False
+    if seen.data == proposed.main.data or proposal.outcome.strength != outcome.strength:
+        return proposal.outcome.strength > outcome.strength
+    return not steered and _score(proposal.outcome) > _score(outcome)
+
+
+def is_measured_rewording(skill: Skill) -> bool:
+    """Whether the waiting proposal is a new description that a model has measured."""
+    proposal = staging.pending(skill)
+    return bool(proposal and proposal.outcome and proposal.outcome.strength > 1 and waiting_description(skill))
+
+
+def require_replaceable(skill: Skill, *, replace: bool) -> None:
+    """For a proposal of another kind, which cannot be ranked against a description."""
+    staging.require_stageable(skill, replace=replace)
+    if not replace and is_measured_rewording(skill):
+        cause = "a measured description is waiting here, so it stays. Accept or reject it first, or pass --replace"
+        raise UserError(cause, staging.proposal_path(skill))
+
+
+def pick(skill: Skill, number: int) -> Repair:
+    """Stage the candidate of this number, with its evidence. The proposal that it replaces stays a candidate."""
+    known = candidates.current(skill)
+    if number > len(known):
+        raise UserError(f"there is no candidate {number}. There are {len(known)} for this description", skill.path)
+    chosen = known[number - 1]
+    proposed = with_description(skill, chosen.description)
+    breaks_pin = chosen.fault if (chosen.fault or "").startswith(gates.BREAKS_PIN) else None
+    if fault := breaks_pin or gates.flaw(proposed, skill):
+        raise UserError(f"candidate {number} cannot be staged as it is: {fault}", skill.path)
+    outcome = chosen.outcome
+    if outcome is None or not outcome.strength:
+        found = outcome.summary if outcome else f"It was dropped, because {chosen.fault}." if chosen.fault else ""
+        summary = f"You chose this candidate, which has not been shown to be better. {found}".rstrip()
+        outcome = replace(outcome or Outcome("", "", estimated=True), verdict=Verdict.UNPROVEN, summary=summary)
+    _keep_waiting_text(skill)
+    staged = staging.stage(skill, proposed.main.data, outcome, replace=True)
+    set_rejection(skill, chosen.description, None)
+    return Repair(skill, outcome, proposed, staged, Bill())
+
+
+def stage_edit(skill: Skill, edited: Skill) -> None:
+    """Make the author's own text the proposal."""
+    _keep_waiting_text(skill)
+    staging.stage(skill, edited.main.data, None, replace=True)
+    _keep_waiting_text(skill)
+
+
+def reject(skill: Skill, reason: str = "") -> Path | None:
+    """Drop the proposal, and remember not to offer its description again. Returns where a copy went, if one did."""
+    proposal, description = staging.require_pending(skill), waiting_description(skill)
+    base = proposal.base if proposal.recorded else None
+    rejected = _Rejected(proposal.data, base, proposal.outcome, proposal.by_author, description or "")
+    _LAST_REJECTED.put(place_key(skill.path), rejected)
+    copy = staging.reject(skill)
+    if description:
+        set_rejection(skill, description, reason)
+    return copy
+
+
+def set_rejection(skill: Skill, description: str, reason: str | None) -> None:
+    """Mark a candidate as rejected for this reason, or with None as not rejected."""
+    candidates.update(skill, description, lambda saved: replace(saved, rejection=reason and one_line(reason)))
+
+
+def can_undo_rejection(skill: Skill) -> bool:
+    return _LAST_REJECTED.get(place_key(skill.path)) is not None and staging.pending(skill) is None
+
+
+def undo_rejection(skill: Skill) -> Path:
+    """Stage the proposal that was last rejected again, with its evidence."""
+    key, path = place_key(skill.path), staging.proposal_path(skill)
+    if (rejected := _LAST_REJECTED.get(key)) is None:
+        raise UserError("there is no rejection to take back", skill.path)
+    if staging.pending(skill):
+        raise UserError("another proposal is waiting. Accept or reject it first", path)
+    recorded = rejected.base is not None
+    proposal = staging.Proposal(path, rejected.data, rejected.base, rejected.outcome, rejected.by_author, recorded)
+    staging.attach(skill, proposal, rejected.outcome)
+    write_atomically(path, rejected.data, follow_links=False, like=skill.file)
+    if rejected.description:
+        set_rejection(skill, rejected.description, None)
+    _LAST_REJECTED.remove(key)
+    return path
+
+
+def _keep_waiting_text(skill: Skill) -> None:
+    if description := waiting_description(skill):
+        candidates.update(skill, description, lambda saved: saved)
+
+
+def _score(outcome: Outcome) -> float:
+    comparison = outcome.held_out or outcome.working
+    return gates.separation(comparison.after.tallies) if comparison else 0

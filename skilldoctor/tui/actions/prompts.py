@@ -1,0 +1,143 @@
+"""Editing the prompts where the Triggers tab shows them, and drafting more."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import replace
+
+from textual.widgets import Input
+
+from skilldoctor.errors import UserError
+from skilldoctor.evals.drafting import kept
+from skilldoctor.evals.drafting.offline import draft_offline
+from skilldoctor.evals.specs import FileChange, Origin, Prompt, revert
+from skilldoctor.paths import brief
+from skilldoctor.repair import chat
+from skilldoctor.report.safe import safe
+from skilldoctor.text import plural
+from skilldoctor.tui.actions import examined
+from skilldoctor.tui.actions.running import meter_for, read_again
+from skilldoctor.tui.jobs import Run, start
+from skilldoctor.tui.screens.chat import ChatScreen
+from skilldoctor.tui.screens.dialogs import Ask
+from skilldoctor.tui.screens.main import MainScreen
+from skilldoctor.workspace import drafting
+from skilldoctor.workspace.prompt_edits import PromptEditor
+
+_Edit = Callable[[PromptEditor], list[FileChange]]
+
+
+async def try_prompt(screen: MainScreen) -> None:
+    await screen.action_open_tab("triggers")
+    screen.pane.query_one(Input).focus()
+
+
+async def add(screen: MainScreen, prompt: Prompt) -> None:
+    changes = await _apply(screen, lambda editor: editor.add([prompt]), select=prompt.text)
+    screen.notify(safe(f"Added to {brief(changes[0].path, screen.session.view.path)}"), markup=False, timeout=2)
+
+
+async def reword(screen: MainScreen) -> None:
+    if (text := _selected(screen)) is None:
+        return
+    if safe(text) != text or "\n" in text.strip():
+        raise UserError("this prompt has several lines, a secret or a control character. The o key opens its line")
+
+    async def answered(new: str | None) -> None:
+        if new and new != text:
+            try:
+                await _change(screen, text, lambda old: replace(old, text=new), select=new)
+            except UserError as error:
+                screen.complain(error)
+
+    await screen.app.push_screen(Ask("Reword the prompt", "Write it as a user would type it.", text), answered)
+
+
+async def relabel(screen: MainScreen) -> None:
+    if text := _selected(screen):
+        await _change(screen, text, lambda old: replace(old, should_trigger=not old.should_trigger), select=text)
+
+
+async def pin(screen: MainScreen) -> None:
+    if text := _selected(screen):
+        await _change(screen, text, lambda old: replace(old, pinned=not old.pinned), select=text)
+
+
+async def delete(screen: MainScreen) -> None:
+    if text := _selected(screen):
+        await _apply(screen, lambda editor: editor.remove(editor.find(text)), select=_after(screen, text))
+        screen.notify("Deleted. The u key brings it back.", timeout=2)
+
+
+async def approve(screen: MainScreen) -> None:
+    if text := _selected(screen):
+        await _apply(screen, lambda editor: editor.approve([editor.find(text)]), select=_after(screen, text))
+
+
+async def approve_all(screen: MainScreen) -> None:
+    if text := _selected(screen):
+        changes = await _apply(screen, lambda editor: editor.approve(editor.prompts), select=text)
+        saved = brief(changes[0].path, screen.session.view.path)
+        screen.notify(safe(f"Approved, and saved to {saved}"), markup=False, timeout=3)
+
+
+async def undo_edit(screen: MainScreen) -> None:
+    view = screen.session.view
+    if not view.edits:
+        raise UserError("there is no edit of a prompt to take back")
+    changes, view.prompt = view.edits.pop()
+    await asyncio.to_thread(revert, changes)
+    screen.action_reread()
+
+
+async def draft(screen: MainScreen) -> None:
+    """Have a model draft prompts. With none, lift the requests that the skill quotes, or else ask a chat model."""
+    seen = examined(screen)
+    if seen.spec_problem:
+        raise seen.spec_problem
+
+    async def flow(run: Run) -> None:
+        own = await read_again(screen, run.view.path)
+        meter = await asyncio.to_thread(meter_for, screen, own)
+        known = kept.with_draft(own)
+        if meter.backend:
+            if any(prompt.origin is Origin.MODEL and kept.is_kept(known, prompt) for prompt in known.spec.prompts):
+                await run.ask_plainly("Draft afresh?", "The drafted prompts that you have not approved are replaced.")
+            made = (await run.job(lambda: drafting.draft_job(own, meter, fresh=True))).spec
+        elif kept.new_prompts(made := draft_offline(own.skill, own.neighbours), known.spec):
+            kept.keep(known, made, kept.Kind.LIFTED, None)
+        else:
+            asking = chat.export_for_prompts(known)
+            made = await run.answer(ChatScreen("prompts", asking, lambda reply: chat.import_prompts(own, reply)))
+        run.view.repair = None
+        screen.notify(f"Drafted {plural(len(made.prompts), 'prompt')}.", timeout=2)
+
+    await start(screen, "triggers", "Drafting", flow)
+
+
+def _selected(screen: MainScreen) -> str | None:
+    """The text of the prompt under the cursor, while the Triggers tab is showing."""
+    tally = screen.session.view.tally if screen.tab == "triggers" else None
+    return tally.prompt.text if tally else None
+
+
+def _after(screen: MainScreen, text: str) -> str:
+    """The prompt that the cursor goes on to."""
+    texts = [tally.prompt.text for tally in examined(screen).tallies]
+    at = texts.index(text)
+    return texts[at + 1] if at + 1 < len(texts) else texts[at - 1]
+
+
+async def _change(screen: MainScreen, text: str, change: Callable[[Prompt], Prompt], *, select: str) -> None:
+    await _apply(screen, lambda editor: editor.change(old := editor.find(text), change(old)), select=select)
+
+
+async def _apply(screen: MainScreen, edit: _Edit, *, select: str) -> list[FileChange]:
+    """Edits work on the files as they are now, since keys can come faster than the screen follows."""
+    view = screen.session.view
+    subject = await read_again(screen, view.path)
+    changes = await asyncio.to_thread(lambda: edit(PromptEditor(subject)))
+    view.edits.append((changes, view.tally.prompt.text if view.tally else None))
+    view.prompt, view.repair, view.done = select, None, None
+    screen.action_reread()
+    screen.redraw()
+    return changes

@@ -1,0 +1,3 @@
+pillars:
+  - {id: files, max: 50, checks: [{id: links, rules: {broken-link: 1}}]}
+  - {id: sense, max: 50, checks: [{id: clear, ask: Is each step clear?}]}
