@@ -51,7 +51,7 @@ def command(skill: Path, min_recall: float | None, max_false_fire: float | None,
         results, failed = [_of_one(opened, spending, limits, proposed)], []
     breaches = [breach for result in results for breach in limits.breaches(result)]
     for breach in breaches:
-        output.tell(f"gate failed: {breach}")
+        output.tell(f"gate failed: {breach}{', before the proposal' * proposed}")
     return exits.CANNOT_RUN if failed else exits.GATE_FAILED if breaches else exits.DONE
 
 

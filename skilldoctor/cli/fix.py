@@ -1,5 +1,6 @@
 """skilldoctor fix"""
 
+import shlex
 from dataclasses import replace as changed
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,7 @@ from skilldoctor.repair.measured import WORN_OUT
 from skilldoctor.repair.outcome import Repair, Verdict
 from skilldoctor.repair.result import Stopped
 from skilldoctor.repair.search import DEFAULT_ROUNDS, Options
-from skilldoctor.repair.steering import Steering
+from skilldoctor.repair.steering import NO_STEERING, Steering
 from skilldoctor.report import documents
 from skilldoctor.report.terminal import parts
 from skilldoctor.skill.snapshot import Skill
@@ -83,16 +84,17 @@ def command(
     try:
         if export_prompt:
             output.show_export(chat.export_for_fix(subject, asked), as_json=spending.as_json)
-            output.tell(f"Give that to any chat model. Then: {_fix(subject.skill)} --answers FILE-WITH-ITS-REPLY")
+            again = _fix(subject.skill, asked.steering)
+            output.tell(f"Give that to any chat model. Then: {again} --answers FILE-WITH-ITS-REPLY")
         elif pick:
-            _report(choosing.pick(subject.skill, pick), spending)
+            _report(choosing.pick(subject.skill, pick), spending, asked)
         elif answers:
-            _report(chat.import_fix(subject, options.read_text(answers), asked), spending)
+            _report(chat.import_fix(subject, options.read_text(answers), asked), spending, asked)
         else:
             asked, note = _within_consent(opened, spending, asked)
-            _report(_noted(spending.run(fix_job(subject, opened.meter, asked)), note), spending)
+            _report(_noted(spending.run(fix_job(subject, opened.meter, asked)), note), spending, asked)
     except Stopped as stopped:
-        _report(stopped.repair, spending, stopped)
+        _report(stopped.repair, spending, asked, stopped)
         raise
     return exits.DONE
 
@@ -109,7 +111,7 @@ def _of_library(opened: Opened, spending: Spending, asked: Options) -> int:
         output.show_json(documents.bill(opened.meter.bill()) | listed)
     else:
         for repair in [*repairs, *(each.so_far for each in failed if each.so_far)]:
-            _show(repair)
+            _show(repair, asked)
         output.show(parts.bill(opened.meter.bill()))
     if note:
         output.tell(note)
@@ -136,11 +138,11 @@ def _noted(repair: Repair, note: str | None) -> Repair:
     return changed(repair, outcome=changed(repair.outcome, notes=(note, *repair.outcome.notes))) if note else repair
 
 
-def _report(repair: Repair, spending: Spending, stopped: Stopped | None = None) -> None:
+def _report(repair: Repair, spending: Spending, asked: Options, stopped: Stopped | None = None) -> None:
     if spending.as_json:
         output.show_json(documents.repair(repair) | ({"stopped": stopped.cause} if stopped else {}))
     else:
-        _show(repair)
+        _show(repair, asked)
         output.show(parts.bill(repair.bill))
 
 
@@ -149,36 +151,41 @@ def _tell_of(skipped: list[Skipped]) -> None:
         output.tell(f"error: could not repair {each.skill.name}: {each.error}")
 
 
-def _show(repair: Repair) -> None:
+def _show(repair: Repair, asked: Options) -> None:
     output.show(parts.line((repair.skill.name, "bold")))
     show_proposal(repair.skill, repair.proposed.main.data if repair.proposed else None, repair.outcome)
     if repair.staged:
         say_staged(repair.skill, repair.staged)
-    elif steps := _next_steps(repair):
+    elif steps := _next_steps(repair, asked.steering):
         output.say("\n" + "\n".join(steps))
     if WORN_OUT in repair.outcome.notes:
         output.say(f"To draft fresh prompts: skilldoctor prompts {output.argument(repair.skill.path)} --fresh")
     output.say("")
 
 
-def _next_steps(repair: Repair) -> list[str]:
+def _next_steps(repair: Repair, steering: Steering) -> list[str]:
     """What to try when nothing was staged."""
     skill, outcome = repair.skill, repair.outcome
     add = f'skilldoctor prompts {output.argument(skill.path)} --add "the request" --pin'
     if outcome.verdict == Verdict.HEALTHY:
         return [f"If it did miss a request of yours: {add}"]
+    if outcome.verdict == Verdict.STOPPED:
+        return [f"To go on from here, and pay for nothing twice: {_fix(skill, steering)}"]
     if outcome.verdict != Verdict.NO_GAIN:
         return []
     numbers = candidates.numbers(skill)
     best = [numbers[each.description] for each in outcome.rounds if each.kept and each.description in numbers]
     return [
         *(f"To stage candidate {number} all the same: {_fix(skill)} --pick {number}" for number in best[-1:]),
-        f"To have any chat model write it: {_fix(skill)} --export-prompt"
+        f"To have any chat model write it: {_fix(skill, steering)} --export-prompt"
         if outcome.estimated
         else f'To steer the next try: {_fix(skill)} --guide "what you want"',
-        f"To start from a request that it missed: {add}",
+        f"To add a request that it missed: {add}",
     ]
 
 
-def _fix(skill: Skill) -> str:
-    return f"skilldoctor fix {output.argument(skill.path)}"
+def _fix(skill: Skill, steering: Steering = NO_STEERING) -> str:
+    """The command that repairs this skill, with the options that repeat this steering."""
+    flags = [f"--guide={steering.guide}"] * bool(steering.guide) + [f"--keep={word}" for word in steering.keep]
+    flags += [f"--max-length={steering.max_length}"] * (steering.max_length < MAX_DESCRIPTION)
+    return f"skilldoctor fix {output.argument(skill.path)} {shlex.join(flags)}".rstrip()

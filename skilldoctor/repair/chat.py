@@ -19,7 +19,7 @@ from skilldoctor.repair.result import conclude, with_caveats
 from skilldoctor.repair.search import Found, Options, Search
 from skilldoctor.review.answers import MAX_CHARACTERS
 from skilldoctor.review.chatjson import readings
-from skilldoctor.text import plural
+from skilldoctor.text import shorten
 
 WRITER = "a chat model"
 
@@ -42,6 +42,7 @@ to null, and say why in `reason`, unless mine has one of these faults:
 - It claims a job that the body does not do at all, or the agent could not guess one of the body's main jobs from it.
 That it could list more of the body's features, use more everyday words or name its neighbours is no fault."""
 _SHAPES = {"positive": ["a request"], "negative": ["a near miss"], "description": "the new text", "reason": "why"}
+_ANSWERS = {"positive", "negative", "description"}
 
 
 def export_for_prompts(subject: Subject) -> str:
@@ -67,7 +68,7 @@ def export_for_fix(subject: Subject, options: Options) -> str:
 
 def import_prompts(subject: Subject, reply: str) -> Spec:
     """Keep the prompts of a chat model's reply as the draft, and return them."""
-    data = _answer_in(reply)
+    data = _answer_in(reply, subject.skill.name)
     draft = read_draft(data, subject.skill, "the chat model")
     _keep(kept.with_draft(subject), draft, data)
     return draft
@@ -75,7 +76,7 @@ def import_prompts(subject: Subject, reply: str) -> Spec:
 
 def import_fix(subject: Subject, reply: str, options: Options) -> Repair:
     """Keep the prompts of a chat model's reply, and stage its description with the estimate."""
-    data, notes = _answer_in(reply), list[str]()
+    data, notes = _answer_in(reply, subject.skill.name), list[str]()
     if "positive" in data or "negative" in data:
         try:
             draft = read_draft(data, subject.skill, "The chat model")
@@ -114,11 +115,15 @@ def _estimated(search: Search, candidate: Candidate) -> Found:
     search.record(candidate, fault, both.after)
     if fault:
         return search.ending(search.outcome(Verdict.NO_GAIN, f"By the estimate, {fault}."), skill, both)
-    summary = "Written by a chat model, and not measured."
-    if every:
-        summary += f" By the estimate, {len(both.gained)} of {plural(len(every), 'prompt')} got better"
-        summary += f" and {len(both.lost)} worse."
-    return search.ending(search.outcome(Verdict.UNPROVEN, summary), skill, both)
+    outcome = search.outcome(Verdict.UNPROVEN, "Written by a chat model, and not measured.")
+    complaints = split.complaints(every)
+    notes = [
+        f'By the estimate, the chance that it fires for "{shorten(new.prompt.text, 60)}" goes from '
+        f"{old.probability:.0%} to {new.probability:.0%}."
+        for old, new in both.pairs
+        if new.prompt in complaints
+    ]
+    return search.ending(outcome.noting(*notes), skill, both)
 
 
 def _keep(subject: Subject, draft: Spec, data: dict[str, Any]) -> None:
@@ -131,19 +136,25 @@ def _keep(subject: Subject, draft: Spec, data: dict[str, Any]) -> None:
 
 
 def _prompt(tasks: list[str], keys: list[str], data: dict[str, Any]) -> str:
-    shape = json.dumps({key: _SHAPES[key] for key in keys})
+    shape = json.dumps({"for_skill": data["skill"]["name"]} | {key: _SHAPES[key] for key in keys}, ensure_ascii=False)
     closing = f"Answer with one JSON object in a code block, of this shape:\n{shape}"
     return "\n\n".join([_OPENING, *tasks, closing, json.dumps(data, ensure_ascii=False, indent=1)]) + "\n"
 
 
-def _answer_in(reply: str) -> dict[str, Any]:
+def _answer_in(reply: str, skill_name: str) -> dict[str, Any]:
     """The last object with any of the keys that were asked for, since a model that corrects itself means its last."""
     if len(reply) > MAX_CHARACTERS:
         raise UserError(f"the reply is longer than {MAX_CHARACTERS:,} characters, which is the limit")
     if _OPENING[:60] in reply and reply.rstrip().endswith("]\n}"):
         raise UserError("this is the prompt, not the reply. Give it to a chat model, and bring back what that answers")
     for values in readings(reply):
-        objects = [value for value in values if isinstance(value, dict) and value.keys() & _SHAPES.keys() - {"reason"}]
-        if answers := [value for value in objects if not value.items() <= _SHAPES.items()]:
-            return {key: item for answer in answers for key, item in answer.items()}
-    raise UserError("found no answer in this reply. Expected JSON with `description`, or `positive` and `negative`")
+        objects = [value for value in values if isinstance(value, dict) and value.keys() & _ANSWERS]
+        if answers := [value for value in objects if not any(value.get(key) == _SHAPES[key] for key in _ANSWERS)]:
+            data = {key: item for answer in answers for key, item in answer.items()}
+            if (named := data.get("for_skill") or skill_name) != skill_name:
+                raise UserError(f"this reply is for the skill {shorten(str(named), 70)}, and not for {skill_name}")
+            return data
+    raise UserError(
+        "found no answer in this reply. Expected JSON with `description`, or `positive` and `negative`. "
+        "If it was cut off, ask the chat model for the whole of it again"
+    )

@@ -120,7 +120,7 @@ def _doubt(own: Measurement, seen: Measurement) -> str | None:
     if not own.tallies:
         return "drafted prompts can show a fault, but not that a description works"
     if any(tally.prompt.pinned and not tally.passes for tally in seen.tallies):
-        return "a pinned prompt goes the wrong way"
+        return "a pinned prompt leans the wrong way"
     if not own.side(False):
         return f"the {whose} include no near miss, so a description that fires on everything would pass"
     if not own.side(True):

@@ -20,7 +20,7 @@ from skilldoctor.repair.editing import with_description
 from skilldoctor.repair.estimated import EstimatedSearch
 from skilldoctor.repair.measured import MeasuredSearch
 from skilldoctor.repair.mechanical import mend
-from skilldoctor.repair.outcome import Repair, Round, Verdict
+from skilldoctor.repair.outcome import UNFINISHED, Repair, Round, Verdict
 from skilldoctor.repair.result import Stopped, conclude, with_caveats
 from skilldoctor.repair.search import Found, Options, Search, save_outcome
 from skilldoctor.skill.snapshot import Skill
@@ -106,11 +106,11 @@ class Repairer:
             return None
         skill, done = search.skill, [each.description for each in search.rounds]
         in_hand = [text for text in search.received if text and text not in done]
-        search.rounds += [Round(text, False, "the run stopped before it was measured") for text in in_hand]
+        search.rounds += [Round(text, False, UNFINISHED) for text in in_hand]
         if not search.rounds:
             return None
         best = [*in_hand, *(each.description for each in search.rounds if each.kept)][-1:]
-        summary = f"The run stopped before its verdict: {error.cause}. The next one goes on from here."
+        summary = f"The run stopped before its verdict, so nothing is staged: {error.cause}."
         proposed = _with_description_if_sound(skill, best[0]) if best else None
         return Repair(skill, search.outcome(Verdict.STOPPED, summary), proposed, None, bill)
 

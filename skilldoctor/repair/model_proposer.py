@@ -21,7 +21,8 @@ HOW_TO_WRITE = """\
 - Open with what the skill does, concretely, as its body shows it. Then say when to use it, naming kinds of need in \
 the words that users type, including needs that they would not put in the skill's own terms.
 - Claim only what the body supports. Before you answer, find each capability and each situation that you name in the \
-body, and strike any that you cannot find. Promise no result, and add no tool, format or product that it does not cover.
+body, and strike any that you cannot find. Promise no result, and add no tool, format or product that it does not \
+cover. Use a field's own terms only as the body uses them.
 - Take no requests that belong to a competing skill. Say what it is not for only where a request that fired by mistake \
 or a competing skill calls for that, and then briefly.
 - It will be tested on requests that you have not seen. Do not quote or list the ones that you have, and do not pile \

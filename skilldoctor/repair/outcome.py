@@ -8,6 +8,8 @@ from skilldoctor.evals.measurement import Measurement, Tally
 from skilldoctor.evals.meter import Bill
 from skilldoctor.skill.snapshot import Skill
 
+UNFINISHED = "the run stopped before it was measured"
+
 
 class Verdict(StrEnum):
     REPAIRED = "repaired"

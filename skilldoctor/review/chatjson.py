@@ -26,6 +26,7 @@ _DECODER = json.JSONDecoder(strict=False)
 def readings(text: str) -> Iterator[list[Any]]:
     """The objects and lists in the text: first as written, then with the usual slips mended."""
     yield list(_values(text))
+    text = text.replace("\xa0", " ")  # A web page indents with these.
     if opening := _OPENING.search(text):
         yield list(_values(_TOKEN.sub(_mended, text[opening.start() :])))
 

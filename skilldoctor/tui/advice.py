@@ -35,7 +35,7 @@ def _about_candidate(session: Session) -> str | None:
         return "The run stopped early. `f` goes on from there, and pays for nothing twice."
     if row and row.staged and preview:
         if preview.conflict:
-            return "This no longer fits your SKILL.md. `x` rejects it, and `f` makes a new one."
+            return "This no longer fits your SKILL.md. `d` carries its description over, and `x` rejects it."
         outcome = preview.proposal.outcome
         unmeasured = outcome is None or (outcome.estimated and _has_model(session))
         measure = ", `e` measures it" if unmeasured and (_has_model(session) or view.tally) else ""

@@ -60,8 +60,9 @@ class Run:
         try:
             return await self.work(job.run)
         finally:
-            session, cost = self.screen.session, job.meter.bill().usage.cost_usd
-            session.spent = None if cost is None or session.spent is None else session.spent + cost
+            session, bill = self.screen.session, job.meter.bill()
+            session.spent += bill.charged
+            session.spent_is_exact &= bill.usage.cost_usd is not None
 
     async def work(self, start: Callable[[Listener], Awaitable[Result]]) -> Result:
         return await aside(lambda: start(self._listen))

@@ -124,7 +124,7 @@ class View:
         unstaged = [*best, *([repair.proposed.description] if repair.proposed else [])]
         self.chosen = unstaged[-1] if unstaged and not repair.staged else None
         self.steered_in_vain = bool(self.steering and self.steering.guide) and not repair.staged
-        if self.steering and repair.outcome.verdict != "stopped":
+        if self.steering and repair.outcome.verdict != "stopped" and (repair.staged or not by_chat):
             self.steering = replace(self.steering, guide="", revise=None)
 
     @property
@@ -157,7 +157,9 @@ class Session:
     """Goes up when `paths` or `rows` change."""
     backend: str | None = None
     running: Running | None = None
-    spent: float | None = 0.0
+    spent: float = 0.0
+    spent_is_exact: bool = True
+    """False once a call of unknown cost has been counted at its worst."""
     remeasure_budget: float | None = None
     """What is left for measuring again on each save. None when that is off."""
 

@@ -40,6 +40,8 @@ def draft_job(subject: Subject, meter: Meter, *, fresh: bool = False) -> Job[Dra
 
 
 def draft_many_job(subjects: Sequence[Subject], meter: Meter, *, fresh: bool = False) -> Job[list[Draft | Skipped]]:
+    # Those that cost nothing go first, so that a cap does not stop them.
+    subjects = sorted(subjects, key=lambda subject: _kept(subject, fresh) is None)
     return Job(
         meter,
         lambda: _plan(subjects, meter, fresh),
@@ -101,11 +103,13 @@ async def _draft(subject: Subject, meter: Meter, fresh: bool) -> Draft:
     if spec := _kept(subject, fresh):
         return Draft(subject, spec, reused=True)
     if meter.backend is None:
+        if fresh:
+            kept.set_aside(subject.skill)
         return Draft(subject, draft_offline(subject.skill, subject.neighbours))
     meter.listen(Progress("Drafting prompts"))
     known = kept.with_draft(subject)
     drafted = await prompts.draft(known, meter.backend)
     if len(drafted.spec.prompts) > len(known.spec.prompts):
-        kept.set_aside_all_but_last(subject.skill)
+        kept.set_aside(subject.skill, keep_last=True)
     notes = tuple(note for note in drafted.spec.notes if note not in subject.spec.notes)
     return Draft(subject, replace(kept.kept_draft(subject.skill), notes=notes))

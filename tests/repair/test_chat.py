@@ -53,6 +53,10 @@ def test_one_round_trip_gives_prompts_and_an_unproven_description(form, encoding
     assert cli("prompts", skill, "--format", "json").json["trigger"] == {"positive": WANTED, "negative": UNWANTED}
 
 
+def test_a_reply_copied_from_a_web_page_may_have_no_break_spaces(answer):
+    assert answer(json.dumps(ANSWER, indent=1).replace(" ", "\xa0")).json["after"] == {"description": GOOD}
+
+
 def test_prompts_that_came_with_a_description_are_never_its_test(serve, answer, cli, skill):
     answer(ANSWER)
     server = serve(agent(GOOD))
@@ -80,3 +84,22 @@ def test_a_reply_without_an_answer_is_an_error_and_changes_nothing(reply, answer
 
 def test_the_prompt_given_back_by_mistake_is_named(answer, cli, skill):
     assert "not the reply" in answer(cli("fix", skill, "--export-prompt").out).err
+
+
+def test_a_reply_for_another_skill_is_refused(answer, cli, skill):
+    assert '"for_skill": "bread"' in cli("fix", skill, "--export-prompt").out
+    ran = answer(ANSWER | {"for_skill": "cake"})
+    assert (ran.code, "for the skill cake" in ran.err, list(tree(skill))) == (2, True, ["SKILL.md"])
+
+
+def test_an_unwanted_draft_can_be_dropped_without_a_model(answer, cli, skill):
+    answer(ANSWER)
+    cli("prompts", skill, "--fresh")
+    assert cli("prompts", skill, "--format", "json").json["trigger"]["positive"] == []
+
+
+def test_the_next_command_repeats_the_steering_and_the_result_speaks_of_the_complaint(answer, cli, skill):
+    cli("prompts", skill, "--add", COMPLAINT)
+    told = cli("fix", skill, "--export-prompt", "--keep", "by weight", "--max-length", 99).err
+    assert "'--keep=by weight' --max-length=99 --answers" in told
+    assert COMPLAINT in answer(ANSWER).json["notes"][0]

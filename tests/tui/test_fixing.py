@@ -19,7 +19,7 @@ async def test_one_key_goes_from_the_complaint_through_a_reviewed_draft_to_an_ac
     async with using(skill, (80, 24)) as user:
         await user.press("f")
         await user.until("One real request")
-        await user.type(COMPLAINT)
+        await user.type(COMPLAINT.replace(" for", "\n  for"))
         await user.press("enter")
         await user.until("Run it")
         assert server.requests == []
@@ -94,3 +94,19 @@ async def test_a_chat_model_writes_by_copy_and_paste_and_a_bad_paste_is_not_lost
         await user.press("2")
         await user.until(WANTED[0])
         assert sorted(tree(skill)) == ["SKILL.md", "SKILL.md.proposed"]
+
+
+async def test_a_proposal_that_no_longer_fits_is_carried_over_to_the_edited_file(using, skill):
+    write_skill(skill.parent, "bread", OLD, body=f"## When to use\n\n- The user wants {COMPLAINT}\n")
+    async with using(skill) as user:
+        await user.press("f")
+        await user.until("One real request")
+        await user.press("enter")
+        await user.until("a accepts it")
+        write_skill(skill.parent, "bread", SHORT, body="A new body.\n")
+        await user.until("d carries its description over")
+        await user.press("d", "enter")
+        await user.until("a accepts it")
+        await user.press("a")
+        await user.until("Accepted")
+        assert (COMPLAINT in load(skill).description, load(skill).main.body.strip()) == (True, "A new body.")

@@ -8,6 +8,7 @@ import pytest
 
 from skilldoctor.tui.advice import REVIEW_DRAFT, next_step
 from skilldoctor.tui.screens.chat import ChatScreen
+from skilldoctor.tui.screens.dialogs import Confirm
 from skilldoctor.tui.screens.steering import ComplaintScreen, SteeringScreen
 from tests.bakery import COMPLAINT, GOOD, GREEDY, HARDER, OLD, SHORT, UNWANTED, WANTED, agent
 from tests.support import tree, write_skill, write_spec
@@ -64,7 +65,7 @@ class Walker:
                 return
             await self.user.pilot.pause()
             await self.user.type(self._words_for(dialog))
-            await self.user.press("enter")
+            await self.user.press("y" if isinstance(dialog, Confirm) else "enter")
             await self.user.until(lambda dialog=dialog: self.app.screen is not dialog)
 
     def _is_idle(self):

@@ -24,7 +24,6 @@ async def test_a_row_is_reworded_relabelled_pinned_and_deleted_and_each_is_undon
     async with using(skill) as user:
         await user.press("2", "enter")
         await user.until("Reword the prompt")
-        await user.press("end")
         await user.type(", please")
         await user.press("enter")
         await user.until(lambda: prompts(user)[0][0] == "more bread, please")

@@ -91,7 +91,8 @@ async def test_a_model_runs_only_after_its_plan_and_its_result_belongs_to_one_te
     async with using(folder) as user:
         await user.press("e")
         await user.until("3 calls")
-        assert server.requests == []
+        await user.press("enter")
+        assert (user.sees("Run it"), server.requests) == (True, [])
         await user.press("y")
         await user.until("Measured on")
         assert not user.sees("$0.00 ")
@@ -119,7 +120,7 @@ async def test_escape_cancels_a_repair_and_a_failure_leaves_the_app_open(using, 
     async with using(samples / "alt-text") as user:
         await user.press("f")
         await user.until("Run it")
-        await user.press("enter")
+        await user.press("y")
         await user.until("Round 1")
         assert user.sees("6 of 12 working prompts wrong")
         await user.press("escape")

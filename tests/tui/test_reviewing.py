@@ -21,7 +21,8 @@ async def test_the_tab_guides_a_review_by_a_model_through_rubric_domain_and_scen
         await choose(user, "special domain", "down")
         await choose(user, "Which scenario", "down")
         await choose(user, "Who answers?")
-        await choose(user, "Run it")
+        await user.until("Run it")
+        await user.press("y")
         await user.until("publish rubric, reviewed")
         assert "finance." in server.requests[0].text
         write_skill(tmp_path, "example", source=example("One more step."))

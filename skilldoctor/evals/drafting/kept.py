@@ -82,9 +82,9 @@ def is_kept(subject: Subject, prompt: Prompt) -> bool:
     return location is not None and location[0].parent == _folder(subject.skill)
 
 
-def set_aside_all_but_last(skill: Skill) -> None:
+def set_aside(skill: Skill, *, keep_last: bool = False) -> None:
     """Retire the sets that a fresh one replaces. The author may have edited them, so they are moved and not deleted."""
-    for path in _files(skill)[:-1]:
+    for path in _files(skill)[: -1 if keep_last else None]:
         try:
             os.renames(path, path.parent / "replaced" / path.name)
         except OSError as error:

@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from skilldoctor.evals.measurement import Tally
-from skilldoctor.repair.outcome import Comparison, FireCounts, Outcome, Round
+from skilldoctor.repair.outcome import UNFINISHED, Comparison, FireCounts, Outcome, Round
 from skilldoctor.report import difference
 from skilldoctor.report.difference import Block, Line
 from skilldoctor.report.terminal import triggers
@@ -58,12 +58,19 @@ def rounds(tried: Sequence[Round], numbers: Mapping[str, int]) -> RenderableType
     """A run's candidates. `numbers` gives the number by which each can be picked."""
     table = grid(columns=3)
     for each in tried:
-        mark = line((TICK, GOOD) if each.kept else (CROSS, QUIET))
+        unfinished = each.reason == UNFINISHED
+        mark = line((TICK, GOOD) if each.kept else ("?", DOUBT) if unfinished else (CROSS, QUIET))
         table.add_row(
             line((str(numbers.get(each.description, "")), "bold")), mark, line(shorten(each.description, 1100))
         )
         table.add_row(BLANK, BLANK, line((figures(each.counts, each.description), QUIET)))
-        if reason := each.reason if each.kept else f"Dropped, because {each.reason}.":
+        if (
+            reason := each.reason
+            if each.kept
+            else "Not measured yet."
+            if unfinished
+            else f"Dropped, because {each.reason}."
+        ):
             table.add_row(BLANK, BLANK, line((reason, QUIET)))
     return Group(line(("Candidates", "bold")), table)
 

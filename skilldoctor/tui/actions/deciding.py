@@ -14,6 +14,8 @@ async def accept(screen: MainScreen) -> None:
     """On a candidate that is not staged, this stages it: only the proposal can be accepted."""
     row, seen = await _on_screen(screen), examined(screen)
     if row and row.staged and seen.preview:
+        if seen.preview.conflict:
+            raise UserError("the proposal no longer fits your SKILL.md. The d key carries its description over")
         applied = await asyncio.to_thread(accepting.accept, seen.subject.skill, reviewed=seen.preview.proposal.data)
         screen.session.view.steering = None
         _done(screen, f"Accepted. {applied.summary}\nThe old file is at {applied.backup}")

@@ -2,7 +2,6 @@
 
 from textual.app import SuspendNotSupported
 
-from skilldoctor.errors import UserError
 from skilldoctor.repair import choosing
 from skilldoctor.repair.accepting import save_edit
 from skilldoctor.repair.editing import with_description
@@ -35,11 +34,9 @@ async def describe(screen: MainScreen) -> None:
     seen, view = examined(screen), screen.session.view
     skill = start = seen.subject.skill
     row = view.row if screen.tab == "fix" else None
-    if row and row.staged and seen.preview:
-        if seen.preview.conflict:
-            raise UserError(seen.preview.conflict.cause)
+    if row and row.staged and seen.preview and not seen.preview.conflict:
         start = skill.with_source(seen.preview.data)
-    elif row and row.saved:
+    elif row and (row.staged or row.saved):
         start = with_description(skill, row.description)
 
     def save(edited: Skill) -> None:

@@ -22,6 +22,7 @@ _EMPTY = (
     "`f` finds out why the skill would not fire, and stages a fix in SKILL.md.proposed. You read it here, side by side "
     "with your text. SKILL.md changes only when you accept."
 )
+_CONFLICT = "You have since edited the part of SKILL.md that this changes. It fits again if you take that edit back."
 _OTHER_WAYS = "`s` says what you want first. `c` has any chat model do the writing. `t` stages a shorter body."
 
 
@@ -71,7 +72,8 @@ class Pane(ListPane):
             return [trouble(problem)]
         skill, news = view.examination.subject.skill, self._news(row)
         if row.staged and (preview := view.preview):
-            caveats = [_warning(preview.caveat)] if preview.caveat else []
+            caveat = _CONFLICT if preview.conflict else preview.caveat
+            caveats = [_warning(caveat)] if caveat else []
             return [*news, *_candidate(skill, preview.data, preview.proposal.outcome, caveats, row.saved)]
         if row.saved:
             return [*news, *_unstaged(skill, row.saved)]

@@ -6,7 +6,6 @@ from rich.console import RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.widgets import Input
 
 from skilldoctor.errors import UserError
 from skilldoctor.evals.drafting.kept import is_kept
@@ -22,7 +21,7 @@ from skilldoctor.report.terminal.parts import ACCENT, BAD, BLANK, DOUBT, GOOD, Q
 from skilldoctor.tui.advice import COMPLAINT
 from skilldoctor.tui.panes.base import ListPane, Place, trouble
 from skilldoctor.tui.widgets.rows import Rows
-from skilldoctor.tui.widgets.text import Plain, keyed
+from skilldoctor.tui.widgets.text import LineInput, Plain, keyed
 
 _ADD = "`enter` add as should fire  `ctrl+n` add as near miss  `esc` leave"
 _TRY = "Type any request, to see which skill would take it"
@@ -45,7 +44,7 @@ class Pane(ListPane):
 
     def __init__(self, id: str) -> None:
         super().__init__(id)
-        self.input = Input(compact=True)
+        self.input = LineInput()
         self.heading = Plain(line("   should  result       from     prompt"), classes="heading")
 
     def compose(self) -> ComposeResult:

@@ -40,6 +40,7 @@ class DescriptionScreen(Layer[None]):
         self._seen, self._start, self._where, self._save = seen, start, where, save
         self._area = TextArea(start.description, compact=True, highlight_cursor_line=False)
         self._live, self._keys = Plain(), Plain()
+        self._proposed = seen.preview.data if seen.preview else None
         self._warned = False
 
     def compose(self) -> ComposeResult:
@@ -61,7 +62,8 @@ class DescriptionScreen(Layer[None]):
 
     def action_save(self) -> None:
         try:
-            if self._changed:
+            # A candidate is saved even as it is, which makes it the proposal.
+            if self._changed or self._start.main.data not in (self._seen.subject.skill.main.data, self._proposed):
                 self._save(self._edited())
         except UserError as error:
             self._live.show(trouble(error))

@@ -12,11 +12,13 @@ from textual.widgets import Button, Input
 from skilldoctor.report.terminal.parts import QUIET, line
 from skilldoctor.tui.screens.layer import Layer
 from skilldoctor.tui.widgets.rows import Rows
-from skilldoctor.tui.widgets.text import Plain, fitted, keyed
+from skilldoctor.tui.widgets.text import LineInput, Plain, fitted, keyed
 
 
 class Confirm(Layer[bool]):
-    AUTO_FOCUS = "#yes"
+    """A question that takes a yes or a no. Enter is no answer, since it may be left over from the dialog before."""
+
+    AUTO_FOCUS = ".content"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("y", "close(True)"), Binding("n,escape", "dismiss(False)")]
 
     def __init__(self, title: str, body: RenderableType, yes: str) -> None:
@@ -71,7 +73,7 @@ class Ask(Layer[str]):
         with Vertical(classes="dialog") as dialog:
             dialog.border_title = line(self._title)
             yield Plain(line(self._about, "\n"))
-            yield Input(self._value, compact=True)
+            yield LineInput(self._value)
             yield Plain(keyed("`enter` goes on   `esc` cancels"), classes="buttons")
 
     def on_input_submitted(self, event: Input.Submitted) -> None:

@@ -16,7 +16,7 @@ from skilldoctor.text import one_line
 from skilldoctor.tui.advice import COMPLAINT
 from skilldoctor.tui.panes.base import trouble
 from skilldoctor.tui.screens.layer import Layer
-from skilldoctor.tui.widgets.text import Plain, keyed
+from skilldoctor.tui.widgets.text import LineInput, Plain, keyed
 
 
 class ComplaintScreen(Layer[str]):
@@ -33,7 +33,7 @@ class ComplaintScreen(Layer[str]):
             dialog.border_title = line(COMPLAINT)
             about = f"One real request is the best place to start. It is saved in {self._skill_name}'s evals folder."
             yield Plain(line(about, "\n"))
-            yield Input(placeholder="Type or paste it, or leave this empty", compact=True)
+            yield LineInput(placeholder="Type or paste it, or leave this empty")
             yield Plain(keyed("`enter` goes on, with or without one   `esc` cancels"), classes="buttons")
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
@@ -52,7 +52,7 @@ class SteeringScreen(Layer[Steering]):
     def __init__(self, last: Steering) -> None:
         super().__init__()
         length = "" if last.max_length == MAX_DESCRIPTION else str(last.max_length)
-        self._guide = Input(last.guide, placeholder="Shorter, and say that it is only for Postgres", compact=True)
+        self._guide = LineInput(last.guide, placeholder="Shorter, and say that it is only for Postgres")
         self._keep = Input(", ".join(last.keep), placeholder="With commas between them", compact=True)
         self._length = Input(length, placeholder=str(MAX_DESCRIPTION), restrict=r"[0-9]{0,4}", compact=True)
         self._problem = Plain()

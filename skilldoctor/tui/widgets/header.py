@@ -18,7 +18,8 @@ def title(session: Session, width: int) -> Text:
     state = ("✖ cannot read", BAD) if view.problem or session.problem else ("● watching", GOOD)
     left = line((" skilldoctor  ", QUIET), (view.card.skill.name if view.card else view.path.name, "bold"), "  ", state)
     backend = "local estimate" if session.backend == "local" else session.backend
-    facts = [f"{view.card.rubric} rubric" if view.card else None, backend, money(session.spent)]
+    spent = money(session.spent) if session.spent_is_exact else f"up to {money(session.spent)}"
+    facts = [f"{view.card.rubric} rubric" if view.card else None, backend, spent]
     while len(right := " · ".join(filter(None, facts)) + " ") + left.cell_len > width - 2 and facts:
         facts.pop(0)
     return line(fitted(left, width - len(right)), (right, QUIET))

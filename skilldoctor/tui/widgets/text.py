@@ -2,11 +2,25 @@
 
 from rich.console import Group, RenderableType
 from rich.text import Text
+from textual.events import Paste
 from textual.geometry import Size
 from textual.strip import Strip
 from textual.widget import Widget
+from textual.widgets import Input
 
 from skilldoctor.report.terminal.parts import ACCENT, BLANK, line
+from skilldoctor.text import one_line
+
+
+class LineInput(Input):
+    """A box for one line of text. Several pasted lines are joined, where Textual's own keeps only the first."""
+
+    def __init__(self, value: str = "", placeholder: str = "") -> None:
+        super().__init__(value, placeholder, compact=True, select_on_focus=False)
+
+    def on_paste(self, event: Paste) -> None:
+        if "\n" in event.text or "\r" in event.text:
+            event.text = one_line(event.text)
 
 
 class Plain(Widget):
