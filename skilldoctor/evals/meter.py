@@ -5,8 +5,9 @@ from dataclasses import astuple, dataclass, field
 
 from skilldoctor.backends.base import Backend, CallError, Outcome, Trial
 from skilldoctor.backends.budget import FREE, Usage
-from skilldoctor.backends.cache import TRIALS, cache_key, cached_trials
+from skilldoctor.backends.cache import TRIALS, cached_trials
 from skilldoctor.backends.choice import LOCAL
+from skilldoctor.backends.keys import trial_key
 from skilldoctor.errors import UserError
 from skilldoctor.evals import saved_runs
 from skilldoctor.evals.measurement import Measurement, estimate, tally
@@ -134,7 +135,7 @@ class Meter:
     def _keyed(self, backend: Backend, requests: Sequence[Request], series: str = "") -> dict[str, Trial]:
         """Two texts take turns, so that a model that drifts during the run favours neither."""
         trials = sorted((pair for request in requests for pair in self.trials(request)), key=lambda pair: pair[1])
-        return {cache_key(backend, trial, f"{series}{repeat}"): trial for trial, repeat in trials}
+        return {trial_key(backend, trial, f"{series}{repeat}"): trial for trial, repeat in trials}
 
     def _gather(
         self, backend: Backend, request: Request, series: str, outcomes: dict[str, Outcome]

@@ -3,16 +3,15 @@
 The cache of trials saves paying twice, but only a backend can compute its keys. These can be read without one.
 """
 
-import contextlib
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from skilldoctor.backends.base import Backend, Outcome, Trial, TrialResult
-from skilldoctor.errors import UserError
 from skilldoctor.hosts.listing import render
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.store.database import optional_state
 from skilldoctor.store.keys import place_key
 from skilldoctor.store.shelf import Shelf
 
@@ -43,12 +42,12 @@ _RUNS = Shelf("prompt-runs/1", _Runs, limit=50_000)
 
 
 def save_setup(skill: Skill, setup: Setup) -> None:
-    with contextlib.suppress(UserError):
+    with optional_state():
         _SETUPS.put(place_key(skill.path), setup)
 
 
 def last_setup(skill: Skill) -> Setup | None:
-    with contextlib.suppress(UserError):  # An estimate does not need the state folder.
+    with optional_state():  # An estimate does not need the state folder.
         return _SETUPS.get(place_key(skill.path))
     return None
 
@@ -61,7 +60,7 @@ def save(backend: Backend, trials: Mapping[str, Trial], outcomes: Mapping[str, O
             new.setdefault(_key(backend.name, backend.model, trials[key]), {})[key[:12]] = outcome
     if not new:
         return
-    with contextlib.suppress(UserError):  # The result was paid for, and is worth showing even if it cannot be kept.
+    with optional_state():  # The result was paid for, and is worth showing even if it cannot be kept.
         for key, known in _RUNS.get_many(new).items():
             if known.identity == backend.identity:
                 new[key] = dict(list((known.results | new[key]).items())[-MOST_RUNS:])

@@ -1,11 +1,10 @@
 """The record of accepts and undos, which a skill's history shows beside its scores."""
 
-import contextlib
 import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from skilldoctor.errors import UserError
+from skilldoctor.store.database import optional_state
 from skilldoctor.store.journal import Journal
 from skilldoctor.store.keys import place_key
 
@@ -23,7 +22,7 @@ _EVENTS = Journal("events/1", Event, limit=200)
 
 def note(skill: Path, action: str, verdict: str | None = None) -> None:
     # The file is already written, and failing now would tell the author that it was not.
-    with contextlib.suppress(UserError):
+    with optional_state():
         _EVENTS.append({place_key(skill): Event(time.time(), action, verdict)})
 
 

@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
+import msgspec
+
 from skilldoctor.errors import UserError, describe
 from skilldoctor.paths import state_folder
 
@@ -19,6 +21,33 @@ Result = TypeVar("Result")
 _WAIT_SECONDS = 30
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _log = logging.getLogger(__name__)
+
+
+class UnreadableRow(UserError):
+    """A stored value does not fit its format. It is left as it is, since another release may read it."""
+
+
+def decode(name: str, data: bytes, kind: type[Result]) -> Result:
+    """A value of the store with this name."""
+    try:
+        # Paths are the one kind of value that JSON has no form for.
+        return msgspec.json.decode(data, type=kind, dec_hook=lambda path_type, text: path_type(text))
+    except msgspec.DecodeError as error:
+        cause = (
+            f"a stored value of {name} cannot be read ({error}). To go on without what is stored, move this file away"
+        )
+        raise UnreadableRow(cause, _database()) from error
+
+
+@contextlib.contextmanager
+def optional_state() -> Iterator[None]:
+    """Go on if the state folder cannot be used. A value that is there but unreadable is a loss, and gets a warning."""
+    try:
+        yield
+    except UnreadableRow as error:
+        _log.warning("%s", error)
+    except UserError:
+        pass
 
 
 def transact(table: str, work: Callable[[sqlite3.Connection], Result]) -> Result:

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 import msgspec
 
-from skilldoctor.store.database import transact
+from skilldoctor.store.database import decode, transact
 
 Value = TypeVar("Value")
 
@@ -27,7 +27,7 @@ class Journal(Generic[Value]):
 
     def read(self, key: str) -> list[Value]:
         rows = transact(_TABLE, lambda db: db.execute(_NEWEST, (self.name, key, self.limit)).fetchall())
-        return [value for _, data in reversed(rows) if (value := self._decode(data)) is not None]
+        return [decode(self.name, data, self.kind) for _, data in reversed(rows)]
 
     def append(self, values: Mapping[str, Value], same: Callable[[Value, Value], bool] = lambda *_: False) -> None:
         """A value that is the `same` as the last one under its key is left out."""
@@ -35,16 +35,10 @@ class Journal(Generic[Value]):
         def write(db: sqlite3.Connection) -> None:
             for key, value in values.items():
                 number, data = db.execute(_NEWEST, (self.name, key, 1)).fetchone() or (0, b"")
-                if (last := self._decode(data)) is None or not same(last, value):
+                if not (number and same(decode(self.name, data, self.kind), value)):
                     row = (self.name, key, number + 1, msgspec.json.encode(value))
                     db.execute("INSERT INTO journals VALUES (?, ?, ?, ?)", row)
                     old = (self.name, key, number + 1 - self.limit)
                     db.execute("DELETE FROM journals WHERE journal = ? AND key = ? AND number <= ?", old)
 
         transact(_TABLE, write)
-
-    def _decode(self, data: bytes) -> Value | None:
-        try:
-            return msgspec.json.decode(data, type=self.kind)
-        except msgspec.DecodeError:
-            return None

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 import msgspec
 
-from skilldoctor.store.database import exists, transact
+from skilldoctor.store.database import UnreadableRow, decode, exists, transact
 
 Value = TypeVar("Value")
 
@@ -25,6 +25,8 @@ class Shelf(Generic[Value]):
     kind: type[Value]
     limit: int | None = None
     """Past this many, the oldest go."""
+    is_cache: bool = False
+    """Its values can be made again, so one that cannot be read counts as absent. Otherwise that is an error."""
 
     def get(self, key: str) -> Value | None:
         return self.get_many([key]).get(key)
@@ -65,12 +67,8 @@ class Shelf(Generic[Value]):
         values = {}
         for key, value in rows:
             try:
-                values[key] = msgspec.json.decode(value, type=self.kind, dec_hook=_path)
-            except msgspec.DecodeError:
-                continue  # SQLite does not notice damage inside a value. It counts as absent.
+                values[key] = decode(self.name, value, self.kind)
+            except UnreadableRow:
+                if not self.is_cache:
+                    raise
         return values
-
-
-def _path(kind: type[Value], text: str) -> Value:
-    """Paths are the one kind of value that JSON has no form for."""
-    return kind(text)  # type: ignore[call-arg]

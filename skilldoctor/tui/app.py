@@ -13,8 +13,8 @@ from textual.message import Message
 from textual.reactive import Reactive
 from textual.screen import Screen
 
-from skilldoctor.errors import UserError
 from skilldoctor.report.safe import safe
+from skilldoctor.store.database import optional_state
 from skilldoctor.store.shelf import Shelf
 from skilldoctor.tui import colours
 from skilldoctor.tui.keys import KEYS
@@ -48,7 +48,7 @@ class DoctorApp(App[None]):
         self._warnings = _Warnings(self)
         self._redraw_due = False
         self.animation_level = "none"
-        with contextlib.suppress(UserError):
+        with optional_state():
             if (theme := _PREFERENCES.get("theme")) in self.available_themes:
                 self.theme = str(theme)
 
@@ -111,7 +111,7 @@ class DoctorApp(App[None]):
             await measure_after_save(self.main, session.remeasure_budget)
 
     def _remember_theme(self) -> None:
-        with contextlib.suppress(UserError):
+        with optional_state():
             _PREFERENCES.put("theme", self.theme)
 
 

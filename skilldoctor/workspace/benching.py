@@ -1,6 +1,5 @@
 """Paired runs and trimming as jobs, rounds for other agents, and what was last measured."""
 
-import contextlib
 import os
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,6 +16,7 @@ from skilldoctor.evals.subject import Subject
 from skilldoctor.repair.outcome import Repair
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.store.database import optional_state
 from skilldoctor.store.shelf import Shelf
 from skilldoctor.workspace.jobs import Job
 from skilldoctor.workspace.settings import Settings
@@ -142,7 +142,7 @@ def measured_depth(skill: Skill) -> FundDepth | None:
 
 
 def _keep(result: BenchResult) -> BenchResult:
-    with contextlib.suppress(UserError):  # The result was paid for, and is worth showing even if it cannot be kept.
+    with optional_state():  # The result was paid for, and is worth showing even if it cannot be kept.
         _RESULTS.put(result.hash, result)
         if result.funds:
             _DEPTHS.put(result.hash, result.funds)

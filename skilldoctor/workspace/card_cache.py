@@ -27,7 +27,7 @@ class _Kept:
     outline: Outline
 
 
-_CARDS = Shelf("cards/1", _Kept, limit=30_000)
+_CARDS = Shelf("cards/1", _Kept, limit=30_000, is_cache=True)
 
 
 class CardCache:

@@ -1,6 +1,5 @@
 """All that can be known of a skill without calling a model."""
 
-import contextlib
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,6 +16,7 @@ from skilldoctor.repair.candidates import SavedCandidate
 from skilldoctor.repair.mechanical import mend
 from skilldoctor.repair.staging import pending
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.store.database import optional_state
 from skilldoctor.workspace.subjects import Opener
 
 
@@ -63,7 +63,7 @@ def examine(skill: Skill, opener: Opener) -> Examination:
     except UserError as error:
         proposal_problem = error
     measured, tried, rejected = None, [], False
-    with contextlib.suppress(UserError):
+    with optional_state():
         measured, tried = saved_evaluation(subject), candidates.current(skill)
         rejected = choosing.can_undo_rejection(skill)
     return Examination(

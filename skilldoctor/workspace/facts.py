@@ -14,6 +14,7 @@ from skilldoctor.repair.git import checkout_around
 from skilldoctor.scoring.facts import NO_FACTS, Facts
 from skilldoctor.scoring.rubric import Rubric
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.store.database import optional_state
 
 _ON_GITHUB = re.compile(r"https://github\.com/([A-Za-z0-9-]+)/(\w[\w.-]*)", re.ASCII)
 
@@ -26,7 +27,7 @@ def facts_for(skill: Skill, rubric: Rubric, *, online: bool = False) -> Facts:
     if "fund_depth" in rubric.measures:
         from skilldoctor.workspace.benching import measured_depth
 
-        with contextlib.suppress(UserError):
+        with optional_state():
             facts = replace(facts, depth=measured_depth(skill))
     if online and rubric.measures & {"stars", "owner_repositories"} and (at := _ON_GITHUB.match(source_address(skill))):
         from skilldoctor.workspace.market import standing

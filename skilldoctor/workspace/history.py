@@ -1,6 +1,5 @@
 """Each scored version of a skill or a library, and what changed from one to the next."""
 
-import contextlib
 import os
 import time
 from collections import Counter
@@ -9,10 +8,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
-from skilldoctor.errors import UserError
 from skilldoctor.repair.record import Event, events
 from skilldoctor.scoring.rubric import load_rubric
 from skilldoctor.scoring.scorecard import Scorecard
+from skilldoctor.store.database import optional_state
 from skilldoctor.store.journal import Journal
 from skilldoctor.store.keys import place_key
 from skilldoctor.text import printable
@@ -102,7 +101,7 @@ def record(scored: Iterable[tuple[Scorecard, Settings]]) -> None:
         for card, settings in scored
         if _counts(card, settings)
     }
-    with contextlib.suppress(UserError):
+    with optional_state():
         _VERSIONS.append(kept, lambda old, new: (old.hash, old.score) == (new.hash, new.score))
 
 
@@ -110,7 +109,7 @@ def record_library(root: Path, cards: Sequence[Scorecard], settings: Settings) -
     if all(_counts(card, settings) for card in cards):
         names = (printable(Path(os.path.relpath(card.skill.path, root)).as_posix()) for card in cards)
         state = LibraryState(time.time(), {n: (card.score, card.grade) for n, card in zip(names, cards, strict=True)})
-        with contextlib.suppress(UserError):
+        with optional_state():
             _LIBRARIES.append({_key(root, settings): state}, lambda old, new: old.skills == new.skills)
 
 

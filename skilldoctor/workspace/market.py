@@ -59,7 +59,7 @@ class _Cached(msgspec.Struct):
     body: bytes = b""
 
 
-_ANSWERS = Shelf("github/1", _Cached, limit=300)
+_ANSWERS = Shelf("github/1", _Cached, limit=300, is_cache=True)
 
 
 def similar_projects(skill: Skill) -> Market:

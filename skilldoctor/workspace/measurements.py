@@ -1,6 +1,5 @@
 """What is known of a skill beyond its audit: the last measurements, or else the local estimate."""
 
-import contextlib
 import datetime
 import hashlib
 from collections.abc import Sequence
@@ -8,7 +7,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from skilldoctor.checks.security.redact import redact
-from skilldoctor.errors import UserError
 from skilldoctor.evals.measurement import Tally
 from skilldoctor.evals.statistics import Rate
 from skilldoctor.evals.trigger import Evaluation, estimate_triggers, obstacle, saved_evaluation
@@ -16,6 +14,7 @@ from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.store.database import optional_state
 from skilldoctor.store.keys import place_key
 from skilldoctor.store.shelf import Shelf
 from skilldoctor.text import printable
@@ -75,7 +74,7 @@ def record(evaluations: Sequence[Evaluation]) -> None:
         for each in reversed(evaluations)
         if not each.measurement.estimated and each.target == each.subject.entry
     }
-    with contextlib.suppress(UserError):  # The result was paid for, and is worth showing even if it cannot be kept.
+    with optional_state():  # The result was paid for, and is worth showing even if it cannot be kept.
         if kept:
             _TRIGGERS.put_many(kept)
 
@@ -95,7 +94,7 @@ class Gatherer:
         from skilldoctor.workspace.benching import last_bench
 
         triggers = bench = None
-        with contextlib.suppress(UserError):  # A report does not need the state folder.
+        with optional_state():  # A report does not need the state folder.
             triggers, bench = last_triggers(skill), last_bench(skill)
         # A skill from an archive or a repository is no longer on the disk.
         if skill.origin or not self._thorough:
@@ -107,7 +106,7 @@ class Gatherer:
 
     def _current(self, skill: Skill) -> Triggers | None:
         """The runs that a repair has made of this text if they cover the spec, and otherwise the estimate."""
-        with contextlib.suppress(UserError):  # `eval` says what is wrong with a spec.
+        with optional_state():  # `eval` says what is wrong with a spec.
             folders = tuple(load_settings(skill.path, {}).specs)
             opener = self._openers.setdefault(folders, Opener(folders))
             if (spec := opener.spec_of(skill)).prompts and not obstacle(subject := opener.subject(skill, spec)):
@@ -120,7 +119,7 @@ def _review(skill: Skill, rubric: str) -> "Review | None":
     """Its quotes are checked against every file, and a scan keeps only some."""
     from skilldoctor.workspace.reviewing import last_review
 
-    with contextlib.suppress(UserError):
+    with optional_state():
         if (whole := load(skill.path)).hash == skill.hash:
             return last_review(whole, rubric)
     return None

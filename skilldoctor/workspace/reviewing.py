@@ -1,7 +1,6 @@
 """Reviews, for the app and the command alike."""
 
 import asyncio
-import contextlib
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -22,6 +21,7 @@ from skilldoctor.review.prompt import question
 from skilldoctor.review.verifying import verify
 from skilldoctor.scoring.rubric import domain_names, load_domain, load_rubric
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.store.database import optional_state
 from skilldoctor.store.shelf import Shelf
 from skilldoctor.workspace.checking import selection_of
 from skilldoctor.workspace.facts import facts_for
@@ -98,7 +98,7 @@ def review_from_answers(skill: Skill, choice: ReviewChoice, settings: Settings, 
 
 def last_review(skill: Skill, rubric: str) -> Review | None:
     """Only of exactly these files, under this rubric as it now reads."""
-    with contextlib.suppress(UserError):
+    with optional_state():
         kept = _REVIEWS.get(f"{skill.hash} {load_rubric(rubric).hash}")
         if kept and (review := verify(skill, kept.certificate, rubric).review):
             return replace(review, choice=kept.choice, market=kept.market, bill=kept.bill)
@@ -117,6 +117,6 @@ def _finish(brief: Brief, text: str, answered_by: str, market: Market | None, bi
     reply = read_reply(text, brief.questions, brief.choice.lang)
     facts = facts_for(brief.skill, brief.rubric, online=brief.choice.market)
     review = replace(merge(brief, reply, answered_by, facts, supplied=bill.model is None), market=market, bill=bill)
-    with contextlib.suppress(UserError):  # It may have been paid for, and is worth showing even if it cannot be kept.
+    with optional_state():  # It may have been paid for, and is worth showing even if it cannot be kept.
         _REVIEWS.put(f"{brief.skill.hash} {brief.rubric.hash}", _Kept(brief.choice, review.certificate, market, bill))
     return review

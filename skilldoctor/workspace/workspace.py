@@ -13,6 +13,7 @@ from skilldoctor.errors import UserError
 from skilldoctor.skill.discovery import require_skills, whole_skill
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import SKILL_FILE, Skill
+from skilldoctor.store.database import optional_state
 from skilldoctor.workspace.events import Event, Explained, Failed, Listed, Scored
 from skilldoctor.workspace.headstart import Headstart
 from skilldoctor.workspace.settings import SETTINGS_FILE, Flags, Settings, load_settings
@@ -159,7 +160,7 @@ class Workspace:
 
         past = history.History()
         history.record([(card, settings)])
-        with contextlib.suppress(UserError):
+        with optional_state():
             past = history.history_of(path, settings)
         diagnosis = diagnose(seen.subject, model=settings.model)
         backend = resolve(Choice(settings.backend, provider=settings.provider))

@@ -78,6 +78,7 @@ def release(request):
 def test_every_store_has_a_sample_or_is_a_cache_and_is_documented():
     sampled = {row[1] for release in RELEASES for row in rows_of(release)}
     assert set(stores()) == sampled | CACHES
+    assert {name for name, store in stores().items() if getattr(store, "is_cache", False)} == CACHES
     manual = (CASES.parents[1] / "docs" / "storage.md").read_text(encoding="utf-8")
     assert [name for name in sampled | CACHES if f"`{name}`" not in manual] == []
 

@@ -5,6 +5,7 @@ import pytest
 
 from skilldoctor.errors import UserError
 from skilldoctor.paths import state_folder
+from skilldoctor.store.database import optional_state
 from skilldoctor.store.journal import Journal
 from skilldoctor.store.shelf import Shelf
 
@@ -48,3 +49,20 @@ def test_a_newer_database_is_left_alone():
     connection.close()
     with pytest.raises(UserError, match="newer skilldoctor"):
         NUMBERS.get("a")
+
+
+def test_a_value_that_cannot_be_read_is_an_error_and_stays_unless_it_is_in_a_cache():
+    Shelf("numbers/1", str).put("a", "one")
+    Journal("numbers/1", str, limit=3).append({"a": "one"})
+    for read in (NUMBERS.get, Journal("numbers/1", int, limit=3).read):
+        with pytest.raises(UserError, match="numbers/1 cannot be read"):
+            read("a")
+    assert Shelf("numbers/1", int, is_cache=True).get("a") is None
+    assert Shelf("numbers/1", str).get("a") == "one"
+
+
+def test_work_that_can_do_without_the_state_still_tells_of_a_loss(caplog):
+    Shelf("numbers/1", str).put("a", "one")
+    with optional_state():
+        NUMBERS.get("a")
+    assert "numbers/1 cannot be read" in caplog.text

@@ -52,7 +52,7 @@ _DECIDING_VARIABLES = (
     "CLAUDE_CONFIG_DIR",
 )
 # By identity. A run that comes wholly from the cache starts no client, and still has to name its model.
-_MODELS_RUN = Shelf("claude-code-models/1", str, limit=200)
+_MODELS_RUN = Shelf("claude-code-models/1", str, limit=200, is_cache=True)
 
 
 class ClaudeCodeBackend(Backend):

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from skilldoctor.backends.base import MAX_FAILURES_IN_A_ROW, Backend, CallError, Question, Task, Work, for_each
-from skilldoctor.backends.cache import cache_key
+from skilldoctor.backends.keys import question_key, task_digest, task_key
 from skilldoctor.errors import UserError
 from skilldoctor.evals.bench import judging
 from skilldoctor.evals.bench.cases import Arm, CaseResult, Marked, Run
 from skilldoctor.evals.bench.judging import Rulings
-from skilldoctor.evals.bench.tasks import fingerprint, task_of, turns_of
+from skilldoctor.evals.bench.tasks import task_of, turns_of
 from skilldoctor.evals.funds.depth import PASS_MARK
 from skilldoctor.evals.funds.scenarios import Scenario
 from skilldoctor.evals.graders import grade
@@ -32,8 +32,8 @@ Answers = Mapping[Slot, Work | CallError | None]
 
 # Errors come back sooner than answers do, so those of a few bad cases arrive together.
 _GIVE_UP_AFTER = 2 * MAX_FAILURES_IN_A_ROW
-_WORK = Shelf("bench-work/1", Work, limit=10_000)
-_RULINGS: Shelf[Rulings] = Shelf("bench-rulings/1", tuple[tuple[float, str], ...], limit=20_000)
+_WORK = Shelf("bench-work/1", Work, limit=10_000, is_cache=True)
+_RULINGS: Shelf[Rulings] = Shelf("bench-rulings/1", tuple[tuple[float, str], ...], limit=20_000, is_cache=True)
 # Stands in for an answer that does not exist yet, to price its judging.
 _TYPICAL_REPLY = "word " * 500
 
@@ -120,10 +120,10 @@ class Runner:
         names: dict[tuple[int, Arm], tuple[str, int]] = {}
         seen: dict[str, int] = {}
         for index, arm in dict.fromkeys(slot[:2] for slot in self.pairing.slots):
-            digest = fingerprint(self.pairing.task(index, arm))
+            digest = task_digest(self.pairing.task(index, arm))
             seen[digest] = seen.get(digest, -1) + 1
             names[index, arm] = digest, seen[digest]
-        return {slot: cache_key(backend, names[slot[:2]], slot[2]) for slot in self.pairing.slots}
+        return {slot: task_key(backend, *names[slot[:2]], slot[2]) for slot in self.pairing.slots}
 
     def _questions(
         self, backend: Backend, answers: Answers
@@ -134,7 +134,7 @@ class Runner:
             case = self.pairing.cases[slot[0]]
             if isinstance(work, Work) and any(assertion.judged for assertion in case.assertions):
                 asked = judging.question(case, work, self.pairing.baseline or self.pairing.with_skill)
-                keys[slot] = cache_key(backend, asked, slot[2])
+                keys[slot] = question_key(backend, asked, slot[2])
                 questions[keys[slot]] = case, asked
         return keys, questions
 

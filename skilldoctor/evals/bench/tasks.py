@@ -5,14 +5,13 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 from skilldoctor.backends.base import Task
 from skilldoctor.errors import UserError
 from skilldoctor.evals.funds.scenarios import Scenario
 from skilldoctor.evals.specs import Case, Spec, frontmatter_cases, without_answer_key
 from skilldoctor.evals.subject import Subject
-from skilldoctor.skill.snapshot import File, Skill
+from skilldoctor.skill.snapshot import Skill
 from skilldoctor.text import in_words
 
 _OWN_REPORT = re.compile(rb'"always_passed": ?\[|<p class="eyebrow">With the skill against without<')
@@ -70,22 +69,7 @@ def task_of(case: Case, skill: Skill | None, tools: Sequence[str] = ()) -> Task:
     return Task(turns_of(case), skill, case.files, tuple(tools))
 
 
-def fingerprint(task: Task) -> str:
-    """Of all that the model is given. The frontmatter is not part of that."""
-    skill = task.skill and (task.skill.main.body, _digest(task.skill.others))
-    return _hash([replace(task, skill=None, inputs=()), skill, _digest(task.inputs)])
-
-
 def case_fingerprint(case: Case) -> str:
     """Of the prompts and inputs alone. Rounds keep it, so it has to come out the same in every release."""
     inputs = [(file.path, hashlib.sha256(file.data).hexdigest()) for file in case.files]
-    return _hash([turns_of(case), sorted(inputs)])
-
-
-def _hash(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, default=ascii).encode()).hexdigest()
-
-
-@lru_cache(maxsize=8)
-def _digest(files: tuple[File, ...]) -> list[tuple[str, bool, str]]:
-    return [(file.path, file.executable, hashlib.sha256(file.data).hexdigest()) for file in files]
+    return hashlib.sha256(json.dumps([turns_of(case), sorted(inputs)]).encode()).hexdigest()
