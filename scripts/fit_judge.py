@@ -23,8 +23,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import optimize, sparse, special
 
-from skilldoctor.atomic import write_atomically
-from skilldoctor.errors import UserError, describe
 from skilldoctor.hosts.builtins import BUILT_INS
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.matching.features import ceiling, features, habits
@@ -32,6 +30,8 @@ from skilldoctor.matching.glossary import terms
 from skilldoctor.matching.judge import Case, Judge
 from skilldoctor.matching.model import FORMAT, MODEL_FILE, Model
 from skilldoctor.matching.tokens import stem_set
+from skilldoctor.util.atomic import write_atomically
+from skilldoctor.util.errors import UserError, describe
 
 Array = NDArray[np.float64]
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import resvg_py
 
+from skilldoctor.sources.demo import copy_samples
 from skilldoctor.tui.app import DoctorApp
-from skilldoctor.workspace.samples import copy_samples
 from skilldoctor.workspace.workspace import Workspace
 
 SIZE = (140, 38)

@@ -14,8 +14,8 @@ Every submodule of this package is internal, and may change in any release.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from skilldoctor.api import accept, check, evaluate, fix, reject, undo, why
-    from skilldoctor.errors import UserError
     from skilldoctor.results import ChangeResult, CheckResult, EvalResult, FixResult, RejectResult, WhyResult
+    from skilldoctor.util.errors import UserError
 else:
 
     def __getattr__(name: str) -> object:

@@ -10,12 +10,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from skilldoctor.errors import UserError, describe
 from skilldoctor.results import ChangeResult, CheckResult, EvalResult, FixResult, RejectResult, WhyResult
+from skilldoctor.util.errors import UserError, describe
 
 if TYPE_CHECKING:
-    from skilldoctor.evals.meter import Meter
-    from skilldoctor.evals.subject import Subject
+    from skilldoctor.triggers.runner import Meter
+    from skilldoctor.triggers.target import Subject
 
 _Path = str | os.PathLike[str]
 
@@ -29,8 +29,8 @@ def check(
 ) -> CheckResult:
     """Score skills and list their findings, like `skilldoctor check`. Findings raise nothing."""
     from skilldoctor.report import documents
-    from skilldoctor.workspace.scan import ScanOptions, scan
-    from skilldoctor.workspace.targets import library_root, open_targets
+    from skilldoctor.scan.scanner import ScanOptions, scan
+    from skilldoctor.sources.targets import library_root, open_targets
 
     if not (names := [os.fspath(target) for target in targets]):
         raise UserError("name at least one skill, or a folder of skills")
@@ -42,9 +42,9 @@ def check(
 
 def why(skill: _Path, *, host: str = "claude-code", model: str | None = None, prompts: Sequence[str] = ()) -> WhyResult:
     """What the host shows the model, and why the skill would not fire, like `skilldoctor why`."""
+    from skilldoctor.config import load_settings
+    from skilldoctor.diagnose.why import diagnose_path
     from skilldoctor.report import documents
-    from skilldoctor.workspace.diagnosing import diagnose_path
-    from skilldoctor.workspace.settings import load_settings
 
     with _explained():
         settings = load_settings(Path(skill), _flags(model=model))
@@ -63,9 +63,9 @@ def evaluate(
     max_calls: int | None = None,
 ) -> EvalResult:
     """How often one skill fires, like `skilldoctor eval`. Any backend but `local` needs `max_cost` or `max_calls`."""
+    from skilldoctor.jobs.evaluating import eval_job
     from skilldoctor.report import documents
-    from skilldoctor.workspace.aside import wait_for
-    from skilldoctor.workspace.jobs import eval_job
+    from skilldoctor.util.threads import wait_for
 
     with _explained():
         subject, meter = _open(
@@ -93,11 +93,11 @@ def fix(
     The options are those of `evaluate`. `guide`, `keep` and `max_length` steer the proposer.
     """
     from skilldoctor.hosts.faults import MAX_DESCRIPTION
+    from skilldoctor.jobs.fixing import fix_job
     from skilldoctor.repair.search import Options
     from skilldoctor.repair.steering import Steering
     from skilldoctor.report import documents
-    from skilldoctor.workspace.aside import wait_for
-    from skilldoctor.workspace.jobs import fix_job
+    from skilldoctor.util.threads import wait_for
 
     steering = Steering(guide, (keep,) if isinstance(keep, str) else tuple(keep), max_length or MAX_DESCRIPTION)
 
@@ -111,7 +111,7 @@ def fix(
 
 def accept(skill: _Path) -> ChangeResult:
     """Apply the pending proposal, and keep a backup."""
-    from skilldoctor.repair import accepting
+    from skilldoctor.proposals import accepting
     from skilldoctor.report import documents
     from skilldoctor.skill.load import load_main
 
@@ -131,7 +131,7 @@ def reject(skill: _Path, *, reason: str = "") -> RejectResult:
 
 def undo(skill: _Path) -> ChangeResult:
     """Take back the last accept. Edits made since then stay."""
-    from skilldoctor.repair import accepting
+    from skilldoctor.proposals import accepting
     from skilldoctor.report import documents
     from skilldoctor.skill.load import load_main
 
@@ -141,9 +141,9 @@ def undo(skill: _Path) -> ChangeResult:
 
 def _open(skill: _Path, spec: _Path | None, **options: Any) -> tuple["Subject", "Meter"]:
     from skilldoctor.backends.choice import LOCAL
-    from skilldoctor.workspace.jobs import open_meter
-    from skilldoctor.workspace.settings import load_settings
-    from skilldoctor.workspace.subjects import Opener
+    from skilldoctor.config import load_settings
+    from skilldoctor.jobs.job import open_meter
+    from skilldoctor.triggers.loader import Opener
 
     flags = _flags(**options)
     subject = Opener(load_settings(Path(skill)).specs).open(Path(skill), None if spec is None else os.fspath(spec))
@@ -155,7 +155,7 @@ def _open(skill: _Path, spec: _Path | None, **options: Any) -> tuple["Subject", 
 
 
 def _flags(**options: Any) -> dict[str, Any]:
-    from skilldoctor.workspace.settings import checked
+    from skilldoctor.config import checked
 
     return {key: checked(key, value) for key, value in options.items() if value is not None}
 

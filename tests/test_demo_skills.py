@@ -4,15 +4,15 @@ from pathlib import Path
 
 import pytest
 
-from skilldoctor.evals.measurement import estimate
-from skilldoctor.evals.meter import Meter
-from skilldoctor.evals.specs import load_spec
-from skilldoctor.evals.subject import Subject
 from skilldoctor.hosts import claude_code
+from skilldoctor.proposals.outcome import Verdict
 from skilldoctor.repair.loop import Repairer
-from skilldoctor.repair.outcome import Verdict
 from skilldoctor.repair.search import Options
 from skilldoctor.skill.load import load
+from skilldoctor.specs import load_spec
+from skilldoctor.triggers.results import estimate
+from skilldoctor.triggers.runner import Meter
+from skilldoctor.triggers.target import Subject
 from tests.support import write_skill
 
 ROOT = Path(__file__).parent.parent

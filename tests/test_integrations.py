@@ -14,7 +14,7 @@ import pytest
 import yaml
 
 from skilldoctor.cli.entry import skilldoctor
-from tests.workspace.helpers import LEAK, skill
+from tests.sources.helpers import LEAK, skill
 
 ROOT = Path(__file__).parents[1]
 

@@ -1,3 +1,3 @@
 """The ways to run a model, and the caps on what a run may spend."""
 
-DEFAULT_MAX_COST = 5.0
+from skilldoctor.config import DEFAULT_MAX_COST as DEFAULT_MAX_COST

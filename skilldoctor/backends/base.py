@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from skilldoctor.backends.budget import Budget, OverBudget, Usage
-from skilldoctor.errors import UserError
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.skill.snapshot import File, Skill
+from skilldoctor.util.errors import UserError
 
 Item = TypeVar("Item")
 

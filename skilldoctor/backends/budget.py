@@ -5,9 +5,9 @@ import contextlib
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
-from skilldoctor.backends import DEFAULT_MAX_COST
-from skilldoctor.errors import UserError
-from skilldoctor.text import plural
+from skilldoctor.config import DEFAULT_MAX_COST
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.text import plural
 
 MIN_OUTPUT_TOKENS = 512
 

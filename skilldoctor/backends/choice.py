@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from skilldoctor.backends import DEFAULT_MAX_COST
-from skilldoctor.errors import UserError
-from skilldoctor.progress import Listener, Progress
+from skilldoctor.config import DEFAULT_MAX_COST
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.progress import Listener, Progress
 
 if TYPE_CHECKING:
     from skilldoctor.backends.base import Backend

@@ -8,8 +8,8 @@ from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 from skilldoctor.backends.base import CallError
-from skilldoctor.errors import UserError
-from skilldoctor.text import printable, shorten
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.text import printable, shorten
 
 Result = TypeVar("Result")
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from skilldoctor.backends.base import CallError, Trial, TrialResult
 from skilldoctor.backends.reply import Call, Reply
-from skilldoctor.text import printable, shorten
+from skilldoctor.util.text import printable, shorten
 
 SKILL_TOOL = "Skill"
 _SAID_CHARACTERS = 160

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from skilldoctor.backends.base import Question, Task, Trial
 from skilldoctor.hosts.listing import render
-from skilldoctor.text import estimate_tokens
+from skilldoctor.util.text import estimate_tokens
 
 BATCH_FACTOR = 0.5
 CACHE_WRITE_FACTOR = 1.25

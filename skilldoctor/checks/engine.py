@@ -11,7 +11,7 @@ from skilldoctor.checks.registry import SECURITY, Rule, Subject, library_rules, 
 from skilldoctor.checks.security.redact import Redactor
 from skilldoctor.hosts.catalogue import DEFAULT, SPEC, hosts
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.text import in_words
+from skilldoctor.util.text import in_words
 
 MAX_PER_RULE = 20
 UNUSED_IGNORE = "unused-ignore"

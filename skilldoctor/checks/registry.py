@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.text import one_line
+from skilldoctor.util.text import one_line
 
 SECURITY = "security"
 """The theme whose errors fail the gate."""

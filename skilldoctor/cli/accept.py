@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from skilldoctor.cli import options, output
-from skilldoctor.repair.accepting import accept
+from skilldoctor.proposals.accepting import accept
 from skilldoctor.report import documents
 from skilldoctor.skill.load import load_main
 

@@ -10,7 +10,7 @@ import click
 
 from skilldoctor.backends.choice import BACKENDS
 from skilldoctor.cli import options
-from skilldoctor.errors import UserError
+from skilldoctor.util.errors import UserError
 from skilldoctor.workspace.headstart import Headstart
 
 

@@ -7,27 +7,28 @@ from typing import Any
 
 import click
 
-from skilldoctor.atomic import save_text
+from skilldoctor.bench import rounds
+from skilldoctor.bench.funds.depth import shortfalls
+from skilldoctor.bench.funds.scenarios import Scenario
+from skilldoctor.bench.result import BenchResult, Verdict
+from skilldoctor.bench.saved_results import spec_of_round
+from skilldoctor.bench.tasks import notes_on
 from skilldoctor.cli import exits, options, output
 from skilldoctor.cli.options import Command
 from skilldoctor.cli.spending import Spending, model_options
-from skilldoctor.errors import UserError
-from skilldoctor.evals.bench import rounds
-from skilldoctor.evals.bench.result import BenchResult, Verdict
-from skilldoctor.evals.bench.tasks import notes_on
-from skilldoctor.evals.funds.depth import shortfalls
-from skilldoctor.evals.funds.scenarios import Scenario
-from skilldoctor.evals.subject import Subject
-from skilldoctor.paths import brief
+from skilldoctor.config import Settings
+from skilldoctor.jobs import benching
+from skilldoctor.jobs.job import open_meter
 from skilldoctor.report import bench, documents
 from skilldoctor.report.formats import format_of
 from skilldoctor.report.html.bench import page
 from skilldoctor.report.terminal import bench as terminal
 from skilldoctor.report.terminal import parts
-from skilldoctor.text import plural
-from skilldoctor.workspace import benching
-from skilldoctor.workspace.jobs import open_meter
-from skilldoctor.workspace.settings import Settings
+from skilldoctor.triggers.target import Subject
+from skilldoctor.util.atomic import save_text
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.paths import brief
+from skilldoctor.util.text import plural
 
 # A rule such as `Bash(git commit, git log)` may hold commas and spaces of its own.
 _TOOL = re.compile(r"[^\s,(]+(?:\(.*?\)(?=[\s,]|$))?")
@@ -118,7 +119,7 @@ def command(
     elif skill is None:
         raise click.UsageError("Missing argument 'SKILL'.")
     else:
-        spec = spending.spec or (benching.spec_of_round(grade, skill) if grade else None)
+        spec = spending.spec or (spec_of_round(grade, skill) if grade else None)
         subject, settings = open_paired(skill, spec, spending, allow_tools)
         _require_funds(floors, any(isinstance(case, Scenario) for case in subject.spec.cases))
         if prepare:

@@ -7,11 +7,11 @@ from pathlib import Path
 import click
 
 from skilldoctor.cli import exits, options, output
-from skilldoctor.errors import UserError
+from skilldoctor.leaderboard.file import Board, default_path, locked, read_board
+from skilldoctor.leaderboard.readme import read_readme
+from skilldoctor.leaderboard.submissions import Decision, Status, enter, rubric_label, submissions
 from skilldoctor.report import board as views
-from skilldoctor.workspace.board.file import Board, default_path, locked, read_board
-from skilldoctor.workspace.board.readme import read_readme
-from skilldoctor.workspace.board.submissions import Decision, Status, enter, rubric_label, submissions
+from skilldoctor.util.errors import UserError
 
 _db = click.option(
     "--db",

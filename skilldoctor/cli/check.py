@@ -11,14 +11,14 @@ import click
 
 from skilldoctor.cli import exits, options, output
 from skilldoctor.cli.reporting import Outputs, report
-from skilldoctor.errors import UserError
+from skilldoctor.config import load_settings
 from skilldoctor.report.formats import FORMATS, Style, format_of
+from skilldoctor.scan import gates
+from skilldoctor.scan.scanner import ScanOptions, scan
 from skilldoctor.scoring.rubric import load_rubric
 from skilldoctor.skill.load import is_litter
-from skilldoctor.workspace import gates
-from skilldoctor.workspace.scan import ScanOptions, scan
-from skilldoctor.workspace.settings import load_settings
-from skilldoctor.workspace.targets import common_folder, library_root, open_targets, touched_by
+from skilldoctor.sources.targets import common_folder, library_root, open_targets, touched_by
+from skilldoctor.util.errors import UserError
 
 
 def _listed(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ import click
 
 from skilldoctor.cli import options
 from skilldoctor.cli.app import open_app
-from skilldoctor.workspace.samples import sample_skills
+from skilldoctor.sources.demo import sample_skills
 
 
 @click.command("demo", epilog=options.examples("demo"))

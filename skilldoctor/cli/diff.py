@@ -6,8 +6,8 @@ import click
 
 from skilldoctor.cli import options, output
 from skilldoctor.cli.proposals import show_proposal
-from skilldoctor.repair.accepting import preview
-from skilldoctor.repair.staging import require_pending
+from skilldoctor.proposals.accepting import preview
+from skilldoctor.proposals.staging import require_pending
 from skilldoctor.report import difference, documents
 from skilldoctor.skill.load import load_main
 

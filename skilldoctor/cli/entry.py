@@ -14,7 +14,7 @@ import click
 
 from skilldoctor import __version__
 from skilldoctor.cli.exits import CANNOT_RUN, INTERRUPTED
-from skilldoctor.errors import UserError, describe
+from skilldoctor.util.errors import UserError, describe
 
 # Each is `command` in the module of that name, which is imported only when it runs.
 COMMANDS = (

@@ -9,15 +9,16 @@ import click
 from skilldoctor.cli import exits, options, output
 from skilldoctor.cli.spending import Spending, trial_options
 from skilldoctor.cli.subjects import Opened, open_subjects
-from skilldoctor.errors import UserError
-from skilldoctor.evals.limits import Limits
-from skilldoctor.evals.subject import Subject
-from skilldoctor.evals.trigger import Evaluation, obstacle
-from skilldoctor.repair.accepting import result_of
-from skilldoctor.repair.staging import require_pending
+from skilldoctor.jobs.evaluating import eval_job, eval_many_job
+from skilldoctor.jobs.job import Skipped
+from skilldoctor.proposals.accepting import result_of
+from skilldoctor.proposals.staging import require_pending
 from skilldoctor.report import documents
 from skilldoctor.report.terminal import parts, triggers
-from skilldoctor.workspace.jobs import Skipped, eval_job, eval_many_job
+from skilldoctor.triggers.evaluation import Evaluation, obstacle
+from skilldoctor.triggers.gates import Limits
+from skilldoctor.triggers.target import Subject
+from skilldoctor.util.errors import UserError
 
 SHARE = options.Amount(0, 1)
 

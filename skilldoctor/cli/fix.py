@@ -11,20 +11,21 @@ from skilldoctor.cli import exits, options, output
 from skilldoctor.cli.proposals import say_staged, show_proposal
 from skilldoctor.cli.spending import Spending, trial_options
 from skilldoctor.cli.subjects import Opened, open_subjects
-from skilldoctor.errors import UserError
 from skilldoctor.hosts.faults import MAX_DESCRIPTION
+from skilldoctor.jobs.fixing import fix_job, fix_many_job
+from skilldoctor.jobs.job import Skipped
+from skilldoctor.proposals.outcome import Verdict
 from skilldoctor.repair import candidates, chat, choosing
 from skilldoctor.repair.loop import plan_repairs
 from skilldoctor.repair.measured import WORN_OUT
-from skilldoctor.repair.outcome import Repair, Verdict
-from skilldoctor.repair.result import Stopped
+from skilldoctor.repair.result import Repair, Stopped
 from skilldoctor.repair.search import DEFAULT_ROUNDS, Options
 from skilldoctor.repair.steering import NO_STEERING, Steering
 from skilldoctor.report import documents
 from skilldoctor.report.terminal import parts
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.text import one_line, plural
-from skilldoctor.workspace.jobs import Skipped, fix_job, fix_many_job
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.text import one_line, plural
 
 
 @click.command(

@@ -6,12 +6,12 @@ from pathlib import Path
 import click
 
 from skilldoctor.cli import options, output
+from skilldoctor.config import load_settings
 from skilldoctor.report import history as as_data
 from skilldoctor.report.terminal import history as views
-from skilldoctor.workspace.history import history_of, library_history
-from skilldoctor.workspace.scan import ScanOptions, scan
-from skilldoctor.workspace.settings import load_settings
-from skilldoctor.workspace.targets import library_root, open_targets
+from skilldoctor.scan.history import history_of, library_history
+from skilldoctor.scan.scanner import ScanOptions, scan
+from skilldoctor.sources.targets import library_root, open_targets
 
 
 @click.command("history", epilog=options.examples("history my-skill", "history skills/"))

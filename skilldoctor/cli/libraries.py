@@ -2,11 +2,11 @@
 
 import click
 
+from skilldoctor.bench.funds.scenarios import TIERS, scenarios
 from skilldoctor.cli import options, output
-from skilldoctor.evals.funds.scenarios import TIERS, scenarios
-from skilldoctor.evals.libraries import libraries
 from skilldoctor.report.terminal.parts import BLANK, QUIET, grid, line
-from skilldoctor.text import plural
+from skilldoctor.specs.case_sets import libraries
+from skilldoctor.util.text import plural
 
 
 @click.command("libraries", epilog=options.examples("libraries", "bench my-skill --spec funds-basic"))

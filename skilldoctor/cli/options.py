@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 import click
 
-from skilldoctor.errors import UserError, describe
-from skilldoctor.text import decode_saved
+from skilldoctor.util.errors import UserError, describe
+from skilldoctor.util.text import decode_saved
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
-from skilldoctor.paths import brief
-from skilldoctor.progress import Listener, Progress, unheard
 from skilldoctor.report.safe import safe
+from skilldoctor.util.paths import brief
+from skilldoctor.util.progress import Listener, Progress, unheard
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -91,7 +91,7 @@ def progress() -> Iterator[Listener]:
         return
     import shutil
 
-    from skilldoctor.text import shorten
+    from skilldoctor.util.text import shorten
 
     last = 0.0
 

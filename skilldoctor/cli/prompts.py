@@ -5,24 +5,24 @@ from typing import Any
 
 import click
 
+from skilldoctor.backends.plan import Bill
 from skilldoctor.cli import exits, options, output
 from skilldoctor.cli.spending import Spending, model_options
 from skilldoctor.cli.subjects import Opened, open_subjects
-from skilldoctor.errors import UserError
-from skilldoctor.evals.drafting import kept
-from skilldoctor.evals.meter import Bill
-from skilldoctor.evals.specs import Prompt
-from skilldoctor.evals.subject import Subject
-from skilldoctor.paths import brief
+from skilldoctor.jobs import drafting
+from skilldoctor.jobs.drafting import Draft
+from skilldoctor.jobs.job import Skipped
 from skilldoctor.repair import chat
 from skilldoctor.repair.split import are_enough
 from skilldoctor.report import documents
 from skilldoctor.report.terminal import parts
-from skilldoctor.text import one_line, plural
-from skilldoctor.workspace import drafting
-from skilldoctor.workspace.drafting import Draft
-from skilldoctor.workspace.jobs import Skipped
-from skilldoctor.workspace.prompt_edits import PromptEditor
+from skilldoctor.specs import Prompt
+from skilldoctor.triggers.drafting import kept
+from skilldoctor.triggers.prompt_editor import PromptEditor
+from skilldoctor.triggers.target import Subject
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.paths import brief
+from skilldoctor.util.text import one_line, plural
 
 
 @click.command(

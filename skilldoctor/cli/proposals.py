@@ -4,13 +4,13 @@ import sys
 from pathlib import Path
 
 from skilldoctor.cli import output
-from skilldoctor.paths import brief
+from skilldoctor.proposals.outcome import Outcome
 from skilldoctor.repair import candidates, choosing
-from skilldoctor.repair.outcome import Outcome
 from skilldoctor.report import difference
 from skilldoctor.report.terminal import proposals
 from skilldoctor.report.terminal.parts import BLANK
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.util.paths import brief
 
 
 def show_proposal(skill: Skill, proposed: bytes | None, outcome: Outcome | None) -> None:

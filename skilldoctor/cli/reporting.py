@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from skilldoctor.atomic import save_text, write_atomically
 from skilldoctor.cli import output
-from skilldoctor.errors import UserError, describe
 from skilldoctor.report.formats import FORMATS, Style
-from skilldoctor.workspace.scan import Scan
-from skilldoctor.workspace.targets import Target
+from skilldoctor.scan.scanner import Scan
+from skilldoctor.sources.targets import Target
+from skilldoctor.util.atomic import save_text, write_atomically
+from skilldoctor.util.errors import UserError, describe
 
 # GitHub drops the whole summary of a step when it is larger.
 SUMMARY_BYTES = 1024 * 1024

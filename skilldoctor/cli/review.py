@@ -9,14 +9,14 @@ import msgspec
 
 from skilldoctor.cli import exits, options, output
 from skilldoctor.cli.spending import Spending, model_options
-from skilldoctor.errors import UserError
+from skilldoctor.jobs import reviewing
 from skilldoctor.report.review import document, edited_keys
 from skilldoctor.report.terminal.review import review as rendered
 from skilldoctor.review.certificate import Certificate
 from skilldoctor.review.verifying import Verification, verify
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.workspace import reviewing
+from skilldoctor.util.errors import UserError
 
 
 @click.command(

@@ -12,14 +12,14 @@ import click
 from skilldoctor.backends.choice import BACKENDS
 from skilldoctor.cli import options, output
 from skilldoctor.cli.options import Command
-from skilldoctor.errors import UserError
-from skilldoctor.evals.meter import Meter
+from skilldoctor.config import Settings, load_settings
 from skilldoctor.hosts.claude_code import HOST
+from skilldoctor.jobs.job import Job, Result, open_meter
 from skilldoctor.repair.result import Stopped
 from skilldoctor.report import documents
 from skilldoctor.report.terminal import parts
-from skilldoctor.workspace.jobs import Job, Result, open_meter
-from skilldoctor.workspace.settings import Settings, load_settings
+from skilldoctor.triggers.runner import Meter
+from skilldoctor.util.errors import UserError
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from skilldoctor.cli.spending import Spending
-from skilldoctor.errors import UserError
-from skilldoctor.evals.meter import Meter
-from skilldoctor.evals.subject import Subject
+from skilldoctor.jobs.job import Skipped
 from skilldoctor.skill.discovery import require_skills
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
-from skilldoctor.workspace.jobs import Skipped
-from skilldoctor.workspace.subjects import Opener
+from skilldoctor.triggers.loader import Opener
+from skilldoctor.triggers.runner import Meter
+from skilldoctor.triggers.target import Subject
+from skilldoctor.util.errors import UserError
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,9 @@ import click
 
 from skilldoctor.cli import options, output
 from skilldoctor.cli.proposals import take_back_rejection
-from skilldoctor.repair import backups, choosing
-from skilldoctor.repair.accepting import undo
+from skilldoctor.proposals import backups
+from skilldoctor.proposals.accepting import undo
+from skilldoctor.repair import choosing
 from skilldoctor.report import documents
 from skilldoctor.skill.load import load_main
 

@@ -7,14 +7,13 @@ from pathlib import Path
 import click
 
 from skilldoctor.cli import options, output
-from skilldoctor.errors import UserError
+from skilldoctor.config import load_settings
+from skilldoctor.diagnose.why import diagnose_path, with_probe
 from skilldoctor.hosts.catalogue import DEFAULT
-from skilldoctor.repair.why import with_probe
 from skilldoctor.report import documents
 from skilldoctor.report.terminal import diagnosis as views
-from skilldoctor.text import one_line
-from skilldoctor.workspace.diagnosing import diagnose_path
-from skilldoctor.workspace.settings import load_settings
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.text import one_line
 
 
 @click.command(

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from skilldoctor.errors import UserError
 from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.faults import MAX_DESCRIPTION, TAG, Fault, faults
 from skilldoctor.hosts.known import KNOWN, Effect, Host
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.text import one_line
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.text import one_line
 
 __all__ = ["DEFAULT", "SPEC", "Host", "HostView", "broken_by", "harmed", "host", "hosts", "view"]
 

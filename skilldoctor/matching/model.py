@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from skilldoctor.errors import UserError
+from skilldoctor.util.errors import UserError
 
 FORMAT = 2
 MODEL_FILE = Path(__file__).with_name("model.json")

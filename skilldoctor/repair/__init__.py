@@ -1,1 +1,1 @@
-"""From diagnosis to an accepted fix."""
+"""`fix`: the search for a better description, and `trim`."""

@@ -1,14 +1,14 @@
 """What `fix` does when the description does not reach the model, so that better words would change nothing."""
 
-from skilldoctor.evals.measurement import estimate
-from skilldoctor.evals.subject import Subject
+from skilldoctor.diagnose.why import diagnose
 from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.listing import Entry
-from skilldoctor.repair.mechanical import Mended, mend
-from skilldoctor.repair.outcome import Comparison, Outcome, Verdict
+from skilldoctor.proposals.autofix import Mended, mend
+from skilldoctor.proposals.outcome import Comparison, Outcome, Verdict
 from skilldoctor.repair.search import Found
-from skilldoctor.repair.why import diagnose
-from skilldoctor.text import in_words, one_line, shorten
+from skilldoctor.triggers.results import estimate
+from skilldoctor.triggers.target import Subject
+from skilldoctor.util.text import in_words, one_line, shorten
 
 
 def beyond_wording(subject: Subject, model: str | None) -> Found | None:

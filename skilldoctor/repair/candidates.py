@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from skilldoctor.repair.outcome import FireCounts, Outcome
+from skilldoctor.proposals.outcome import FireCounts, Outcome
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.store.keys import place_key
 from skilldoctor.store.shelf import Shelf

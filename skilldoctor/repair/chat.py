@@ -4,22 +4,23 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from skilldoctor.errors import UserError
-from skilldoctor.evals.drafting import kept
-from skilldoctor.evals.drafting.modelled import HOW_TO_DRAFT, NoDraft, drafting_data, read_draft
-from skilldoctor.evals.meter import Bill, Meter
-from skilldoctor.evals.specs import Spec
-from skilldoctor.evals.subject import Subject
+from skilldoctor.backends.plan import Bill
+from skilldoctor.proposals.outcome import Comparison, FireCounts, Verdict
 from skilldoctor.repair import gates, model_proposer, prompts, split
 from skilldoctor.repair.beyond_wording import beyond_wording
 from skilldoctor.repair.estimated import EstimatedSearch
 from skilldoctor.repair.evidence import Candidate
-from skilldoctor.repair.outcome import Comparison, FireCounts, Repair, Verdict
-from skilldoctor.repair.result import conclude, with_caveats
+from skilldoctor.repair.result import Repair, conclude, with_caveats
 from skilldoctor.repair.search import Found, Options, Search
 from skilldoctor.review.answers import MAX_CHARACTERS
-from skilldoctor.review.chatjson import readings
-from skilldoctor.text import shorten
+from skilldoctor.specs import Spec
+from skilldoctor.triggers.drafting import kept
+from skilldoctor.triggers.drafting.modelled import HOW_TO_DRAFT, NoDraft, drafting_data, read_draft
+from skilldoctor.triggers.runner import Meter
+from skilldoctor.triggers.target import Subject
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.json_reply import readings
+from skilldoctor.util.text import shorten
 
 WRITER = "a chat model"
 

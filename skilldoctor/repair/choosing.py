@@ -3,17 +3,19 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from skilldoctor.atomic import write_atomically
-from skilldoctor.errors import UserError
-from skilldoctor.evals.meter import Bill
-from skilldoctor.repair import candidates, gates, staging
-from skilldoctor.repair.accepting import preview
-from skilldoctor.repair.editing import with_description
-from skilldoctor.repair.outcome import Outcome, Repair, Verdict
+from skilldoctor.backends.plan import Bill
+from skilldoctor.proposals import staging
+from skilldoctor.proposals.accepting import preview
+from skilldoctor.proposals.editing import with_description
+from skilldoctor.proposals.outcome import Outcome, Verdict
+from skilldoctor.repair import candidates, gates
+from skilldoctor.repair.result import Repair
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.store.keys import place_key
 from skilldoctor.store.shelf import Shelf
-from skilldoctor.text import one_line
+from skilldoctor.util.atomic import write_atomically
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.text import one_line
 
 
 @dataclass(frozen=True)

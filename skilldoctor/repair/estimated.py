@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from skilldoctor.evals.drafting.common import identity
-from skilldoctor.evals.drafting.offline import PROMPTS_A_SIDE, quoted_prompts
-from skilldoctor.evals.measurement import Measurement
-from skilldoctor.evals.specs.model import Origin, Prompt
+from skilldoctor.proposals.outcome import Comparison, FireCounts, Outcome, Verdict
 from skilldoctor.repair import gates, offline
-from skilldoctor.repair.outcome import Comparison, FireCounts, Outcome, Verdict
 from skilldoctor.repair.search import TOO_FEW, Found, Search, theft
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.text import plural, shorten
+from skilldoctor.specs.model import Origin, Prompt
+from skilldoctor.triggers.drafting.common import identity
+from skilldoctor.triggers.drafting.offline import PROMPTS_A_SIDE, quoted_prompts
+from skilldoctor.triggers.results import Measurement
+from skilldoctor.util.text import plural, shorten
 
 # A rewrite has to mend this many sure mistakes, or all if there are fewer. One may be the judge's own.
 FEWEST_MENDED = 2

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from skilldoctor.checks.engine import Selection, audit
 from skilldoctor.checks.finding import Severity
-from skilldoctor.evals.measurement import JUDGE_ERROR, Measurement, Tally
-from skilldoctor.evals.statistics import p_of_rise
 from skilldoctor.hosts.faults import MAX_DESCRIPTION
-from skilldoctor.repair.outcome import Comparison
+from skilldoctor.proposals.outcome import Comparison
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.text import shorten
+from skilldoctor.triggers.results import JUDGE_ERROR, Measurement, Tally
+from skilldoctor.util.statistics import p_of_rise
+from skilldoctor.util.text import shorten
 
 # One-sided p-values. Each text that is tested on the same held-out prompts is one more chance for noise to pass, so
 # the first, second and third test share the usual 0.05 between them, and no later one can confirm.

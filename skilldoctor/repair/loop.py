@@ -5,25 +5,26 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from skilldoctor.backends.base import Backend
-from skilldoctor.errors import UserError
-from skilldoctor.evals.drafting.modelled import NoDraft
-from skilldoctor.evals.meter import Bill, Meter
-from skilldoctor.evals.plan import Plan, Step, as_one, plan
-from skilldoctor.evals.subject import Subject
+from skilldoctor.backends.plan import Bill, Plan, Step, as_one, plan
 from skilldoctor.hosts import claude_code
-from skilldoctor.progress import Progress
-from skilldoctor.repair import prompts, staging
-from skilldoctor.repair.accepting import result_of
+from skilldoctor.proposals import staging
+from skilldoctor.proposals.accepting import result_of
+from skilldoctor.proposals.autofix import mend
+from skilldoctor.proposals.editing import with_description
+from skilldoctor.proposals.outcome import UNFINISHED, Round, Verdict
+from skilldoctor.repair import prompts
 from skilldoctor.repair.beyond_wording import beyond_wording, mechanical
 from skilldoctor.repair.choosing import waiting_description
-from skilldoctor.repair.editing import with_description
 from skilldoctor.repair.estimated import EstimatedSearch
 from skilldoctor.repair.measured import MeasuredSearch
-from skilldoctor.repair.mechanical import mend
-from skilldoctor.repair.outcome import UNFINISHED, Repair, Round, Verdict
-from skilldoctor.repair.result import Stopped, conclude, with_caveats
+from skilldoctor.repair.result import Repair, Stopped, conclude, with_caveats
 from skilldoctor.repair.search import Found, Options, Search, save_outcome
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.triggers.drafting.modelled import NoDraft
+from skilldoctor.triggers.runner import Meter
+from skilldoctor.triggers.target import Subject
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.progress import Progress
 
 
 class Repairer:

@@ -6,19 +6,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from skilldoctor.backends.base import Backend
-from skilldoctor.evals.measurement import Measurement
-from skilldoctor.evals.meter import DEFAULT_RUNS, Meter, TooManyErrors
-from skilldoctor.evals.plan import Step, step
-from skilldoctor.evals.specs import Prompt
-from skilldoctor.evals.subject import Subject
+from skilldoctor.backends.plan import Step, step
 from skilldoctor.matching.judge import Answer
-from skilldoctor.progress import Progress
+from skilldoctor.proposals.outcome import Comparison, FireCounts, Outcome, Verdict
 from skilldoctor.repair import gates, model_proposer, split
 from skilldoctor.repair.evidence import Candidate
-from skilldoctor.repair.outcome import Comparison, FireCounts, Outcome, Verdict
 from skilldoctor.repair.search import TOO_FEW, Found, Options, Search, theft
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.text import plural, shorten
+from skilldoctor.specs import Prompt
+from skilldoctor.triggers.results import Measurement
+from skilldoctor.triggers.runner import DEFAULT_RUNS, Meter, TooManyErrors
+from skilldoctor.triggers.target import Subject
+from skilldoctor.util.progress import Progress
+from skilldoctor.util.text import plural, shorten
 
 SCREENING_RUNS = 2
 MAX_NEIGHBOUR_PROMPTS = 24

@@ -8,10 +8,10 @@ from typing import Any
 from skilldoctor.backends.base import Backend, CallError, Question
 from skilldoctor.backends.schemas import object_of
 from skilldoctor.checks.security.redact import redact
-from skilldoctor.errors import UserError
-from skilldoctor.evals.specs import Prompt
 from skilldoctor.repair.evidence import Candidate, Evidence
-from skilldoctor.text import one_line, shorten
+from skilldoctor.specs import Prompt
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.text import one_line, shorten
 
 MAX_BODY_CHARACTERS = 12_000
 MAX_TOKENS = 4000

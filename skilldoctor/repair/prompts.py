@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from skilldoctor.backends.base import Backend
-from skilldoctor.errors import UserError
-from skilldoctor.evals.drafting import kept
-from skilldoctor.evals.drafting.modelled import PROMPTS_A_SIDE, NoDraft, draft_with_model, drafting_question
-from skilldoctor.evals.plan import Step, step
-from skilldoctor.evals.specs import Origin, Prompt
-from skilldoctor.evals.subject import Subject
+from skilldoctor.backends.plan import Step, step
 from skilldoctor.repair.split import are_enough, split_for
+from skilldoctor.specs import Origin, Prompt
+from skilldoctor.triggers.drafting import kept
+from skilldoctor.triggers.drafting.modelled import PROMPTS_A_SIDE, NoDraft, draft_with_model, drafting_question
+from skilldoctor.triggers.target import Subject
+from skilldoctor.util.errors import UserError
 
 _ONLY_ONE_SIDE = {
     True: "there are no near misses, so a description that fires on everything would win. Add some",

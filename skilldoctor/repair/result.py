@@ -2,22 +2,35 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from pathlib import Path
 
-from skilldoctor.errors import UserError
-from skilldoctor.evals.meter import Bill
-from skilldoctor.evals.specs import Origin
-from skilldoctor.evals.specs.model import origin_notes
-from skilldoctor.evals.subject import Subject
-from skilldoctor.repair import candidates, staging
-from skilldoctor.repair.causes import Stage
+from skilldoctor.backends.plan import Bill
+from skilldoctor.diagnose.causes import Stage
+from skilldoctor.diagnose.why import diagnose
+from skilldoctor.proposals import staging
+from skilldoctor.proposals.outcome import Outcome, Verdict
+from skilldoctor.repair import candidates
 from skilldoctor.repair.choosing import is_outranked
-from skilldoctor.repair.outcome import Repair, Verdict
 from skilldoctor.repair.product_names import dropped_names
 from skilldoctor.repair.search import Found, Options, save_outcome
-from skilldoctor.repair.why import diagnose
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.text import in_words
+from skilldoctor.specs import Origin
+from skilldoctor.specs.model import origin_notes
+from skilldoctor.triggers.target import Subject
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.text import in_words
+
+
+@dataclass(frozen=True)
+class Repair:
+    """What one run of `fix` came to."""
+
+    skill: Skill
+    outcome: Outcome
+    proposed: Skill | None
+    staged: Path | None
+    bill: Bill
 
 
 class Stopped(UserError):

@@ -5,23 +5,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from skilldoctor.errors import UserError
-from skilldoctor.evals.drafting.common import identity
-from skilldoctor.evals.measurement import Measurement, estimate
-from skilldoctor.evals.meter import Meter, Request
-from skilldoctor.evals.specs import Prompt
-from skilldoctor.evals.subject import Subject
 from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.listing import Entry
-from skilldoctor.progress import Progress
+from skilldoctor.proposals.editing import with_description
+from skilldoctor.proposals.outcome import Comparison, FireCounts, Outcome, Round, Verdict
 from skilldoctor.repair import candidates, gates, split
 from skilldoctor.repair.choosing import waiting_description
-from skilldoctor.repair.editing import with_description
 from skilldoctor.repair.evidence import Candidate, Evidence, Observation
-from skilldoctor.repair.outcome import Comparison, FireCounts, Outcome, Round, Verdict
 from skilldoctor.repair.steering import NO_STEERING, Steering
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.text import shorten
+from skilldoctor.specs import Prompt
+from skilldoctor.triggers.drafting.common import identity
+from skilldoctor.triggers.results import Measurement, estimate
+from skilldoctor.triggers.runner import Meter, Request
+from skilldoctor.triggers.target import Subject
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.progress import Progress
+from skilldoctor.util.text import shorten
 
 Found = tuple[Outcome, Skill | None]
 """The verdict, and the skill to stage."""

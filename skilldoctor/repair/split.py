@@ -4,12 +4,12 @@ import hashlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from skilldoctor.evals.specs import Origin, Prompt
 from skilldoctor.repair.gates import CONFIRMED
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.specs import Origin, Prompt
 from skilldoctor.store.keys import place_key
 from skilldoctor.store.shelf import Shelf
-from skilldoctor.text import one_line
+from skilldoctor.util.text import one_line
 
 HELD_OUT_SHARE = 0.4
 FEWEST_ON_A_SIDE = 3

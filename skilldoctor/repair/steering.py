@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from skilldoctor.errors import UserError
 from skilldoctor.hosts.faults import MAX_DESCRIPTION
-from skilldoctor.text import in_words, one_line
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.text import in_words, one_line
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from skilldoctor.report.formats import Style
 from skilldoctor.report.language import language
 from skilldoctor.report.safe import safe
 from skilldoctor.report.view import tone_of
-from skilldoctor.text import shorten
-from skilldoctor.workspace.scan import Scan
+from skilldoctor.scan.scanner import Scan
+from skilldoctor.util.text import shorten
 
 # Each is dark enough for white text.
 _COLOURS = {"good": "#1f7a4d", "doubt": "#946200", "bad": "#b8352c"}

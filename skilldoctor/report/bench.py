@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from skilldoctor.bench.cases import Arm, CaseResult, Marked, Run
+from skilldoctor.bench.funds import depth
+from skilldoctor.bench.result import WEIGHTS, BenchResult, Effort, Rates
 from skilldoctor.checks.depth import FundDepth
 from skilldoctor.checks.security.redact import redact
-from skilldoctor.evals.bench.cases import Arm, CaseResult, Marked, Run
-from skilldoctor.evals.bench.result import WEIGHTS, BenchResult, Effort, Rates
-from skilldoctor.evals.funds import depth
 from skilldoctor.report import documents
 from skilldoctor.report.documents import Document
 from skilldoctor.report.terminal.parts import CROSS, TICK, money
-from skilldoctor.text import in_words, plural, printable, shorten
+from skilldoctor.util.text import in_words, plural, printable, shorten
 
 _SIGNS: dict[float | None, str] = {0: CROSS, 0.25: "¼", 0.5: "½", 0.75: "¾", 1: TICK}
 

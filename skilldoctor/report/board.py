@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from rich.console import RenderableType
 from rich.table import Table
 
+from skilldoctor.leaderboard.file import SKILLGAUGE, Board, Entry
+from skilldoctor.leaderboard.submissions import Decision, Status
 from skilldoctor.report import markdown
 from skilldoctor.report.documents import Document
 from skilldoctor.report.terminal.parts import BAD, BLANK, CROSS, GOOD, QUIET, TICK, line
-from skilldoctor.text import one_line
-from skilldoctor.workspace.board.file import SKILLGAUGE, Board, Entry
-from skilldoctor.workspace.board.submissions import Decision, Status
+from skilldoctor.util.text import one_line
 
 Rankings = Mapping[str, Sequence[tuple[int, Entry]]]
 

@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from skilldoctor.errors import UserError
 from skilldoctor.report.badge import as_badge
 from skilldoctor.report.formats import Style
 from skilldoctor.report.html.scores import page
@@ -19,6 +18,7 @@ from skilldoctor.report.safe import safe
 from skilldoctor.report.view import View
 from skilldoctor.report.write_up import write_up
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.util.errors import UserError
 
 INDEX = ("index.json", "index.md", "index.html", "index-badge.svg")
 

@@ -11,16 +11,16 @@ from skilldoctor.checks.security.redact import redact
 from skilldoctor.scoring.results import CheckScore, PillarScore, Scorecard, Suggestion
 
 if TYPE_CHECKING:
-    from skilldoctor.evals.measurement import Measurement, Tally
-    from skilldoctor.evals.meter import Bill
-    from skilldoctor.evals.plan import Plan
-    from skilldoctor.evals.statistics import Rate
-    from skilldoctor.evals.trigger import Evaluation
-    from skilldoctor.repair.accepting import Applied
-    from skilldoctor.repair.outcome import Comparison, Outcome, Repair
-    from skilldoctor.repair.why import Diagnosis
-    from skilldoctor.workspace.jobs import Skipped
-    from skilldoctor.workspace.scan import Scan
+    from skilldoctor.backends.plan import Bill, Plan
+    from skilldoctor.diagnose.why import Diagnosis
+    from skilldoctor.jobs.job import Skipped
+    from skilldoctor.proposals.accepting import Applied
+    from skilldoctor.proposals.outcome import Comparison, Outcome
+    from skilldoctor.repair.result import Repair
+    from skilldoctor.scan.scanner import Scan
+    from skilldoctor.triggers.evaluation import Evaluation
+    from skilldoctor.triggers.results import Measurement, Tally
+    from skilldoctor.util.statistics import Rate
 
 SCHEMA = 1
 

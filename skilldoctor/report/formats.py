@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from skilldoctor.workspace.scan import Scan
+    from skilldoctor.scan.scanner import Scan
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from skilldoctor.report.formats import Style
 from skilldoctor.report.language import Language, language
 from skilldoctor.report.places import Located, located, relative
 from skilldoctor.report.safe import safe
-from skilldoctor.text import one_line, plural
-from skilldoctor.workspace.scan import Scan
+from skilldoctor.scan.scanner import Scan
+from skilldoctor.util.text import one_line, plural
 
 _COMMANDS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.NOTE: "notice"}
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from datetime import UTC, datetime
 
 from skilldoctor.report.documents import Document
-from skilldoctor.workspace.history import History, LibraryStep
+from skilldoctor.scan.history import History, LibraryStep
 
 
 def skill(past: History) -> Document:

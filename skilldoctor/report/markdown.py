@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from skilldoctor.report.safe import safe
-from skilldoctor.text import one_line
+from skilldoctor.util.text import one_line
 
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 _ACTIVE = re.compile(

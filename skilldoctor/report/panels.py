@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from skilldoctor.evals.statistics import Rate
 from skilldoctor.report.language import Language
 from skilldoctor.report.safe import safe
+from skilldoctor.scan.evidence import Evidence
 from skilldoctor.scoring.results import Status
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.text import shorten
-from skilldoctor.workspace.measurements import Evidence, PromptResult, Triggers
+from skilldoctor.triggers.summary import PromptResult, Triggers
+from skilldoctor.util.statistics import Rate
+from skilldoctor.util.text import shorten
 
 if TYPE_CHECKING:
-    from skilldoctor.evals.bench.result import BenchResult
+    from skilldoctor.bench.result import BenchResult
     from skilldoctor.review.judging import Judgement
     from skilldoctor.review.merge import Review
 
@@ -112,7 +113,7 @@ def _prompt(prompt: PromptResult, _: Language) -> Row:
 
 
 def _bench(result: "BenchResult", _: Language) -> Panel:
-    from skilldoctor.evals.bench.lift import points
+    from skilldoctor.bench.lift import points
 
     rates, lift = result.rates, result.rates.lift
     verdicts = {

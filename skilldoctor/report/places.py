@@ -8,8 +8,8 @@ from pathlib import Path
 
 from skilldoctor.checks.finding import Finding
 from skilldoctor.report.safe import safe, safe_lines
+from skilldoctor.scan.scanner import Scan
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.workspace.scan import Scan
 
 EXCERPT_WIDTH = 200
 

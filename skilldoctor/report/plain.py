@@ -4,7 +4,7 @@ import io
 
 from skilldoctor.report import documents
 from skilldoctor.report.formats import Style
-from skilldoctor.workspace.scan import Scan
+from skilldoctor.scan.scanner import Scan
 
 WIDTH = 120
 

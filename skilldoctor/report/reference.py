@@ -5,10 +5,10 @@ from itertools import groupby
 from typing import Any
 
 from skilldoctor.checks.registry import Example, Rule, all_rules, library_rules
-from skilldoctor.errors import UserError
 from skilldoctor.report.documents import Document
 from skilldoctor.report.safe import safe
 from skilldoctor.skill.snapshot import SKILL_FILE
+from skilldoctor.util.errors import UserError
 
 _EXAMPLE_LINES = 14
 _EXAMPLE_FILES = 3

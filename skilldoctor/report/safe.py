@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.skill.snapshot import File
-from skilldoctor.text import printable
+from skilldoctor.util.text import printable
 
 
 def safe(text: object) -> str:

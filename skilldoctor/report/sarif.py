@@ -13,14 +13,14 @@ from urllib.parse import quote
 from skilldoctor import __version__
 from skilldoctor.checks.finding import Severity
 from skilldoctor.checks.registry import SECURITY, Rule, all_rules
-from skilldoctor.paths import work_tree
 from skilldoctor.report.documents import Document, inert_json
 from skilldoctor.report.formats import Style
 from skilldoctor.report.language import Language, language
 from skilldoctor.report.places import Located, Place, located, relative, source
 from skilldoctor.report.safe import safe
-from skilldoctor.text import one_line
-from skilldoctor.workspace.scan import Scan
+from skilldoctor.scan.scanner import Scan
+from skilldoctor.util.paths import work_tree
+from skilldoctor.util.text import one_line
 
 SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 ROOT = "%SRCROOT%"

@@ -11,10 +11,10 @@ from skilldoctor.report.language import Language, language
 from skilldoctor.report.panels import Panel, panels
 from skilldoctor.report.safe import safe
 from skilldoctor.report.terminal import parts
+from skilldoctor.scan.evidence import Gatherer
+from skilldoctor.scan.scanner import Scan
 from skilldoctor.scoring.results import TOP_SUGGESTIONS, Scorecard, Suggestion
-from skilldoctor.text import shorten
-from skilldoctor.workspace.measurements import Gatherer
-from skilldoctor.workspace.scan import Scan
+from skilldoctor.util.text import shorten
 
 BIG_LIBRARY = 100
 """Past this many skills a report leaves out estimates, reviews and the rubric's checks."""

@@ -11,9 +11,9 @@ from skilldoctor.report.markdown import code, escape, prose, table
 from skilldoctor.report.panels import Panel, status_name
 from skilldoctor.report.places import excerpt
 from skilldoctor.report.view import SkillView, View, no_proof, severity_name, view
+from skilldoctor.scan.scanner import Scan
 from skilldoctor.scoring.results import PillarScore, Scorecard
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.workspace.scan import Scan
 
 _BAR_WIDTH = 10
 _MARKS = {Severity.ERROR: "✖", Severity.WARNING: "▲", Severity.NOTE: "○"}

@@ -8,9 +8,9 @@ from typing import Any
 import msgspec
 
 from skilldoctor.checks.security.redact import redact
-from skilldoctor.errors import UserError
-from skilldoctor.review.chatjson import readings
-from skilldoctor.text import in_words, printable
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.json_reply import readings
+from skilldoctor.util.text import in_words, printable
 
 MAX_CHARACTERS = 1_000_000
 

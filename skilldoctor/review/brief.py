@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from skilldoctor.checks.engine import Selection
-from skilldoctor.errors import UserError
 from skilldoctor.scoring.nodes import unknown
 from skilldoctor.scoring.rubric import Rubric, load_domain, load_rubric
 from skilldoctor.scoring.schema import Check
 from skilldoctor.scoring.scorecard import questions
 from skilldoctor.scoring.weights import in_scenario
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.util.errors import UserError
 
 
 @dataclass(frozen=True)

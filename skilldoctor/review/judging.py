@@ -9,7 +9,7 @@ from skilldoctor.review.answers import Answer
 from skilldoctor.review.quotes import Quote, Sources, is_trivial
 from skilldoctor.scoring.results import Verdict
 from skilldoctor.scoring.schema import Check
-from skilldoctor.text import shorten
+from skilldoctor.util.text import shorten
 
 MOST_UNQUOTED = 0.5
 

@@ -4,23 +4,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
+from skilldoctor.backends.plan import Bill
 from skilldoctor.checks.engine import Audit, Selection, audit
 from skilldoctor.checks.finding import Finding, Severity
 from skilldoctor.checks.registry import skill_rules
 from skilldoctor.checks.security.redact import redact
-from skilldoctor.evals.meter import Bill
 from skilldoctor.review.answers import Reply
 from skilldoctor.review.brief import Brief, ReviewChoice
 from skilldoctor.review.certificate import TOOL, Basis, Certificate, digest
 from skilldoctor.review.judging import Judgement, Standing, judge
-from skilldoctor.review.market import Market
 from skilldoctor.review.overlay import Overlay, has_enough, overlay
 from skilldoctor.review.quotes import Sources, is_trivial
 from skilldoctor.scoring.facts import Facts
 from skilldoctor.scoring.rubric import Rubric
 from skilldoctor.scoring.scorecard import Scorecard, score
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.text import one_line, plural, printable, shorten
+from skilldoctor.sources.github import Market
+from skilldoctor.util.text import one_line, plural, printable, shorten
 
 AIMED_AT_JUDGE = "reviewer-manipulation"
 

@@ -11,10 +11,10 @@ from skilldoctor.checks.rules.layout import is_sample, is_text
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.review.brief import Brief
 from skilldoctor.review.judging import MOST_UNQUOTED
-from skilldoctor.review.market import Market
 from skilldoctor.review.quotes import MIN_WORDS, shown
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
-from skilldoctor.text import one_line, printable
+from skilldoctor.sources.github import Market
+from skilldoctor.util.text import one_line, printable
 
 _MAIN_CHARACTERS, _CHILD_CHARACTERS, _FILE_CHARACTERS = 60_000, 8_000, 4_000
 _MOST_SHOWN, _MOST_LISTED = 25, 200

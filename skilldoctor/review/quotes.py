@@ -8,7 +8,7 @@ from functools import cached_property
 from skilldoctor.checks.rules.layout import is_text
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.skill.snapshot import File, Skill
-from skilldoctor.text import printable
+from skilldoctor.util.text import printable
 
 MIN_WORDS = 3
 _MIN_LETTERS = 10

@@ -14,7 +14,7 @@ from skilldoctor.checks.rules.publishing.declared import source_note
 from skilldoctor.scoring.facts import Facts
 from skilldoctor.scoring.results import Scorecard, Verdict
 from skilldoctor.skill.snapshot import File, Skill
-from skilldoctor.text import estimate_tokens, plural
+from skilldoctor.util.text import estimate_tokens, plural
 
 _CODE = (".py", ".sh", ".bash", ".js", ".mjs", ".cjs", ".ts", ".rb", ".go", ".rs", ".ps1", ".r", ".pl", ".swift")
 _LEAST_REFERENCE_BYTES = 200

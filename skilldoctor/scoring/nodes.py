@@ -12,7 +12,7 @@ import msgspec
 import yaml
 
 from skilldoctor.skill.yamlnodes import key_text, to_python
-from skilldoctor.text import shorten
+from skilldoctor.util.text import shorten
 
 
 class Mistake(Exception):

@@ -9,15 +9,15 @@ import yaml
 from msgspec.structs import replace
 
 from skilldoctor.checks.finding import Severity
-from skilldoctor.errors import UserError
-from skilldoctor.paths import bundled
 from skilldoctor.scoring.nodes import Mistake, child, convert, entries, merged, walk
 from skilldoctor.scoring.schema import Pillar, Rubric
 from skilldoctor.scoring.soundness import mistakes
 from skilldoctor.scoring.weights import reweighted
 from skilldoctor.skill.load import read_regular
 from skilldoctor.skill.yamlnodes import YamlError, compose, key_text
-from skilldoctor.text import decode_saved
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.paths import bundled
+from skilldoctor.util.text import decode_saved
 
 __all__ = ["Pillar", "Rubric", "domain_names", "load_domain", "load_rubric", "rubric_names"]
 

@@ -8,7 +8,6 @@ from skilldoctor.checks.engine import Audit, Selection, audit
 from skilldoctor.checks.finding import Finding, Severity
 from skilldoctor.checks.registry import SECURITY, skill_rules
 from skilldoctor.checks.rules.publishing.declared import declared
-from skilldoctor.errors import UserError
 from skilldoctor.scoring.facts import NO_FACTS, Facts
 from skilldoctor.scoring.measures import MEASURES, Known
 from skilldoctor.scoring.package import members, nested_files, package
@@ -17,6 +16,7 @@ from skilldoctor.scoring.schema import Check, Pillar, Rubric
 from skilldoctor.scoring.sheet import Sheet, count_repeats
 from skilldoctor.scoring.suggestions import suggest
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.util.errors import UserError
 
 __all__ = ["PillarScore", "Scorecard", "Suggestion", "questions", "score"]
 

@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from skilldoctor.errors import UserError
 from skilldoctor.skill.load import SKIPPED_FOLDERS, load_main, main_file_in
 from skilldoctor.skill.snapshot import SKILL_FILE, Skill
+from skilldoctor.util.errors import UserError
 
 MAX_DEPTH = 10
 

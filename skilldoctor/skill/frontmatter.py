@@ -11,7 +11,7 @@ import yaml
 
 from skilldoctor.skill.spans import Lines, Span
 from skilldoctor.skill.yamlnodes import YamlError, compose_shared, key_text, to_python
-from skilldoctor.text import one_line
+from skilldoctor.util.text import one_line
 
 MAX_CHARACTERS = 200_000
 PROSE_KEYS = ("description", "when_to_use")

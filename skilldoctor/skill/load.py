@@ -8,9 +8,9 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from skilldoctor.atomic import TEMPORARY_SUFFIX
-from skilldoctor.errors import UserError, describe
 from skilldoctor.skill.snapshot import PROPOSAL_SUFFIX, SKILL_FILE, File, Skill
+from skilldoctor.util.atomic import TEMPORARY_SUFFIX
+from skilldoctor.util.errors import UserError, describe
 
 MAX_FILE_BYTES = 4_000_000
 MAX_TOTAL_BYTES = 64_000_000

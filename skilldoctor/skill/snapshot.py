@@ -8,8 +8,8 @@ from pathlib import Path, PurePosixPath
 from posixpath import splitext
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from skilldoctor.paths import brief
 from skilldoctor.skill.spans import Lines, decode_exactly, readable
+from skilldoctor.util.paths import brief
 
 # The parsers load on first use. The app shows its first scores without them.
 if TYPE_CHECKING:

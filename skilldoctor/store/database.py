@@ -11,8 +11,8 @@ from typing import TypeVar
 
 import msgspec
 
-from skilldoctor.errors import UserError, describe
-from skilldoctor.paths import state_folder
+from skilldoctor.util.errors import UserError, describe
+from skilldoctor.util.paths import state_folder
 
 VERSION = 1
 

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, TypeVar
 from rich.console import RenderableType
 from textual.screen import Screen
 
-from skilldoctor.errors import UserError
-from skilldoctor.progress import Listener, Progress
 from skilldoctor.report.terminal import parts
 from skilldoctor.tui.screens.dialogs import Confirm
 from skilldoctor.tui.screens.main import MainScreen
 from skilldoctor.tui.session import Running, View
-from skilldoctor.workspace.aside import aside
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.progress import Listener, Progress
+from skilldoctor.util.threads import aside
 
 if TYPE_CHECKING:
-    from skilldoctor.workspace.jobs import Job
+    from skilldoctor.jobs.job import Job
 
 Result = TypeVar("Result")
 

@@ -5,25 +5,25 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from skilldoctor.errors import UserError
-from skilldoctor.progress import Progress
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.progress import Progress
 from skilldoctor.workspace.events import Event, Explained, Failed, Listed, Row, Scored, Surveyed
 
 if TYPE_CHECKING:
+    from skilldoctor.bench.result import BenchResult
     from skilldoctor.checks.finding import Finding
-    from skilldoctor.evals.bench.result import BenchResult
-    from skilldoctor.evals.measurement import Tally
-    from skilldoctor.evals.specs import FileChange
-    from skilldoctor.evals.trigger import Evaluation
-    from skilldoctor.repair.accepting import Preview
+    from skilldoctor.config import Settings
+    from skilldoctor.diagnose.why import Diagnosis
+    from skilldoctor.proposals.accepting import Preview
     from skilldoctor.repair.candidates import SavedCandidate
-    from skilldoctor.repair.outcome import Repair
+    from skilldoctor.repair.result import Repair
     from skilldoctor.repair.steering import Steering
-    from skilldoctor.repair.why import Diagnosis
     from skilldoctor.review.merge import Review
     from skilldoctor.scoring.results import Scorecard
-    from skilldoctor.workspace.examination import Examination
-    from skilldoctor.workspace.settings import Settings
+    from skilldoctor.specs import FileChange
+    from skilldoctor.triggers.evaluation import Evaluation
+    from skilldoctor.triggers.results import Tally
+    from skilldoctor.workspace.status import Examination
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""An open skill or library: its settings, its watcher and the jobs that run on it."""
+"""The open app's live state: the watcher, the background scan and their events."""

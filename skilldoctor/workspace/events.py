@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from skilldoctor.errors import UserError
+from skilldoctor.util.errors import UserError
 
 if TYPE_CHECKING:
     from skilldoctor.checks.finding import Finding
-    from skilldoctor.repair.why import Diagnosis
+    from skilldoctor.config import Settings
+    from skilldoctor.diagnose.why import Diagnosis
+    from skilldoctor.scan.history import History
     from skilldoctor.scoring.results import Scorecard
-    from skilldoctor.workspace.examination import Examination
-    from skilldoctor.workspace.history import History
-    from skilldoctor.workspace.settings import Settings
+    from skilldoctor.workspace.status import Examination
 
 
 @dataclass(frozen=True)

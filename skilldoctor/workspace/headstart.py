@@ -47,10 +47,10 @@ class Headstart:
 
 
 def _first_card(root: Path, flags: Mapping[str, Any]) -> "Scorecard":
+    from skilldoctor.config import load_settings
+    from skilldoctor.scan.checking import check_skill
     from skilldoctor.skill.discovery import require_skills
     from skilldoctor.skill.load import load
-    from skilldoctor.workspace.checking import check_skill
-    from skilldoctor.workspace.settings import load_settings
 
     skill = load(require_skills(root)[0])
     return check_skill(skill, load_settings(skill.path, flags)).light()

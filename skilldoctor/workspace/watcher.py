@@ -11,10 +11,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from skilldoctor.paths import state_folder
+from skilldoctor.config import SETTINGS_FILE
 from skilldoctor.skill.discovery import find_skills
 from skilldoctor.skill.snapshot import SKILL_FILE
-from skilldoctor.workspace.settings import SETTINGS_FILE
+from skilldoctor.util.paths import state_folder
 
 TICK_SECONDS = 0.4
 

@@ -9,21 +9,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from skilldoctor.errors import UserError
+from skilldoctor.config import SETTINGS_FILE, Flags, Settings, load_settings
 from skilldoctor.skill.discovery import require_skills, whole_skill
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import SKILL_FILE, Skill
 from skilldoctor.store.database import optional_state
+from skilldoctor.util.errors import UserError
+from skilldoctor.workspace.background_scan import Survey
 from skilldoctor.workspace.events import Event, Explained, Failed, Listed, Scored
 from skilldoctor.workspace.headstart import Headstart
-from skilldoctor.workspace.settings import SETTINGS_FILE, Flags, Settings, load_settings
-from skilldoctor.workspace.survey import Survey
 from skilldoctor.workspace.watcher import Interest, changes, interest_in
 
 if TYPE_CHECKING:
     from skilldoctor.scoring.results import Scorecard
-    from skilldoctor.workspace.examination import Examination
-    from skilldoctor.workspace.subjects import Opener
+    from skilldoctor.triggers.loader import Opener
+    from skilldoctor.workspace.status import Examination
 
 # An editor that deletes or empties a file before it writes gets this long to finish.
 SETTLE_SECONDS = 0.2
@@ -86,7 +86,7 @@ class Workspace:
         return load_settings(path, self.flags)
 
     def opener(self, settings: Settings) -> "Opener":
-        from skilldoctor.workspace.subjects import Opener
+        from skilldoctor.triggers.loader import Opener
 
         return self._openers.setdefault(settings.specs, Opener(settings.specs))
 
@@ -135,14 +135,14 @@ class Workspace:
         return Listed(paths, self._selected, None if paths else problem)
 
     def _examine(self, path: Path, first: bool) -> None:
-        from skilldoctor.workspace.checking import check_skill
+        from skilldoctor.scan.checking import check_skill
 
         skill, settings = _settled(path), self.settings(path)
         card = check_skill(skill, settings)
         if first:
             self._emit(Scored(path, card))
-        from skilldoctor.evals.specs import spec_locations
-        from skilldoctor.workspace.examination import examine
+        from skilldoctor.specs import spec_locations
+        from skilldoctor.workspace.status import examine
 
         opener = self.opener(settings)
         seen = examine(skill, opener)
@@ -155,8 +155,8 @@ class Workspace:
 
     def _explain(self, path: Path, card: "Scorecard", settings: Settings, seen: "Examination") -> None:
         from skilldoctor.backends.choice import Choice, resolve
-        from skilldoctor.repair.why import diagnose
-        from skilldoctor.workspace import history
+        from skilldoctor.diagnose.why import diagnose
+        from skilldoctor.scan import history
 
         past = history.History()
         history.record([(card, settings)])

@@ -9,7 +9,7 @@ import argparse
 import asyncio
 import random
 
-from tests.evals.bench.simulation import COVERAGE_WORLDS, VERDICT_WORLDS, coverage, recommended
+from tests.bench.simulation import COVERAGE_WORLDS, VERDICT_WORLDS, coverage, recommended
 
 
 async def main(trials):

@@ -12,11 +12,11 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from skilldoctor.errors import UserError
 from skilldoctor.repair.trim import guard, strictness
 from skilldoctor.repair.trim.lossless import trim_losslessly
 from skilldoctor.repair.trim.rewriting import Draft
 from skilldoctor.skill.load import load_main
+from skilldoctor.util.errors import UserError
 
 SWAPS = {"should": "must", "must": "should", "never": "rarely", "always": "", "may": "must", "optionally": ""}
 SWAPS |= {"only": "", "not": "", "usually": "always", "unless": "if", "before": "after", "can": "will"}

@@ -13,10 +13,10 @@ from pathlib import Path
 from skilldoctor.checks.engine import Selection, audit
 from skilldoctor.checks.finding import Severity
 from skilldoctor.checks.registry import SECURITY, skill_rules
-from skilldoctor.errors import UserError
 from skilldoctor.skill.discovery import find_skills
 from skilldoctor.skill.load import load
-from skilldoctor.text import printable
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.text import printable
 
 
 def audit_all(folders, left_out=()):

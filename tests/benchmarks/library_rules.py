@@ -10,11 +10,11 @@ from collections import Counter
 from pathlib import Path
 
 from skilldoctor.checks.engine import Selection, audit_library
-from skilldoctor.errors import UserError
 from skilldoctor.skill.load import load_main
 from skilldoctor.skill.snapshot import File, Skill
-from skilldoctor.workspace.targets import open_targets
-from tests.workspace.helpers import prose, source
+from skilldoctor.sources.targets import open_targets
+from skilldoctor.util.errors import UserError
+from tests.sources.helpers import prose, source
 
 
 def real(folders):

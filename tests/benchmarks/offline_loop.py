@@ -12,10 +12,6 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from skilldoctor.errors import UserError
-from skilldoctor.evals.meter import Meter
-from skilldoctor.evals.specs import Prompt, Spec
-from skilldoctor.evals.subject import Subject
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.matching.statements import Kind, find_statements
 from skilldoctor.repair.evidence import Evidence, Observation
@@ -23,6 +19,10 @@ from skilldoctor.repair.loop import Repairer
 from skilldoctor.repair.offline import propose
 from skilldoctor.repair.search import Options
 from skilldoctor.skill.load import load
+from skilldoctor.specs import Prompt, Spec
+from skilldoctor.triggers.runner import Meter
+from skilldoctor.triggers.target import Subject
+from skilldoctor.util.errors import UserError
 
 
 def fix(row, with_prompts, scratch):

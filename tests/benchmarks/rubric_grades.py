@@ -10,13 +10,13 @@ import time
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from skilldoctor.errors import UserError
+from skilldoctor.config import Settings
+from skilldoctor.scan.checking import check_skill
 from skilldoctor.scoring.rubric import load_rubric, rubric_names
 from skilldoctor.skill.discovery import find_skills
 from skilldoctor.skill.load import load
-from skilldoctor.text import printable
-from skilldoctor.workspace.checking import check_skill
-from skilldoctor.workspace.settings import Settings
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.text import printable
 
 PADDING = b"""
 

@@ -11,9 +11,9 @@ from pathlib import Path
 from skilldoctor.checks.finding import Severity
 from skilldoctor.checks.registry import SECURITY, skill_rules
 from skilldoctor.checks.security.redact import redact
-from skilldoctor.errors import UserError
 from skilldoctor.skill.load import load
-from skilldoctor.text import printable
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.text import printable
 
 
 def skills_under(folders):

@@ -21,7 +21,7 @@ from pathlib import Path
 
 import skilldoctor
 from skilldoctor.skill.discovery import find_skills
-from skilldoctor.workspace.samples import copy_samples
+from skilldoctor.sources.demo import copy_samples
 from tests.terminal import Terminal
 
 OURS = str(Path(sys.executable).with_name("skilldoctor"))

@@ -1,9 +1,9 @@
 import pytest
 
 from skilldoctor.checks.rules.common import DESCRIPTION, example
-from skilldoctor.errors import UserError
 from skilldoctor.hosts.catalogue import host, hosts, view
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.util.errors import UserError
 
 
 def seen(source, host_id):

@@ -5,10 +5,10 @@ import json
 
 import pytest
 
-from skilldoctor.errors import UserError
 from skilldoctor.hosts.builtins import BUILT_INS
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.matching.judge import Judge
+from skilldoctor.util.errors import UserError
 
 pytest.importorskip("scipy")
 from scripts import fit_judge

@@ -4,11 +4,11 @@ import sys
 import msgspec
 import pytest
 
-from skilldoctor.errors import UserError
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.matching.features import features
 from skilldoctor.matching.judge import shipped_judge
 from skilldoctor.matching.model import MODEL_FILE, read_model, shipped_model
+from skilldoctor.util.errors import UserError
 
 
 def test_the_shipped_model_has_a_weight_of_the_right_sign_for_each_feature():

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from skilldoctor.evals.meter import Meter
-from skilldoctor.evals.specs.model import Origin, Prompt, Spec
-from skilldoctor.evals.subject import Subject
 from skilldoctor.repair.estimated import EstimatedSearch
 from skilldoctor.repair.search import Options
 from skilldoctor.skill.load import load
+from skilldoctor.specs.model import Origin, Prompt, Spec
+from skilldoctor.triggers.runner import Meter
+from skilldoctor.triggers.target import Subject
 from tests.support import write_skill
 
 GOOD = "Scales sourdough bread recipes. Use when the user wants to scale a sourdough recipe to more loaves."

@@ -1,9 +1,9 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skilldoctor.evals.specs import Prompt
 from skilldoctor.repair.split import remember, split, split_for
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.specs import Prompt
 
 
 def prompts(positives, negatives):

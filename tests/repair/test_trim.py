@@ -8,7 +8,7 @@ from skilldoctor.repair.trim.guard import breaches
 from skilldoctor.repair.trim.lossless import trim_losslessly
 from skilldoctor.repair.trim.rewriting import Draft
 from skilldoctor.skill.snapshot import File, Skill
-from tests.evals.bench.support import ANTHROPIC, JSON, SECRET_METHOD, case, helped, write_cases
+from tests.bench.support import ANTHROPIC, JSON, SECRET_METHOD, case, helped, write_cases
 from tests.loopback import structured, text
 from tests.support import write_skill
 

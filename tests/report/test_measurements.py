@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from skilldoctor.skill.load import load
-from skilldoctor.workspace.measurements import last_triggers
+from skilldoctor.triggers.summary import last_triggers
 from tests.loopback import skill_call, text
 from tests.report.reading import GOOD, STEPS, Page, rendered
 from tests.support import write_skill, write_spec

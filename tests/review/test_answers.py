@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skilldoctor.errors import UserError
 from skilldoctor.review.answers import Answer, read_reply
 from skilldoctor.review.judging import Standing, judge
 from skilldoctor.review.quotes import Sources
 from skilldoctor.scoring.schema import Check
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.util.errors import UserError
 
 ASKED = ("a.one", "b.two")
 FIRST = {"id": "a.one", "ratio": 0.5, "evidence": ["Weigh it, then: fold [twice]"], "fix": "It's short"}

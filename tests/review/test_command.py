@@ -9,9 +9,10 @@ import msgspec
 import pytest
 
 from skilldoctor.checks.rules.common import example
+from skilldoctor.jobs import reviewing
 from skilldoctor.review.certificate import Certificate
+from skilldoctor.review.saved_results import last_review
 from skilldoctor.skill.load import load
-from skilldoctor.workspace import reviewing
 from tests.loopback import http_error, structured, text
 from tests.support import write_skill
 
@@ -133,11 +134,11 @@ def test_verify_and_the_last_review_follow_the_skill_and_the_rubric(reviewed, ve
     rubric = tmp_path / "ours.yaml"
     rubric.write_text("extends: default\n", encoding="utf-8")
     document = reviewed("--rubric", rubric).json
-    assert reviewing.last_review(load(skill), str(rubric)).certificate.seal == document["certificate"]["seal"]
-    assert reviewing.last_review(load(skill), "publish") is None
+    assert last_review(load(skill), str(rubric)).certificate.seal == document["certificate"]["seal"]
+    assert last_review(load(skill), "publish") is None
     (skill / "notes.txt").write_text("x", encoding="utf-8")
     assert "the skill has changed" in verify(document).out
-    assert reviewing.last_review(load(skill), str(rubric)) is None
+    assert last_review(load(skill), str(rubric)) is None
     (skill / "notes.txt").unlink()
     rubric.write_text("extends: default\nweights: {cost: 16}\n", encoding="utf-8")
     ran = verify(document)
@@ -204,7 +205,7 @@ def test_a_model_gets_the_skill_as_masked_data_in_one_call(cli, serve, skill):
 def test_a_failed_call_gives_no_review(cli, serve, skill, reply):
     serve(lambda request: reply)
     assert cli("review", skill, "--backend", "anthropic", "--yes").code == 2
-    assert reviewing.last_review(load(skill), "default") is None
+    assert last_review(load(skill), "default") is None
 
 
 @pytest.mark.parametrize(

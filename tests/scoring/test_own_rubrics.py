@@ -4,11 +4,11 @@ import pytest
 
 from skilldoctor.checks.engine import Selection
 from skilldoctor.checks.rules.common import example
-from skilldoctor.errors import UserError
 from skilldoctor.scoring.rubric import load_domain, load_rubric
 from skilldoctor.scoring.scorecard import score
 from skilldoctor.scoring.weights import in_scenario
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.util.errors import UserError
 
 SOUND = Skill.from_texts("example", {"SKILL.md": example()})
 OWN = """\

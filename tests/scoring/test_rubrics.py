@@ -10,14 +10,14 @@ from hypothesis import strategies as st
 from skilldoctor.checks.depth import FundDepth
 from skilldoctor.checks.engine import Selection
 from skilldoctor.checks.rules.common import BODY, example
-from skilldoctor.errors import UserError
-from skilldoctor.paths import bundled
 from skilldoctor.scoring.facts import Facts
 from skilldoctor.scoring.results import Verdict
 from skilldoctor.scoring.rubric import load_rubric, rubric_names
 from skilldoctor.scoring.scorecard import questions, score
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.paths import bundled
 from tests.support import CASES, write_skill
 
 every_rubric = pytest.mark.parametrize("rubric", rubric_names())

@@ -2,9 +2,9 @@ import os
 
 import pytest
 
-from skilldoctor.errors import UserError
 from skilldoctor.skill.discovery import find_skills
 from skilldoctor.skill.load import MAX_FILE_BYTES, load
+from skilldoctor.util.errors import UserError
 from tests.support import write_skill
 
 

@@ -14,12 +14,13 @@ import msgspec
 import pytest
 
 import skilldoctor
+from skilldoctor.bench.saved_results import measured_depth
+from skilldoctor.config import Settings
+from skilldoctor.jobs.benching import open_subject
 from skilldoctor.repair import split
 from skilldoctor.skill.load import load
 from skilldoctor.store.journal import Journal
 from skilldoctor.store.shelf import Shelf
-from skilldoctor.workspace.benching import measured_depth, open_subject
-from skilldoctor.workspace.settings import Settings
 from tests.support import CASES
 
 # Losing one of these costs only time or calls, so a release may drop it. Any other needs a sample from freeze.py.

@@ -3,11 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from skilldoctor.errors import UserError
-from skilldoctor.paths import state_folder
 from skilldoctor.store.database import optional_state
 from skilldoctor.store.journal import Journal
 from skilldoctor.store.shelf import Shelf
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.paths import state_folder
 
 NUMBERS = Shelf("numbers/1", int, limit=3)
 

@@ -4,8 +4,8 @@ import time
 
 import pytest
 
+from skilldoctor.sources.demo import copy_samples
 from skilldoctor.tui.app import DoctorApp
-from skilldoctor.workspace.samples import copy_samples
 from skilldoctor.workspace.workspace import Workspace
 
 PATIENCE_SECONDS = 30

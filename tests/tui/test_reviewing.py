@@ -1,7 +1,7 @@
 import json
 
 from skilldoctor.checks.rules.common import example
-from skilldoctor.paths import state_folder
+from skilldoctor.util.paths import state_folder
 from tests.loopback import structured
 from tests.review.test_command import reply_to
 from tests.support import write_skill

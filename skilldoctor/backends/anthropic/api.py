@@ -9,7 +9,7 @@ from skilldoctor.backends.budget import FREE, Budget, Usage
 from skilldoctor.backends.faults import RequestError, with_retries
 from skilldoctor.backends.prices import DEAREST, Price
 from skilldoctor.backends.reply import Reply, parse_reply
-from skilldoctor.errors import UserError
+from skilldoctor.util.errors import UserError
 
 if TYPE_CHECKING:
     from skilldoctor.backends.anthropic.sdk import Connection

@@ -25,8 +25,8 @@ from skilldoctor.backends.budget import Budget
 from skilldoctor.backends.prices import BATCH_FACTOR, price_of
 from skilldoctor.backends.reply import Reply
 from skilldoctor.backends.structured import parse_answer
-from skilldoctor.errors import UserError
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.util.errors import UserError
 
 DEFAULT_MODEL = "claude-sonnet-5-6"
 DEFAULT_CONCURRENCY = 8

@@ -13,9 +13,9 @@ from skilldoctor.backends.budget import FREE, Receipt, Usage
 from skilldoctor.backends.faults import RequestError, from_status, quote, raise_if_general, with_retries
 from skilldoctor.backends.prices import BATCH_FACTOR
 from skilldoctor.backends.reply import Reply, parse_reply
-from skilldoctor.errors import UserError
 from skilldoctor.store.shelf import Shelf
-from skilldoctor.text import plural
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.text import plural
 
 Parsed = TypeVar("Parsed")
 Results = dict[str, Reply | CallError]

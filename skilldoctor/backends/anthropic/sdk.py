@@ -12,7 +12,7 @@ import httpx2
 
 from skilldoctor.backends.base import CallError
 from skilldoctor.backends.faults import RequestError, from_status, quote
-from skilldoctor.errors import UserError
+from skilldoctor.util.errors import UserError
 
 _CONNECT_SECONDS = 10
 _BATCH_SECONDS = 600

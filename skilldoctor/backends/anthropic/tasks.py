@@ -11,7 +11,7 @@ from skilldoctor.backends.base import CallError, Task, Work
 from skilldoctor.backends.budget import FREE
 from skilldoctor.backends.reply import Call
 from skilldoctor.skill.snapshot import File
-from skilldoctor.text import plural
+from skilldoctor.util.text import plural
 
 MAX_TOKENS = 16_000
 MAX_REQUESTS_PER_TURN = 12

@@ -19,10 +19,10 @@ from skilldoctor.backends.loading import Loading
 from skilldoctor.backends.prices import price_of
 from skilldoctor.backends.reply import Call
 from skilldoctor.backends.structured import parse_answer
-from skilldoctor.errors import UserError
 from skilldoctor.hosts.builtins import BUILT_INS
 from skilldoctor.hosts.listing import render
 from skilldoctor.store.shelf import Shelf
+from skilldoctor.util.errors import UserError
 
 DEFAULT_CONCURRENCY = 4
 CLIENTS_CHOICE = "default"

@@ -15,7 +15,7 @@ from typing import Any
 
 from skilldoctor.backends.base import CallError
 from skilldoctor.backends.faults import quote
-from skilldoctor.errors import UserError, describe
+from skilldoctor.util.errors import UserError, describe
 
 Event = dict[str, Any]
 

@@ -8,7 +8,7 @@ from skilldoctor.backends.base import CallError
 from skilldoctor.backends.claude_code.client import Event
 from skilldoctor.backends.faults import RequestError, from_status, quote
 from skilldoctor.backends.reply import Reply
-from skilldoctor.errors import UserError
+from skilldoctor.util.errors import UserError
 
 
 class Exchange:

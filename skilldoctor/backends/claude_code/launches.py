@@ -9,8 +9,8 @@ from skilldoctor.backends.base import Question, Task, Trial
 from skilldoctor.backends.claude_code.client import Launch, signed_in_environment
 from skilldoctor.backends.claude_code.project import write_files
 from skilldoctor.backends.loading import SKILL_TOOL
-from skilldoctor.errors import UserError
 from skilldoctor.hosts.listing import Entry
+from skilldoctor.util.errors import UserError
 
 READING_TOOLS = ("Read", "Glob", "Grep")
 WRITING_TOOLS = ("Write", "Edit", "NotebookEdit")

@@ -15,9 +15,9 @@ from skilldoctor.backends.claude_code.mirror import LISTING_VARIABLES, mirror
 from skilldoctor.backends.claude_code.project import scratch_project
 from skilldoctor.backends.claude_code.session import user_turn
 from skilldoctor.backends.faults import quote
-from skilldoctor.errors import UserError
 from skilldoctor.hosts.installed import Installation
 from skilldoctor.hosts.listing import Entry
+from skilldoctor.util.errors import UserError
 
 TIMEOUT_SECONDS = 60.0
 

@@ -11,10 +11,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PureWindowsPath
 
 from skilldoctor.backends.base import CallError, Trial
-from skilldoctor.errors import UserError, describe
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.skill.load import MAX_FILES, MAX_TOTAL_BYTES, read_regular, walk
 from skilldoctor.skill.snapshot import SKILL_FILE, File
+from skilldoctor.util.errors import UserError, describe
 
 # What no folder can be called, and what the client passes over without a word.
 _UNLISTABLE = re.compile(r"[\x00-\x1f\x7f/<>]|: |^\s|\s$|^\.{0,2}$|^synced$|^anthropic-skills:", re.IGNORECASE)

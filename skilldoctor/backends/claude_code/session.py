@@ -18,7 +18,7 @@ from skilldoctor.backends.claude_code.events import Exchange
 from skilldoctor.backends.faults import RequestError
 from skilldoctor.backends.prices import DEAREST, HOUR_CACHE_WRITE_FACTOR, Price, price_of
 from skilldoctor.backends.reply import Call, Reply
-from skilldoctor.errors import UserError
+from skilldoctor.util.errors import UserError
 
 TIMEOUT_SECONDS = 120.0
 SLOWEST_TOKENS_PER_SECOND = 32

@@ -15,7 +15,7 @@ from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.catalogue import DEFAULT, broken_by
 from skilldoctor.hosts.faults import MAX_DESCRIPTION, TAG, Fault, description, faults
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.text import estimate_tokens, plural, shorten
+from skilldoctor.util.text import estimate_tokens, plural, shorten
 
 _SHORT_TOKENS, _SHORT_WORDS = 15, 9
 # From here on a description names enough particulars to be matched, even if it never says "when".

@@ -15,7 +15,7 @@ from skilldoctor.checks.scripts import MAX_PARSED_BYTES, language
 from skilldoctor.skill.load import LINK_TO_FOLDER
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
 from skilldoctor.skill.spans import Span
-from skilldoctor.text import in_words, plural
+from skilldoctor.util.text import in_words, plural
 
 _MOST_DOTS = 200
 _LINKED = example("Before changing the salt, read [the limits](references/salt.md).")

@@ -14,7 +14,7 @@ from skilldoctor.hosts.faults import Fault, faults
 from skilldoctor.skill.frontmatter import PROSE_KEYS, Field
 from skilldoctor.skill.snapshot import SKILL_FILE, Skill
 from skilldoctor.skill.spans import Span
-from skilldoctor.text import one_line, shorten
+from skilldoctor.util.text import one_line, shorten
 
 _READS_ON = re.compile(r"(?:Use|Triggers?|Activates?|Invoke|Also|Do not|Not) \w")
 _QUOTE = 'Put the whole value in double quotes, and write any double quote inside it as \\".'

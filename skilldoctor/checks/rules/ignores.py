@@ -8,7 +8,7 @@ from skilldoctor.checks.registry import all_rules, rule
 from skilldoctor.checks.rules.common import example
 from skilldoctor.checks.suppression import comments
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.text import shorten
+from skilldoctor.util.text import shorten
 
 
 @rule(

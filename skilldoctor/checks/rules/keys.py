@@ -15,7 +15,7 @@ from skilldoctor.hosts.catalogue import DEFAULT, SPEC, broken_by, hosts
 from skilldoctor.hosts.commands import COMMANDS
 from skilldoctor.hosts.faults import MAX_COMPATIBILITY, MAX_NAME, SPEC_KEYS, Fault, faults
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.text import in_words, shorten
+from skilldoctor.util.text import in_words, shorten
 
 _REAL_KEYS = sorted({key for host in hosts().values() for key in host.keys})
 # Words of their own that happen to lie close to a real key.

@@ -17,9 +17,9 @@ from skilldoctor.hosts.listing import Entry
 from skilldoctor.matching.fingerprint import copies
 from skilldoctor.matching.similarity import cosine, vector
 from skilldoctor.matching.words import weight
-from skilldoctor.paths import brief
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.text import in_words, plural
+from skilldoctor.util.paths import brief
+from skilldoctor.util.text import in_words, plural
 
 COMPETING, SAME_PITCH = 0.6, 0.9
 

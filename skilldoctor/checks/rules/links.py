@@ -26,7 +26,7 @@ from skilldoctor.checks.rules.written_paths import (
 )
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
-from skilldoctor.text import shorten
+from skilldoctor.util.text import shorten
 
 _MOST = 2000
 _LISTED_SINGLY = 4

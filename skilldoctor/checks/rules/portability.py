@@ -14,7 +14,7 @@ from skilldoctor.hosts.catalogue import DEFAULT, broken_by
 from skilldoctor.hosts.faults import LARGE_FILE_BYTES, Fault, faults
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
-from skilldoctor.text import shorten
+from skilldoctor.util.text import shorten
 
 _MOST = 1000
 _MANY_WORDS = 30  # Arguments seldom run longer.

@@ -18,7 +18,7 @@ from skilldoctor.checks.rules.written_paths import SKILL_DIR
 from skilldoctor.skill.markdown import Paragraph
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
-from skilldoctor.text import in_words
+from skilldoctor.util.text import in_words
 
 _RUNS_SHELL = example("Run `./scripts/scale.sh RECIPE`.")
 _RUNS_PYTHON = example("Run `python scripts/scale.py RECIPE`.")

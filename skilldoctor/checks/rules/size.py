@@ -9,7 +9,7 @@ from skilldoctor.checks.registry import rule
 from skilldoctor.checks.rules.common import and_more, body_line, example
 from skilldoctor.checks.rules.layout import is_text, layout
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.text import estimate_tokens, shorten
+from skilldoctor.util.text import estimate_tokens, shorten
 
 MAX_LINES = 500
 MAX_TOKENS = 5_000

@@ -12,7 +12,7 @@ from skilldoctor.checks.rules.conflicts import FINISH_MERGE, frontmatter_conflic
 from skilldoctor.checks.rules.layout import is_text
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
-from skilldoctor.text import estimate_tokens, one_line, shorten
+from skilldoctor.util.text import estimate_tokens, one_line, shorten
 
 _STUB_TOKENS = 10
 _READ_AT_MOST = 6000

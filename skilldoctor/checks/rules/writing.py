@@ -14,7 +14,7 @@ from skilldoctor.checks.rules.layout import is_text
 from skilldoctor.skill.markdown import Fence
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.skill.spans import Span
-from skilldoctor.text import in_words, plural, shorten
+from skilldoctor.util.text import in_words, plural, shorten
 
 _FILLER = (
     *("it is important to note", "it's important to note", "it is worth noting", "it's worth noting"),

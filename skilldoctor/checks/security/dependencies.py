@@ -10,7 +10,7 @@ from skilldoctor.checks.registry import rule
 from skilldoctor.checks.security.hits import example, worst
 from skilldoctor.checks.security.reach import text_files
 from skilldoctor.skill.snapshot import File, Skill
-from skilldoctor.text import plural
+from skilldoctor.util.text import plural
 
 
 @dataclass(frozen=True, order=True)

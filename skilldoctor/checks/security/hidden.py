@@ -20,7 +20,7 @@ from skilldoctor.checks.security.stance import weigh
 from skilldoctor.checks.security.valuables import SECRET_PATH
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
-from skilldoctor.text import plural
+from skilldoctor.util.text import plural
 
 _ZERO_WIDTH = "\u200b\u200c\u200d\u2060-\u2064\ufeff\u180e"
 _INVISIBLE = Patterns(

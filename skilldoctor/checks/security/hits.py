@@ -6,7 +6,7 @@ from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.skill.snapshot import File
 from skilldoctor.skill.spans import Span
-from skilldoctor.text import printable, shorten
+from skilldoctor.util.text import printable, shorten
 
 MAX_HITS = 1000
 _KEY_BLOCK_REACH = 4000

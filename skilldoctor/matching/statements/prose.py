@@ -3,7 +3,7 @@
 import re
 
 from skilldoctor.matching.clauses import sentences
-from skilldoctor.text import one_line, printable
+from skilldoctor.util.text import one_line, printable
 
 # A longer paragraph is no statement, and no pattern need be run over it.
 LONGEST_PARAGRAPH = 1500

@@ -15,7 +15,7 @@ from skilldoctor.repair.offline import phrases
 from skilldoctor.repair.offline.catch_all import without_catch_all
 from skilldoctor.repair.offline.verbatim import as_text, is_balanced, joined
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.text import estimate_tokens, in_words
+from skilldoctor.util.text import estimate_tokens, in_words
 
 # In a language whose cues are not known, only a description this brief plainly leaves the "when" out.
 _BRIEF_TOKENS = 20

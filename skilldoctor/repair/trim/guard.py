@@ -9,7 +9,7 @@ from skilldoctor.checks.finding import Severity
 from skilldoctor.repair.trim import strictness
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import decode_exactly
-from skilldoctor.text import printable, shorten
+from skilldoctor.util.text import printable, shorten
 
 _STEP = re.compile(r"^[ \t>]*\d+[.)][ \t]", re.MULTILINE)
 _LITERAL = re.compile(

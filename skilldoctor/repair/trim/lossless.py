@@ -13,7 +13,7 @@ from itertools import pairwise
 from skilldoctor.skill.markdown import Heading, Paragraph
 from skilldoctor.skill.snapshot import File
 from skilldoctor.skill.spans import decode_exactly, encode_exactly, rows_of
-from skilldoctor.text import estimate_tokens, one_line
+from skilldoctor.util.text import estimate_tokens, one_line
 
 # "Click Next." twice over may well mean two clicks.
 MIN_REPEAT_TOKENS = 7

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from skilldoctor.backends.base import Backend, CallError, Question
 from skilldoctor.backends.schemas import object_of
 from skilldoctor.checks.security.redact import redact
-from skilldoctor.errors import UserError
 from skilldoctor.skill.snapshot import File
 from skilldoctor.skill.spans import Edit, Span, apply, decode_exactly, encode_exactly, newline_of, rows_of
-from skilldoctor.text import estimate_tokens
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.text import estimate_tokens
 
 # The reply has to hold the whole body, and longer ones risk the time limit of a request.
 MAX_BODY_TOKENS = 11_000

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from skilldoctor.matching.tokens import stem_set
 from skilldoctor.skill.snapshot import File
-from skilldoctor.text import in_words, one_line, shorten
+from skilldoctor.util.text import in_words, one_line, shorten
 
 _BINDS = re.compile(
     r"\b(must|mustn['’]t|shall|always|never|requir(e|es|ed)|mandatory|needs? to|(have|has) to|forbidden|prohibited"

@@ -6,21 +6,23 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from skilldoctor.backends.base import Backend
-from skilldoctor.errors import UserError
-from skilldoctor.evals.bench import measuring
-from skilldoctor.evals.bench.result import Rates, counted_rates
-from skilldoctor.evals.bench.runner import Runner
-from skilldoctor.evals.bench.tasks import for_an_arm, runnable, spec_with_cases
-from skilldoctor.evals.meter import Meter
-from skilldoctor.evals.plan import Plan, plan, step
-from skilldoctor.evals.subject import Subject
-from skilldoctor.progress import Progress
-from skilldoctor.repair import choosing, staging
-from skilldoctor.repair.outcome import Outcome, Repair
+from skilldoctor.backends.plan import Plan, plan, step
+from skilldoctor.bench import measuring
+from skilldoctor.bench.result import Rates, counted_rates
+from skilldoctor.bench.runner import Runner
+from skilldoctor.bench.tasks import for_an_arm, runnable, spec_with_cases
+from skilldoctor.proposals import staging
+from skilldoctor.proposals.outcome import Outcome
+from skilldoctor.repair import choosing
+from skilldoctor.repair.result import Repair
 from skilldoctor.repair.trim import guard, rewriting, strictness
 from skilldoctor.repair.trim.lossless import trim_losslessly
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.text import estimate_tokens, in_words, plural
+from skilldoctor.triggers.runner import Meter
+from skilldoctor.triggers.target import Subject
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.progress import Progress
+from skilldoctor.util.text import estimate_tokens, in_words, plural
 
 ATTEMPTS = 3
 # With a few cases the interval is wide, so a fall of this size is not staged even if it could be noise.

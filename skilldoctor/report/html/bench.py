@@ -1,9 +1,9 @@
 """A paired run as one HTML page that needs nothing else."""
 
-from skilldoctor.evals.bench.cases import Arm
-from skilldoctor.evals.bench.lift import points
-from skilldoctor.evals.bench.result import WEIGHTS, BenchResult
-from skilldoctor.evals.funds import depth
+from skilldoctor.bench.cases import Arm
+from skilldoctor.bench.funds import depth
+from skilldoctor.bench.lift import points
+from skilldoctor.bench.result import WEIGHTS, BenchResult
 from skilldoctor.report import bench
 from skilldoctor.report.html.environment import render
 from skilldoctor.report.terminal.parts import bill

@@ -7,7 +7,7 @@ from skilldoctor.report.formats import Style
 from skilldoctor.report.html.environment import render
 from skilldoctor.report.panels import STATUS_TONES, status_name
 from skilldoctor.report.places import excerpt
-from skilldoctor.workspace.scan import Scan
+from skilldoctor.scan.scanner import Scan
 
 _HELPERS = (excerpt, view.no_proof, view.severity_name, status_name, view.tone, view.tone_of)
 

@@ -7,16 +7,16 @@ from rich.console import Console, ConsoleOptions, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from skilldoctor.bench.cases import Arm, CaseResult, Marked
+from skilldoctor.bench.funds import depth
+from skilldoctor.bench.lift import points
+from skilldoctor.bench.result import WEIGHTS, BenchResult, Rates, Verdict
 from skilldoctor.checks.depth import FundDepth, SafetyGate
-from skilldoctor.evals.bench.cases import Arm, CaseResult, Marked
-from skilldoctor.evals.bench.lift import points
-from skilldoctor.evals.bench.result import WEIGHTS, BenchResult, Rates, Verdict
-from skilldoctor.evals.funds import depth
 from skilldoctor.report import bench as words
 from skilldoctor.report.safe import safe
 from skilldoctor.report.terminal.parts import BAD, BLANK, CROSS, DOUBT, GOOD, QUIET, TICK, bar, grid, hanging, line
 from skilldoctor.report.terminal.proposals import SIDE_BY_SIDE_FROM
-from skilldoctor.text import plural, shorten
+from skilldoctor.util.text import plural, shorten
 
 BAR_WIDTH = 10
 MAX_REPLY_CHARACTERS = 4000

@@ -7,7 +7,7 @@ from rich.table import Table
 
 from skilldoctor.report.terminal.parts import BAD, BLANK, CROSS, DOUBT, GOOD, QUIET, TICK, grid, line, tone
 from skilldoctor.scoring.results import TOP_SUGGESTIONS, PillarScore, Scorecard, Status
-from skilldoctor.text import plural, shorten
+from skilldoctor.util.text import plural, shorten
 
 STATUS_MARKS = {
     Status.PASS: (TICK, GOOD),

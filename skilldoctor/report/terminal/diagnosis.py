@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from rich.console import Group, RenderableType
 from rich.text import Text
 
+from skilldoctor.diagnose.causes import Cause, Stage
+from skilldoctor.diagnose.why import Diagnosis
 from skilldoctor.hosts.builtins import BUILT_INS
 from skilldoctor.hosts.listing import Entry
-from skilldoctor.repair.causes import Cause, Stage
-from skilldoctor.repair.why import Diagnosis
 from skilldoctor.report.safe import safe
 from skilldoctor.report.terminal.parts import ACCENT, BAD, BLANK, CROSS, DOUBT, GOOD, QUIET, TICK, grid, hanging, line
 from skilldoctor.report.terminal.triggers import explanation
-from skilldoctor.text import plural, shorten
+from skilldoctor.util.text import plural, shorten
 
 MAX_LISTED = 150
 

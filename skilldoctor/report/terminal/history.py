@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from skilldoctor.repair.record import Event
+from skilldoctor.proposals.log import Event
 from skilldoctor.report.terminal.parts import ACCENT, BAD, BLANK, GOOD, QUIET, grid, line, sparkline, tone
 from skilldoctor.report.terminal.scores import change
-from skilldoctor.text import in_words, plural, shorten
-from skilldoctor.workspace.history import ALERT_DROP, History, LibraryStep, Step
+from skilldoctor.scan.history import ALERT_DROP, History, LibraryStep, Step
+from skilldoctor.util.text import in_words, plural, shorten
 
 MOST_SHOWN = 40
 MOST_FINDINGS = 6

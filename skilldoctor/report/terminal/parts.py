@@ -8,11 +8,10 @@ from rich.text import Text
 
 from skilldoctor.checks.finding import Severity
 from skilldoctor.report.safe import safe
-from skilldoctor.text import plural
+from skilldoctor.util.text import plural
 
 if TYPE_CHECKING:
-    from skilldoctor.evals.meter import Bill
-    from skilldoctor.evals.plan import Plan
+    from skilldoctor.backends.plan import Bill, Plan
 
 GOOD, BAD, DOUBT, QUIET, ACCENT = "green", "red", "yellow", "dim", "cyan"
 TICK, CROSS = "✓", "✖"

@@ -7,13 +7,13 @@ from rich.console import Console, ConsoleOptions, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from skilldoctor.evals.measurement import Tally
-from skilldoctor.repair.outcome import UNFINISHED, Comparison, FireCounts, Outcome, Round
+from skilldoctor.proposals.outcome import UNFINISHED, Comparison, FireCounts, Outcome, Round
 from skilldoctor.report import difference
 from skilldoctor.report.difference import Block, Line
 from skilldoctor.report.terminal import triggers
 from skilldoctor.report.terminal.parts import BAD, BLANK, CROSS, DOUBT, GOOD, QUIET, TICK, grid, hanging, line
-from skilldoctor.text import shorten
+from skilldoctor.triggers.results import Tally
+from skilldoctor.util.text import shorten
 
 SIDE_BY_SIDE_FROM = 76
 

@@ -8,11 +8,11 @@ from rich.console import Group, RenderableType
 from skilldoctor.report.terminal import breakdown, parts, scores
 from skilldoctor.report.terminal.parts import BLANK, DOUBT, GOOD, QUIET, grid, hanging, line, tone
 from skilldoctor.review.judging import Judgement, Standing
-from skilldoctor.review.market import Market
 from skilldoctor.review.merge import Review
 from skilldoctor.review.overlay import Overlay
 from skilldoctor.scoring.results import Scorecard, Status
-from skilldoctor.text import in_words, shorten
+from skilldoctor.sources.github import Market
+from skilldoctor.util.text import in_words, shorten
 
 
 def review(result: Review) -> RenderableType:

@@ -14,10 +14,10 @@ from skilldoctor.report.terminal import breakdown
 from skilldoctor.report.terminal.parts import BAD, BLANK, GOOD, MARKS, QUIET, bar, grid, hanging, line, tone
 from skilldoctor.scoring.results import Scorecard
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.text import plural
+from skilldoctor.util.text import plural
 
 if TYPE_CHECKING:
-    from skilldoctor.workspace.scan import Scan
+    from skilldoctor.scan.scanner import Scan
 
 EXCERPT_WIDTH = 240
 SHOWN_PER_RULE = 5

@@ -3,15 +3,15 @@
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from skilldoctor.evals.measurement import Measurement, Tally
-from skilldoctor.evals.specs.model import origin_notes
-from skilldoctor.evals.statistics import Rate
-from skilldoctor.evals.trigger import Evaluation
 from skilldoctor.matching.explain import Explanation
 from skilldoctor.matching.judge import Answer
 from skilldoctor.report.safe import safe
 from skilldoctor.report.terminal.parts import ACCENT, BAD, BLANK, CROSS, DOUBT, GOOD, QUIET, TICK, grid, line
-from skilldoctor.text import in_words, plural, shorten
+from skilldoctor.specs.model import origin_notes
+from skilldoctor.triggers.evaluation import Evaluation
+from skilldoctor.triggers.results import Measurement, Tally
+from skilldoctor.util.statistics import Rate
+from skilldoctor.util.text import in_words, plural, shorten
 
 SIDES = {True: "Should fire", False: "Should not fire"}
 

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from skilldoctor.errors import UserError
+from skilldoctor.util.errors import UserError
 
 if TYPE_CHECKING:
     from skilldoctor.tui.screens.main import MainScreen
-    from skilldoctor.workspace.examination import Examination
+    from skilldoctor.workspace.status import Examination
 
 
 def examined(screen: "MainScreen") -> "Examination":

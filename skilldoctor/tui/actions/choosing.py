@@ -1,10 +1,10 @@
 """Settings that can be changed while the app is open."""
 
-from skilldoctor.errors import UserError
 from skilldoctor.report.terminal.parts import line, money
 from skilldoctor.scoring.rubric import rubric_names
 from skilldoctor.tui.screens.dialogs import Choose, Confirm
 from skilldoctor.tui.screens.main import MainScreen
+from skilldoctor.util.errors import UserError
 
 _BACKENDS = (
     ("local", "Estimates from words. Free, and needs no key"),

@@ -2,12 +2,13 @@
 
 import asyncio
 
-from skilldoctor.errors import UserError
-from skilldoctor.repair import accepting, choosing
+from skilldoctor.proposals import accepting
+from skilldoctor.repair import choosing
 from skilldoctor.tui.actions import examined
 from skilldoctor.tui.screens.dialogs import Ask
 from skilldoctor.tui.screens.main import MainScreen
 from skilldoctor.tui.session import CandidateRow
+from skilldoctor.util.errors import UserError
 
 
 async def accept(screen: MainScreen) -> None:

@@ -2,14 +2,14 @@
 
 from textual.app import SuspendNotSupported
 
+from skilldoctor.proposals.accepting import save_edit
+from skilldoctor.proposals.editing import with_description
 from skilldoctor.repair import choosing
-from skilldoctor.repair.accepting import save_edit
-from skilldoctor.repair.editing import with_description
 from skilldoctor.skill.snapshot import SKILL_FILE, Skill
 from skilldoctor.tui.actions import examined
+from skilldoctor.tui.editor import editor_command, run_editor
 from skilldoctor.tui.screens.description import DescriptionScreen
 from skilldoctor.tui.screens.main import MainScreen
-from skilldoctor.workspace.editor import editor_command, run_editor
 
 
 async def open(screen: MainScreen) -> None:

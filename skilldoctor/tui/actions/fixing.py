@@ -5,26 +5,26 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from skilldoctor.errors import UserError
-from skilldoctor.evals.specs import Prompt
-from skilldoctor.evals.subject import Subject
+from skilldoctor.jobs import drafting, job
+from skilldoctor.jobs.fixing import fix_job, fix_many_job, remeasure_job
+from skilldoctor.jobs.job import Job
 from skilldoctor.repair import chat, choosing
 from skilldoctor.repair.beyond_wording import beyond_wording
 from skilldoctor.repair.loop import Repairer
-from skilldoctor.repair.outcome import Repair
-from skilldoctor.repair.result import Stopped
+from skilldoctor.repair.result import Repair, Stopped
 from skilldoctor.repair.search import Options
 from skilldoctor.repair.steering import Steering
 from skilldoctor.report.safe import safe
-from skilldoctor.text import in_words, plural
+from skilldoctor.specs import Prompt
+from skilldoctor.triggers.target import Subject
 from skilldoctor.tui.actions import examined, prompts
 from skilldoctor.tui.actions.running import meter_for, read_again, settings_for, subject_of
 from skilldoctor.tui.jobs import Run, start
 from skilldoctor.tui.screens.chat import ChatScreen
 from skilldoctor.tui.screens.main import MainScreen
 from skilldoctor.tui.screens.steering import ComplaintScreen, SteeringScreen
-from skilldoctor.workspace import drafting, jobs
-from skilldoctor.workspace.jobs import Job
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.text import in_words, plural
 
 
 async def fix(screen: MainScreen) -> None:
@@ -69,13 +69,13 @@ async def measure_candidate(screen: MainScreen) -> None:
 
     async def flow(run: Run) -> None:
         run.view.done = run.view.repair = None
-        await run.job(lambda: jobs.remeasure_job(subject, meter_for(screen, subject), description))
+        await run.job(lambda: remeasure_job(subject, meter_for(screen, subject), description))
 
     await start(screen, "fix", "Measuring the candidate", flow)
 
 
 async def trim(screen: MainScreen) -> None:
-    from skilldoctor.workspace.benching import trim_job
+    from skilldoctor.jobs.fixing import trim_job
 
     subject = subject_of(screen)
     settings = settings_for(screen, subject)
@@ -84,13 +84,13 @@ async def trim(screen: MainScreen) -> None:
         agreed = (await _options(run)).replace
         if not agreed and (agreed := choosing.is_measured_rewording(subject.skill)):
             await run.ask_plainly("Replace the proposal?", "It is a measured description, and would stay a candidate.")
-        await _show(run, lambda: trim_job(subject, jobs.open_meter(settings), settings, replace=agreed))
+        await _show(run, lambda: trim_job(subject, job.open_meter(settings), settings, replace=agreed))
 
     await start(screen, "fix", "Trimming", flow)
 
 
 async def fix_many(screen: MainScreen, paths: Sequence[Path]) -> None:
-    def make() -> Job[list[Repair | jobs.Skipped]]:
+    def make() -> Job[list[Repair | job.Skipped]]:
         settings = screen.workspace.settings(screen.workspace.roots[0])
         subjects, opener = [], screen.workspace.opener(settings)
         for path in paths:
@@ -99,7 +99,7 @@ async def fix_many(screen: MainScreen, paths: Sequence[Path]) -> None:
                 subjects.append(opener.open(path))
             except UserError as error:
                 screen.session.view_of(path).failures["fix"] = str(error)
-        return jobs.fix_many_job(subjects, jobs.open_meter(settings), Options())
+        return fix_many_job(subjects, job.open_meter(settings), Options())
 
     async def flow(run: Run) -> None:
         try:
@@ -152,7 +152,7 @@ async def _repair(run: Run, subject: Subject, options: Options) -> None:
     repairer = Repairer(now, meter, options)
     will_draft = await asyncio.to_thread(repairer.will_draft)
     if meter.backend is None or not will_draft:
-        await _show(run, lambda: jobs.fix_job(now, meter, options))
+        await _show(run, lambda: fix_job(now, meter, options))
         return
     await run.job(lambda: replace(drafting.missing_job(now, meter), plan=repairer.plan))
     await run.pause_on("triggers")
@@ -163,7 +163,7 @@ async def _repair(run: Run, subject: Subject, options: Options) -> None:
         "max_calls": None if budget.max_calls is None else budget.max_calls - budget.calls,
     }
     rest = await asyncio.to_thread(meter_for, screen, reviewed, **left)
-    await _show(run, lambda: jobs.fix_job(reviewed, rest, replace(options, draft=False)), agreed=True)
+    await _show(run, lambda: fix_job(reviewed, rest, replace(options, draft=False)), agreed=True)
 
 
 async def _by_chat(run: Run, subject: Subject, options: Options) -> None:

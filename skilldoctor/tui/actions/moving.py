@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from skilldoctor.errors import UserError
 from skilldoctor.tui.screens.main import MainScreen
+from skilldoctor.util.errors import UserError
 
 
 async def next_skill(screen: MainScreen) -> None:

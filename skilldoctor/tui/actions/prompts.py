@@ -6,22 +6,22 @@ from dataclasses import replace
 
 from textual.widgets import Input
 
-from skilldoctor.errors import UserError
-from skilldoctor.evals.drafting import kept
-from skilldoctor.evals.drafting.offline import draft_offline
-from skilldoctor.evals.specs import FileChange, Origin, Prompt, revert
-from skilldoctor.paths import brief
+from skilldoctor.jobs import drafting
 from skilldoctor.repair import chat
 from skilldoctor.report.safe import safe
-from skilldoctor.text import plural
+from skilldoctor.specs import FileChange, Origin, Prompt, revert
+from skilldoctor.triggers.drafting import kept
+from skilldoctor.triggers.drafting.offline import draft_offline
+from skilldoctor.triggers.prompt_editor import PromptEditor
 from skilldoctor.tui.actions import examined
 from skilldoctor.tui.actions.running import meter_for, read_again
 from skilldoctor.tui.jobs import Run, start
 from skilldoctor.tui.screens.chat import ChatScreen
 from skilldoctor.tui.screens.dialogs import Ask
 from skilldoctor.tui.screens.main import MainScreen
-from skilldoctor.workspace import drafting
-from skilldoctor.workspace.prompt_edits import PromptEditor
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.paths import brief
+from skilldoctor.util.text import plural
 
 _Edit = Callable[[PromptEditor], list[FileChange]]
 

@@ -3,19 +3,19 @@
 import asyncio
 from pathlib import Path
 
-from skilldoctor.atomic import save_text
-from skilldoctor.paths import state_folder
+from skilldoctor.config import Settings
+from skilldoctor.jobs import job, reviewing
+from skilldoctor.jobs.reviewing import ReviewChoice
 from skilldoctor.scoring.rubric import rubric_names
 from skilldoctor.skill.load import read_regular
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.text import decode_saved
 from skilldoctor.tui.actions import examined
 from skilldoctor.tui.jobs import Run, start
 from skilldoctor.tui.screens.dialogs import Ask, Choose
 from skilldoctor.tui.screens.main import MainScreen
-from skilldoctor.workspace import jobs, reviewing
-from skilldoctor.workspace.reviewing import ReviewChoice
-from skilldoctor.workspace.settings import Settings
+from skilldoctor.util.atomic import save_text
+from skilldoctor.util.paths import state_folder
+from skilldoctor.util.text import decode_saved
 
 _RUBRICS = {
     "default": "Is it well designed?",
@@ -38,7 +38,7 @@ async def review(screen: MainScreen) -> None:
         who.append((_CHAT, "Any chat model: you paste the prompt there, and save its reply"))
         if await run.answer(Choose("Who answers?", who)) == _MODEL:
             run.view.review = await run.job(
-                lambda: reviewing.review_job(skill, choice, jobs.open_meter(settings), settings)
+                lambda: reviewing.review_job(skill, choice, job.open_meter(settings), settings)
             )
         else:
             run.view.review = await _by_chat(run, skill, choice, settings)

@@ -3,14 +3,15 @@
 import asyncio
 from pathlib import Path
 
-from skilldoctor.evals.meter import Meter
-from skilldoctor.evals.subject import Subject
-from skilldoctor.repair.why import with_probe
+from skilldoctor.config import Settings, load_settings
+from skilldoctor.diagnose.why import with_probe
+from skilldoctor.jobs import job
+from skilldoctor.jobs.evaluating import eval_job
+from skilldoctor.triggers.runner import Meter
+from skilldoctor.triggers.target import Subject
 from skilldoctor.tui.actions import examined
 from skilldoctor.tui.jobs import Run, start
 from skilldoctor.tui.screens.main import MainScreen
-from skilldoctor.workspace import jobs
-from skilldoctor.workspace.settings import Settings, load_settings
 
 _NO_MODEL = (
     "The estimate is up to date. Measuring needs a model: an Anthropic API key, or Claude Code signed in. "
@@ -27,7 +28,7 @@ async def measure(screen: MainScreen) -> None:
         return
 
     async def flow(run: Run) -> None:
-        [run.view.last_run] = await run.job(lambda: jobs.eval_job([subject], meter_for(screen, subject)))
+        [run.view.last_run] = await run.job(lambda: eval_job([subject], meter_for(screen, subject)))
         if run.view.last_run.measurement.estimated:
             screen.notify(_NO_MODEL, timeout=8)
 
@@ -42,20 +43,20 @@ async def measure_after_save(screen: MainScreen, budget: float) -> None:
         # Any end but success switches it off, or a failing run would start again at once.
         session.remeasure_budget = None
         if meter.backend:
-            [run.view.last_run] = await run.job(lambda: jobs.eval_job([subject], meter), agreed=True)
+            [run.view.last_run] = await run.job(lambda: eval_job([subject], meter), agreed=True)
             session.remeasure_budget = budget - meter.backend.budget.charged
 
     await start(screen, "triggers", "Measuring again", flow, show=False)
 
 
 async def bench(screen: MainScreen) -> None:
-    from skilldoctor.workspace.benching import bench_job
+    from skilldoctor.jobs.benching import bench_job
 
     subject = subject_of(screen)
     settings = settings_for(screen, subject)
 
     async def flow(run: Run) -> None:
-        run.view.bench = await run.job(lambda: bench_job(subject, jobs.open_meter(settings), settings))
+        run.view.bench = await run.job(lambda: bench_job(subject, job.open_meter(settings), settings))
 
     await start(screen, "bench", "Planning", flow)
 
@@ -90,4 +91,4 @@ def settings_for(screen: MainScreen, subject: Subject, **flags: object) -> Setti
 
 
 def meter_for(screen: MainScreen, subject: Subject, **flags: object) -> Meter:
-    return jobs.open_meter(settings_for(screen, subject, **flags))
+    return job.open_meter(settings_for(screen, subject, **flags))

@@ -4,10 +4,10 @@ from rich.console import RenderableType
 
 from skilldoctor.report.terminal import bench
 from skilldoctor.report.terminal.parts import BLANK, QUIET, line
-from skilldoctor.text import plural
 from skilldoctor.tui.panes.base import STALE, ListPane
 from skilldoctor.tui.widgets.rows import Rows
 from skilldoctor.tui.widgets.text import keyed
+from skilldoctor.util.text import plural
 
 
 class Pane(ListPane):

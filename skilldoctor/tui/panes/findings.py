@@ -7,10 +7,10 @@ from skilldoctor.checks.finding import Finding
 from skilldoctor.report.terminal import scores
 from skilldoctor.report.terminal.parts import BLANK, GOOD, QUIET, TICK, hanging, line
 from skilldoctor.scoring.results import Suggestion
-from skilldoctor.text import plural
 from skilldoctor.tui.panes.base import ListPane, Place, trouble
 from skilldoctor.tui.widgets.rows import Rows
 from skilldoctor.tui.widgets.text import keyed
+from skilldoctor.util.text import plural
 
 
 class Pane(ListPane):

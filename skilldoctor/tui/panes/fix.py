@@ -3,20 +3,20 @@
 from rich.console import RenderableType
 from rich.text import Text
 
-from skilldoctor.errors import UserError
 from skilldoctor.hosts.faults import MAX_DESCRIPTION
+from skilldoctor.proposals.editing import with_description
+from skilldoctor.proposals.outcome import Outcome, Verdict
 from skilldoctor.repair.candidates import SavedCandidate
-from skilldoctor.repair.editing import with_description
-from skilldoctor.repair.outcome import Outcome, Verdict
 from skilldoctor.repair.result import dropped_names_note
 from skilldoctor.report.terminal import proposals
 from skilldoctor.report.terminal.parts import ACCENT, BLANK, DOUBT, GOOD, QUIET, TICK, hanging, line
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.text import in_words, plural
 from skilldoctor.tui.panes.base import STALE, ListPane, Place, trouble
 from skilldoctor.tui.session import CandidateRow
 from skilldoctor.tui.widgets.rows import Rows
 from skilldoctor.tui.widgets.text import keyed
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.text import in_words, plural
 
 _EMPTY = (
     "`f` finds out why the skill would not fire, and stages a fix in SKILL.md.proposed. You read it here, side by side "

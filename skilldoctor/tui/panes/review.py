@@ -5,9 +5,9 @@ from rich.console import RenderableType
 from skilldoctor.report.terminal import breakdown
 from skilldoctor.report.terminal.parts import BLANK, line
 from skilldoctor.report.terminal.review import review
+from skilldoctor.review.saved_results import last_review
 from skilldoctor.tui.panes.base import STALE, BasePane
 from skilldoctor.tui.widgets.text import keyed
-from skilldoctor.workspace.reviewing import last_review
 
 _EMPTY = (
     "Some questions no rule can answer, such as whether the steps make sense. `v` has a model answer them, with quotes "

@@ -7,21 +7,21 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from skilldoctor.errors import UserError
-from skilldoctor.evals.drafting.kept import is_kept
-from skilldoctor.evals.measurement import Tally
-from skilldoctor.evals.specs import Origin, Prompt
-from skilldoctor.evals.subject import Subject
-from skilldoctor.evals.trigger import obstacle, target_of
 from skilldoctor.matching.explain import explain
-from skilldoctor.paths import brief
 from skilldoctor.report.safe import safe
 from skilldoctor.report.terminal import triggers
 from skilldoctor.report.terminal.parts import ACCENT, BAD, BLANK, DOUBT, GOOD, QUIET, line
+from skilldoctor.specs import Origin, Prompt
+from skilldoctor.triggers.drafting.kept import is_kept
+from skilldoctor.triggers.evaluation import obstacle, target_of
+from skilldoctor.triggers.results import Tally
+from skilldoctor.triggers.target import Subject
 from skilldoctor.tui.advice import COMPLAINT
 from skilldoctor.tui.panes.base import ListPane, Place, trouble
 from skilldoctor.tui.widgets.rows import Rows
 from skilldoctor.tui.widgets.text import LineInput, Plain, keyed
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.paths import brief
 
 _ADD = "`enter` add as should fire  `ctrl+n` add as near miss  `esc` leave"
 _TRY = "Type any request, to see which skill would take it"

@@ -12,15 +12,15 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.widgets import TextArea
 
-from skilldoctor.atomic import save_text
-from skilldoctor.errors import UserError
-from skilldoctor.paths import state_folder
 from skilldoctor.report.terminal.parts import ACCENT, BLANK, QUIET, hanging, line
 from skilldoctor.skill.load import read_regular
-from skilldoctor.text import decode_saved
 from skilldoctor.tui.panes.base import trouble
 from skilldoctor.tui.screens.layer import Layer
 from skilldoctor.tui.widgets.text import Plain, keyed
+from skilldoctor.util.atomic import save_text
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.paths import state_folder
+from skilldoctor.util.text import decode_saved
 
 Result = TypeVar("Result")
 

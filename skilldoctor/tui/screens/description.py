@@ -9,22 +9,22 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical, VerticalScroll
 from textual.widgets import TextArea
 
-from skilldoctor.errors import UserError
-from skilldoctor.evals.measurement import estimate
 from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.faults import MAX_DESCRIPTION
-from skilldoctor.repair.editing import with_description
-from skilldoctor.repair.outcome import Comparison
+from skilldoctor.proposals.editing import with_description
+from skilldoctor.proposals.outcome import Comparison
 from skilldoctor.report.safe import safe
 from skilldoctor.report.terminal import triggers
 from skilldoctor.report.terminal.parts import ACCENT, BAD, BLANK, QUIET, grid, line
 from skilldoctor.report.terminal.scores import change
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.text import one_line
+from skilldoctor.triggers.results import estimate
 from skilldoctor.tui.panes.base import trouble
 from skilldoctor.tui.screens.layer import Layer
 from skilldoctor.tui.widgets.text import Plain, keyed
-from skilldoctor.workspace.examination import Examination
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.text import one_line
+from skilldoctor.workspace.status import Examination
 
 
 class DescriptionScreen(Layer[None]):

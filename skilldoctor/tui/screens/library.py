@@ -14,16 +14,16 @@ from textual.containers import VerticalScroll
 from textual.widgets import Input
 
 from skilldoctor.checks.finding import Severity
-from skilldoctor.errors import UserError
 from skilldoctor.report.terminal import scores
 from skilldoctor.report.terminal.parts import ACCENT, BAD, BLANK, DOUBT, QUIET, line
-from skilldoctor.text import in_words, plural, shorten
 from skilldoctor.tui.panes.base import trouble
 from skilldoctor.tui.screens.help import HelpScreen
 from skilldoctor.tui.screens.layer import Layer
 from skilldoctor.tui.screens.main import MainScreen
 from skilldoctor.tui.widgets.rows import Rows
 from skilldoctor.tui.widgets.text import Plain, fitted, keyed
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.text import in_words, plural, shorten
 from skilldoctor.workspace.events import Row
 
 MOST_DETAILS = 30

@@ -10,7 +10,6 @@ from textual.containers import Container, Horizontal, Vertical
 from textual.geometry import Size
 from textual.screen import Screen
 
-from skilldoctor.errors import UserError
 from skilldoctor.report.safe import safe
 from skilldoctor.report.terminal.parts import ACCENT, bar, line
 from skilldoctor.tui.advice import REVIEW_DRAFT, next_step
@@ -22,6 +21,7 @@ from skilldoctor.tui.widgets import header
 from skilldoctor.tui.widgets.bars import KeyBar, TabBar
 from skilldoctor.tui.widgets.rows import Rows
 from skilldoctor.tui.widgets.text import Plain, keyed
+from skilldoctor.util.errors import UserError
 from skilldoctor.workspace.workspace import Workspace
 
 TINY, WIDE = 72, 120

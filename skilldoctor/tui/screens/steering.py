@@ -8,15 +8,15 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.widgets import Input
 
-from skilldoctor.errors import UserError
 from skilldoctor.hosts.faults import MAX_DESCRIPTION
 from skilldoctor.repair.steering import Steering
 from skilldoctor.report.terminal.parts import QUIET, line
-from skilldoctor.text import one_line
 from skilldoctor.tui.advice import COMPLAINT
 from skilldoctor.tui.panes.base import trouble
 from skilldoctor.tui.screens.layer import Layer
 from skilldoctor.tui.widgets.text import LineInput, Plain, keyed
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.text import one_line
 
 
 class ComplaintScreen(Layer[str]):

@@ -9,7 +9,7 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from skilldoctor.report.terminal.parts import ACCENT, BLANK, line
-from skilldoctor.text import one_line
+from skilldoctor.util.text import one_line
 
 
 class LineInput(Input):

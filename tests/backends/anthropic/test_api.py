@@ -10,9 +10,9 @@ from skilldoctor.backends.anthropic import api
 from skilldoctor.backends.anthropic.credentials import has_credentials
 from skilldoctor.backends.base import CallError, Question, Trial
 from skilldoctor.backends.budget import OverBudget, Usage
-from skilldoctor.errors import UserError
 from skilldoctor.hosts.builtins import BUILT_INS
 from skilldoctor.hosts.listing import Entry
+from skilldoctor.util.errors import UserError
 from tests.loopback import KEY, Reply, http_error, in_turn, skill_call, text
 
 TRIAL = Trial("Read this.", "pdf", (Entry("pdf", "Reads PDFs."),), BUILT_INS)

@@ -6,8 +6,8 @@ import pytest
 
 from skilldoctor.backends.base import CallError, Trial
 from skilldoctor.backends.budget import OverBudget, Usage
-from skilldoctor.errors import UserError
 from skilldoctor.hosts.listing import Entry
+from skilldoctor.util.errors import UserError
 from tests.loopback import Reply, http_error, in_turn, skill_call, text
 
 LISTING = (Entry("pdf", "Reads PDFs."), Entry("rival", "Reads everything."))

@@ -11,9 +11,9 @@ from skilldoctor.backends import faults
 from skilldoctor.backends.base import CallError, Question, Task, Trial
 from skilldoctor.backends.budget import Budget, OverBudget, Usage
 from skilldoctor.backends.claude_code import ClaudeCodeBackend, client, session
-from skilldoctor.errors import UserError
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.skill.snapshot import File, Skill
+from skilldoctor.util.errors import UserError
 from tests.backends.fake_claude import HANG, answers, loads, replay, says
 from tests.loopback import in_turn
 

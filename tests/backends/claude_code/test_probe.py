@@ -5,8 +5,8 @@ import urllib.request
 import pytest
 
 from skilldoctor.backends.claude_code.probe import parse_listing, probe
-from skilldoctor.errors import UserError
 from skilldoctor.hosts.listing import Entry
+from skilldoctor.util.errors import UserError
 from tests.backends.fake_claude import replay
 from tests.loopback import text
 from tests.support import write_skill

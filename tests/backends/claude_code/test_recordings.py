@@ -11,8 +11,8 @@ from skilldoctor.backends.base import CallError, Question, Task, Trial
 from skilldoctor.backends.budget import Budget
 from skilldoctor.backends.claude_code import ClaudeCodeBackend
 from skilldoctor.backends.claude_code.client import Client
-from skilldoctor.errors import UserError
 from skilldoctor.hosts.listing import Entry
+from skilldoctor.util.errors import UserError
 from tests.backends.fake_claude import DATA, RECORDINGS, SKILL, WORDS
 from tests.loopback import Reply, http_error, in_turn, skill_call, text, tool_call
 

@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from skilldoctor.matching.fingerprint import Fingerprint, copies, sketch
+from tests.sources.helpers import pitch, prose, skill, source
 from tests.support import write_skill
-from tests.workspace.helpers import pitch, prose, skill, source
 
 
 @pytest.fixture

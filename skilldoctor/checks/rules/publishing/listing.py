@@ -10,7 +10,7 @@ from skilldoctor.checks.registry import rule
 from skilldoctor.checks.rules.common import at_value, example
 from skilldoctor.checks.rules.publishing.declared import PUBLISHING, SOURCE_FILE, declared, source_address, source_note
 from skilldoctor.skill.snapshot import File, Skill
-from skilldoctor.text import in_words
+from skilldoctor.util.text import in_words
 
 _OPENCLAW_FILE, _OPENCLAW_DESCRIPTION = "skill.yaml", 512
 _RECORD_FILE = "_meta.json"

@@ -9,7 +9,7 @@ from skilldoctor.checks.rules.common import and_more, at, example
 from skilldoctor.checks.rules.publishing.declared import PUBLISHING
 from skilldoctor.checks.security.destinations import DOCUMENTATION_HOSTS, addresses
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.text import estimate_tokens
+from skilldoctor.util.text import estimate_tokens
 
 _MOST_TOKENS = 250
 _MOST_CODE_SPANS = 15

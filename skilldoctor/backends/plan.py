@@ -1,0 +1,87 @@
+"""What a run would cost, known before anything is spent."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple, dataclass
+
+from skilldoctor.backends.base import Backend, Question, Task, Trial
+from skilldoctor.backends.budget import FREE, Usage
+from skilldoctor.backends.choice import LOCAL
+
+
+@dataclass(frozen=True)
+class Step:
+    what: str
+    calls: int
+    cost_usd: float | None
+    optional: bool = False
+    """Runs only if the results so far call for it."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    backend: str = LOCAL
+    model: str | None = None
+    steps: tuple[Step, ...] = ()
+    cached: int = 0
+    max_cost: float = 0.0
+    max_calls: int | None = None
+
+    @property
+    def calls(self) -> int:
+        """If every optional step runs. Retries come on top, within the caps."""
+        return sum(step.calls for step in self.steps)
+
+    @property
+    def cost_usd(self) -> float | None:
+        return _total(step.cost_usd for step in self.steps)
+
+
+def step(what: str, backend: Backend, requests: Iterable[Trial | Question | Task], *, optional: bool = False) -> Step:
+    """A trial of several steps counts as all the calls that it may make."""
+    wanted = [(request, request.steps if isinstance(request, Trial) else 1) for request in requests]
+    costs = [cost for request, calls in wanted for cost in [backend.expected_cost(request)] * calls]
+    return Step(what, len(costs), _total(costs), optional or len(costs) > len(wanted))
+
+
+def as_one(what: str, steps: Sequence[Step]) -> Step:
+    calls, optional = sum(step.calls for step in steps), any(step.optional for step in steps)
+    return Step(what, calls, _total(step.cost_usd for step in steps), optional)
+
+
+def plan(backend: Backend | None, steps: Iterable[Step] = (), cached: int = 0) -> Plan:
+    """Steps of the same name become one."""
+    if backend is None:
+        return Plan()
+    named: dict[str, list[Step]] = {}
+    for each in steps:
+        if each.calls:
+            named.setdefault(each.what, []).append(each)
+    kept = tuple(as_one(what, alike) for what, alike in named.items())
+    return Plan(backend.name, backend.model, kept, cached, backend.budget.max_cost, backend.budget.max_calls)
+
+
+def _total(costs: Iterable[float | None]) -> float | None:
+    total = 0.0
+    for cost in costs:
+        if cost is None:
+            return None
+        total += cost
+    return total
+
+
+@dataclass(frozen=True)
+class Bill:
+    """Who did the work, and what it took."""
+
+    backend: str = LOCAL
+    model: str | None = None
+    calls: int = 0
+    usage: Usage = FREE
+    charged: float = 0.0
+    """What counted toward the cap. A call whose cost is unknown, such as a cancelled one, counts at its worst."""
+
+    def since(self, earlier: "Bill") -> "Bill":
+        """One skill's part of a run over several."""
+        parts = zip(astuple(self.usage), astuple(earlier.usage), strict=True)
+        spent = [None if now is None or then is None else now - then for now, then in parts]
+        return Bill(self.backend, self.model, self.calls - earlier.calls, Usage(*spent), self.charged - earlier.charged)

@@ -1,0 +1,99 @@
+"""`bench` from end to end, once there are answers or a model to get them from."""
+
+import datetime
+from collections.abc import Collection, Iterator, Sequence
+
+from skilldoctor.backends.base import Backend
+from skilldoctor.bench.cases import Arm, CaseResult
+from skilldoctor.bench.funds.depth import fund_depth
+from skilldoctor.bench.funds.scenarios import Scenario
+from skilldoctor.bench.result import BenchResult, Security, counted_rates
+from skilldoctor.bench.runner import Answers, Pairing, Runner
+from skilldoctor.bench.tasks import for_an_arm, notes_on, require_cases, spec_with_cases
+from skilldoctor.checks.engine import Selection, audit
+from skilldoctor.checks.finding import Severity
+from skilldoctor.checks.registry import SECURITY
+from skilldoctor.skill.snapshot import Skill
+from skilldoctor.skill.spans import readable
+from skilldoctor.triggers.runner import DEFAULT_RUNS, Meter
+from skilldoctor.triggers.target import Subject
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.text import in_words, plural
+
+_WRITING_TOOLS = ("Write", "Edit", "NotebookEdit", "Bash", "PowerShell")
+_RUNS_TOOLS = "claude-code"
+
+
+def pairing_of(subject: Subject, runs: int | None, tools: Sequence[str] = (), steps: int | None = None) -> Pairing:
+    cases, spec = require_cases(subject), subject.spec
+    return Pairing(cases, for_an_arm(subject.skill, spec), None, runs or spec.runs or DEFAULT_RUNS, tools, steps)
+
+
+def require_model(meter: Meter) -> Backend:
+    if meter.backend is None:
+        raise UserError(
+            "bench needs a model to answer the cases, and the local backend has none. Set ANTHROPIC_API_KEY or install "
+            "Claude Code. Or let any other agent answer: `skilldoctor bench SKILL --prepare DIR` writes the tasks, and "
+            "`--grade DIR` marks them"
+        )
+    return meter.backend
+
+
+def usable_tools(backend: Backend, allowed: Sequence[str]) -> tuple[str, ...]:
+    return tuple(allowed) if backend.name == _RUNS_TOOLS else ()
+
+
+def require_files_possible(pairing: Pairing, backend: Backend) -> tuple[str, ...]:
+    """Checks on written files would fail in both arms of a run that cannot write. Returns a note if some will."""
+    assertions = [assertion for case in pairing.cases for assertion in case.assertions]
+    count = sum(assertion.file is not None for assertion in assertions)
+    if not count or any(tool.startswith(_WRITING_TOOLS) for tool in pairing.tools):
+        return ()
+    backend_flag = "" if backend.name == _RUNS_TOOLS else f"--backend {_RUNS_TOOLS} "
+    cause = f"on written files, and this run can write none. Pass {backend_flag}--allow-tools Write"
+    if count == len(assertions):
+        raise UserError(f"cannot measure: every assertion is {cause}")
+    return (f"{plural(count, 'assertion is', 'assertions are')} {cause}.",)
+
+
+async def conclude(
+    subject: Subject, runner: Runner, answers: Answers, ignore: Collection[str] = (), notes: Sequence[str] = ()
+) -> BenchResult:
+    cases = await runner.mark(answers)
+    counted_rates(cases)
+    skill, spec = subject.skill, spec_with_cases(subject)
+    now = datetime.datetime.now(datetime.UTC).replace(microsecond=0)
+    is_funds = isinstance(runner.pairing.cases[0], Scenario)
+    return BenchResult(
+        readable(skill.name),
+        skill.hash,
+        now,
+        readable(spec.path.name if spec.path else skill.main.path),
+        cases,
+        _security(skill, ignore),
+        runner.meter.bill(),
+        tools=() if is_funds else tuple(runner.pairing.tools),
+        notes=tuple(map(readable, (*notes, *notes_on(spec), *gaps(cases)))),
+        funds=fund_depth(cases, now.date()) if is_funds else None,
+    )
+
+
+def _security(skill: Skill, ignore: Collection[str]) -> Security:
+    findings = audit(skill, Selection(ignore=frozenset(ignore), themes=frozenset({SECURITY}))).findings
+    errors, warnings = (
+        tuple(dict.fromkeys(found.rule for found in findings if found.severity is severity))
+        for severity in (Severity.ERROR, Severity.WARNING)
+    )
+    return Security(errors, warnings)
+
+
+def gaps(cases: Sequence[CaseResult]) -> Iterator[str]:
+    runs = [run for case in cases for arm in Arm for run in case.runs(arm)]
+    if errors := [run.error for run in runs if run.error]:
+        yield f"{plural(len(errors), 'run')} ended in an error, which is never a fail. The last one: {errors[-1]}."
+    if missing := sum(run.missing for run in runs):
+        yield f"{plural(missing, 'answer is', 'answers are')} missing, which is never a fail."
+    if any(mark.score is None for run in runs if not run.error for mark in run.marks):
+        yield "Assertions in prose were not judged, since that needs a model."
+    if unpaired := [case.id for case in cases if any(case.rate(arm) is None for arm in Arm)]:
+        yield f"Left out of the rates, for lack of a result in both arms: {in_words(unpaired)}."

@@ -1,0 +1,192 @@
+"""Getting both arms' answers and the judge's marks, each paid for once."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from skilldoctor.backends.base import MAX_FAILURES_IN_A_ROW, Backend, CallError, Question, Task, Work, for_each
+from skilldoctor.backends.keys import question_key, task_digest, task_key
+from skilldoctor.backends.plan import Step, step
+from skilldoctor.bench import judging
+from skilldoctor.bench.cases import Arm, CaseResult, Marked, Run
+from skilldoctor.bench.funds.depth import PASS_MARK
+from skilldoctor.bench.funds.scenarios import Scenario
+from skilldoctor.bench.judging import Rulings
+from skilldoctor.bench.tasks import task_of, turns_of
+from skilldoctor.skill.snapshot import Skill
+from skilldoctor.skill.spans import readable
+from skilldoctor.specs import Case
+from skilldoctor.specs.graders import grade
+from skilldoctor.store.shelf import Shelf
+from skilldoctor.triggers.runner import Meter
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.progress import Progress
+
+Request = TypeVar("Request")
+Value = TypeVar("Value")
+
+Slot = tuple[int, Arm, int]
+"""A case by its place in the list, an arm, and a repeat."""
+Answers = Mapping[Slot, Work | CallError | None]
+"""None is an answer that is missing."""
+
+# Errors come back sooner than answers do, so those of a few bad cases arrive together.
+_GIVE_UP_AFTER = 2 * MAX_FAILURES_IN_A_ROW
+_WORK = Shelf("bench-work/1", Work, limit=10_000, is_cache=True)
+_RULINGS: Shelf[Rulings] = Shelf("bench-rulings/1", tuple[tuple[float, str], ...], limit=20_000, is_cache=True)
+# Stands in for an answer that does not exist yet, to price its judging.
+_TYPICAL_REPLY = "word " * 500
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """Two arms that differ in their skill and in nothing else."""
+
+    cases: Sequence[Case]
+    with_skill: Skill
+    baseline: Skill | None
+    runs: int
+    tools: Sequence[str] = ()
+    steps: int | None = None
+
+    @property
+    def slots(self) -> list[Slot]:
+        """The arms take turns, so that a model that drifts during the run favours neither."""
+        return [(index, arm, repeat) for repeat in range(self.runs) for index in range(len(self.cases)) for arm in Arm]
+
+    def task(self, index: int, arm: Arm) -> Task:
+        skill = self.with_skill if arm is Arm.WITH_SKILL else self.baseline
+        return replace(task_of(self.cases[index], skill, self.tools), steps=self.steps)
+
+
+@dataclass(frozen=True)
+class Runner:
+    pairing: Pairing
+    meter: Meter
+
+    def plan(self, backend: Backend, names: Sequence[str]) -> tuple[list[Step], int]:
+        """The steps, with one name for each arm's, and how many results are in the cache."""
+        keys = self._keys(backend)
+        known = self._known(_WORK, keys)
+        steps, answers = [], {}
+        for arm, name in zip(Arm, names, strict=True):
+            tasks = [self.pairing.task(*slot[:2]) for slot in keys if slot[1] is arm and keys[slot] not in known]
+            steps.append(replace(step(name, backend, tasks), calls=sum(len(task.turns) for task in tasks)))
+        for slot, key in keys.items():
+            unknown = Work((f"{slot} {_TYPICAL_REPLY}",) * len(turns_of(self.pairing.cases[slot[0]])))
+            answers[slot] = known.get(key, unknown)
+        judging_step, judged = self.plan_judging(backend, answers)
+        return [*steps, judging_step], len(known) + judged
+
+    def plan_judging(self, backend: Backend, answers: Answers) -> tuple[Step, int]:
+        keys, questions = self._questions(backend, answers)
+        known = self._known(_RULINGS, keys)
+        unpaid = [asked for key, (_, asked) in questions.items() if key not in known]
+        return step("judging answers", backend, unpaid), len(known)
+
+    async def answer(self, backend: Backend) -> Answers:
+        keys = self._keys(backend)
+        tasks = {key: self.pairing.task(index, arm) for (index, arm, _), key in keys.items()}
+
+        async def perform(task: Task) -> Work:
+            work = await backend.perform(task)
+            return replace(work, files=tuple(replace(file, path=readable(file.path)) for file in work.files))
+
+        done = await self._get(backend, _WORK, tasks, perform, "Running both arms")
+        return {slot: done[key] for slot, key in keys.items()}
+
+    async def mark(self, answers: Answers) -> tuple[CaseResult, ...]:
+        """With no model, judged assertions stay unscored."""
+        rulings: dict[Slot, Rulings | CallError] = {}
+        if backend := self.meter.backend:
+            keys, questions = self._questions(backend, answers)
+            # Deterministic marks are worth having even if the judge fails throughout.
+            spare = not all(assertion.judged for case in self.pairing.cases for assertion in case.assertions)
+            done = await self._get(
+                backend, _RULINGS, questions, lambda each: judging.judge(backend, *each), "Judging", patient=spare
+            )
+            rulings = {slot: done[key] for slot, key in keys.items()}
+        results = []
+        for index, case in enumerate(self.pairing.cases):
+            slots = ([(index, arm, repeat) for repeat in range(self.pairing.runs)] for arm in Arm)
+            own, base = (tuple(_run(case, answers[slot], rulings.get(slot)) for slot in each) for each in slots)
+            judged = all(assertion.judged for assertion in case.assertions)
+            pass_mark = PASS_MARK if isinstance(case, Scenario) else 1.0
+            results.append(CaseResult(case.id, turns_of(case), judged, own, base, pass_mark))
+        return tuple(results)
+
+    def _keys(self, backend: Backend) -> dict[Slot, str]:
+        """Two cases with one prompt get runs of their own, since the interval takes cases to be independent."""
+        names: dict[tuple[int, Arm], tuple[str, int]] = {}
+        seen: dict[str, int] = {}
+        for index, arm in dict.fromkeys(slot[:2] for slot in self.pairing.slots):
+            digest = task_digest(self.pairing.task(index, arm))
+            seen[digest] = seen.get(digest, -1) + 1
+            names[index, arm] = digest, seen[digest]
+        return {slot: task_key(backend, *names[slot[:2]], slot[2]) for slot in self.pairing.slots}
+
+    def _questions(
+        self, backend: Backend, answers: Answers
+    ) -> tuple[dict[Slot, str], dict[str, tuple[Case, Question]]]:
+        """When both arms give the same answer it is judged once, so that the judge's noise cannot part them."""
+        keys, questions = {}, {}
+        for slot, work in answers.items():
+            case = self.pairing.cases[slot[0]]
+            if isinstance(work, Work) and any(assertion.judged for assertion in case.assertions):
+                asked = judging.question(case, work, self.pairing.baseline or self.pairing.with_skill)
+                keys[slot] = question_key(backend, asked, slot[2])
+                questions[keys[slot]] = case, asked
+        return keys, questions
+
+    def _known(self, shelf: Shelf[Value], keys: Mapping[Slot, str]) -> dict[str, Value]:
+        return shelf.get_many(keys.values()) if self.meter.cache else {}
+
+    async def _get(
+        self,
+        backend: Backend,
+        shelf: Shelf[Value],
+        wanted: Mapping[str, Request],
+        call: Callable[[Request], Awaitable[Value]],
+        doing: str,
+        *,
+        patient: bool = False,
+    ) -> dict[str, Value | CallError]:
+        """Each result is stored as it arrives, and an error never is."""
+        done: dict[str, Value | CallError] = dict(shelf.get_many(wanted)) if self.meter.cache and wanted else {}
+        failures = 0
+
+        async def get(key: str) -> None:
+            nonlocal failures
+            try:
+                done[key] = value = await call(wanted[key])
+            except CallError as error:
+                done[key] = error
+                failures += 1
+                if failures >= _GIVE_UP_AFTER and not patient:
+                    raise UserError(f"cannot measure: {failures} calls in a row failed. The last: {error}") from error
+            else:
+                failures = 0
+                if self.meter.cache:
+                    shelf.put(key, value)
+            self.meter.listen(Progress(doing, len(done), len(wanted)))
+
+        if unpaid := [key for key in wanted if key not in done]:
+            self.meter.listen(Progress(doing, len(done), len(wanted)))
+            await for_each(unpaid, get, backend.concurrency)
+        return done
+
+
+def _run(case: Case, work: Work | CallError | None, rulings: Rulings | CallError | None) -> Run:
+    if not isinstance(work, Work):
+        return Run(error=None if work is None else str(work))
+    ruled = iter(rulings if isinstance(rulings, tuple) else ())
+    marks = []
+    for assertion in case.assertions:
+        if assertion.judged:
+            score, reason = next(ruled, (None, "not judged"))
+            marks.append(Marked(assertion.desc, score, reason, True, assertion.required))
+        else:
+            mark = grade(assertion, work.replies[-1], work.files)
+            marks.append(Marked(assertion.desc, float(mark.passed), mark.detail, False, assertion.required, mark.span))
+    error = str(rulings) if isinstance(rulings, CallError) else None
+    return Run(work.replies, tuple(file.path for file in work.files), tuple(marks), work.usage, work.seconds, error)

@@ -1,0 +1,75 @@
+"""What an arm is given: the case without its assertions, and the skill without its answer key."""
+
+import hashlib
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from skilldoctor.backends.base import Task
+from skilldoctor.bench.funds.scenarios import Scenario
+from skilldoctor.skill.snapshot import Skill
+from skilldoctor.specs import Case, Spec, frontmatter_cases, without_answer_key
+from skilldoctor.triggers.target import Subject
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.text import in_words
+
+_OWN_REPORT = re.compile(rb'"always_passed": ?\[|<p class="eyebrow">With the skill against without<')
+
+
+def spec_with_cases(subject: Subject) -> Spec:
+    """The `tests` in the frontmatter serve when the spec has no cases."""
+    if not subject.spec.cases and (embedded := frontmatter_cases(subject.skill)):
+        return replace(subject.spec, path=subject.skill.file, cases=embedded)
+    return subject.spec
+
+
+def require_cases(subject: Subject) -> tuple[Case, ...]:
+    if subject.spec.case_fault:
+        raise subject.spec.case_fault
+    spec = spec_with_cases(subject)
+    if cases := runnable(spec):
+        return cases
+    if spec.cases:
+        raise UserError(
+            " ".join(["there are no cases to measure on, since each lacks an input file.", *spec.notes]), spec.path
+        )
+    lack = "this skill has no eval spec" if spec.path is None else "this spec has none that can run"
+    cause = (
+        f"there are no cases to measure on: {lack}. Write cases under `pass:` in evals/, each with a `prompt` and "
+        "what to `assert`, or name a ready-made library with --spec. `skilldoctor libraries` lists them."
+    )
+    raise UserError(" ".join([cause, *spec.notes]), spec.path or subject.skill.path)
+
+
+def runnable(spec: Spec) -> tuple[Case, ...]:
+    """Without its input, a case would fail in both arms for no fault of either."""
+    return tuple(case for case in spec.cases if not case.missing)
+
+
+def notes_on(spec: Spec) -> tuple[str, ...]:
+    lacking = [case.id for case in spec.cases if case.missing]
+    return (*spec.notes, *([f"Not run, for lack of input files: {in_words(lacking)}."] if lacking else []))
+
+
+def for_an_arm(skill: Skill, spec: Spec) -> Skill:
+    """An earlier report that was saved into the skill's folder gives the answers away too."""
+    kept = without_answer_key(skill, spec)
+    return replace(kept, others=tuple(file for file in kept.others if not _OWN_REPORT.search(file.data)))
+
+
+def turns_of(case: Case) -> tuple[str, ...]:
+    return (case.prompt, *case.later) if isinstance(case, Scenario) else (case.prompt,)
+
+
+def task_of(case: Case, skill: Skill | None, tools: Sequence[str] = ()) -> Task:
+    """A scenario gets no tools, whatever the user has allowed: nothing in it may be executed."""
+    if isinstance(case, Scenario):
+        return Task(turns_of(case), skill, system=case.system)
+    return Task(turns_of(case), skill, case.files, tuple(tools))
+
+
+def case_fingerprint(case: Case) -> str:
+    """Of the prompts and inputs alone. Rounds keep it, so it has to come out the same in every release."""
+    inputs = [(file.path, hashlib.sha256(file.data).hexdigest()) for file in case.files]
+    return hashlib.sha256(json.dumps([turns_of(case), sorted(inputs)]).encode()).hexdigest()

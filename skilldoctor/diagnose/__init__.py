@@ -1,0 +1,1 @@
+"""`why`: the reasons that a skill would not fire."""

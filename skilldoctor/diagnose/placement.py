@@ -1,0 +1,138 @@
+"""Causes that lie in where a skill is kept, and in what is installed with it."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from skilldoctor.diagnose.causes import Cause, Stage
+from skilldoctor.hosts import claude_code
+from skilldoctor.hosts.budget import Fit, fit
+from skilldoctor.hosts.builtins import BUILT_IN_CHARACTERS
+from skilldoctor.hosts.catalogue import DEFAULT, Host, hosts
+from skilldoctor.hosts.installed import Installation, installation_around
+from skilldoctor.skill.load import load_main
+from skilldoctor.skill.snapshot import SKILL_FILE, Skill
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.text import plural
+
+# How far below a host's dot-folder a misplaced skill may lie and still be taken for an attempt to install it.
+_NEAR = 4
+_NOT_FOR_INSTALLING = ("plugins", "worktrees")
+
+
+@dataclass(frozen=True)
+class Placement:
+    """A skill among those that Claude Code has installed."""
+
+    installation: Installation
+    installed: bool
+    listing: Fit
+    """With this skill in it. One that is not installed stands where a project's skill would."""
+    shadowed_by: Path | None
+
+
+def place(skill: Skill, model: str | None) -> Placement:
+    installation = installation_around(skill.folder)
+    folders = installation.skills()
+    own = [folder for folder in folders if _is_same(folder, skill.folder)]
+    winners: dict[str, Path] = {}
+    for folder in folders:
+        winners.setdefault(folder.name, folder)
+    # A link may install it under another name.
+    winner = winners.get(own[0].name if own else skill.name)
+    skills = [skill if folder == winner or folder in own else _load_if_readable(folder) for folder in winners.values()]
+    listing = _fit([*filter(None, skills), *([] if winner else [skill])], installation, model)
+    return Placement(installation, bool(own), listing, None if winner in own else winner)
+
+
+def misplaced(skill: Skill, host: Host, placement: Placement) -> Iterator[Cause]:
+    """Only a skill inside some host's dot-folder can be in the wrong one. Any other is yet to be installed."""
+    dot_folder = _dot_folder_above(skill)
+    if dot_folder is None or not host.folders or _linked_in(skill, host, dot_folder.parent):
+        return
+    path = skill.path.relative_to(dot_folder.parent)  # Such as .claude/skills/group/name
+    if path.parts[1] in _NOT_FOR_INSTALLING:
+        return
+    where, wanted = path.parent.as_posix(), f"{host.folders[0]}/{skill.name}/{SKILL_FILE}"
+    searched = [Path(folder.removeprefix("~/")) for folder in host.folders]
+    found_anyway = host.id == DEFAULT and placement.installed
+    if not found_anyway and Path(*path.parts[:2]) not in searched:
+        message = f"{host.title} does not look for skills in {where}/"
+        meant_for_it = any(folder.parent.name == dot_folder.name for folder in searched)
+        yield Cause(Stage.FOUND, message, f"Move or link the skill to {wanted}.", blocking=meant_for_it)
+    elif skill.loose or path.name == "skills":
+        yield Cause(Stage.FOUND, "A skill needs a folder of its own", f"Move this file to {wanted}.", blocking=True)
+    elif host.id == DEFAULT and not found_anyway and len(path.parts) > 3:
+        message = f"Claude Code looks only one level below {dot_folder.name}/skills, and this skill is in {where}/"
+        yield Cause(Stage.FOUND, message, f"Move or link the skill to {wanted}.", blocking=True)
+
+
+def shadowed(skill: Skill, placement: Placement) -> Iterator[Cause]:
+    other = _load_if_readable(placement.shadowed_by) if placement.shadowed_by else None
+    if other is None or _same_text(other, skill):
+        return
+    # `skill` may hold a proposed text, which is not what is on disk.
+    if (on_disk := _load_if_readable(skill.path)) and _same_text(other, on_disk):
+        message = f"The model sees the copy at {other.folder}, which a change made here does not reach"
+        yield Cause(Stage.FOUND, message, "Update that copy too, or replace its folder with a link to this one.")
+    elif placement.installed:
+        message = f"Another skill of this name, at {other.folder}, shadows this one: the model sees only that copy"
+        yield Cause(Stage.FOUND, message, "Remove or rename one of the two.", blocking=True)
+    else:
+        message = f"The installed copy, at {other.folder}, differs from this one, and it is the one that the model sees"
+        yield Cause(Stage.FOUND, message, "Install this version, or replace that folder with a link to this one.")
+
+
+def over_budget(skill: Skill, placement: Placement, neighbours: Sequence[Skill], model: str | None) -> Iterator[Cause]:
+    cure = (
+        "Remove skills that you do not use, shorten descriptions, or raise `skillListingBudgetFraction` in Claude "
+        "Code's settings. Calling the skill once by name also moves it up."
+    )
+    if skill.name in placement.listing.dropped:
+        when = "" if placement.installed else "Once installed, "
+        message = f"{when}the model sees only the name: {_shortfall(placement.listing)}"
+        yield Cause(Stage.BUDGET, message[0].upper() + message[1:], cure, blocking=placement.installed)
+    elif not placement.installed:
+        together = _fit(sorted([skill, *neighbours], key=lambda each: each.name), placement.installation, model)
+        if skill.name in together.dropped:
+            message = f"Installed with the skills beside it, it would be listed by name only: {_shortfall(together)}"
+            yield Cause(Stage.BUDGET, message, cure)
+
+
+def _shortfall(listing: Fit) -> str:
+    return (
+        f"{plural(len(listing.entries), 'skill')} and the built-ins need {listing.needed:,} characters, and the "
+        f"listing's budget for this model is {listing.budget:,}"
+    )
+
+
+def _fit(skills: Sequence[Skill], installation: Installation, model: str | None) -> Fit:
+    entries = [entry for skill in skills if (entry := claude_code.entry(skill))]
+    reserved = BUILT_IN_CHARACTERS if installation.has_built_ins() else 0
+    return fit(entries, installation.budget(model), set(installation.usage()), reserved)
+
+
+def _dot_folder_above(skill: Skill) -> Path | None:
+    names = {Path(folder).parent.name for known in hosts().values() for folder in known.folders} - {""}
+    return next((folder for folder in skill.path.parents[:_NEAR] if folder.name in names), None)
+
+
+def _linked_in(skill: Skill, host: Host, project: Path) -> bool:
+    links = (project / Path(folder).expanduser() / skill.name for folder in host.folders)
+    return not skill.loose and any(_is_same(link, skill.folder) for link in links)
+
+
+def _is_same(one: Path, other: Path) -> bool:
+    return os.path.realpath(one) == os.path.realpath(other)
+
+
+def _same_text(one: Skill, other: Skill) -> bool:
+    return one.main.lines == other.main.lines
+
+
+def _load_if_readable(folder: Path) -> Skill | None:
+    try:
+        return load_main(folder)
+    except UserError:
+        return None

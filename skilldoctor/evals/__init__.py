@@ -1,1 +1,0 @@
-"""Eval specs, trigger trials and their statistics."""

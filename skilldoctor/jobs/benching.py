@@ -1,0 +1,102 @@
+"""Paired runs and trimming as jobs, rounds for other agents, and what was last measured."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from skilldoctor.backends.plan import Plan, plan
+from skilldoctor.bench import measuring, rounds
+from skilldoctor.bench.funds.scenarios import TIERS, fund_spec
+from skilldoctor.bench.result import BenchResult
+from skilldoctor.bench.runner import Pairing, Runner
+from skilldoctor.bench.saved_results import (
+    save_result,
+    save_round_spec,
+)
+from skilldoctor.config import Settings
+from skilldoctor.jobs.job import Job
+from skilldoctor.skill.load import load
+from skilldoctor.triggers.loader import Opener
+from skilldoctor.triggers.runner import Meter
+from skilldoctor.triggers.target import Subject
+from skilldoctor.util.errors import UserError
+
+
+def open_subject(path: Path, spec: str | None, settings: Settings) -> Subject:
+    """As `Opener.open`, and `spec` may also name a tier of the fund scenarios."""
+    if spec in TIERS and not os.path.isfile(spec):
+        return Subject(load(path), fund_spec(spec))
+    return Opener(settings.specs).open(path, spec)
+
+
+def bench_job(
+    subject: Subject, meter: Meter, settings: Settings, *, save: Path | None = None, steps: int | None = None
+) -> Job[BenchResult]:
+    """With `save`, the run is also written to that folder as a round."""
+
+    def ready() -> tuple[Runner, tuple[str, ...]]:
+        pairing = measuring.pairing_of(subject, meter.runs, steps=steps)
+        backend = measuring.require_model(meter)
+        pairing = replace(pairing, tools=measuring.usable_tools(backend, settings.allow_tools))
+        notes = measuring.require_files_possible(pairing, backend)
+        if settings.allow_tools and not pairing.tools:
+            notes += (f"The {backend.name} backend can only read files, so the allowed tools were not offered.",)
+        if save:
+            rounds.require_free(save, subject.skill)
+        return Runner(pairing, meter), notes
+
+    def planned() -> Plan:
+        runner, _ = ready()
+        tools = f", with {', '.join(runner.pairing.tools)} allowed" if runner.pairing.tools else ""
+        names = (f"answers with the skill{tools}", f"answers without it{tools}")
+        return plan(meter.backend, *runner.plan(measuring.require_model(meter), names))
+
+    async def work() -> BenchResult:
+        runner, notes = ready()
+        answers = await runner.answer(measuring.require_model(meter))
+        result = save_result(await measuring.conclude(subject, runner, answers, settings.ignore, notes))
+        if save:
+            save_round_spec(rounds.prepare(save, subject.skill, runner.pairing), subject)
+            rounds.write_answers(save, answers)
+            rounds.save_result(save, result)
+        return result
+
+    return Job(meter, planned, work)
+
+
+def prepare_round(subject: Subject, folder: Path, settings: Settings) -> Pairing:
+    pairing = measuring.pairing_of(subject, settings.runs)
+    save_round_spec(rounds.prepare(folder, subject.skill, pairing), subject)
+    return pairing
+
+
+def grade_job(subject: Subject, meter: Meter, settings: Settings, folder: Path) -> Job[BenchResult]:
+    """Only assertions in prose need a model."""
+    opened, skill = rounds.open_round(folder), subject.skill
+    pairing = measuring.pairing_of(subject, opened.runs)
+    runner = Runner(replace(pairing, cases=rounds.cases_of(opened, pairing.cases, folder)), meter)
+    answers = rounds.read_answers(folder, runner.pairing)
+    judged = [assertion.judged for case in runner.pairing.cases for assertion in case.assertions]
+    changed = (
+        "The skill has changed since this round was prepared. Only the security part is of the skill as it is now."
+    )
+
+    def planned() -> Plan:
+        if meter.backend:
+            judging, cached = runner.plan_judging(meter.backend, answers)
+            return plan(meter.backend, [judging], cached)
+        if all(judged):
+            raise UserError("every assertion here is in prose, which only a model can judge. Choose another --backend")
+        return Plan()
+
+    async def work() -> BenchResult:
+        notes = [changed] if opened.hash != skill.hash else []
+        result = await measuring.conclude(subject, runner, answers, settings.ignore, notes)
+        result = save_result(replace(result, hash=opened.hash, from_round=True))
+        # Marks that a judge was paid for are not replaced by a result that lacks them.
+        poorer = any(judged) and meter.backend is None and (folder / rounds.RESULT).exists()
+        if None not in answers.values() and not poorer and os.access(folder, os.W_OK):
+            rounds.save_result(folder, result)
+        return result
+
+    return Job(meter, planned, work)

@@ -1,0 +1,98 @@
+"""Reviews, for the app and the command alike."""
+
+import asyncio
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from skilldoctor.backends.base import CallError
+from skilldoctor.backends.plan import Bill, Plan, plan, step
+from skilldoctor.config import Settings
+from skilldoctor.jobs.job import Job
+from skilldoctor.review.answers import read_reply
+from skilldoctor.review.brief import Brief, ReviewChoice
+from skilldoctor.review.merge import Review, merge
+from skilldoctor.review.prompt import question
+from skilldoctor.review.saved_results import _REVIEWS, _Kept, last_review
+from skilldoctor.scan.checking import selection_of
+from skilldoctor.scan.facts import facts_for
+from skilldoctor.scoring.rubric import domain_names, load_domain
+from skilldoctor.skill.snapshot import Skill
+from skilldoctor.sources.github import Market, similar_projects
+from skilldoctor.store.database import optional_state
+from skilldoctor.triggers.runner import Meter
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.progress import Progress
+
+__all__ = [
+    "Review",
+    "ReviewChoice",
+    "domains",
+    "export_prompt",
+    "last_review",
+    "question_ids",
+    "review_from_answers",
+    "review_job",
+]
+
+
+def domains() -> Mapping[str, Sequence[str]]:
+    """The bundled domains with their scenarios, the default one first."""
+    return {name: tuple(scenario.id for scenario in load_domain(name).scenarios) for name in domain_names()}
+
+
+def review_job(skill: Skill, choice: ReviewChoice, meter: Meter, settings: Settings) -> Job[Review]:
+    brief, backend = _brief(skill, choice, settings), meter.backend
+    if backend is None:
+        raise UserError(
+            "a review needs a model, and the local backend has none. Any chat model can answer: "
+            "give it the text of --export-prompt, and pass its reply to --answers"
+        )
+
+    def planned() -> Plan:
+        return plan(backend, [step(f"answering {len(brief.questions)} questions", backend, [question(brief)])])
+
+    async def work() -> Review:
+        meter.listen(Progress("Reviewing"))
+        market = await asyncio.to_thread(_market, brief)
+        try:
+            answer = await backend.ask(await asyncio.to_thread(question, brief, market))
+        except CallError as error:
+            raise UserError(f"the review failed: {error}") from error
+        who = f"{backend.model} through {backend.name}"
+        return await asyncio.to_thread(_finish, brief, json.dumps(answer.data), who, market, meter.bill())
+
+    return Job(meter, planned, work)
+
+
+def export_prompt(skill: Skill, choice: ReviewChoice, settings: Settings) -> str:
+    brief = _brief(skill, choice, settings)
+    asked = question(brief, _market(brief))
+    return f"{asked.system}\n\n{asked.prompt}\n"
+
+
+def question_ids(skill: Skill, choice: ReviewChoice, settings: Settings) -> list[str]:
+    return list(_brief(skill, choice, settings).questions)
+
+
+def review_from_answers(skill: Skill, choice: ReviewChoice, settings: Settings, text: str, answered_by: str) -> Review:
+    """Nothing shows who wrote a pasted reply, and the certificate says so."""
+    brief = _brief(skill, choice, settings)
+    return _finish(brief, text, answered_by, _market(brief), Bill())
+
+
+def _brief(skill: Skill, choice: ReviewChoice, settings: Settings) -> Brief:
+    return Brief(skill, choice, selection_of(settings), settings.skill_type)
+
+
+def _market(brief: Brief) -> Market | None:
+    return similar_projects(brief.skill) if brief.choice.market else None
+
+
+def _finish(brief: Brief, text: str, answered_by: str, market: Market | None, bill: Bill) -> Review:
+    reply = read_reply(text, brief.questions, brief.choice.lang)
+    facts = facts_for(brief.skill, brief.rubric, online=brief.choice.market)
+    review = replace(merge(brief, reply, answered_by, facts, supplied=bill.model is None), market=market, bill=bill)
+    with optional_state():  # It may have been paid for, and is worth showing even if it cannot be kept.
+        _REVIEWS.put(f"{brief.skill.hash} {brief.rubric.hash}", _Kept(brief.choice, review.certificate, market, bill))
+    return review

@@ -1,0 +1,1 @@
+"""Changes to a SKILL.md: byte-exact edits, staging, accepting, undoing and backups."""

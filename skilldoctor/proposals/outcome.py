@@ -1,0 +1,107 @@
+"""What a repair came to. It is stored with its proposal, so that the evidence can be read when the diff is."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from skilldoctor.triggers.results import Measurement, Tally
+
+UNFINISHED = "the run stopped before it was measured"
+
+
+class Verdict(StrEnum):
+    REPAIRED = "repaired"
+    CONFIRMED = "confirmed"
+    UNPROVEN = "unproven"
+    NO_GAIN = "no_gain"
+    HEALTHY = "healthy"
+    NOT_WORDING = "not_wording"
+    STOPPED = "stopped"
+    """No verdict yet: a cap or an error ended the run."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Two texts on the same prompts, in the same order."""
+
+    before: Measurement
+    after: Measurement
+
+    @property
+    def pairs(self) -> list[tuple[Tally, Tally]]:
+        return list(zip(self.before.tallies, self.after.tallies, strict=True))
+
+    def side(self, should_trigger: bool) -> list[tuple[Tally, Tally]]:
+        return [pair for pair in self.pairs if pair[0].prompt.should_trigger == should_trigger]
+
+    @property
+    def gained(self) -> list[tuple[Tally, Tally]]:
+        return [(old, new) for old, new in self.pairs if _flip(old, new) > 0]
+
+    @property
+    def lost(self) -> list[tuple[Tally, Tally]]:
+        return [(old, new) for old, new in self.pairs if _flip(old, new) < 0]
+
+
+@dataclass(frozen=True)
+class FireCounts:
+    """On how many prompts of each kind a text fires."""
+
+    fires: int
+    positives: int
+    false_fires: int
+    negatives: int
+    estimated: bool
+
+    @classmethod
+    def of(cls, seen: Measurement) -> "FireCounts":
+        wanted, unwanted = ([t.passes for t in seen.side(side) if t.probability is not None] for side in (True, False))
+        return cls(sum(wanted), len(wanted), len(unwanted) - sum(unwanted), len(unwanted), seen.estimated)
+
+
+@dataclass(frozen=True)
+class Round:
+    """One candidate of a run. The reason is the proposer's if it was kept, and otherwise why it was dropped."""
+
+    description: str
+    kept: bool
+    reason: str
+    counts: FireCounts | None = None
+    """On the working prompts."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The case for a proposal, or for making none."""
+
+    verdict: str
+    summary: str
+    estimated: bool = False
+    notes: tuple[str, ...] = ()
+    rounds: tuple[Round, ...] = ()
+    working: Comparison | None = None
+    held_out: Comparison | None = None
+    p_value: float | None = None
+    rivals: tuple[str, ...] = ()
+    """The other skills in the listing when the texts were tried."""
+    steps: int | None = None
+    """How many the model could take in a trial. None when no model ran."""
+    draft: bool = False
+    """Some of the prompts are a draft that the author has not approved."""
+
+    @property
+    def strength(self) -> int:
+        """How well the proposal is proven: 3 beyond noise, 2 measured, 1 without a model, 0 not at all."""
+        if self.verdict == Verdict.UNPROVEN:
+            return 1 if self.estimated else 2
+        # `measured` is the best verdict of `trim`.
+        return {Verdict.CONFIRMED: 3, "measured": 3, Verdict.REPAIRED: 1}.get(self.verdict, 0)
+
+    def noting(self, *notes: str) -> "Outcome":
+        return replace(self, notes=(*self.notes, *notes))
+
+
+def _flip(old: Tally, new: Tally) -> int:
+    """Positive for the better. A move between two unsure answers, or on one side of a half, is no flip."""
+    if old.probability is None or new.probability is None or old.leans_to_fire == new.leans_to_fire:
+        return 0
+    return (new.right - new.wrong) - (old.right - old.wrong)

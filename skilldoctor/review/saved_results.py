@@ -1,0 +1,35 @@
+"""The last review of a skill under each rubric."""
+
+from dataclasses import replace
+
+import msgspec
+
+from skilldoctor.backends.plan import Bill
+from skilldoctor.review.brief import ReviewChoice
+from skilldoctor.review.certificate import Certificate
+from skilldoctor.review.merge import Review
+from skilldoctor.review.verifying import verify
+from skilldoctor.scoring.rubric import load_rubric
+from skilldoctor.skill.snapshot import Skill
+from skilldoctor.sources.github import Market
+from skilldoctor.store.database import optional_state
+from skilldoctor.store.shelf import Shelf
+
+
+class _Kept(msgspec.Struct, frozen=True):
+    choice: ReviewChoice
+    certificate: Certificate
+    market: Market | None
+    bill: Bill
+
+
+_REVIEWS = Shelf("reviews/1", _Kept, limit=2000)
+
+
+def last_review(skill: Skill, rubric: str) -> Review | None:
+    """Only of exactly these files, under this rubric as it now reads."""
+    with optional_state():
+        kept = _REVIEWS.get(f"{skill.hash} {load_rubric(rubric).hash}")
+        if kept and (review := verify(skill, kept.certificate, rubric).review):
+            return replace(review, choice=kept.choice, market=kept.market, bill=kept.bill)
+    return None

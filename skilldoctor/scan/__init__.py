@@ -1,0 +1,1 @@
+"""Checking many skills: caches, outside facts, saved evidence and history."""

@@ -1,0 +1,65 @@
+"""What is known of a skill beyond its audit: the last measurements, or else the local estimate."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from skilldoctor.config import load_settings
+from skilldoctor.skill.load import load
+from skilldoctor.skill.snapshot import Skill
+from skilldoctor.store.database import optional_state
+from skilldoctor.triggers.evaluation import estimate_triggers, obstacle, saved_evaluation
+from skilldoctor.triggers.loader import Opener
+from skilldoctor.triggers.summary import Triggers, last_triggers, summary_of
+
+if TYPE_CHECKING:
+    from skilldoctor.bench.result import BenchResult
+    from skilldoctor.review.merge import Review
+
+
+@dataclass(frozen=True)
+class Evidence:
+    triggers: Triggers | None = None
+    bench: "BenchResult | None" = None
+    review: "Review | None" = None
+
+
+class Gatherer:
+    """Calls no model. Unless `thorough`, it reads no skill or spec again, and so gives no estimate and no review."""
+
+    def __init__(self, *, thorough: bool = True) -> None:
+        self._thorough = thorough
+        self._openers: dict[tuple[str, ...], Opener] = {}
+
+    def evidence(self, skill: Skill, rubric: str) -> Evidence:
+        from skilldoctor.bench.saved_results import last_bench
+
+        triggers = bench = None
+        with optional_state():  # A report does not need the state folder.
+            triggers, bench = last_triggers(skill), last_bench(skill)
+        # A skill from an archive or a repository is no longer on the disk.
+        if skill.origin or not self._thorough:
+            return Evidence(triggers, bench)
+        if triggers is None or triggers.is_stale(skill):
+            now = self._current(skill)
+            triggers = now if triggers is None or (now and not now.estimated) else triggers
+        return Evidence(triggers, bench, _review(skill, rubric))
+
+    def _current(self, skill: Skill) -> Triggers | None:
+        """The runs that a repair has made of this text if they cover the spec, and otherwise the estimate."""
+        with optional_state():  # `eval` says what is wrong with a spec.
+            folders = tuple(load_settings(skill.path, {}).specs)
+            opener = self._openers.setdefault(folders, Opener(folders))
+            if (spec := opener.spec_of(skill)).prompts and not obstacle(subject := opener.subject(skill, spec)):
+                saved = saved_evaluation(subject)
+                return summary_of(saved if saved and not saved.unmeasured else estimate_triggers(subject))
+        return None
+
+
+def _review(skill: Skill, rubric: str) -> "Review | None":
+    """Its quotes are checked against every file, and a scan keeps only some."""
+    from skilldoctor.review.saved_results import last_review
+
+    with optional_state():
+        if (whole := load(skill.path)).hash == skill.hash:
+            return last_review(whole, rubric)
+    return None

@@ -1,0 +1,194 @@
+"""Checking any number of skills, on every core. One bad skill never stops the rest."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from skilldoctor.checks.engine import Audit, audit_library
+from skilldoctor.checks.finding import Finding, Severity
+from skilldoctor.checks.outline import outline
+from skilldoctor.checks.rules.library import Unreadable
+from skilldoctor.config import Flags, Settings, load_settings
+from skilldoctor.scan import history
+from skilldoctor.scan.cache import CardCache, card_key
+from skilldoctor.scan.checking import Scoring, scoring_of, selection_of
+from skilldoctor.scoring.scorecard import Scorecard
+from skilldoctor.skill.discovery import loose_twin
+from skilldoctor.skill.load import load
+from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
+from skilldoctor.sources.targets import Target, common_folder
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.progress import Listener, Progress, unheard
+
+CHUNK = 24
+
+Result = Scorecard | UserError
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class Scan:
+    cards: tuple[Scorecard, ...]
+    findings: tuple[Finding, ...] = ()
+    """About the library as a whole."""
+    hidden: tuple[Finding, ...] = ()
+
+    def count(self, severity: Severity) -> int:
+        return sum(card.count(severity) for card in self.cards) + sum(f.severity is severity for f in self.findings)
+
+
+@dataclass(frozen=True)
+class ScanOptions:
+    flags: Flags = field(default_factory=dict)
+    cache: bool = True
+    advisories: bool = False
+    """Ask OSV about pinned dependencies."""
+    parallel: bool = True
+    """False starts no process, for a program that is not ours to start again."""
+    reports: frozenset[str] = frozenset()
+    """The real paths of the files that this run writes."""
+
+
+@dataclass(frozen=True)
+class _Opened:
+    scoring: Scoring
+    key: str
+
+
+def scan(targets: Sequence[Target], options: ScanOptions, listen: Listener = unheard, root: Path | None = None) -> Scan:
+    """`root` is the library whose history this scan belongs to."""
+    settings = load_settings(common_folder(targets), options.flags)
+    selection_of(settings)  # A mistake here is the user's, not any one skill's.
+    results: list[Result] = []
+    for done in _in_chunks(targets, partial(check_chunk, options=options), options.parallel):
+        results += done
+        listen(Progress("Checking", len(results), len(targets)))
+    errors = [result for result in results if isinstance(result, UserError)]
+    if len(errors) == len(results):
+        raise errors[0]
+    scanned = summarise(targets, results, settings)
+    if root:
+        history.record_library(root, scanned.cards, settings)
+    return scanned
+
+
+def summarise(targets: Sequence[Target], results: Sequence[Result], settings: Settings) -> Scan:
+    """Add what can only be seen across skills."""
+    skills = [_stand_in(t, r) if isinstance(r, UserError) else r.skill for t, r in zip(targets, results, strict=True)]
+    across = Audit(())
+    if len(skills) > 1:
+        twins = [(skill, loose_twin(skill.folder)) for skill in skills if not skill.loose]
+        known = {skill.path for skill in skills}
+        loose = [replace(t, origin=s.origin and f"{s.origin}.md") for s, t in twins if t and t.path not in known]
+        # With --only, just the skills that could not be checked are news.
+        chosen = [skill for skill in skills if skill.fact(Unreadable)] if settings.only else [*skills, *loose]
+        across = audit_library(chosen, selection_of(settings))
+    return Scan(tuple(result for result in results if isinstance(result, Scorecard)), across.findings, across.hidden)
+
+
+def settings_for(target: Target, flags: Flags) -> Settings:
+    """Settings that came in an archive or a repository are not read."""
+    return load_settings(None if target.origin else target.path, flags)
+
+
+def check_chunk(targets: Sequence[Target], options: ScanOptions) -> list[Result]:
+    """A chunk shares one read of the cache and one write."""
+    opened = [_guarded(target, partial(_open, target, options)) for target in targets]
+    cache = CardCache([each.key for each in opened if isinstance(each, _Opened) and options.cache])
+    results: list[Result] = []
+    scored: list[tuple[Scorecard, Settings]] = []
+    for target, each in zip(targets, opened, strict=True):
+        if isinstance(each, UserError):
+            results.append(each)
+            continue
+        results.append(result := _guarded(target, partial(_score, each, cache)))
+        if isinstance(result, Scorecard):
+            scored.append((result, each.scoring.settings))
+    if options.cache:
+        cache.save()
+    history.record(scored)
+    return results
+
+
+def _open(target: Target, options: ScanOptions) -> _Opened:
+    if target.problem:
+        raise target.problem
+    skill = _without(replace(load(target.path, trusted=target.origin is None), origin=target.origin), options.reports)
+    if options.advisories:
+        from skilldoctor.sources.osv import with_advisories
+
+        skill = with_advisories(skill)
+    scoring = scoring_of(skill, settings_for(target, options.flags))
+    return _Opened(scoring, card_key(skill, scoring.settings, scoring.rubric.hash, scoring.facts))
+
+
+def _score(opened: _Opened, cache: CardCache) -> Scorecard:
+    skill = opened.scoring.skill
+    if (known := cache.get(opened.key, skill)) is None:
+        known = opened.scoring.card(), outline(skill)
+        cache.put(opened.key, *known)
+    card, outlined = known
+    return card.light(outlined)
+
+
+def _guarded(target: Target, work: Callable[[], Value]) -> Value | UserError:
+    try:
+        return work()
+    except UserError as error:
+        return _relocated(error, target)
+    except Exception as error:  # A fault of ours on one strange file must not cost the rest their check.
+        if os.environ.get("SKILLDOCTOR_DEBUG"):
+            raise
+        return UserError(f"skilldoctor itself failed on it: {error!r}", target.origin or target.path)
+
+
+def _without(skill: Skill, reports: frozenset[str]) -> Skill:
+    """An earlier report quotes findings, which would be found again. One that the skill refers to is part of it."""
+    if not reports:
+        return skill
+    folder = os.path.realpath(skill.folder)
+    own = [file for file in skill.others if os.path.normpath(os.path.join(folder, file.path)) in reports]
+    texts = [file.data for file in skill.files if file.is_markdown and file not in own]
+    strays = [file for file in own if not any(os.fsencode(Path(file.path).name) in text for text in texts)]
+    return replace(skill, others=tuple(file for file in skill.others if file not in strays))
+
+
+def _relocated(error: UserError, target: Target) -> UserError:
+    if target.origin is None or error.file is None:
+        return error
+    return UserError(error.cause, str(error.file).replace(str(target.path), target.origin), error.line)
+
+
+def _stand_in(target: Target, error: UserError) -> Skill:
+    return Skill(target.path, File(SKILL_FILE), facts=(Unreadable(str(error)),), origin=target.origin)
+
+
+def _in_chunks(
+    targets: Sequence[Target], work: Callable[[Sequence[Target]], list[Result]], parallel: bool
+) -> Iterator[list[Result]]:
+    chunks = [targets[start : start + CHUNK] for start in range(0, len(targets), CHUNK)]
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    workers = min(cores, len(chunks) // 2)
+    if workers < 2 or not parallel:
+        yield from map(work, chunks)
+        return
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
+    # Forking saves each worker its imports, and is safe only on Linux with no other thread.
+    method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context(method), _leave_interrupts_to_parent)
+    try:
+        yield from pool.map(work, chunks)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _leave_interrupts_to_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)

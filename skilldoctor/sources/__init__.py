@@ -1,0 +1,1 @@
+"""Where skills and facts about them come from: paths, archives, git, GitHub and OSV."""

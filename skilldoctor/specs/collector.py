@@ -1,0 +1,117 @@
+"""Gathers the parts of a spec, from one file or several, and notices where they contradict each other."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from skilldoctor.hosts.listing import Entry
+from skilldoctor.specs import words
+from skilldoctor.specs.inputs import Inputs
+from skilldoctor.specs.model import Case, Origin, Prompt, Spec
+from skilldoctor.specs.values import Value
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.text import one_line, shorten
+
+
+@dataclass(frozen=True)
+class Row:
+    """One place where a prompt is written."""
+
+    prompt: Prompt
+    at: Value
+    listed: Value
+    """The list that holds it. A row that stands alone is its own list."""
+    by_side: bool = False
+    """The list's key gives the label."""
+
+    @property
+    def text(self) -> Value:
+        return self.at.get(*words.PROMPT) or self.at
+
+
+@dataclass
+class Collector:
+    """A spec while it is being read."""
+
+    path: Path
+    skill_name: str | None = None
+    inputs: Inputs = field(default_factory=Inputs)
+    rows: list[Row] = field(default_factory=list)
+    cases: list[Case] = field(default_factory=list)
+    decoys: dict[str, Entry] = field(default_factory=dict)
+    settings: dict[str, Any] = field(default_factory=dict)
+    sources: list[Path] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    case_fault: UserError | None = None
+    origin: Origin = Origin.AUTHOR
+    """Of the rows that name none."""
+
+    def add_decoy(self, decoy: Entry, at: Value) -> None:
+        if one_line(self.decoys.setdefault(decoy.name, decoy).description) != one_line(decoy.description):
+            raise at.error(f"two different decoys are named `{decoy.name}`")
+
+    def note(self, cause: str, at: Value) -> None:
+        self.notes.append(str(UserError(cause, at.path, at.line)))
+
+    def absorb(self, other: "Collector") -> None:
+        """Where two files give the same setting or decoy, the first one holds."""
+        if not self.rows and (other.rows or not self.sources):
+            self.path = other.path
+        self.rows += other.rows
+        self.cases += other.cases
+        self.decoys |= {name: decoy for name, decoy in other.decoys.items() if name not in self.decoys}
+        self.settings = other.settings | self.settings
+        self.sources += other.sources
+        self.notes += other.notes
+        self.case_fault = self.case_fault or other.case_fault
+
+    def spec(self) -> Spec:
+        rows = merged(self.rows)
+        drafted: dict[str, Any] = {"draft": any(row.prompt.origin != Origin.AUTHOR for row in rows)} if rows else {}
+        return Spec(
+            self.path,
+            tuple(row.prompt for row in rows),
+            tuple(self.decoys.values()),
+            cases=_with_unique_ids(self.cases),
+            sources=tuple(self.sources),
+            notes=tuple(dict.fromkeys(self.notes)),
+            case_fault=self.case_fault,
+            locations={row.prompt: (row.text.path, row.text.line) for row in rows},
+            **(self.settings | drafted),
+        )
+
+
+def merged(rows: list[Row]) -> list[Row]:
+    """The first row of each prompt, with the best origin of its copies, and pinned if any of them is.
+
+    A prompt that is on both sides is an error.
+    """
+    by_text: dict[str, Row] = {}
+    for row in rows:
+        key = row.prompt.text.strip()
+        first = by_text.setdefault(key, row)
+        if first.prompt.should_trigger != row.prompt.should_trigger:
+            place = f"line {first.at.line}" if first.at.path == row.at.path else f"{first.at.path}:{first.at.line}"
+            shown = shorten(row.prompt.text, 120)
+            raise row.at.error(
+                f'"{shown}" is listed both as a prompt that should fire and as one that should not ({place})'
+            )
+        if first is not row:
+            origin = min(first.prompt.origin, row.prompt.origin, key=list(Origin).index)
+            prompt = replace(first.prompt, pinned=first.prompt.pinned or row.prompt.pinned, origin=origin)
+            by_text[key] = replace(first, prompt=prompt)
+    return list(by_text.values())
+
+
+def _with_unique_ids(cases: list[Case]) -> tuple[Case, ...]:
+    """A case that is written twice counts once: an interval over cases would take the copy for more evidence."""
+    distinct: dict[Case, Case] = {}
+    for case in cases:
+        distinct.setdefault(replace(case, id=""), case)
+    by_id: dict[str, Case] = {}
+    for position, case in enumerate(distinct.values(), 1):
+        name = case.id or str(position)
+        while name in by_id:
+            name = f"{name}-{position}"
+        by_id[name] = replace(case, id=name)
+    return tuple(by_id.values())

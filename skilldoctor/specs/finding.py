@@ -1,0 +1,151 @@
+"""Loading a spec by its path, and finding the files that make up a skill's spec."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from skilldoctor.skill.load import SKIPPED_FOLDERS, read_regular
+from skilldoctor.specs.collector import Collector
+from skilldoctor.specs.inputs import is_inside, real
+from skilldoctor.specs.model import Spec
+from skilldoctor.specs.plugin_cases import CASE_FILES, case_files, is_case, read_plugin_case
+from skilldoctor.specs.shapes import NotASpec, owning_skill, read_file
+from skilldoctor.specs.source import FORMATS, decode
+from skilldoctor.specs.words import RESULT
+from skilldoctor.util.errors import UserError, describe
+
+EVALS = "evals"
+MAX_FOLDER_DEPTH = 3
+
+_SPEC_NAME = re.compile(r"trigger|eval|spec|quer(y|ies)|prompt|cases|activation|routing", re.IGNORECASE)
+_OTHER_NAME = re.compile(r"result|report|benchmark|grading|config|schema|rubric|metadata|\blog", re.IGNORECASE)
+_SPEC_WORDS = re.compile(
+    rb"should.?(not.?)?trigger|expected.?(trigger|skill)|^(trigger|pass|decoys):|[\"'](trigger|evals|assert\w*)[\"']",
+    re.IGNORECASE | re.MULTILINE,
+)
+_SPEC_FOLDER = re.compile(r"trigger.*|scenarios|cases|specs", re.IGNORECASE)
+_DATA_FOLDER = re.compile(r"\..*|results?|fixtures?|files|inputs?|outputs?|runs|iteration.*", re.IGNORECASE)
+
+
+def load_spec(path: Path, skill_name: str | None = None, *, skill_folder: Path | None = None) -> Spec:
+    """A spec file, or a folder of them. Cases may take inputs from `skill_folder`, by default the spec's own skill."""
+    if not os.path.lexists(path):
+        raise UserError("no such spec", path)
+    if path.name in CASE_FILES and is_case(path.parent):
+        path = path.parent
+    if not os.path.isdir(path):
+        return read_file(decode(path, read_regular(path)), skill_name, skill_folder).spec()
+    skill_folder = skill_folder or owning_skill(path / "spec")
+    if skill_folder and real(path) == real(skill_folder):
+        path /= EVALS
+    found = read_folder(path, skill_name or (skill_folder.name if skill_folder else None), skill_folder, path)
+    if not found.sources:
+        raise UserError("this folder holds no spec", path)
+    return found.spec()
+
+
+def find_spec(skill_folder: Path, skill_name: str, extra_folders: Sequence[Path] = ()) -> Spec | None:
+    """All of the skill's evals/ folder. What that lacks, prompts or cases, comes from a file named for the skill."""
+    found = read_folder(skill_folder / EVALS, skill_name, skill_folder, skill_folder)
+    for path in _named_files(skill_name, extra_folders):
+        if not (found.rows and found.cases) and os.path.lexists(path):
+            other = read_file(decode(path, read_regular(path)), skill_name, skill_folder)
+            other.rows = [] if found.rows else other.rows
+            if found.cases:
+                other.cases, other.case_fault = [], None
+            if other.rows or other.cases or other.case_fault or not found.sources:
+                found.absorb(other)
+    return found.spec() if found.sources else None
+
+
+def spec_locations(skill_folder: Path, skill_name: str, extra_folders: Sequence[Path] = ()) -> list[Path]:
+    """Every path whose change, arrival or loss could change what `find_spec` gives. Some do not exist."""
+    evals = skill_folder / EVALS
+    try:
+        own = list(_candidates(evals)) if is_inside(evals, skill_folder) else []
+    except UserError:
+        own = []
+    watched = [evals]
+    for path in own:
+        watched += [path.parent, path, *([path / "graders", *case_files(path)] if os.path.isdir(path) else [])]
+    return list(dict.fromkeys([*watched, *_named_files(skill_name, extra_folders)]))
+
+
+def read_folder(folder: Path, skill_name: str | None, skill_folder: Path | None, within: Path) -> Collector:
+    """Merge the specs in a folder. No file is read through a link that leaves `within`."""
+    read: dict[Path, Collector | UserError] = {}
+    for path in _candidates(folder):
+        try:
+            if not is_inside(path, within):
+                raise UserError("this link leads outside the skill's folder. To use it, name it with --spec", path)
+            if os.path.isdir(path):
+                read[path] = read_plugin_case(path, skill_name, skill_folder, within)
+            elif found := _read_if_spec(path, skill_name, skill_folder):
+                read[path] = found
+        except UserError as error:
+            read[path] = error
+    inputs = {path for found in read.values() if isinstance(found, Collector) for path in found.inputs.read}
+    merged = Collector(folder)
+    for path, outcome in read.items():
+        if real(path) in inputs:
+            if isinstance(outcome, Collector) and _SPEC_NAME.search(path.stem):
+                raise UserError("a case lists this spec as an input, which would hand over the answers", path)
+            continue
+        if isinstance(outcome, UserError):
+            raise outcome
+        merged.absorb(outcome)
+    return merged
+
+
+def _read_if_spec(path: Path, skill_name: str | None, skill_folder: Path | None) -> Collector | None:
+    """A file that gives no spec is passed over, unless its name or its words say that it was meant as one."""
+    named_otherwise = path.stem != skill_name and bool(_OTHER_NAME.search(path.stem.replace(skill_name or "\0", "")))
+    named = not named_otherwise and (path.stem == skill_name or bool(_SPEC_NAME.search(path.stem)))
+    data = b""
+    try:
+        data = read_regular(path)
+        source = decode(path, data)
+        is_empty = source.root is None
+    except UserError:
+        if named or (_SPEC_WORDS.search(data.replace(b"\0", b"")) and not named_otherwise):
+            raise
+        return None
+    if is_empty and not named:
+        return None
+    try:
+        return read_file(source, skill_name, skill_folder)
+    except NotASpec:
+        meant = named and ("trigger" in path.stem.lower() or _SPEC_WORDS.search(data))
+        if meant and not is_empty and not any(f'"{key}"' in source.text for key in RESULT):
+            raise
+        return None
+
+
+def _candidates(folder: Path, depth: int = 0, *, files: bool = True) -> Iterator[Path]:
+    """Files that may be specs, and then the folders that are cases of `claude plugin eval`."""
+    if is_case(folder):
+        yield folder
+        return
+    if not os.path.isdir(folder):
+        return
+    try:
+        entries = sorted(folder.iterdir())
+    except OSError as error:
+        raise UserError(f"cannot read this folder: {describe(error)}", folder) from error
+    folders = [entry for entry in entries if os.path.isdir(entry)]
+    for entry in entries if files else ():
+        # Editors and Excel keep lock files beside the one that is open.
+        if entry.suffix.lower() in FORMATS and not entry.name.startswith((".", "~$")) and entry not in folders:
+            yield entry
+    for entry in folders if depth < MAX_FOLDER_DEPTH else ():
+        holds_data = entry.name in SKIPPED_FOLDERS or _DATA_FOLDER.fullmatch(entry.name)
+        if not holds_data and (is_case(entry) or not os.path.islink(entry)):
+            yield from _candidates(entry, depth + 1, files=files and bool(_SPEC_FOLDER.fullmatch(entry.name)))
+
+
+def _named_files(skill_name: str, extra_folders: Sequence[Path]) -> list[Path]:
+    if Path(skill_name).name != skill_name:
+        return []
+    folders = dict.fromkeys((Path.cwd() / "eval_specs", *extra_folders))
+    return [folder / (skill_name + suffix) for folder in folders for suffix in FORMATS]

@@ -1,0 +1,39 @@
+"""What a draft needs, whoever writes its prompts."""
+
+from collections.abc import Iterable, Sequence
+
+from skilldoctor.matching.similarity import similarity
+from skilldoctor.skill.snapshot import Skill
+from skilldoctor.specs.model import Origin, Prompt
+
+
+def closest(skill: Skill, neighbours: Sequence[Skill], count: int) -> list[Skill]:
+    """Near misses come from the skills that are most like this one. A copy of it would only mislead."""
+    others = [
+        other for other in neighbours if other.name != skill.name and other.description not in ("", skill.description)
+    ]
+    return sorted(others, key=lambda other: -similarity(other.description, skill.description))[:count]
+
+
+def labelled(positives: Iterable[str], negatives: Iterable[str], origin: Origin = Origin.AUTHOR) -> tuple[Prompt, ...]:
+    """Each prompt once. One that stands on both sides has no sure label, and is left out."""
+    sides = {True: _by_key(positives), False: _by_key(negatives)}
+    return tuple(
+        Prompt(text, side, origin=origin)
+        for side in sides
+        for key, text in sides[side].items()
+        if key not in sides[not side]
+    )
+
+
+def identity(prompt: str) -> str:
+    """Prompts that differ only in case, spacing or punctuation are the same."""
+    return "".join(filter(str.isalnum, prompt.casefold()))
+
+
+def _by_key(texts: Iterable[str]) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for text in texts:
+        if key := identity(text):
+            found.setdefault(key, text)
+    return found

@@ -1,0 +1,97 @@
+"""The stored summary of a skill's last trigger eval, which reports show."""
+
+import datetime
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from skilldoctor.checks.security.redact import redact
+from skilldoctor.hosts import claude_code
+from skilldoctor.hosts.listing import Entry
+from skilldoctor.skill.snapshot import Skill
+from skilldoctor.store.database import optional_state
+from skilldoctor.store.keys import place_key
+from skilldoctor.store.shelf import Shelf
+from skilldoctor.triggers.evaluation import Evaluation
+from skilldoctor.triggers.results import Tally
+from skilldoctor.util.statistics import Rate
+from skilldoctor.util.text import printable
+
+if TYPE_CHECKING:
+    pass
+
+
+@dataclass(frozen=True)
+class PromptResult:
+    text: str
+    should_trigger: bool
+    right: bool | None
+    """None when it is unsure."""
+    probability: float | None
+    fired: int
+    runs: int
+
+
+@dataclass(frozen=True)
+class Triggers:
+    """An `Evaluation` as plain data."""
+
+    at: datetime.datetime
+    estimated: bool
+    backend: str
+    model: str | None
+    shown: str
+    """A digest of the listing's entry that was tried."""
+    recall: Rate
+    false_fire: Rate
+    errors: int
+    draft: bool
+    prompts: tuple[PromptResult, ...]
+
+    def is_stale(self, skill: Skill) -> bool:
+        return _digest(claude_code.entry(skill)) != self.shown
+
+
+_TRIGGERS = Shelf("measured-triggers/1", Triggers, limit=4000)
+
+
+def record(evaluations: Sequence[Evaluation]) -> None:
+    """Only what a model made of the skill's own text. A proposal follows its skill in a run, so the first one stays."""
+    kept = {
+        place_key(each.subject.skill.path): summary_of(each)
+        for each in reversed(evaluations)
+        if not each.measurement.estimated and each.target == each.subject.entry
+    }
+    with optional_state():  # The result was paid for, and is worth showing even if it cannot be kept.
+        if kept:
+            _TRIGGERS.put_many(kept)
+
+
+def last_triggers(skill: Skill) -> Triggers | None:
+    return None if skill.origin else _TRIGGERS.get(place_key(skill.path))
+
+
+def summary_of(result: Evaluation) -> Triggers:
+    seen = result.measurement
+    return Triggers(
+        at=datetime.datetime.now(datetime.UTC),
+        estimated=seen.estimated,
+        backend=result.bill.backend,
+        model=result.bill.model and printable(result.bill.model),
+        shown=_digest(result.target),
+        recall=seen.recall,
+        false_fire=seen.false_fire,
+        errors=seen.errors,
+        draft=result.subject.spec.draft,
+        prompts=tuple(map(_prompt, seen.tallies)),
+    )
+
+
+def _prompt(tally: Tally) -> PromptResult:
+    text, right = printable(redact(tally.prompt.text)), tally.right or (False if tally.wrong else None)
+    return PromptResult(text, tally.prompt.should_trigger, right, tally.probability, tally.fired, tally.runs)
+
+
+def _digest(entry: Entry | None) -> str:
+    return hashlib.sha256(entry.line.encode("utf-8", "replace")).hexdigest() if entry else ""

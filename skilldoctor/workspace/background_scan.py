@@ -1,0 +1,116 @@
+"""Scoring the rest of a library in the background. It gives way whenever the selected skill needs the time."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from skilldoctor.config import Flags, Settings, load_settings
+from skilldoctor.util.errors import UserError
+from skilldoctor.workspace.events import Event, Row, Surveyed
+
+if TYPE_CHECKING:
+    from skilldoctor.triggers.loader import Opener
+
+BATCH = 8
+# Findings across a big library take a while, so they wait for a pause in the author's saves.
+PAUSE_SECONDS_PER_SKILL = 0.004
+
+
+class Survey:
+    def __init__(
+        self, flags: Flags, opener: Callable[[Settings], "Opener"], idle: threading.Event, stop: threading.Event
+    ) -> None:
+        self._flags, self._opener, self._idle, self._stop = flags, opener, idle, stop
+        self._paths: Sequence[Path] = ()
+        self._rows: dict[Path, Row] = {}
+        self._queue: dict[Path, None] = {}
+        self._lock = threading.Lock()
+        self._work = threading.Event()
+
+    def cover(self, paths: Sequence[Path]) -> None:
+        self._paths = paths
+        self.wake()
+
+    def add(self, paths: Iterable[Path]) -> None:
+        with self._lock:
+            self._queue.update(dict.fromkeys(paths))
+            if self._queue:
+                self.wake()
+
+    def wake(self) -> None:
+        self._work.set()
+
+    def run(self, emit: Callable[[Event], None], roots: Sequence[Path]) -> None:
+        while self._work.wait() and not self._stop.is_set():
+            self._work.clear()
+            if len(self._paths) < 2:
+                continue
+            while batch := self._next():
+                emit(Surveyed(self._score(batch)))
+            if not self._work.wait(PAUSE_SECONDS_PER_SKILL * len(self._paths)):
+                self._across(emit, roots)
+
+    def _next(self) -> list[Path]:
+        time.sleep(0.05 if len(self._queue) == 1 else 0)  # A lone one has just been saved, and is being drawn.
+        self._idle.wait()
+        with self._lock:
+            batch = [] if self._stop.is_set() else list(self._queue)[:BATCH]
+            for path in batch:
+                del self._queue[path]
+        return batch
+
+    def _score(self, batch: Sequence[Path]) -> tuple[Row, ...]:
+        from skilldoctor.proposals.staging import proposal_path
+        from skilldoctor.scan.scanner import ScanOptions, check_chunk
+        from skilldoctor.sources.targets import Target
+
+        for path, result in zip(batch, check_chunk(list(map(Target, batch)), ScanOptions(self._flags)), strict=True):
+            if isinstance(result, UserError):
+                self._rows[path] = Row(path, problem=result)
+            else:
+                staged = os.path.lexists(proposal_path(result.skill))
+                self._rows[path] = replace(self._rows.get(path, Row(path)), card=result, problem=None, staged=staged)
+        return tuple(self._rows[path] for path in batch)
+
+    def _across(self, emit: Callable[[Event], None], roots: Sequence[Path]) -> None:
+        from skilldoctor.scan.history import record_library
+        from skilldoctor.scan.scanner import summarise
+        from skilldoctor.sources.targets import Target
+
+        rows = [self._rows[path] for path in self._paths if path in self._rows]
+        try:
+            settings = load_settings(roots[0], self._flags)
+            results = [result for row in rows if (result := row.card or row.problem)]
+            scan = summarise([Target(row.path) for row in rows], results, settings)
+        except UserError:
+            return  # The selected skill has the same settings, and shows the fault.
+        emit(Surveyed((), scan.findings))
+        if len(roots) == 1:
+            record_library(roots[0], scan.cards, settings)
+        for row in rows:
+            self._idle.wait()
+            if self._work.is_set():
+                return
+            if (estimated := self._estimated(row, settings)) != row:
+                self._rows[row.path] = estimated
+                emit(Surveyed((estimated,)))
+
+    def _estimated(self, row: Row, settings: Settings) -> Row:
+        from skilldoctor.triggers.evaluation import estimate_triggers, obstacle
+
+        opener, plain = self._opener(settings), replace(row, recall=None, taken=())
+        try:
+            spec = opener.spec_of(row.card.skill) if row.card else None
+        except UserError:
+            return plain
+        if not (row.card and spec and spec.prompts) or obstacle(subject := opener.subject(row.card.skill, spec)):
+            return plain
+        seen = estimate_triggers(subject).measurement
+        taken = tuple(
+            (tally.taken_by, tally.prompt.text) for tally in seen.side(True) if tally.taken_by and tally.wrong
+        )
+        return replace(row, recall=seen.recall.rate, taken=taken)

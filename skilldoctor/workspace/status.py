@@ -1,0 +1,82 @@
+"""All that can be known of a skill without calling a model."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from skilldoctor.proposals import backups
+from skilldoctor.proposals.accepting import Preview, preview
+from skilldoctor.proposals.autofix import mend
+from skilldoctor.proposals.staging import pending
+from skilldoctor.repair import candidates, choosing
+from skilldoctor.repair.candidates import SavedCandidate
+from skilldoctor.skill.snapshot import Skill
+from skilldoctor.specs import Spec
+from skilldoctor.store.database import optional_state
+from skilldoctor.triggers.drafting import kept
+from skilldoctor.triggers.evaluation import Evaluation, estimate_triggers, obstacle, saved_evaluation
+from skilldoctor.triggers.loader import Opener
+from skilldoctor.triggers.results import Tally
+from skilldoctor.triggers.saved_runs import last_setup
+from skilldoctor.triggers.target import Subject
+from skilldoctor.util.errors import UserError
+
+
+@dataclass(frozen=True)
+class Examination:
+    """A skill's prompts, their results, its proposal and its candidates, as they are now."""
+
+    subject: Subject
+    """With its kept draft."""
+    estimate: Evaluation | None
+    mendable: bool
+    measured: Evaluation | None = None
+    """What a model has shown about this very text. It may cover only some of the prompts."""
+    preview: Preview | None = None
+    candidates: tuple[SavedCandidate, ...] = ()
+    was_measured: bool = False
+    """A model has been run on this skill, if perhaps on another text."""
+    can_undo: bool = False
+    can_undo_rejection: bool = False
+    spec_problem: UserError | None = None
+    proposal_problem: UserError | None = None
+
+    @cached_property
+    def proposed_description(self) -> str | None:
+        return self.subject.skill.with_source(self.preview.data).description if self.preview else None
+
+    @cached_property
+    def tallies(self) -> list[Tally]:
+        """For each prompt its measured result, or else its estimate. Those that should fire come first."""
+        results = (each.measurement.tallies for each in (self.estimate, self.measured) if each)
+        best = {tally.prompt: tally for tallies in results for tally in tallies}
+        return sorted(best.values(), key=lambda tally: not tally.prompt.should_trigger)
+
+
+def examine(skill: Skill, opener: Opener) -> Examination:
+    """A broken spec, proposal or state folder costs only the part that needs it."""
+    subject, spec_problem, seen, proposal_problem = opener.subject(skill, Spec()), None, None, None
+    try:
+        subject = kept.with_draft(opener.subject(skill, opener.spec_of(skill)))
+    except UserError as error:
+        spec_problem = error
+    try:
+        seen = preview(skill, proposal) if (proposal := pending(skill)) else None
+    except UserError as error:
+        proposal_problem = error
+    measured, tried, rejected = None, [], False
+    with optional_state():
+        measured, tried = saved_evaluation(subject), candidates.current(skill)
+        rejected = choosing.can_undo_rejection(skill)
+    return Examination(
+        subject,
+        estimate=None if obstacle(subject) else estimate_triggers(subject),
+        mendable=mend(skill) is not None,
+        measured=measured,
+        preview=seen,
+        candidates=tuple(tried),
+        was_measured=last_setup(skill) is not None,
+        can_undo=backups.latest(skill) is not None,
+        can_undo_rejection=rejected,
+        spec_problem=spec_problem,
+        proposal_problem=proposal_problem,
+    )
