@@ -14,7 +14,7 @@ from skilldoctor.results import ChangeResult, CheckResult, EvalResult, FixResult
 from skilldoctor.util.errors import UserError, describe
 
 if TYPE_CHECKING:
-    from skilldoctor.triggers.runner import Meter
+    from skilldoctor.backends.context import Meter
     from skilldoctor.triggers.target import Subject
 
 _Path = str | os.PathLike[str]
@@ -141,8 +141,8 @@ def undo(skill: _Path) -> ChangeResult:
 
 def _open(skill: _Path, spec: _Path | None, **options: Any) -> tuple["Subject", "Meter"]:
     from skilldoctor.backends.choice import LOCAL
+    from skilldoctor.backends.context import open_meter
     from skilldoctor.config import load_settings
-    from skilldoctor.jobs.job import open_meter
     from skilldoctor.triggers.loader import Opener
 
     flags = _flags(**options)

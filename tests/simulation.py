@@ -9,12 +9,12 @@ from unittest import mock
 
 from skilldoctor.backends.base import Answer, Backend, TrialResult
 from skilldoctor.backends.budget import FREE, Budget
+from skilldoctor.backends.context import Meter
 from skilldoctor.repair.loop import Repairer
 from skilldoctor.repair.search import Options
 from skilldoctor.repair.steering import Steering
 from skilldoctor.skill.load import load
 from skilldoctor.specs import Prompt, Spec
-from skilldoctor.triggers.runner import Meter
 from skilldoctor.triggers.target import Subject
 from tests.support import write_skill
 

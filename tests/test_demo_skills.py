@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from skilldoctor.backends.context import Meter
 from skilldoctor.hosts import claude_code
 from skilldoctor.proposals.outcome import Verdict
 from skilldoctor.repair.loop import Repairer
@@ -11,7 +12,6 @@ from skilldoctor.repair.search import Options
 from skilldoctor.skill.load import load
 from skilldoctor.specs import load_spec
 from skilldoctor.triggers.results import estimate
-from skilldoctor.triggers.runner import Meter
 from skilldoctor.triggers.target import Subject
 from tests.support import write_skill
 

@@ -1,4 +1,4 @@
-"""What every backend that calls a model can do."""
+"""What every backend can be asked, and what it answers."""
 
 import asyncio
 from abc import ABC, abstractmethod
@@ -6,10 +6,14 @@ from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, 
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+import msgspec
+
 from skilldoctor.backends.budget import Budget, OverBudget, Usage
 from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.trial_host import CLAUDE_CODE
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.util.errors import UserError
+from skilldoctor.util.progress import Listener, unheard
 
 Item = TypeVar("Item")
 
@@ -30,6 +34,8 @@ class Trial:
     steps: int = 1
     bodies: tuple[tuple[str, str], ...] = ()
     """By name, what loading a rival gives the model when it may go on for another step."""
+    host: str = CLAUDE_CODE.id
+    """Whose way of listing skills the trial follows."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +62,8 @@ class Question:
 
 @dataclass(frozen=True)
 class Answer:
+    """The model's reply to a completion request."""
+
     text: str
     data: Any = None
     """The parsed JSON, when the question had a schema."""
@@ -72,7 +80,7 @@ class Task:
     """None for the baseline. The model gets the body and may read the other files, which hold no answer key."""
     inputs: tuple[File, ...] = ()
     tools: tuple[str, ...] = ()
-    """Tools that run or write, which the user has allowed, by Claude Code's names. Reading needs no leave."""
+    """Tools that run or write, which the user has allowed, such as `Write`. Reading needs no consent."""
     system: str = ""
     steps: int | None = None
     """The most requests that one turn may take. None is the backend's own limit."""
@@ -80,6 +88,8 @@ class Task:
 
 @dataclass(frozen=True)
 class Work:
+    """What the model said and wrote in one task."""
+
     replies: tuple[str, ...]
     """The model's answer to each turn."""
     files: tuple[File, ...] = ()
@@ -96,13 +106,55 @@ Outcome = TrialResult | CallError
 """What the model did in a trial, or why that is not known."""
 
 
+class ToolCall(msgspec.Struct):
+    """A model's call of one tool."""
+
+    name: str
+    input: dict[str, Any]
+    id: str = ""
+
+
+@dataclass(frozen=True)
+class Turn:
+    """One reply of a model, in no provider's own shape."""
+
+    text: str
+    calls: Sequence[ToolCall] = ()
+    unfinished: str | None = None
+    """Why the reply is not whole, if it is not."""
+    refused: bool = False
+
+    def require_finished(self) -> None:
+        if self.unfinished:
+            raise CallError(self.unfinished)
+
+
+@dataclass(frozen=True)
+class Capabilities:
+    """What a backend can do. Callers go by this, and never by a backend's name."""
+
+    calls_model: bool = True
+    """Otherwise it can only estimate."""
+    runs_tools: bool = False
+    """A task may be given tools that write files or run commands."""
+    batches: bool = False
+    hosts: frozenset[str] = frozenset({CLAUDE_CODE.id})
+    """Those whose trials it can run."""
+
+
 class Backend(ABC):
+    """A way to run trials, completions and tasks, within a budget."""
+
     name: str
     model: str
     concurrency: int
+    capabilities = Capabilities()
 
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
+        self.listen: Listener = unheard
+        """Is told how the work stands."""
+        self.use_batches = False
 
     @property
     @abstractmethod
@@ -123,8 +175,8 @@ class Backend(ABC):
     async def perform(self, task: Task) -> Work:
         """Offers no `Skill` tool."""
 
-    @abstractmethod
-    async def close(self) -> None: ...
+    async def close(self) -> None:  # noqa: B027
+        """Release what the backend holds open. Most hold nothing."""
 
     async def trials(self, trials: Mapping[str, Trial], deliver: Callable[[str, Outcome], None]) -> None:
         """Run them all, handing over each outcome under its key as soon as it is known."""

@@ -1,12 +1,10 @@
 """Which backend a run uses. It is chosen once, and never changes midway."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from skilldoctor.config import DEFAULT_MAX_COST
+from skilldoctor.config import Settings
 from skilldoctor.util.errors import UserError
-from skilldoctor.util.progress import Listener, Progress
 
 if TYPE_CHECKING:
     from skilldoctor.backends.base import Backend
@@ -15,54 +13,52 @@ if TYPE_CHECKING:
 AUTO, LOCAL = "auto", "local"
 
 
-@dataclass(frozen=True)
-class Choice:
-    backend: str = AUTO
-    model: str | None = None
-    provider: str | None = None
-    batch: bool = False
-    max_cost: float = DEFAULT_MAX_COST
-    max_calls: int | None = None
+# Every command lists these names in its help, so a backend is imported only once it is chosen.
+def _local(settings: Settings, budget: "Budget") -> "Backend":
+    from skilldoctor.backends.local import LocalBackend
+
+    return LocalBackend()
 
 
-def _anthropic(choice: Choice, budget: "Budget", listen: Listener) -> "Backend":
+def _anthropic(settings: Settings, budget: "Budget") -> "Backend":
     from skilldoctor.backends.anthropic import AnthropicBackend
 
-    return AnthropicBackend(
-        budget, choice.model, provider=choice.provider, batch=choice.batch, progress=lambda text: listen(Progress(text))
-    )
+    return AnthropicBackend(budget, settings.model, provider=settings.provider)
 
 
-def _claude_code(choice: Choice, budget: "Budget", _: Listener) -> "Backend":
+def _claude_code(settings: Settings, budget: "Budget") -> "Backend":
     from skilldoctor.backends.claude_code import ClaudeCodeBackend
 
-    return ClaudeCodeBackend(budget, choice.model)
+    return ClaudeCodeBackend(budget, settings.model)
 
 
-_MAKERS: dict[str, Callable[[Choice, "Budget", Listener], "Backend"]] = {
+_MAKERS: dict[str, Callable[[Settings, "Budget"], "Backend"]] = {
+    LOCAL: _local,
     "anthropic": _anthropic,
     "claude-code": _claude_code,
 }
-BACKENDS = (AUTO, LOCAL, *_MAKERS)
+BACKENDS = (AUTO, *_MAKERS)
 
 
-def resolve(choice: Choice) -> str:
-    """The backend's name, with `auto` decided."""
-    if choice.backend != AUTO:
-        return choice.backend
+def backend_name(settings: Settings, *, batch: bool = False) -> str:
+    """The name of the backend that these settings lead to, with `auto` decided."""
+    if settings.backend != AUTO:
+        return settings.backend
     from skilldoctor.backends.anthropic.credentials import has_credentials
     from skilldoctor.backends.claude_code.client import is_installed
 
-    if choice.provider or choice.batch or has_credentials():
+    if settings.provider or batch or has_credentials():
         return "anthropic"
     return "claude-code" if is_installed() else LOCAL
 
 
-def open_backend(choice: Choice, listen: Listener) -> "Backend | None":
-    """None is the local judge, which calls no model."""
+def open_backend(settings: Settings, *, batch: bool = False) -> "Backend":
     from skilldoctor.backends.budget import Budget
 
-    name = resolve(choice)
-    if choice.batch and name != "anthropic":
-        raise UserError(f"--batch needs the anthropic backend, and this run would use {name}")
-    return None if name == LOCAL else _MAKERS[name](choice, Budget(choice.max_cost, choice.max_calls), listen)
+    if (name := backend_name(settings, batch=batch)) not in _MAKERS:
+        raise UserError(f"there is no backend named {name}. Choose from: {', '.join(BACKENDS)}")
+    backend = _MAKERS[name](settings, Budget(settings.max_cost, settings.max_calls))
+    if batch and not backend.capabilities.batches:
+        raise UserError(f"{settings.provider or name} does not take batches. Run without --batch")
+    backend.use_batches = batch
+    return backend

@@ -25,9 +25,8 @@ class _Record:
 
 def trial_key(backend: Backend, trial: Trial, repeat: str) -> str:
     listed = {"listing": _entries(trial.listing), "built_ins": _entries(trial.built_ins)}
-    record = _Record(
-        "Trial", prompt=trial.prompt, target=trial.target, **listed, steps=trial.steps, bodies=trial.bodies
-    )
+    rest = {"steps": trial.steps, "bodies": trial.bodies} | ({"host": trial.host} if trial.host != Trial.host else {})
+    record = _Record("Trial", prompt=trial.prompt, target=trial.target, **listed, **rest)
     return _key(backend, record, repeat)
 
 

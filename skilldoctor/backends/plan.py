@@ -1,4 +1,4 @@
-"""What a run would cost, known before anything is spent."""
+"""What a run would cost, known before anything is spent, and what it did cost."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass
@@ -10,6 +10,8 @@ from skilldoctor.backends.choice import LOCAL
 
 @dataclass(frozen=True)
 class Step:
+    """One line of a plan."""
+
     what: str
     calls: int
     cost_usd: float | None
@@ -19,6 +21,8 @@ class Step:
 
 @dataclass(frozen=True)
 class Plan:
+    """The calls that a run may make, and their cost."""
+
     backend: str = LOCAL
     model: str | None = None
     steps: tuple[Step, ...] = ()
@@ -48,9 +52,9 @@ def as_one(what: str, steps: Sequence[Step]) -> Step:
     return Step(what, calls, _total(step.cost_usd for step in steps), optional)
 
 
-def plan(backend: Backend | None, steps: Iterable[Step] = (), cached: int = 0) -> Plan:
-    """Steps of the same name become one."""
-    if backend is None:
+def plan(backend: Backend, steps: Iterable[Step] = (), cached: int = 0) -> Plan:
+    """Make the plan of a run. Steps of the same name become one."""
+    if not backend.capabilities.calls_model:
         return Plan()
     named: dict[str, list[Step]] = {}
     for each in steps:

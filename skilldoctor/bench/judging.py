@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from skilldoctor.backends.base import Backend, CallError, Question, Work
-from skilldoctor.backends.schemas import object_of
+from skilldoctor.backends.structured import object_of
 from skilldoctor.bench.funds import judging as funds
 from skilldoctor.bench.funds.scenarios import Scenario
 from skilldoctor.bench.tasks import turns_of

@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Collection, Iterator, Sequence
 
 from skilldoctor.backends.base import Backend
+from skilldoctor.backends.context import DEFAULT_RUNS, Meter
 from skilldoctor.bench.cases import Arm, CaseResult
 from skilldoctor.bench.funds.depth import fund_depth
 from skilldoctor.bench.funds.scenarios import Scenario
@@ -15,32 +16,31 @@ from skilldoctor.checks.finding import Severity
 from skilldoctor.checks.registry import SECURITY
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.skill.spans import readable
-from skilldoctor.triggers.runner import DEFAULT_RUNS, Meter
-from skilldoctor.triggers.target import Subject
+from skilldoctor.specs import Spec
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import in_words, plural
 
 _WRITING_TOOLS = ("Write", "Edit", "NotebookEdit", "Bash", "PowerShell")
-_RUNS_TOOLS = "claude-code"
 
 
-def pairing_of(subject: Subject, runs: int | None, tools: Sequence[str] = (), steps: int | None = None) -> Pairing:
-    cases, spec = require_cases(subject), subject.spec
-    return Pairing(cases, for_an_arm(subject.skill, spec), None, runs or spec.runs or DEFAULT_RUNS, tools, steps)
+def pairing_of(
+    skill: Skill, spec: Spec, runs: int | None, tools: Sequence[str] = (), steps: int | None = None
+) -> Pairing:
+    cases = require_cases(skill, spec)
+    return Pairing(cases, for_an_arm(skill, spec), None, runs or spec.runs or DEFAULT_RUNS, tools, steps)
 
 
-def require_model(meter: Meter) -> Backend:
-    if meter.backend is None:
+def require_model(meter: Meter) -> None:
+    if not meter.has_model:
         raise UserError(
             "bench needs a model to answer the cases, and the local backend has none. Set ANTHROPIC_API_KEY or install "
             "Claude Code. Or let any other agent answer: `skilldoctor bench SKILL --prepare DIR` writes the tasks, and "
             "`--grade DIR` marks them"
         )
-    return meter.backend
 
 
 def usable_tools(backend: Backend, allowed: Sequence[str]) -> tuple[str, ...]:
-    return tuple(allowed) if backend.name == _RUNS_TOOLS else ()
+    return tuple(allowed) if backend.capabilities.runs_tools else ()
 
 
 def require_files_possible(pairing: Pairing, backend: Backend) -> tuple[str, ...]:
@@ -49,7 +49,7 @@ def require_files_possible(pairing: Pairing, backend: Backend) -> tuple[str, ...
     count = sum(assertion.file is not None for assertion in assertions)
     if not count or any(tool.startswith(_WRITING_TOOLS) for tool in pairing.tools):
         return ()
-    backend_flag = "" if backend.name == _RUNS_TOOLS else f"--backend {_RUNS_TOOLS} "
+    backend_flag = "" if backend.capabilities.runs_tools else "--backend claude-code "
     cause = f"on written files, and this run can write none. Pass {backend_flag}--allow-tools Write"
     if count == len(assertions):
         raise UserError(f"cannot measure: every assertion is {cause}")
@@ -57,11 +57,11 @@ def require_files_possible(pairing: Pairing, backend: Backend) -> tuple[str, ...
 
 
 async def conclude(
-    subject: Subject, runner: Runner, answers: Answers, ignore: Collection[str] = (), notes: Sequence[str] = ()
+    skill: Skill, spec: Spec, runner: Runner, answers: Answers, ignore: Collection[str] = (), notes: Sequence[str] = ()
 ) -> BenchResult:
     cases = await runner.mark(answers)
     counted_rates(cases)
-    skill, spec = subject.skill, spec_with_cases(subject)
+    spec = spec_with_cases(skill, spec)
     now = datetime.datetime.now(datetime.UTC).replace(microsecond=0)
     is_funds = isinstance(runner.pairing.cases[0], Scenario)
     return BenchResult(

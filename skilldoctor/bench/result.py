@@ -3,10 +3,12 @@
 import datetime
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from statistics import fmean
+
+import msgspec
 
 from skilldoctor.backends.budget import FREE, Usage
 from skilldoctor.backends.plan import Bill
@@ -91,8 +93,9 @@ def counted_rates(cases: Sequence[CaseResult], labels: Sequence[str] = ("with-sk
     raise UserError("cannot measure: no case has a result in both arms")
 
 
-@dataclass(frozen=True)
-class BenchResult:
+class BenchResult(msgspec.Struct, frozen=True, dict=True):
+    """The result of a paired run."""
+
     name: str
     hash: str
     """Of the skill that was measured."""
@@ -100,8 +103,8 @@ class BenchResult:
     source: str
     """The spec, or the ready-made library."""
     cases: tuple[CaseResult, ...]
-    security: Security = field(default_factory=Security)
-    bill: Bill = field(default_factory=Bill)
+    security: Security = msgspec.field(default_factory=Security)
+    bill: Bill = msgspec.field(default_factory=Bill, name="bill")
     """What this command spent, the judge included."""
     from_round: bool = False
     """The answers were read from a round's folder."""

@@ -4,7 +4,8 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from skilldoctor.backends.base import MAX_FAILURES_IN_A_ROW, Backend, CallError, Question, Task, Work, for_each
+from skilldoctor.backends.base import MAX_FAILURES_IN_A_ROW, CallError, Question, Task, Work, for_each
+from skilldoctor.backends.context import Meter
 from skilldoctor.backends.keys import question_key, task_digest, task_key
 from skilldoctor.backends.plan import Step, step
 from skilldoctor.bench import judging
@@ -18,7 +19,6 @@ from skilldoctor.skill.spans import readable
 from skilldoctor.specs import Case
 from skilldoctor.specs.graders import grade
 from skilldoctor.store.shelf import Shelf
-from skilldoctor.triggers.runner import Meter
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.progress import Progress
 
@@ -64,46 +64,46 @@ class Runner:
     pairing: Pairing
     meter: Meter
 
-    def plan(self, backend: Backend, names: Sequence[str]) -> tuple[list[Step], int]:
+    def plan(self, names: Sequence[str]) -> tuple[list[Step], int]:
         """The steps, with one name for each arm's, and how many results are in the cache."""
-        keys = self._keys(backend)
+        keys = self._keys()
         known = self._known(_WORK, keys)
         steps, answers = [], {}
         for arm, name in zip(Arm, names, strict=True):
             tasks = [self.pairing.task(*slot[:2]) for slot in keys if slot[1] is arm and keys[slot] not in known]
-            steps.append(replace(step(name, backend, tasks), calls=sum(len(task.turns) for task in tasks)))
+            steps.append(replace(step(name, self.meter.backend, tasks), calls=sum(len(task.turns) for task in tasks)))
         for slot, key in keys.items():
             unknown = Work((f"{slot} {_TYPICAL_REPLY}",) * len(turns_of(self.pairing.cases[slot[0]])))
             answers[slot] = known.get(key, unknown)
-        judging_step, judged = self.plan_judging(backend, answers)
+        judging_step, judged = self.plan_judging(answers)
         return [*steps, judging_step], len(known) + judged
 
-    def plan_judging(self, backend: Backend, answers: Answers) -> tuple[Step, int]:
-        keys, questions = self._questions(backend, answers)
+    def plan_judging(self, answers: Answers) -> tuple[Step, int]:
+        keys, questions = self._questions(answers)
         known = self._known(_RULINGS, keys)
         unpaid = [asked for key, (_, asked) in questions.items() if key not in known]
-        return step("judging answers", backend, unpaid), len(known)
+        return step("judging answers", self.meter.backend, unpaid), len(known)
 
-    async def answer(self, backend: Backend) -> Answers:
-        keys = self._keys(backend)
+    async def answer(self) -> Answers:
+        keys = self._keys()
         tasks = {key: self.pairing.task(index, arm) for (index, arm, _), key in keys.items()}
 
         async def perform(task: Task) -> Work:
-            work = await backend.perform(task)
+            work = await self.meter.backend.perform(task)
             return replace(work, files=tuple(replace(file, path=readable(file.path)) for file in work.files))
 
-        done = await self._get(backend, _WORK, tasks, perform, "Running both arms")
+        done = await self._get(_WORK, tasks, perform, "Running both arms")
         return {slot: done[key] for slot, key in keys.items()}
 
     async def mark(self, answers: Answers) -> tuple[CaseResult, ...]:
         """With no model, judged assertions stay unscored."""
         rulings: dict[Slot, Rulings | CallError] = {}
-        if backend := self.meter.backend:
-            keys, questions = self._questions(backend, answers)
+        if self.meter.has_model:
+            keys, questions = self._questions(answers)
             # Deterministic marks are worth having even if the judge fails throughout.
             spare = not all(assertion.judged for case in self.pairing.cases for assertion in case.assertions)
             done = await self._get(
-                backend, _RULINGS, questions, lambda each: judging.judge(backend, *each), "Judging", patient=spare
+                _RULINGS, questions, lambda each: judging.judge(self.meter.backend, *each), "Judging", patient=spare
             )
             rulings = {slot: done[key] for slot, key in keys.items()}
         results = []
@@ -115,7 +115,7 @@ class Runner:
             results.append(CaseResult(case.id, turns_of(case), judged, own, base, pass_mark))
         return tuple(results)
 
-    def _keys(self, backend: Backend) -> dict[Slot, str]:
+    def _keys(self) -> dict[Slot, str]:
         """Two cases with one prompt get runs of their own, since the interval takes cases to be independent."""
         names: dict[tuple[int, Arm], tuple[str, int]] = {}
         seen: dict[str, int] = {}
@@ -123,18 +123,16 @@ class Runner:
             digest = task_digest(self.pairing.task(index, arm))
             seen[digest] = seen.get(digest, -1) + 1
             names[index, arm] = digest, seen[digest]
-        return {slot: task_key(backend, *names[slot[:2]], slot[2]) for slot in self.pairing.slots}
+        return {slot: task_key(self.meter.backend, *names[slot[:2]], slot[2]) for slot in self.pairing.slots}
 
-    def _questions(
-        self, backend: Backend, answers: Answers
-    ) -> tuple[dict[Slot, str], dict[str, tuple[Case, Question]]]:
+    def _questions(self, answers: Answers) -> tuple[dict[Slot, str], dict[str, tuple[Case, Question]]]:
         """When both arms give the same answer it is judged once, so that the judge's noise cannot part them."""
         keys, questions = {}, {}
         for slot, work in answers.items():
             case = self.pairing.cases[slot[0]]
             if isinstance(work, Work) and any(assertion.judged for assertion in case.assertions):
                 asked = judging.question(case, work, self.pairing.baseline or self.pairing.with_skill)
-                keys[slot] = question_key(backend, asked, slot[2])
+                keys[slot] = question_key(self.meter.backend, asked, slot[2])
                 questions[keys[slot]] = case, asked
         return keys, questions
 
@@ -143,7 +141,6 @@ class Runner:
 
     async def _get(
         self,
-        backend: Backend,
         shelf: Shelf[Value],
         wanted: Mapping[str, Request],
         call: Callable[[Request], Awaitable[Value]],
@@ -172,7 +169,7 @@ class Runner:
 
         if unpaid := [key for key in wanted if key not in done]:
             self.meter.listen(Progress(doing, len(done), len(wanted)))
-            await for_each(unpaid, get, backend.concurrency)
+            await for_each(unpaid, get, self.meter.backend.concurrency)
         return done
 
 

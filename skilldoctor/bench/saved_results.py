@@ -9,10 +9,10 @@ from skilldoctor.bench.funds.scenarios import TIERS
 from skilldoctor.bench.result import BenchResult
 from skilldoctor.checks.depth import FundDepth
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.specs import Spec
+from skilldoctor.specs.finding import is_spec_file
 from skilldoctor.store.database import optional_state
 from skilldoctor.store.shelf import Shelf
-from skilldoctor.triggers.loader import is_spec_file
-from skilldoctor.triggers.target import Subject
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,8 @@ def save_result(result: BenchResult) -> BenchResult:
     return result
 
 
-def save_round_spec(made: rounds.Round, subject: Subject) -> None:
+def save_round_spec(made: rounds.Round, skill: Skill, spec: Spec) -> None:
     """A spec inside the skill is found again without help, and may be several files."""
-    path = subject.spec.path if subject.spec.cases else None
-    if path and not path.absolute().is_relative_to(subject.skill.folder / "evals"):
+    path = spec.path if spec.cases else None
+    if path and not path.absolute().is_relative_to(skill.folder / "evals"):
         _ORIGINS.put(made.id, _Origin(os.fsencode(path.name if path.name in TIERS else path.absolute())))

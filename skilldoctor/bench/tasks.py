@@ -10,24 +10,23 @@ from skilldoctor.backends.base import Task
 from skilldoctor.bench.funds.scenarios import Scenario
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.specs import Case, Spec, frontmatter_cases, without_answer_key
-from skilldoctor.triggers.target import Subject
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import in_words
 
 _OWN_REPORT = re.compile(rb'"always_passed": ?\[|<p class="eyebrow">With the skill against without<')
 
 
-def spec_with_cases(subject: Subject) -> Spec:
+def spec_with_cases(skill: Skill, spec: Spec) -> Spec:
     """The `tests` in the frontmatter serve when the spec has no cases."""
-    if not subject.spec.cases and (embedded := frontmatter_cases(subject.skill)):
-        return replace(subject.spec, path=subject.skill.file, cases=embedded)
-    return subject.spec
+    if not spec.cases and (embedded := frontmatter_cases(skill)):
+        return replace(spec, path=skill.file, cases=embedded)
+    return spec
 
 
-def require_cases(subject: Subject) -> tuple[Case, ...]:
-    if subject.spec.case_fault:
-        raise subject.spec.case_fault
-    spec = spec_with_cases(subject)
+def require_cases(skill: Skill, spec: Spec) -> tuple[Case, ...]:
+    if spec.case_fault:
+        raise spec.case_fault
+    spec = spec_with_cases(skill, spec)
     if cases := runnable(spec):
         return cases
     if spec.cases:
@@ -39,7 +38,7 @@ def require_cases(subject: Subject) -> tuple[Case, ...]:
         f"there are no cases to measure on: {lack}. Write cases under `pass:` in evals/, each with a `prompt` and "
         "what to `assert`, or name a ready-made library with --spec. `skilldoctor libraries` lists them."
     )
-    raise UserError(" ".join([cause, *spec.notes]), spec.path or subject.skill.path)
+    raise UserError(" ".join([cause, *spec.notes]), spec.path or skill.path)
 
 
 def runnable(spec: Spec) -> tuple[Case, ...]:

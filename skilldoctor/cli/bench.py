@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from skilldoctor.backends.context import open_meter
 from skilldoctor.bench import rounds
 from skilldoctor.bench.funds.depth import shortfalls
 from skilldoctor.bench.funds.scenarios import Scenario
@@ -18,7 +19,6 @@ from skilldoctor.cli.options import Command
 from skilldoctor.cli.spending import Spending, model_options
 from skilldoctor.config import Settings
 from skilldoctor.jobs import benching
-from skilldoctor.jobs.job import open_meter
 from skilldoctor.report import bench, documents
 from skilldoctor.report.formats import format_of
 from skilldoctor.report.html.bench import page

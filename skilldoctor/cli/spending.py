@@ -10,15 +10,15 @@ from typing import Any
 import click
 
 from skilldoctor.backends.choice import BACKENDS
+from skilldoctor.backends.context import Meter, open_meter
 from skilldoctor.cli import options, output
 from skilldoctor.cli.options import Command
 from skilldoctor.config import Settings, load_settings
 from skilldoctor.hosts.claude_code import HOST
-from skilldoctor.jobs.job import Job, Result, open_meter
+from skilldoctor.jobs.job import Job, Result
 from skilldoctor.repair.result import Stopped
 from skilldoctor.report import documents
 from skilldoctor.report.terminal import parts
-from skilldoctor.triggers.runner import Meter
 from skilldoctor.util.errors import UserError
 
 

@@ -4,13 +4,13 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from skilldoctor.backends.context import Meter
 from skilldoctor.cli.spending import Spending
 from skilldoctor.jobs.job import Skipped
 from skilldoctor.skill.discovery import require_skills
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
 from skilldoctor.triggers.loader import Opener
-from skilldoctor.triggers.runner import Meter
 from skilldoctor.triggers.target import Subject
 from skilldoctor.util.errors import UserError
 

@@ -5,12 +5,12 @@ from typing import Any
 
 import click
 
+from skilldoctor.backends.context import open_meter
 from skilldoctor.cli import options, output
 from skilldoctor.cli.bench import open_paired, paired_options
 from skilldoctor.cli.proposals import say_staged, show_proposal
 from skilldoctor.cli.spending import Spending, model_options
 from skilldoctor.jobs.fixing import trim_job
-from skilldoctor.jobs.job import open_meter
 from skilldoctor.repair.trim.trimming import Trim
 from skilldoctor.report.terminal import parts
 from skilldoctor.report.trim import document

@@ -4,6 +4,9 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
+import msgspec
+
+from skilldoctor.backends.context import Meter
 from skilldoctor.backends.plan import Plan, plan
 from skilldoctor.bench import measuring, rounds
 from skilldoctor.bench.funds.scenarios import TIERS, fund_spec
@@ -17,7 +20,6 @@ from skilldoctor.config import Settings
 from skilldoctor.jobs.job import Job
 from skilldoctor.skill.load import load
 from skilldoctor.triggers.loader import Opener
-from skilldoctor.triggers.runner import Meter
 from skilldoctor.triggers.target import Subject
 from skilldoctor.util.errors import UserError
 
@@ -35,8 +37,9 @@ def bench_job(
     """With `save`, the run is also written to that folder as a round."""
 
     def ready() -> tuple[Runner, tuple[str, ...]]:
-        pairing = measuring.pairing_of(subject, meter.runs, steps=steps)
-        backend = measuring.require_model(meter)
+        pairing = measuring.pairing_of(subject.skill, subject.spec, meter.runs, steps=steps)
+        measuring.require_model(meter)
+        backend = meter.backend
         pairing = replace(pairing, tools=measuring.usable_tools(backend, settings.allow_tools))
         notes = measuring.require_files_possible(pairing, backend)
         if settings.allow_tools and not pairing.tools:
@@ -49,14 +52,16 @@ def bench_job(
         runner, _ = ready()
         tools = f", with {', '.join(runner.pairing.tools)} allowed" if runner.pairing.tools else ""
         names = (f"answers with the skill{tools}", f"answers without it{tools}")
-        return plan(meter.backend, *runner.plan(measuring.require_model(meter), names))
+        return plan(meter.backend, *runner.plan(names))
 
     async def work() -> BenchResult:
         runner, notes = ready()
-        answers = await runner.answer(measuring.require_model(meter))
-        result = save_result(await measuring.conclude(subject, runner, answers, settings.ignore, notes))
+        answers = await runner.answer()
+        result = save_result(
+            await measuring.conclude(subject.skill, subject.spec, runner, answers, settings.ignore, notes)
+        )
         if save:
-            save_round_spec(rounds.prepare(save, subject.skill, runner.pairing), subject)
+            save_round_spec(rounds.prepare(save, subject.skill, runner.pairing), subject.skill, subject.spec)
             rounds.write_answers(save, answers)
             rounds.save_result(save, result)
         return result
@@ -65,15 +70,15 @@ def bench_job(
 
 
 def prepare_round(subject: Subject, folder: Path, settings: Settings) -> Pairing:
-    pairing = measuring.pairing_of(subject, settings.runs)
-    save_round_spec(rounds.prepare(folder, subject.skill, pairing), subject)
+    pairing = measuring.pairing_of(subject.skill, subject.spec, settings.runs)
+    save_round_spec(rounds.prepare(folder, subject.skill, pairing), subject.skill, subject.spec)
     return pairing
 
 
 def grade_job(subject: Subject, meter: Meter, settings: Settings, folder: Path) -> Job[BenchResult]:
     """Only assertions in prose need a model."""
     opened, skill = rounds.open_round(folder), subject.skill
-    pairing = measuring.pairing_of(subject, opened.runs)
+    pairing = measuring.pairing_of(subject.skill, subject.spec, opened.runs)
     runner = Runner(replace(pairing, cases=rounds.cases_of(opened, pairing.cases, folder)), meter)
     answers = rounds.read_answers(folder, runner.pairing)
     judged = [assertion.judged for case in runner.pairing.cases for assertion in case.assertions]
@@ -82,8 +87,8 @@ def grade_job(subject: Subject, meter: Meter, settings: Settings, folder: Path) 
     )
 
     def planned() -> Plan:
-        if meter.backend:
-            judging, cached = runner.plan_judging(meter.backend, answers)
+        if meter.has_model:
+            judging, cached = runner.plan_judging(answers)
             return plan(meter.backend, [judging], cached)
         if all(judged):
             raise UserError("every assertion here is in prose, which only a model can judge. Choose another --backend")
@@ -91,10 +96,10 @@ def grade_job(subject: Subject, meter: Meter, settings: Settings, folder: Path) 
 
     async def work() -> BenchResult:
         notes = [changed] if opened.hash != skill.hash else []
-        result = await measuring.conclude(subject, runner, answers, settings.ignore, notes)
-        result = save_result(replace(result, hash=opened.hash, from_round=True))
+        result = await measuring.conclude(subject.skill, subject.spec, runner, answers, settings.ignore, notes)
+        result = save_result(msgspec.structs.replace(result, hash=opened.hash, from_round=True))
         # Marks that a judge was paid for are not replaced by a result that lacks them.
-        poorer = any(judged) and meter.backend is None and (folder / rounds.RESULT).exists()
+        poorer = any(judged) and not meter.has_model and (folder / rounds.RESULT).exists()
         if None not in answers.values() and not poorer and os.access(folder, os.W_OK):
             rounds.save_result(folder, result)
         return result

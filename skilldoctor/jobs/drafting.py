@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from skilldoctor.backends.context import Meter
 from skilldoctor.backends.plan import Plan, plan
 from skilldoctor.jobs.job import Job, Skipped, in_turn
 from skilldoctor.repair import prompts
@@ -12,7 +13,6 @@ from skilldoctor.specs import Origin, Spec, writable_spec
 from skilldoctor.specs.changes import require_folder
 from skilldoctor.triggers.drafting import kept
 from skilldoctor.triggers.drafting.offline import draft_offline
-from skilldoctor.triggers.runner import Meter
 from skilldoctor.triggers.target import Subject
 from skilldoctor.util.atomic import save_text
 from skilldoctor.util.errors import UserError
@@ -53,9 +53,8 @@ def missing_job(subject: Subject, meter: Meter) -> Job[None]:
     """The first step of a repair by itself, so that the author can read the draft before the rest runs."""
 
     async def work() -> None:
-        if meter.backend:
-            meter.listen(Progress("Drafting prompts"))
-            await prompts.draft_missing(kept.with_draft(subject), meter.backend)
+        meter.listen(Progress("Drafting prompts"))
+        await prompts.draft_missing(kept.with_draft(subject), meter.backend)
 
     return Job(meter, lambda: _plan([subject], meter, fresh=True), work)
 
@@ -94,15 +93,14 @@ def _kept(subject: Subject, fresh: bool) -> Spec | None:
 
 
 def _plan(subjects: Sequence[Subject], meter: Meter, fresh: bool) -> Plan:
-    backend = meter.backend
-    wanting = [kept.with_draft(subject) for subject in subjects if backend and not _kept(subject, fresh)]
-    return plan(backend, [prompts.drafting_step(subject, backend) for subject in wanting if backend])
+    wanting = [kept.with_draft(subject) for subject in subjects if meter.has_model and not _kept(subject, fresh)]
+    return plan(meter.backend, [prompts.drafting_step(subject, meter.backend) for subject in wanting])
 
 
 async def _draft(subject: Subject, meter: Meter, fresh: bool) -> Draft:
     if spec := _kept(subject, fresh):
         return Draft(subject, spec, reused=True)
-    if meter.backend is None:
+    if not meter.has_model:
         if fresh:
             kept.set_aside(subject.skill)
         return Draft(subject, draft_offline(subject.skill, subject.neighbours))

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from skilldoctor.backends.context import Meter
 from skilldoctor.jobs.job import Job, Skipped
 from skilldoctor.triggers.evaluation import Evaluation, evaluate, plan_evaluation
-from skilldoctor.triggers.runner import Meter
 from skilldoctor.triggers.summary import record
 from skilldoctor.triggers.target import Subject
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from skilldoctor.backends.context import Meter
 from skilldoctor.config import Settings
 from skilldoctor.jobs.job import Job, Skipped, in_turn
 from skilldoctor.repair import loop
 from skilldoctor.repair.result import Repair
 from skilldoctor.repair.search import Options
-from skilldoctor.triggers.runner import Meter
 from skilldoctor.triggers.target import Subject
 from skilldoctor.util.progress import Progress
 

@@ -4,13 +4,12 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from skilldoctor.backends.choice import BACKENDS, Choice, open_backend
+from skilldoctor.backends.context import Meter
 from skilldoctor.backends.plan import Plan
-from skilldoctor.config import Settings
 from skilldoctor.repair.result import Repair, Stopped
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.triggers.drafting.modelled import NoDraft
-from skilldoctor.triggers.runner import Meter, TooManyErrors
+from skilldoctor.triggers.runner import TooManyErrors
 from skilldoctor.triggers.target import Subject
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.progress import Listener, Progress, unheard
@@ -20,17 +19,18 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Job(Generic[Result]):
+    """Work that can say what it would cost before it runs."""
+
     meter: Meter
     plan: Callable[[], Plan]
     work: Callable[[], Awaitable[Result]]
 
     async def run(self, listen: Listener = unheard) -> Result:
-        self.meter.listen = listen
+        self.meter.backend.listen = listen
         try:
             return await self.work()
         finally:
-            if self.meter.backend:
-                await self.meter.backend.close()
+            await self.meter.backend.close()
 
 
 @dataclass(frozen=True)
@@ -41,15 +41,6 @@ class Skipped:
     error: UserError
     so_far: Repair | None = None
     """What a repair had found before it was stopped."""
-
-
-def open_meter(settings: Settings, *, steps: int = 1, cache: bool = True, batch: bool = False) -> Meter:
-    if settings.backend not in BACKENDS:
-        raise UserError(f"there is no backend named {settings.backend}. Choose from: {', '.join(BACKENDS)}")
-    choice = Choice(settings.backend, settings.model, settings.provider, batch, settings.max_cost, settings.max_calls)
-    meter = Meter(None, settings.runs, steps, cache, model_asked=settings.model)
-    meter.backend = open_backend(choice, lambda progress: meter.listen(progress))
-    return meter
 
 
 async def in_turn(

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from skilldoctor.backends.base import CallError
+from skilldoctor.backends.context import Meter
 from skilldoctor.backends.plan import Bill, Plan, plan, step
 from skilldoctor.config import Settings
 from skilldoctor.jobs.job import Job
@@ -20,7 +21,6 @@ from skilldoctor.scoring.rubric import domain_names, load_domain
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.sources.github import Market, similar_projects
 from skilldoctor.store.database import optional_state
-from skilldoctor.triggers.runner import Meter
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.progress import Progress
 
@@ -43,7 +43,7 @@ def domains() -> Mapping[str, Sequence[str]]:
 
 def review_job(skill: Skill, choice: ReviewChoice, meter: Meter, settings: Settings) -> Job[Review]:
     brief, backend = _brief(skill, choice, settings), meter.backend
-    if backend is None:
+    if not meter.has_model:
         raise UserError(
             "a review needs a model, and the local backend has none. Any chat model can answer: "
             "give it the text of --export-prompt, and pass its reply to --answers"

@@ -5,7 +5,7 @@ import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from skilldoctor.diagnose.causes import Stage
+from skilldoctor.checks.engine import Selection, audit
 from skilldoctor.hosts import claude_code
 from skilldoctor.proposals import backups, log
 from skilldoctor.proposals.autofix import mend
@@ -195,10 +195,8 @@ def _checked_result(skill: Skill, proposal: Proposal) -> bytes:
     """Claude Code says nothing of a frontmatter that it cannot read, so a slip in the author's proposal would hide."""
     result = skill.with_source(result_of(skill, proposal))
     if claude_code.view(result).fallback and not claude_code.view(skill).fallback:
-        from skilldoctor.diagnose.contents import in_the_file
-
-        causes = in_the_file(skill.with_source(proposal.data), claude_code.HOST)
-        slip = next((cause for cause in causes if cause.stage is Stage.PARSED), None)
+        loading = Selection((claude_code.HOST,), themes=frozenset({"loading"}))
+        slip = next(iter(audit(skill.with_source(proposal.data), loading).findings), None)
         cause = "accepting this would leave the skill with no description that the model can see. Nothing was changed"
         detail = f" {slip.message}." if slip else ""
         raise UserError(

@@ -28,7 +28,7 @@ def beyond_wording(subject: Subject, model: str | None) -> Found | None:
 
 def mechanical(subject: Subject, mended: Mended) -> Found:
     """The verdict on a mechanical repair."""
-    old, new = subject.entry, claude_code.entry(mended.skill)
+    old, new = subject.entry, subject.host.entry(mended.skill)
     done = f"The repair {in_words(mended.changes)}. No word changed."
     if new is None:
         summary = f"The frontmatter did not parse. {done} Its keys then apply, and keep the skill out of the listing."

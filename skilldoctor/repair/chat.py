@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 from typing import Any
 
+from skilldoctor.backends.context import Meter
 from skilldoctor.backends.plan import Bill
 from skilldoctor.proposals.outcome import Comparison, FireCounts, Verdict
 from skilldoctor.repair import gates, model_proposer, prompts, split
@@ -16,7 +17,6 @@ from skilldoctor.review.answers import MAX_CHARACTERS
 from skilldoctor.specs import Spec
 from skilldoctor.triggers.drafting import kept
 from skilldoctor.triggers.drafting.modelled import HOW_TO_DRAFT, NoDraft, drafting_data, read_draft
-from skilldoctor.triggers.runner import Meter
 from skilldoctor.triggers.target import Subject
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.json_reply import readings

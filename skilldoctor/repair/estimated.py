@@ -29,7 +29,7 @@ class EstimatedSearch(Search):
     async def run(self) -> Found:
         baseline = self.estimate(self.skill, self.split.working)
         everything = baseline + self.estimate(self.skill, self.split.held_out)
-        own = replace(everything, tallies=tuple(t for t in everything.tallies if t.prompt.origin is Origin.AUTHOR))
+        own = Measurement(tuple(t for t in everything.tallies if t.prompt.origin is Origin.AUTHOR), estimated=True)
         doubt = _doubt(own, everything)
         if not (everything.shows_a_fault or doubt or self.steered):
             allowance = ", which is within the judge's own error" if own.wrong else ""

@@ -2,11 +2,9 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import replace
 
-from skilldoctor.backends.base import Backend
+from skilldoctor.backends.context import Meter
 from skilldoctor.backends.plan import Bill, Plan, Step, as_one, plan
-from skilldoctor.hosts import claude_code
 from skilldoctor.proposals import staging
 from skilldoctor.proposals.accepting import result_of
 from skilldoctor.proposals.autofix import mend
@@ -21,7 +19,6 @@ from skilldoctor.repair.result import Repair, Stopped, conclude, with_caveats
 from skilldoctor.repair.search import Found, Options, Search, save_outcome
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.triggers.drafting.modelled import NoDraft
-from skilldoctor.triggers.runner import Meter
 from skilldoctor.triggers.target import Subject
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.progress import Progress
@@ -32,29 +29,29 @@ class Repairer:
 
     def __init__(self, subject: Subject, meter: Meter, options: Options) -> None:
         self.subject, self.meter, self.options = subject, meter, options
-        self.backend = None if options.offline else meter.backend
+        self.backend, self.has_model = meter.backend, meter.has_model and not options.offline
         self._model = meter.model or meter.model_asked
         self._search: Search | None = None
 
     def will_draft(self) -> bool:
         """Whether the run would begin by having a model draft prompts."""
         subject = prompts.with_kept_draft(self.subject)
-        return bool(self.backend) and not beyond_wording(subject, self._model) and prompts.are_missing(subject)
+        return self.has_model and not beyond_wording(subject, self._model) and prompts.are_missing(subject)
 
     def plan(self) -> Plan:
         """Raises what would stop the repair before its first call, so that nobody approves a plan that cannot run."""
         subject = prompts.with_kept_draft(self.subject)
-        if self.backend is None or beyond_wording(subject, self._model):
+        if not self.has_model or beyond_wording(subject, self._model):
             return plan(self.meter.backend)
         staging.require_stageable(subject.skill, replace=self.options.replace)
         drafting: list[Step] = []
         if self.options.draft and prompts.are_missing(subject):
             drafting.append(prompts.drafting_step(subject, self.backend))
             subject = prompts.with_stand_ins(subject)
-        search = MeasuredSearch(subject, self.meter, self.options, self.backend)
+        search = MeasuredSearch(subject, self.meter, self.options)
         steps, cached = search.plan()
         if prompts.may_be_too_easy(subject) and not search.steered:
-            harder, _ = MeasuredSearch(prompts.with_stand_ins(subject), self.meter, self.options, self.backend).plan()
+            harder, _ = MeasuredSearch(prompts.with_stand_ins(subject), self.meter, self.options).plan()
             steps += [prompts.drafting_step(subject, self.backend, harder=True), _beyond(harder, steps)]
         return plan(self.backend, [search.plan_control(), *drafting, *steps], cached)
 
@@ -72,33 +69,33 @@ class Repairer:
         return conclude(skill, found, self.options, self.meter.bill().since(earlier), steered=steered)
 
     async def _reword(self, subject: Subject) -> Found:
-        if self.backend:
-            subject, found = await self._on_a_model(subject, self.backend)
+        if self.has_model:
+            subject, found = await self._on_a_model(subject)
         else:
-            self._search = EstimatedSearch(subject, replace(self.meter, backend=None), self.options)
+            self._search = EstimatedSearch(subject, Meter(model_asked=self._model), self.options)
             found = await self._search.run()
         # Claude Code reads this file well enough, but stricter hosts do not.
         if found[1] is None and (mended := mend(subject.skill)):
             return mechanical(subject, mended)
         return with_caveats(subject, found, self._model)
 
-    async def _on_a_model(self, subject: Subject, backend: Backend) -> tuple[Subject, Found]:
+    async def _on_a_model(self, subject: Subject) -> tuple[Subject, Found]:
         staging.require_stageable(subject.skill, replace=self.options.replace)
         if self.options.draft and prompts.are_missing(subject):
             self.meter.listen(Progress("Drafting prompts"))
-            subject = await prompts.draft_missing(subject, backend)
+            subject = await prompts.draft_missing(subject, self.backend)
         prompts.require_both_sides(subject)
-        self._search = MeasuredSearch(subject, self.meter, self.options, backend)
+        self._search = MeasuredSearch(subject, self.meter, self.options)
         outcome, proposed = await self._search.run()
         if outcome.verdict != Verdict.HEALTHY or not prompts.may_be_too_easy(subject):
             return subject, (outcome, proposed)
         self._search.tell("Every drafted prompt passed, so harder ones are tried")
         self.meter.listen(Progress("Drafting harder prompts"))
         try:
-            subject = await prompts.draft(subject, backend, harder=True)
+            subject = await prompts.draft(subject, self.backend, harder=True)
         except NoDraft as error:
             return subject, (outcome.noting(f"No harder prompts were tried: {error.cause}."), None)
-        self._search = MeasuredSearch(subject, self.meter, self.options, backend)
+        self._search = MeasuredSearch(subject, self.meter, self.options)
         return subject, await self._search.run()
 
     def _best_so_far(self, error: UserError, bill: Bill) -> Repair | None:
@@ -133,13 +130,13 @@ def plan_repairs(subjects: Sequence[Subject], meter: Meter, options: Options) ->
 
 
 def plan_remeasure(subject: Subject, meter: Meter) -> Plan:
-    if meter.backend is None:
+    if not meter.has_model:
         return Plan()
     subject, drafting = prompts.with_kept_draft(subject), []
     if prompts.are_missing(subject):
         drafting = [prompts.drafting_step(subject, meter.backend)]
         subject = prompts.with_stand_ins(subject)
-    search = MeasuredSearch(subject, meter, Options(), meter.backend)
+    search = MeasuredSearch(subject, meter, Options())
     return plan(meter.backend, [search.plan_control(), *drafting, *search.plan_assessment()])
 
 
@@ -148,14 +145,14 @@ async def remeasure(subject: Subject, meter: Meter, description: str | None = No
     skill, subject = subject.skill, prompts.with_kept_draft(subject)
     proposal = staging.require_pending(skill) if description in (None, waiting_description(skill)) else None
     proposed = skill.with_source(result_of(skill, proposal)) if proposal else with_description(skill, description or "")
-    if claude_code.entry(proposed) in (None, subject.entry):
+    if subject.host.entry(proposed) in (None, subject.entry):
         raise UserError("the proposal does not change what the model chooses by, so there is nothing to compare")
     search: Search
-    if meter.backend:
+    if meter.has_model:
         if prompts.are_missing(subject):
             subject = await prompts.draft_missing(subject, meter.backend)
         prompts.require_both_sides(subject)
-        search = MeasuredSearch(subject, meter, Options(), meter.backend)
+        search = MeasuredSearch(subject, meter, Options())
     elif subject.spec.prompts:
         search = EstimatedSearch(subject, meter, Options())
     else:

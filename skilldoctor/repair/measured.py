@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import replace
 
-from skilldoctor.backends.base import Backend
+from skilldoctor.backends.context import Meter
 from skilldoctor.backends.plan import Step, step
 from skilldoctor.matching.judge import Answer
 from skilldoctor.proposals.outcome import Comparison, FireCounts, Outcome, Verdict
@@ -15,7 +15,7 @@ from skilldoctor.repair.search import TOO_FEW, Found, Options, Search, theft
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.specs import Prompt
 from skilldoctor.triggers.results import Measurement
-from skilldoctor.triggers.runner import DEFAULT_RUNS, Meter, TooManyErrors
+from skilldoctor.triggers.runner import TooManyErrors, TrialRunner
 from skilldoctor.triggers.target import Subject
 from skilldoctor.util.progress import Progress
 from skilldoctor.util.text import plural, shorten
@@ -33,22 +33,22 @@ WORN_OUT = (
 class MeasuredSearch(Search):
     """A search in which a model writes the candidates and trials judge them."""
 
-    def __init__(self, subject: Subject, meter: Meter, options: Options, backend: Backend) -> None:
+    def __init__(self, subject: Subject, meter: Meter, options: Options) -> None:
         super().__init__(subject, meter, options)
-        self.backend = backend
-        self.runs = meter.runs or subject.spec.runs or DEFAULT_RUNS
+        self.backend, self.runner = meter.backend, TrialRunner(meter)
+        self.runs = meter.runs_for(subject.spec.runs)
         self.screening = range(min(self.runs, SCREENING_RUNS))
         self.pinned = [prompt for prompt in subject.spec.prompts if prompt.pinned]
         # Without the cache every run is new, so the same two texts make a new test.
         self._nonce = "" if meter.cache else secrets.token_hex(8)
 
     def plan_control(self) -> Step:
-        return self.meter.control_step(self.backend, self.request(self.skill, (), self.screening))
+        return self.runner.control_step(self.request(self.skill, (), self.screening))
 
     def plan(self) -> tuple[list[Step], int]:
         """The most after the control, and how many trials are cached. The current text stands in for the others."""
         working, held_out = self.split.working, self.split.held_out
-        baseline, cached = self.meter.unpaid(self.backend, [self.request(self.skill, working, self.screening)])
+        baseline, cached = self.runner.unpaid([self.request(self.skill, working, self.screening)])
         proposal = model_proposer.question(self.evidence(self.skill, Measurement((), estimated=False)))
         rounds, texts = plural(self.max_rounds, "round"), self.max_rounds + (self.revising != self.skill.description)
         return [
@@ -89,18 +89,18 @@ class MeasuredSearch(Search):
         return replace(outcome, working=working)
 
     async def _baseline(self) -> Measurement:
-        self.meter.note_setup(self.subject)
+        self.runner.note_setup(self.subject)
         baseline = await self._screen(self.skill, self.split.working, "Measuring the current text")
         self.counts_before = FireCounts.of(baseline)
         return baseline
 
     async def _screen(self, skill: Skill, prompts: Sequence[Prompt], doing: str) -> Measurement:
         """A few runs of each prompt. A tie gets one more, where it is the current text's or the prompt is pinned."""
-        [seen] = await self.meter.measure([self.request(skill, prompts, self.screening)], doing)
+        [seen] = await self.runner.measure([self.request(skill, prompts, self.screening)], doing)
         tied = [tally.prompt for tally in seen.tallies if tally.answer is Answer.UNSURE and tally.runs]
         tied = [prompt for prompt in tied if skill is self.skill or prompt.pinned]
         one_more = range(len(self.screening), len(self.screening) + 1)
-        [more] = await self.meter.measure([self.request(skill, tied, one_more)], "Breaking ties")
+        [more] = await self.runner.measure([self.request(skill, tied, one_more)], "Breaking ties")
         return seen + more
 
     async def _search(self, baseline: Measurement, *, blind: bool) -> tuple[Skill, Measurement]:
@@ -221,7 +221,7 @@ class MeasuredSearch(Search):
         likely = self.estimate(candidate, list(self.theirs)).tallies
         at_risk = [tally.prompt for tally in sorted(likely, key=lambda tally: -(tally.probability or 0))]
         doing = "Trying the neighbours' prompts"
-        [seen] = await self.meter.measure([self.request(candidate, at_risk[:MAX_NEIGHBOUR_PROMPTS], range(1))], doing)
+        [seen] = await self.runner.measure([self.request(candidate, at_risk[:MAX_NEIGHBOUR_PROMPTS], range(1))], doing)
         suspects = [tally.prompt for tally in seen.tallies if tally.fired]
         for old, new in (await self._compare(candidate, suspects, range(THEFT_RUNS), doing)).pairs:
             if new.wrong and old.right and new.fired - old.fired > 1:
@@ -241,7 +241,7 @@ class MeasuredSearch(Search):
     async def _compare(self, candidate: Skill, prompts: Sequence[Prompt], repeats: range, doing: str) -> Comparison:
         """Runs of both texts that played no part in choosing the candidate."""
         requests = [self.request(skill, prompts, repeats) for skill in (self.skill, candidate)]
-        return Comparison(*await self.meter.measure(requests, doing, series=self._series(candidate)))
+        return Comparison(*await self.runner.measure(requests, doing, series=self._series(candidate)))
 
     def _series(self, candidate: Skill) -> str:
         """Names the runs that compare these two texts. Asking again gives the same runs, and never a luckier draw."""
@@ -270,7 +270,7 @@ class MeasuredSearch(Search):
         ]
 
     def _maybe(self, what: str, prompts: Sequence[Prompt], runs: int) -> Step:
-        trials = self.meter.trials(self.request(self.skill, prompts, range(runs)))
+        trials = self.runner.trials(self.request(self.skill, prompts, range(runs)))
         return step(what, self.backend, (trial for trial, _ in trials), optional=True)
 
 

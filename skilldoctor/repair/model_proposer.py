@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from skilldoctor.backends.base import Backend, CallError, Question
-from skilldoctor.backends.schemas import object_of
+from skilldoctor.backends.structured import object_of
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.repair.evidence import Candidate, Evidence
 from skilldoctor.specs import Prompt

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from skilldoctor.hosts import claude_code
+from skilldoctor.backends.context import Meter
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.proposals.editing import with_description
 from skilldoctor.proposals.outcome import Comparison, FireCounts, Outcome, Round, Verdict
@@ -17,7 +17,7 @@ from skilldoctor.skill.snapshot import Skill
 from skilldoctor.specs import Prompt
 from skilldoctor.triggers.drafting.common import identity
 from skilldoctor.triggers.results import Measurement, estimate
-from skilldoctor.triggers.runner import Meter, Request
+from skilldoctor.triggers.runner import Request
 from skilldoctor.triggers.target import Subject
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.progress import Progress
@@ -79,7 +79,7 @@ class Search(ABC):
         return self.subject.prompts_of_neighbours(listed)
 
     def request(self, skill: Skill, prompts: Sequence[Prompt], repeats: range) -> Request:
-        return Request(claude_code.entry(skill) or Entry(skill.name, ""), self.rivals, prompts, repeats)
+        return Request(self.subject.host.entry(skill) or Entry(skill.name, ""), self.rivals, prompts, repeats)
 
     def with_description(self, description: str) -> Skill:
         return self.skill if description == self.skill.description else with_description(self.skill, description)
@@ -162,7 +162,7 @@ class Search(ABC):
         self.meter.listen(Progress(news, milestone=True))
 
     def outcome(self, verdict: Verdict, summary: str, held_out: Comparison | None = None) -> Outcome:
-        estimated = self.meter.backend is None
+        estimated = not self.meter.has_model
         return Outcome(
             verdict,
             summary,

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from skilldoctor.backends.base import Question
-from skilldoctor.backends.schemas import object_of
+from skilldoctor.backends.structured import object_of
 from skilldoctor.checks.rules.layout import is_sample, is_text
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.review.brief import Brief

@@ -20,7 +20,7 @@ class _Kept(msgspec.Struct, frozen=True):
     choice: ReviewChoice
     certificate: Certificate
     market: Market | None
-    bill: Bill
+    bill: Bill = msgspec.field(name="bill")
 
 
 _REVIEWS = Shelf("reviews/1", _Kept, limit=2000)

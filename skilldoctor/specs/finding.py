@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from skilldoctor.skill.load import SKIPPED_FOLDERS, read_regular
+from skilldoctor.skill.load import SKIPPED_FOLDERS, main_file_in, read_regular
+from skilldoctor.skill.snapshot import PROPOSAL_SUFFIX, File
 from skilldoctor.specs.collector import Collector
 from skilldoctor.specs.inputs import is_inside, real
 from skilldoctor.specs.model import Spec
@@ -149,3 +150,8 @@ def _named_files(skill_name: str, extra_folders: Sequence[Path]) -> list[Path]:
         return []
     folders = dict.fromkeys((Path.cwd() / "eval_specs", *extra_folders))
     return [folder / (skill_name + suffix) for folder in folders for suffix in FORMATS]
+
+
+def is_spec_file(path: Path) -> bool:
+    name = path.name.removesuffix(PROPOSAL_SUFFIX)
+    return os.path.isfile(path) and not File(name).is_markdown and main_file_in(path.parent) != name

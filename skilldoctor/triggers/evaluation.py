@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from skilldoctor.backends.context import Meter
 from skilldoctor.backends.plan import Bill, Plan, plan, step
 from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.triggers import saved_runs
 from skilldoctor.triggers.results import Measurement, estimate, tally
-from skilldoctor.triggers.runner import DEFAULT_RUNS, Meter, Request, TooManyErrors
+from skilldoctor.triggers.runner import Request, TooManyErrors, TrialRunner
 from skilldoctor.triggers.target import Rivals, Subject
 from skilldoctor.util.errors import UserError
 
@@ -21,6 +22,8 @@ _NEVER_LISTED = {
 
 @dataclass(frozen=True)
 class Evaluation:
+    """The result of a trigger eval of one skill."""
+
     subject: Subject
     target: Entry
     """What the model was shown."""
@@ -87,19 +90,21 @@ def saved_evaluation(subject: Subject) -> Evaluation | None:
 
 def plan_evaluation(subjects: Sequence[Subject], meter: Meter) -> Plan:
     requests = [_request(subject, meter) for subject in subjects]
-    if meter.backend is None:
+    if not meter.has_model:
         return Plan()
-    trials, cached = meter.unpaid(meter.backend, requests)
-    steps = [meter.control_step(meter.backend, requests[0]), step("trials", meter.backend, trials)] if trials else []
+    runner = TrialRunner(meter)
+    trials, cached = runner.unpaid(requests)
+    steps = [runner.control_step(requests[0]), step("trials", meter.backend, trials)] if trials else []
     return plan(meter.backend, steps, cached)
 
 
 async def evaluate(subjects: Sequence[Subject], meter: Meter) -> list[Evaluation | TooManyErrors]:
     """All the skills' trials go out together, which lets a backend send them as one batch."""
     requests = [_request(subject, meter) for subject in subjects]
+    runner = TrialRunner(meter)
     for subject in subjects:
-        meter.note_setup(subject)
-    results = await meter.measure_each(requests, "Measuring")
+        runner.note_setup(subject)
+    results = await runner.measure_each(requests, "Measuring")
     return [
         Evaluation(subject, request.target, request.rivals, result, meter.bill(), meter.steps)
         if isinstance(result, Measurement)
@@ -111,5 +116,5 @@ async def evaluate(subjects: Sequence[Subject], meter: Meter) -> list[Evaluation
 def _request(subject: Subject, meter: Meter) -> Request:
     if cause := obstacle(subject):
         raise UserError(cause, subject.skill.path)
-    runs = meter.runs or subject.spec.runs or DEFAULT_RUNS
+    runs = meter.runs_for(subject.spec.runs)
     return Request(target_of(subject), subject.rivals(meter.model), subject.spec.prompts, range(runs))

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from skilldoctor.skill.discovery import skills_in
 from skilldoctor.skill.load import load, load_main, main_file_in
-from skilldoctor.skill.snapshot import PROPOSAL_SUFFIX, File, Skill
+from skilldoctor.skill.snapshot import Skill
 from skilldoctor.specs import Spec, find_spec, load_spec
+from skilldoctor.specs.finding import is_spec_file
 from skilldoctor.triggers.target import Subject
 from skilldoctor.util.errors import UserError
 
@@ -63,11 +64,6 @@ class Opener:
                 found = load_main(path)
             self._neighbours[path] = found
             return found
-
-
-def is_spec_file(path: Path) -> bool:
-    name = path.name.removesuffix(PROPOSAL_SUFFIX)
-    return os.path.isfile(path) and not File(name).is_markdown and main_file_in(path.parent) != name
 
 
 def _skill_of(spec: Path) -> Path:

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import msgspec
+
 from skilldoctor.backends.base import CallError, Outcome
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.matching import judge
@@ -17,6 +19,8 @@ JUDGE_ERROR = 0.1
 
 @dataclass(frozen=True)
 class Tally:
+    """How one text did on one prompt."""
+
     prompt: Prompt
     probability: float | None
     """The estimate, or the share of runs that fired. None when every run failed."""
@@ -58,9 +62,10 @@ class Tally:
         return _counted(self.prompt, *counts, self.taken_by or more.taken_by, self.said or more.said)
 
 
-@dataclass(frozen=True)
-class Measurement:
-    tallies: tuple[Tally, ...]
+class Measurement(msgspec.Struct, frozen=True):
+    """How one text did on each of some prompts, measured or estimated."""
+
+    tallies: tuple[Tally, ...] = msgspec.field(name="tallies")
     estimated: bool
 
     def side(self, should_trigger: bool) -> list[Tally]:
@@ -103,7 +108,7 @@ class Measurement:
         pooled = {tally.prompt: tally for tally in self.tallies}
         for tally in more.tallies:
             pooled[tally.prompt] = pooled[tally.prompt] + tally if tally.prompt in pooled else tally
-        return replace(self, tallies=tuple(pooled.values()))
+        return Measurement(tuple(pooled.values()), self.estimated)
 
     def _fires(self, tally: Tally) -> int:
         return int(tally.leans_to_fire) if self.estimated else tally.fired

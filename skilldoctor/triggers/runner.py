@@ -1,21 +1,21 @@
 """Runs trigger trials on one backend: the control, the cache, and the rule that an error is never a miss."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from skilldoctor.backends.base import Backend, CallError, Outcome, Trial
-from skilldoctor.backends.cache import TRIALS, cached_trials
+from skilldoctor.backends.base import CallError, Outcome, Trial
+from skilldoctor.backends.context import Meter
 from skilldoctor.backends.keys import trial_key
-from skilldoctor.backends.plan import Bill, Step, step
+from skilldoctor.backends.plan import Step, step
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.specs import Prompt
 from skilldoctor.triggers import saved_runs
 from skilldoctor.triggers.results import Measurement, estimate, tally
+from skilldoctor.triggers.saved_runs import TRIALS, cached_trials
 from skilldoctor.triggers.target import Rivals, Subject
 from skilldoctor.util.errors import UserError
-from skilldoctor.util.progress import Listener, Progress, unheard
+from skilldoctor.util.progress import Progress
 
-DEFAULT_RUNS = 3
 CONTROL_TRIES = 3
 
 
@@ -33,50 +33,33 @@ class Request:
     repeats: range
 
 
-@dataclass
-class Meter:
-    backend: Backend | None = None
-    """None is the local judge."""
-    runs: int | None = None
-    """None leaves it to the spec."""
-    steps: int = 1
-    cache: bool = True
-    listen: Listener = unheard
-    model_asked: str | None = None
-    """It decides the listing's budget, even for the local judge."""
-    _controlled: bool = field(default=False, init=False)
+@dataclass(frozen=True)
+class TrialRunner:
+    """Runs the trials of some requests, or without a model estimates them."""
 
-    @property
-    def model(self) -> str | None:
-        return self.backend.model if self.backend else None
-
-    def bill(self) -> Bill:
-        if self.backend is None:
-            return Bill()
-        budget = self.backend.budget
-        return Bill(self.backend.name, self.backend.model, budget.calls, budget.usage, budget.charged)
+    meter: Meter
 
     def note_setup(self, subject: Subject) -> None:
         """Remember how this skill is being measured, so that its runs can be found again without a backend."""
-        if self.backend:
-            left_out = subject.rivals(self.model).left_out
+        if self.meter.has_model:
+            backend, left_out = self.meter.backend, subject.rivals(self.meter.model).left_out
             saved_runs.save_setup(
-                subject.skill, saved_runs.Setup(self.backend.name, self.backend.model, self.steps, left_out)
+                subject.skill, saved_runs.Setup(backend.name, backend.model, self.meter.steps, left_out)
             )
 
     def trials(self, request: Request) -> Iterator[tuple[Trial, int]]:
         """Repeat by repeat, so that a bad minute does not fall on one prompt alone."""
-        trials = [request.rivals.trial(prompt.text, request.target, self.steps) for prompt in request.prompts]
+        trials = [request.rivals.trial(prompt.text, request.target, self.meter.steps) for prompt in request.prompts]
         return ((trial, repeat) for repeat in request.repeats for trial in trials)
 
-    def unpaid(self, backend: Backend, requests: Sequence[Request]) -> tuple[list[Trial], int]:
+    def unpaid(self, requests: Sequence[Request]) -> tuple[list[Trial], int]:
         """The trials that would have to run, and how many more are in the cache."""
-        wanted = self._keyed(backend, requests)
-        known = TRIALS.get_many(wanted) if self.cache else {}
+        wanted = self._keyed(requests)
+        known = TRIALS.get_many(wanted) if self.meter.cache else {}
         return [trial for key, trial in wanted.items() if key not in known], len(known)
 
-    def control_step(self, backend: Backend, request: Request) -> Step:
-        return step("a control that must fire", backend, [_control_trial(request)])
+    def control_step(self, request: Request) -> Step:
+        return step("a control that must fire", self.meter.backend, [_control_trial(request)])
 
     async def measure(self, requests: Sequence[Request], doing: str, *, series: str = "") -> list[Measurement]:
         """Each `series` has runs of its own in the cache, which no other measurement shares."""
@@ -91,37 +74,35 @@ class Meter:
         self, requests: Sequence[Request], doing: str, *, series: str = ""
     ) -> list[Measurement | TooManyErrors]:
         """A request that cannot be measured does not cost the others their results."""
-        backend = self.backend
-        if backend is None:
+        backend = self.meter.backend
+        if not self.meter.has_model:
             return [estimate(r.prompts, r.target, r.rivals.everyone) for r in requests]
-        wanted = self._keyed(backend, requests, series)
-        outcomes: dict[str, Outcome] = dict(cached_trials(wanted)) if self.cache else {}
+        wanted = self._keyed(requests, series)
+        outcomes: dict[str, Outcome] = dict(cached_trials(wanted)) if self.meter.cache else {}
 
         def deliver(key: str, outcome: Outcome) -> None:
             outcomes[key] = outcome
-            if self.cache and not isinstance(outcome, CallError):
+            if self.meter.cache and not isinstance(outcome, CallError):
                 TRIALS.put(key, outcome)
-            self.listen(Progress(doing, len(outcomes), len(wanted)))
+            self.meter.listen(Progress(doing, len(outcomes), len(wanted)))
 
         try:
             if missing := {key: trial for key, trial in wanted.items() if key not in outcomes}:
-                await self._control(backend, requests[0])
-                self.listen(Progress(doing, len(outcomes), len(wanted)))
+                await self._control(requests[0])
+                self.meter.listen(Progress(doing, len(outcomes), len(wanted)))
                 await backend.trials(missing, deliver)
         finally:
             saved_runs.save(backend, wanted, outcomes)
-        return [self._gather(backend, request, series, outcomes) for request in requests]
+        return [self._gather(request, series, outcomes) for request in requests]
 
-    def _keyed(self, backend: Backend, requests: Sequence[Request], series: str = "") -> dict[str, Trial]:
+    def _keyed(self, requests: Sequence[Request], series: str = "") -> dict[str, Trial]:
         """Two texts take turns, so that a model that drifts during the run favours neither."""
         trials = sorted((pair for request in requests for pair in self.trials(request)), key=lambda pair: pair[1])
-        return {trial_key(backend, trial, f"{series}{repeat}"): trial for trial, repeat in trials}
+        return {trial_key(self.meter.backend, trial, f"{series}{repeat}"): trial for trial, repeat in trials}
 
-    def _gather(
-        self, backend: Backend, request: Request, series: str, outcomes: dict[str, Outcome]
-    ) -> Measurement | TooManyErrors:
+    def _gather(self, request: Request, series: str, outcomes: dict[str, Outcome]) -> Measurement | TooManyErrors:
         by_prompt: dict[str, list[Outcome]] = {prompt.text: [] for prompt in request.prompts}
-        for key, trial in self._keyed(backend, [request], series).items():
+        for key, trial in self._keyed([request], series).items():
             by_prompt[trial.prompt].append(outcomes[key])
         tallies = tuple(tally(prompt, request.target.name, by_prompt[prompt.text]) for prompt in request.prompts)
         result = Measurement(tallies, estimated=False)
@@ -135,19 +116,21 @@ class Meter:
             )
         return result
 
-    async def _control(self, backend: Backend, request: Request) -> None:
+    async def _control(self, request: Request) -> None:
         """If the skill does not load when asked for by name, a miss would say nothing about its description."""
-        if self._controlled:
+        if self.meter.control_passed:
             return
-        self.listen(Progress("Running the control"))
-        failure = ""
+        self.meter.listen(Progress("Running the control"))
+        backend, failure = self.meter.backend, ""
+        if request.rivals.host not in backend.capabilities.hosts:
+            raise UserError(f"the {backend.name} backend cannot run trials for {request.rivals.host}")
         for _ in range(CONTROL_TRIES):
             try:
                 loaded = (await backend.trial(_control_trial(request))).loaded
             except CallError as error:
                 raise UserError(f"cannot measure: the control call failed: {error}") from error
             if request.target.name in loaded:
-                self._controlled = True
+                self.meter.control_passed = True
                 return
             failure = f"it loaded {loaded[0]}" if loaded else "it loaded no skill"
         raise UserError(

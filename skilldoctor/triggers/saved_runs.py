@@ -5,8 +5,9 @@ The cache of trials saves paying twice, but only a backend can compute its keys.
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, cast
 
 from skilldoctor.backends.base import Backend, Outcome, Trial, TrialResult
 from skilldoctor.hosts.listing import render
@@ -77,3 +78,14 @@ def load(setup: Setup, trials: Sequence[Trial]) -> list[list[TrialResult]]:
 def _key(backend: str, model: str, trial: Trial) -> str:
     parts = [backend, model, trial.prompt, trial.target, render(trial.listing), trial.steps]
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+
+
+# Release 0.1 kept only the names of the loaded skills.
+TRIALS: Shelf[TrialResult | tuple[str, ...]] = Shelf(
+    "trials/1", cast(Any, TrialResult | tuple[str, ...]), limit=100_000, is_cache=True
+)
+
+
+def cached_trials(keys: Iterable[str]) -> dict[str, TrialResult]:
+    found = TRIALS.get_many(keys)
+    return {key: TrialResult(each) if isinstance(each, tuple) else each for key, each in found.items()}

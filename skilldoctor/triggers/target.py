@@ -5,10 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from skilldoctor.backends.base import Trial
-from skilldoctor.hosts import claude_code
-from skilldoctor.hosts.budget import budget_for
-from skilldoctor.hosts.builtins import BUILT_IN_CHARACTERS, BUILT_INS
 from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.trial_host import CLAUDE_CODE, TrialHost
 from skilldoctor.matching.similarity import similarity
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.specs import Prompt, Spec
@@ -20,12 +18,15 @@ _FEWEST_NEIGHBOURS = 8
 
 @dataclass(frozen=True)
 class Rivals:
+    """The other skills in a trial's listing."""
+
     entries: tuple[Entry, ...]
     """The spec's decoys and the skills beside the target."""
     built_ins: tuple[Entry, ...]
     left_out: tuple[str, ...] = ()
     """Distant neighbours for which the host's listing has no room."""
     bodies: tuple[tuple[str, str], ...] = ()
+    host: str = CLAUDE_CODE.id
 
     @property
     def everyone(self) -> tuple[Entry, ...]:
@@ -33,11 +34,13 @@ class Rivals:
 
     def trial(self, prompt: str, target: Entry, steps: int = 1) -> Trial:
         listing = tuple(sorted((*self.entries, target), key=lambda entry: entry.name))
-        return Trial(prompt, target.name, listing, self.built_ins, steps, self.bodies if steps > 1 else ())
+        return Trial(prompt, target.name, listing, self.built_ins, steps, self.bodies if steps > 1 else (), self.host)
 
 
 @dataclass(frozen=True, eq=False)
 class Subject:
+    """A skill to evaluate, with its spec and its neighbours, as one host would list them."""
+
     skill: Skill
     spec: Spec = field(default_factory=Spec)
     """Empty when the skill has none."""
@@ -46,11 +49,12 @@ class Subject:
     """Finds a neighbour's spec. Only a repair needs those, so they are not read before."""
     spec_was_named: bool = False
     """The user chose this spec for this run."""
+    host: TrialHost = CLAUDE_CODE
     _rivals: dict[str | None, Rivals] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def entry(self) -> Entry | None:
-        return claude_code.entry(self.skill)
+        return self.host.entry(self.skill)
 
     def rivals(self, model: str | None = None) -> Rivals:
         """The same for every text of the skill, so that two texts meet the same competition."""
@@ -61,14 +65,14 @@ class Subject:
     def _choose_rivals(self, model: str | None) -> Rivals:
         own = {self.skill.name, self.spec.name}
         decoys = {decoy.name: decoy for decoy in self.spec.decoys if decoy.name not in own}
-        listed = (entry for skill in self.neighbours if (entry := claude_code.entry(skill)))
+        listed = (entry for skill in self.neighbours if (entry := self.host.entry(skill)))
         beside = {entry.name: entry for entry in listed if entry.name not in own and entry.name not in decoys}
-        room = budget_for(model) - BUILT_IN_CHARACTERS - claude_code.DESCRIPTION_CAP - _length(list(decoys.values()))
+        room = self.host.room_for_rivals(model) - _length(list(decoys.values()))
         entries = (*decoys.values(), *self._closest(list(beside.values()), room))
         names = {entry.name for entry in entries}
-        built_ins = tuple(entry for entry in BUILT_INS if entry.name not in names | own)
+        built_ins = tuple(entry for entry in self.host.built_ins if entry.name not in names | own)
         bodies = tuple({skill.name: skill.main.body for skill in self.neighbours if skill.name in names}.items())
-        return Rivals(entries, built_ins, tuple(sorted(beside.keys() - names)), bodies)
+        return Rivals(entries, built_ins, tuple(sorted(beside.keys() - names)), bodies, self.host.id)
 
     def prompts_of_neighbours(self, names: Collection[str]) -> dict[Prompt, str]:
         """Requests that belong to another skill, as near misses for this one, each with its owner's name."""

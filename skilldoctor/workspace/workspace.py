@@ -154,7 +154,7 @@ class Workspace:
             self._explain(path, card, settings, seen)
 
     def _explain(self, path: Path, card: "Scorecard", settings: Settings, seen: "Examination") -> None:
-        from skilldoctor.backends.choice import Choice, resolve
+        from skilldoctor.backends.choice import backend_name
         from skilldoctor.diagnose.why import diagnose
         from skilldoctor.scan import history
 
@@ -163,7 +163,7 @@ class Workspace:
         with optional_state():
             past = history.history_of(path, settings)
         diagnosis = diagnose(seen.subject, model=settings.model)
-        backend = resolve(Choice(settings.backend, provider=settings.provider))
+        backend = backend_name(settings)
         self._emit(Explained(path, diagnosis, past, backend))
 
     def _start_watching(self) -> None:

@@ -7,13 +7,13 @@ from statistics import fmean, stdev
 
 from skilldoctor.backends.base import Backend, Work
 from skilldoctor.backends.budget import Budget
+from skilldoctor.backends.context import Meter
 from skilldoctor.bench.cases import Arm
 from skilldoctor.bench.result import BenchResult, Verdict
 from skilldoctor.bench.runner import Pairing, Runner
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.specs import Case
 from skilldoctor.specs.graders import Assertion, Contains
-from skilldoctor.triggers.runner import Meter
 
 SKILL = Skill.from_texts("simulated", {"SKILL.md": "Answer well."})
 T_95 = {5: 2.776, 30: 2.045}
@@ -79,7 +79,7 @@ async def simulate(world, count, rng):
     backend = Simulated([world.draw(rng) for _ in range(count)], rng)
     cases = [Case(str(index), str(index), (Assertion("is right", Contains("right")),)) for index in range(count)]
     runner = Runner(Pairing(cases, SKILL, None, runs=3), Meter(backend, cache=False))
-    marked = await runner.mark(await runner.answer(backend))
+    marked = await runner.mark(await runner.answer())
     return BenchResult(SKILL.name, SKILL.hash, datetime.datetime.now(datetime.UTC), "simulation", marked)
 
 

@@ -12,6 +12,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+from skilldoctor.backends.context import Meter
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.matching.statements import Kind, find_statements
 from skilldoctor.repair.evidence import Evidence, Observation
@@ -20,7 +21,6 @@ from skilldoctor.repair.offline import propose
 from skilldoctor.repair.search import Options
 from skilldoctor.skill.load import load
 from skilldoctor.specs import Prompt, Spec
-from skilldoctor.triggers.runner import Meter
 from skilldoctor.triggers.target import Subject
 from skilldoctor.util.errors import UserError
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
+from skilldoctor.backends.context import Meter
 from skilldoctor.repair.estimated import EstimatedSearch
 from skilldoctor.repair.search import Options
 from skilldoctor.skill.load import load
 from skilldoctor.specs.model import Origin, Prompt, Spec
-from skilldoctor.triggers.runner import Meter
 from skilldoctor.triggers.target import Subject
 from tests.support import write_skill
 

@@ -5,10 +5,10 @@ import json
 from typing import TYPE_CHECKING, Any
 
 from skilldoctor.backends.anthropic.credentials import has_credentials
+from skilldoctor.backends.anthropic.prices import DEAREST, Price
+from skilldoctor.backends.anthropic.reply import Reply, parse_reply
 from skilldoctor.backends.budget import FREE, Budget, Usage
-from skilldoctor.backends.faults import RequestError, with_retries
-from skilldoctor.backends.prices import DEAREST, Price
-from skilldoctor.backends.reply import Reply, parse_reply
+from skilldoctor.backends.retry import RequestError, with_retries
 from skilldoctor.util.errors import UserError
 
 if TYPE_CHECKING:

@@ -9,10 +9,13 @@ from skilldoctor.backends.anthropic import tasks, trials
 from skilldoctor.backends.anthropic.api import Api, Body
 from skilldoctor.backends.anthropic.batches import Batches, Results
 from skilldoctor.backends.anthropic.credentials import PROVIDERS, endpoint
+from skilldoctor.backends.anthropic.prices import BATCH_FACTOR, price_of
+from skilldoctor.backends.anthropic.reply import Reply
 from skilldoctor.backends.base import (
     Answer,
     Backend,
     CallError,
+    Capabilities,
     Outcome,
     Question,
     Task,
@@ -22,11 +25,10 @@ from skilldoctor.backends.base import (
     for_each,
 )
 from skilldoctor.backends.budget import Budget
-from skilldoctor.backends.prices import BATCH_FACTOR, price_of
-from skilldoctor.backends.reply import Reply
 from skilldoctor.backends.structured import parse_answer
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.util.errors import UserError
+from skilldoctor.util.progress import Progress
 
 DEFAULT_MODEL = "claude-sonnet-5-6"
 DEFAULT_CONCURRENCY = 8
@@ -36,6 +38,8 @@ _TOOL_TOKENS = 600
 
 
 class AnthropicBackend(Backend):
+    """Calls the Messages API through the SDK."""
+
     name = "anthropic"
 
     def __init__(
@@ -45,20 +49,16 @@ class AnthropicBackend(Backend):
         *,
         provider: str | None = None,
         concurrency: int = DEFAULT_CONCURRENCY,
-        batch: bool = False,
-        progress: Callable[[str], None] | None = None,
     ) -> None:
         if provider not in (None, *PROVIDERS):
             raise UserError(f"there is no provider '{provider}'. Choose {' or '.join(PROVIDERS)}")
-        if provider and batch:
-            raise UserError(f"{provider} does not take batches. Run without --batch")
         super().__init__(budget)
         self.model = model or (_BEDROCK_PREFIX if provider == "bedrock" else "") + DEFAULT_MODEL
         self.concurrency = concurrency
         self._endpoint = endpoint(provider)
         self._price = None if provider else price_of(self.model)  # A cloud sets its own prices.
         self._api = Api(budget, provider, self._price)
-        self._batches = Batches(self._api, self.identity, progress or (lambda _: None)) if batch else None
+        self.capabilities = Capabilities(batches=provider is None)
         self._cache_written: dict[Hashable, asyncio.Event | None] = {}
         """For each prefix that several trials share, set once the first of them has its reply."""
 
@@ -75,7 +75,7 @@ class AnthropicBackend(Backend):
         if self._price is None:
             return None
         cost = self._price.typical(request, 0 if isinstance(request, Question) else _TOOL_TOKENS)
-        return cost * BATCH_FACTOR if self._batches and isinstance(request, Trial) else cost
+        return cost * BATCH_FACTOR if self.use_batches and isinstance(request, Trial) else cost
 
     async def trial(self, trial: Trial) -> TrialResult:
         prefix = self._prefix(trial)
@@ -86,8 +86,8 @@ class AnthropicBackend(Backend):
         # Writing to the cache costs extra, so it pays only for a prefix that comes again.
         shared = [prefix for prefix, count in Counter(map(self._prefix, trials.values())).items() if count > 1]
         self._cache_written = dict.fromkeys(shared) | self._cache_written
-        if self._batches:
-            await self._in_batches(self._batches, trials, deliver)
+        if self.use_batches:
+            await self._in_batches(trials, deliver)
         else:
             await super().trials(self._interleaved(trials), deliver)
 
@@ -99,7 +99,7 @@ class AnthropicBackend(Backend):
         if question.schema is not None:
             body["output_config"] = {"format": {"type": "json_schema", "schema": dict(question.schema)}}
         reply, usage = await self._api.send(body)
-        reply.require_finished()
+        reply.turn.require_finished()
         return Answer(reply.text, None if question.schema is None else parse_answer(reply.text), usage)
 
     async def perform(self, task: Task) -> Work:
@@ -139,9 +139,7 @@ class AnthropicBackend(Backend):
         finally:
             written.set()
 
-    async def _in_batches(
-        self, batches: Batches, wanted: Mapping[str, Trial], deliver: Callable[[str, Outcome], None]
-    ) -> None:
+    async def _in_batches(self, wanted: Mapping[str, Trial], deliver: Callable[[str, Outcome], None]) -> None:
         bodies = {
             key: trials.opening(trial, self.model, cached=self._prefix(trial) in self._cache_written)
             for key, trial in wanted.items()
@@ -159,4 +157,4 @@ class AnthropicBackend(Backend):
 
             await for_each(list(results), finish, self.concurrency)
 
-        await batches.run(bodies, take)
+        await Batches(self._api, self.identity, lambda text: self.listen(Progress(text))).run(bodies, take)

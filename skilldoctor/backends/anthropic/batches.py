@@ -8,11 +8,11 @@ from typing import TypeVar
 import msgspec
 
 from skilldoctor.backends.anthropic.api import Api, Body
+from skilldoctor.backends.anthropic.prices import BATCH_FACTOR
+from skilldoctor.backends.anthropic.reply import Reply, parse_reply
 from skilldoctor.backends.base import CallError
 from skilldoctor.backends.budget import FREE, Receipt, Usage
-from skilldoctor.backends.faults import RequestError, from_status, quote, raise_if_general, with_retries
-from skilldoctor.backends.prices import BATCH_FACTOR
-from skilldoctor.backends.reply import Reply, parse_reply
+from skilldoctor.backends.retry import RequestError, from_status, quote, raise_if_general, with_retries
 from skilldoctor.store.shelf import Shelf
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import plural

@@ -11,7 +11,7 @@ import anthropic
 import httpx2
 
 from skilldoctor.backends.base import CallError
-from skilldoctor.backends.faults import RequestError, from_status, quote
+from skilldoctor.backends.retry import RequestError, from_status, quote
 from skilldoctor.util.errors import UserError
 
 _CONNECT_SECONDS = 10

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from skilldoctor.backends.anthropic.api import Api
+from skilldoctor.backends.anthropic.reply import tool_result
 from skilldoctor.backends.anthropic.trials import CACHED
-from skilldoctor.backends.base import CallError, Task, Work
+from skilldoctor.backends.base import CallError, Task, ToolCall, Work
 from skilldoctor.backends.budget import FREE
-from skilldoctor.backends.reply import Call
 from skilldoctor.skill.snapshot import File
 from skilldoctor.util.text import plural
 
@@ -58,9 +58,9 @@ async def perform(api: Api, task: Task, model: str) -> Work:
         for _ in range(steps):
             reply, used = await api.send(body | {"messages": messages})
             usage += used
-            reply.require_finished()
+            reply.turn.require_finished()
             if reply.content:  # The API refuses an empty turn.
-                messages.append(reply.turn)
+                messages.append(reply.message)
             if not reply.calls:
                 break
             messages.append({"role": "user", "content": [_read(call, files) for call in reply.calls]})
@@ -77,16 +77,16 @@ def _readable(task: Task) -> dict[str, File]:
     return files | {posixpath.normpath(file.path): file for file in task.inputs}
 
 
-def _read(call: Call, files: Mapping[str, File]) -> dict[str, Any]:
+def _read(call: ToolCall, files: Mapping[str, File]) -> dict[str, Any]:
     if call.name != _TOOL["name"]:
-        return call.result("There is no such tool.", failed=True)
+        return tool_result(call, "There is no such tool.", failed=True)
     file = files.get(posixpath.normpath(str(call.input.get("path")).replace("\\", "/")))
     if file is None:
-        return call.result("There is no such file.", failed=True)
+        return tool_result(call, "There is no such file.", failed=True)
     if file.problem or file.is_binary:
-        return call.result("This file cannot be read as text.", failed=True)
+        return tool_result(call, "This file cannot be read as text.", failed=True)
     offset = call.input.get("offset")
     start = max(0, offset) if isinstance(offset, int) else 0
     end = start + PAGE_CHARACTERS
     more = f"\n[The file goes on at offset {end}.]" if end < len(file.text) else ""
-    return call.result(file.text[start:end] + more or "[Nothing here.]")
+    return tool_result(call, file.text[start:end] + more or "[Nothing here.]")

@@ -4,10 +4,10 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from skilldoctor.backends.anthropic.api import Body
+from skilldoctor.backends.anthropic.prices import family
+from skilldoctor.backends.anthropic.reply import Reply, tool_result
 from skilldoctor.backends.base import Trial, TrialResult
-from skilldoctor.backends.loading import SKILL_TOOL, Loading
-from skilldoctor.backends.prices import family
-from skilldoctor.backends.reply import Reply
+from skilldoctor.backends.skill_calls import SKILL_TOOL, Loading
 from skilldoctor.hosts.listing import Entry, render
 
 MAX_TOKENS = 2048
@@ -64,9 +64,11 @@ async def follow(trial: Trial, body: Body, reply: Reply, send: Callable[[Body], 
     """What the model loads, from its reply to the opening on."""
     loading = Loading(trial, {entry.name: entry.name for entry in _entries(trial)})
     messages = list(body["messages"])
-    while not loading.is_over_after(reply):
-        results = [call.result(loading.answer(call), failed=loading.skill_in(call) is None) for call in reply.calls]
-        messages += [reply.turn, {"role": "user", "content": results}]
+    while not loading.is_over_after(reply.turn):
+        results = [
+            tool_result(call, loading.answer(call), failed=loading.skill_in(call) is None) for call in reply.calls
+        ]
+        messages += [reply.message, {"role": "user", "content": results}]
         reply = await send(body | {"messages": messages})
     return loading.result
 

@@ -8,16 +8,26 @@ from collections.abc import AsyncIterator, Callable
 from dataclasses import replace
 
 from skilldoctor import __version__
-from skilldoctor.backends.base import Answer, Backend, CallError, Question, Task, Trial, TrialResult, Work
+from skilldoctor.backends.anthropic.prices import price_of
+from skilldoctor.backends.base import (
+    Answer,
+    Backend,
+    CallError,
+    Capabilities,
+    Question,
+    Task,
+    ToolCall,
+    Trial,
+    TrialResult,
+    Work,
+)
 from skilldoctor.backends.budget import Budget
 from skilldoctor.backends.claude_code import launches
 from skilldoctor.backends.claude_code.client import Launch, fingerprint
 from skilldoctor.backends.claude_code.project import changed_files, install, scratch_project
 from skilldoctor.backends.claude_code.session import Limits, Session, size_of
-from skilldoctor.backends.faults import with_retries
-from skilldoctor.backends.loading import Loading
-from skilldoctor.backends.prices import price_of
-from skilldoctor.backends.reply import Call
+from skilldoctor.backends.retry import with_retries
+from skilldoctor.backends.skill_calls import Loading
 from skilldoctor.backends.structured import parse_answer
 from skilldoctor.hosts.builtins import BUILT_INS
 from skilldoctor.hosts.listing import render
@@ -56,7 +66,10 @@ _MODELS_RUN = Shelf("claude-code-models/1", str, limit=200, is_cache=True)
 
 
 class ClaudeCodeBackend(Backend):
+    """Runs the installed Claude Code client."""
+
     name = "claude-code"
+    capabilities = Capabilities(runs_tools=True)
 
     def __init__(self, budget: Budget, model: str | None = None, *, concurrency: int = DEFAULT_CONCURRENCY) -> None:
         super().__init__(budget)
@@ -88,9 +101,6 @@ class ClaudeCodeBackend(Backend):
     async def perform(self, task: Task) -> Work:
         return await with_retries(lambda: self._perform(task))
 
-    async def close(self) -> None:
-        """Every call ends its own client and removes its own folder."""
-
     @property
     def _expected_model(self) -> str:
         return _ALIASES.get(self.model.removesuffix("[1m]"), self.model)
@@ -108,7 +118,7 @@ class ClaudeCodeBackend(Backend):
                 if session.skills and trial.target not in session.skills and len(trial.target.split()) == 1:
                     raise UserError(f"Claude Code did not load {trial.target!r}, so no prompt could fire it")
                 loading.names = {name: name for name in session.skills} | names
-                while not loading.is_over_after(reply):
+                while not loading.is_over_after(reply.turn):
                     reply = await session.go_on()
         return loading.result
 
@@ -117,7 +127,7 @@ class ClaudeCodeBackend(Backend):
             limits = self._limits(question, question.system + str(question.schema), question.max_tokens, 1)
             async with self._session(launches.for_question(question, scratch, project), limits) as session:
                 reply = await session.say(question.prompt)
-        reply.require_finished()
+        reply.turn.require_finished()
         if question.schema is None:
             return Answer(reply.text, None, session.usage)
         data = (session.result or {}).get("structured_output")
@@ -139,7 +149,7 @@ class ClaudeCodeBackend(Backend):
 
     @contextlib.asynccontextmanager
     async def _session(
-        self, launch: Launch, limits: Limits, refuse: Callable[[Call], str] | None = None
+        self, launch: Launch, limits: Limits, refuse: Callable[[ToolCall], str] | None = None
     ) -> AsyncIterator[Session]:
         launch = replace(launch, arguments=(*self._model_arguments, *launch.arguments))
         async with contextlib.aclosing(Session(self.budget, launch, limits, refuse)) as session:
@@ -155,11 +165,11 @@ async def _take_turn(session: Session, turn: str, steps: int) -> str:
         if not (reply.finished and reply.calls):
             break
         reply = await session.go_on()
-    reply.require_finished()
+    reply.turn.require_finished()
     if reply.calls:
         raise CallError(f"the model was still using tools after request {steps}")
     return reply.text
 
 
-def _not_allowed(_: Call) -> str:
+def _not_allowed(_: ToolCall) -> str:
     return "This is not allowed here. Work inside the current folder, with the tools that you have."

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from skilldoctor.backends.base import CallError
-from skilldoctor.backends.faults import quote
+from skilldoctor.backends.retry import quote
 from skilldoctor.util.errors import UserError, describe
 
 Event = dict[str, Any]

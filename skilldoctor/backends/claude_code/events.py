@@ -4,10 +4,10 @@ from typing import Any
 
 import msgspec
 
+from skilldoctor.backends.anthropic.reply import Reply
 from skilldoctor.backends.base import CallError
 from skilldoctor.backends.claude_code.client import Event
-from skilldoctor.backends.faults import RequestError, from_status, quote
-from skilldoctor.backends.reply import Reply
+from skilldoctor.backends.retry import RequestError, from_status, quote
 from skilldoctor.util.errors import UserError
 
 

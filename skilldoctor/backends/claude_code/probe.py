@@ -14,7 +14,7 @@ from skilldoctor.backends.claude_code.client import Event, Launch, running
 from skilldoctor.backends.claude_code.mirror import LISTING_VARIABLES, mirror
 from skilldoctor.backends.claude_code.project import scratch_project
 from skilldoctor.backends.claude_code.session import user_turn
-from skilldoctor.backends.faults import quote
+from skilldoctor.backends.retry import quote
 from skilldoctor.hosts.installed import Installation
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.util.errors import UserError

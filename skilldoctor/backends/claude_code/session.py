@@ -11,13 +11,13 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from skilldoctor.backends.base import CallError
+from skilldoctor.backends.anthropic.prices import DEAREST, HOUR_CACHE_WRITE_FACTOR, Price, price_of
+from skilldoctor.backends.anthropic.reply import Reply
+from skilldoctor.backends.base import CallError, ToolCall
 from skilldoctor.backends.budget import FREE, Budget, Receipt, Usage
 from skilldoctor.backends.claude_code.client import Client, Event, Launch, running
 from skilldoctor.backends.claude_code.events import Exchange
-from skilldoctor.backends.faults import RequestError
-from skilldoctor.backends.prices import DEAREST, HOUR_CACHE_WRITE_FACTOR, Price, price_of
-from skilldoctor.backends.reply import Call, Reply
+from skilldoctor.backends.retry import RequestError
 from skilldoctor.util.errors import UserError
 
 TIMEOUT_SECONDS = 120.0
@@ -45,7 +45,9 @@ class Limits:
 
 
 class Session:
-    def __init__(self, budget: Budget, launch: Launch, limits: Limits, refuse: Callable[[Call], str] | None) -> None:
+    def __init__(
+        self, budget: Budget, launch: Launch, limits: Limits, refuse: Callable[[ToolCall], str] | None
+    ) -> None:
         """`refuse` words the answer to a tool call that needs permission. Without it there is one request only."""
         self.model = limits.model
         self.skills: list[str] = []
@@ -155,7 +157,7 @@ class Session:
         if request["subtype"] == "hook_callback":
             self._paused = event
         elif request["subtype"] == "can_use_tool" and self._refuse:
-            message = self._refuse(Call(request["tool_name"], request["input"]))
+            message = self._refuse(ToolCall(request["tool_name"], request["input"]))
             client.write(_response(event, {"behavior": "deny", "message": message}))
 
     def _bill(self, reply: Reply, exchange: Exchange, receipt: Receipt) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from skilldoctor.backends.base import Backend, CallError, Question
-from skilldoctor.backends.schemas import object_of
+from skilldoctor.backends.structured import object_of
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.skill.snapshot import File
 from skilldoctor.skill.spans import Edit, Span, apply, decode_exactly, encode_exactly, newline_of, rows_of

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from skilldoctor.backends.base import Backend
+from skilldoctor.backends.context import Meter
 from skilldoctor.backends.plan import Plan, plan, step
 from skilldoctor.bench import measuring
 from skilldoctor.bench.result import Rates, counted_rates
@@ -18,7 +18,6 @@ from skilldoctor.repair.result import Repair
 from skilldoctor.repair.trim import guard, rewriting, strictness
 from skilldoctor.repair.trim.lossless import trim_losslessly
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.triggers.runner import Meter
 from skilldoctor.triggers.target import Subject
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.progress import Progress
@@ -63,17 +62,17 @@ class Trimmer:
 
     def plan(self) -> Plan:
         backend, (base, _) = self.meter.backend, self._lossless()
-        if backend is None or _beyond_a_model(base):
+        if not self.meter.has_model or _beyond_a_model(base):
             return Plan()
         choosing.require_replaceable(self.subject.skill, replace=self.replace_own)
         asked = rewriting.Draft.of(base.main).question()
         again = step("another try, if a rewrite is refused", backend, [asked] * (ATTEMPTS - 1), optional=True)
         steps, cached = [step("a shorter body", backend, [asked]), again], 0
-        if runnable(spec_with_cases(self.subject)):
+        if runnable(spec_with_cases(self.subject.skill, self.subject.spec)):
             # The rewrite does not exist yet. A text of the same length that no cache knows prices it.
-            runner = self._runner(backend, base.with_source(base.main.data + b"\0"))
+            runner = self._runner(base.with_source(base.main.data + b"\0"))
             measuring.require_files_possible(runner.pairing, backend)
-            runs, cached = runner.plan(backend, ("answers with the shorter body", "answers with the present one"))
+            runs, cached = runner.plan(("answers with the shorter body", "answers with the present one"))
             steps += [replace(each, optional=True) for each in runs]
         return plan(backend, steps, cached)
 
@@ -102,9 +101,9 @@ class Trimmer:
 
     async def _find(self) -> _Found:
         backend, (base, removed) = self.meter.backend, self._lossless()
-        obstacle = _beyond_a_model(base) if backend else "With a model, `trim` also proposes a rewrite."
-        if backend is None or obstacle:
-            return self._keyless(base, removed, obstacle or "")
+        obstacle = _beyond_a_model(base) if self.meter.has_model else "With a model, `trim` also proposes a rewrite."
+        if obstacle:
+            return self._keyless(base, removed, obstacle)
         choosing.require_replaceable(self.subject.skill, replace=self.replace_own)
         draft, refusals = rewriting.Draft.of(base.main), list[str]()
         for _ in range(ATTEMPTS):
@@ -121,10 +120,10 @@ class Trimmer:
         proposed = base.with_source(trim_losslessly(proposed.main).data)  # A cut leaves gaps.
         if tokens_of(proposed) >= tokens_of(base):
             return self._keyless(base, removed, f"{backend.model} found nothing more to cut.")
-        if not runnable(spec_with_cases(self.subject)):
+        if not runnable(spec_with_cases(self.subject.skill, self.subject.spec)):
             summary = f"{self._saving(proposed)} The skill has no cases, so nothing shows that it works as well."
             return Outcome(Verdict.UNMEASURED, summary, notes=(_CHECKED,)), proposed, None
-        return await self._measure(backend, proposed)
+        return await self._measure(proposed)
 
     def _keyless(self, base: Skill, removed: str, note: str) -> _Found:
         if tokens_of(base) == tokens_of(self.subject.skill):
@@ -133,9 +132,9 @@ class Trimmer:
         summary = f"{self._saving(base)} It removes {removed}, and rewords nothing."
         return Outcome(Verdict.UNMEASURED, summary, notes=(note,)), base, None
 
-    async def _measure(self, backend: Backend, proposed: Skill) -> _Found:
-        runner = self._runner(backend, proposed)
-        cases = await runner.mark(await runner.answer(backend))
+    async def _measure(self, proposed: Skill) -> _Found:
+        runner = self._runner(proposed)
+        cases = await runner.mark(await runner.answer())
         rates = counted_rates(cases, ("shorter body's", "present body's"))
         change = rates.lift
         summary = (
@@ -149,10 +148,10 @@ class Trimmer:
         verdict = Verdict.MEASURED if change.value >= 0 else Verdict.UNPROVEN
         return Outcome(verdict, summary, notes=(*notes, _CHECKED)), proposed, rates
 
-    def _runner(self, backend: Backend, proposed: Skill) -> Runner:
+    def _runner(self, proposed: Skill) -> Runner:
         """The present body's runs are those of `bench`, so the two share a cache."""
-        tools = measuring.usable_tools(backend, self.tools)
-        now = measuring.pairing_of(self.subject, self.meter.runs, tools, self.steps)
+        tools = measuring.usable_tools(self.meter.backend, self.tools)
+        now = measuring.pairing_of(self.subject.skill, self.subject.spec, self.meter.runs, tools, self.steps)
         shorter = for_an_arm(proposed, self.subject.spec)
         return Runner(replace(now, with_skill=shorter, baseline=now.with_skill), self.meter)
 

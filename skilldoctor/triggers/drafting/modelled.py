@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from skilldoctor.backends.base import Backend, CallError, Question
-from skilldoctor.backends.schemas import object_of
+from skilldoctor.backends.structured import object_of
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.matching.words import stems
 from skilldoctor.skill.snapshot import Skill

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from skilldoctor.backends.context import open_meter
 from skilldoctor.jobs import drafting, job
 from skilldoctor.jobs.fixing import fix_job, fix_many_job, remeasure_job
 from skilldoctor.jobs.job import Job
@@ -48,7 +49,7 @@ async def steer(screen: MainScreen) -> None:
         steering = await run.answer(SteeringScreen(view.steering or Steering()))
         view.steering = replace(steering, revise=row.description if row else None)
         meter = await asyncio.to_thread(meter_for, screen, subject)
-        await (_repair if meter.backend else _by_chat)(run, subject, await _options(run))
+        await (_repair if meter.has_model else _by_chat)(run, subject, await _options(run))
 
     await start(screen, "fix", "Steering", flow)
 
@@ -84,7 +85,7 @@ async def trim(screen: MainScreen) -> None:
         agreed = (await _options(run)).replace
         if not agreed and (agreed := choosing.is_measured_rewording(subject.skill)):
             await run.ask_plainly("Replace the proposal?", "It is a measured description, and would stay a candidate.")
-        await _show(run, lambda: trim_job(subject, job.open_meter(settings), settings, replace=agreed))
+        await _show(run, lambda: trim_job(subject, open_meter(settings), settings, replace=agreed))
 
     await start(screen, "fix", "Trimming", flow)
 
@@ -99,7 +100,7 @@ async def fix_many(screen: MainScreen, paths: Sequence[Path]) -> None:
                 subjects.append(opener.open(path))
             except UserError as error:
                 screen.session.view_of(path).failures["fix"] = str(error)
-        return fix_many_job(subjects, job.open_meter(settings), Options())
+        return fix_many_job(subjects, open_meter(settings), Options())
 
     async def flow(run: Run) -> None:
         try:
@@ -151,7 +152,7 @@ async def _repair(run: Run, subject: Subject, options: Options) -> None:
     meter = await asyncio.to_thread(meter_for, screen, now)
     repairer = Repairer(now, meter, options)
     will_draft = await asyncio.to_thread(repairer.will_draft)
-    if meter.backend is None or not will_draft:
+    if not meter.has_model or not will_draft:
         await _show(run, lambda: fix_job(now, meter, options))
         return
     await run.job(lambda: replace(drafting.missing_job(now, meter), plan=repairer.plan))

@@ -101,10 +101,10 @@ async def draft(screen: MainScreen) -> None:
         known = kept.with_draft(own)
         if any(prompt.origin is Origin.MODEL and kept.is_kept(known, prompt) for prompt in known.spec.prompts):
             await run.ask_plainly("Draft afresh?", "The drafted prompts that you have not approved are dropped.")
-            if meter.backend is None:
+            if not meter.has_model:
                 kept.set_aside(own.skill)
                 known = own
-        if meter.backend:
+        if meter.has_model:
             made = (await run.job(lambda: drafting.draft_job(own, meter, fresh=True))).spec
         elif kept.new_prompts(made := draft_offline(own.skill, own.neighbours), known.spec):
             kept.keep(known, made, kept.Kind.LIFTED, None)

@@ -3,8 +3,9 @@
 import asyncio
 from pathlib import Path
 
+from skilldoctor.backends.context import open_meter
 from skilldoctor.config import Settings
-from skilldoctor.jobs import job, reviewing
+from skilldoctor.jobs import reviewing
 from skilldoctor.jobs.reviewing import ReviewChoice
 from skilldoctor.scoring.rubric import rubric_names
 from skilldoctor.skill.load import read_regular
@@ -37,9 +38,7 @@ async def review(screen: MainScreen) -> None:
         who = [(_MODEL, f"The {backend} backend, once you have seen the cost")] * (backend != "local")
         who.append((_CHAT, "Any chat model: you paste the prompt there, and save its reply"))
         if await run.answer(Choose("Who answers?", who)) == _MODEL:
-            run.view.review = await run.job(
-                lambda: reviewing.review_job(skill, choice, job.open_meter(settings), settings)
-            )
+            run.view.review = await run.job(lambda: reviewing.review_job(skill, choice, open_meter(settings), settings))
         else:
             run.view.review = await _by_chat(run, skill, choice, settings)
 

@@ -3,11 +3,10 @@
 import asyncio
 from pathlib import Path
 
+from skilldoctor.backends.context import Meter, open_meter
 from skilldoctor.config import Settings, load_settings
 from skilldoctor.diagnose.why import with_probe
-from skilldoctor.jobs import job
 from skilldoctor.jobs.evaluating import eval_job
-from skilldoctor.triggers.runner import Meter
 from skilldoctor.triggers.target import Subject
 from skilldoctor.tui.actions import examined
 from skilldoctor.tui.jobs import Run, start
@@ -42,7 +41,7 @@ async def measure_after_save(screen: MainScreen, budget: float) -> None:
         meter = await asyncio.to_thread(meter_for, screen, subject, max_cost=budget)
         # Any end but success switches it off, or a failing run would start again at once.
         session.remeasure_budget = None
-        if meter.backend:
+        if meter.has_model:
             [run.view.last_run] = await run.job(lambda: eval_job([subject], meter), agreed=True)
             session.remeasure_budget = budget - meter.backend.budget.charged
 
@@ -56,7 +55,7 @@ async def bench(screen: MainScreen) -> None:
     settings = settings_for(screen, subject)
 
     async def flow(run: Run) -> None:
-        run.view.bench = await run.job(lambda: bench_job(subject, job.open_meter(settings), settings))
+        run.view.bench = await run.job(lambda: bench_job(subject, open_meter(settings), settings))
 
     await start(screen, "bench", "Planning", flow)
 
@@ -91,4 +90,4 @@ def settings_for(screen: MainScreen, subject: Subject, **flags: object) -> Setti
 
 
 def meter_for(screen: MainScreen, subject: Subject, **flags: object) -> Meter:
-    return job.open_meter(settings_for(screen, subject, **flags))
+    return open_meter(settings_for(screen, subject, **flags))

@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from skilldoctor.backends import faults
+from skilldoctor.backends import retry
 from skilldoctor.backends.anthropic import api
 from skilldoctor.backends.anthropic.credentials import has_credentials
 from skilldoctor.backends.base import CallError, Question, Trial
@@ -31,8 +31,8 @@ async def test_transient_faults_are_retried_and_every_request_counts(serve, back
 @pytest.mark.parametrize(
     ("reply", "requests"),
     [
-        (http_error(500), faults.MAX_ATTEMPTS),
-        (http_error(429, headers={"retry-after": "soon"}), faults.MAX_ATTEMPTS),
+        (http_error(500), retry.MAX_ATTEMPTS),
+        (http_error(429, headers={"retry-after": "soon"}), retry.MAX_ATTEMPTS),
         (http_error(429, headers={"retry-after": "86400"}), 1),
         (http_error(429, headers={"retry-after": "Fri, 01 Jan 2100 00:00:00 GMT"}), 1),
         (http_error(500, headers={"x-should-retry": "false"}), 1),
@@ -194,7 +194,7 @@ def test_a_profile_on_disk_is_a_credential(monkeypatch, tmp_path):
 def test_a_plan_and_a_run_with_nothing_to_do_never_import_the_sdk():
     code = (
         "import asyncio, sys; from skilldoctor.backends import anthropic, base;"
-        "b = anthropic.AnthropicBackend(base.Budget(), batch=True); b.identity; b.expected_cost(base.Question('a'));"
+        "b = anthropic.AnthropicBackend(base.Budget()); b.identity; b.expected_cost(base.Question('a'));"
         "asyncio.run(b.trials({}, print)); asyncio.run(b.close()); sys.exit('anthropic' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

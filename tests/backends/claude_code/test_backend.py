@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from skilldoctor.backends import faults
+from skilldoctor.backends import retry
 from skilldoctor.backends.base import CallError, Question, Task, Trial
 from skilldoctor.backends.budget import Budget, OverBudget, Usage
 from skilldoctor.backends.claude_code import ClaudeCodeBackend, client, session
@@ -116,7 +116,7 @@ async def test_another_step_follows_a_rivals_body(fake_claude):
     ],
 )
 async def test_a_failure_is_an_error_and_never_a_miss(fake_claude, monkeypatch, events, cause):
-    monkeypatch.setattr(faults, "MAX_ATTEMPTS", 1)
+    monkeypatch.setattr(retry, "MAX_ATTEMPTS", 1)
     fake_claude(lambda run: events)
     with pytest.raises(CallError, match=cause):
         await backend().trial(TRIAL)
@@ -156,7 +156,7 @@ async def test_without_the_client_a_plan_works_and_a_call_says_why_not():
 
 
 async def test_a_busy_server_is_tried_again_inside_the_budget(fake_claude, monkeypatch):
-    monkeypatch.setattr(faults, "FIRST_WAIT_SECONDS", 0)
+    monkeypatch.setattr(retry, "FIRST_WAIT_SECONDS", 0)
     fake_claude(in_turn(replay("overloaded"), loads("pdf")))
     claude_code = backend()
     assert (await claude_code.trial(TRIAL)).loaded == ("pdf",)

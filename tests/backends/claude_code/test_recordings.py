@@ -6,7 +6,7 @@ import os
 
 import pytest
 
-from skilldoctor.backends import faults
+from skilldoctor.backends import retry
 from skilldoctor.backends.base import CallError, Question, Task, Trial
 from skilldoctor.backends.budget import Budget
 from skilldoctor.backends.claude_code import ClaudeCodeBackend
@@ -81,7 +81,7 @@ def _kind(event):
 
 
 async def test_the_recordings_match_the_real_client(real_client, serve, monkeypatch):
-    monkeypatch.setattr(faults, "MAX_ATTEMPTS", 1)
+    monkeypatch.setattr(retry, "MAX_ATTEMPTS", 1)
     streams = {name: await record(name, serve, monkeypatch) for name in SCENES}
     if RECORD:
         blocks = [

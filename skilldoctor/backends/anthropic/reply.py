@@ -4,10 +4,10 @@ from typing import Annotated, Any
 
 import msgspec
 
-from skilldoctor.backends.base import CallError
+from skilldoctor.backends.anthropic.prices import DEAREST, Price
+from skilldoctor.backends.base import CallError, ToolCall, Turn
 from skilldoctor.backends.budget import Receipt, Usage
-from skilldoctor.backends.faults import quote
-from skilldoctor.backends.prices import DEAREST, Price
+from skilldoctor.backends.retry import quote
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**12)]
 
@@ -41,15 +41,6 @@ class Tokens(msgspec.Struct):
         return Receipt(Usage(self.input_tokens + written + read, self.output_tokens, cost if price else None), cost)
 
 
-class Call(msgspec.Struct):
-    name: str
-    input: dict[str, Any]
-    id: str = ""
-
-    def result(self, content: str, *, failed: bool = False) -> dict[str, Any]:
-        return {"type": "tool_result", "tool_use_id": self.id, "content": content, "is_error": failed}
-
-
 class Reply(msgspec.Struct):
     content: list[dict[str, Any]]
     """As received, since thinking blocks must go back unchanged."""
@@ -70,26 +61,33 @@ class Reply(msgspec.Struct):
         return "".join(block["text"] for block in self._blocks("text"))
 
     @property
-    def calls(self) -> list[Call]:
-        return msgspec.convert(self._blocks("tool_use"), list[Call])
+    def calls(self) -> list[ToolCall]:
+        return msgspec.convert(self._blocks("tool_use"), list[ToolCall])
 
     @property
     def finished(self) -> bool:
         return self.stop_reason in _FINISHED
 
     @property
-    def turn(self) -> dict[str, Any]:
+    def message(self) -> dict[str, Any]:
+        """The reply as it goes back in the next request."""
         return {"role": "assistant", "content": self.content}
+
+    @property
+    def turn(self) -> Turn:
+        other = f"the reply stopped for '{quote(self.stop_reason)}'"
+        unfinished = None if self.finished else _UNFINISHED.get(self.stop_reason, other)
+        return Turn(self.text, self.calls, unfinished, refused=self.stop_reason == "refusal")
 
     def bill(self, price: Price | None, factor: float = 1.0) -> Receipt:
         return (self.usage or Tokens()).bill(price, factor)
 
-    def require_finished(self) -> None:
-        if not self.finished:
-            raise CallError(_UNFINISHED.get(self.stop_reason, f"the reply stopped for '{quote(self.stop_reason)}'"))
-
     def _blocks(self, kind: str) -> list[dict[str, Any]]:
         return [block for block in self.content if block.get("type") == kind]
+
+
+def tool_result(call: ToolCall, content: str, *, failed: bool = False) -> dict[str, Any]:
+    return {"type": "tool_result", "tool_use_id": call.id, "content": content, "is_error": failed}
 
 
 def parse_reply(data: bytes | msgspec.Raw) -> Reply:
