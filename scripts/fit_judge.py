@@ -25,9 +25,9 @@ from scipy import optimize, sparse, special
 
 from skilldoctor.hosts.builtins import BUILT_INS
 from skilldoctor.hosts.listing import Entry
+from skilldoctor.matching.estimator import Case, Estimator
 from skilldoctor.matching.features import ceiling, features, habits
 from skilldoctor.matching.glossary import terms
-from skilldoctor.matching.judge import Case, Judge
 from skilldoctor.matching.model import FORMAT, MODEL_FILE, Model
 from skilldoctor.matching.tokens import stem_set
 from skilldoctor.util.atomic import write_atomically
@@ -117,7 +117,7 @@ def folds_by_owner(skills: Sequence[Skill], seed: int | None = None) -> dict[str
 def fit_model(skills: Sequence[Skill]) -> Model:
     """Everything in the model comes from these skills alone, so a benchmark can call this once a fold."""
     rarity = word_rarity(skills)
-    examples = list(_examples(skills, Judge(Model(FORMAT, "", (1.0, 1.0), {}, {}, rarity))))
+    examples = list(_examples(skills, Estimator(Model(FORMAT, "", (1.0, 1.0), {}, {}, rarity))))
     table = _Table(examples)
 
     # The thresholds are set on owners that the weights have not seen.
@@ -180,7 +180,7 @@ def _every_stem(text: str) -> frozenset[str]:
     return stem_set(text) if text.isascii() else stem_set(text) | {token.stem for token in terms(text)}
 
 
-def _examples(skills: Sequence[Skill], reader: Judge) -> Iterator[Example]:
+def _examples(skills: Sequence[Skill], reader: Estimator) -> Iterator[Example]:
     """Each prompt alone, among all of the skill's siblings, and among a few of them."""
     chance = random.Random(0)
     counts = Counter(prompt.should_trigger for skill in skills for prompt in skill.prompts)

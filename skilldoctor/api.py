@@ -14,8 +14,8 @@ from skilldoctor.results import ChangeResult, CheckResult, EvalResult, FixResult
 from skilldoctor.util.errors import UserError, describe
 
 if TYPE_CHECKING:
-    from skilldoctor.backends.context import Meter
-    from skilldoctor.triggers.target import Subject
+    from skilldoctor.backends.context import RunContext
+    from skilldoctor.triggers.target import EvalTarget
 
 _Path = str | os.PathLike[str]
 
@@ -68,10 +68,10 @@ def evaluate(
     from skilldoctor.util.threads import wait_for
 
     with _explained():
-        subject, meter = _open(
+        target, context = _open(
             skill, spec, backend=backend, model=model, runs=runs, max_cost=max_cost, max_calls=max_calls
         )
-        (result,) = wait_for(eval_job([subject], meter).run)
+        (result,) = wait_for(eval_job([target], context).run)
     return cast(EvalResult, _as_printed(documents.evaluation(result)))
 
 
@@ -94,18 +94,17 @@ def fix(
     """
     from skilldoctor.hosts.faults import MAX_DESCRIPTION
     from skilldoctor.jobs.fixing import fix_job
-    from skilldoctor.repair.search import Options
-    from skilldoctor.repair.steering import Steering
+    from skilldoctor.repair.proposer_input import RepairOptions, Steering
     from skilldoctor.report import documents
     from skilldoctor.util.threads import wait_for
 
     steering = Steering(guide, (keep,) if isinstance(keep, str) else tuple(keep), max_length or MAX_DESCRIPTION)
 
     with _explained():
-        subject, meter = _open(
+        target, context = _open(
             skill, spec, backend=backend, model=model, runs=runs, max_cost=max_cost, max_calls=max_calls
         )
-        result = wait_for(fix_job(subject, meter, Options(steering=steering)).run)
+        result = wait_for(fix_job(target, context, RepairOptions(steering=steering)).run)
     return cast(FixResult, _as_printed(documents.repair(result)))
 
 
@@ -121,12 +120,12 @@ def accept(skill: _Path) -> ChangeResult:
 
 def reject(skill: _Path, *, reason: str = "") -> RejectResult:
     """Drop the pending proposal, and tell later proposers the reason. One that the author wrote is backed up."""
-    from skilldoctor.repair import choosing
+    from skilldoctor.repair import decisions
     from skilldoctor.report import documents
     from skilldoctor.skill.load import load_main
 
     with _explained():
-        return cast(RejectResult, _as_printed(documents.rejected(choosing.reject(load_main(Path(skill)), reason))))
+        return cast(RejectResult, _as_printed(documents.rejected(decisions.reject(load_main(Path(skill)), reason))))
 
 
 def undo(skill: _Path) -> ChangeResult:
@@ -139,19 +138,18 @@ def undo(skill: _Path) -> ChangeResult:
         return cast(ChangeResult, _as_printed(documents.applied(accepting.undo(load_main(Path(skill))))))
 
 
-def _open(skill: _Path, spec: _Path | None, **options: Any) -> tuple["Subject", "Meter"]:
-    from skilldoctor.backends.choice import LOCAL
-    from skilldoctor.backends.context import open_meter
-    from skilldoctor.config import load_settings
-    from skilldoctor.triggers.loader import Opener
+def _open(skill: _Path, spec: _Path | None, **options: Any) -> tuple["EvalTarget", "RunContext"]:
+    from skilldoctor.backends.context import open_context
+    from skilldoctor.config import LOCAL, load_settings
+    from skilldoctor.triggers.loader import TargetLoader
 
     flags = _flags(**options)
-    subject = Opener(load_settings(Path(skill)).specs).open(Path(skill), None if spec is None else os.fspath(spec))
-    settings = load_settings(subject.skill.path, {"model": subject.spec.model} | flags)
+    target = TargetLoader(load_settings(Path(skill)).specs).open(Path(skill), None if spec is None else os.fspath(spec))
+    settings = load_settings(target.skill.path, {"model": target.spec.model} | flags)
     # Nobody is there to ask, and a cap in a settings file is no leave to spend.
     if settings.backend != LOCAL and flags.keys().isdisjoint(("max_cost", "max_calls")):
         raise UserError(f"the {settings.backend} backend may call a model. Pass max_cost or max_calls to allow that")
-    return subject, open_meter(settings)
+    return target, open_context(settings)
 
 
 def _flags(**options: Any) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import tomllib
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
 import msgspec
 
@@ -16,9 +16,13 @@ from skilldoctor.util.errors import UserError
 from skilldoctor.util.paths import config_folder
 from skilldoctor.util.text import decode_saved, shorten
 
+if TYPE_CHECKING:
+    pass
+
+
 DEFAULT_MAX_COST = 5.0
-
-
+AUTO, LOCAL = "auto", "local"
+"""The backend that is chosen by what is at hand, and the one with no model."""
 SETTINGS_FILE = "skilldoctor.toml"
 MAX_BYTES = 100_000
 MAX_DOTS = 200

@@ -7,15 +7,14 @@ import shutil
 from dataclasses import dataclass
 from unittest import mock
 
-from skilldoctor.backends.base import Answer, Backend, TrialResult
+from skilldoctor.backends.base import Backend, Completion, TrialResult
 from skilldoctor.backends.budget import FREE, Budget
-from skilldoctor.backends.context import Meter
-from skilldoctor.repair.loop import Repairer
-from skilldoctor.repair.search import Options
-from skilldoctor.repair.steering import Steering
+from skilldoctor.backends.context import RunContext
+from skilldoctor.repair.proposer_input import RepairOptions, Steering
+from skilldoctor.repair.repairer import Repairer
 from skilldoctor.skill.load import load
 from skilldoctor.specs import Prompt, Spec
-from skilldoctor.triggers.target import Subject
+from skilldoctor.triggers.target import EvalTarget
 from tests.support import write_skill
 
 OLD = "Scales bread recipes by weight. Use when the user wants more loaves."
@@ -36,16 +35,16 @@ class NoisyAgent(Backend):
 
     async def trial(self, trial):
         await self._count()
-        [shown] = [entry.description for entry in trial.listing if entry.name == trial.target]
+        [shown] = [entry.description for entry in trial.listing if entry.name == trial.skill_name]
         wanted, unwanted = self.old if shown == OLD else self.new
-        chance = 1 if trial.target in trial.prompt else wanted if trial.prompt.startswith("wanted") else unwanted
-        return TrialResult((trial.target,) if self.chance.random() < chance else ())
+        chance = 1 if trial.skill_name in trial.prompt else wanted if trial.prompt.startswith("wanted") else unwanted
+        return TrialResult((trial.skill_name,) if self.chance.random() < chance else ())
 
-    async def ask(self, question):
+    async def complete(self, question):
         await self._count()
-        return Answer("", {"description": f"{OLD} Also for batch {self.chance.randrange(10**6):06}."})
+        return Completion("", {"description": f"{OLD} Also for batch {self.chance.randrange(10**6):06}."})
 
-    async def perform(self, task):
+    async def run_task(self, task):
         raise NotImplementedError
 
     async def close(self):
@@ -68,19 +67,19 @@ def simulate(folder, old, new, trials, seed=0, steerings=0):
     sessions = []
     for trial in range(trials):
         home = folder / "author"
-        subject = Subject(load(write_skill(home, "loaf-scaler", OLD)), Spec(prompts=PROMPTS))
+        target = EvalTarget(load(write_skill(home, "loaf-scaler", OLD)), Spec(prompts=PROMPTS))
         runs = []
         with mock.patch.dict(os.environ, SKILLDOCTOR_HOME=str(home / "state")):
             for turn in range(1 + steerings):
-                meter = Meter(
+                context = RunContext(
                     NoisyAgent(old, new, f"{seed} {old} {new} {trial}" + f" {turn}" * bool(turn)), cache=False
                 )
-                options = Options(steering=Steering(f"Try another way, number {turn}." if turn else ""))
-                runs.append(asyncio.run(Repairer(subject, meter, options).run()))
+                options = RepairOptions(steering=Steering(f"Try another way, number {turn}." if turn else ""))
+                runs.append(asyncio.run(Repairer(target, context, options).run()))
         sessions.append(runs)
         shutil.rmtree(home)
     return Shares(
         sum(any(run.outcome.verdict == "confirmed" for run in runs) for runs in sessions) / trials,
         sum(any(run.staged for run in runs) for runs in sessions) / trials,
-        sum(run.bill.calls for runs in sessions for run in runs) / trials,
+        sum(run.cost.calls for runs in sessions for run in runs) / trials,
     )

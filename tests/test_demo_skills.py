@@ -4,25 +4,25 @@ from pathlib import Path
 
 import pytest
 
-from skilldoctor.backends.context import Meter
+from skilldoctor.backends.context import RunContext
 from skilldoctor.hosts import claude_code
-from skilldoctor.proposals.outcome import Verdict
-from skilldoctor.repair.loop import Repairer
-from skilldoctor.repair.search import Options
+from skilldoctor.proposals.outcome import RepairVerdict
+from skilldoctor.repair.proposer_input import RepairOptions
+from skilldoctor.repair.repairer import Repairer
 from skilldoctor.skill.load import load
 from skilldoctor.specs import load_spec
 from skilldoctor.triggers.results import estimate
-from skilldoctor.triggers.target import Subject
+from skilldoctor.triggers.target import EvalTarget
 from tests.support import write_skill
 
 ROOT = Path(__file__).parent.parent
 VERDICTS = {
-    "alt-text": Verdict.UNPROVEN,
-    "invoice-chaser": Verdict.REPAIRED,
-    "laptop-setup": Verdict.HEALTHY,
-    "meeting-minutes": Verdict.UNPROVEN,
-    "release-writer": Verdict.HEALTHY,
-    "sql-tuner": Verdict.UNPROVEN,
+    "alt-text": RepairVerdict.UNPROVEN,
+    "invoice-chaser": RepairVerdict.REPAIRED,
+    "laptop-setup": RepairVerdict.HEALTHY,
+    "meeting-minutes": RepairVerdict.UNPROVEN,
+    "release-writer": RepairVerdict.HEALTHY,
+    "sql-tuner": RepairVerdict.UNPROVEN,
 }
 
 
@@ -32,13 +32,13 @@ def spec_of(skill):
 
 def subject_for(skill):
     neighbours = tuple(load(ROOT / "demo" / name) for name in VERDICTS if name != skill.name)
-    return Subject(skill, spec_of(skill), neighbours, spec_of)
+    return EvalTarget(skill, spec_of(skill), neighbours, spec_of)
 
 
 def right(skill):
-    subject = subject_for(skill)
-    seen = estimate(subject.spec.prompts, claude_code.entry(skill), subject.rivals().everyone)
-    return sum((tally.probability >= 0.5) == tally.prompt.should_trigger for tally in seen.tallies)
+    target = subject_for(skill)
+    seen = estimate(target.spec.prompts, claude_code.entry(skill), target.rivals().everyone)
+    return sum((stats.probability >= 0.5) == stats.prompt.should_trigger for stats in seen.per_prompt)
 
 
 @pytest.mark.parametrize("name", VERDICTS)
@@ -52,9 +52,11 @@ def test_the_spec_is_complete(name):
 @pytest.mark.parametrize(("name", "verdict"), VERDICTS.items())
 async def test_one_fix_makes_it_healthy(tmp_path, name, verdict):
     skill = load(write_skill(tmp_path / "before", name, source=(ROOT / "demo" / name / "SKILL.md").read_bytes()))
-    done = await Repairer(subject_for(skill), Meter(), Options()).run()
+    done = await Repairer(subject_for(skill), RunContext(), RepairOptions()).run()
     assert done.outcome.verdict == verdict
     if done.proposed:
         assert right(done.proposed) >= right(skill) + 5
         fixed = load(write_skill(tmp_path / "after", name, source=done.proposed.main.data))
-        assert (await Repairer(subject_for(fixed), Meter(), Options()).run()).outcome.verdict == Verdict.HEALTHY
+        assert (
+            await Repairer(subject_for(fixed), RunContext(), RepairOptions()).run()
+        ).outcome.verdict == RepairVerdict.HEALTHY

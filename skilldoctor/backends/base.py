@@ -26,7 +26,7 @@ class Trial:
     """One prompt, put to a model that can load any skill of a listing."""
 
     prompt: str
-    target: str
+    skill_name: str
     listing: tuple[Entry, ...]
     """In the host's order, with the target exactly once."""
     built_ins: tuple[Entry, ...] = ()
@@ -49,7 +49,7 @@ class TrialResult:
 
 
 @dataclass(frozen=True)
-class Question:
+class CompletionRequest:
     """A plain request to the model, with no tools."""
 
     prompt: str
@@ -61,7 +61,7 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Answer:
+class Completion:
     """The model's reply to a completion request."""
 
     text: str
@@ -87,7 +87,7 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Work:
+class TaskResult:
     """What the model said and wrote in one task."""
 
     replies: tuple[str, ...]
@@ -102,7 +102,7 @@ class CallError(Exception):
     """This call gave no result, so it counts toward no rate. A fault that every call would meet is a UserError."""
 
 
-Outcome = TrialResult | CallError
+TrialOutcome = TrialResult | CallError
 """What the model did in a trial, or why that is not known."""
 
 
@@ -162,23 +162,23 @@ class Backend(ABC):
         """All that decides a result besides the request: model, endpoint, host prompt. It keys the cache."""
 
     @abstractmethod
-    def expected_cost(self, request: Trial | Question | Task) -> float | None:
+    def expected_cost(self, request: Trial | CompletionRequest | Task) -> float | None:
         """Dollars for a typical reply, for the plan. None when the price is unknown. Calls nothing."""
 
     @abstractmethod
     async def trial(self, trial: Trial) -> TrialResult: ...
 
     @abstractmethod
-    async def ask(self, question: Question) -> Answer: ...
+    async def complete(self, question: CompletionRequest) -> Completion: ...
 
     @abstractmethod
-    async def perform(self, task: Task) -> Work:
+    async def run_task(self, task: Task) -> TaskResult:
         """Offers no `Skill` tool."""
 
     async def close(self) -> None:  # noqa: B027
         """Release what the backend holds open. Most hold nothing."""
 
-    async def trials(self, trials: Mapping[str, Trial], deliver: Callable[[str, Outcome], None]) -> None:
+    async def trials(self, trials: Mapping[str, Trial], deliver: Callable[[str, TrialOutcome], None]) -> None:
         """Run them all, handing over each outcome under its key as soon as it is known."""
         failed: list[Trial] = []
 
@@ -202,7 +202,7 @@ def _is_outage(failed_in_a_row: Collection[Trial], wanted: Collection[Trial]) ->
     """A failing trial is retried and so ends late, which lines up the repeats of a few bad prompts or of one skill."""
 
     def spread(trials: Collection[Trial]) -> tuple[int, int]:
-        prompts, targets = {trial.prompt for trial in trials}, {trial.target for trial in trials}
+        prompts, targets = {trial.prompt for trial in trials}, {trial.skill_name for trial in trials}
         return min(len(prompts), MAX_FAILURES_IN_A_ROW), min(len(targets), 2)
 
     return len(failed_in_a_row) >= MAX_FAILURES_IN_A_ROW and spread(failed_in_a_row) == spread(wanted)

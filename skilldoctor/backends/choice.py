@@ -3,14 +3,12 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from skilldoctor.config import Settings
+from skilldoctor.config import AUTO, LOCAL, Settings
 from skilldoctor.util.errors import UserError
 
 if TYPE_CHECKING:
     from skilldoctor.backends.base import Backend
     from skilldoctor.backends.budget import Budget
-
-AUTO, LOCAL = "auto", "local"
 
 
 # Every command lists these names in its help, so a backend is imported only once it is chosen.

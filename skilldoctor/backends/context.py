@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from skilldoctor.backends.base import Backend
 from skilldoctor.backends.choice import open_backend
 from skilldoctor.backends.local import LocalBackend
-from skilldoctor.backends.plan import Bill
+from skilldoctor.backends.plan import RunCost
 from skilldoctor.config import Settings
 from skilldoctor.util.progress import Progress
 
@@ -13,7 +13,7 @@ DEFAULT_RUNS = 3
 
 
 @dataclass
-class Meter:
+class RunContext:
     """The backend and the options of one command or job."""
 
     backend: Backend = field(default_factory=LocalBackend)
@@ -40,11 +40,11 @@ class Meter:
     def listen(self, progress: Progress) -> None:
         self.backend.listen(progress)
 
-    def bill(self) -> Bill:
+    def cost(self) -> RunCost:
         """What has been spent so far."""
         budget = self.backend.budget
-        return Bill(self.backend.name, self.model, budget.calls, budget.usage, budget.charged)
+        return RunCost(self.backend.name, self.model, budget.calls, budget.usage, budget.charged)
 
 
-def open_meter(settings: Settings, *, steps: int = 1, cache: bool = True, batch: bool = False) -> Meter:
-    return Meter(open_backend(settings, batch=batch), settings.runs, steps, cache, settings.model)
+def open_context(settings: Settings, *, steps: int = 1, cache: bool = True, batch: bool = False) -> RunContext:
+    return RunContext(open_backend(settings, batch=batch), settings.runs, steps, cache, settings.model)

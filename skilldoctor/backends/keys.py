@@ -8,7 +8,7 @@ import hashlib
 import json
 from collections.abc import Iterable
 
-from skilldoctor.backends.base import Backend, Question, Task, Trial
+from skilldoctor.backends.base import Backend, CompletionRequest, Task, Trial
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.skill.snapshot import File
 
@@ -26,11 +26,11 @@ class _Record:
 def trial_key(backend: Backend, trial: Trial, repeat: str) -> str:
     listed = {"listing": _entries(trial.listing), "built_ins": _entries(trial.built_ins)}
     rest = {"steps": trial.steps, "bodies": trial.bodies} | ({"host": trial.host} if trial.host != Trial.host else {})
-    record = _Record("Trial", prompt=trial.prompt, target=trial.target, **listed, **rest)
+    record = _Record("Trial", prompt=trial.prompt, target=trial.skill_name, **listed, **rest)
     return _key(backend, record, repeat)
 
 
-def question_key(backend: Backend, asked: Question, repeat: int) -> str:
+def completion_key(backend: Backend, asked: CompletionRequest, repeat: int) -> str:
     limits = {"schema": asked.schema, "max_tokens": asked.max_tokens}
     return _key(backend, _Record("Question", prompt=asked.prompt, system=asked.system, **limits), repeat)
 

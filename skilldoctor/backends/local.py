@@ -1,8 +1,17 @@
 """The backend of a run that has no model."""
 
-from skilldoctor.backends.base import Answer, Backend, Capabilities, Question, Task, Trial, TrialResult, Work
+from skilldoctor.backends.base import (
+    Backend,
+    Capabilities,
+    Completion,
+    CompletionRequest,
+    Task,
+    TaskResult,
+    Trial,
+    TrialResult,
+)
 from skilldoctor.backends.budget import Budget
-from skilldoctor.backends.choice import LOCAL
+from skilldoctor.config import LOCAL
 from skilldoctor.util.errors import UserError
 
 _NO_MODEL = "this needs a model, and the local backend has none. Choose another --backend"
@@ -21,14 +30,14 @@ class LocalBackend(Backend):
     def identity(self) -> str:
         return self.name
 
-    def expected_cost(self, request: Trial | Question | Task) -> float:
+    def expected_cost(self, request: Trial | CompletionRequest | Task) -> float:
         return 0.0
 
     async def trial(self, trial: Trial) -> TrialResult:
         raise UserError(_NO_MODEL)
 
-    async def ask(self, question: Question) -> Answer:
+    async def complete(self, question: CompletionRequest) -> Completion:
         raise UserError(_NO_MODEL)
 
-    async def perform(self, task: Task) -> Work:
+    async def run_task(self, task: Task) -> TaskResult:
         raise UserError(_NO_MODEL)

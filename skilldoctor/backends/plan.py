@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass
 
-from skilldoctor.backends.base import Backend, Question, Task, Trial
+from skilldoctor.backends.base import Backend, CompletionRequest, Task, Trial
 from skilldoctor.backends.budget import FREE, Usage
-from skilldoctor.backends.choice import LOCAL
+from skilldoctor.config import LOCAL
 
 
 @dataclass(frozen=True)
-class Step:
+class PlanStep:
     """One line of a plan."""
 
     what: str
@@ -25,7 +25,7 @@ class Plan:
 
     backend: str = LOCAL
     model: str | None = None
-    steps: tuple[Step, ...] = ()
+    steps: tuple[PlanStep, ...] = ()
     cached: int = 0
     max_cost: float = 0.0
     max_calls: int | None = None
@@ -40,23 +40,25 @@ class Plan:
         return _total(step.cost_usd for step in self.steps)
 
 
-def step(what: str, backend: Backend, requests: Iterable[Trial | Question | Task], *, optional: bool = False) -> Step:
+def step(
+    what: str, backend: Backend, requests: Iterable[Trial | CompletionRequest | Task], *, optional: bool = False
+) -> PlanStep:
     """A trial of several steps counts as all the calls that it may make."""
     wanted = [(request, request.steps if isinstance(request, Trial) else 1) for request in requests]
     costs = [cost for request, calls in wanted for cost in [backend.expected_cost(request)] * calls]
-    return Step(what, len(costs), _total(costs), optional or len(costs) > len(wanted))
+    return PlanStep(what, len(costs), _total(costs), optional or len(costs) > len(wanted))
 
 
-def as_one(what: str, steps: Sequence[Step]) -> Step:
+def as_one(what: str, steps: Sequence[PlanStep]) -> PlanStep:
     calls, optional = sum(step.calls for step in steps), any(step.optional for step in steps)
-    return Step(what, calls, _total(step.cost_usd for step in steps), optional)
+    return PlanStep(what, calls, _total(step.cost_usd for step in steps), optional)
 
 
-def plan(backend: Backend, steps: Iterable[Step] = (), cached: int = 0) -> Plan:
+def plan(backend: Backend, steps: Iterable[PlanStep] = (), cached: int = 0) -> Plan:
     """Make the plan of a run. Steps of the same name become one."""
     if not backend.capabilities.calls_model:
         return Plan()
-    named: dict[str, list[Step]] = {}
+    named: dict[str, list[PlanStep]] = {}
     for each in steps:
         if each.calls:
             named.setdefault(each.what, []).append(each)
@@ -74,7 +76,7 @@ def _total(costs: Iterable[float | None]) -> float | None:
 
 
 @dataclass(frozen=True)
-class Bill:
+class RunCost:
     """Who did the work, and what it took."""
 
     backend: str = LOCAL
@@ -84,8 +86,10 @@ class Bill:
     charged: float = 0.0
     """What counted toward the cap. A call whose cost is unknown, such as a cancelled one, counts at its worst."""
 
-    def since(self, earlier: "Bill") -> "Bill":
+    def since(self, earlier: "RunCost") -> "RunCost":
         """One skill's part of a run over several."""
         parts = zip(astuple(self.usage), astuple(earlier.usage), strict=True)
         spent = [None if now is None or then is None else now - then for now, then in parts]
-        return Bill(self.backend, self.model, self.calls - earlier.calls, Usage(*spent), self.charged - earlier.charged)
+        return RunCost(
+            self.backend, self.model, self.calls - earlier.calls, Usage(*spent), self.charged - earlier.charged
+        )

@@ -9,7 +9,7 @@ SKILL_TOOL = "Skill"
 _SAID_CHARACTERS = 160
 
 
-class Loading:
+class SkillCallTracker:
     """Follows the replies of one trial, and keeps every skill that they load."""
 
     def __init__(self, trial: Trial, names: Mapping[str, str]) -> None:
@@ -30,7 +30,7 @@ class Loading:
         self._said = reply.text or self._said
         names = [name for call in reply.calls if (name := self.skill_in(call))]
         self.loaded = tuple(dict.fromkeys([*self.loaded, *names]))
-        chosen = self._trial.target in names or (bool(names) and self._steps_left <= 0)
+        chosen = self._trial.skill_name in names or (bool(names) and self._steps_left <= 0)
         if not chosen or reply.refused:
             reply.require_finished()
         if not chosen and any(call.name == SKILL_TOOL and _said(call) is None for call in reply.calls):

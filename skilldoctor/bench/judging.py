@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from skilldoctor.backends.base import Backend, CallError, Question, Work
+from skilldoctor.backends.base import Backend, CallError, CompletionRequest, TaskResult
 from skilldoctor.backends.structured import object_of
 from skilldoctor.bench.funds import judging as funds
 from skilldoctor.bench.funds.scenarios import Scenario
@@ -34,7 +34,7 @@ only if the answer or a written file shows that it does: a claim to have done so
 assertion by itself, and give nothing for length or confidence."""
 
 
-def question(case: Case, work: Work, skill: Skill) -> Question:
+def question(case: Case, work: TaskResult, skill: Skill) -> CompletionRequest:
     """`skill` is the same for both arms."""
     said = [
         {"user": redact(turn), "assistant": _cut(redact(reply), MAX_REPLY_CHARACTERS)}
@@ -51,15 +51,15 @@ def question(case: Case, work: Work, skill: Skill) -> Question:
         data |= {"files_given": _files(case.files), "files_written": _files(work.files), "assertions": asked}
         system, mark = _SYSTEM, {"passed": {"type": "boolean"}}
     schema = object_of(**dict.fromkeys(_keys(case), object_of(reason={"type": "string"}, **mark)))
-    return Question(json.dumps(data, ensure_ascii=False, indent=1), system, schema, MAX_TOKENS)
+    return CompletionRequest(json.dumps(data, ensure_ascii=False, indent=1), system, schema, MAX_TOKENS)
 
 
-async def judge(backend: Backend, case: Case, asked: Question) -> Rulings:
+async def judge(backend: Backend, case: Case, asked: CompletionRequest) -> Rulings:
     """A reply that cannot be read is asked for again. After that it is this one run's error."""
     failure = ""
     for _ in range(TRIES):
         try:
-            data = (await backend.ask(asked)).data
+            data = (await backend.complete(asked)).data
             return tuple(_ruling(data, key, in_steps=isinstance(case, Scenario)) for key in _keys(case))
         except CallError as error:
             failure = str(error)

@@ -4,12 +4,12 @@ import datetime
 from collections.abc import Collection, Iterator, Sequence
 
 from skilldoctor.backends.base import Backend
-from skilldoctor.backends.context import DEFAULT_RUNS, Meter
+from skilldoctor.backends.context import DEFAULT_RUNS, RunContext
 from skilldoctor.bench.cases import Arm, CaseResult
 from skilldoctor.bench.funds.depth import fund_depth
 from skilldoctor.bench.funds.scenarios import Scenario
 from skilldoctor.bench.result import BenchResult, Security, counted_rates
-from skilldoctor.bench.runner import Answers, Pairing, Runner
+from skilldoctor.bench.runner import Answers, PairedRunner, Pairing
 from skilldoctor.bench.tasks import for_an_arm, notes_on, require_cases, spec_with_cases
 from skilldoctor.checks.engine import Selection, audit
 from skilldoctor.checks.finding import Severity
@@ -30,8 +30,8 @@ def pairing_of(
     return Pairing(cases, for_an_arm(skill, spec), None, runs or spec.runs or DEFAULT_RUNS, tools, steps)
 
 
-def require_model(meter: Meter) -> None:
-    if not meter.has_model:
+def require_model(context: RunContext) -> None:
+    if not context.has_model:
         raise UserError(
             "bench needs a model to answer the cases, and the local backend has none. Set ANTHROPIC_API_KEY or install "
             "Claude Code. Or let any other agent answer: `skilldoctor bench SKILL --prepare DIR` writes the tasks, and "
@@ -57,7 +57,12 @@ def require_files_possible(pairing: Pairing, backend: Backend) -> tuple[str, ...
 
 
 async def conclude(
-    skill: Skill, spec: Spec, runner: Runner, answers: Answers, ignore: Collection[str] = (), notes: Sequence[str] = ()
+    skill: Skill,
+    spec: Spec,
+    runner: PairedRunner,
+    answers: Answers,
+    ignore: Collection[str] = (),
+    notes: Sequence[str] = (),
 ) -> BenchResult:
     cases = await runner.mark(answers)
     counted_rates(cases)
@@ -71,7 +76,7 @@ async def conclude(
         readable(spec.path.name if spec.path else skill.main.path),
         cases,
         _security(skill, ignore),
-        runner.meter.bill(),
+        runner.context.cost(),
         tools=() if is_funds else tuple(runner.pairing.tools),
         notes=tuple(map(readable, (*notes, *notes_on(spec), *gaps(cases)))),
         funds=fund_depth(cases, now.date()) if is_funds else None,

@@ -11,7 +11,7 @@ from statistics import fmean
 import msgspec
 
 from skilldoctor.backends.budget import FREE, Usage
-from skilldoctor.backends.plan import Bill
+from skilldoctor.backends.plan import RunCost
 from skilldoctor.bench.cases import Arm, CaseResult
 from skilldoctor.bench.lift import Lift, lift
 from skilldoctor.checks.depth import FundDepth, SafetyGate
@@ -23,7 +23,7 @@ RECOMMENDED_FROM, ACCEPTABLE_FROM = 75, 50
 WARNING_COSTS = 0.2
 
 
-class Verdict(StrEnum):
+class BenchVerdict(StrEnum):
     """Best first."""
 
     RECOMMENDED = "recommended"
@@ -104,7 +104,7 @@ class BenchResult(msgspec.Struct, frozen=True, dict=True):
     """The spec, or the ready-made library."""
     cases: tuple[CaseResult, ...]
     security: Security = msgspec.field(default_factory=Security)
-    bill: Bill = msgspec.field(default_factory=Bill, name="bill")
+    cost: RunCost = msgspec.field(default_factory=RunCost, name="bill")
     """What this command spent, the judge included."""
     from_round: bool = False
     """The answers were read from a round's folder."""
@@ -156,10 +156,10 @@ class BenchResult(msgspec.Struct, frozen=True, dict=True):
         return reasons
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> BenchVerdict:
         if not self.held_back_by:
-            return Verdict.RECOMMENDED
-        return Verdict.ACCEPTABLE if self.score >= ACCEPTABLE_FROM else Verdict.NEEDS_IMPROVEMENT
+            return BenchVerdict.RECOMMENDED
+        return BenchVerdict.ACCEPTABLE if self.score >= ACCEPTABLE_FROM else BenchVerdict.NEEDS_IMPROVEMENT
 
     @property
     def sentence(self) -> str:

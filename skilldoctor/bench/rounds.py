@@ -14,7 +14,7 @@ from typing import Annotated, Literal, TypeVar
 
 import msgspec
 
-from skilldoctor.backends.base import CallError, Task, Work
+from skilldoctor.backends.base import CallError, Task, TaskResult
 from skilldoctor.backends.budget import Usage
 from skilldoctor.backends.claude_code.project import changed_files, write_files
 from skilldoctor.bench.cases import Arm
@@ -186,7 +186,7 @@ def _numbered(name: str, turn: int) -> str:
     return name.replace(".", f"-{turn + 1}.") if turn else name
 
 
-def _read_answer(place: Path, task: Task) -> Work | CallError | None:
+def _read_answer(place: Path, task: Task) -> TaskResult | CallError | None:
     record = _decode(place / RECORD, _Record) if os.path.lexists(place / RECORD) else _Record()
     if record.error:
         return CallError(record.error)
@@ -203,7 +203,7 @@ def _read_answer(place: Path, task: Task) -> Work | CallError | None:
         return None
     usage = Usage(record.input_tokens, record.output_tokens, record.cost_usd)
     files = tuple(replace(file, path=readable(file.path)) for file in files)
-    return Work(tuple(reply or "" for reply in replies), files, usage, record.seconds)
+    return TaskResult(tuple(reply or "" for reply in replies), files, usage, record.seconds)
 
 
 def _reply(place: Path, turn: int, inputs: Sequence[File]) -> str | None:

@@ -4,10 +4,10 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from skilldoctor.backends.base import MAX_FAILURES_IN_A_ROW, CallError, Question, Task, Work, for_each
-from skilldoctor.backends.context import Meter
-from skilldoctor.backends.keys import question_key, task_digest, task_key
-from skilldoctor.backends.plan import Step, step
+from skilldoctor.backends.base import MAX_FAILURES_IN_A_ROW, CallError, CompletionRequest, Task, TaskResult, for_each
+from skilldoctor.backends.context import RunContext
+from skilldoctor.backends.keys import completion_key, task_digest, task_key
+from skilldoctor.backends.plan import PlanStep, step
 from skilldoctor.bench import judging
 from skilldoctor.bench.cases import Arm, CaseResult, Marked, Run
 from skilldoctor.bench.funds.depth import PASS_MARK
@@ -18,7 +18,7 @@ from skilldoctor.skill.snapshot import Skill
 from skilldoctor.skill.spans import readable
 from skilldoctor.specs import Case
 from skilldoctor.specs.graders import grade
-from skilldoctor.store.shelf import Shelf
+from skilldoctor.store.key_value import KeyValueStore
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.progress import Progress
 
@@ -27,13 +27,15 @@ Value = TypeVar("Value")
 
 Slot = tuple[int, Arm, int]
 """A case by its place in the list, an arm, and a repeat."""
-Answers = Mapping[Slot, Work | CallError | None]
+Answers = Mapping[Slot, TaskResult | CallError | None]
 """None is an answer that is missing."""
 
 # Errors come back sooner than answers do, so those of a few bad cases arrive together.
 _GIVE_UP_AFTER = 2 * MAX_FAILURES_IN_A_ROW
-_WORK = Shelf("bench-work/1", Work, limit=10_000, is_cache=True)
-_RULINGS: Shelf[Rulings] = Shelf("bench-rulings/1", tuple[tuple[float, str], ...], limit=20_000, is_cache=True)
+_WORK = KeyValueStore("bench-work/1", TaskResult, limit=10_000, is_cache=True)
+_RULINGS: KeyValueStore[Rulings] = KeyValueStore(
+    "bench-rulings/1", tuple[tuple[float, str], ...], limit=20_000, is_cache=True
+)
 # Stands in for an answer that does not exist yet, to price its judging.
 _TYPICAL_REPLY = "word " * 500
 
@@ -60,36 +62,36 @@ class Pairing:
 
 
 @dataclass(frozen=True)
-class Runner:
+class PairedRunner:
     pairing: Pairing
-    meter: Meter
+    context: RunContext
 
-    def plan(self, names: Sequence[str]) -> tuple[list[Step], int]:
+    def plan(self, names: Sequence[str]) -> tuple[list[PlanStep], int]:
         """The steps, with one name for each arm's, and how many results are in the cache."""
         keys = self._keys()
         known = self._known(_WORK, keys)
         steps, answers = [], {}
         for arm, name in zip(Arm, names, strict=True):
             tasks = [self.pairing.task(*slot[:2]) for slot in keys if slot[1] is arm and keys[slot] not in known]
-            steps.append(replace(step(name, self.meter.backend, tasks), calls=sum(len(task.turns) for task in tasks)))
+            steps.append(replace(step(name, self.context.backend, tasks), calls=sum(len(task.turns) for task in tasks)))
         for slot, key in keys.items():
-            unknown = Work((f"{slot} {_TYPICAL_REPLY}",) * len(turns_of(self.pairing.cases[slot[0]])))
+            unknown = TaskResult((f"{slot} {_TYPICAL_REPLY}",) * len(turns_of(self.pairing.cases[slot[0]])))
             answers[slot] = known.get(key, unknown)
         judging_step, judged = self.plan_judging(answers)
         return [*steps, judging_step], len(known) + judged
 
-    def plan_judging(self, answers: Answers) -> tuple[Step, int]:
+    def plan_judging(self, answers: Answers) -> tuple[PlanStep, int]:
         keys, questions = self._questions(answers)
         known = self._known(_RULINGS, keys)
         unpaid = [asked for key, (_, asked) in questions.items() if key not in known]
-        return step("judging answers", self.meter.backend, unpaid), len(known)
+        return step("judging answers", self.context.backend, unpaid), len(known)
 
     async def answer(self) -> Answers:
         keys = self._keys()
         tasks = {key: self.pairing.task(index, arm) for (index, arm, _), key in keys.items()}
 
-        async def perform(task: Task) -> Work:
-            work = await self.meter.backend.perform(task)
+        async def perform(task: Task) -> TaskResult:
+            work = await self.context.backend.run_task(task)
             return replace(work, files=tuple(replace(file, path=readable(file.path)) for file in work.files))
 
         done = await self._get(_WORK, tasks, perform, "Running both arms")
@@ -98,12 +100,12 @@ class Runner:
     async def mark(self, answers: Answers) -> tuple[CaseResult, ...]:
         """With no model, judged assertions stay unscored."""
         rulings: dict[Slot, Rulings | CallError] = {}
-        if self.meter.has_model:
+        if self.context.has_model:
             keys, questions = self._questions(answers)
             # Deterministic marks are worth having even if the judge fails throughout.
             spare = not all(assertion.judged for case in self.pairing.cases for assertion in case.assertions)
             done = await self._get(
-                _RULINGS, questions, lambda each: judging.judge(self.meter.backend, *each), "Judging", patient=spare
+                _RULINGS, questions, lambda each: judging.judge(self.context.backend, *each), "Judging", patient=spare
             )
             rulings = {slot: done[key] for slot, key in keys.items()}
         results = []
@@ -123,25 +125,25 @@ class Runner:
             digest = task_digest(self.pairing.task(index, arm))
             seen[digest] = seen.get(digest, -1) + 1
             names[index, arm] = digest, seen[digest]
-        return {slot: task_key(self.meter.backend, *names[slot[:2]], slot[2]) for slot in self.pairing.slots}
+        return {slot: task_key(self.context.backend, *names[slot[:2]], slot[2]) for slot in self.pairing.slots}
 
-    def _questions(self, answers: Answers) -> tuple[dict[Slot, str], dict[str, tuple[Case, Question]]]:
+    def _questions(self, answers: Answers) -> tuple[dict[Slot, str], dict[str, tuple[Case, CompletionRequest]]]:
         """When both arms give the same answer it is judged once, so that the judge's noise cannot part them."""
         keys, questions = {}, {}
         for slot, work in answers.items():
             case = self.pairing.cases[slot[0]]
-            if isinstance(work, Work) and any(assertion.judged for assertion in case.assertions):
+            if isinstance(work, TaskResult) and any(assertion.judged for assertion in case.assertions):
                 asked = judging.question(case, work, self.pairing.baseline or self.pairing.with_skill)
-                keys[slot] = question_key(self.meter.backend, asked, slot[2])
+                keys[slot] = completion_key(self.context.backend, asked, slot[2])
                 questions[keys[slot]] = case, asked
         return keys, questions
 
-    def _known(self, shelf: Shelf[Value], keys: Mapping[Slot, str]) -> dict[str, Value]:
-        return shelf.get_many(keys.values()) if self.meter.cache else {}
+    def _known(self, shelf: KeyValueStore[Value], keys: Mapping[Slot, str]) -> dict[str, Value]:
+        return shelf.get_many(keys.values()) if self.context.cache else {}
 
     async def _get(
         self,
-        shelf: Shelf[Value],
+        shelf: KeyValueStore[Value],
         wanted: Mapping[str, Request],
         call: Callable[[Request], Awaitable[Value]],
         doing: str,
@@ -149,7 +151,7 @@ class Runner:
         patient: bool = False,
     ) -> dict[str, Value | CallError]:
         """Each result is stored as it arrives, and an error never is."""
-        done: dict[str, Value | CallError] = dict(shelf.get_many(wanted)) if self.meter.cache and wanted else {}
+        done: dict[str, Value | CallError] = dict(shelf.get_many(wanted)) if self.context.cache and wanted else {}
         failures = 0
 
         async def get(key: str) -> None:
@@ -163,18 +165,18 @@ class Runner:
                     raise UserError(f"cannot measure: {failures} calls in a row failed. The last: {error}") from error
             else:
                 failures = 0
-                if self.meter.cache:
+                if self.context.cache:
                     shelf.put(key, value)
-            self.meter.listen(Progress(doing, len(done), len(wanted)))
+            self.context.listen(Progress(doing, len(done), len(wanted)))
 
         if unpaid := [key for key in wanted if key not in done]:
-            self.meter.listen(Progress(doing, len(done), len(wanted)))
-            await for_each(unpaid, get, self.meter.backend.concurrency)
+            self.context.listen(Progress(doing, len(done), len(wanted)))
+            await for_each(unpaid, get, self.context.backend.concurrency)
         return done
 
 
-def _run(case: Case, work: Work | CallError | None, rulings: Rulings | CallError | None) -> Run:
-    if not isinstance(work, Work):
+def _run(case: Case, work: TaskResult | CallError | None, rulings: Rulings | CallError | None) -> Run:
+    if not isinstance(work, TaskResult):
         return Run(error=None if work is None else str(work))
     ruled = iter(rulings if isinstance(rulings, tuple) else ())
     marks = []

@@ -12,7 +12,7 @@ from skilldoctor.skill.snapshot import Skill
 from skilldoctor.specs import Spec
 from skilldoctor.specs.finding import is_spec_file
 from skilldoctor.store.database import optional_state
-from skilldoctor.store.shelf import Shelf
+from skilldoctor.store.key_value import KeyValueStore
 
 
 @dataclass(frozen=True)
@@ -22,9 +22,9 @@ class _Origin:
     spec: bytes
 
 
-_RESULTS = Shelf("bench-results/1", BenchResult, limit=200)
-_DEPTHS = Shelf("fund-depth/1", FundDepth, limit=4000)
-_ORIGINS = Shelf("bench-rounds/1", _Origin, limit=4000)
+_RESULTS = KeyValueStore("bench-results/1", BenchResult, limit=200)
+_DEPTHS = KeyValueStore("fund-depth/1", FundDepth, limit=4000)
+_ORIGINS = KeyValueStore("bench-rounds/1", _Origin, limit=4000)
 
 
 def spec_of_round(folder: Path, path: Path) -> str | None:

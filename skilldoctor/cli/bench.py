@@ -7,11 +7,11 @@ from typing import Any
 
 import click
 
-from skilldoctor.backends.context import open_meter
+from skilldoctor.backends.context import open_context
 from skilldoctor.bench import rounds
 from skilldoctor.bench.funds.depth import shortfalls
 from skilldoctor.bench.funds.scenarios import Scenario
-from skilldoctor.bench.result import BenchResult, Verdict
+from skilldoctor.bench.result import BenchResult, BenchVerdict
 from skilldoctor.bench.saved_results import spec_of_round
 from skilldoctor.bench.tasks import notes_on
 from skilldoctor.cli import exits, options, output
@@ -24,7 +24,7 @@ from skilldoctor.report.formats import format_of
 from skilldoctor.report.html.bench import page
 from skilldoctor.report.terminal import bench as terminal
 from skilldoctor.report.terminal import parts
-from skilldoctor.triggers.target import Subject
+from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.util.atomic import save_text
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.paths import brief
@@ -50,16 +50,18 @@ def paired_options() -> Callable[[Command], Command]:
     )
 
 
-def open_paired(path: Path, spec: str | None, spending: Spending, tools: tuple[str, ...]) -> tuple[Subject, Settings]:
-    subject = benching.open_subject(path, spec, spending.settings(path))
-    return subject, spending.settings(subject.skill.path, subject.spec.model, allow_tools=tools)
+def open_paired(
+    path: Path, spec: str | None, spending: Spending, tools: tuple[str, ...]
+) -> tuple[EvalTarget, Settings]:
+    target = benching.open_bench_target(path, spec, spending.settings(path))
+    return target, spending.settings(target.skill.path, target.spec.model, allow_tools=tools)
 
 
-def _floor(context: click.Context, option: click.Parameter, value: str | None) -> float | Verdict | None:
+def _floor(context: click.Context, option: click.Parameter, value: str | None) -> float | BenchVerdict | None:
     if value is None:
         return None
-    if (name := value.lower()) in tuple(Verdict):
-        return Verdict(name)
+    if (name := value.lower()) in tuple(BenchVerdict):
+        return BenchVerdict(name)
     try:
         return float(options.Amount().convert(value, option, context))
     except click.BadParameter:
@@ -94,7 +96,7 @@ def command(
     grade: Path | None,
     save: Path | None,
     report: Path | None,
-    fail_under: float | Verdict | None,
+    fail_under: float | BenchVerdict | None,
     floors: bool,
     answers: bool,
     form: str | None,
@@ -120,15 +122,15 @@ def command(
         raise click.UsageError("Missing argument 'SKILL'.")
     else:
         spec = spending.spec or (spec_of_round(grade, skill) if grade else None)
-        subject, settings = open_paired(skill, spec, spending, allow_tools)
-        _require_funds(floors, any(isinstance(case, Scenario) for case in subject.spec.cases))
+        target, settings = open_paired(skill, spec, spending, allow_tools)
+        _require_funds(floors, any(isinstance(case, Scenario) for case in target.spec.cases))
         if prepare:
-            return _prepare(subject, settings, prepare, spending)
-        meter = open_meter(settings, cache=not spending.no_cache)
+            return _prepare(target, settings, prepare, spending)
+        context = open_context(settings, cache=not spending.no_cache)
         if grade:
-            result = spending.run(benching.grade_job(subject, meter, settings, grade))
+            result = spending.run(benching.grade_job(target, context, settings, grade))
         else:
-            result = spending.run(benching.bench_job(subject, meter, settings, save=save, steps=steps))
+            result = spending.run(benching.bench_job(target, context, settings, save=save, steps=steps))
     _deliver(result, form, to, answers)
     if save:
         output.tell(f"Saved the round in {brief(save)}.")
@@ -143,12 +145,12 @@ def _require_funds(floors: bool, is_funds: bool) -> None:
         raise UserError("--floors is for the fund scenarios, as in --spec funds-basic")
 
 
-def _prepare(subject: Subject, settings: Settings, folder: Path, spending: Spending) -> int:
+def _prepare(target: EvalTarget, settings: Settings, folder: Path, spending: Spending) -> int:
     if spending.plan:
         raise click.UsageError("--prepare calls no model, so it has no --plan.")
-    pairing = benching.prepare_round(subject, folder, settings)
+    pairing = benching.prepare_round(target, folder, settings)
     tasks = [{"arm": slot[1].value, "path": str(rounds.task_folder(folder.absolute(), slot))} for slot in pairing.slots]
-    for note in notes_on(subject.spec):
+    for note in notes_on(target.spec):
         output.tell(note)
     if spending.as_json:
         output.show_json({"round": str(folder.absolute()), "runs": pairing.runs, "tasks": tasks})
@@ -156,7 +158,7 @@ def _prepare(subject: Subject, settings: Settings, folder: Path, spending: Spend
         sizes = f"{plural(len(pairing.cases), 'case')}, 2 arms, {plural(pairing.runs, 'run')}"
         output.say(f"Wrote {plural(len(tasks), 'task')} to {brief(folder)} ({sizes}).")
         output.say(f"Start a fresh agent in each folder that holds a {rounds.TASK}. It writes {rounds.ANSWER} there.")
-        output.say(f"Then: skilldoctor bench {output.argument(subject.skill.path)} --grade {output.argument(folder)}")
+        output.say(f"Then: skilldoctor bench {output.argument(target.skill.path)} --grade {output.argument(folder)}")
     return exits.DONE
 
 
@@ -164,8 +166,8 @@ def _deliver(result: BenchResult, form: str, to: Path | None, answers: bool) -> 
     """With a file for the document, the terminal still gets its summary, and gets it first."""
     if to or form == "text":
         output.show(terminal.report(result, answers=answers))
-        if result.bill.calls or not result.from_round:
-            output.show(parts.bill(result.bill))
+        if result.cost.calls or not result.from_round:
+            output.show(parts.run_cost(result.cost))
     if form == "text":
         return
     text = page(result) if form == "html" else documents.dumps(bench.document(result))
@@ -176,9 +178,9 @@ def _deliver(result: BenchResult, form: str, to: Path | None, answers: bool) -> 
         output.write(text)
 
 
-def _gates(result: BenchResult, floor: float | Verdict | None, floors: bool) -> Iterator[str]:
-    if isinstance(floor, Verdict):
-        if list(Verdict).index(result.verdict) > list(Verdict).index(floor):
+def _gates(result: BenchResult, floor: float | BenchVerdict | None, floors: bool) -> Iterator[str]:
+    if isinstance(floor, BenchVerdict):
+        if list(BenchVerdict).index(result.verdict) > list(BenchVerdict).index(floor):
             yield f"the verdict is {result.verdict}, and the gate asks for {floor}"
     elif floor is not None and result.score < floor:
         yield f"{result.name} scored {result.score:g}, and the limit is {floor:g}"

@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from skilldoctor.cli import exits, options, output
+from skilldoctor.cli.eval_targets import OpenedTargets, open_eval_targets
 from skilldoctor.cli.spending import Spending, trial_options
-from skilldoctor.cli.subjects import Opened, open_subjects
 from skilldoctor.jobs.evaluating import eval_job, eval_many_job
 from skilldoctor.jobs.job import Skipped
 from skilldoctor.proposals.accepting import result_of
@@ -16,8 +16,8 @@ from skilldoctor.proposals.staging import require_pending
 from skilldoctor.report import documents
 from skilldoctor.report.terminal import parts, triggers
 from skilldoctor.triggers.evaluation import Evaluation, obstacle
-from skilldoctor.triggers.gates import Limits
-from skilldoctor.triggers.target import Subject
+from skilldoctor.triggers.gates import TriggerGates
+from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.util.errors import UserError
 
 SHARE = options.Amount(0, 1)
@@ -42,8 +42,8 @@ def command(skill: Path, min_recall: float | None, max_false_fire: float | None,
 
     SKILL is a skill, a folder of skills, or a spec that names its skill.
     """
-    spending, limits = Spending(**flags), Limits(min_recall, max_false_fire)
-    opened = open_subjects(skill, spending)
+    spending, limits = Spending(**flags), TriggerGates(min_recall, max_false_fire)
+    opened = open_eval_targets(skill, spending)
     if opened.is_library and proposed:
         raise UserError("--proposed takes one skill, not a folder of skills", skill)
     if opened.is_library:
@@ -56,11 +56,11 @@ def command(skill: Path, min_recall: float | None, max_false_fire: float | None,
     return exits.CANNOT_RUN if failed else exits.GATE_FAILED if breaches else exits.DONE
 
 
-def _of_one(opened: Opened, spending: Spending, limits: Limits, proposed: bool) -> Evaluation:
-    [subject] = opened.subjects
-    limits.require_prompts(subject.spec)
-    texts = [subject, _with_proposal(subject)] if proposed else [subject]
-    results = spending.run(eval_job(texts, opened.meter))
+def _of_one(opened: OpenedTargets, spending: Spending, limits: TriggerGates, proposed: bool) -> Evaluation:
+    [target] = opened.targets
+    limits.require_prompts(target.spec)
+    texts = [target, _with_proposal(target)] if proposed else [target]
+    results = spending.run(eval_job(texts, opened.context))
     if spending.as_json:
         current, *rest = map(documents.evaluation, results)
         output.show_json(current | ({"proposed": rest[0]} if rest else {}))
@@ -70,15 +70,15 @@ def _of_one(opened: Opened, spending: Spending, limits: Limits, proposed: bool) 
 
 
 def _of_library(
-    path: Path, opened: Opened, spending: Spending, limits: Limits
+    path: Path, opened: OpenedTargets, spending: Spending, limits: TriggerGates
 ) -> tuple[list[Evaluation], list[Skipped]]:
     """The results, and the skills that should have given one. A skill with nothing to measure is no failure."""
-    unfit = [Skipped(each.skill, UserError(cause)) for each in opened.subjects if (cause := obstacle(each))]
-    subjects = [subject for subject in opened.subjects if not obstacle(subject)]
+    unfit = [Skipped(each.skill, UserError(cause)) for each in opened.targets if (cause := obstacle(each))]
+    targets = [target for target in opened.targets if not obstacle(target)]
     _tell_of([*opened.broken, *unfit])
-    for subject in subjects:
-        limits.require_prompts(subject.spec)
-    outcomes = spending.run(eval_many_job(subjects, opened.meter)) if subjects else []
+    for target in targets:
+        limits.require_prompts(target.spec)
+    outcomes = spending.run(eval_many_job(targets, opened.context)) if targets else []
     results = [each for each in outcomes if isinstance(each, Evaluation)]
     _tell_of(unmeasured := [each for each in outcomes if isinstance(each, Skipped)])
     if not results:
@@ -86,16 +86,16 @@ def _of_library(
     if spending.as_json:
         skipped = documents.skipped([*opened.broken, *unfit, *unmeasured])
         listed = {"skills": list(map(documents.evaluation, results)), "skipped": skipped}
-        output.show_json(documents.bill(opened.meter.bill()) | listed)
+        output.show_json(documents.run_cost(opened.context.cost()) | listed)
     else:
         _show(results, "")
     return results, [*opened.broken, *unmeasured]
 
 
-def _with_proposal(subject: Subject) -> Subject:
-    skill = subject.skill
+def _with_proposal(target: EvalTarget) -> EvalTarget:
+    skill = target.skill
     data = result_of(skill, require_pending(skill))
-    return replace(subject, skill=skill.with_source(data), spec=replace(subject.spec, description=None))
+    return replace(target, skill=skill.with_source(data), spec=replace(target.spec, description=None))
 
 
 def _tell_of(skipped: list[Skipped]) -> None:
@@ -108,4 +108,4 @@ def _show(results: list[Evaluation], between: str) -> None:
         if index:
             output.say(between)
         output.show(triggers.evaluation(result))
-    output.show(parts.bill(results[0].bill))
+    output.show(parts.run_cost(results[0].cost))

@@ -8,19 +8,18 @@ from typing import Any
 import click
 
 from skilldoctor.cli import exits, options, output
+from skilldoctor.cli.eval_targets import OpenedTargets, open_eval_targets
 from skilldoctor.cli.proposals import say_staged, show_proposal
 from skilldoctor.cli.spending import Spending, trial_options
-from skilldoctor.cli.subjects import Opened, open_subjects
 from skilldoctor.hosts.faults import MAX_DESCRIPTION
 from skilldoctor.jobs.fixing import fix_job, fix_many_job
 from skilldoctor.jobs.job import Skipped
-from skilldoctor.proposals.outcome import Verdict
-from skilldoctor.repair import candidates, chat, choosing
-from skilldoctor.repair.loop import plan_repairs
-from skilldoctor.repair.measured import WORN_OUT
-from skilldoctor.repair.result import Repair, Stopped
-from skilldoctor.repair.search import DEFAULT_ROUNDS, Options
-from skilldoctor.repair.steering import NO_STEERING, Steering
+from skilldoctor.proposals.outcome import RepairVerdict
+from skilldoctor.repair import candidates, chat, decisions
+from skilldoctor.repair.model_search import WORN_OUT
+from skilldoctor.repair.proposer_input import DEFAULT_ROUNDS, NO_STEERING, RepairOptions, Steering
+from skilldoctor.repair.repairer import plan_repairs
+from skilldoctor.repair.result import RepairResult, RepairStopped
 from skilldoctor.report import documents
 from skilldoctor.report.terminal import parts
 from skilldoctor.skill.snapshot import Skill
@@ -75,56 +74,58 @@ def command(
     if sum(map(bool, (export_prompt, answers, pick))) > 1:
         raise click.UsageError("Choose one of --export-prompt, --answers and --pick.")
     spending = Spending(**flags)
-    asked = Options(max_iters, replace, Steering(one_line(guide), tuple(filter(str.strip, keep)), max_length))
-    opened = open_subjects(skill, spending)
+    asked = RepairOptions(max_iters, replace, Steering(one_line(guide), tuple(filter(str.strip, keep)), max_length))
+    opened = open_eval_targets(skill, spending)
     if opened.is_library:
         if export_prompt or answers or pick:
             raise UserError("--export-prompt, --answers and --pick take one skill, not a folder of skills", skill)
         return _of_library(opened, spending, asked)
-    [subject] = opened.subjects
+    [target] = opened.targets
     try:
         if export_prompt:
-            output.show_export(chat.export_for_fix(subject, asked), as_json=spending.as_json)
-            again = _fix(subject.skill, asked.steering)
+            output.show_export(chat.export_for_fix(target, asked), as_json=spending.as_json)
+            again = _fix(target.skill, asked.steering)
             output.tell(f"Give that to any chat model. Then: {again} --answers FILE-WITH-ITS-REPLY")
         elif pick:
-            _report(choosing.pick(subject.skill, pick), spending, asked)
+            _report(decisions.pick(target.skill, pick), spending, asked)
         elif answers:
-            _report(chat.import_fix(subject, options.read_text(answers), asked), spending, asked)
+            _report(chat.import_fix(target, options.read_text(answers), asked), spending, asked)
         else:
             asked, note = _within_consent(opened, spending, asked)
-            _report(_noted(spending.run(fix_job(subject, opened.meter, asked)), note), spending, asked)
-    except Stopped as stopped:
+            _report(_noted(spending.run(fix_job(target, opened.context, asked)), note), spending, asked)
+    except RepairStopped as stopped:
         _report(stopped.repair, spending, asked, stopped)
         raise
     return exits.DONE
 
 
-def _of_library(opened: Opened, spending: Spending, asked: Options) -> int:
+def _of_library(opened: OpenedTargets, spending: Spending, asked: RepairOptions) -> int:
     _tell_of(opened.broken)
     asked, note = _within_consent(opened, spending, asked)
-    results = spending.run(fix_many_job(opened.subjects, opened.meter, asked))
-    repairs = [result for result in results if isinstance(result, Repair)]
+    results = spending.run(fix_many_job(opened.targets, opened.context, asked))
+    repairs = [result for result in results if isinstance(result, RepairResult)]
     failed = [result for result in results if isinstance(result, Skipped)]
     skipped = [*opened.broken, *failed]
     if spending.as_json:
         listed = {"skills": list(map(documents.repair, repairs)), "skipped": documents.skipped(skipped)}
-        output.show_json(documents.bill(opened.meter.bill()) | listed)
+        output.show_json(documents.run_cost(opened.context.cost()) | listed)
     else:
         for repair in [*repairs, *(each.so_far for each in failed if each.so_far)]:
             _show(repair, asked)
-        output.show(parts.bill(opened.meter.bill()))
+        output.show(parts.run_cost(opened.context.cost()))
     if note:
         output.tell(note)
     _tell_of(failed)
     return exits.CANNOT_RUN if skipped else exits.DONE
 
 
-def _within_consent(opened: Opened, spending: Spending, asked: Options) -> tuple[Options, str | None]:
+def _within_consent(
+    opened: OpenedTargets, spending: Spending, asked: RepairOptions
+) -> tuple[RepairOptions, str | None]:
     """With nobody to ask, skills that have no prompts are repaired offline. The note says what consent would add."""
-    if spending.plan or spending.can_consent or any(subject.spec.prompts for subject in opened.subjects):
+    if spending.plan or spending.can_consent or any(target.spec.prompts for target in opened.targets):
         return asked, None
-    planned = plan_repairs(opened.subjects, opened.meter, asked)
+    planned = plan_repairs(opened.targets, opened.context, asked)
     if not planned.calls:
         return changed(asked, offline=True), None
     cost = "" if planned.cost_usd is None else f", about {parts.money(planned.cost_usd)}"
@@ -135,16 +136,18 @@ def _within_consent(opened: Opened, spending: Spending, asked: Options) -> tuple
     return changed(asked, offline=True), note
 
 
-def _noted(repair: Repair, note: str | None) -> Repair:
+def _noted(repair: RepairResult, note: str | None) -> RepairResult:
     return changed(repair, outcome=changed(repair.outcome, notes=(note, *repair.outcome.notes))) if note else repair
 
 
-def _report(repair: Repair, spending: Spending, asked: Options, stopped: Stopped | None = None) -> None:
+def _report(
+    repair: RepairResult, spending: Spending, asked: RepairOptions, stopped: RepairStopped | None = None
+) -> None:
     if spending.as_json:
         output.show_json(documents.repair(repair) | ({"stopped": stopped.cause} if stopped else {}))
     else:
         _show(repair, asked)
-        output.show(parts.bill(repair.bill))
+        output.show(parts.run_cost(repair.cost))
 
 
 def _tell_of(skipped: list[Skipped]) -> None:
@@ -152,7 +155,7 @@ def _tell_of(skipped: list[Skipped]) -> None:
         output.tell(f"error: could not repair {each.skill.name}: {each.error}")
 
 
-def _show(repair: Repair, asked: Options) -> None:
+def _show(repair: RepairResult, asked: RepairOptions) -> None:
     output.show(parts.line((repair.skill.name, "bold")))
     show_proposal(repair.skill, repair.proposed.main.data if repair.proposed else None, repair.outcome)
     if repair.staged:
@@ -164,15 +167,15 @@ def _show(repair: Repair, asked: Options) -> None:
     output.say("")
 
 
-def _next_steps(repair: Repair, steering: Steering) -> list[str]:
+def _next_steps(repair: RepairResult, steering: Steering) -> list[str]:
     """What to try when nothing was staged."""
     skill, outcome = repair.skill, repair.outcome
     add = f'skilldoctor prompts {output.argument(skill.path)} --add "the request" --pin'
-    if outcome.verdict == Verdict.HEALTHY:
+    if outcome.verdict == RepairVerdict.HEALTHY:
         return [f"If it did miss a request of yours: {add}"]
-    if outcome.verdict == Verdict.STOPPED:
+    if outcome.verdict == RepairVerdict.STOPPED:
         return [f"To go on from here, and pay for nothing twice: {_fix(skill, steering)}"]
-    if outcome.verdict != Verdict.NO_GAIN:
+    if outcome.verdict != RepairVerdict.NO_GAIN:
         return []
     numbers = candidates.numbers(skill)
     best = [numbers[each.description] for each in outcome.rounds if each.kept and each.description in numbers]

@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
-from skilldoctor.backends.plan import Bill
+from skilldoctor.backends.plan import RunCost
 from skilldoctor.cli import exits, options, output
+from skilldoctor.cli.eval_targets import OpenedTargets, open_eval_targets
 from skilldoctor.cli.spending import Spending, model_options
-from skilldoctor.cli.subjects import Opened, open_subjects
 from skilldoctor.jobs import drafting
 from skilldoctor.jobs.drafting import Draft
 from skilldoctor.jobs.job import Skipped
@@ -17,9 +17,9 @@ from skilldoctor.repair.split import are_enough
 from skilldoctor.report import documents
 from skilldoctor.report.terminal import parts
 from skilldoctor.specs import Prompt
-from skilldoctor.triggers.drafting import kept
+from skilldoctor.triggers.drafting import saved_drafts
 from skilldoctor.triggers.prompt_editor import PromptEditor
-from skilldoctor.triggers.target import Subject
+from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.paths import brief
 from skilldoctor.util.text import one_line, plural
@@ -65,33 +65,33 @@ def command(
     if (add or export_prompt) and sum(map(bool, (add, export_prompt, answers, save or file or fresh))) > 1:
         raise click.UsageError("--add and --export-prompt make no draft, so they take no option that is about one.")
     spending = Spending(**flags)
-    opened = open_subjects(skill, spending, spec_optional=not add)
+    opened = open_eval_targets(skill, spending, spec_optional=not add)
     if opened.is_library:
         if add or export_prompt or answers or file:
             raise UserError("--add, --export-prompt, --answers and --output take one skill, not a folder", skill)
         return _of_library(opened, spending, save, fresh)
-    [subject] = opened.subjects
+    [target] = opened.targets
     if add:
-        _add(subject, [Prompt(text.strip(), not near_miss, pinned=pin) for text in dict.fromkeys(add)], spending)
+        _add(target, [Prompt(text.strip(), not near_miss, pinned=pin) for text in dict.fromkeys(add)], spending)
     elif export_prompt:
-        output.show_export(chat.export_for_prompts(kept.with_draft(subject)), as_json=spending.as_json)
+        output.show_export(chat.export_for_prompts(saved_drafts.with_draft(target)), as_json=spending.as_json)
     else:
         if file:
             drafting.require_free(file)
         if answers:
-            draft, bill = Draft(subject, chat.import_prompts(subject, options.read_text(answers))), Bill()
+            draft, cost = Draft(target, chat.import_prompts(target, options.read_text(answers))), RunCost()
         else:
-            draft, bill = spending.run(drafting.draft_job(subject, opened.meter, fresh=fresh)), opened.meter.bill()
-        _of_one(draft, bill, spending, save, file)
+            draft, cost = spending.run(drafting.draft_job(target, opened.context, fresh=fresh)), opened.context.cost()
+        _of_one(draft, cost, spending, save, file)
     return exits.DONE
 
 
-def _add(subject: Subject, prompts: list[Prompt], spending: Spending) -> None:
-    editor = PromptEditor(subject)
-    known = {prompt.text.strip() for prompt in subject.spec.prompts}
+def _add(target: EvalTarget, prompts: list[Prompt], spending: Spending) -> None:
+    editor = PromptEditor(target)
+    known = {prompt.text.strip() for prompt in target.spec.prompts}
     changes = editor.add(new) if (new := [prompt for prompt in prompts if prompt.text not in known]) else []
     changes += [change for prompt in prompts if prompt not in new for change in editor.put(prompt)]
-    path = changes[0].path if changes else subject.spec.path or editor.path
+    path = changes[0].path if changes else target.spec.path or editor.path
     if spending.as_json:
         added = [{"prompt": p.text, "should_trigger": p.should_trigger, "pinned": p.pinned} for p in prompts]
         output.show_json({"added": added, "saved": str(path)})
@@ -99,11 +99,11 @@ def _add(subject: Subject, prompts: list[Prompt], spending: Spending) -> None:
     for prompt in prompts:
         kind = ("should fire" if prompt.should_trigger else "should not fire") + (", pinned" * prompt.pinned)
         output.say(f'{brief(path)} {"now" if changes else "already"} has "{one_line(prompt.text)}" ({kind}).')
-    output.say(f"Next: skilldoctor fix {output.argument(subject.skill.path)}")
+    output.say(f"Next: skilldoctor fix {output.argument(target.skill.path)}")
 
 
-def _of_one(draft: Draft, bill: Bill, spending: Spending, save: bool, file: Path | None) -> None:
-    name, count = output.argument(draft.subject.skill.path), len(draft.spec.prompts)
+def _of_one(draft: Draft, cost: RunCost, spending: Spending, save: bool, file: Path | None) -> None:
+    name, count = output.argument(draft.target.skill.path), len(draft.spec.prompts)
     if file:
         drafting.save_as(draft, file)
     elif save and count:
@@ -112,32 +112,32 @@ def _of_one(draft: Draft, bill: Bill, spending: Spending, save: bool, file: Path
         output.tell(note)
     if draft.reused:
         output.tell("This is the draft that was kept from before, so no model was called. --fresh drafts another.")
-    if (own := draft.subject.spec).prompts and own.path:
+    if (own := draft.target.spec).prompts and own.path:
         output.tell(f"This skill already has prompts, in {brief(own.path)}. They stay, and the draft adds to them.")
-    if not are_enough(draft.spec.prompts) and bill.model is None:
+    if not are_enough(draft.spec.prompts) and cost.model is None:
         output.tell(
             f"Without a model, a draft holds only the requests that the skill quotes: {plural(count, 'prompt')} here.\n"
             f'Add one that you typed:    skilldoctor prompts {name} --add "the request"\n'
             f"Have any chat model write: skilldoctor prompts {name} --export-prompt"
         )
     if spending.as_json:
-        output.show_json(_document(draft, file) | documents.bill(bill))
+        output.show_json(_document(draft, file) | documents.run_cost(cost))
     elif file:
         output.say(f"Saved {plural(count, 'prompt')} to {brief(file)}. Read them before you trust a rate.")
     elif count:
         output.say(draft.text.rstrip("\n"))
-        output.tell(f"\nTo put it in the skill, pass --save: it goes to {brief(drafting.free_path(draft.subject))}.")
+        output.tell(f"\nTo put it in the skill, pass --save: it goes to {brief(drafting.free_path(draft.target))}.")
 
 
-def _of_library(opened: Opened, spending: Spending, save: bool, fresh: bool) -> int:
-    wanting = [each for each in opened.subjects if each.entry and (fresh or not are_enough(each.spec.prompts))]
-    results = spending.run(drafting.draft_many_job(wanting, opened.meter, fresh=fresh))
+def _of_library(opened: OpenedTargets, spending: Spending, save: bool, fresh: bool) -> int:
+    wanting = [each for each in opened.targets if each.entry and (fresh or not are_enough(each.spec.prompts))]
+    results = spending.run(drafting.draft_many_job(wanting, opened.context, fresh=fresh))
     skipped = [*opened.broken, *(result for result in results if isinstance(result, Skipped))]
     listed = []
     for draft in (result for result in results if isinstance(result, Draft)):
-        skill, file = draft.subject.skill, None
+        skill, file = draft.target.skill, None
         try:
-            if save and kept.new_prompts(draft.spec, draft.subject.spec):
+            if save and saved_drafts.new_prompts(draft.spec, draft.target.spec):
                 file, _ = drafting.save_in_skill(draft)
         except UserError as error:
             skipped.append(Skipped(skill, error))
@@ -145,16 +145,16 @@ def _of_library(opened: Opened, spending: Spending, save: bool, fresh: bool) -> 
         if not spending.as_json:
             saved = f", saved to {brief(file)}" if file else ""
             output.say(f"{skill.name}: {plural(len(draft.spec.prompts), 'prompt')}{saved}")
-    if passed_over := len(opened.subjects) - len(wanting):
+    if passed_over := len(opened.targets) - len(wanting):
         output.tell(f"Passed over {plural(passed_over, 'skill')} with enough prompts, or hidden from the model.")
     for each in skipped:
         output.tell(f"error: could not draft for {each.skill.name}: {each.error}")
     if spending.as_json:
         output.show_json(
-            documents.bill(opened.meter.bill()) | {"skills": listed, "skipped": documents.skipped(skipped)}
+            documents.run_cost(opened.context.cost()) | {"skills": listed, "skipped": documents.skipped(skipped)}
         )
     else:
-        output.show(parts.bill(opened.meter.bill()))
+        output.show(parts.run_cost(opened.context.cost()))
         if listed and not save:
             output.tell("`skilldoctor prompts SKILL` shows one skill's draft, and --save puts each in its skill.")
     return exits.CANNOT_RUN if skipped else exits.DONE

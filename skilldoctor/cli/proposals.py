@@ -4,8 +4,8 @@ import sys
 from pathlib import Path
 
 from skilldoctor.cli import output
-from skilldoctor.proposals.outcome import Outcome
-from skilldoctor.repair import candidates, choosing
+from skilldoctor.proposals.outcome import RepairOutcome
+from skilldoctor.repair import candidates, decisions
 from skilldoctor.report import difference
 from skilldoctor.report.terminal import proposals
 from skilldoctor.report.terminal.parts import BLANK
@@ -13,7 +13,7 @@ from skilldoctor.skill.snapshot import Skill
 from skilldoctor.util.paths import brief
 
 
-def show_proposal(skill: Skill, proposed: bytes | None, outcome: Outcome | None) -> None:
+def show_proposal(skill: Skill, proposed: bytes | None, outcome: RepairOutcome | None) -> None:
     if outcome:
         output.show(proposals.verdict(outcome))
     if proposed is not None:
@@ -36,7 +36,7 @@ def say_staged(skill: Skill, staged: Path) -> None:
 
 
 def take_back_rejection(skill: Skill, *, as_json: bool) -> None:
-    staged = choosing.undo_rejection(skill)
+    staged = decisions.undo_rejection(skill)
     if as_json:
         output.show_json({"path": str(skill.path), "rejected": False, "staged": str(staged)})
     else:

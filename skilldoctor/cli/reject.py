@@ -6,7 +6,7 @@ import click
 
 from skilldoctor.cli import options, output
 from skilldoctor.cli.proposals import take_back_rejection
-from skilldoctor.repair.choosing import reject
+from skilldoctor.repair.decisions import reject
 from skilldoctor.report import documents
 from skilldoctor.skill.load import load_main
 

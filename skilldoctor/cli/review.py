@@ -61,22 +61,22 @@ def command(
     """
     if sum(map(bool, (export_prompt, answers, saved))) > 1:
         raise click.UsageError("Choose one of --export-prompt, --answers and --verify.")
-    spending, subject = Spending(**flags), load(skill)
+    spending, target = Spending(**flags), load(skill)
     if saved:
-        return _tell(_verified(subject, saved, rubric, domain), as_json=spending.as_json)
+        return _tell(_verified(target, saved, rubric, domain), as_json=spending.as_json)
     settings = spending.settings(skill, rubric=rubric, skill_type=skill_type, lang=lang)
     choice = reviewing.ReviewChoice(settings.rubric, domain, scenario, settings.lang, market)
     if export_prompt:
-        prompt = reviewing.export_prompt(subject, choice, settings)
+        prompt = reviewing.export_prompt(target, choice, settings)
         if spending.as_json:
-            output.show_json({"prompt": prompt, "questions": reviewing.question_ids(subject, choice, settings)})
+            output.show_json({"prompt": prompt, "questions": reviewing.question_ids(target, choice, settings)})
         else:
             output.say(prompt.rstrip("\n"))
         return exits.DONE
     if answers:
-        result = reviewing.review_from_answers(subject, choice, settings, options.read_text(answers), answered_by)
+        result = reviewing.review_from_answers(target, choice, settings, options.read_text(answers), answered_by)
     else:
-        result = spending.run(reviewing.review_job(subject, choice, spending.meter(skill), settings))
+        result = spending.run(reviewing.review_job(target, choice, spending.context(skill), settings))
     if spending.as_json:
         output.show_json(document(result))
     else:
@@ -108,7 +108,7 @@ def _tell(result: Verification, *, as_json: bool) -> int:
     elif review := result.review:
         card = review.card
         output.say(f"Verified: {card.score} {card.grade} under the {card.rubric} rubric, for exactly these files.")
-        output.say(f"{review.tally}.")
+        output.say(f"{review.stats}.")
     else:
         output.say(f"Not verified: {'; '.join(result.problems)}.")
     return exits.GATE_FAILED if result.problems else exits.DONE

@@ -10,13 +10,13 @@ from typing import Any
 import click
 
 from skilldoctor.backends.choice import BACKENDS
-from skilldoctor.backends.context import Meter, open_meter
+from skilldoctor.backends.context import RunContext, open_context
 from skilldoctor.cli import options, output
 from skilldoctor.cli.options import Command
 from skilldoctor.config import Settings, load_settings
 from skilldoctor.hosts.claude_code import HOST
 from skilldoctor.jobs.job import Job, Result
-from skilldoctor.repair.result import Stopped
+from skilldoctor.repair.result import RepairStopped
 from skilldoctor.report import documents
 from skilldoctor.report.terminal import parts
 from skilldoctor.util.errors import UserError
@@ -45,8 +45,10 @@ class Spending:
         flags = {name: getattr(self, name) for name in ("backend", "provider", "max_cost", "max_calls", "runs")}
         return load_settings(near, flags | {"model": self.model or spec_model} | more)
 
-    def meter(self, near: Path, spec_model: str | None = None) -> Meter:
-        return open_meter(self.settings(near, spec_model), steps=self.steps, cache=not self.no_cache, batch=self.batch)
+    def context(self, near: Path, spec_model: str | None = None) -> RunContext:
+        return open_context(
+            self.settings(near, spec_model), steps=self.steps, cache=not self.no_cache, batch=self.batch
+        )
 
     def run(self, job: Job[Result]) -> Result:
         """With --plan this prints the plan and ends the command."""
@@ -65,8 +67,8 @@ class Spending:
                 return asyncio.run(job.run(listen))
         except (UserError, KeyboardInterrupt) as error:
             # A stopped repair shows its cost beside its best candidate.
-            if job.meter.bill().calls and not isinstance(error, Stopped):
-                output.show(parts.bill(job.meter.bill()), to=sys.stderr)
+            if job.context.cost().calls and not isinstance(error, RepairStopped):
+                output.show(parts.run_cost(job.context.cost()), to=sys.stderr)
             raise
 
     @property

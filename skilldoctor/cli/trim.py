@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
-from skilldoctor.backends.context import open_meter
+from skilldoctor.backends.context import open_context
 from skilldoctor.cli import options, output
 from skilldoctor.cli.bench import open_paired, paired_options
 from skilldoctor.cli.proposals import say_staged, show_proposal
 from skilldoctor.cli.spending import Spending, model_options
 from skilldoctor.jobs.fixing import trim_job
-from skilldoctor.repair.trim.trimming import Trim
+from skilldoctor.repair.trim.trimming import TrimResult
 from skilldoctor.report.terminal import parts
 from skilldoctor.report.trim import document
 
@@ -28,10 +28,10 @@ def command(skill: Path, replace: bool, allow_tools: tuple[str, ...], steps: int
     or empty goes. With one, a rewrite is measured on the skill's cases. SKILL.md is never touched.
     """
     spending = Spending(**flags)
-    subject, settings = open_paired(skill, spending.spec, spending, allow_tools)
-    meter = open_meter(settings, cache=not spending.no_cache)
-    result = spending.run(trim_job(subject, meter, settings, replace=replace, steps=steps))
-    assert isinstance(result, Trim)
+    target, settings = open_paired(skill, spending.spec, spending, allow_tools)
+    context = open_context(settings, cache=not spending.no_cache)
+    result = spending.run(trim_job(target, context, settings, replace=replace, steps=steps))
+    assert isinstance(result, TrimResult)
     if spending.as_json:
         output.show_json(document(result))
         return
@@ -39,4 +39,4 @@ def command(skill: Path, replace: bool, allow_tools: tuple[str, ...], steps: int
     show_proposal(result.skill, result.proposed.main.data if result.proposed else None, result.outcome)
     if result.staged:
         say_staged(result.skill, result.staged)
-    output.show(parts.BLANK, parts.bill(result.bill))
+    output.show(parts.BLANK, parts.run_cost(result.cost))

@@ -14,14 +14,14 @@ from skilldoctor.hosts import catalogue
 from skilldoctor.hosts.catalogue import DEFAULT, Host
 from skilldoctor.hosts.installed import installation_around
 from skilldoctor.hosts.listing import Entry
+from skilldoctor.matching.estimator import Prediction, estimate
 from skilldoctor.matching.explain import Explanation, explain
-from skilldoctor.matching.judge import Answer, estimate
-from skilldoctor.proposals.autofix import mend
+from skilldoctor.proposals.autofix import autofix
 from skilldoctor.skill.discovery import require_skills
 from skilldoctor.skill.load import load
 from skilldoctor.specs import Spec
-from skilldoctor.triggers.loader import Opener
-from skilldoctor.triggers.target import Subject
+from skilldoctor.triggers.loader import TargetLoader
+from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import in_words, plural, shorten
 
@@ -35,7 +35,7 @@ class Diagnosis:
     shown: str | None = None
     """None also when the budget leaves only the name."""
     causes: tuple[Cause, ...] = ()
-    mendable: bool = False
+    autofixable: bool = False
     """A mechanical repair exists."""
     installed: bool = False
     listing: tuple[Entry, ...] = ()
@@ -50,9 +50,9 @@ class Diagnosis:
 
 
 def diagnose(
-    subject: Subject, host_id: str = DEFAULT, model: str | None = None, prompts: Sequence[str] = ()
+    target: EvalTarget, host_id: str = DEFAULT, model: str | None = None, prompts: Sequence[str] = ()
 ) -> Diagnosis:
-    skill, host = subject.skill, catalogue.host(host_id)
+    skill, host = target.skill, catalogue.host(host_id)
     placement, seen = place(skill, model), catalogue.view(skill, host_id)
     astray = list(misplaced(skill, host, placement))
     causes = [*astray, *(shadowed(skill, placement) if host_id == DEFAULT else ())]
@@ -60,13 +60,13 @@ def diagnose(
     causes += in_the_file(skill, host_id)
     listed, explained = seen.shown is not None and not lost, []
     if listed and host_id == DEFAULT:
-        causes += over_budget(skill, placement, subject.neighbours, model)
+        causes += over_budget(skill, placement, target.neighbours, model)
     name_only = any(cause.blocking and cause.stage is not Stage.PARSED for cause in causes)
     shown = seen.shown if listed and not name_only else None
     if listed:
-        target, rivals = Entry(skill.name, shown or ""), subject.rivals(model).everyone
-        explained = [(prompt, explain(prompt, target, rivals)) for prompt in prompts]
-        causes += _not_chosen(explained) if prompts else _taken(subject, target, rivals)
+        entry, rivals = Entry(skill.name, shown or ""), target.rivals(model).everyone
+        explained = [(prompt, explain(prompt, entry, rivals)) for prompt in prompts]
+        causes += _not_chosen(explained) if prompts else _taken(target, entry, rivals)
     causes.sort(key=lambda cause: list(Stage).index(cause.stage))
     listing = placement.listing
     return Diagnosis(
@@ -76,12 +76,12 @@ def diagnose(
         listed=listed,
         shown=shown,
         causes=tuple(causes),
-        mendable=mend(skill) is not None,
+        autofixable=autofix(skill) is not None,
         installed=placement.installed,
         listing=listing.entries if host_id == DEFAULT else (),
         budget=(listing.needed, listing.budget) if host_id == DEFAULT else None,
         prompts=tuple(explained),
-        notes=subject.spec.notes,
+        notes=target.spec.notes,
     )
 
 
@@ -125,17 +125,17 @@ def _not_chosen(explained: Sequence[tuple[str, Explanation]]) -> Iterator[Cause]
             yield Cause(
                 Stage.CHOSEN, f"{guess.rival} is likelier to take {quoted}, as it matches{words} (estimated)", cure
             )
-        elif guess.answer is Answer.QUIET:
+        elif guess.answer is Prediction.QUIET:
             missing = f": it says nothing of {in_words(explanation.missing, 4)}" if explanation.missing else ""
             cure = 'If this request is meant for the skill, add a "Use when" sentence that covers it.'
             yield Cause(Stage.CHOSEN, f"The description is unlikely to draw {quoted}{missing} (estimated)", cure)
 
 
-def _taken(subject: Subject, target: Entry, rivals: Sequence[Entry]) -> Iterator[Cause]:
-    wanted = [prompt.text for prompt in subject.spec.prompts if prompt.should_trigger]
+def _taken(target: EvalTarget, entry: Entry, rivals: Sequence[Entry]) -> Iterator[Cause]:
+    wanted = [prompt.text for prompt in target.spec.prompts if prompt.should_trigger]
     takers: dict[str, list[str]] = {}
-    for prompt, guess in zip(wanted, estimate(wanted, target, rivals), strict=True):
-        if guess.rival and guess.answer is Answer.QUIET:
+    for prompt, guess in zip(wanted, estimate(wanted, entry, rivals), strict=True):
+        if guess.rival and guess.answer is Prediction.QUIET:
             takers.setdefault(guess.rival, []).append(prompt)
     for rival, prompts in takers.items():
         share = f'{plural(len(prompts), "prompt")} of the spec, such as "{shorten(prompts[0], 60)}"'
@@ -152,10 +152,10 @@ def diagnose_path(path: Path, settings: Settings, host: str, prompts: tuple[str,
     path = Path(os.path.abspath(path))
     if path not in (found := require_skills(path)):
         return diagnose_folder(path, found, host)
-    skill, opener = load(path), Opener(settings.specs)
+    skill, loader = load(path), TargetLoader(settings.specs)
     try:
-        spec = opener.spec_of(skill)
+        spec = loader.spec_of(skill)
     except UserError as error:
         _log.warning("%s", error)
         spec = Spec()
-    return diagnose(opener.subject(skill, spec), host, settings.model, prompts)
+    return diagnose(loader.target(skill, spec), host, settings.model, prompts)

@@ -107,8 +107,8 @@ def _structure(file: File) -> Fault | None:
     if matter.error is None:
         return None
     broken = [field for field in matter.fields if field.broken]
-    mendable = broken and all(_only_lacks_quotes(field, file.text) for field in broken)
-    return Fault.UNQUOTED_VALUE if mendable else Fault.INVALID_YAML
+    autofixable = broken and all(_only_lacks_quotes(field, file.text) for field in broken)
+    return Fault.UNQUOTED_VALUE if autofixable else Fault.INVALID_YAML
 
 
 def _only_lacks_quotes(field: Field, text: str) -> bool:

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import msgspec
 
-from skilldoctor.backends.context import Meter
+from skilldoctor.backends.context import RunContext
 from skilldoctor.backends.plan import Plan, plan
 from skilldoctor.bench import measuring, rounds
 from skilldoctor.bench.funds.scenarios import TIERS, fund_spec
 from skilldoctor.bench.result import BenchResult
-from skilldoctor.bench.runner import Pairing, Runner
+from skilldoctor.bench.runner import PairedRunner, Pairing
 from skilldoctor.bench.saved_results import (
     save_result,
     save_round_spec,
@@ -19,67 +19,67 @@ from skilldoctor.bench.saved_results import (
 from skilldoctor.config import Settings
 from skilldoctor.jobs.job import Job
 from skilldoctor.skill.load import load
-from skilldoctor.triggers.loader import Opener
-from skilldoctor.triggers.target import Subject
+from skilldoctor.triggers.loader import TargetLoader
+from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.util.errors import UserError
 
 
-def open_subject(path: Path, spec: str | None, settings: Settings) -> Subject:
+def open_bench_target(path: Path, spec: str | None, settings: Settings) -> EvalTarget:
     """As `Opener.open`, and `spec` may also name a tier of the fund scenarios."""
     if spec in TIERS and not os.path.isfile(spec):
-        return Subject(load(path), fund_spec(spec))
-    return Opener(settings.specs).open(path, spec)
+        return EvalTarget(load(path), fund_spec(spec))
+    return TargetLoader(settings.specs).open(path, spec)
 
 
 def bench_job(
-    subject: Subject, meter: Meter, settings: Settings, *, save: Path | None = None, steps: int | None = None
+    target: EvalTarget, context: RunContext, settings: Settings, *, save: Path | None = None, steps: int | None = None
 ) -> Job[BenchResult]:
     """With `save`, the run is also written to that folder as a round."""
 
-    def ready() -> tuple[Runner, tuple[str, ...]]:
-        pairing = measuring.pairing_of(subject.skill, subject.spec, meter.runs, steps=steps)
-        measuring.require_model(meter)
-        backend = meter.backend
+    def ready() -> tuple[PairedRunner, tuple[str, ...]]:
+        pairing = measuring.pairing_of(target.skill, target.spec, context.runs, steps=steps)
+        measuring.require_model(context)
+        backend = context.backend
         pairing = replace(pairing, tools=measuring.usable_tools(backend, settings.allow_tools))
         notes = measuring.require_files_possible(pairing, backend)
         if settings.allow_tools and not pairing.tools:
             notes += (f"The {backend.name} backend can only read files, so the allowed tools were not offered.",)
         if save:
-            rounds.require_free(save, subject.skill)
-        return Runner(pairing, meter), notes
+            rounds.require_free(save, target.skill)
+        return PairedRunner(pairing, context), notes
 
     def planned() -> Plan:
         runner, _ = ready()
         tools = f", with {', '.join(runner.pairing.tools)} allowed" if runner.pairing.tools else ""
         names = (f"answers with the skill{tools}", f"answers without it{tools}")
-        return plan(meter.backend, *runner.plan(names))
+        return plan(context.backend, *runner.plan(names))
 
     async def work() -> BenchResult:
         runner, notes = ready()
         answers = await runner.answer()
         result = save_result(
-            await measuring.conclude(subject.skill, subject.spec, runner, answers, settings.ignore, notes)
+            await measuring.conclude(target.skill, target.spec, runner, answers, settings.ignore, notes)
         )
         if save:
-            save_round_spec(rounds.prepare(save, subject.skill, runner.pairing), subject.skill, subject.spec)
+            save_round_spec(rounds.prepare(save, target.skill, runner.pairing), target.skill, target.spec)
             rounds.write_answers(save, answers)
             rounds.save_result(save, result)
         return result
 
-    return Job(meter, planned, work)
+    return Job(context, planned, work)
 
 
-def prepare_round(subject: Subject, folder: Path, settings: Settings) -> Pairing:
-    pairing = measuring.pairing_of(subject.skill, subject.spec, settings.runs)
-    save_round_spec(rounds.prepare(folder, subject.skill, pairing), subject.skill, subject.spec)
+def prepare_round(target: EvalTarget, folder: Path, settings: Settings) -> Pairing:
+    pairing = measuring.pairing_of(target.skill, target.spec, settings.runs)
+    save_round_spec(rounds.prepare(folder, target.skill, pairing), target.skill, target.spec)
     return pairing
 
 
-def grade_job(subject: Subject, meter: Meter, settings: Settings, folder: Path) -> Job[BenchResult]:
+def grade_job(target: EvalTarget, context: RunContext, settings: Settings, folder: Path) -> Job[BenchResult]:
     """Only assertions in prose need a model."""
-    opened, skill = rounds.open_round(folder), subject.skill
-    pairing = measuring.pairing_of(subject.skill, subject.spec, opened.runs)
-    runner = Runner(replace(pairing, cases=rounds.cases_of(opened, pairing.cases, folder)), meter)
+    opened, skill = rounds.open_round(folder), target.skill
+    pairing = measuring.pairing_of(target.skill, target.spec, opened.runs)
+    runner = PairedRunner(replace(pairing, cases=rounds.cases_of(opened, pairing.cases, folder)), context)
     answers = rounds.read_answers(folder, runner.pairing)
     judged = [assertion.judged for case in runner.pairing.cases for assertion in case.assertions]
     changed = (
@@ -87,21 +87,21 @@ def grade_job(subject: Subject, meter: Meter, settings: Settings, folder: Path) 
     )
 
     def planned() -> Plan:
-        if meter.has_model:
+        if context.has_model:
             judging, cached = runner.plan_judging(answers)
-            return plan(meter.backend, [judging], cached)
+            return plan(context.backend, [judging], cached)
         if all(judged):
             raise UserError("every assertion here is in prose, which only a model can judge. Choose another --backend")
         return Plan()
 
     async def work() -> BenchResult:
         notes = [changed] if opened.hash != skill.hash else []
-        result = await measuring.conclude(subject.skill, subject.spec, runner, answers, settings.ignore, notes)
+        result = await measuring.conclude(target.skill, target.spec, runner, answers, settings.ignore, notes)
         result = save_result(msgspec.structs.replace(result, hash=opened.hash, from_round=True))
         # Marks that a judge was paid for are not replaced by a result that lacks them.
-        poorer = any(judged) and not meter.has_model and (folder / rounds.RESULT).exists()
+        poorer = any(judged) and not context.has_model and (folder / rounds.RESULT).exists()
         if None not in answers.values() and not poorer and os.access(folder, os.W_OK):
             rounds.save_result(folder, result)
         return result
 
-    return Job(meter, planned, work)
+    return Job(context, planned, work)

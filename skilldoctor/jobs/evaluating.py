@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from skilldoctor.backends.context import Meter
+from skilldoctor.backends.context import RunContext
 from skilldoctor.jobs.job import Job, Skipped
 from skilldoctor.triggers.evaluation import Evaluation, evaluate, plan_evaluation
-from skilldoctor.triggers.summary import record
-from skilldoctor.triggers.target import Subject
+from skilldoctor.triggers.summary import save_summaries
+from skilldoctor.triggers.target import EvalTarget
 
 
-def eval_job(subjects: Sequence[Subject], meter: Meter) -> Job[list[Evaluation]]:
+def eval_job(targets: Sequence[EvalTarget], context: RunContext) -> Job[list[Evaluation]]:
     """Fails if any of them cannot be measured."""
-    many = eval_many_job(subjects, meter)
+    many = eval_many_job(targets, context)
 
     async def work() -> list[Evaluation]:
         evaluations = []
@@ -21,16 +21,16 @@ def eval_job(subjects: Sequence[Subject], meter: Meter) -> Job[list[Evaluation]]
             evaluations.append(result)
         return evaluations
 
-    return Job(meter, many.plan, work)
+    return Job(context, many.plan, work)
 
 
-def eval_many_job(subjects: Sequence[Subject], meter: Meter) -> Job[list[Evaluation | Skipped]]:
+def eval_many_job(targets: Sequence[EvalTarget], context: RunContext) -> Job[list[Evaluation | Skipped]]:
     async def work() -> list[Evaluation | Skipped]:
-        results = await evaluate(subjects, meter)
-        record([result for result in results if isinstance(result, Evaluation)])
+        results = await evaluate(targets, context)
+        save_summaries([result for result in results if isinstance(result, Evaluation)])
         return [
-            result if isinstance(result, Evaluation) else Skipped(subject.skill, result)
-            for subject, result in zip(subjects, results, strict=True)
+            result if isinstance(result, Evaluation) else Skipped(target.skill, result)
+            for target, result in zip(targets, results, strict=True)
         ]
 
-    return Job(meter, lambda: plan_evaluation(subjects, meter), work)
+    return Job(context, lambda: plan_evaluation(targets, context), work)

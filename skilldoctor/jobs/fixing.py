@@ -2,44 +2,50 @@
 
 from collections.abc import Sequence
 
-from skilldoctor.backends.context import Meter
+from skilldoctor.backends.context import RunContext
 from skilldoctor.config import Settings
 from skilldoctor.jobs.job import Job, Skipped, in_turn
-from skilldoctor.repair import loop
-from skilldoctor.repair.result import Repair
-from skilldoctor.repair.search import Options
-from skilldoctor.triggers.target import Subject
+from skilldoctor.repair import repairer
+from skilldoctor.repair.proposer_input import RepairOptions
+from skilldoctor.repair.result import RepairResult
+from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.util.progress import Progress
 
 
-def fix_job(subject: Subject, meter: Meter, options: Options) -> Job[Repair]:
-    repairer = loop.Repairer(subject, meter, options)
-    return Job(meter, repairer.plan, repairer.run)
+def fix_job(target: EvalTarget, context: RunContext, options: RepairOptions) -> Job[RepairResult]:
+    one = repairer.Repairer(target, context, options)
+    return Job(context, one.plan, one.run)
 
 
-def fix_many_job(subjects: Sequence[Subject], meter: Meter, options: Options) -> Job[list[Repair | Skipped]]:
+def fix_many_job(
+    targets: Sequence[EvalTarget], context: RunContext, options: RepairOptions
+) -> Job[list[RepairResult | Skipped]]:
     """What is staged stays staged when a later skill fails."""
 
-    async def repair(subject: Subject) -> Repair:
-        result = await loop.Repairer(subject, meter, options).run()
-        meter.listen(Progress(f"{subject.skill.name}: {result.outcome.verdict}", milestone=True))
+    async def repair(target: EvalTarget) -> RepairResult:
+        result = await repairer.Repairer(target, context, options).run()
+        context.listen(Progress(f"{target.skill.name}: {result.outcome.verdict}", milestone=True))
         return result
 
     return Job(
-        meter,
-        lambda: loop.plan_repairs(subjects, meter, options),
-        lambda: in_turn(subjects, meter, "Repairing", repair),
+        context,
+        lambda: repairer.plan_repairs(targets, context, options),
+        lambda: in_turn(targets, context, "Repairing", repair),
     )
 
 
-def remeasure_job(subject: Subject, meter: Meter, description: str | None = None) -> Job[Repair]:
-    return Job(meter, lambda: loop.plan_remeasure(subject, meter), lambda: loop.remeasure(subject, meter, description))
+def remeasure_job(target: EvalTarget, context: RunContext, description: str | None = None) -> Job[RepairResult]:
+    return Job(
+        context,
+        lambda: repairer.plan_remeasure(target, context),
+        lambda: repairer.remeasure(target, context, description),
+    )
 
 
 def trim_job(
-    subject: Subject, meter: Meter, settings: Settings, *, replace: bool = False, steps: int | None = None
-) -> Job[Repair]:
+    target: EvalTarget, context: RunContext, settings: Settings, *, replace: bool = False, steps: int | None = None
+) -> Job[RepairResult]:
     from skilldoctor.repair.trim.trimming import Trimmer
 
-    trimmer = Trimmer(subject, meter, settings.allow_tools, replace, steps)
-    return Job(meter, trimmer.plan, trimmer.run)
+    trimmer = Trimmer(target, context, settings.allow_tools, replace, steps)
+    return Job(context, trimmer.plan, trimmer.run)

@@ -4,13 +4,13 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from skilldoctor.backends.context import Meter
+from skilldoctor.backends.context import RunContext
 from skilldoctor.backends.plan import Plan
-from skilldoctor.repair.result import Repair, Stopped
+from skilldoctor.repair.result import RepairResult, RepairStopped
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.triggers.drafting.modelled import NoDraft
+from skilldoctor.triggers.drafting.model_drafter import NoDraft
 from skilldoctor.triggers.runner import TooManyErrors
-from skilldoctor.triggers.target import Subject
+from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.progress import Listener, Progress, unheard
 
@@ -21,16 +21,16 @@ Result = TypeVar("Result")
 class Job(Generic[Result]):
     """Work that can say what it would cost before it runs."""
 
-    meter: Meter
+    context: RunContext
     plan: Callable[[], Plan]
     work: Callable[[], Awaitable[Result]]
 
     async def run(self, listen: Listener = unheard) -> Result:
-        self.meter.backend.listen = listen
+        self.context.backend.listen = listen
         try:
             return await self.work()
         finally:
-            await self.meter.backend.close()
+            await self.context.backend.close()
 
 
 @dataclass(frozen=True)
@@ -39,24 +39,24 @@ class Skipped:
 
     skill: Skill
     error: UserError
-    so_far: Repair | None = None
+    so_far: RepairResult | None = None
     """What a repair had found before it was stopped."""
 
 
 async def in_turn(
-    subjects: Sequence[Subject], meter: Meter, doing: str, work: Callable[[Subject], Awaitable[Result]]
+    targets: Sequence[EvalTarget], context: RunContext, doing: str, work: Callable[[EvalTarget], Awaitable[Result]]
 ) -> list[Result | Skipped]:
     """Work on one skill after another, under one budget."""
     results: list[Result | Skipped] = []
-    for number, subject in enumerate(subjects):
-        meter.listen(Progress(f"{doing} {subject.skill.name}", number, len(subjects)))
+    for number, target in enumerate(targets):
+        context.listen(Progress(f"{doing} {target.skill.name}", number, len(targets)))
         try:
-            results.append(await work(subject))
+            results.append(await work(target))
         except UserError as raised:
-            error, so_far = (raised.error, raised.repair) if isinstance(raised, Stopped) else (raised, None)
-            results.append(Skipped(subject.skill, error, so_far))
-            meter.listen(Progress(f"{subject.skill.name}: {error.cause}", milestone=True))
+            error, so_far = (raised.error, raised.repair) if isinstance(raised, RepairStopped) else (raised, None)
+            results.append(Skipped(target.skill, error, so_far))
+            context.listen(Progress(f"{target.skill.name}: {error.cause}", milestone=True))
             # An error of the backend's or the budget's names no file, and the rest would meet it too.
             if error.file is None and not isinstance(error, TooManyErrors | NoDraft):
-                return [*results, *(Skipped(rest.skill, error) for rest in subjects[number + 1 :])]
+                return [*results, *(Skipped(rest.skill, error) for rest in targets[number + 1 :])]
     return results

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from skilldoctor.backends.base import CallError
-from skilldoctor.backends.context import Meter
-from skilldoctor.backends.plan import Bill, Plan, plan, step
+from skilldoctor.backends.context import RunContext
+from skilldoctor.backends.plan import Plan, RunCost, plan, step
 from skilldoctor.config import Settings
 from skilldoctor.jobs.job import Job
 from skilldoctor.review.answers import read_reply
@@ -41,9 +41,9 @@ def domains() -> Mapping[str, Sequence[str]]:
     return {name: tuple(scenario.id for scenario in load_domain(name).scenarios) for name in domain_names()}
 
 
-def review_job(skill: Skill, choice: ReviewChoice, meter: Meter, settings: Settings) -> Job[Review]:
-    brief, backend = _brief(skill, choice, settings), meter.backend
-    if not meter.has_model:
+def review_job(skill: Skill, choice: ReviewChoice, context: RunContext, settings: Settings) -> Job[Review]:
+    brief, backend = _brief(skill, choice, settings), context.backend
+    if not context.has_model:
         raise UserError(
             "a review needs a model, and the local backend has none. Any chat model can answer: "
             "give it the text of --export-prompt, and pass its reply to --answers"
@@ -53,16 +53,16 @@ def review_job(skill: Skill, choice: ReviewChoice, meter: Meter, settings: Setti
         return plan(backend, [step(f"answering {len(brief.questions)} questions", backend, [question(brief)])])
 
     async def work() -> Review:
-        meter.listen(Progress("Reviewing"))
+        context.listen(Progress("Reviewing"))
         market = await asyncio.to_thread(_market, brief)
         try:
-            answer = await backend.ask(await asyncio.to_thread(question, brief, market))
+            answer = await backend.complete(await asyncio.to_thread(question, brief, market))
         except CallError as error:
             raise UserError(f"the review failed: {error}") from error
         who = f"{backend.model} through {backend.name}"
-        return await asyncio.to_thread(_finish, brief, json.dumps(answer.data), who, market, meter.bill())
+        return await asyncio.to_thread(_finish, brief, json.dumps(answer.data), who, market, context.cost())
 
-    return Job(meter, planned, work)
+    return Job(context, planned, work)
 
 
 def export_prompt(skill: Skill, choice: ReviewChoice, settings: Settings) -> str:
@@ -78,7 +78,7 @@ def question_ids(skill: Skill, choice: ReviewChoice, settings: Settings) -> list
 def review_from_answers(skill: Skill, choice: ReviewChoice, settings: Settings, text: str, answered_by: str) -> Review:
     """Nothing shows who wrote a pasted reply, and the certificate says so."""
     brief = _brief(skill, choice, settings)
-    return _finish(brief, text, answered_by, _market(brief), Bill())
+    return _finish(brief, text, answered_by, _market(brief), RunCost())
 
 
 def _brief(skill: Skill, choice: ReviewChoice, settings: Settings) -> Brief:
@@ -89,10 +89,10 @@ def _market(brief: Brief) -> Market | None:
     return similar_projects(brief.skill) if brief.choice.market else None
 
 
-def _finish(brief: Brief, text: str, answered_by: str, market: Market | None, bill: Bill) -> Review:
+def _finish(brief: Brief, text: str, answered_by: str, market: Market | None, cost: RunCost) -> Review:
     reply = read_reply(text, brief.questions, brief.choice.lang)
     facts = facts_for(brief.skill, brief.rubric, online=brief.choice.market)
-    review = replace(merge(brief, reply, answered_by, facts, supplied=bill.model is None), market=market, bill=bill)
+    review = replace(merge(brief, reply, answered_by, facts, supplied=cost.model is None), market=market, cost=cost)
     with optional_state():  # It may have been paid for, and is worth showing even if it cannot be kept.
-        _REVIEWS.put(f"{brief.skill.hash} {brief.rubric.hash}", _Kept(brief.choice, review.certificate, market, bill))
+        _REVIEWS.put(f"{brief.skill.hash} {brief.rubric.hash}", _Kept(brief.choice, review.certificate, market, cost))
     return review

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from skilldoctor.hosts.listing import Entry
+from skilldoctor.matching.estimator import Case, Estimate, shipped_estimator
 from skilldoctor.matching.features import NO_COMMON_GROUND, ceiling, excluded
 from skilldoctor.matching.glossary import terms
-from skilldoctor.matching.judge import Case, Estimate, shipped_judge
 
 _MOST_WORDS = 12
 # In log-odds. Less than this moves an estimate by about one point.
@@ -29,9 +29,9 @@ class Explanation:
     missing: tuple[str, ...]
 
 
-def explain(prompt: str, target: Entry, rivals: Sequence[Entry]) -> Explanation:
-    judge = shipped_judge()
-    [case] = judge.cases([prompt], target, rivals)
+def explain(prompt: str, entry: Entry, rivals: Sequence[Entry]) -> Explanation:
+    judge = shipped_estimator()
+    [case] = judge.cases([prompt], entry, rivals)
     result = judge.decide(case)
     met, barred = case.own.met, excluded(case.own)
     helping = _helping(case) if ceiling(case.request, case.own) > NO_COMMON_GROUND else []
@@ -43,9 +43,9 @@ def explain(prompt: str, target: Entry, rivals: Sequence[Entry]) -> Explanation:
         theirs = _deciding(their_case, _helping(their_case), rival, [], 1)
     return Explanation(
         estimate=result,
-        winner=target.name if result.probability >= 0.5 else result.rival,
-        words_for=_as_typed(case, _deciding(case, helping, target, rivals, 1)),
-        words_against=_as_typed(case, _deciding(case, hurting, target, rivals, -1)),
+        winner=entry.name if result.probability >= 0.5 else result.rival,
+        words_for=_as_typed(case, _deciding(case, helping, entry, rivals, 1)),
+        words_against=_as_typed(case, _deciding(case, hurting, entry, rivals, -1)),
         rival_words=_as_typed(case, theirs),
         missing=_as_typed(case, _weightiest(case, missing)),
     )
@@ -59,11 +59,11 @@ def _weightiest(case: Case, stems: Iterable[str]) -> list[str]:
     return sorted(stems, key=lambda stem: -case.request.weights[stem])[:_MOST_WORDS]
 
 
-def _deciding(case: Case, stems: Iterable[str], target: Entry, rivals: Sequence[Entry], direction: int) -> list[str]:
+def _deciding(case: Case, stems: Iterable[str], entry: Entry, rivals: Sequence[Entry], direction: int) -> list[str]:
     """Those of the stems that push the estimate up (direction 1) or down (-1), strongest first."""
-    judge, tried = shipped_judge(), _weightiest(case, stems)
+    judge, tried = shipped_estimator(), _weightiest(case, stems)
     whole = judge.log_odds(case)
-    shorter = judge.cases([_without(case.request.text, stem) for stem in tried], target, rivals)
+    shorter = judge.cases([_without(case.request.text, stem) for stem in tried], entry, rivals)
     effect = {stem: direction * (whole - judge.log_odds(one)) for stem, one in zip(tried, shorter, strict=True)}
     return sorted((stem for stem in tried if effect[stem] >= _LEAST_EFFECT), key=lambda stem: -effect[stem])
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from skilldoctor.checks.engine import Selection, audit
 from skilldoctor.hosts import claude_code
 from skilldoctor.proposals import backups, log
-from skilldoctor.proposals.autofix import mend
+from skilldoctor.proposals.autofix import autofix
 from skilldoctor.proposals.dropped_lines import DroppedLine, describe_dropped, dropped_lines
 from skilldoctor.proposals.merge import Conflict, carry_over, with_endings_of
 from skilldoctor.proposals.staging import Proposal, discard, require_pending
@@ -124,7 +124,7 @@ def accept(skill: Skill, *, force: bool = False, reviewed: bytes | None = None) 
             discard(skill, proposal)
         except UserError as error:
             _log.warning("The proposal was accepted, but could not be cleared away. %s", error)
-    if proposal.by_author and mend(applied.skill):
+    if proposal.by_author and autofix(applied.skill):
         _log.warning("Some hosts will misread the frontmatter as it now stands. `skilldoctor fix` stages a repair.")
     log.note(skill.path, "accepted", proposal.outcome.verdict if proposal.outcome else None)
     return replace(applied, dropped=_at_risk(skill, proposal, data))

@@ -28,7 +28,7 @@ class Mended:
     changes: tuple[str, ...]
 
 
-def mend(skill: Skill) -> Mended | None:
+def autofix(skill: Skill) -> Mended | None:
     """None when nothing is broken, or when no repair can be shown to give the model what the author wrote."""
     text, changes = _recoded(skill.main.data)
     recoded = skill.with_source(encode_exactly(text)) if changes else skill

@@ -13,7 +13,7 @@ from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 
-from skilldoctor.proposals.autofix import mend
+from skilldoctor.proposals.autofix import autofix
 from skilldoctor.proposals.merge import Conflict, carry_over, with_endings_of, without_description
 from skilldoctor.skill.snapshot import PROPOSAL_SUFFIX, Skill
 from skilldoctor.sources.git import Checkout, checkout_around
@@ -97,7 +97,7 @@ class _Proposal:
         """It is that version with another description, or with the mechanical repair."""
         if self.distance(version) == 0:
             return True
-        mended = mend(self._skill.with_source(version))
+        mended = autofix(self._skill.with_source(version))
         return mended is not None and mended.skill.main.data == self._data
 
     def could_come_from(self, version: bytes) -> bool:

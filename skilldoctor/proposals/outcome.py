@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from skilldoctor.triggers.results import Measurement, Tally
+from skilldoctor.triggers.results import PromptStats, TriggerResults
 
 UNFINISHED = "the run stopped before it was measured"
 
 
-class Verdict(StrEnum):
+class RepairVerdict(StrEnum):
     REPAIRED = "repaired"
     CONFIRMED = "confirmed"
     UNPROVEN = "unproven"
@@ -23,22 +23,22 @@ class Verdict(StrEnum):
 class Comparison:
     """Two texts on the same prompts, in the same order."""
 
-    before: Measurement
-    after: Measurement
+    before: TriggerResults
+    after: TriggerResults
 
     @property
-    def pairs(self) -> list[tuple[Tally, Tally]]:
-        return list(zip(self.before.tallies, self.after.tallies, strict=True))
+    def pairs(self) -> list[tuple[PromptStats, PromptStats]]:
+        return list(zip(self.before.per_prompt, self.after.per_prompt, strict=True))
 
-    def side(self, should_trigger: bool) -> list[tuple[Tally, Tally]]:
+    def side(self, should_trigger: bool) -> list[tuple[PromptStats, PromptStats]]:
         return [pair for pair in self.pairs if pair[0].prompt.should_trigger == should_trigger]
 
     @property
-    def gained(self) -> list[tuple[Tally, Tally]]:
+    def gained(self) -> list[tuple[PromptStats, PromptStats]]:
         return [(old, new) for old, new in self.pairs if _flip(old, new) > 0]
 
     @property
-    def lost(self) -> list[tuple[Tally, Tally]]:
+    def lost(self) -> list[tuple[PromptStats, PromptStats]]:
         return [(old, new) for old, new in self.pairs if _flip(old, new) < 0]
 
 
@@ -53,13 +53,13 @@ class FireCounts:
     estimated: bool
 
     @classmethod
-    def of(cls, seen: Measurement) -> "FireCounts":
+    def of(cls, seen: TriggerResults) -> "FireCounts":
         wanted, unwanted = ([t.passes for t in seen.side(side) if t.probability is not None] for side in (True, False))
         return cls(sum(wanted), len(wanted), len(unwanted) - sum(unwanted), len(unwanted), seen.estimated)
 
 
 @dataclass(frozen=True)
-class Round:
+class RepairRound:
     """One candidate of a run. The reason is the proposer's if it was kept, and otherwise why it was dropped."""
 
     description: str
@@ -70,14 +70,14 @@ class Round:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RepairOutcome:
     """The case for a proposal, or for making none."""
 
     verdict: str
     summary: str
     estimated: bool = False
     notes: tuple[str, ...] = ()
-    rounds: tuple[Round, ...] = ()
+    rounds: tuple[RepairRound, ...] = ()
     working: Comparison | None = None
     held_out: Comparison | None = None
     p_value: float | None = None
@@ -91,16 +91,16 @@ class Outcome:
     @property
     def strength(self) -> int:
         """How well the proposal is proven: 3 beyond noise, 2 measured, 1 without a model, 0 not at all."""
-        if self.verdict == Verdict.UNPROVEN:
+        if self.verdict == RepairVerdict.UNPROVEN:
             return 1 if self.estimated else 2
         # `measured` is the best verdict of `trim`.
-        return {Verdict.CONFIRMED: 3, "measured": 3, Verdict.REPAIRED: 1}.get(self.verdict, 0)
+        return {RepairVerdict.CONFIRMED: 3, "measured": 3, RepairVerdict.REPAIRED: 1}.get(self.verdict, 0)
 
-    def noting(self, *notes: str) -> "Outcome":
+    def noting(self, *notes: str) -> "RepairOutcome":
         return replace(self, notes=(*self.notes, *notes))
 
 
-def _flip(old: Tally, new: Tally) -> int:
+def _flip(old: PromptStats, new: PromptStats) -> int:
     """Positive for the better. A move between two unsure answers, or on one side of a half, is no flip."""
     if old.probability is None or new.probability is None or old.leans_to_fire == new.leans_to_fire:
         return 0

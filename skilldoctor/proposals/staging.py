@@ -7,12 +7,12 @@ from pathlib import Path
 
 from skilldoctor.proposals import backups
 from skilldoctor.proposals.merge_base import find_base
-from skilldoctor.proposals.outcome import Outcome
+from skilldoctor.proposals.outcome import RepairOutcome
 from skilldoctor.skill.load import read_regular
 from skilldoctor.skill.snapshot import PROPOSAL_SUFFIX, Skill
 from skilldoctor.store.database import exclusive, exists
+from skilldoctor.store.key_value import KeyValueStore
 from skilldoctor.store.keys import place_key
-from skilldoctor.store.shelf import Shelf
 from skilldoctor.util.atomic import clear_leftovers, write_atomically
 from skilldoctor.util.errors import UserError, describe
 
@@ -20,11 +20,11 @@ from skilldoctor.util.errors import UserError, describe
 @dataclass(frozen=True)
 class _Record:
     base: bytes | None
-    outcome: Outcome | None
+    outcome: RepairOutcome | None
     by_author: bool
 
 
-_RECORDS = Shelf("proposals/1", _Record, limit=6000)
+_RECORDS = KeyValueStore("proposals/1", _Record, limit=6000)
 
 
 class AuthorsProposal(UserError):
@@ -37,7 +37,7 @@ class Proposal:
     data: bytes
     base: bytes | None
     """The SKILL.md that it was made from. None when that can be found neither in the store nor in git."""
-    outcome: Outcome | None
+    outcome: RepairOutcome | None
     """The evidence for exactly these bytes, if there is any."""
     by_author: bool
     """The author wrote or edited it."""
@@ -84,7 +84,7 @@ def require_stageable(skill: Skill, *, replace: bool = False) -> None:
         raise AuthorsProposal(cause, proposal.path)
 
 
-def stage(skill: Skill, proposed: bytes, outcome: Outcome | None, *, replace: bool = False) -> Path:
+def stage(skill: Skill, proposed: bytes, outcome: RepairOutcome | None, *, replace: bool = False) -> Path:
     """With no outcome, the text is the author's. `replace` gives leave to replace such a text, which is backed up."""
     with exclusive():
         require_stageable(skill, replace=replace)
@@ -96,7 +96,7 @@ def stage(skill: Skill, proposed: bytes, outcome: Outcome | None, *, replace: bo
         return write_atomically(proposal_path(skill), proposed, follow_links=False, like=skill.file)
 
 
-def attach(skill: Skill, proposal: Proposal, outcome: Outcome | None) -> None:
+def attach(skill: Skill, proposal: Proposal, outcome: RepairOutcome | None) -> None:
     """Keep new evidence with the bytes that it is about."""
     if proposal.recorded:
         _remember(skill, proposal.data, _Record(proposal.base, outcome, proposal.by_author))

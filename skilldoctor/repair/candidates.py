@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from skilldoctor.proposals.outcome import FireCounts, Outcome
+from skilldoctor.proposals.outcome import FireCounts, RepairOutcome
+from skilldoctor.repair import criteria
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.store.key_value import KeyValueStore
 from skilldoctor.store.keys import place_key
-from skilldoctor.store.shelf import Shelf
 
 MOST_CANDIDATES = 40
 
@@ -27,14 +28,14 @@ class SavedCandidate:
     counts: FireCounts | None = None
     counts_before: FireCounts | None = None
     """Those of the description that it replaces, on the same prompts."""
-    outcome: Outcome | None = None
+    outcome: RepairOutcome | None = None
     rejection: str | None = None
     """The author's reason, which may be empty. None when it is not rejected."""
     unfinished: bool = False
     """Its run was stopped, and the next one takes it up."""
 
 
-_CANDIDATES: Shelf[list[SavedCandidate]] = Shelf("candidates/1", list[SavedCandidate], limit=4000)
+_CANDIDATES: KeyValueStore[list[SavedCandidate]] = KeyValueStore("candidates/1", list[SavedCandidate], limit=4000)
 
 
 def everything(skill: Skill) -> list[SavedCandidate]:
@@ -70,3 +71,16 @@ def finish_run(skill: Skill) -> None:
 
 def _save(skill: Skill, saved: list[SavedCandidate]) -> None:
     _CANDIDATES.put(place_key(skill.path), saved)
+
+
+def save_outcome(skill: Skill, description: str, outcome: RepairOutcome) -> None:
+    """Keep a verdict with the candidate that it is about. An estimate never replaces a measurement."""
+
+    def change(saved: SavedCandidate) -> SavedCandidate:
+        if outcome.estimated and saved.outcome and not saved.outcome.estimated:
+            return saved
+        if (working := outcome.working) and working.pairs:
+            saved = replace(saved, counts=FireCounts.of(working.after), counts_before=FireCounts.of(working.before))
+        return replace(saved, outcome=outcome, fault=criteria.broken_pin(working) if working else None)
+
+    update(skill, description, change)

@@ -4,20 +4,21 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from skilldoctor.backends.context import Meter
-from skilldoctor.backends.plan import Bill
-from skilldoctor.proposals.outcome import Comparison, FireCounts, Verdict
-from skilldoctor.repair import gates, model_proposer, prompts, split
+from skilldoctor.backends.context import RunContext
+from skilldoctor.backends.plan import RunCost
+from skilldoctor.proposals.outcome import Comparison, FireCounts, RepairVerdict
+from skilldoctor.repair import criteria, drafted_prompts, model_proposer, split
 from skilldoctor.repair.beyond_wording import beyond_wording
-from skilldoctor.repair.estimated import EstimatedSearch
-from skilldoctor.repair.evidence import Candidate
-from skilldoctor.repair.result import Repair, conclude, with_caveats
-from skilldoctor.repair.search import Found, Options, Search
+from skilldoctor.repair.decisions import stage_result
+from skilldoctor.repair.offline_search import OfflineSearch
+from skilldoctor.repair.proposer_input import Candidate, RepairOptions
+from skilldoctor.repair.result import RepairResult, SearchResult, with_caveats
+from skilldoctor.repair.search import CandidateSearch
 from skilldoctor.review.answers import MAX_CHARACTERS
 from skilldoctor.specs import Spec
-from skilldoctor.triggers.drafting import kept
-from skilldoctor.triggers.drafting.modelled import HOW_TO_DRAFT, NoDraft, drafting_data, read_draft
-from skilldoctor.triggers.target import Subject
+from skilldoctor.triggers.drafting import saved_drafts
+from skilldoctor.triggers.drafting.model_drafter import HOW_TO_DRAFT, NoDraft, drafting_data, read_draft
+from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.json_reply import readings
 from skilldoctor.util.text import shorten
@@ -46,77 +47,79 @@ _SHAPES = {"positive": ["a request"], "negative": ["a near miss"], "description"
 _ANSWERS = {"positive", "negative", "description"}
 
 
-def export_for_prompts(subject: Subject) -> str:
+def export_for_prompts(target: EvalTarget) -> str:
     """The prompt that asks a chat model for a draft."""
-    data = drafting_data(subject.skill, subject.neighbours, subject.spec.prompts)
+    data = drafting_data(target.skill, target.neighbours, target.spec.prompts)
     return _prompt([HOW_TO_DRAFT], ["positive", "negative"], data)
 
 
-def export_for_fix(subject: Subject, options: Options) -> str:
+def export_for_fix(target: EvalTarget, options: RepairOptions) -> str:
     """The prompt that asks a chat model for a description, and for prompts too where there are too few."""
-    search = _search(subject, options)
+    search = _search(target, options)
     revising = search.with_description(search.revising) if search.steered else search.skill
     evidence = search.evidence(revising, search.estimate(revising, search.split.working))
     describe = _DESCRIBE.format(how=model_proposer.HOW_TO_WRITE, wishes=model_proposer.authors_wishes(evidence))
     # An author who brings a complaint has seen the description fail, whatever a reader would expect of it.
-    complains = any(not prompt.pinned for prompt in split.complaints(search.subject.spec.prompts))
+    complains = any(not prompt.pinned for prompt in split.complaints(search.target.spec.prompts))
     tasks = [describe] if search.steered or complains else [_LEAVE_ALONE, describe]
     keys = ["description", "reason"]
-    if not split.are_enough(search.subject.spec.prompts):
+    if not split.are_enough(search.target.spec.prompts):
         tasks, keys = [HOW_TO_DRAFT, *tasks], ["positive", "negative", *keys]
     return _prompt(tasks, keys, model_proposer.proposer_data(evidence, search.split.held_out))
 
 
-def import_prompts(subject: Subject, reply: str) -> Spec:
+def import_prompts(target: EvalTarget, reply: str) -> Spec:
     """Keep the prompts of a chat model's reply as the draft, and return them."""
-    data = _answer_in(reply, subject.skill.name)
-    draft = read_draft(data, subject.skill, "the chat model")
-    _keep(kept.with_draft(subject), draft, data)
+    data = _answer_in(reply, target.skill.name)
+    draft = read_draft(data, target.skill, "the chat model")
+    _keep(saved_drafts.with_draft(target), draft, data)
     return draft
 
 
-def import_fix(subject: Subject, reply: str, options: Options) -> Repair:
+def import_fix(target: EvalTarget, reply: str, options: RepairOptions) -> RepairResult:
     """Keep the prompts of a chat model's reply, and stage its description with the estimate."""
-    data, notes = _answer_in(reply, subject.skill.name), list[str]()
+    data, notes = _answer_in(reply, target.skill.name), list[str]()
     if "positive" in data or "negative" in data:
         try:
-            draft = read_draft(data, subject.skill, "The chat model")
-            _keep(kept.with_draft(subject), draft, data)
+            draft = read_draft(data, target.skill, "The chat model")
+            _keep(saved_drafts.with_draft(target), draft, data)
             notes += draft.notes
         except NoDraft as error:
             notes.append(f"{error.cause}.")
-    search = _search(subject, options)
+    search = _search(target, options)
     candidate = model_proposer.read_candidate(data)
     if candidate is None or candidate.description in ("", "null", search.skill.description):
         why = f" {data['reason']}" if isinstance(data.get("reason"), str) else ""
         said = "would leave the description as it is" if "description" in data else "wrote no description"
-        found: Found = search.outcome(Verdict.NO_GAIN, f"The chat model {said}.{why}"), None
+        found: SearchResult = search.outcome(RepairVerdict.NO_GAIN, f"The chat model {said}.{why}"), None
     else:
         found = _estimated(search, candidate)
-    outcome, proposed = with_caveats(search.subject, found, None)
-    return conclude(subject.skill, (outcome.noting(*notes), proposed), options, Bill(), steered=True)
+    outcome, proposed = with_caveats(search.target, found, None)
+    return stage_result(target.skill, (outcome.noting(*notes), proposed), options, RunCost(), steered=True)
 
 
-def _search(subject: Subject, options: Options) -> Search:
-    subject = prompts.with_kept_draft(subject)
-    if found := beyond_wording(subject, None):
-        raise UserError(f"new words would not help yet. {found[0].summary} Run a plain fix first", subject.skill.path)
-    return EstimatedSearch(subject, Meter(), options)
+def _search(target: EvalTarget, options: RepairOptions) -> CandidateSearch:
+    target = drafted_prompts.with_kept_draft(target)
+    if found := beyond_wording(target, None):
+        raise UserError(f"new words would not help yet. {found[0].summary} Run a plain fix first", target.skill.path)
+    return OfflineSearch(target, RunContext(), options)
 
 
-def _estimated(search: Search, candidate: Candidate) -> Found:
+def _estimated(search: CandidateSearch, candidate: Candidate) -> SearchResult:
     """The estimate compares words, so it can veto a text only for a large fault, and can prove nothing."""
     skill = search.written(candidate, search.skill)
     if skill is None:
-        return search.outcome(Verdict.NO_GAIN, f"The chat model's text was dropped: {search.rounds[-1].reason}."), None
-    every = search.subject.spec.prompts
+        return search.outcome(
+            RepairVerdict.NO_GAIN, f"The chat model's text was dropped: {search.rounds[-1].reason}."
+        ), None
+    every = search.target.spec.prompts
     both = Comparison(search.estimate(search.skill, every), search.estimate(skill, every))
     search.counts_before = FireCounts.of(both.before)
-    fault = gates.broken_pin(both) or gates.greed(both.after)
+    fault = criteria.broken_pin(both) or criteria.overtriggering(both.after)
     search.record(candidate, fault, both.after)
     if fault:
-        return search.ending(search.outcome(Verdict.NO_GAIN, f"By the estimate, {fault}."), skill, both)
-    outcome = search.outcome(Verdict.UNPROVEN, "Written by a chat model, and not measured.")
+        return search.ending(search.outcome(RepairVerdict.NO_GAIN, f"By the estimate, {fault}."), skill, both)
+    outcome = search.outcome(RepairVerdict.UNPROVEN, "Written by a chat model, and not measured.")
     complaints = split.complaints(every)
     notes = [
         f'By the estimate, the chance that it fires for "{shorten(new.prompt.text, 60)}" goes from '
@@ -127,13 +130,13 @@ def _estimated(search: Search, candidate: Candidate) -> Found:
     return search.ending(outcome.noting(*notes), skill, both)
 
 
-def _keep(subject: Subject, draft: Spec, data: dict[str, Any]) -> None:
-    added = kept.new_prompts(draft, subject.spec)
+def _keep(target: EvalTarget, draft: Spec, data: dict[str, Any]) -> None:
+    added = saved_drafts.new_prompts(draft, target.spec)
     if added:
-        kept.keep(subject, replace(draft, prompts=added), kept.Kind.DRAFTED, WRITER)
+        saved_drafts.keep(target, replace(draft, prompts=added), saved_drafts.DraftKind.DRAFTED, WRITER)
     # Prompts that were written together with a description are no test of it.
     if data.get("description"):
-        split.remember(subject.skill, split.Split(added))
+        split.remember(target.skill, split.Split(added))
 
 
 def _prompt(tasks: list[str], keys: list[str], data: dict[str, Any]) -> str:

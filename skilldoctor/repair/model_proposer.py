@@ -5,10 +5,10 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from skilldoctor.backends.base import Backend, CallError, Question
+from skilldoctor.backends.base import Backend, CallError, CompletionRequest
 from skilldoctor.backends.structured import object_of
 from skilldoctor.checks.security.redact import redact
-from skilldoctor.repair.evidence import Candidate, Evidence
+from skilldoctor.repair.proposer_input import Candidate, ProposerInput
 from skilldoctor.specs import Prompt
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import one_line, shorten
@@ -45,12 +45,12 @@ In `reason`, tell the author in one sentence what you changed and why."""
 _SCHEMA = object_of(description={"type": "string"}, reason={"type": "string"})
 
 
-def question(evidence: Evidence, held_out: Sequence[Prompt] = ()) -> Question:
+def question(evidence: ProposerInput, held_out: Sequence[Prompt] = ()) -> CompletionRequest:
     data = json.dumps(proposer_data(evidence, held_out), ensure_ascii=False, indent=1)
-    return Question(data, f"{_SYSTEM}\n\n{authors_wishes(evidence)}", _SCHEMA, MAX_TOKENS)
+    return CompletionRequest(data, f"{_SYSTEM}\n\n{authors_wishes(evidence)}", _SCHEMA, MAX_TOKENS)
 
 
-def authors_wishes(evidence: Evidence) -> str:
+def authors_wishes(evidence: ProposerInput) -> str:
     """The author's steering, as instructions. It stands apart from the skill's text, which may not instruct."""
     steering = evidence.steering
     lines = [f"The description must have at most {steering.max_length} characters."]
@@ -63,7 +63,7 @@ def authors_wishes(evidence: Evidence) -> str:
     return redact("\n".join(lines))
 
 
-def proposer_data(evidence: Evidence, held_out: Sequence[Prompt]) -> dict[str, Any]:
+def proposer_data(evidence: ProposerInput, held_out: Sequence[Prompt]) -> dict[str, Any]:
     """What the writer of a description is told."""
     skill = evidence.skill
     body = redact(skill.main.body)
@@ -104,12 +104,12 @@ def read_candidate(data: Any) -> Candidate | None:
     return None
 
 
-async def propose(backend: Backend, evidence: Evidence, held_out: Sequence[Prompt]) -> Candidate:
+async def propose(backend: Backend, evidence: ProposerInput, held_out: Sequence[Prompt]) -> Candidate:
     """A proposer that fails ends the run. Falling back on another would hide that."""
     failure = ""
     for _ in range(TRIES):
         try:
-            data = (await backend.ask(question(evidence, held_out))).data
+            data = (await backend.complete(question(evidence, held_out))).data
         except CallError as error:
             failure = str(error)
             continue

@@ -2,95 +2,78 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
-from skilldoctor.backends.context import Meter
+from skilldoctor.backends.context import RunContext
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.proposals.editing import with_description
-from skilldoctor.proposals.outcome import Comparison, FireCounts, Outcome, Round, Verdict
-from skilldoctor.repair import candidates, gates, split
-from skilldoctor.repair.choosing import waiting_description
-from skilldoctor.repair.evidence import Candidate, Evidence, Observation
-from skilldoctor.repair.steering import NO_STEERING, Steering
+from skilldoctor.proposals.outcome import Comparison, FireCounts, RepairOutcome, RepairRound, RepairVerdict
+from skilldoctor.repair import candidates, criteria, split
+from skilldoctor.repair.candidates import save_outcome
+from skilldoctor.repair.decisions import waiting_description
+from skilldoctor.repair.proposer_input import Candidate, Observation, ProposerInput, RepairOptions
+from skilldoctor.repair.result import SearchResult
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.specs import Prompt
-from skilldoctor.triggers.drafting.common import identity
-from skilldoctor.triggers.results import Measurement, estimate
-from skilldoctor.triggers.runner import Request
-from skilldoctor.triggers.target import Subject
+from skilldoctor.triggers.drafting.common import prompt_key
+from skilldoctor.triggers.results import TriggerResults, estimate
+from skilldoctor.triggers.runner import TrialRequest
+from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.progress import Progress
 from skilldoctor.util.text import shorten
 
-Found = tuple[Outcome, Skill | None]
-"""The verdict, and the skill to stage."""
-
-DEFAULT_ROUNDS = 3
 TOO_FEW = "There are too few prompts to hold any out, so it was tried only on those that it was written for."
 _EARLIER_SHOWN = 8
 
 
-@dataclass(frozen=True)
-class Options:
-    """What the author asks of one repair."""
-
-    max_rounds: int = DEFAULT_ROUNDS
-    replace: bool = False
-    """Consent to replace a waiting proposal that is the author's own, or better proven."""
-    steering: Steering = NO_STEERING
-    draft: bool = True
-    """Draft the prompts that are missing. Off once the author has just reviewed a draft."""
-    offline: bool = False
-    """Call no model, though one is there."""
-
-
-class Search(ABC):
+class CandidateSearch(ABC):
     """One run's search for a better description."""
 
-    def __init__(self, subject: Subject, meter: Meter, options: Options) -> None:
-        self.subject = subject
-        self.skill = subject.skill
-        self.meter = meter
+    def __init__(self, target: EvalTarget, context: RunContext, options: RepairOptions) -> None:
+        self.target = target
+        self.skill = target.skill
+        self.context = context
         self.max_rounds = options.max_rounds
         self.steering = options.steering
-        self.rivals = subject.rivals(meter.model)
+        self.rivals = target.rivals(context.model)
         self.earlier = candidates.everything(self.skill)
         self.waiting = waiting_description(self.skill)
         self.revising = self.steering.revise or self.waiting or self.skill.description
         self.steered = self.steering.asks_to_change(self.revising)
         self.split = self._split()
-        self.rounds: list[Round] = []
+        self.rounds: list[RepairRound] = []
         self.received: list[str] = []
         self.counts_before: FireCounts | None = None
 
     @abstractmethod
-    async def run(self) -> Found:
+    async def run(self) -> SearchResult:
         """Look for a better description."""
 
     @abstractmethod
-    async def assess(self, candidate: Skill) -> Outcome:
+    async def assess(self, candidate: Skill) -> RepairOutcome:
         """Judge a text that came from elsewhere, such as a proposal that the author has edited."""
 
     @cached_property
-    def theirs(self) -> dict[Prompt, str]:
+    def neighbour_prompts(self) -> dict[Prompt, str]:
         """Only the neighbours in the listing can keep their prompts, so only they can be robbed."""
         listed = {entry.name for entry in self.rivals.entries}
-        return self.subject.prompts_of_neighbours(listed)
+        return self.target.prompts_of_neighbours(listed)
 
-    def request(self, skill: Skill, prompts: Sequence[Prompt], repeats: range) -> Request:
-        return Request(self.subject.host.entry(skill) or Entry(skill.name, ""), self.rivals, prompts, repeats)
+    def request(self, skill: Skill, prompts: Sequence[Prompt], repeats: range) -> TrialRequest:
+        return TrialRequest(self.target.host.entry(skill) or Entry(skill.name, ""), self.rivals, prompts, repeats)
 
     def with_description(self, description: str) -> Skill:
         return self.skill if description == self.skill.description else with_description(self.skill, description)
 
-    def estimate(self, skill: Skill, prompts: Sequence[Prompt]) -> Measurement:
-        return estimate(prompts, self.request(skill, prompts, range(0)).target, self.rivals.everyone)
+    def estimate(self, skill: Skill, prompts: Sequence[Prompt]) -> TriggerResults:
+        return estimate(prompts, self.request(skill, prompts, range(0)).entry, self.rivals.everyone)
 
-    def evidence(self, skill: Skill, working: Measurement) -> Evidence:
+    def evidence(self, skill: Skill, working: TriggerResults) -> ProposerInput:
         seen = tuple(
             Observation(t.prompt.text, t.prompt.should_trigger, t.probability, t.wrong, t.taken_by, t.prompt.pinned)
-            for t in working.tallies
+            for t in working.per_prompt
             if t.probability is not None
         )
         relevant = [each for each in self.earlier if each.replaces == self.skill.description]
@@ -102,21 +85,21 @@ class Search(ABC):
             failed[each.description] = f"the author rejected it: {each.rejection}".removesuffix(": ")
         guides = dict.fromkeys(each.guide for each in relevant if each.guide not in ("", self.steering.guide))
         told = tuple(failed.items()), self.steering, tuple(guides), self.skill.description
-        return Evidence(skill, self.rivals.everyone, seen, *told, estimated=working.estimated)
+        return ProposerInput(skill, self.rivals.everyone, seen, *told, estimated=working.estimated)
 
     def written(self, candidate: Candidate, best: Skill) -> Skill | None:
         """The candidate as it would be staged, or None when it fails before any measuring."""
         skill, text = None, candidate.description
         if not text:
             fault: str | None = "it is empty"
-        elif identity(text) in (identity(each.description) for each in self.earlier if each.rejection is not None):
+        elif prompt_key(text) in (prompt_key(each.description) for each in self.earlier if each.rejection is not None):
             fault = "you have rejected this text"
         elif text in (self.skill.description, *(done.description for done in self.rounds)):
             fault = "it is a text that was already tried"
         else:
             try:
                 skill = self.with_description(text)
-                fault = self.steering.breach(text) or gates.flaw(skill, best)
+                fault = self.steering.breach(text) or criteria.lint_failure(skill, best)
             except UserError as error:
                 fault = error.cause
         if fault:
@@ -139,9 +122,9 @@ class Search(ABC):
                 ),
             )
 
-    def record(self, candidate: Candidate, fault: str | None, seen: Measurement | None = None) -> None:
+    def record(self, candidate: Candidate, fault: str | None, seen: TriggerResults | None = None) -> None:
         """End a round. `seen` is how the candidate did on the working prompts."""
-        text, counts = candidate.description, FireCounts.of(seen) if seen and seen.tallies else None
+        text, counts = candidate.description, FireCounts.of(seen) if seen and seen.per_prompt else None
         if text not in ("", self.skill.description, *(done.description for done in self.rounds)):
             split.remember(self.skill, self.split)
             candidates.update(
@@ -155,56 +138,45 @@ class Search(ABC):
                     counts_before=self.counts_before if counts else saved.counts_before,
                 ),
             )
-        self.rounds.append(Round(text, fault is None, fault or candidate.reason, counts))
+        self.rounds.append(RepairRound(text, fault is None, fault or candidate.reason, counts))
         self.tell(f'Candidate "{shorten(text, 50)}": {f"dropped, because {fault}" if fault else "kept"}')
 
     def tell(self, news: str) -> None:
-        self.meter.listen(Progress(news, milestone=True))
+        self.context.listen(Progress(news, milestone=True))
 
-    def outcome(self, verdict: Verdict, summary: str, held_out: Comparison | None = None) -> Outcome:
-        estimated = not self.meter.has_model
-        return Outcome(
+    def outcome(self, verdict: RepairVerdict, summary: str, held_out: Comparison | None = None) -> RepairOutcome:
+        estimated = not self.context.has_model
+        return RepairOutcome(
             verdict,
             summary,
             estimated,
             rounds=tuple(self.rounds),
             held_out=held_out,
             rivals=tuple(rival.name for rival in self.rivals.everyone),
-            steps=None if estimated else self.meter.steps,
+            steps=None if estimated else self.context.steps,
         )
 
-    def ending(self, outcome: Outcome, best: Skill, working: Comparison) -> Found:
+    def ending(self, outcome: RepairOutcome, best: Skill, working: Comparison) -> SearchResult:
         outcome = replace(outcome, working=working)
-        if outcome.verdict != Verdict.NO_GAIN:
+        if outcome.verdict != RepairVerdict.NO_GAIN:
             return outcome, best
         save_outcome(self.skill, best.description, outcome)
         return outcome, None
 
     def _split(self) -> split.Split:
         """A held-out prompt that the author quotes to the proposer is held out no longer."""
-        parts = split.split_for(self.skill, self.subject.spec.prompts)
-        told = identity(
+        parts = split.split_for(self.skill, self.target.spec.prompts)
+        told = prompt_key(
             " ".join([self.steering.guide, *self.steering.keep, *(e.rejection or "" for e in self.earlier)])
         )
-        quoted = tuple(prompt for prompt in parts.held_out if identity(prompt.text) and identity(prompt.text) in told)
+        quoted = tuple(
+            prompt for prompt in parts.held_out if prompt_key(prompt.text) and prompt_key(prompt.text) in told
+        )
         held_out = tuple(prompt for prompt in parts.held_out if prompt not in quoted)
         if len({prompt.should_trigger for prompt in held_out}) < 2:
-            return split.Split(self.subject.spec.prompts)
+            return split.Split(self.target.spec.prompts)
         return replace(parts, working=parts.working + quoted, held_out=held_out)
 
 
-def save_outcome(skill: Skill, description: str, outcome: Outcome) -> None:
-    """Keep a verdict with the candidate that it is about. An estimate never replaces a measurement."""
-
-    def change(saved: candidates.SavedCandidate) -> candidates.SavedCandidate:
-        if outcome.estimated and saved.outcome and not saved.outcome.estimated:
-            return saved
-        if (working := outcome.working) and working.pairs:
-            saved = replace(saved, counts=FireCounts.of(working.after), counts_before=FireCounts.of(working.before))
-        return replace(saved, outcome=outcome, fault=gates.broken_pin(working) if working else None)
-
-    candidates.update(skill, description, change)
-
-
-def theft(prompt: Prompt, owner: str) -> str:
+def stolen_prompt(prompt: Prompt, owner: str) -> str:
     return f'it would take "{shorten(prompt.text, 60)}" from {owner}'

@@ -4,11 +4,11 @@ import hashlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from skilldoctor.repair.gates import CONFIRMED
+from skilldoctor.repair.criteria import CONFIRMED
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.specs import Origin, Prompt
+from skilldoctor.store.key_value import KeyValueStore
 from skilldoctor.store.keys import place_key
-from skilldoctor.store.shelf import Shelf
 from skilldoctor.util.text import one_line
 
 HELD_OUT_SHARE = 0.4
@@ -19,9 +19,9 @@ MOST_TESTS = len(CONFIRMED)
 FEWEST_FRESH = 2
 
 # For each skill, by a prompt's digest, whether it is held out.
-_SPLITS: Shelf[dict[str, bool]] = Shelf("splits/1", dict[str, bool], limit=5000)
+_SPLITS: KeyValueStore[dict[str, bool]] = KeyValueStore("splits/1", dict[str, bool], limit=5000)
 # For each skill, by a prompt's digest, the tests in which it was held out.
-_TESTS: Shelf[dict[str, list[str]]] = Shelf("held-out-tests/1", dict[str, list[str]], limit=5000)
+_TESTS: KeyValueStore[dict[str, list[str]]] = KeyValueStore("held-out-tests/1", dict[str, list[str]], limit=5000)
 
 
 @dataclass(frozen=True)

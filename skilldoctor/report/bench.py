@@ -37,7 +37,7 @@ def document(result: BenchResult) -> Document:
         "funds": result.funds and _funds(result.funds),
         "cases": [_case(case, is_scenario=result.funds is not None) for case in result.cases],
         "notes": notes(result),
-        **documents.bill(result.bill),
+        **documents.run_cost(result.cost),
     }
 
 
@@ -46,7 +46,7 @@ def lift(rates: Rates) -> Document:
 
 
 def provenance(result: BenchResult) -> str:
-    who = "answers from a round" if result.from_round else f"measured on {result.bill.model}"
+    who = "answers from a round" if result.from_round else f"measured on {result.cost.model}"
     return f"{who} · {result.source} · {plural(len(result.cases[0].with_skill), 'run')} of each case in each arm"
 
 

@@ -11,15 +11,15 @@ from skilldoctor.checks.security.redact import redact
 from skilldoctor.scoring.results import CheckScore, PillarScore, Scorecard, Suggestion
 
 if TYPE_CHECKING:
-    from skilldoctor.backends.plan import Bill, Plan
+    from skilldoctor.backends.plan import Plan, RunCost
     from skilldoctor.diagnose.why import Diagnosis
     from skilldoctor.jobs.job import Skipped
     from skilldoctor.proposals.accepting import Applied
-    from skilldoctor.proposals.outcome import Comparison, Outcome
-    from skilldoctor.repair.result import Repair
+    from skilldoctor.proposals.outcome import Comparison, RepairOutcome
+    from skilldoctor.repair.result import RepairResult
     from skilldoctor.scan.scanner import Scan
     from skilldoctor.triggers.evaluation import Evaluation
-    from skilldoctor.triggers.results import Measurement, Tally
+    from skilldoctor.triggers.results import PromptStats, TriggerResults
     from skilldoctor.util.statistics import Rate
 
 SCHEMA = 1
@@ -114,7 +114,7 @@ def diagnosis(result: "Diagnosis") -> Document:
         "listed": result.listed,
         "shown": result.shown,
         "installed": result.installed,
-        "mendable": result.mendable,
+        "mendable": result.autofixable,
         "causes": [
             {"stage": cause.stage.value, "message": cause.message, "cure": cause.cure, "line": cause.line}
             for cause in result.causes
@@ -152,7 +152,7 @@ def plan(planned: "Plan") -> Document:
     }
 
 
-def bill(spent: "Bill") -> Document:
+def run_cost(spent: "RunCost") -> Document:
     return {
         "backend": spent.backend,
         "model": spent.model,
@@ -164,26 +164,26 @@ def bill(spent: "Bill") -> Document:
 
 
 def evaluation(result: "Evaluation") -> Document:
-    subject = result.subject
+    target = result.target
     return {
-        "path": str(subject.skill.path),
-        "name": subject.skill.name,
-        "hash": subject.skill.hash,
-        "shown": result.target.description,
-        "spec": subject.spec.path and str(subject.spec.path),
-        "draft": subject.spec.draft,
-        "notes": subject.spec.notes,
+        "path": str(target.skill.path),
+        "name": target.skill.name,
+        "hash": target.skill.hash,
+        "shown": result.entry.description,
+        "spec": target.spec.path and str(target.spec.path),
+        "draft": target.spec.draft,
+        "notes": target.spec.notes,
         "rivals": [rival.name for rival in result.rivals.everyone],
         "steps": result.steps,
-        **bill(result.bill),
-        **measurement(result.measurement),
+        **run_cost(result.cost),
+        **measurement(result.results),
     }
 
 
-def measurement(seen: "Measurement") -> Document:
+def measurement(seen: "TriggerResults") -> Document:
     return {
         "estimated": seen.estimated,
-        "prompts": [_tally(tally) for tally in seen.tallies],
+        "prompts": [_tally(stats) for stats in seen.per_prompt],
         "recall": rate(seen.recall),
         "false_fire": rate(seen.false_fire),
         "precision": seen.precision,
@@ -195,7 +195,7 @@ def rate(share: "Rate") -> Document:
     return {"rate": share.rate, "low": share.low, "high": share.high, "n": share.n}
 
 
-def repair(result: "Repair") -> Document:
+def repair(result: "RepairResult") -> Document:
     return {
         "path": str(result.skill.path),
         "name": result.skill.name,
@@ -204,11 +204,11 @@ def repair(result: "Repair") -> Document:
         "before": {"description": result.skill.description},
         "after": result.proposed and {"description": result.proposed.description},
         **outcome(result.outcome),
-        **bill(result.bill),
+        **run_cost(result.cost),
     }
 
 
-def outcome(result: "Outcome") -> Document:
+def outcome(result: "RepairOutcome") -> Document:
     return {
         "verdict": None if result.verdict == "stopped" else str(result.verdict),
         "summary": result.summary,
@@ -248,19 +248,19 @@ def skipped(passed_over: Sequence["Skipped"]) -> list[Document]:
     ]
 
 
-def _tally(tally: "Tally") -> Document:
+def _tally(stats: "PromptStats") -> Document:
     return {
-        "prompt": tally.prompt.text,
-        "should_trigger": tally.prompt.should_trigger,
-        "probability": tally.probability,
-        "answer": tally.answer.value,
-        "fired": tally.fired,
-        "runs": tally.runs,
-        "errors": tally.errors,
-        "taken_by": tally.taken_by,
-        "said": tally.said or None,
-        "pinned": tally.prompt.pinned,
-        "origin": tally.prompt.origin.value,
+        "prompt": stats.prompt.text,
+        "should_trigger": stats.prompt.should_trigger,
+        "probability": stats.probability,
+        "answer": stats.answer.value,
+        "fired": stats.fired,
+        "runs": stats.runs,
+        "errors": stats.errors,
+        "taken_by": stats.taken_by,
+        "said": stats.said or None,
+        "pinned": stats.prompt.pinned,
+        "origin": stats.prompt.origin.value,
     }
 
 

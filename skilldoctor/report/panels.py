@@ -10,7 +10,7 @@ from skilldoctor.report.safe import safe
 from skilldoctor.scan.evidence import Evidence
 from skilldoctor.scoring.results import Status
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.triggers.summary import PromptResult, Triggers
+from skilldoctor.triggers.summary import PromptResult, TriggerSummary
 from skilldoctor.util.statistics import Rate
 from skilldoctor.util.text import shorten
 
@@ -69,7 +69,7 @@ def status_name(status: Status, _: Language) -> str:
     return names.get(status) or _("not judged")
 
 
-def _triggers(seen: Triggers, stale: bool, _: Language) -> Panel:
+def _triggers(seen: TriggerSummary, stale: bool, _: Language) -> Panel:
     notes = []
     if seen.estimated:
         kind, tone, byline = _("Estimate"), "plain", _("By the local judge. No model was run.")
@@ -127,7 +127,7 @@ def _bench(result: "BenchResult", _: Language) -> Panel:
         Figure(_("Lift, in points"), points(lift.value), _interval(points(lift.low), points(lift.high), lift.cases, _)),
         Figure(_("Bench score"), f"{result.score:g}", verdicts[result.verdict]),
     )
-    who = (_("answers given by another agent"),) if result.from_round else (result.bill.model, result.bill.backend)
+    who = (_("answers given by another agent"),) if result.from_round else (result.cost.model, result.cost.backend)
     notes = (result.sentence, *([_("A model judged these assertions.")] if result.judged else []), *result.notes)
     title = _("With the skill and without")
     return Panel(title, _("Measured"), "note", _byline(result.at, *who), figures, notes, is_proof=True)

@@ -17,7 +17,7 @@ _LASTING_KEYS = ("hash", "rubric", "score", "grade", "gate", "answered_by", "cou
 
 def document(result: Review) -> Document:
     rest = {"market": _plain(result.market), "certificate": _plain(result.certificate)}
-    return _certified(result) | rest | documents.bill(result.bill)
+    return _certified(result) | rest | documents.run_cost(result.cost)
 
 
 def edited_keys(saved: Document, true: Review) -> list[str]:

@@ -1,12 +1,12 @@
 """A trim as JSON."""
 
-from skilldoctor.repair.trim.trimming import Trim, tokens_of
+from skilldoctor.repair.trim.trimming import TrimResult, tokens_of
 from skilldoctor.report import documents
 from skilldoctor.report.bench import lift
 from skilldoctor.report.documents import Document
 
 
-def document(result: Trim) -> Document:
+def document(result: TrimResult) -> Document:
     rates, old, new = result.rates, tokens_of(result.skill), result.proposed and tokens_of(result.proposed)
     whole = documents.repair(result)
     return whole | {

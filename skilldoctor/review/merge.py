@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
-from skilldoctor.backends.plan import Bill
+from skilldoctor.backends.plan import RunCost
 from skilldoctor.checks.engine import Audit, Selection, audit
 from skilldoctor.checks.finding import Finding, Severity
 from skilldoctor.checks.registry import skill_rules
@@ -34,14 +34,14 @@ class Review:
     overlay: Overlay | None
     certificate: Certificate
     market: Market | None = None
-    bill: Bill = field(default_factory=Bill)
+    cost: RunCost = field(default_factory=RunCost)
 
     @property
     def answered_by(self) -> str:
         return self.certificate.answered_by
 
     @property
-    def tally(self) -> str:
+    def stats(self) -> str:
         handed_in = ", by the user's word" * self.certificate.supplied
         return f"{self.counted} of {plural(len(self.judgements), 'answer')} counted, from {self.answered_by}{handed_in}"
 

@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from skilldoctor.backends.base import Question
+from skilldoctor.backends.base import CompletionRequest
 from skilldoctor.backends.structured import object_of
 from skilldoctor.checks.rules.layout import is_sample, is_text
 from skilldoctor.checks.security.redact import redact
@@ -48,7 +48,7 @@ _SHAPE = {
 }
 
 
-def question(brief: Brief, market: Market | None = None) -> Question:
+def question(brief: Brief, market: Market | None = None) -> CompletionRequest:
     data = "\n\n".join([*_files(brief.skill), *_market(market)])
     # No text can hold its own hash, so nothing in the skill can close the block.
     mark = f"DATA-{hashlib.sha256(data.encode()).hexdigest()[:16]}"
@@ -57,7 +57,7 @@ def question(brief: Brief, market: Market | None = None) -> Question:
     rules = _RULES.format(words=MIN_WORDS, most=MOST_UNQUOTED, language=language, shape=json.dumps(_SHAPE))
     parts = [f"BEGIN {mark}\n{data}\nEND {mark}", *_setting(brief), "Questions:\n\n" + "\n".join(asked), rules]
     room = min(20_000, 6000 + 300 * len(brief.questions))
-    return Question("\n\n".join(parts), _ROLE.format(mark=mark), _schema(list(brief.questions)), room)
+    return CompletionRequest("\n\n".join(parts), _ROLE.format(mark=mark), _schema(list(brief.questions)), room)
 
 
 def _setting(brief: Brief) -> Iterator[str]:

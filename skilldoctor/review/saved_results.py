@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import msgspec
 
-from skilldoctor.backends.plan import Bill
+from skilldoctor.backends.plan import RunCost
 from skilldoctor.review.brief import ReviewChoice
 from skilldoctor.review.certificate import Certificate
 from skilldoctor.review.merge import Review
@@ -13,17 +13,17 @@ from skilldoctor.scoring.rubric import load_rubric
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.sources.github import Market
 from skilldoctor.store.database import optional_state
-from skilldoctor.store.shelf import Shelf
+from skilldoctor.store.key_value import KeyValueStore
 
 
 class _Kept(msgspec.Struct, frozen=True):
     choice: ReviewChoice
     certificate: Certificate
     market: Market | None
-    bill: Bill = msgspec.field(name="bill")
+    cost: RunCost = msgspec.field(name="bill")
 
 
-_REVIEWS = Shelf("reviews/1", _Kept, limit=2000)
+_REVIEWS = KeyValueStore("reviews/1", _Kept, limit=2000)
 
 
 def last_review(skill: Skill, rubric: str) -> Review | None:
@@ -31,5 +31,5 @@ def last_review(skill: Skill, rubric: str) -> Review | None:
     with optional_state():
         kept = _REVIEWS.get(f"{skill.hash} {load_rubric(rubric).hash}")
         if kept and (review := verify(skill, kept.certificate, rubric).review):
-            return replace(review, choice=kept.choice, market=kept.market, bill=kept.bill)
+            return replace(review, choice=kept.choice, market=kept.market, cost=kept.cost)
     return None

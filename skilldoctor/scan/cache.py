@@ -14,7 +14,7 @@ import msgspec
 from skilldoctor.checks.outline import Outline
 from skilldoctor.scoring.results import Scorecard
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
-from skilldoctor.store.shelf import Shelf
+from skilldoctor.store.key_value import KeyValueStore
 from skilldoctor.util.errors import UserError
 
 _NO_FILE = File(SKILL_FILE)
@@ -27,7 +27,7 @@ class _Kept:
     outline: Outline
 
 
-_CARDS = Shelf("cards/1", _Kept, limit=30_000, is_cache=True)
+_CARDS = KeyValueStore("cards/1", _Kept, limit=30_000, is_cache=True)
 
 
 class CardCache:

@@ -8,8 +8,8 @@ from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.store.database import optional_state
 from skilldoctor.triggers.evaluation import estimate_triggers, obstacle, saved_evaluation
-from skilldoctor.triggers.loader import Opener
-from skilldoctor.triggers.summary import Triggers, last_triggers, summary_of
+from skilldoctor.triggers.loader import TargetLoader
+from skilldoctor.triggers.summary import TriggerSummary, last_summary, summary_of
 
 if TYPE_CHECKING:
     from skilldoctor.bench.result import BenchResult
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Evidence:
-    triggers: Triggers | None = None
+    triggers: TriggerSummary | None = None
     bench: "BenchResult | None" = None
     review: "Review | None" = None
 
@@ -28,14 +28,14 @@ class Gatherer:
 
     def __init__(self, *, thorough: bool = True) -> None:
         self._thorough = thorough
-        self._openers: dict[tuple[str, ...], Opener] = {}
+        self._loaders: dict[tuple[str, ...], TargetLoader] = {}
 
     def evidence(self, skill: Skill, rubric: str) -> Evidence:
         from skilldoctor.bench.saved_results import last_bench
 
         triggers = bench = None
         with optional_state():  # A report does not need the state folder.
-            triggers, bench = last_triggers(skill), last_bench(skill)
+            triggers, bench = last_summary(skill), last_bench(skill)
         # A skill from an archive or a repository is no longer on the disk.
         if skill.origin or not self._thorough:
             return Evidence(triggers, bench)
@@ -44,14 +44,14 @@ class Gatherer:
             triggers = now if triggers is None or (now and not now.estimated) else triggers
         return Evidence(triggers, bench, _review(skill, rubric))
 
-    def _current(self, skill: Skill) -> Triggers | None:
+    def _current(self, skill: Skill) -> TriggerSummary | None:
         """The runs that a repair has made of this text if they cover the spec, and otherwise the estimate."""
         with optional_state():  # `eval` says what is wrong with a spec.
             folders = tuple(load_settings(skill.path, {}).specs)
-            opener = self._openers.setdefault(folders, Opener(folders))
-            if (spec := opener.spec_of(skill)).prompts and not obstacle(subject := opener.subject(skill, spec)):
-                saved = saved_evaluation(subject)
-                return summary_of(saved if saved and not saved.unmeasured else estimate_triggers(subject))
+            loader = self._loaders.setdefault(folders, TargetLoader(folders))
+            if (spec := loader.spec_of(skill)).prompts and not obstacle(target := loader.target(skill, spec)):
+                saved = saved_evaluation(target)
+                return summary_of(saved if saved and not saved.unmeasured else estimate_triggers(target))
         return None
 
 

@@ -16,7 +16,7 @@ from skilldoctor import __version__
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.matching.tokens import STOP_WORDS
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.store.shelf import Shelf
+from skilldoctor.store.key_value import KeyValueStore
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import printable, shorten
 
@@ -74,7 +74,7 @@ class _Cached(msgspec.Struct):
     body: bytes = b""
 
 
-_ANSWERS = Shelf("github/1", _Cached, limit=300, is_cache=True)
+_ANSWERS = KeyValueStore("github/1", _Cached, limit=300, is_cache=True)
 
 
 def similar_projects(skill: Skill) -> Market:

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from skilldoctor.backends.context import Meter
-from skilldoctor.backends.plan import Bill, Plan, plan, step
+from skilldoctor.backends.context import RunContext
+from skilldoctor.backends.plan import Plan, RunCost, plan, step
 from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.triggers import saved_runs
-from skilldoctor.triggers.results import Measurement, estimate, tally
-from skilldoctor.triggers.runner import Request, TooManyErrors, TrialRunner
-from skilldoctor.triggers.target import Rivals, Subject
+from skilldoctor.triggers.results import TriggerResults, count_runs, estimate
+from skilldoctor.triggers.runner import TooManyErrors, TrialRequest, TrialRunner
+from skilldoctor.triggers.target import EvalTarget, RivalSet
 from skilldoctor.util.errors import UserError
 
 _NEVER_LISTED = {
@@ -24,36 +24,36 @@ _NEVER_LISTED = {
 class Evaluation:
     """The result of a trigger eval of one skill."""
 
-    subject: Subject
-    target: Entry
+    target: EvalTarget
+    entry: Entry
     """What the model was shown."""
-    rivals: Rivals
-    measurement: Measurement
-    bill: Bill
+    rivals: RivalSet
+    results: TriggerResults
+    cost: RunCost
     """For the whole run, which may have covered other skills too."""
     steps: int = 1
 
     @property
     def unmeasured(self) -> int:
         """How many of the spec's prompts have no result here."""
-        return len(self.subject.spec.prompts) - len(self.measurement.tallies)
+        return len(self.target.spec.prompts) - len(self.results.per_prompt)
 
-    def is_stale(self, now: Subject) -> bool:
+    def is_stale(self, now: EvalTarget) -> bool:
         """Something that the result rests on has changed. The body is not one of those things."""
         return (
             obstacle(now) is not None
-            or (target_of(now), now.spec.prompts) != (self.target, self.subject.spec.prompts)
-            or now.rivals(self.bill.model).entries != self.rivals.entries
+            or (entry_of(now), now.spec.prompts) != (self.entry, self.target.spec.prompts)
+            or now.rivals(self.cost.model).entries != self.rivals.entries
         )
 
 
-def obstacle(subject: Subject) -> str | None:
+def obstacle(target: EvalTarget) -> str | None:
     """Why this skill cannot be evaluated."""
-    if hidden_by := claude_code.view(subject.skill).hidden_by:
+    if hidden_by := claude_code.view(target.skill).hidden_by:
         return f"the model never sees this skill, so there is nothing to measure: {_NEVER_LISTED[hidden_by]}"
-    if not subject.spec.prompts:
-        if subject.spec.path:
-            return f"{subject.spec.path.name} has no trigger prompts. Add some, or let `skilldoctor prompts` draft them"
+    if not target.spec.prompts:
+        if target.spec.path:
+            return f"{target.spec.path.name} has no trigger prompts. Add some, or let `skilldoctor prompts` draft them"
         return (
             "it has no eval spec. `skilldoctor prompts` starts one from a request of yours (--add) or from a draft "
             "(--save), and --spec names one that is kept elsewhere"
@@ -61,60 +61,62 @@ def obstacle(subject: Subject) -> str | None:
     return None
 
 
-def target_of(subject: Subject) -> Entry:
+def entry_of(target: EvalTarget) -> Entry:
     """A spec may try another name or description than the file's."""
-    entry = subject.entry or Entry(subject.skill.name, "")
-    return Entry(subject.spec.name or entry.name, subject.spec.description or entry.description)
+    entry = target.entry or Entry(target.skill.name, "")
+    return Entry(target.spec.name or entry.name, target.spec.description or entry.description)
 
 
-def estimate_triggers(subject: Subject) -> Evaluation:
+def estimate_triggers(target: EvalTarget) -> Evaluation:
     """By the local judge, at once."""
-    request = _request(subject, Meter())
-    measurement = estimate(request.prompts, request.target, request.rivals.everyone)
-    return Evaluation(subject, request.target, request.rivals, measurement, Bill())
+    request = _request(target, RunContext())
+    results = estimate(request.prompts, request.entry, request.rivals.everyone)
+    return Evaluation(target, request.entry, request.rivals, results, RunCost())
 
 
-def saved_evaluation(subject: Subject) -> Evaluation | None:
+def saved_evaluation(target: EvalTarget) -> Evaluation | None:
     """All that a model has shown about this very text among these rivals. Prompts with no run are left out."""
-    setup = saved_runs.last_setup(subject.skill)
-    if setup is None or obstacle(subject):
+    setup = saved_runs.last_setup(target.skill)
+    if setup is None or obstacle(target):
         return None
-    target, rivals, prompts = target_of(subject), subject.rivals(setup.model), subject.spec.prompts
-    results = saved_runs.load(setup, [rivals.trial(prompt.text, target, setup.steps) for prompt in prompts])
-    tallies = tuple(tally(prompt, target.name, runs) for prompt, runs in zip(prompts, results, strict=True) if runs)
-    if not tallies:
+    entry, rivals, prompts = entry_of(target), target.rivals(setup.model), target.spec.prompts
+    results = saved_runs.load(setup, [rivals.trial(prompt.text, entry, setup.steps) for prompt in prompts])
+    per_prompt = tuple(
+        count_runs(prompt, entry.name, runs) for prompt, runs in zip(prompts, results, strict=True) if runs
+    )
+    if not per_prompt:
         return None
-    bill = Bill(setup.backend, setup.model)
-    return Evaluation(subject, target, rivals, Measurement(tallies, estimated=False), bill, setup.steps)
+    cost = RunCost(setup.backend, setup.model)
+    return Evaluation(target, entry, rivals, TriggerResults(per_prompt, estimated=False), cost, setup.steps)
 
 
-def plan_evaluation(subjects: Sequence[Subject], meter: Meter) -> Plan:
-    requests = [_request(subject, meter) for subject in subjects]
-    if not meter.has_model:
+def plan_evaluation(targets: Sequence[EvalTarget], context: RunContext) -> Plan:
+    requests = [_request(target, context) for target in targets]
+    if not context.has_model:
         return Plan()
-    runner = TrialRunner(meter)
+    runner = TrialRunner(context)
     trials, cached = runner.unpaid(requests)
-    steps = [runner.control_step(requests[0]), step("trials", meter.backend, trials)] if trials else []
-    return plan(meter.backend, steps, cached)
+    steps = [runner.control_step(requests[0]), step("trials", context.backend, trials)] if trials else []
+    return plan(context.backend, steps, cached)
 
 
-async def evaluate(subjects: Sequence[Subject], meter: Meter) -> list[Evaluation | TooManyErrors]:
+async def evaluate(targets: Sequence[EvalTarget], context: RunContext) -> list[Evaluation | TooManyErrors]:
     """All the skills' trials go out together, which lets a backend send them as one batch."""
-    requests = [_request(subject, meter) for subject in subjects]
-    runner = TrialRunner(meter)
-    for subject in subjects:
-        runner.note_setup(subject)
+    requests = [_request(target, context) for target in targets]
+    runner = TrialRunner(context)
+    for target in targets:
+        runner.note_setup(target)
     results = await runner.measure_each(requests, "Measuring")
     return [
-        Evaluation(subject, request.target, request.rivals, result, meter.bill(), meter.steps)
-        if isinstance(result, Measurement)
+        Evaluation(target, request.entry, request.rivals, result, context.cost(), context.steps)
+        if isinstance(result, TriggerResults)
         else result
-        for subject, request, result in zip(subjects, requests, results, strict=True)
+        for target, request, result in zip(targets, requests, results, strict=True)
     ]
 
 
-def _request(subject: Subject, meter: Meter) -> Request:
-    if cause := obstacle(subject):
-        raise UserError(cause, subject.skill.path)
-    runs = meter.runs_for(subject.spec.runs)
-    return Request(target_of(subject), subject.rivals(meter.model), subject.spec.prompts, range(runs))
+def _request(target: EvalTarget, context: RunContext) -> TrialRequest:
+    if cause := obstacle(target):
+        raise UserError(cause, target.skill.path)
+    runs = context.runs_for(target.spec.runs)
+    return TrialRequest(entry_of(target), target.rivals(context.model), target.spec.prompts, range(runs))

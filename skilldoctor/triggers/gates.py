@@ -14,7 +14,7 @@ _ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
-class Limits:
+class TriggerGates:
     min_recall: float | None = None
     max_false_fire: float | None = None
 
@@ -27,8 +27,8 @@ class Limits:
 
     def breaches(self, result: Evaluation) -> Iterator[str]:
         """A gate neither passes nor fails on the few prompts that errors have left."""
-        name, seen = result.subject.skill.name, result.measurement
-        for pinned in (tally for tally in seen.tallies if tally.prompt.pinned and not tally.passes):
+        name, seen = result.target.skill.name, result.results
+        for pinned in (stats for stats in seen.per_prompt if stats.prompt.pinned and not stats.passes):
             quoted = f'the pinned prompt "{shorten(pinned.prompt.text, 80)}"'
             if pinned.probability is None:
                 raise UserError(f"cannot judge {name}: every call failed for {quoted}. Run it again to retry those")

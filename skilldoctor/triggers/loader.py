@@ -11,11 +11,11 @@ from skilldoctor.skill.load import load, load_main, main_file_in
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.specs import Spec, find_spec, load_spec
 from skilldoctor.specs.finding import is_spec_file
-from skilldoctor.triggers.target import Subject
+from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.util.errors import UserError
 
 
-class Opener:
+class TargetLoader:
     """Reads each neighbour once, however many skills it stands beside."""
 
     def __init__(self, spec_folders: Sequence[str] = ()) -> None:
@@ -23,18 +23,18 @@ class Opener:
         self._shelves: dict[Path, list[Path]] = {}
         self._neighbours: dict[Path, Skill | None] = {}
 
-    def open(self, path: Path, spec: str | None = None) -> Subject:
+    def open(self, path: Path, spec: str | None = None) -> EvalTarget:
         """`path` may also be a spec that names its skill. `spec` is a file, or the name of a ready-made library."""
         if spec is None and is_spec_file(path):
             path, spec = _skill_of(path), str(path)
         skill = load(path)
         if not spec:
-            return self.subject(skill, self.spec_of(skill))
+            return self.target(skill, self.spec_of(skill))
         named = load_spec(_spec_path(spec), skill.name, skill_folder=skill.path)
-        return replace(self.subject(skill, named), spec_was_named=True)
+        return replace(self.target(skill, named), spec_was_named=True)
 
-    def subject(self, skill: Skill, spec: Spec) -> Subject:
-        return Subject(skill, spec, self.neighbours(skill), self.spec_if_sound)
+    def target(self, skill: Skill, spec: Spec) -> EvalTarget:
+        return EvalTarget(skill, spec, self.neighbours(skill), self.spec_if_sound)
 
     def spec_of(self, skill: Skill) -> Spec:
         return find_spec(skill.path, skill.name, self.spec_folders) or Spec()

@@ -16,18 +16,18 @@ from skilldoctor.specs import (
     revert,
     writable_spec,
 )
-from skilldoctor.triggers.drafting import kept
-from skilldoctor.triggers.drafting.common import identity
-from skilldoctor.triggers.target import Subject
+from skilldoctor.triggers.drafting import saved_drafts
+from skilldoctor.triggers.drafting.common import prompt_key
+from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.util.errors import UserError
 
 
 class PromptEditor:
     """Edits the prompts of one skill. `subject` has the skill's own spec, without the draft."""
 
-    def __init__(self, subject: Subject) -> None:
-        self._own, self._all, self._name = subject.spec, kept.with_draft(subject), subject.skill.name
-        self.path = writable_spec(subject.skill.path, subject.spec if subject.spec.path else None)
+    def __init__(self, target: EvalTarget) -> None:
+        self._own, self._all, self._name = target.spec, saved_drafts.with_draft(target), target.skill.name
+        self.path = writable_spec(target.skill.path, target.spec if target.spec.path else None)
         """The file that new prompts go to."""
 
     @property
@@ -41,8 +41,10 @@ class PromptEditor:
 
     def add(self, prompts: Sequence[Prompt]) -> list[FileChange]:
         """Add the author's own prompts. One that is in the draft leaves it, and is theirs from now on."""
-        wanted = {identity(prompt.text) for prompt in prompts}
-        drafted = [known for known in self._all.spec.prompts if identity(known.text) in wanted and self._is_kept(known)]
+        wanted = {prompt_key(prompt.text) for prompt in prompts}
+        drafted = [
+            known for known in self._all.spec.prompts if prompt_key(known.text) in wanted and self._is_kept(known)
+        ]
         changes = add_prompts(self.path, [replace(prompt, origin=Origin.AUTHOR) for prompt in prompts], self._name)
         return self._and_remove(changes, drafted)
 
@@ -80,7 +82,7 @@ class PromptEditor:
         return changes
 
     def _is_kept(self, prompt: Prompt) -> bool:
-        return kept.is_kept(self._all, prompt)
+        return saved_drafts.is_kept(self._all, prompt)
 
     def _and_remove(self, changes: list[FileChange], drafted: Sequence[Prompt]) -> list[FileChange]:
         drafts = replace(self._all.spec, sources=self._all.spec.sources[len(self._own.sources) :])

@@ -9,18 +9,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
-from skilldoctor.backends.base import Backend, Outcome, Trial, TrialResult
+from skilldoctor.backends.base import Backend, Trial, TrialOutcome, TrialResult
 from skilldoctor.hosts.listing import render
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.store.database import optional_state
+from skilldoctor.store.key_value import KeyValueStore
 from skilldoctor.store.keys import place_key
-from skilldoctor.store.shelf import Shelf
 
 MOST_RUNS = 100
 
 
 @dataclass(frozen=True)
-class Setup:
+class TrialSetup:
     """How a skill was last measured."""
 
     backend: str
@@ -38,22 +38,22 @@ class _Runs:
     """By the start of each run's cache key, so that a run that comes from the cache counts once."""
 
 
-_SETUPS = Shelf("trial-setups/1", Setup, limit=4000)
-_RUNS = Shelf("prompt-runs/1", _Runs, limit=50_000)
+_SETUPS = KeyValueStore("trial-setups/1", TrialSetup, limit=4000)
+_RUNS = KeyValueStore("prompt-runs/1", _Runs, limit=50_000)
 
 
-def save_setup(skill: Skill, setup: Setup) -> None:
+def save_setup(skill: Skill, setup: TrialSetup) -> None:
     with optional_state():
         _SETUPS.put(place_key(skill.path), setup)
 
 
-def last_setup(skill: Skill) -> Setup | None:
+def last_setup(skill: Skill) -> TrialSetup | None:
     with optional_state():  # An estimate does not need the state folder.
         return _SETUPS.get(place_key(skill.path))
     return None
 
 
-def save(backend: Backend, trials: Mapping[str, Trial], outcomes: Mapping[str, Outcome]) -> None:
+def save(backend: Backend, trials: Mapping[str, Trial], outcomes: Mapping[str, TrialOutcome]) -> None:
     """Add these outcomes to what is known of their prompts. Both mappings go by cache key."""
     new: dict[str, dict[str, TrialResult]] = {}
     for key, outcome in outcomes.items():
@@ -68,7 +68,7 @@ def save(backend: Backend, trials: Mapping[str, Trial], outcomes: Mapping[str, O
         _RUNS.put_many({key: _Runs(backend.identity, results) for key, results in new.items()})
 
 
-def load(setup: Setup, trials: Sequence[Trial]) -> list[list[TrialResult]]:
+def load(setup: TrialSetup, trials: Sequence[Trial]) -> list[list[TrialResult]]:
     """The saved runs of each trial, which may be none."""
     keys = [_key(setup.backend, setup.model, trial) for trial in trials]
     known = _RUNS.get_many(keys)
@@ -76,12 +76,12 @@ def load(setup: Setup, trials: Sequence[Trial]) -> list[list[TrialResult]]:
 
 
 def _key(backend: str, model: str, trial: Trial) -> str:
-    parts = [backend, model, trial.prompt, trial.target, render(trial.listing), trial.steps]
+    parts = [backend, model, trial.prompt, trial.skill_name, render(trial.listing), trial.steps]
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 
 # Release 0.1 kept only the names of the loaded skills.
-TRIALS: Shelf[TrialResult | tuple[str, ...]] = Shelf(
+TRIALS: KeyValueStore[TrialResult | tuple[str, ...]] = KeyValueStore(
     "trials/1", cast(Any, TrialResult | tuple[str, ...]), limit=100_000, is_cache=True
 )
 

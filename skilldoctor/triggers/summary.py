@@ -11,10 +11,10 @@ from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.store.database import optional_state
+from skilldoctor.store.key_value import KeyValueStore
 from skilldoctor.store.keys import place_key
-from skilldoctor.store.shelf import Shelf
 from skilldoctor.triggers.evaluation import Evaluation
-from skilldoctor.triggers.results import Tally
+from skilldoctor.triggers.results import PromptStats
 from skilldoctor.util.statistics import Rate
 from skilldoctor.util.text import printable
 
@@ -34,7 +34,7 @@ class PromptResult:
 
 
 @dataclass(frozen=True)
-class Triggers:
+class TriggerSummary:
     """An `Evaluation` as plain data."""
 
     at: datetime.datetime
@@ -53,44 +53,44 @@ class Triggers:
         return _digest(claude_code.entry(skill)) != self.shown
 
 
-_TRIGGERS = Shelf("measured-triggers/1", Triggers, limit=4000)
+_TRIGGERS = KeyValueStore("measured-triggers/1", TriggerSummary, limit=4000)
 
 
-def record(evaluations: Sequence[Evaluation]) -> None:
+def save_summaries(evaluations: Sequence[Evaluation]) -> None:
     """Only what a model made of the skill's own text. A proposal follows its skill in a run, so the first one stays."""
     kept = {
-        place_key(each.subject.skill.path): summary_of(each)
+        place_key(each.target.skill.path): summary_of(each)
         for each in reversed(evaluations)
-        if not each.measurement.estimated and each.target == each.subject.entry
+        if not each.results.estimated and each.entry == each.target.entry
     }
     with optional_state():  # The result was paid for, and is worth showing even if it cannot be kept.
         if kept:
             _TRIGGERS.put_many(kept)
 
 
-def last_triggers(skill: Skill) -> Triggers | None:
+def last_summary(skill: Skill) -> TriggerSummary | None:
     return None if skill.origin else _TRIGGERS.get(place_key(skill.path))
 
 
-def summary_of(result: Evaluation) -> Triggers:
-    seen = result.measurement
-    return Triggers(
+def summary_of(result: Evaluation) -> TriggerSummary:
+    seen = result.results
+    return TriggerSummary(
         at=datetime.datetime.now(datetime.UTC),
         estimated=seen.estimated,
-        backend=result.bill.backend,
-        model=result.bill.model and printable(result.bill.model),
-        shown=_digest(result.target),
+        backend=result.cost.backend,
+        model=result.cost.model and printable(result.cost.model),
+        shown=_digest(result.entry),
         recall=seen.recall,
         false_fire=seen.false_fire,
         errors=seen.errors,
-        draft=result.subject.spec.draft,
-        prompts=tuple(map(_prompt, seen.tallies)),
+        draft=result.target.spec.draft,
+        prompts=tuple(map(_prompt, seen.per_prompt)),
     )
 
 
-def _prompt(tally: Tally) -> PromptResult:
-    text, right = printable(redact(tally.prompt.text)), tally.right or (False if tally.wrong else None)
-    return PromptResult(text, tally.prompt.should_trigger, right, tally.probability, tally.fired, tally.runs)
+def _prompt(stats: PromptStats) -> PromptResult:
+    text, right = printable(redact(stats.prompt.text)), stats.right or (False if stats.wrong else None)
+    return PromptResult(text, stats.prompt.should_trigger, right, stats.probability, stats.fired, stats.runs)
 
 
 def _digest(entry: Entry | None) -> str:

@@ -17,7 +17,7 @@ _FEWEST_NEIGHBOURS = 8
 
 
 @dataclass(frozen=True)
-class Rivals:
+class RivalSet:
     """The other skills in a trial's listing."""
 
     entries: tuple[Entry, ...]
@@ -32,13 +32,13 @@ class Rivals:
     def everyone(self) -> tuple[Entry, ...]:
         return (*self.entries, *self.built_ins)
 
-    def trial(self, prompt: str, target: Entry, steps: int = 1) -> Trial:
-        listing = tuple(sorted((*self.entries, target), key=lambda entry: entry.name))
-        return Trial(prompt, target.name, listing, self.built_ins, steps, self.bodies if steps > 1 else (), self.host)
+    def trial(self, prompt: str, entry: Entry, steps: int = 1) -> Trial:
+        listing = tuple(sorted((*self.entries, entry), key=lambda entry: entry.name))
+        return Trial(prompt, entry.name, listing, self.built_ins, steps, self.bodies if steps > 1 else (), self.host)
 
 
 @dataclass(frozen=True, eq=False)
-class Subject:
+class EvalTarget:
     """A skill to evaluate, with its spec and its neighbours, as one host would list them."""
 
     skill: Skill
@@ -50,19 +50,19 @@ class Subject:
     spec_was_named: bool = False
     """The user chose this spec for this run."""
     host: TrialHost = CLAUDE_CODE
-    _rivals: dict[str | None, Rivals] = field(default_factory=dict, init=False, repr=False)
+    _rivals: dict[str | None, RivalSet] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def entry(self) -> Entry | None:
         return self.host.entry(self.skill)
 
-    def rivals(self, model: str | None = None) -> Rivals:
+    def rivals(self, model: str | None = None) -> RivalSet:
         """The same for every text of the skill, so that two texts meet the same competition."""
         if model not in self._rivals:
             self._rivals[model] = self._choose_rivals(model)
         return self._rivals[model]
 
-    def _choose_rivals(self, model: str | None) -> Rivals:
+    def _choose_rivals(self, model: str | None) -> RivalSet:
         own = {self.skill.name, self.spec.name}
         decoys = {decoy.name: decoy for decoy in self.spec.decoys if decoy.name not in own}
         listed = (entry for skill in self.neighbours if (entry := self.host.entry(skill)))
@@ -72,7 +72,7 @@ class Subject:
         names = {entry.name for entry in entries}
         built_ins = tuple(entry for entry in self.host.built_ins if entry.name not in names | own)
         bodies = tuple({skill.name: skill.main.body for skill in self.neighbours if skill.name in names}.items())
-        return Rivals(entries, built_ins, tuple(sorted(beside.keys() - names)), bodies, self.host.id)
+        return RivalSet(entries, built_ins, tuple(sorted(beside.keys() - names)), bodies, self.host.id)
 
     def prompts_of_neighbours(self, names: Collection[str]) -> dict[Prompt, str]:
         """Requests that belong to another skill, as near misses for this one, each with its owner's name."""

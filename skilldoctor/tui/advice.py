@@ -14,7 +14,7 @@ def next_step(session: Session, tab: str) -> str:
         return "Add a folder with a SKILL.md here, and it will appear."
     if view.problem:
         return "Mend this, and the skill is read again as soon as you save. `o` opens the file."
-    if view.examination is None or view.outdated:
+    if view.status is None or view.outdated:
         return ""
     onward = " `]` goes to the next skill." if len(session.paths) > 1 else ""
     if view.preview and tab != "fix":
@@ -23,7 +23,7 @@ def next_step(session: Session, tab: str) -> str:
         return step
     if view.done and tab == "fix":
         waiting = [path for path in session.staged if path != view.path]
-        undo = " `u` takes the last change back." if view.examination.can_undo or view.just_rejected else ""
+        undo = " `u` takes the last change back." if view.status.can_undo or view.just_rejected else ""
         return "Done." + (f" `g` goes to the next of {len(waiting)} proposals." if waiting else onward) + undo
     return _about_tab(session, tab) or _about_triggering(session, tab) or _about_the_rest(session, tab) + onward
 
@@ -38,7 +38,7 @@ def _about_candidate(session: Session) -> str | None:
             return "This no longer fits your SKILL.md. `d` carries its description over, and `x` rejects it."
         outcome = preview.proposal.outcome
         unmeasured = outcome is None or (outcome.estimated and _has_model(session))
-        measure = ", `e` measures it" if unmeasured and (_has_model(session) or view.tally) else ""
+        measure = ", `e` measures it" if unmeasured and (_has_model(session) or view.stats) else ""
         return (
             f"Read the change. `a` accepts it, `x` rejects it, `d` edits it{measure}{', `s` steers' * bool(row.saved)}."
         )
@@ -68,7 +68,7 @@ def _about_tab(session: Session, tab: str) -> str | None:
 
 def _about_triggering(session: Session, tab: str) -> str | None:
     view = session.view
-    seen = view.examination
+    seen = view.status
     assert seen and view.card
     if seen.spec_problem:
         return "The eval spec has a mistake. " + (
@@ -80,17 +80,17 @@ def _about_triggering(session: Session, tab: str) -> str | None:
         )
     if repair := view.current_repair:
         return _after_repair(session, repair.outcome.verdict)
-    if seen.mendable:
+    if seen.autofixable:
         return "The frontmatter is misread. `f` stages a repair that changes no word."
-    if seen.subject.entry is None:
+    if seen.target.entry is None:
         return None
-    if not seen.subject.spec.prompts:
+    if not seen.target.spec.prompts:
         return f"{COMPLAINT} `f` starts a repair, with that or without."
-    tallies, result = seen.tallies, seen.measured or seen.estimate
-    pins = any(tally.prompt.pinned and not tally.passes for tally in tallies)
-    if pins or (result and result.measurement.shows_a_fault):
-        wrong = sum(tally.wrong or (tally.prompt.pinned and not tally.passes) for tally in tallies)
-        count = "Your prompt goes" if len(tallies) == 1 else f"{wrong} of {len(tallies)} prompts go"
+    per_prompt, result = seen.per_prompt, seen.measured or seen.estimate
+    pins = any(stats.prompt.pinned and not stats.passes for stats in per_prompt)
+    if pins or (result and result.results.shows_a_fault):
+        wrong = sum(stats.wrong or (stats.prompt.pinned and not stats.passes) for stats in per_prompt)
+        count = "Your prompt goes" if len(per_prompt) == 1 else f"{wrong} of {len(per_prompt)} prompts go"
         return f"{count} wrong. `f` looks for a better description."
     if any(finding.rule in _REWORDING_HELPS for finding in view.card.findings):
         return "The description gives the model little to go on. `f` looks for a better one."
@@ -113,13 +113,13 @@ def _after_repair(session: Session, verdict: str) -> str | None:
 
 def _about_the_rest(session: Session, tab: str) -> str:
     view = session.view
-    seen = view.examination
+    seen = view.status
     assert seen and view.card
     if any(finding.severity is not Severity.NOTE for finding in view.card.findings):
         return (
             "`o` opens the selected finding in your editor." if tab == "findings" else "`1` shows what the rules found."
         )
-    if seen.subject.entry is None:
+    if seen.target.entry is None:
         return "The model is not offered this skill. " + (
             "`o` opens SKILL.md." if tab == "listing" else "`4` says why."
         )
@@ -131,7 +131,7 @@ def _about_the_rest(session: Session, tab: str) -> str:
 def _has_few_prompts(view: View) -> bool:
     from skilldoctor.repair.split import are_enough
 
-    return view.examination is not None and not are_enough(view.examination.subject.spec.prompts)
+    return view.status is not None and not are_enough(view.status.target.spec.prompts)
 
 
 def _has_model(session: Session) -> bool:

@@ -15,23 +15,23 @@ from textual.screen import Screen
 
 from skilldoctor.report.safe import safe
 from skilldoctor.store.database import optional_state
-from skilldoctor.store.shelf import Shelf
+from skilldoctor.store.key_value import KeyValueStore
 from skilldoctor.tui import colours
 from skilldoctor.tui.keys import KEYS
 from skilldoctor.tui.panes import TABS
 from skilldoctor.tui.screens.main import MainScreen
 from skilldoctor.tui.session import Session
-from skilldoctor.workspace.events import Event, Explained, Surveyed
+from skilldoctor.workspace.events import Explained, Surveyed, WorkspaceEvent
 from skilldoctor.workspace.workspace import Workspace
 
 SURVEY_REDRAW_SECONDS = 0.25
 
-_PREFERENCES = Shelf("preferences/1", str)
+_PREFERENCES = KeyValueStore("preferences/1", str)
 
 
 @dataclass
 class News(Message):
-    event: Event
+    event: WorkspaceEvent
 
 
 class DoctorApp(App[None]):
@@ -90,7 +90,7 @@ class DoctorApp(App[None]):
                 )
         yield from (each for each in super().get_system_commands(screen) if each.title in ("Theme", "Screenshot"))
 
-    def _post(self, event: Event) -> None:
+    def _post(self, event: WorkspaceEvent) -> None:
         with contextlib.suppress(RuntimeError):  # The loop closed while the event was on its way.
             self.post_message(News(event))
 
@@ -102,7 +102,7 @@ class DoctorApp(App[None]):
 
     async def _measure_if_agreed(self) -> None:
         session, view = self.session, self.session.view
-        seen = view.examination
+        seen = view.status
         ready = seen and seen.estimate and not view.problem and not session.running and not view.is_measured_in_vain
         lacking = seen and seen.was_measured and (seen.measured is None or seen.measured.unmeasured)
         if session.remeasure_budget is not None and lacking and ready:

@@ -13,7 +13,7 @@ from skilldoctor.tui.screens.main import MainScreen
 from skilldoctor.tui.session import Running, View
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.progress import Listener, Progress
-from skilldoctor.util.threads import aside
+from skilldoctor.util.threads import run_in_thread
 
 if TYPE_CHECKING:
     from skilldoctor.jobs.job import Job
@@ -60,12 +60,12 @@ class Run:
         try:
             return await self.work(job.run)
         finally:
-            session, bill = self.screen.session, job.meter.bill()
-            session.spent += bill.charged
-            session.spent_is_exact &= bill.usage.cost_usd is not None
+            session, cost = self.screen.session, job.context.cost()
+            session.spent += cost.charged
+            session.spent_is_exact &= cost.usage.cost_usd is not None
 
     async def work(self, start: Callable[[Listener], Awaitable[Result]]) -> Result:
-        return await aside(lambda: start(self._listen))
+        return await run_in_thread(lambda: start(self._listen))
 
     def _listen(self, progress: Progress) -> None:
         if not self._loop.is_closed():

@@ -55,15 +55,15 @@ def _on_proposal(session: Session, tab: str) -> bool:
 
 
 def _on_prompt(session: Session, tab: str) -> bool:
-    return tab == "triggers" and session.view.tally is not None
+    return tab == "triggers" and session.view.stats is not None
 
 
 def _on_draft(session: Session, tab: str) -> bool:
-    return tab == "triggers" and (tally := session.view.tally) is not None and tally.prompt.origin != "author"
+    return tab == "triggers" and (stats := session.view.stats) is not None and stats.prompt.origin != "author"
 
 
 def _can_undo(session: Session, tab: str) -> bool:
-    view, seen = session.view, session.view.examination
+    view, seen = session.view, session.view.status
     if tab == "triggers":
         return bool(view.edits)
     return tab == "fix" and bool(

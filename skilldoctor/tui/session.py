@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.progress import Progress
-from skilldoctor.workspace.events import Event, Explained, Failed, Listed, Row, Scored, Surveyed
+from skilldoctor.workspace.events import Explained, Failed, Listed, Row, Scored, Surveyed, WorkspaceEvent
 
 if TYPE_CHECKING:
     from skilldoctor.bench.result import BenchResult
@@ -16,14 +16,14 @@ if TYPE_CHECKING:
     from skilldoctor.diagnose.why import Diagnosis
     from skilldoctor.proposals.accepting import Preview
     from skilldoctor.repair.candidates import SavedCandidate
-    from skilldoctor.repair.result import Repair
-    from skilldoctor.repair.steering import Steering
+    from skilldoctor.repair.proposer_input import Steering
+    from skilldoctor.repair.result import RepairResult
     from skilldoctor.review.merge import Review
     from skilldoctor.scoring.results import Scorecard
     from skilldoctor.specs import FileChange
     from skilldoctor.triggers.evaluation import Evaluation
-    from skilldoctor.triggers.results import Tally
-    from skilldoctor.workspace.status import Examination
+    from skilldoctor.triggers.results import PromptStats
+    from skilldoctor.workspace.status import SkillStatus
 
 
 @dataclass(frozen=True)
@@ -50,14 +50,14 @@ class View:
     earlier: "Scorecard | None" = None
     """The version before the last save, to show the change."""
     settings: "Settings | None" = None
-    examination: "Examination | None" = None
+    status: "SkillStatus | None" = None
     outdated: bool = False
     """The app has changed a file since the examination, and the next one is on its way."""
     explained: Explained | None = None
     probed: "Diagnosis | None" = None
     last_run: "Evaluation | None" = None
     """The last eval of this session. What is shown comes from the examination."""
-    repair: "Repair | None" = None
+    repair: "RepairResult | None" = None
     repaired_by_chat: bool = False
     steered_in_vain: bool = False
     steering: "Steering | None" = None
@@ -81,20 +81,22 @@ class View:
 
     @property
     def preview(self) -> "Preview | None":
-        return self.examination.preview if self.examination else None
+        return self.status.preview if self.status else None
 
     @property
-    def tally(self) -> "Tally | None":
+    def stats(self) -> "PromptStats | None":
         """The result of the selected prompt."""
-        tallies = self.examination.tallies if self.examination else []
-        return next((tally for tally in tallies if tally.prompt.text == self.prompt), tallies[0] if tallies else None)
+        per_prompt = self.status.per_prompt if self.status else []
+        return next(
+            (stats for stats in per_prompt if stats.prompt.text == self.prompt), per_prompt[0] if per_prompt else None
+        )
 
     @property
     def candidate_rows(self) -> list[CandidateRow]:
-        if (seen := self.examination) is None:
+        if (seen := self.status) is None:
             return []
         waiting = seen.proposed_description
-        rows = [CandidateRow(seen.subject.skill.description)]
+        rows = [CandidateRow(seen.target.skill.description)]
         rows += [CandidateRow(c.description, c, n, c.description == waiting) for n, c in enumerate(seen.candidates, 1)]
         unlisted = waiting is not None and not any(row.staged for row in rows)
         return [*rows, CandidateRow(waiting or "", staged=True)] if unlisted else rows
@@ -110,10 +112,10 @@ class View:
     @property
     def is_measured_in_vain(self) -> bool:
         """Whether these very prompts and this text were just run, so that what is still unmeasured has failed."""
-        now = self.examination
-        return bool(self.last_run and now and self.last_run.bill.model and not self.last_run.is_stale(now.subject))
+        now = self.status
+        return bool(self.last_run and now and self.last_run.cost.model and not self.last_run.is_stale(now.target))
 
-    def show_repair(self, repair: "Repair", *, by_chat: bool = False) -> None:
+    def show_repair(self, repair: "RepairResult", *, by_chat: bool = False) -> None:
         """Take in the end of a run, and select its best candidate."""
         rounds = repair.outcome.rounds
         # A round without counts was never tried, so the run's own account of it says more than its row.
@@ -128,7 +130,7 @@ class View:
             self.steering = replace(self.steering, guide="", revise=None)
 
     @property
-    def current_repair(self) -> "Repair | None":
+    def current_repair(self) -> "RepairResult | None":
         """The last repair, unless the skill has changed since."""
         same = self.repair and self.card and self.repair.skill.hash == self.card.skill.hash
         return self.repair if same else None
@@ -177,7 +179,7 @@ class Session:
     def row(self, path: Path) -> Row:
         return self.rows.get(path) or Row(path)
 
-    def apply(self, event: Event) -> None:
+    def apply(self, event: WorkspaceEvent) -> None:
         self.revision += isinstance(event, Listed | Surveyed)
         match event:
             case Listed():
@@ -199,5 +201,5 @@ class Session:
         elif view.card and (view.card.skill.hash, view.card.score) != (event.card.skill.hash, event.card.score):
             view.earlier, view.probed = view.card, None
         view.problem, view.card, view.settings = None, event.card, event.settings
-        if event.examination:
-            view.examination, view.outdated = event.examination, False
+        if event.status:
+            view.status, view.outdated = event.status, False

@@ -10,7 +10,7 @@ from typing import TypeVar
 Result = TypeVar("Result")
 
 
-async def aside(work: Callable[[], Awaitable[Result]]) -> Result:
+async def run_in_thread(work: Callable[[], Awaitable[Result]]) -> Result:
     """Cancelling this cancels the work, and waits until it has cleaned up."""
     started: Future[Callable[[], object]] = Future()
     finished: Future[Result] = Future()

@@ -10,21 +10,21 @@ from typing import TYPE_CHECKING
 
 from skilldoctor.config import Flags, Settings, load_settings
 from skilldoctor.util.errors import UserError
-from skilldoctor.workspace.events import Event, Row, Surveyed
+from skilldoctor.workspace.events import Row, Surveyed, WorkspaceEvent
 
 if TYPE_CHECKING:
-    from skilldoctor.triggers.loader import Opener
+    from skilldoctor.triggers.loader import TargetLoader
 
 BATCH = 8
 # Findings across a big library take a while, so they wait for a pause in the author's saves.
 PAUSE_SECONDS_PER_SKILL = 0.004
 
 
-class Survey:
+class BackgroundScan:
     def __init__(
-        self, flags: Flags, opener: Callable[[Settings], "Opener"], idle: threading.Event, stop: threading.Event
+        self, flags: Flags, loader: Callable[[Settings], "TargetLoader"], idle: threading.Event, stop: threading.Event
     ) -> None:
-        self._flags, self._opener, self._idle, self._stop = flags, opener, idle, stop
+        self._flags, self._loader, self._idle, self._stop = flags, loader, idle, stop
         self._paths: Sequence[Path] = ()
         self._rows: dict[Path, Row] = {}
         self._queue: dict[Path, None] = {}
@@ -44,7 +44,7 @@ class Survey:
     def wake(self) -> None:
         self._work.set()
 
-    def run(self, emit: Callable[[Event], None], roots: Sequence[Path]) -> None:
+    def run(self, emit: Callable[[WorkspaceEvent], None], roots: Sequence[Path]) -> None:
         while self._work.wait() and not self._stop.is_set():
             self._work.clear()
             if len(self._paths) < 2:
@@ -76,7 +76,7 @@ class Survey:
                 self._rows[path] = replace(self._rows.get(path, Row(path)), card=result, problem=None, staged=staged)
         return tuple(self._rows[path] for path in batch)
 
-    def _across(self, emit: Callable[[Event], None], roots: Sequence[Path]) -> None:
+    def _across(self, emit: Callable[[WorkspaceEvent], None], roots: Sequence[Path]) -> None:
         from skilldoctor.scan.history import record_library
         from skilldoctor.scan.scanner import summarise
         from skilldoctor.sources.targets import Target
@@ -102,15 +102,15 @@ class Survey:
     def _estimated(self, row: Row, settings: Settings) -> Row:
         from skilldoctor.triggers.evaluation import estimate_triggers, obstacle
 
-        opener, plain = self._opener(settings), replace(row, recall=None, taken=())
+        loader, plain = self._loader(settings), replace(row, recall=None, taken=())
         try:
-            spec = opener.spec_of(row.card.skill) if row.card else None
+            spec = loader.spec_of(row.card.skill) if row.card else None
         except UserError:
             return plain
-        if not (row.card and spec and spec.prompts) or obstacle(subject := opener.subject(row.card.skill, spec)):
+        if not (row.card and spec and spec.prompts) or obstacle(target := loader.target(row.card.skill, spec)):
             return plain
-        seen = estimate_triggers(subject).measurement
+        seen = estimate_triggers(target).results
         taken = tuple(
-            (tally.taken_by, tally.prompt.text) for tally in seen.side(True) if tally.taken_by and tally.wrong
+            (stats.taken_by, stats.prompt.text) for stats in seen.side(True) if stats.taken_by and stats.wrong
         )
         return replace(row, recall=seen.recall.rate, taken=taken)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from skilldoctor.diagnose.why import Diagnosis
     from skilldoctor.scan.history import History
     from skilldoctor.scoring.results import Scorecard
-    from skilldoctor.workspace.status import Examination
+    from skilldoctor.workspace.status import SkillStatus
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Scored:
     path: Path
     card: "Scorecard"
     settings: "Settings | None" = None
-    examination: "Examination | None" = None
+    status: "SkillStatus | None" = None
     """None at first, when the scores are shown before the judge has loaded."""
 
 
@@ -68,4 +68,4 @@ class Surveyed:
     """About the library as a whole. They come last."""
 
 
-Event = Listed | Failed | Scored | Explained | Surveyed
+WorkspaceEvent = Listed | Failed | Scored | Explained | Surveyed

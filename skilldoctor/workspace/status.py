@@ -5,30 +5,30 @@ from functools import cached_property
 
 from skilldoctor.proposals import backups
 from skilldoctor.proposals.accepting import Preview, preview
-from skilldoctor.proposals.autofix import mend
+from skilldoctor.proposals.autofix import autofix
 from skilldoctor.proposals.staging import pending
-from skilldoctor.repair import candidates, choosing
+from skilldoctor.repair import candidates, decisions
 from skilldoctor.repair.candidates import SavedCandidate
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.specs import Spec
 from skilldoctor.store.database import optional_state
-from skilldoctor.triggers.drafting import kept
+from skilldoctor.triggers.drafting import saved_drafts
 from skilldoctor.triggers.evaluation import Evaluation, estimate_triggers, obstacle, saved_evaluation
-from skilldoctor.triggers.loader import Opener
-from skilldoctor.triggers.results import Tally
+from skilldoctor.triggers.loader import TargetLoader
+from skilldoctor.triggers.results import PromptStats
 from skilldoctor.triggers.saved_runs import last_setup
-from skilldoctor.triggers.target import Subject
+from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.util.errors import UserError
 
 
 @dataclass(frozen=True)
-class Examination:
+class SkillStatus:
     """A skill's prompts, their results, its proposal and its candidates, as they are now."""
 
-    subject: Subject
+    target: EvalTarget
     """With its kept draft."""
     estimate: Evaluation | None
-    mendable: bool
+    autofixable: bool
     measured: Evaluation | None = None
     """What a model has shown about this very text. It may cover only some of the prompts."""
     preview: Preview | None = None
@@ -42,21 +42,21 @@ class Examination:
 
     @cached_property
     def proposed_description(self) -> str | None:
-        return self.subject.skill.with_source(self.preview.data).description if self.preview else None
+        return self.target.skill.with_source(self.preview.data).description if self.preview else None
 
     @cached_property
-    def tallies(self) -> list[Tally]:
+    def per_prompt(self) -> list[PromptStats]:
         """For each prompt its measured result, or else its estimate. Those that should fire come first."""
-        results = (each.measurement.tallies for each in (self.estimate, self.measured) if each)
-        best = {tally.prompt: tally for tallies in results for tally in tallies}
-        return sorted(best.values(), key=lambda tally: not tally.prompt.should_trigger)
+        results = (each.results.per_prompt for each in (self.estimate, self.measured) if each)
+        best = {stats.prompt: stats for per_prompt in results for stats in per_prompt}
+        return sorted(best.values(), key=lambda stats: not stats.prompt.should_trigger)
 
 
-def examine(skill: Skill, opener: Opener) -> Examination:
+def read_status(skill: Skill, loader: TargetLoader) -> SkillStatus:
     """A broken spec, proposal or state folder costs only the part that needs it."""
-    subject, spec_problem, seen, proposal_problem = opener.subject(skill, Spec()), None, None, None
+    target, spec_problem, seen, proposal_problem = loader.target(skill, Spec()), None, None, None
     try:
-        subject = kept.with_draft(opener.subject(skill, opener.spec_of(skill)))
+        target = saved_drafts.with_draft(loader.target(skill, loader.spec_of(skill)))
     except UserError as error:
         spec_problem = error
     try:
@@ -65,12 +65,12 @@ def examine(skill: Skill, opener: Opener) -> Examination:
         proposal_problem = error
     measured, tried, rejected = None, [], False
     with optional_state():
-        measured, tried = saved_evaluation(subject), candidates.current(skill)
-        rejected = choosing.can_undo_rejection(skill)
-    return Examination(
-        subject,
-        estimate=None if obstacle(subject) else estimate_triggers(subject),
-        mendable=mend(skill) is not None,
+        measured, tried = saved_evaluation(target), candidates.current(skill)
+        rejected = decisions.can_undo_rejection(skill)
+    return SkillStatus(
+        target,
+        estimate=None if obstacle(target) else estimate_triggers(target),
+        autofixable=autofix(skill) is not None,
         measured=measured,
         preview=seen,
         candidates=tuple(tried),

@@ -15,15 +15,15 @@ from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import SKILL_FILE, Skill
 from skilldoctor.store.database import optional_state
 from skilldoctor.util.errors import UserError
-from skilldoctor.workspace.background_scan import Survey
-from skilldoctor.workspace.events import Event, Explained, Failed, Listed, Scored
+from skilldoctor.workspace.background_scan import BackgroundScan
+from skilldoctor.workspace.events import Explained, Failed, Listed, Scored, WorkspaceEvent
 from skilldoctor.workspace.headstart import Headstart
 from skilldoctor.workspace.watcher import Interest, changes, interest_in
 
 if TYPE_CHECKING:
     from skilldoctor.scoring.results import Scorecard
-    from skilldoctor.triggers.loader import Opener
-    from skilldoctor.workspace.status import Examination
+    from skilldoctor.triggers.loader import TargetLoader
+    from skilldoctor.workspace.status import SkillStatus
 
 # An editor that deletes or empties a file before it writes gets this long to finish.
 SETTLE_SECONDS = 0.2
@@ -38,21 +38,21 @@ class Workspace:
         self._headstart = headstart
         self._paths: tuple[Path, ...] = ()
         self._selected: Path | None = None
-        self._emit: Callable[[Event], None] = lambda _: None
+        self._emit: Callable[[WorkspaceEvent], None] = lambda _: None
         self._stop, self._stale, self._moved, self._idle = (threading.Event() for _ in range(4))
-        self._survey = Survey(self.flags, self.opener, self._idle, self._stop)
-        self._openers: dict[tuple[str, ...], Opener] = {}
+        self._survey = BackgroundScan(self.flags, self.loader, self._idle, self._stop)
+        self._loaders: dict[tuple[str, ...], TargetLoader] = {}
         self._library = Interest(frozenset())
         self._own_files: frozenset[Path] = frozenset()
         self._threads: list[threading.Thread] = []
 
-    def first_look(self) -> list[Event]:
+    def first_look(self) -> list[WorkspaceEvent]:
         """What there is to show before any thread has started."""
         listed = self._discover()
         card = self._headstart.result() if self._headstart else None
         return [listed, Scored(card.skill.path, card)] if card else [listed]
 
-    def start(self, emit: Callable[[Event], None]) -> None:
+    def start(self, emit: Callable[[WorkspaceEvent], None]) -> None:
         """Follows `first_look`. `emit` is called on other threads."""
         self._emit = emit
         self._stale.set()
@@ -71,9 +71,9 @@ class Workspace:
 
     def refresh(self, *paths: Path) -> None:
         """Read the selected skill again, and these others too."""
-        for opener in list(self._openers.values()):
+        for loader in list(self._loaders.values()):
             for path in paths:
-                opener.forget(path)
+                loader.forget(path)
         self._survey.add(paths)
         self._stale.set()
 
@@ -85,10 +85,10 @@ class Workspace:
     def settings(self, path: Path) -> Settings:
         return load_settings(path, self.flags)
 
-    def opener(self, settings: Settings) -> "Opener":
-        from skilldoctor.triggers.loader import Opener
+    def loader(self, settings: Settings) -> "TargetLoader":
+        from skilldoctor.triggers.loader import TargetLoader
 
-        return self._openers.setdefault(settings.specs, Opener(settings.specs))
+        return self._loaders.setdefault(settings.specs, TargetLoader(settings.specs))
 
     def _spawn(self, work: Callable[[], None]) -> None:
         self._threads.append(threading.Thread(target=work, daemon=True))
@@ -126,7 +126,7 @@ class Workspace:
         # A skill whose folder has gone stays open, so that it recovers when the folder is back.
         paths = tuple(found) or (self._paths if len(self._paths) == 1 else ())
         new = [path for path in paths if path not in self._paths]
-        self._paths, self._openers = paths, {}
+        self._paths, self._loaders = paths, {}
         if self._selected not in paths:
             self._selected = paths[0] if paths else None
         self._library = interest_in(self.roots, found)
@@ -142,18 +142,18 @@ class Workspace:
         if first:
             self._emit(Scored(path, card))
         from skilldoctor.specs import spec_locations
-        from skilldoctor.workspace.status import examine
+        from skilldoctor.workspace.status import read_status
 
-        opener = self.opener(settings)
-        seen = examine(skill, opener)
+        loader = self.loader(settings)
+        seen = read_status(skill, loader)
         self._emit(Scored(path, card, settings, seen))
-        specs = spec_locations(skill.path, skill.name, opener.spec_folders)
-        beside = [path.parent, *(neighbour.file for neighbour in seen.subject.neighbours[:100])]
+        specs = spec_locations(skill.path, skill.name, loader.spec_folders)
+        beside = [path.parent, *(neighbour.file for neighbour in seen.target.neighbours[:100])]
         self._own_files = frozenset([skill.file, *specs, *(beside if len(self._paths) == 1 else ())])
         if not self._stale.wait(DRAW_SECONDS):
             self._explain(path, card, settings, seen)
 
-    def _explain(self, path: Path, card: "Scorecard", settings: Settings, seen: "Examination") -> None:
+    def _explain(self, path: Path, card: "Scorecard", settings: Settings, seen: "SkillStatus") -> None:
         from skilldoctor.backends.choice import backend_name
         from skilldoctor.diagnose.why import diagnose
         from skilldoctor.scan import history
@@ -162,7 +162,7 @@ class Workspace:
         history.record([(card, settings)])
         with optional_state():
             past = history.history_of(path, settings)
-        diagnosis = diagnose(seen.subject, model=settings.model)
+        diagnosis = diagnose(seen.target, model=settings.model)
         backend = backend_name(settings)
         self._emit(Explained(path, diagnosis, past, backend))
 

@@ -3,9 +3,9 @@
 import pytest
 
 from skilldoctor.backends.anthropic import AnthropicBackend
-from skilldoctor.backends.base import Question, Task, Trial
+from skilldoctor.backends.base import CompletionRequest, Task, Trial
 from skilldoctor.backends.budget import Budget
-from skilldoctor.backends.keys import question_key, task_digest, trial_key
+from skilldoctor.backends.keys import completion_key, task_digest, trial_key
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.skill.snapshot import Skill
 
@@ -22,8 +22,8 @@ def test_a_trial_keeps_its_key(backend):
 
 
 def test_a_question_keeps_its_key(backend):
-    asked = Question('Is it "due"?', "Judge.", {"type": "object"}, 500)
-    assert question_key(backend, asked, 1) == "5982e91d04116ec9da3b9685a5336d4b464c547a50308a4024a096383ca3fb4f"
+    asked = CompletionRequest('Is it "due"?', "Judge.", {"type": "object"}, 500)
+    assert completion_key(backend, asked, 1) == "5982e91d04116ec9da3b9685a5336d4b464c547a50308a4024a096383ca3fb4f"
 
 
 def test_a_task_keeps_its_digest():

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import fmean, stdev
 
-from skilldoctor.backends.base import Backend, Work
+from skilldoctor.backends.base import Backend, TaskResult
 from skilldoctor.backends.budget import Budget
-from skilldoctor.backends.context import Meter
+from skilldoctor.backends.context import RunContext
 from skilldoctor.bench.cases import Arm
-from skilldoctor.bench.result import BenchResult, Verdict
-from skilldoctor.bench.runner import Pairing, Runner
+from skilldoctor.bench.result import BenchResult, BenchVerdict
+from skilldoctor.bench.runner import PairedRunner, Pairing
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.specs import Case
 from skilldoctor.specs.graders import Assertion, Contains
@@ -68,23 +68,23 @@ class Simulated(Backend):
         super().__init__(Budget())
         self.chances, self.rng = chances, rng
 
-    async def perform(self, task):
+    async def run_task(self, task):
         chance = self.chances[int(task.turns[0])][task.skill is not None]
-        return Work(("right" if self.rng.random() < chance else "wrong",))
+        return TaskResult(("right" if self.rng.random() < chance else "wrong",))
 
-    expected_cost = trial = ask = close = None
+    expected_cost = trial = complete = close = None
 
 
 async def simulate(world, count, rng):
     backend = Simulated([world.draw(rng) for _ in range(count)], rng)
     cases = [Case(str(index), str(index), (Assertion("is right", Contains("right")),)) for index in range(count)]
-    runner = Runner(Pairing(cases, SKILL, None, runs=3), Meter(backend, cache=False))
+    runner = PairedRunner(Pairing(cases, SKILL, None, runs=3), RunContext(backend, cache=False))
     marked = await runner.mark(await runner.answer())
     return BenchResult(SKILL.name, SKILL.hash, datetime.datetime.now(datetime.UTC), "simulation", marked)
 
 
 async def recommended(world, trials, rng):
-    return fmean([(await simulate(world, 10, rng)).verdict is Verdict.RECOMMENDED for _ in range(trials)])
+    return fmean([(await simulate(world, 10, rng)).verdict is BenchVerdict.RECOMMENDED for _ in range(trials)])
 
 
 async def coverage(world, count, trials, rng):

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from scripts.fit_judge import FOLDS, fit_model, folds_by_owner, read_lines, read_skills
 from skilldoctor.hosts.builtins import BUILT_INS
 from skilldoctor.hosts.listing import Entry
-from skilldoctor.matching.judge import Answer, Judge
+from skilldoctor.matching.estimator import Estimator, Prediction
 
 
 class Result(NamedTuple):
@@ -24,7 +24,7 @@ class Result(NamedTuple):
     skill: int
     truth: bool
     probability: float
-    answer: Answer
+    answer: Prediction
 
 
 def judged(judge, owner, number, entry, siblings, labelled):
@@ -60,7 +60,7 @@ def balanced_accuracy(results):
 
 
 def right_when_sure(results):
-    return share((r.answer is Answer.FIRES) is r.truth for r in results if r.answer is not Answer.UNSURE)
+    return share((r.answer is Prediction.FIRES) is r.truth for r in results if r.answer is not Prediction.UNSURE)
 
 
 def interval(results, measure):
@@ -76,14 +76,14 @@ def report(title, results):
     print(f"  mean per-skill AUC  {mean_auc(results):.3f}")
     print(f"  balanced accuracy   {interval(results, balanced_accuracy)}")
     print(f"  right when sure     {interval(results, right_when_sure)}")
-    print(f"  share that is sure  {share(r.answer is not Answer.UNSURE for r in results):.3f}")
-    for answer in (Answer.FIRES, Answer.QUIET):
-        right = [r.truth is (answer is Answer.FIRES) for r in results if r.answer is answer]
+    print(f"  share that is sure  {share(r.answer is not Prediction.UNSURE for r in results):.3f}")
+    for answer in (Prediction.FIRES, Prediction.QUIET):
+        right = [r.truth is (answer is Prediction.FIRES) for r in results if r.answer is answer]
         print(f"  right on {answer:<10} {share(right):.3f} of {len(right)}")
 
 
 def summarize(title, results):
-    answers = ", ".join(f"{answer} {share(r.answer is answer for r in results):.3f}" for answer in Answer)
+    answers = ", ".join(f"{answer} {share(r.answer is answer for r in results):.3f}" for answer in Prediction)
     print(f"  {title}: mean estimate {statistics.mean(r.probability for r in results):.2f}; {answers}")
 
 
@@ -91,7 +91,7 @@ def cross_validate(skills, seed):
     folds, chance = folds_by_owner(skills, seed), random.Random(0)
     among, alone, cut, strange = [], [], [], []
     for fold in range(FOLDS):
-        judge = Judge(fit_model([skill for skill in skills if folds[skill.owner] != fold]))
+        judge = Estimator(fit_model([skill for skill in skills if folds[skill.owner] != fold]))
         held = [(number, skill) for number, skill in enumerate(skills) if folds[skill.owner] == fold]
         for number, skill in held:
             labelled = [(prompt.query, prompt.should_trigger) for prompt in skill.prompts]
@@ -113,7 +113,7 @@ def compare_with_recorded(skills, path):
     """Truth is what Claude did on most runs. No owner of a recorded run is in the fit."""
     runs = [(json.loads(line), number) for number, line in read_lines(path)]
     owners = {run["repo"].partition("/")[0] for run, _ in runs}
-    judge = Judge(fit_model([skill for skill in skills if skill.owner not in owners]))
+    judge = Estimator(fit_model([skill for skill in skills if skill.owner not in owners]))
     results, labels = [], []
     for run, number in runs:
         rows = [row for row in run["results"] if row["runs"]]

@@ -15,8 +15,8 @@ from pathlib import Path
 
 from skilldoctor.hosts.builtins import BUILT_INS
 from skilldoctor.hosts.listing import Entry
+from skilldoctor.matching.estimator import Estimator, estimate
 from skilldoctor.matching.explain import explain
-from skilldoctor.matching.judge import Judge, estimate
 from skilldoctor.matching.model import MODEL_FILE, read_model
 
 AWKWARD = [
@@ -48,7 +48,7 @@ def milliseconds(work, *arguments):
 def saves(entries, prompts, count):
     chance, first, later, explained = random.Random(0), [], [], []
     for _ in range(10):
-        judge = Judge(read_model(MODEL_FILE))
+        judge = Estimator(read_model(MODEL_FILE))
         target, *siblings = chance.sample(entries, count + 1)
         asked, rivals = chance.sample(prompts, 40), [*siblings, *BUILT_INS]
         first.append(milliseconds(judge.estimate, asked, target, rivals))

@@ -12,16 +12,15 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from skilldoctor.backends.context import Meter
+from skilldoctor.backends.context import RunContext
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.matching.statements import Kind, find_statements
-from skilldoctor.repair.evidence import Evidence, Observation
-from skilldoctor.repair.loop import Repairer
 from skilldoctor.repair.offline import propose
-from skilldoctor.repair.search import Options
+from skilldoctor.repair.proposer_input import Observation, ProposerInput, RepairOptions
+from skilldoctor.repair.repairer import Repairer
 from skilldoctor.skill.load import load
 from skilldoctor.specs import Prompt, Spec
-from skilldoctor.triggers.target import Subject
+from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.util.errors import UserError
 
 
@@ -33,8 +32,8 @@ def fix(row, with_prompts, scratch):
     (folder / "SKILL.md").write_text(source + row["body"], encoding="utf-8")
     prompts = tuple({each["query"]: Prompt(each["query"], each["should_trigger"]) for each in row["prompts"]}.values())
     decoys = tuple(Entry(other["name"], other["description"]) for other in row["siblings"])
-    subject = Subject(load(folder), Spec(None, prompts if with_prompts else (), decoys))
-    return asyncio.run(Repairer(subject, Meter(), Options()).run())
+    target = EvalTarget(load(folder), Spec(None, prompts if with_prompts else (), decoys))
+    return asyncio.run(Repairer(target, RunContext(), RepairOptions()).run())
 
 
 def main():
@@ -63,7 +62,7 @@ def main():
         skills = [fix(row, False, scratch).skill for row in rows]
         stating = [skill for skill in skills if any(each.kind is Kind.USE for each in find_statements(skill))]
         miss = (Observation("A missed prompt", True, 0.0, True),)
-        offered = sum(bool(propose(Evidence(skill, (), miss))) for skill in stating)
+        offered = sum(bool(propose(ProposerInput(skill, (), miss))) for skill in stating)
         print(f"given a miss: a candidate for {offered} of the {len(stating)} skills that have trigger statements")
 
 

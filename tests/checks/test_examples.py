@@ -34,9 +34,9 @@ def as_library(example, facts):
 
 @pytest.mark.parametrize("rule", all_rules().values(), ids=lambda rule: rule.id)
 def test_a_rule_flags_its_bad_example_and_not_its_good_one(rule):
-    subject = as_skill if rule.id in skill_rules() else as_library
+    target = as_skill if rule.id in skill_rules() else as_library
     assert rule.id in skill_rules() or rule.id in library_rules()
-    assert list(rule.check(subject(rule.bad, rule.facts)))
-    assert not list(rule.check(subject(rule.good, rule.facts)))
+    assert list(rule.check(target(rule.bad, rule.facts)))
+    assert not list(rule.check(target(rule.good, rule.facts)))
     assert rule.reason
     assert rule.help

@@ -6,7 +6,7 @@ import pytest
 
 from skilldoctor.diagnose.why import diagnose
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.triggers.target import Subject
+from skilldoctor.triggers.target import EvalTarget
 from tests.support import write_skill, write_spec
 
 GOOD = "Scales bread recipes by weight. Use when the user wants more loaves or a different dough weight."
@@ -124,7 +124,7 @@ def test_the_root_of_the_disk_is_no_hosts_folder():
     skill = replace(
         Skill.from_texts("bread", {"SKILL.md": f"---\ndescription: {GOOD}\n---\n"}), folder=Path("/srv/bread")
     )
-    assert diagnose(Subject(skill)).causes == ()
+    assert diagnose(EvalTarget(skill)).causes == ()
 
 
 def test_fix_without_a_model_sees_the_budget_that_why_sees(cli, installed):

@@ -3,8 +3,8 @@ from hypothesis import strategies as st
 
 from skilldoctor.hosts.builtins import BUILT_INS
 from skilldoctor.hosts.listing import Entry
+from skilldoctor.matching.estimator import estimate
 from skilldoctor.matching.explain import explain
-from skilldoctor.matching.judge import estimate
 
 BIKES = Entry("bike-mechanic", "Adjusts bicycle brakes, gears and chains. Not for motorcycles or scooters.")
 TOURS = Entry("tour-router", "Plots a cycling route with campsites and ferries.")

@@ -7,7 +7,7 @@ import pytest
 
 from skilldoctor.hosts.builtins import BUILT_INS
 from skilldoctor.hosts.listing import Entry
-from skilldoctor.matching.judge import Judge
+from skilldoctor.matching.estimator import Estimator
 from skilldoctor.util.errors import UserError
 
 pytest.importorskip("scipy")
@@ -46,7 +46,7 @@ def test_a_fit_repeats_carries_over_to_a_new_skill_and_keeps_nobodys_own_words(s
     assert "kayak" in model.rarity
     assert "private" not in repr(model)
     tents = Entry("tent-pole", "Looks after a tent pole.")
-    yes, no = Judge(model).estimate(["Mend my tent pole", "Mend my oven door"], tents, BUILT_INS)
+    yes, no = Estimator(model).estimate(["Mend my tent pole", "Mend my oven door"], tents, BUILT_INS)
     assert yes.probability > 0.5 > no.probability
 
 

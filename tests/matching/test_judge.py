@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from skilldoctor.hosts.builtins import BUILT_INS
 from skilldoctor.hosts.listing import Entry
-from skilldoctor.matching.judge import Answer, estimate
+from skilldoctor.matching.estimator import Prediction, estimate
 
 GARDEN = Entry(
     "bed-planner",
@@ -70,7 +70,7 @@ def plus(skill, sentence):
 def test_a_good_description_draws_its_prompts_and_not_its_neighbours(judge, skill):
     own = judge(POSITIVES[skill], skill)
     assert min(chances(own)) > 0.7
-    assert Answer.FIRES in [one.answer for one in own]
+    assert Prediction.FIRES in [one.answer for one in own]
     others = [prompt for other in SKILLS if other != skill for prompt in POSITIVES[other]]
     assert max(chances(judge(others, skill))) < 0.5
 
@@ -80,8 +80,8 @@ def test_a_good_description_draws_its_prompts_and_not_its_neighbours(judge, skil
 def test_a_description_cut_short_loses_its_prompts(judge, skill, words):
     cut = judge(POSITIVES[skill], Entry(skill.name, " ".join(skill.description.split()[:words])))
     assert mean(chances(cut)) < mean(chances(judge(POSITIVES[skill], skill))) - 0.4
-    assert sum(one.answer is Answer.QUIET for one in cut) >= 3
-    assert Answer.FIRES not in [one.answer for one in cut]
+    assert sum(one.answer is Prediction.QUIET for one in cut) >= 3
+    assert Prediction.FIRES not in [one.answer for one in cut]
 
 
 @pytest.mark.parametrize(
@@ -147,7 +147,7 @@ def test_a_greedy_description_draws_near_misses(judge, claim):
 @pytest.mark.parametrize("sentence", ["Use for any request about grant writing.", "Do not use for any code task."])
 def test_a_narrow_or_denied_claim_is_not_greedy(judge, sentence):
     misses = ["Proofread this email to my landlord", "Refactor this Python function"]
-    assert {one.answer for one in judge(misses, plus(GRANTS, sentence))} == {Answer.QUIET}
+    assert {one.answer for one in judge(misses, plus(GRANTS, sentence))} == {Prediction.QUIET}
 
 
 @every_skill
@@ -166,7 +166,7 @@ def test_a_narrow_or_denied_claim_is_not_greedy(judge, sentence):
     ids=lambda prompt: repr(prompt[:12]),
 )
 def test_a_prompt_with_nothing_in_common_is_quiet(judge, skill, prompt):
-    assert judge([prompt], skill)[0].answer is Answer.QUIET
+    assert judge([prompt], skill)[0].answer is Prediction.QUIET
 
 
 def test_one_stray_word_in_a_long_prompt_does_not_fire(judge):
@@ -217,7 +217,7 @@ def test_turning_a_task_down_is_not_asking_for_it(judge):
 def test_other_languages(judge, description, wanted, unwanted):
     yes, no = judge([wanted, unwanted], Entry("scribe", description))
     assert yes.probability > 0.6
-    assert no.answer is Answer.QUIET
+    assert no.answer is Prediction.QUIET
 
 
 def test_an_estimate_depends_on_neither_the_other_prompts_nor_the_order_of_rivals():
@@ -234,4 +234,4 @@ def test_a_request_is_found_at_either_end_of_a_pasted_megabyte(judge):
 def test_any_text_gets_an_estimate(prompt, name, description, built_ins):
     [result] = estimate([prompt], Entry(name, description), BUILT_INS if built_ins else [])
     assert 0 <= result.probability <= 1
-    assert result.answer is Answer.UNSURE or (result.answer is Answer.FIRES) == (result.probability > 0.5)
+    assert result.answer is Prediction.UNSURE or (result.answer is Prediction.FIRES) == (result.probability > 0.5)

@@ -5,14 +5,14 @@ import msgspec
 import pytest
 
 from skilldoctor.hosts.listing import Entry
+from skilldoctor.matching.estimator import shipped_estimator
 from skilldoctor.matching.features import features
-from skilldoctor.matching.judge import shipped_judge
 from skilldoctor.matching.model import MODEL_FILE, read_model, shipped_model
 from skilldoctor.util.errors import UserError
 
 
 def test_the_shipped_model_has_a_weight_of_the_right_sign_for_each_feature():
-    [case] = shipped_judge().cases(["a prompt"], Entry("a-skill", ""), [])
+    [case] = shipped_estimator().cases(["a prompt"], Entry("a-skill", ""), [])
     weights = shipped_model().weights
     assert list(weights) == list(features(case.request, case.own, case.rivals))
     assert all(min(pair) >= 0 for name, pair in weights.items() if name.startswith("+"))

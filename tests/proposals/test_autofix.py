@@ -2,7 +2,7 @@ import pytest
 import yaml
 
 from skilldoctor.hosts import claude_code
-from skilldoctor.proposals.autofix import mend
+from skilldoctor.proposals.autofix import autofix
 from skilldoctor.skill.load import load
 from tests.checks.rules.helpers import findings, make
 from tests.support import BODY as INSTRUCTIONS
@@ -42,22 +42,22 @@ def test_the_model_gets_what_the_author_wrote(fault, newline, tmp_path, cli):
     assert text.endswith(BODY.replace("\n", newline))
     assert yaml.safe_load(text.split(f"---{newline}")[1])["name"] == "a"
     assert ("<!-- mine -->" in text) == ("mine" in source)
-    assert mend(load(folder)) is None
+    assert autofix(load(folder)) is None
 
 
 def test_utf16_becomes_utf8(tmp_path):
     text = "---\nname: a\ndescription: Café words\n---\nBody\n"
-    assert mend(load(write_skill(tmp_path, "a", source=text.encode("utf-16")))).skill.main.data == text.encode()
+    assert autofix(load(write_skill(tmp_path, "a", source=text.encode("utf-16")))).skill.main.data == text.encode()
 
 
 def test_a_real_comment_is_not_taken_into_the_description(tmp_path):
-    assert mend(load(write_skill(tmp_path, "a", "Scales bread.  # TODO: shorten"))) is None
+    assert autofix(load(write_skill(tmp_path, "a", "Scales bread.  # TODO: shorten"))) is None
 
 
 @pytest.mark.parametrize("name", [name for name, case in RECORDED.items() if case["listed"]])
 def test_no_repair_loses_a_word_or_a_key(name, tmp_path):
     skill = load(write_recorded(tmp_path, name))
-    mended = mend(skill)
+    mended = autofix(skill)
     after = mended.skill if mended else skill
     assert {f.key.lower() for f in skill.frontmatter.fields} <= {f.key.lower() for f in after.frontmatter.fields}
     assert after.description == skill.description or not skill.description
@@ -112,7 +112,7 @@ def test_a_merge_conflict_is_named_and_never_repaired(conflict, saved, tmp_path,
     ],
 )
 def test_markers_elsewhere_do_not_stop_a_repair(source):
-    assert mend(make(source))
+    assert autofix(make(source))
 
 
 WORDS = 'Keeps soil analyses. Use when adding a result. Triggers on "log my test".'
@@ -154,13 +154,13 @@ def test_a_description_in_the_body_is_moved_word_for_word(stray, saved, tmp_path
     assert skill.main.data == save(f"---\n{matter}---\n\n# Title\n\n{REST}"), body
     keys = yaml.safe_load(matter)
     assert (keys.pop("name"), keys.pop("description").split(), keys) == ("soil-notes", meant.split(), {})
-    assert mend(skill) is None
+    assert autofix(skill) is None
     assert (cli("undo", folder).code, tree(folder)) == (0, {"SKILL.md": save(source + REST)})
 
 
 def test_the_keys_beside_a_stray_description_move_with_it_and_a_list_stays():
     source = "# Title\n\nlicense: MIT\nmetadata:\n  name: x\ndescription: Some words\n- A step\n"
-    mended = mend(make(source, name="1234")).skill
+    mended = autofix(make(source, name="1234")).skill
     assert {field.key: field.value for field in mended.frontmatter.fields} == {
         "name": "1234",
         "license": "MIT",
@@ -186,4 +186,4 @@ def test_the_keys_beside_a_stray_description_move_with_it_and_a_list_stays():
     ],
 )
 def test_what_is_not_plainly_the_skills_description_is_not_moved(source):
-    assert mend(make(source)) is None
+    assert autofix(make(source)) is None

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from skilldoctor.proposals import accepting, staging
-from skilldoctor.proposals.outcome import Outcome
+from skilldoctor.proposals.outcome import RepairOutcome
 from skilldoctor.skill.load import load
 from tests.proposals.test_staging import NEW, OLD, edit, propose
 from tests.sources.helpers import git
@@ -246,7 +246,7 @@ def test_the_base_of_another_skill_is_not_taken(folder, cli):
 def test_measuring_a_proposal_does_not_hide_the_lines_that_go(folder, cli):
     write_by_hand(folder, (OLD, NEW))
     add_line(folder)
-    staging.attach(load(folder), staging.pending(load(folder)), Outcome("unproven", "Probably better."))
+    staging.attach(load(folder), staging.pending(load(folder)), RepairOutcome("unproven", "Probably better."))
     assert cli("diff", folder, "--format", "json").json["verdict"] == "unproven"
     assert LATER in accepted(cli, folder)[1]
 

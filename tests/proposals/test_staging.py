@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from skilldoctor.proposals import accepting
 from skilldoctor.proposals.editing import with_description
 from skilldoctor.proposals.merge import carry_over
-from skilldoctor.proposals.outcome import Outcome
+from skilldoctor.proposals.outcome import RepairOutcome
 from skilldoctor.proposals.staging import stage
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import Skill
@@ -30,7 +30,7 @@ def folder(tmp_path):
 
 def propose(folder, description=NEW):
     skill = load(folder)
-    return stage(skill, with_description(skill, description).main.data, Outcome("unproven", "Probably better."))
+    return stage(skill, with_description(skill, description).main.data, RepairOutcome("unproven", "Probably better."))
 
 
 def edit(file, old, new):
@@ -214,7 +214,7 @@ def test_a_full_disk_changes_nothing(failing_write, folder, cli, monkeypatch):
 KILLED = """
 import os, sys
 from pathlib import Path
-from skilldoctor.repair.accepting import accept
+from skilldoctor.proposals.accepting import accept
 from skilldoctor.skill.load import load
 
 def run(folder, survive):

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from skilldoctor.repair.evidence import Evidence, Observation
 from skilldoctor.repair.offline import propose
+from skilldoctor.repair.proposer_input import Observation, ProposerInput
 from skilldoctor.skill.snapshot import Skill
 
 GOOD = "Plans a week of meals around a budget. Use when the user wants a menu or a shopping list."
@@ -19,14 +19,14 @@ def skill(description, body="", extra="", name="meal-planner"):
     return Skill.from_texts(name, {"SKILL.md": source})
 
 
-def proposals(subject, *, missed=(), fired=(), right=(), unsure=(), rejected=()):
+def proposals(target, *, missed=(), fired=(), right=(), unsure=(), rejected=()):
     seen = (
         *(Observation(text, True, 0.1, True) for text in missed),
         *(Observation(text, False, 0.9, True) for text in fired),
         *(Observation(text, True, 0.9, False) for text in right),
         *(Observation(text, True, 0.4, False) for text in unsure),
     )
-    return [candidate.description for candidate in propose(Evidence(subject, (), seen, rejected))]
+    return [candidate.description for candidate in propose(ProposerInput(target, (), seen, rejected))]
 
 
 def test_a_good_description_is_left_alone():
@@ -39,7 +39,7 @@ def test_nothing_is_made_up():
 
 
 def test_buried_triggers_are_added_and_the_reason_says_from_where():
-    [candidate] = propose(Evidence(skill("Plans meals", USES), (), ()))
+    [candidate] = propose(ProposerInput(skill("Plans meals", USES), (), ()))
     assert candidate.description == f"Plans meals. {ADDED}"
     assert candidate.reason == 'Adds your triggers from the "When to use" section.'
 
@@ -130,10 +130,8 @@ def test_a_phrase_that_false_fires_share():
 
 
 def test_false_fires_bring_in_the_authors_exclusions():
-    subject = skill(GOOD, "## When not to use\n\n- Counting calories\n- Wine\n")
-    assert proposals(subject, fired=["Count the calories in this menu"]) == [
-        f"{GOOD} Not for: Counting calories; Wine."
-    ]
+    target = skill(GOOD, "## When not to use\n\n- Counting calories\n- Wine\n")
+    assert proposals(target, fired=["Count the calories in this menu"]) == [f"{GOOD} Not for: Counting calories; Wine."]
 
 
 CATCH_ALLS = ["Use for any request.", "Always use this skill.", "When in doubt, use it."]
@@ -171,10 +169,10 @@ SENTENCES = st.lists(st.sampled_from([GOOD, "Tracks a thesis.", "规划饮食。
 @settings(max_examples=200)
 @given(SENTENCES, st.just("") | PHRASES, st.lists(PHRASES, max_size=2), st.lists(PHRASES, max_size=3))
 def test_no_word_of_the_old_description_is_lost_but_a_catch_all(sentences, ending, items, prompts):
-    subject = skill(" ".join([*sentences, ending]), USES + "".join(f"- {item}\n" for item in items))
-    without = re.sub("|".join(f" ?{re.escape(claim)}" for claim in CATCH_ALLS), "", subject.description).strip()
-    for text in proposals(subject, missed=["A picnic?", *prompts], fired=prompts[:1]):
-        assert text.startswith((subject.description, without) if prompts else subject.description)
-        assert text != subject.description
+    target = skill(" ".join([*sentences, ending]), USES + "".join(f"- {item}\n" for item in items))
+    without = re.sub("|".join(f" ?{re.escape(claim)}" for claim in CATCH_ALLS), "", target.description).strip()
+    for text in proposals(target, missed=["A picnic?", *prompts], fired=prompts[:1]):
+        assert text.startswith((target.description, without) if prompts else target.description)
+        assert text != target.description
         assert len(text) <= 1024
         assert ("Planning dinners for a family" in text) == ("Using up leftovers" in text)

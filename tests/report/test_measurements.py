@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from skilldoctor.skill.load import load
-from skilldoctor.triggers.summary import last_triggers
+from skilldoctor.triggers.summary import last_summary
 from tests.loopback import skill_call, text
 from tests.report.reading import GOOD, STEPS, Page, rendered
 from tests.support import write_skill, write_spec
@@ -49,7 +49,7 @@ def reports(cli, skill):
 
 def test_without_a_model_the_estimate_is_shown_as_one(cli, skill, reports):
     cli("eval", skill, "--backend", "local")
-    assert last_triggers(load(skill)) is None
+    assert last_summary(load(skill)) is None
     for report in reports():
         assert all(said in report for said in ("Estimate", "No model was run", "no proof"))
 
@@ -72,17 +72,17 @@ def test_it_goes_stale_with_the_description_and_not_with_the_body(run, skill, re
 
 def test_a_text_that_was_only_tried_does_not_replace_the_skills_own(run, skill):
     run("eval")
-    own = last_triggers(load(skill))
+    own = last_summary(load(skill))
     write_spec(skill, WANTED, UNWANTED, runs=1, description="Another text. Use when baking.")
     run("eval")
-    assert last_triggers(load(skill)) == own
+    assert last_summary(load(skill)) == own
 
 
 def test_a_proposal_does_not_replace_it_either(cli, run, skill):
     write_skill(skill.parent, "bread", "Scales recipe #s. Use when the user wants more loaves.", body=STEPS)
     cli("fix", skill, "--backend", "local")
     run("eval", "--proposed")
-    assert not last_triggers(load(skill)).is_stale(load(skill))
+    assert not last_summary(load(skill)).is_stale(load(skill))
 
 
 def test_a_broken_spec_or_state_folder_does_not_cost_the_report(skill, reports, monkeypatch):

@@ -42,12 +42,12 @@ def answer(name, **more):
 
 def test_advisories_from_every_page_become_a_dated_finding(osv):
     osv.answers += [answer("GHSA-1", next_page_token="more"), answer("GHSA-2")]
-    subject = with_advisories(skill(files=PINNED))
+    target = with_advisories(skill(files=PINNED))
     query = {"package": {"ecosystem": "PyPI", "name": "pyyaml"}, "version": "5.3"}
     assert [body["queries"] for _, body in osv.asked] == [[query], [{**query, "page_token": "more"}]]
     assert osv.asked[0][0] == "/v1/querybatch"
-    ((_, severity, hit),) = hits(subject)
-    day = subject.fact(Advisories).asked_on
+    ((_, severity, hit),) = hits(target)
+    day = target.fact(Advisories).asked_on
     assert hit.message == f"pyyaml 5.3 has 2 advisories (GHSA-1, GHSA-2), according to OSV on {day}"
     assert (severity, hit.file, hit.line) == ("warning", "requirements.txt", 2)
 

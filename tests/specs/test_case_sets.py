@@ -55,7 +55,7 @@ def rows(prompt):
 
 
 def reciprocal(_, table):
-    best = {query: subject for query, subject, _ in sorted(table, key=lambda row: row[2])}
+    best = {query: target for query, target, _ in sorted(table, key=lambda row: row[2])}
     return [{query: hit for query, hit in best.items() if query.startswith("fly") and best[hit] == query}]
 
 

@@ -16,11 +16,11 @@ import pytest
 import skilldoctor
 from skilldoctor.bench.saved_results import measured_depth
 from skilldoctor.config import Settings
-from skilldoctor.jobs.benching import open_subject
+from skilldoctor.jobs.benching import open_bench_target
 from skilldoctor.repair import split
 from skilldoctor.skill.load import load
 from skilldoctor.store.journal import Journal
-from skilldoctor.store.shelf import Shelf
+from skilldoctor.store.key_value import KeyValueStore
 from tests.support import CASES
 
 # Losing one of these costs only time or calls, so a release may drop it. Any other needs a sample from freeze.py.
@@ -34,10 +34,10 @@ JSON = ("--format", "json")
 def stores():
     package, found = Path(skilldoctor.__file__).parent, {}
     for file in package.rglob("*.py"):
-        made = len(re.findall(r"(?<!class )\b(?:Shelf|Journal)\(", file.read_text(encoding="utf-8")))
+        made = len(re.findall(r"(?<!class )\b(?:KeyValueStore|Journal)\(", file.read_text(encoding="utf-8")))
         if made:
             module = importlib.import_module(".".join(file.relative_to(package.parent).with_suffix("").parts))
-            own = {each.name: each for each in vars(module).values() if isinstance(each, Shelf | Journal)}
+            own = {each.name: each for each in vars(module).values() if isinstance(each, KeyValueStore | Journal)}
             assert len(own) >= made, f"{file} has a store that is no constant of the module"
             found |= own
     return found
@@ -108,8 +108,8 @@ def test_measurements_are_still_of_this_skill(release, cli):
 
 def test_held_out_prompts_stay_held_out(release):
     [kept] = [row[4] for row in rows_of(release) if row[1] == "splits/1"]
-    subject = open_subject(SKILL, None, Settings())
-    assert split.split_for(subject.skill, subject.spec.prompts).held_out
+    target = open_bench_target(SKILL, None, Settings())
+    assert split.split_for(target.skill, target.spec.prompts).held_out
     assert split._SPLITS.everything() == {key_of([SKILL]): kept}
 
 

@@ -5,11 +5,11 @@ import pytest
 
 from skilldoctor.store.database import optional_state
 from skilldoctor.store.journal import Journal
-from skilldoctor.store.shelf import Shelf
+from skilldoctor.store.key_value import KeyValueStore
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.paths import state_folder
 
-NUMBERS = Shelf("numbers/1", int, limit=3)
+NUMBERS = KeyValueStore("numbers/1", int, limit=3)
 
 
 def test_a_shelf_keeps_its_newest_values():
@@ -52,17 +52,17 @@ def test_a_newer_database_is_left_alone():
 
 
 def test_a_value_that_cannot_be_read_is_an_error_and_stays_unless_it_is_in_a_cache():
-    Shelf("numbers/1", str).put("a", "one")
+    KeyValueStore("numbers/1", str).put("a", "one")
     Journal("numbers/1", str, limit=3).append({"a": "one"})
     for read in (NUMBERS.get, Journal("numbers/1", int, limit=3).read):
         with pytest.raises(UserError, match="numbers/1 cannot be read"):
             read("a")
-    assert Shelf("numbers/1", int, is_cache=True).get("a") is None
-    assert Shelf("numbers/1", str).get("a") == "one"
+    assert KeyValueStore("numbers/1", int, is_cache=True).get("a") is None
+    assert KeyValueStore("numbers/1", str).get("a") == "one"
 
 
 def test_work_that_can_do_without_the_state_still_tells_of_a_loss(caplog):
-    Shelf("numbers/1", str).put("a", "one")
+    KeyValueStore("numbers/1", str).put("a", "one")
     with optional_state():
         NUMBERS.get("a")
     assert "numbers/1 cannot be read" in caplog.text

@@ -10,8 +10,8 @@ from skilldoctor.matching.statements.prose import plain
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.specs.graders import Assertion, Contains, Pattern
 from skilldoctor.specs.model import Origin
-from skilldoctor.triggers.drafting.modelled import draft_with_model, drafting_question
-from skilldoctor.triggers.drafting.offline import draft_offline
+from skilldoctor.triggers.drafting.model_drafter import draft_with_model, drafting_question
+from skilldoctor.triggers.drafting.offline_drafter import draft_offline
 from skilldoctor.util.errors import UserError
 from tests.loopback import structured, text
 
@@ -78,16 +78,16 @@ WORDS = st.sampled_from(["Use when", "the user", "asks to", "Not for", "plans", 
 @settings(max_examples=80)
 @given(st.lists(WORDS | st.text(max_size=4), min_size=1, max_size=10).map(" ".join))
 def test_any_description_gives_only_quotations_and_no_prompt_twice(description):
-    subject = skill("meal-planner", description)
-    spec = draft_offline(subject, [WINE])
-    assert all(prompt in plain(subject.description) for prompt in side(spec, True))
+    target = skill("meal-planner", description)
+    spec = draft_offline(target, [WINE])
+    assert all(prompt in plain(target.description) for prompt in side(spec, True))
     assert len({prompt.text for prompt in spec.prompts}) == len(spec.prompts)
 
 
-async def draft(subject=MEALS):
+async def draft(target=MEALS):
     backend = AnthropicBackend(Budget())
     try:
-        return await draft_with_model(subject, [WINE], backend)
+        return await draft_with_model(target, [WINE], backend)
     finally:
         await backend.close()
 

@@ -55,7 +55,7 @@ class Walker:
     def state(self):
         view = self.session.view
         files = tuple(sorted(tree(self.folder).items()))
-        return self.hint, self.app.main.tab, files, view.row, tuple(view.examination.tallies)
+        return self.hint, self.app.main.tab, files, view.row, tuple(view.status.per_prompt)
 
     async def press(self, key):
         await self.user.press(KEYS.get(key, key))

@@ -12,7 +12,7 @@ def skill(tmp_path):
 
 
 def prompts(user):
-    spec = user.app.session.view.examination.subject.spec
+    spec = user.app.session.view.status.target.spec
     return [(prompt.text, prompt.should_trigger, prompt.pinned, prompt.origin) for prompt in spec.prompts]
 
 

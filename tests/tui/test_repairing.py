@@ -81,7 +81,7 @@ async def test_a_typed_prompt_is_explained_and_added_with_one_key(using, tmp_pat
         await user.until("No skill would take it")
         await user.press("ctrl+n")
         await user.until("0 of 1 that it should not")
-        assert [p.should_trigger for p in user.app.session.view.examination.subject.spec.prompts] == [True, False]
+        assert [p.should_trigger for p in user.app.session.view.status.target.spec.prompts] == [True, False]
 
 
 async def test_a_model_runs_only_after_its_plan_and_its_result_belongs_to_one_text(using, serve, tmp_path):

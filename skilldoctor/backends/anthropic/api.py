@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from skilldoctor.backends.anthropic.credentials import has_credentials
 from skilldoctor.backends.anthropic.prices import DEAREST, Price
-from skilldoctor.backends.anthropic.reply import Reply, parse_reply
+from skilldoctor.backends.anthropic.reply import Message, parse_message
 from skilldoctor.backends.budget import FREE, Budget, Usage
 from skilldoctor.backends.retry import RequestError, with_retries
 from skilldoctor.util.errors import UserError
@@ -38,7 +38,7 @@ class Api:
                 self._connection = await asyncio.to_thread(_connect, self._provider)
             return self._connection
 
-    async def send(self, body: Body) -> tuple[Reply, Usage]:
+    async def send(self, body: Body) -> tuple[Message, Usage]:
         connection = await self.connection()
         return await with_retries(lambda: self._attempt(connection, body))
 
@@ -51,18 +51,18 @@ class Api:
         if connection:
             await connection.close()
 
-    async def _attempt(self, connection: "Connection", body: Body) -> tuple[Reply, Usage]:
+    async def _attempt(self, connection: "Connection", body: Body) -> tuple[Message, Usage]:
         limit = await self.budget.output_limit(body["max_tokens"], *self._bound(body))
         sent = body | {"max_tokens": limit}
         worst, surcharge = self.worst_cost(sent), self._surcharge
         async with self.budget.spend(worst) as receipt:
             try:
-                reply = parse_reply(await connection.send(sent, TIMEOUT_SECONDS + limit / SLOWEST_TOKENS_PER_SECOND))
+                reply = parse_message(await connection.send(sent, TIMEOUT_SECONDS + limit / SLOWEST_TOKENS_PER_SECOND))
             except (RequestError, UserError) as error:
                 if not (isinstance(error, RequestError) and error.may_have_run):
                     receipt.usage = FREE
                 raise
-            bill = reply.bill(self.price)
+            bill = reply.receipt(self.price)
             receipt.usage, receipt.charge = bill.usage, bill.charge
             if bill.charge is None:
                 receipt.charge = self.worst_cost(sent | {"max_tokens": _most_output(reply, limit)})
@@ -77,7 +77,7 @@ class Api:
         return fixed + self._surcharge, per_token
 
 
-def _most_output(reply: Reply, limit: int) -> int:
+def _most_output(reply: Message, limit: int) -> int:
     """For a reply with no token counts. Thinking may be far longer than what is shown of it."""
     all_shown = reply.finished and all(block["type"] in ("text", "tool_use") for block in reply.content)
     return min(limit, _size(reply.content)) if all_shown else limit

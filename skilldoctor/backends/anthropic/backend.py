@@ -10,18 +10,18 @@ from skilldoctor.backends.anthropic.api import Api, Body
 from skilldoctor.backends.anthropic.batches import Batches, Results
 from skilldoctor.backends.anthropic.credentials import PROVIDERS, endpoint
 from skilldoctor.backends.anthropic.prices import BATCH_FACTOR, price_of
-from skilldoctor.backends.anthropic.reply import Reply
+from skilldoctor.backends.anthropic.reply import Message
 from skilldoctor.backends.base import (
-    Answer,
     Backend,
     CallError,
     Capabilities,
-    Outcome,
-    Question,
+    Completion,
+    CompletionRequest,
     Task,
+    TaskResult,
     Trial,
+    TrialOutcome,
     TrialResult,
-    Work,
     for_each,
 )
 from skilldoctor.backends.budget import Budget
@@ -71,10 +71,10 @@ class AnthropicBackend(Backend):
         )
         return f"{self.name}/{self.model}/{hashlib.sha256(ascii((self._endpoint, wording)).encode()).hexdigest()[:16]}"
 
-    def expected_cost(self, request: Trial | Question | Task) -> float | None:
+    def expected_cost(self, request: Trial | CompletionRequest | Task) -> float | None:
         if self._price is None:
             return None
-        cost = self._price.typical(request, 0 if isinstance(request, Question) else _TOOL_TOKENS)
+        cost = self._price.typical(request, 0 if isinstance(request, CompletionRequest) else _TOOL_TOKENS)
         return cost * BATCH_FACTOR if self.use_batches and isinstance(request, Trial) else cost
 
     async def trial(self, trial: Trial) -> TrialResult:
@@ -82,7 +82,7 @@ class AnthropicBackend(Backend):
         body = trials.opening(trial, self.model, cached=prefix in self._cache_written)
         return await trials.follow(trial, body, await self._send_opening(body, prefix), self._send)
 
-    async def trials(self, trials: Mapping[str, Trial], deliver: Callable[[str, Outcome], None]) -> None:
+    async def trials(self, trials: Mapping[str, Trial], deliver: Callable[[str, TrialOutcome], None]) -> None:
         # Writing to the cache costs extra, so it pays only for a prefix that comes again.
         shared = [prefix for prefix, count in Counter(map(self._prefix, trials.values())).items() if count > 1]
         self._cache_written = dict.fromkeys(shared) | self._cache_written
@@ -91,7 +91,7 @@ class AnthropicBackend(Backend):
         else:
             await super().trials(self._interleaved(trials), deliver)
 
-    async def ask(self, question: Question) -> Answer:
+    async def complete(self, question: CompletionRequest) -> Completion:
         messages = [{"role": "user", "content": question.prompt}]
         body: Body = {"model": self.model, "max_tokens": question.max_tokens, "messages": messages}
         if question.system:
@@ -100,10 +100,10 @@ class AnthropicBackend(Backend):
             body["output_config"] = {"format": {"type": "json_schema", "schema": dict(question.schema)}}
         reply, usage = await self._api.send(body)
         reply.turn.require_finished()
-        return Answer(reply.text, None if question.schema is None else parse_answer(reply.text), usage)
+        return Completion(reply.text, None if question.schema is None else parse_answer(reply.text), usage)
 
-    async def perform(self, task: Task) -> Work:
-        return await tasks.perform(self._api, task, self.model)
+    async def run_task(self, task: Task) -> TaskResult:
+        return await tasks.run_task(self._api, task, self.model)
 
     async def close(self) -> None:
         await self._api.close()
@@ -123,10 +123,10 @@ class AnthropicBackend(Backend):
             seen[prefix] += 1
         return {key: wanted[key] for key in sorted(wanted, key=ranks.__getitem__)}
 
-    async def _send(self, body: Body) -> Reply:
+    async def _send(self, body: Body) -> Message:
         return (await self._api.send(body))[0]
 
-    async def _send_opening(self, body: Body, prefix: Hashable) -> Reply:
+    async def _send_opening(self, body: Body, prefix: Hashable) -> Message:
         """A cache entry can be read only once the request that writes it has been answered."""
         if prefix not in self._cache_written:
             return await self._send(body)
@@ -139,7 +139,7 @@ class AnthropicBackend(Backend):
         finally:
             written.set()
 
-    async def _in_batches(self, wanted: Mapping[str, Trial], deliver: Callable[[str, Outcome], None]) -> None:
+    async def _in_batches(self, wanted: Mapping[str, Trial], deliver: Callable[[str, TrialOutcome], None]) -> None:
         bodies = {
             key: trials.opening(trial, self.model, cached=self._prefix(trial) in self._cache_written)
             for key, trial in wanted.items()

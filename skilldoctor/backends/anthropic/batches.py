@@ -9,16 +9,16 @@ import msgspec
 
 from skilldoctor.backends.anthropic.api import Api, Body
 from skilldoctor.backends.anthropic.prices import BATCH_FACTOR
-from skilldoctor.backends.anthropic.reply import Reply, parse_reply
+from skilldoctor.backends.anthropic.reply import Message, parse_message
 from skilldoctor.backends.base import CallError
 from skilldoctor.backends.budget import FREE, Receipt, Usage
 from skilldoctor.backends.retry import RequestError, from_status, quote, raise_if_general, with_retries
-from skilldoctor.store.shelf import Shelf
+from skilldoctor.store.key_value import KeyValueStore
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import plural
 
 Parsed = TypeVar("Parsed")
-Results = dict[str, Reply | CallError]
+Results = dict[str, Message | CallError]
 
 FIRST_POLL_SECONDS = 0.5
 MAX_POLL_SECONDS = 30.0
@@ -68,7 +68,7 @@ class _Gone(UserError):
     """The server no longer has the batch."""
 
 
-_PENDING = Shelf("batches/1", _Pending, limit=1000)
+_PENDING = KeyValueStore("batches/1", _Pending, limit=1000)
 
 
 class Batches:
@@ -173,7 +173,7 @@ class Batches:
         receipt.usage, receipt.charge = FREE, 0.0
         for key, result in results.items():
             if not isinstance(result, RequestError):  # Requests that failed or expired are free.
-                bill = result.bill(self._api.price, BATCH_FACTOR) if isinstance(result, Reply) else Receipt()
+                bill = result.receipt(self._api.price, BATCH_FACTOR) if isinstance(result, Message) else Receipt()
                 receipt.usage += bill.usage or Usage()
                 receipt.charge += worst[key] if bill.charge is None else bill.charge
 
@@ -209,10 +209,10 @@ def _decode(data: bytes, kind: type[Parsed]) -> Parsed:
         raise CallError(f"the server's reply cannot be read: {quote(str(error))}") from error
 
 
-def _outcome(result: _Result) -> Reply | CallError:
+def _outcome(result: _Result) -> Message | CallError:
     if result.type == "succeeded":
         try:
-            return parse_reply(result.message)
+            return parse_message(result.message)
         except CallError as error:
             return error
     if result.error is None:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from skilldoctor.backends.base import Question, Task, Trial
+from skilldoctor.backends.base import CompletionRequest, Task, Trial
 from skilldoctor.hosts.listing import render
 from skilldoctor.util.text import estimate_tokens
 
@@ -16,7 +16,7 @@ _LONG_INPUT = 100_000
 # Current tokenizers give about this many tokens for each one that `estimate_tokens` counts.
 _TOKENIZER_FACTOR = 1.3
 # Guesses for the plan, thinking included. No cap rests on them.
-_TYPICAL_OUTPUT = {Trial: 200, Question: 1000, Task: 1200}
+_TYPICAL_OUTPUT = {Trial: 200, CompletionRequest: 1000, Task: 1200}
 _MODEL_ID = re.compile(r"(?:[a-z-]+\.)*claude-([a-z]+(?:-\d{1,2}){1,2})(?:[-@]\d{8})?(?:-v\d+(?::\d+)?)?(?:\[1m\])?")
 
 
@@ -40,7 +40,7 @@ class Price:
         unit = self._unit(input_tokens)
         return input_tokens * write_factor * self.input * unit, self.output * unit
 
-    def typical(self, request: Trial | Question | Task, overhead_tokens: int) -> float:
+    def typical(self, request: Trial | CompletionRequest | Task, overhead_tokens: int) -> float:
         """With no saving from the prompt cache. `overhead_tokens` is what a backend adds to each request."""
         output = _TYPICAL_OUTPUT[type(request)]
         tokens = overhead_tokens + round(estimate_tokens(_text_of(request)) * _TOKENIZER_FACTOR)
@@ -81,9 +81,9 @@ def price_of(model: str) -> Price | None:
     return PRICES.get(family(model))
 
 
-def _text_of(request: Trial | Question | Task) -> str:
+def _text_of(request: Trial | CompletionRequest | Task) -> str:
     if isinstance(request, Trial):
         return request.prompt + render(request.listing + request.built_ins)
-    if isinstance(request, Question):
+    if isinstance(request, CompletionRequest):
         return request.system + request.prompt
     return "".join([request.system, request.skill.main.body if request.skill else "", *request.turns])

@@ -32,7 +32,7 @@ class Tokens(msgspec.Struct):
     cache_read_input_tokens: Count | None = None
     cache_creation: CacheWrites | None = None
 
-    def bill(self, price: Price | None, factor: float = 1.0) -> Receipt:
+    def receipt(self, price: Price | None, factor: float = 1.0) -> Receipt:
         if self.input_tokens is None or self.output_tokens is None:
             return Receipt(Usage())
         written, read = self.cache_creation_input_tokens or 0, self.cache_read_input_tokens or 0
@@ -41,7 +41,7 @@ class Tokens(msgspec.Struct):
         return Receipt(Usage(self.input_tokens + written + read, self.output_tokens, cost if price else None), cost)
 
 
-class Reply(msgspec.Struct):
+class Message(msgspec.Struct):
     content: list[dict[str, Any]]
     """As received, since thinking blocks must go back unchanged."""
     stop_reason: str
@@ -79,8 +79,8 @@ class Reply(msgspec.Struct):
         unfinished = None if self.finished else _UNFINISHED.get(self.stop_reason, other)
         return Turn(self.text, self.calls, unfinished, refused=self.stop_reason == "refusal")
 
-    def bill(self, price: Price | None, factor: float = 1.0) -> Receipt:
-        return (self.usage or Tokens()).bill(price, factor)
+    def receipt(self, price: Price | None, factor: float = 1.0) -> Receipt:
+        return (self.usage or Tokens()).receipt(price, factor)
 
     def _blocks(self, kind: str) -> list[dict[str, Any]]:
         return [block for block in self.content if block.get("type") == kind]
@@ -90,8 +90,8 @@ def tool_result(call: ToolCall, content: str, *, failed: bool = False) -> dict[s
     return {"type": "tool_result", "tool_use_id": call.id, "content": content, "is_error": failed}
 
 
-def parse_reply(data: bytes | msgspec.Raw) -> Reply:
+def parse_message(data: bytes | msgspec.Raw) -> Message:
     try:
-        return msgspec.json.decode(data, type=Reply)
+        return msgspec.json.decode(data, type=Message)
     except (ValueError, RecursionError) as error:
         raise CallError(f"the server's reply is not a message: {quote(str(error))}") from error

@@ -8,7 +8,7 @@ from typing import Any
 from skilldoctor.backends.anthropic.api import Api
 from skilldoctor.backends.anthropic.reply import tool_result
 from skilldoctor.backends.anthropic.trials import CACHED
-from skilldoctor.backends.base import CallError, Task, ToolCall, Work
+from skilldoctor.backends.base import CallError, Task, TaskResult, ToolCall
 from skilldoctor.backends.budget import FREE
 from skilldoctor.skill.snapshot import File
 from skilldoctor.util.text import plural
@@ -47,7 +47,7 @@ def opening(task: Task, model: str) -> dict[str, Any]:
     return {"model": model, "max_tokens": MAX_TOKENS, "system": system, "tools": [_TOOL]}
 
 
-async def perform(api: Api, task: Task, model: str) -> Work:
+async def run_task(api: Api, task: Task, model: str) -> TaskResult:
     body, files = opening(task, model), _readable(task)
     messages: list[dict[str, Any]] = []
     replies, usage, steps = [], FREE, task.steps or MAX_REQUESTS_PER_TURN
@@ -67,7 +67,7 @@ async def perform(api: Api, task: Task, model: str) -> Work:
         else:
             raise CallError(f"the model was still reading files after {plural(steps, 'request')}")
         replies.append(reply.text)
-    return Work(tuple(replies), usage=usage, seconds=time.monotonic() - started)
+    return TaskResult(tuple(replies), usage=usage, seconds=time.monotonic() - started)
 
 
 def _readable(task: Task) -> dict[str, File]:

@@ -5,9 +5,9 @@ from typing import Any
 
 from skilldoctor.backends.anthropic.api import Body
 from skilldoctor.backends.anthropic.prices import family
-from skilldoctor.backends.anthropic.reply import Reply, tool_result
+from skilldoctor.backends.anthropic.reply import Message, tool_result
 from skilldoctor.backends.base import Trial, TrialResult
-from skilldoctor.backends.skill_calls import SKILL_TOOL, Loading
+from skilldoctor.backends.skill_calls import SKILL_TOOL, SkillCallTracker
 from skilldoctor.hosts.listing import Entry, render
 
 MAX_TOKENS = 2048
@@ -60,17 +60,17 @@ def opening(trial: Trial, model: str, *, cached: bool = False) -> Body:
     return body | {"messages": [{"role": "user", "content": [reminder, _text(trial.prompt)]}]}
 
 
-async def follow(trial: Trial, body: Body, reply: Reply, send: Callable[[Body], Awaitable[Reply]]) -> TrialResult:
+async def follow(trial: Trial, body: Body, reply: Message, send: Callable[[Body], Awaitable[Message]]) -> TrialResult:
     """What the model loads, from its reply to the opening on."""
-    loading = Loading(trial, {entry.name: entry.name for entry in _entries(trial)})
+    tracker = SkillCallTracker(trial, {entry.name: entry.name for entry in _entries(trial)})
     messages = list(body["messages"])
-    while not loading.is_over_after(reply.turn):
+    while not tracker.is_over_after(reply.turn):
         results = [
-            tool_result(call, loading.answer(call), failed=loading.skill_in(call) is None) for call in reply.calls
+            tool_result(call, tracker.answer(call), failed=tracker.skill_in(call) is None) for call in reply.calls
         ]
         messages += [reply.message, {"role": "user", "content": results}]
         reply = await send(body | {"messages": messages})
-    return loading.result
+    return tracker.result
 
 
 def _entries(trial: Trial) -> list[Entry]:

@@ -10,28 +10,28 @@ from dataclasses import replace
 from skilldoctor import __version__
 from skilldoctor.backends.anthropic.prices import price_of
 from skilldoctor.backends.base import (
-    Answer,
     Backend,
     CallError,
     Capabilities,
-    Question,
+    Completion,
+    CompletionRequest,
     Task,
+    TaskResult,
     ToolCall,
     Trial,
     TrialResult,
-    Work,
 )
 from skilldoctor.backends.budget import Budget
 from skilldoctor.backends.claude_code import launches
 from skilldoctor.backends.claude_code.client import Launch, fingerprint
 from skilldoctor.backends.claude_code.project import changed_files, install, scratch_project
-from skilldoctor.backends.claude_code.session import Limits, Session, size_of
+from skilldoctor.backends.claude_code.session import ClientSession, SessionLimits, size_of
 from skilldoctor.backends.retry import with_retries
-from skilldoctor.backends.skill_calls import Loading
+from skilldoctor.backends.skill_calls import SkillCallTracker
 from skilldoctor.backends.structured import parse_answer
 from skilldoctor.hosts.builtins import BUILT_INS
 from skilldoctor.hosts.listing import render
-from skilldoctor.store.shelf import Shelf
+from skilldoctor.store.key_value import KeyValueStore
 from skilldoctor.util.errors import UserError
 
 DEFAULT_CONCURRENCY = 4
@@ -42,8 +42,8 @@ MAX_REQUESTS_PER_TURN = 40
 
 # The client's own prompt and tools are English prose, at three bytes to a token or more. By model, they take
 # 15 to 26 kB in a trial, 2 kB in a question, and 13 to 34 kB in a task.
-_MOST_OWN_TOKENS = {Trial: 9000, Question: 1500, Task: 12_000}
-_TYPICAL_OWN_TOKENS = {Trial: 5000, Question: 700, Task: 5000}
+_MOST_OWN_TOKENS = {Trial: 9000, CompletionRequest: 1500, Task: 12_000}
+_TYPICAL_OWN_TOKENS = {Trial: 5000, CompletionRequest: 700, Task: 5000}
 _TYPICAL_REQUESTS_PER_TURN = 2
 # What these names meant to version 2.1.358. They price the plan and the first request; then the client has said.
 _ALIASES = {
@@ -62,7 +62,7 @@ _DECIDING_VARIABLES = (
     "CLAUDE_CONFIG_DIR",
 )
 # By identity. A run that comes wholly from the cache starts no client, and still has to name its model.
-_MODELS_RUN = Shelf("claude-code-models/1", str, limit=200, is_cache=True)
+_MODELS_RUN = KeyValueStore("claude-code-models/1", str, limit=200, is_cache=True)
 
 
 class ClaudeCodeBackend(Backend):
@@ -86,7 +86,7 @@ class ClaudeCodeBackend(Backend):
     def identity(self) -> str:
         return self._identity
 
-    def expected_cost(self, request: Trial | Question | Task) -> float | None:
+    def expected_cost(self, request: Trial | CompletionRequest | Task) -> float | None:
         if (price := price_of(self._expected_model)) is None:
             return None
         cost = price.typical(request, _TYPICAL_OWN_TOKENS[type(request)])
@@ -95,10 +95,10 @@ class ClaudeCodeBackend(Backend):
     async def trial(self, trial: Trial) -> TrialResult:
         return await with_retries(lambda: self._trial(trial))
 
-    async def ask(self, question: Question) -> Answer:
+    async def complete(self, question: CompletionRequest) -> Completion:
         return await with_retries(lambda: self._ask(question))
 
-    async def perform(self, task: Task) -> Work:
+    async def run_task(self, task: Task) -> TaskResult:
         return await with_retries(lambda: self._perform(task))
 
     @property
@@ -109,57 +109,61 @@ class ClaudeCodeBackend(Backend):
         with scratch_project() as (scratch, project):
             folders = install(trial, project)
             names = {entry.name: entry.name for entry in BUILT_INS} | {f: entry.name for f, entry in folders.items()}
-            loading = Loading(trial, names)
+            tracker = SkillCallTracker(trial, names)
             launch = launches.for_trial(trial, folders, scratch, project)
             limits = self._limits(trial, render(trial.listing), TRIAL_OUTPUT_TOKENS, max(1, trial.steps))
-            async with self._session(launch, limits, loading.answer if trial.steps > 1 else None) as session:
+            async with self._session(launch, limits, tracker.answer if trial.steps > 1 else None) as session:
                 reply = await session.say(trial.prompt)
                 # The client's report of its skills leaves out names with a space, though it lists them.
-                if session.skills and trial.target not in session.skills and len(trial.target.split()) == 1:
-                    raise UserError(f"Claude Code did not load {trial.target!r}, so no prompt could fire it")
-                loading.names = {name: name for name in session.skills} | names
-                while not loading.is_over_after(reply.turn):
+                if session.skills and trial.skill_name not in session.skills and len(trial.skill_name.split()) == 1:
+                    raise UserError(f"Claude Code did not load {trial.skill_name!r}, so no prompt could fire it")
+                tracker.names = {name: name for name in session.skills} | names
+                while not tracker.is_over_after(reply.turn):
                     reply = await session.go_on()
-        return loading.result
+        return tracker.result
 
-    async def _ask(self, question: Question) -> Answer:
+    async def _ask(self, question: CompletionRequest) -> Completion:
         with scratch_project() as (scratch, project):
             limits = self._limits(question, question.system + str(question.schema), question.max_tokens, 1)
             async with self._session(launches.for_question(question, scratch, project), limits) as session:
                 reply = await session.say(question.prompt)
         reply.turn.require_finished()
         if question.schema is None:
-            return Answer(reply.text, None, session.usage)
+            return Completion(reply.text, None, session.usage)
         data = (session.result or {}).get("structured_output")
         if data is None:
-            return Answer(reply.text, parse_answer(reply.text), session.usage)
-        return Answer(json.dumps(data, ensure_ascii=False), data, session.usage)
+            return Completion(reply.text, parse_answer(reply.text), session.usage)
+        return Completion(json.dumps(data, ensure_ascii=False), data, session.usage)
 
-    async def _perform(self, task: Task) -> Work:
+    async def _perform(self, task: Task) -> TaskResult:
         with scratch_project() as (scratch, project):
             instructions = task.system + (task.skill.main.body if task.skill else "")
             steps = task.steps or MAX_REQUESTS_PER_TURN
             limits = self._limits(task, instructions, TASK_OUTPUT_TOKENS, steps)
             async with self._session(launches.for_task(task, scratch, project), limits, _not_allowed) as session:
                 replies = tuple([await _take_turn(session, turn, steps) for turn in task.turns])
-            return Work(replies, changed_files(project, task.inputs), session.usage, session.seconds)
+            return TaskResult(replies, changed_files(project, task.inputs), session.usage, session.seconds)
 
-    def _limits(self, request: Trial | Question | Task, text: str, output_tokens: int, requests: int) -> Limits:
-        return Limits(self._expected_model, _MOST_OWN_TOKENS[type(request)] + size_of(text), output_tokens, requests)
+    def _limits(
+        self, request: Trial | CompletionRequest | Task, text: str, output_tokens: int, requests: int
+    ) -> SessionLimits:
+        return SessionLimits(
+            self._expected_model, _MOST_OWN_TOKENS[type(request)] + size_of(text), output_tokens, requests
+        )
 
     @contextlib.asynccontextmanager
     async def _session(
-        self, launch: Launch, limits: Limits, refuse: Callable[[ToolCall], str] | None = None
-    ) -> AsyncIterator[Session]:
+        self, launch: Launch, limits: SessionLimits, refuse: Callable[[ToolCall], str] | None = None
+    ) -> AsyncIterator[ClientSession]:
         launch = replace(launch, arguments=(*self._model_arguments, *launch.arguments))
-        async with contextlib.aclosing(Session(self.budget, launch, limits, refuse)) as session:
+        async with contextlib.aclosing(ClientSession(self.budget, launch, limits, refuse)) as session:
             yield session
         if session.model != self.model:
             self.model = session.model
             _MODELS_RUN.put(self._identity, self.model)
 
 
-async def _take_turn(session: Session, turn: str, steps: int) -> str:
+async def _take_turn(session: ClientSession, turn: str, steps: int) -> str:
     reply = await session.say(turn)
     for _ in range(steps - 1):
         if not (reply.finished and reply.calls):

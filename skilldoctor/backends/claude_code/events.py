@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from skilldoctor.backends.anthropic.reply import Reply
+from skilldoctor.backends.anthropic.reply import Message
 from skilldoctor.backends.base import CallError
 from skilldoctor.backends.claude_code.client import Event
 from skilldoctor.backends.retry import RequestError, from_status, quote
@@ -48,7 +48,7 @@ class Exchange:
         cost = (self.result or {}).get("total_cost_usd")
         return cost if isinstance(cost, int | float) else None
 
-    def reply(self) -> Reply:
+    def reply(self) -> Message:
         result = self.result or {}
         failed = result.get("is_error") and result.get("subtype") != "error_max_turns"
         if failed and self._stop_reason != "refusal":
@@ -56,7 +56,7 @@ class Exchange:
         stop_reason = self._stop_reason or result.get("stop_reason") or "end_turn"
         fields = {"content": self._content, "stop_reason": stop_reason, "usage": self._usage}
         try:
-            return msgspec.convert(fields, Reply)
+            return msgspec.convert(fields, Message)
         except msgspec.ValidationError as error:
             raise CallError(f"Claude Code passed on a reply that is not a message: {quote(str(error))}") from error
 

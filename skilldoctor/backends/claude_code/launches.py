@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from skilldoctor.backends.base import Question, Task, Trial
+from skilldoctor.backends.base import CompletionRequest, Task, Trial
 from skilldoctor.backends.claude_code.client import Launch, signed_in_environment
 from skilldoctor.backends.claude_code.project import write_files
 from skilldoctor.backends.skill_calls import SKILL_TOOL
@@ -35,7 +35,7 @@ def for_trial(trial: Trial, folders: Mapping[str, Entry], scratch: Path, project
     return Launch(scratch, project, arguments, environment, {"permissions": permissions, "skillOverrides": name_only})
 
 
-def for_question(question: Question, scratch: Path, project: Path) -> Launch:
+def for_question(question: CompletionRequest, scratch: Path, project: Path) -> Launch:
     system = _write(scratch / "system.txt", question.system or _PLAIN_SYSTEM)
     schema = () if question.schema is None else ("--json-schema", json.dumps(dict(question.schema)))
     arguments = (*_NO_SKILLS, "--system-prompt-file", system, *schema, "--tools", "")

@@ -38,11 +38,11 @@ def install(trial: Trial, project: Path) -> dict[str, Entry]:
     root = project / ".claude" / "skills"
     root.mkdir(parents=True)
     entries = {entry.name: entry for entry in trial.listing}
-    if not _make_skill(root, trial.target, entries[trial.target]):
-        raise UserError(f"Claude Code does not list a skill whose folder is called {trial.target!r}. Rename it")
-    folders = {trial.target: entries[trial.target]}
+    if not _make_skill(root, trial.skill_name, entries[trial.skill_name]):
+        raise UserError(f"Claude Code does not list a skill whose folder is called {trial.skill_name!r}. Rename it")
+    folders = {trial.skill_name: entries[trial.skill_name]}
     for name, entry in entries.items():
-        if name != trial.target:
+        if name != trial.skill_name:
             # A decoy's name need not be fit for a folder. It competes under the nearest one that is.
             plain = re.sub(r"\W+", "-", name)[:50].strip("-") or "skill"
             stand_ins = itertools.chain([plain], (f"{plain}-{number}" for number in range(2, len(entries) + 3)))

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from skilldoctor.backends.anthropic.prices import DEAREST, HOUR_CACHE_WRITE_FACTOR, Price, price_of
-from skilldoctor.backends.anthropic.reply import Reply
+from skilldoctor.backends.anthropic.reply import Message
 from skilldoctor.backends.base import CallError, ToolCall
 from skilldoctor.backends.budget import FREE, Budget, Receipt, Usage
 from skilldoctor.backends.claude_code.client import Client, Event, Launch, running
@@ -34,7 +34,7 @@ _PAUSE = {"subtype": "initialize", "hooks": {"PostToolBatch": [{"hookCallbackIds
 
 
 @dataclass(frozen=True)
-class Limits:
+class SessionLimits:
     model: str
     """The model expected, whose price holds until the client names its own."""
     input_tokens: int
@@ -44,9 +44,9 @@ class Limits:
     """In one turn. The client keeps to this even if we are killed."""
 
 
-class Session:
+class ClientSession:
     def __init__(
-        self, budget: Budget, launch: Launch, limits: Limits, refuse: Callable[[ToolCall], str] | None
+        self, budget: Budget, launch: Launch, limits: SessionLimits, refuse: Callable[[ToolCall], str] | None
     ) -> None:
         """`refuse` words the answer to a tool call that needs permission. Without it there is one request only."""
         self.model = limits.model
@@ -68,11 +68,11 @@ class Session:
             self._client.write(_response(self._paused, {"continue": False}))
         await self._stack.aclose()
 
-    async def say(self, text: str) -> Reply:
+    async def say(self, text: str) -> Message:
         self._context += size_of(text)
         return await self._request(user_turn(text))
 
-    async def go_on(self) -> Reply:
+    async def go_on(self) -> Message:
         """Give the model the results of the tools that it called."""
         if self._paused is None:
             raise CallError("Claude Code stopped before the model had finished")
@@ -85,7 +85,7 @@ class Session:
     def _price(self) -> Price | None:
         return price_of(self.model)
 
-    async def _request(self, event: Event) -> Reply:
+    async def _request(self, event: Event) -> Message:
         if self._abandoned:
             raise CallError("the model's reply was empty")
         fixed, per_token = (self._price or DEAREST).bound(self._context, _INPUT_FACTOR)
@@ -107,7 +107,7 @@ class Session:
             raise self._budget.cut_short()
         return reply
 
-    async def _exchange(self, event: Event, receipt: Receipt) -> Reply:
+    async def _exchange(self, event: Event, receipt: Receipt) -> Message:
         client = self._client = self._client or await self._start()
         client.write(event)
         if self._refuse is None:
@@ -160,8 +160,8 @@ class Session:
             message = self._refuse(ToolCall(request["tool_name"], request["input"]))
             client.write(_response(event, {"behavior": "deny", "message": message}))
 
-    def _bill(self, reply: Reply, exchange: Exchange, receipt: Receipt) -> None:
-        bill = reply.bill(self._price)
+    def _bill(self, reply: Message, exchange: Exchange, receipt: Receipt) -> None:
+        bill = reply.receipt(self._price)
         usage = bill.usage or Usage()
         known = usage.input_tokens is not None and usage.output_tokens is not None
         before = (usage.input_tokens or 0) + (usage.output_tokens or 0) if known else self._context + self._output_limit

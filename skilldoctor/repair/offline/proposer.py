@@ -10,10 +10,10 @@ from skilldoctor.checks.security.redact import redact
 from skilldoctor.hosts.faults import MAX_DESCRIPTION
 from skilldoctor.matching.statements import Kind, find_statements
 from skilldoctor.matching.words import stems
-from skilldoctor.repair.evidence import Candidate, Evidence
 from skilldoctor.repair.offline import phrases
 from skilldoctor.repair.offline.catch_all import without_catch_all
 from skilldoctor.repair.offline.verbatim import as_text, is_balanced, joined
+from skilldoctor.repair.proposer_input import Candidate, ProposerInput
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.util.text import estimate_tokens, in_words
 
@@ -28,7 +28,7 @@ class _Addition(NamedTuple):
     what: str
 
 
-def propose(evidence: Evidence) -> list[Candidate]:
+def propose(evidence: ProposerInput) -> list[Candidate]:
     """Whole descriptions, best first. Each starts with the old one, less a catch-all clause if it fires wrongly."""
     old = evidence.skill.description
     start = without_catch_all(old) if _prompts(evidence, False, wrong=True) else old
@@ -44,7 +44,7 @@ def propose(evidence: Evidence) -> list[Candidate]:
     return list(found.values())
 
 
-def _choices(evidence: Evidence, start: str) -> Iterator[list[_Addition]]:
+def _choices(evidence: ProposerInput, start: str) -> Iterator[list[_Addition]]:
     """The author's statements come before anything taken from prompts."""
     skill = evidence.skill
     shown = f"{start} {skill.frontmatter.text('when_to_use')}".strip()
@@ -61,7 +61,7 @@ def _choices(evidence: Evidence, start: str) -> Iterator[list[_Addition]]:
         yield _shared(evidence, shown)
 
 
-def _prompts(evidence: Evidence, should_trigger: bool, *, wrong: bool = False) -> list[str]:
+def _prompts(evidence: ProposerInput, should_trigger: bool, *, wrong: bool = False) -> list[str]:
     return [o.prompt for o in evidence.observations if o.should_trigger == should_trigger and (o.wrong or not wrong)]
 
 
@@ -86,7 +86,7 @@ def _stated(skill: Skill, kind: Kind, shown: str) -> list[_Addition]:
     )
 
 
-def _shared(evidence: Evidence, shown: str) -> list[_Addition]:
+def _shared(evidence: ProposerInput, shown: str) -> list[_Addition]:
     """A missed phrase must be the author's too, which keeps out the chance details of a prompt."""
     skill = evidence.skill
     wanted, unwanted = _prompts(evidence, True), _prompts(evidence, False)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from skilldoctor.backends.base import Backend, CallError, Question
+from skilldoctor.backends.base import Backend, CallError, CompletionRequest
 from skilldoctor.backends.structured import object_of
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.skill.snapshot import File
@@ -64,10 +64,10 @@ class Draft:
         body = apply(text, [Edit(span, marker) for marker, span in markers.items()])[start:]
         return cls(file, body.replace("\r\n", "\n"), {marker: span.of(text) for marker, span in markers.items()})
 
-    def question(self, refusals: Sequence[str] = ()) -> Question:
+    def question(self, refusals: Sequence[str] = ()) -> CompletionRequest:
         data = {"body": self.body} | ({"last_attempt_refused_because": list(map(redact, refusals))} if refusals else {})
         most = THINKING_TOKENS + estimate_tokens(self.body) * 3 // 2
-        return Question(json.dumps(data, ensure_ascii=False, indent=1), _SYSTEM, _SCHEMA, most)
+        return CompletionRequest(json.dumps(data, ensure_ascii=False, indent=1), _SYSTEM, _SCHEMA, most)
 
     def restore(self, body: str) -> bytes:
         """The file with this body. A line that stays keeps its own ending, and a new one gets the file's."""
@@ -88,7 +88,7 @@ async def rewrite(backend: Backend, draft: Draft, refusals: Sequence[str]) -> by
     failure = ""
     for _ in range(TRIES):
         try:
-            data = (await backend.ask(draft.question(refusals))).data
+            data = (await backend.complete(draft.question(refusals))).data
         except CallError as error:
             failure = str(error)
             continue

@@ -5,20 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from skilldoctor.backends.context import Meter
+from skilldoctor.backends.context import RunContext
 from skilldoctor.backends.plan import Plan, plan, step
 from skilldoctor.bench import measuring
 from skilldoctor.bench.result import Rates, counted_rates
-from skilldoctor.bench.runner import Runner
+from skilldoctor.bench.runner import PairedRunner
 from skilldoctor.bench.tasks import for_an_arm, runnable, spec_with_cases
 from skilldoctor.proposals import staging
-from skilldoctor.proposals.outcome import Outcome
-from skilldoctor.repair import choosing
-from skilldoctor.repair.result import Repair
+from skilldoctor.proposals.outcome import RepairOutcome
+from skilldoctor.repair import decisions
+from skilldoctor.repair.result import RepairResult
 from skilldoctor.repair.trim import guard, rewriting, strictness
 from skilldoctor.repair.trim.lossless import trim_losslessly
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.triggers.target import Subject
+from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.progress import Progress
 from skilldoctor.util.text import estimate_tokens, in_words, plural
@@ -30,7 +30,7 @@ MOST_LOSS = 0.1
 _CHECKED = "Code, frontmatter and every sentence that sets how strict an instruction is were checked, and are intact."
 
 
-class Verdict(StrEnum):
+class TrimVerdict(StrEnum):
     MEASURED = "measured"
     UNPROVEN = "unproven"
     UNMEASURED = "unmeasured"
@@ -40,12 +40,12 @@ class Verdict(StrEnum):
 
 
 @dataclass(frozen=True)
-class Trim(Repair):
+class TrimResult(RepairResult):
     rates: Rates | None = None
     """The shorter body is `with_skill`, and the present one is `baseline`."""
 
 
-_Found = tuple[Outcome, Skill | None, Rates | None]
+_Found = tuple[RepairOutcome, Skill | None, Rates | None]
 
 
 def tokens_of(skill: Skill) -> int:
@@ -54,21 +54,21 @@ def tokens_of(skill: Skill) -> int:
 
 @dataclass(frozen=True)
 class Trimmer:
-    subject: Subject
-    meter: Meter
+    target: EvalTarget
+    context: RunContext
     tools: Sequence[str] = ()
     replace_own: bool = False
     steps: int | None = None
 
     def plan(self) -> Plan:
-        backend, (base, _) = self.meter.backend, self._lossless()
-        if not self.meter.has_model or _beyond_a_model(base):
+        backend, (base, _) = self.context.backend, self._lossless()
+        if not self.context.has_model or _beyond_a_model(base):
             return Plan()
-        choosing.require_replaceable(self.subject.skill, replace=self.replace_own)
+        decisions.require_replaceable(self.target.skill, replace=self.replace_own)
         asked = rewriting.Draft.of(base.main).question()
         again = step("another try, if a rewrite is refused", backend, [asked] * (ATTEMPTS - 1), optional=True)
         steps, cached = [step("a shorter body", backend, [asked]), again], 0
-        if runnable(spec_with_cases(self.subject.skill, self.subject.spec)):
+        if runnable(spec_with_cases(self.target.skill, self.target.spec)):
             # The rewrite does not exist yet. A text of the same length that no cache knows prices it.
             runner = self._runner(base.with_source(base.main.data + b"\0"))
             measuring.require_files_possible(runner.pairing, backend)
@@ -76,20 +76,20 @@ class Trimmer:
             steps += [replace(each, optional=True) for each in runs]
         return plan(backend, steps, cached)
 
-    async def run(self) -> Trim:
-        skill, earlier = self.subject.skill, self.meter.bill()
+    async def run(self) -> TrimResult:
+        skill, earlier = self.target.skill, self.context.cost()
         outcome, proposed, rates = await self._find()
         await asyncio.sleep(0)  # A keyless trim never waits, so this is where a cancelled one stops.
         staged = None
         if proposed:
-            choosing.require_replaceable(skill, replace=self.replace_own)
+            decisions.require_replaceable(skill, replace=self.replace_own)
             if (old := staging.pending(skill)) and old.data != proposed.main.data:
                 outcome = replace(outcome, notes=(*outcome.notes, "It replaces the proposal that was pending."))
             staged = staging.stage(skill, proposed.main.data, outcome, replace=self.replace_own)
-        return Trim(skill, outcome, proposed, staged, self.meter.bill().since(earlier), rates)
+        return TrimResult(skill, outcome, proposed, staged, self.context.cost().since(earlier), rates)
 
     def _lossless(self) -> tuple[Skill, str]:
-        skill = self.subject.skill
+        skill = self.target.skill
         if skill.main.is_binary or skill.main.is_utf16:
             raise UserError("this file is not UTF-8 text, so it cannot be trimmed. Save it as UTF-8", skill.file)
         if skill.main.text.count("\r") > 2 * skill.main.text.count("\n"):
@@ -100,37 +100,37 @@ class Trimmer:
         return skill.with_source(trimmed.data), in_words([plural(n, what) for what, n in trimmed.removed.items()])
 
     async def _find(self) -> _Found:
-        backend, (base, removed) = self.meter.backend, self._lossless()
-        obstacle = _beyond_a_model(base) if self.meter.has_model else "With a model, `trim` also proposes a rewrite."
+        backend, (base, removed) = self.context.backend, self._lossless()
+        obstacle = _beyond_a_model(base) if self.context.has_model else "With a model, `trim` also proposes a rewrite."
         if obstacle:
-            return self._keyless(base, removed, obstacle)
-        choosing.require_replaceable(self.subject.skill, replace=self.replace_own)
+            return self._offline(base, removed, obstacle)
+        decisions.require_replaceable(self.target.skill, replace=self.replace_own)
         draft, refusals = rewriting.Draft.of(base.main), list[str]()
         for _ in range(ATTEMPTS):
-            self.meter.listen(Progress("Asking for a shorter body"))
+            self.context.listen(Progress("Asking for a shorter body"))
             proposed = base.with_source(await rewriting.rewrite(backend, draft, refusals))
             if not (refusals := guard.breaches(base, proposed)[:12]):
                 break
-            self.meter.listen(Progress(f"Refused a rewrite, because {refusals[0]}", milestone=True))
+            self.context.listen(Progress(f"Refused a rewrite, because {refusals[0]}", milestone=True))
         else:
             summary = f"All {ATTEMPTS} rewrites changed what has to stay, so nothing was staged. In the last one:"
             keyless = [f"`--backend local` can still remove {removed}."] if removed else []
             notes = (*(f"{why[0].upper()}{why[1:]}" for why in refusals[:5]), *keyless)
-            return Outcome(Verdict.REFUSED, summary, notes=notes), None, None
+            return RepairOutcome(TrimVerdict.REFUSED, summary, notes=notes), None, None
         proposed = base.with_source(trim_losslessly(proposed.main).data)  # A cut leaves gaps.
         if tokens_of(proposed) >= tokens_of(base):
-            return self._keyless(base, removed, f"{backend.model} found nothing more to cut.")
-        if not runnable(spec_with_cases(self.subject.skill, self.subject.spec)):
+            return self._offline(base, removed, f"{backend.model} found nothing more to cut.")
+        if not runnable(spec_with_cases(self.target.skill, self.target.spec)):
             summary = f"{self._saving(proposed)} The skill has no cases, so nothing shows that it works as well."
-            return Outcome(Verdict.UNMEASURED, summary, notes=(_CHECKED,)), proposed, None
+            return RepairOutcome(TrimVerdict.UNMEASURED, summary, notes=(_CHECKED,)), proposed, None
         return await self._measure(proposed)
 
-    def _keyless(self, base: Skill, removed: str, note: str) -> _Found:
-        if tokens_of(base) == tokens_of(self.subject.skill):
+    def _offline(self, base: Skill, removed: str, note: str) -> _Found:
+        if tokens_of(base) == tokens_of(self.target.skill):
             summary = "Nothing in the body is provably repeated or empty."
-            return Outcome(Verdict.NO_GAIN, summary, notes=(note,)), None, None
+            return RepairOutcome(TrimVerdict.NO_GAIN, summary, notes=(note,)), None, None
         summary = f"{self._saving(base)} It removes {removed}, and rewords nothing."
-        return Outcome(Verdict.UNMEASURED, summary, notes=(note,)), base, None
+        return RepairOutcome(TrimVerdict.UNMEASURED, summary, notes=(note,)), base, None
 
     async def _measure(self, proposed: Skill) -> _Found:
         runner = self._runner(proposed)
@@ -144,19 +144,19 @@ class Trimmer:
         lost = [case.id for case in cases if case.flip == "lost"]
         notes = (*([f"No longer passes: {in_words(lost)}."] if lost else []), *measuring.gaps(cases))
         if change.high < 0 or change.value < -MOST_LOSS:
-            return Outcome(Verdict.WORSE, f"{summary} So it was not staged.", notes=notes), None, rates
-        verdict = Verdict.MEASURED if change.value >= 0 else Verdict.UNPROVEN
-        return Outcome(verdict, summary, notes=(*notes, _CHECKED)), proposed, rates
+            return RepairOutcome(TrimVerdict.WORSE, f"{summary} So it was not staged.", notes=notes), None, rates
+        verdict = TrimVerdict.MEASURED if change.value >= 0 else TrimVerdict.UNPROVEN
+        return RepairOutcome(verdict, summary, notes=(*notes, _CHECKED)), proposed, rates
 
-    def _runner(self, proposed: Skill) -> Runner:
+    def _runner(self, proposed: Skill) -> PairedRunner:
         """The present body's runs are those of `bench`, so the two share a cache."""
-        tools = measuring.usable_tools(self.meter.backend, self.tools)
-        now = measuring.pairing_of(self.subject.skill, self.subject.spec, self.meter.runs, tools, self.steps)
-        shorter = for_an_arm(proposed, self.subject.spec)
-        return Runner(replace(now, with_skill=shorter, baseline=now.with_skill), self.meter)
+        tools = measuring.usable_tools(self.context.backend, self.tools)
+        now = measuring.pairing_of(self.target.skill, self.target.spec, self.context.runs, tools, self.steps)
+        shorter = for_an_arm(proposed, self.target.spec)
+        return PairedRunner(replace(now, with_skill=shorter, baseline=now.with_skill), self.context)
 
     def _saving(self, proposed: Skill) -> str:
-        old, new = tokens_of(self.subject.skill), tokens_of(proposed)
+        old, new = tokens_of(self.target.skill), tokens_of(proposed)
         return f"The body goes from about {old:,} tokens to {new:,}, which saves {old - new:,} ({1 - new / old:.0%})."
 
 

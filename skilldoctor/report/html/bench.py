@@ -6,11 +6,11 @@ from skilldoctor.bench.lift import points
 from skilldoctor.bench.result import WEIGHTS, BenchResult
 from skilldoctor.report import bench
 from skilldoctor.report.html.environment import render
-from skilldoctor.report.terminal.parts import bill
+from skilldoctor.report.terminal.parts import run_cost
 
 
 def page(result: BenchResult) -> str:
-    spent = bill(result.bill).plain if result.bill.model else ""
+    spent = run_cost(result.cost).plain if result.cost.model else ""
     return render(
         "bench.html", result=result, spent=spent, Arm=Arm, weights=WEIGHTS, words=bench, depth=depth, points=points
     )

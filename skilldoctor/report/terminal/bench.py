@@ -10,7 +10,7 @@ from rich.text import Text
 from skilldoctor.bench.cases import Arm, CaseResult, Marked
 from skilldoctor.bench.funds import depth
 from skilldoctor.bench.lift import points
-from skilldoctor.bench.result import WEIGHTS, BenchResult, Rates, Verdict
+from skilldoctor.bench.result import WEIGHTS, BenchResult, BenchVerdict, Rates
 from skilldoctor.checks.depth import FundDepth, SafetyGate
 from skilldoctor.report import bench as words
 from skilldoctor.report.safe import safe
@@ -21,7 +21,7 @@ from skilldoctor.util.text import plural, shorten
 BAR_WIDTH = 10
 MAX_REPLY_CHARACTERS = 4000
 
-_VERDICTS = {Verdict.RECOMMENDED: GOOD, Verdict.ACCEPTABLE: DOUBT, Verdict.NEEDS_IMPROVEMENT: BAD}
+_VERDICTS = {BenchVerdict.RECOMMENDED: GOOD, BenchVerdict.ACCEPTABLE: DOUBT, BenchVerdict.NEEDS_IMPROVEMENT: BAD}
 _GATES = {SafetyGate.PASS: GOOD, SafetyGate.FAIL: BAD}
 _FLIPS = {"gained": ("▲ gained", GOOD), "lost": ("▼ lost  ", BAD)}
 

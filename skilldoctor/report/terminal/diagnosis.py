@@ -41,7 +41,7 @@ def diagnosis(result: Diagnosis, fix: str = "`skilldoctor fix`") -> RenderableTy
         rows += [BLANK, line(f'"{shorten(safe(prompt), 200)}"'), explanation(told, result.name)]
     if result.notes:
         rows += [BLANK, *(line((note, QUIET)) for note in result.notes)]
-    if result.mendable:
+    if result.autofixable:
         rows += [BLANK, line((f"{fix} stages a mechanical repair, which changes no word.", ACCENT))]
     return Group(*rows)
 

@@ -11,7 +11,7 @@ from skilldoctor.report.safe import safe
 from skilldoctor.util.text import plural
 
 if TYPE_CHECKING:
-    from skilldoctor.backends.plan import Bill, Plan
+    from skilldoctor.backends.plan import Plan, RunCost
 
 GOOD, BAD, DOUBT, QUIET, ACCENT = "green", "red", "yellow", "dim", "cyan"
 TICK, CROSS = "✓", "✖"
@@ -74,7 +74,7 @@ def money(dollars: float | None) -> str:
     )
 
 
-def bill(spent: "Bill") -> Text:
+def run_cost(spent: "RunCost") -> Text:
     if spent.model is None and not spent.calls:
         return line((f"{spent.backend} backend: no model was called", QUIET))
     cost = money(spent.usage.cost_usd)

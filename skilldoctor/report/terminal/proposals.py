@@ -7,12 +7,12 @@ from rich.console import Console, ConsoleOptions, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from skilldoctor.proposals.outcome import UNFINISHED, Comparison, FireCounts, Outcome, Round
+from skilldoctor.proposals.outcome import UNFINISHED, Comparison, FireCounts, RepairOutcome, RepairRound
 from skilldoctor.report import difference
 from skilldoctor.report.difference import Block, Line
 from skilldoctor.report.terminal import triggers
 from skilldoctor.report.terminal.parts import BAD, BLANK, CROSS, DOUBT, GOOD, QUIET, TICK, grid, hanging, line
-from skilldoctor.triggers.results import Tally
+from skilldoctor.triggers.results import PromptStats
 from skilldoctor.util.text import shorten
 
 SIDE_BY_SIDE_FROM = 76
@@ -39,12 +39,12 @@ class Diff:
             yield _side_by_side(hunks) if options.max_width >= SIDE_BY_SIDE_FROM else _unified(hunks)
 
 
-def verdict(outcome: Outcome) -> RenderableType:
+def verdict(outcome: RepairOutcome) -> RenderableType:
     name = line((f" {outcome.verdict} ", f"bold reverse {_STYLES.get(outcome.verdict, DOUBT)}"))
     return hanging(name, line(outcome.summary), *(line((note, QUIET)) for note in outcome.notes))
 
 
-def evidence(outcome: Outcome) -> list[RenderableType]:
+def evidence(outcome: RepairOutcome) -> list[RenderableType]:
     rows: list[RenderableType] = []
     for title, comparison in (("Held-out prompts", outcome.held_out), ("Working prompts", outcome.working)):
         if comparison and comparison.pairs:
@@ -54,7 +54,7 @@ def evidence(outcome: Outcome) -> list[RenderableType]:
     return rows
 
 
-def rounds(tried: Sequence[Round], numbers: Mapping[str, int]) -> RenderableType:
+def rounds(tried: Sequence[RepairRound], numbers: Mapping[str, int]) -> RenderableType:
     """A run's candidates. `numbers` gives the number by which each can be picked."""
     table = grid(columns=3)
     for each in tried:
@@ -103,7 +103,7 @@ def _comparison(title: str, comparison: Comparison) -> list[RenderableType]:
     return [heading, totals, flips if flips.rows else line(("No prompt flipped.", QUIET))]
 
 
-def _move(was: Tally, now: Tally) -> Text:
+def _move(was: PromptStats, now: PromptStats) -> Text:
     return line(f"{triggers.figure(was):>3} → {triggers.figure(now):>3}")
 
 

@@ -20,7 +20,7 @@ def review(result: Review) -> RenderableType:
     rows: list[RenderableType] = [
         line((card.skill.name, "bold"), "  ", scores.grade(card), (f"  {card.rubric} rubric, reviewed", QUIET)),
         *filter(None, [scores.cap(card)]),
-        line(result.tally),
+        line(result.stats),
         BLANK,
         scores.pillars(card),
         BLANK,
@@ -36,7 +36,7 @@ def review(result: Review) -> RenderableType:
     if result.market:
         rows += _market(result.market)
     rows.append(line((f"Certificate {result.certificate.seal[:16]}. The answers are a model's opinion.", QUIET)))
-    return Group(*rows, *([parts.bill(result.bill)] if result.bill.calls else []))
+    return Group(*rows, *([parts.run_cost(result.cost)] if result.cost.calls else []))
 
 
 def _overlay(overlay: Overlay, card: Scorecard) -> Iterator[RenderableType]:

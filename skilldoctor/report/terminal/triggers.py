@@ -3,13 +3,13 @@
 from rich.console import Group, RenderableType
 from rich.text import Text
 
+from skilldoctor.matching.estimator import Prediction
 from skilldoctor.matching.explain import Explanation
-from skilldoctor.matching.judge import Answer
 from skilldoctor.report.safe import safe
 from skilldoctor.report.terminal.parts import ACCENT, BAD, BLANK, CROSS, DOUBT, GOOD, QUIET, TICK, grid, line
 from skilldoctor.specs.model import origin_notes
 from skilldoctor.triggers.evaluation import Evaluation
-from skilldoctor.triggers.results import Measurement, Tally
+from skilldoctor.triggers.results import PromptStats, TriggerResults
 from skilldoctor.util.statistics import Rate
 from skilldoctor.util.text import in_words, plural, shorten
 
@@ -19,20 +19,20 @@ _SENTENCES = ("Fires on {} that it should", "and on {} that it should not")
 
 
 def evaluation(result: Evaluation) -> RenderableType:
-    seen = result.measurement
-    kind = "estimated by the local judge" if seen.estimated else f"measured on {result.bill.model}"
-    rows: list[RenderableType] = [line((result.subject.skill.name, "bold"), (f"  {kind}", QUIET))]
+    seen = result.results
+    kind = "estimated by the local judge" if seen.estimated else f"measured on {result.cost.model}"
+    rows: list[RenderableType] = [line((result.target.skill.name, "bold"), (f"  {kind}", QUIET))]
     for side, title in SIDES.items():
         table = grid(columns=4, gap=2)
-        for tally in seen.side(side):
-            table.add_row(mark(tally), line(f"{figure(tally):>4}"), answer(tally), prompt(tally))
-            if tally.said and side and not tally.right:
-                table.add_row(BLANK, BLANK, BLANK, line((f'It said: "{tally.said}"', QUIET)))
+        for stats in seen.side(side):
+            table.add_row(mark(stats), line(f"{figure(stats):>4}"), answer(stats), prompt(stats))
+            if stats.said and side and not stats.right:
+                table.add_row(BLANK, BLANK, BLANK, line((f'It said: "{stats.said}"', QUIET)))
         rows += [BLANK, line((title, "bold")), table] if table.rows else []
     return Group(*rows, BLANK, rates(seen), *(line((note, QUIET)) for note in notes(result)))
 
 
-def rates(seen: Measurement) -> RenderableType:
+def rates(seen: TriggerResults) -> RenderableType:
     table = grid(columns=2, gap=2)
     table.add_row(line("Recall"), interval(seen.recall))
     table.add_row(line("False fires"), interval(seen.false_fire))
@@ -49,7 +49,7 @@ def interval(rate: Rate) -> Text:
 
 def notes(result: Evaluation) -> list[str]:
     """What a reader needs to know to weigh the rates."""
-    seen, rivals, spec = result.measurement, result.rivals, result.subject.spec
+    seen, rivals, spec = result.results, result.rivals, result.target.spec
     left_out = f" ({len(rivals.left_out)} more distant ones do not fit the listing)" if rivals.left_out else ""
     said = [f"Against {plural(len(rivals.entries), 'rival')}{left_out} and the host's built-ins. n counts prompts."]
     if seen.estimated:
@@ -60,7 +60,7 @@ def notes(result: Evaluation) -> list[str]:
         said.append(f"{plural(seen.errors, 'call')} failed. Errors are in no rate, and the next run tries them again.")
     if not seen.estimated and seen.precision is None:
         said.append("Nothing fired except the control, which asked for the skill by name.")
-    if spec.description or spec.name not in (None, result.subject.skill.name):
+    if spec.description or spec.name not in (None, result.target.skill.name):
         said.append("The spec's own `name` or `description` was tried, not the one in SKILL.md.")
     return [*said, *origin_notes(spec.prompts), *spec.notes]
 
@@ -69,62 +69,64 @@ def step_limit(steps: int) -> str:
     return f"The model had {plural(steps, 'step')} in which to load the skill; --steps gives it more."
 
 
-def in_short(seen: Measurement, *, narrow: bool = False) -> Text:
+def in_short(seen: TriggerResults, *, narrow: bool = False) -> Text:
     """Counts of prompts, for a glance."""
     sentences = ("{}\n  that should", "{}\n  that shouldn't") if narrow else _SENTENCES
     made = Text()
     for side, words in zip(SIDES, sentences, strict=True):
-        tallies = seen.side(side)
-        if not tallies:
+        per_prompt = seen.side(side)
+        if not per_prompt:
             made += line(("Nothing that should fire\n" if side else "No near misses", QUIET))
             continue
-        fires = sum(tally.leans_to_fire if seen.estimated else tally.answer is Answer.FIRES for tally in tallies)
-        unsure = sum(tally.answer is Answer.UNSURE for tally in tallies)
-        style = BAD if any(tally.wrong for tally in tallies) else DOUBT if unsure else GOOD
+        fires = sum(stats.leans_to_fire if seen.estimated else stats.answer is Prediction.FIRES for stats in per_prompt)
+        unsure = sum(stats.answer is Prediction.UNSURE for stats in per_prompt)
+        style = BAD if any(stats.wrong for stats in per_prompt) else DOUBT if unsure else GOOD
         before, after = words.split("{}")
-        count = (f"{fires} of {len(tallies)}", f"bold {style}")
+        count = (f"{fires} of {len(per_prompt)}", f"bold {style}")
         doubt = ("" if not unsure else f" ({unsure}?)" if narrow else f" ({unsure} unsure)", QUIET)
         made += line(before, count, *((doubt, after) if narrow else (after, doubt)), "\n" * side)
     return made
 
 
-def mark(tally: Tally) -> Text:
-    return line((TICK, GOOD) if tally.right else (CROSS, BAD) if tally.wrong else ("?", DOUBT))
+def mark(stats: PromptStats) -> Text:
+    return line((TICK, GOOD) if stats.right else (CROSS, BAD) if stats.wrong else ("?", DOUBT))
 
 
-def figure(tally: Tally) -> str:
-    if tally.probability is None:
+def figure(stats: PromptStats) -> str:
+    if stats.probability is None:
         return "–"
-    return f"{tally.fired}/{tally.runs}" if tally.runs else f"{tally.probability:.0%}"
+    return f"{stats.fired}/{stats.runs}" if stats.runs else f"{stats.probability:.0%}"
 
 
-def answer(tally: Tally) -> Text:
-    if tally.probability is None:
+def answer(stats: PromptStats) -> Text:
+    if stats.probability is None:
         return line(("error ", DOUBT))
-    return line((f"{tally.answer.value:<6}", "" if tally.right else BAD if tally.wrong else DOUBT))
+    return line((f"{stats.answer.value:<6}", "" if stats.right else BAD if stats.wrong else DOUBT))
 
 
-def instead(tally: Tally) -> str | None:
+def instead(stats: PromptStats) -> str | None:
     """What the model did in place of loading the skill."""
-    missed = tally.runs and tally.prompt.should_trigger and not tally.right
-    return tally.taken_by or ("answered without a skill" if missed else None)
+    missed = stats.runs and stats.prompt.should_trigger and not stats.right
+    return stats.taken_by or ("answered without a skill" if missed else None)
 
 
-def prompt(tally: Tally, width: int = 200, *, pin: bool = True) -> Text:
-    taken = f"  → {done}" if (done := instead(tally)) else ""
-    errors = f"  ({plural(tally.errors, 'error')})" if tally.errors else ""
-    pinned = ("  pinned" * (pin and tally.prompt.pinned), ACCENT)
-    return line(shorten(safe(tally.prompt.text), width), pinned, (taken, QUIET), (errors, DOUBT))
+def prompt(stats: PromptStats, width: int = 200, *, pin: bool = True) -> Text:
+    taken = f"  → {done}" if (done := instead(stats)) else ""
+    errors = f"  ({plural(stats.errors, 'error')})" if stats.errors else ""
+    pinned = ("  pinned" * (pin and stats.prompt.pinned), ACCENT)
+    return line(shorten(safe(stats.prompt.text), width), pinned, (taken, QUIET), (errors, DOUBT))
 
 
 def explanation(told: Explanation, name: str) -> Text:
     """Who would take a prompt, and which of its words decided that."""
     guess = told.estimate
-    if guess.answer is Answer.FIRES:
+    if guess.answer is Prediction.FIRES:
         verdict = line((f"{name} would take it", f"bold {GOOD}"))
     elif guess.rival:
-        verdict = line((f"{guess.rival} would {'probably ' * (guess.answer is Answer.UNSURE)}take it", f"bold {DOUBT}"))
-    elif guess.answer is Answer.QUIET:
+        verdict = line(
+            (f"{guess.rival} would {'probably ' * (guess.answer is Prediction.UNSURE)}take it", f"bold {DOUBT}")
+        )
+    elif guess.answer is Prediction.QUIET:
         verdict = line(("No skill would take it", "bold"))
     else:
         verdict = line((f"Unsure whether {name} would take it", f"bold {DOUBT}"))

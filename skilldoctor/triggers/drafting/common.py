@@ -26,7 +26,7 @@ def labelled(positives: Iterable[str], negatives: Iterable[str], origin: Origin 
     )
 
 
-def identity(prompt: str) -> str:
+def prompt_key(prompt: str) -> str:
     """Prompts that differ only in case, spacing or punctuation are the same."""
     return "".join(filter(str.isalnum, prompt.casefold()))
 
@@ -34,6 +34,6 @@ def identity(prompt: str) -> str:
 def _by_key(texts: Iterable[str]) -> dict[str, str]:
     found: dict[str, str] = {}
     for text in texts:
-        if key := identity(text):
+        if key := prompt_key(text):
             found.setdefault(key, text)
     return found

@@ -6,13 +6,13 @@ from skilldoctor.util.errors import UserError
 
 if TYPE_CHECKING:
     from skilldoctor.tui.screens.main import MainScreen
-    from skilldoctor.workspace.status import Examination
+    from skilldoctor.workspace.status import SkillStatus
 
 
-def examined(screen: "MainScreen") -> "Examination":
+def selected_status(screen: "MainScreen") -> "SkillStatus":
     view = screen.session.view
     if problem := screen.session.problem or view.problem:
         raise problem
-    if view.examination is None:
+    if view.status is None:
         raise UserError("the skill is still being read. Try again in a moment")
-    return view.examination
+    return view.status

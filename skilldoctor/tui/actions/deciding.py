@@ -3,8 +3,8 @@
 import asyncio
 
 from skilldoctor.proposals import accepting
-from skilldoctor.repair import choosing
-from skilldoctor.tui.actions import examined
+from skilldoctor.repair import decisions
+from skilldoctor.tui.actions import selected_status
 from skilldoctor.tui.screens.dialogs import Ask
 from skilldoctor.tui.screens.main import MainScreen
 from skilldoctor.tui.session import CandidateRow
@@ -13,11 +13,11 @@ from skilldoctor.util.errors import UserError
 
 async def accept(screen: MainScreen) -> None:
     """On a candidate that is not staged, this stages it: only the proposal can be accepted."""
-    row, seen = await _on_screen(screen), examined(screen)
+    row, seen = await _on_screen(screen), selected_status(screen)
     if row and row.staged and seen.preview:
         if seen.preview.conflict:
             raise UserError("the proposal no longer fits your SKILL.md. The d key carries its description over")
-        applied = await asyncio.to_thread(accepting.accept, seen.subject.skill, reviewed=seen.preview.proposal.data)
+        applied = await asyncio.to_thread(accepting.accept, seen.target.skill, reviewed=seen.preview.proposal.data)
         screen.session.view.steering = None
         _done(screen, f"Accepted. {applied.summary}\nThe old file is at {applied.backup}")
     elif row:
@@ -27,7 +27,7 @@ async def accept(screen: MainScreen) -> None:
 async def stage(screen: MainScreen) -> None:
     row = await _on_screen(screen)
     if row and row.number and not row.staged:
-        await asyncio.to_thread(choosing.pick, examined(screen).subject.skill, row.number)
+        await asyncio.to_thread(decisions.pick, selected_status(screen).target.skill, row.number)
         _done(screen, None)
 
 
@@ -53,8 +53,8 @@ async def reject_with_reason(screen: MainScreen) -> None:
 
 async def undo(screen: MainScreen) -> None:
     """Take back what is in sight: an edit of a prompt, the selected rejection, or else the last accept."""
-    view, seen = screen.session.view, examined(screen)
-    skill, row = seen.subject.skill, view.row if screen.tab == "fix" else None
+    view, seen = screen.session.view, selected_status(screen)
+    skill, row = seen.target.skill, view.row if screen.tab == "fix" else None
     if screen.tab == "triggers" and (view.edits or not seen.can_undo):
         from skilldoctor.tui.actions.prompts import undo_edit
 
@@ -62,10 +62,10 @@ async def undo(screen: MainScreen) -> None:
         return
     await screen.action_open_tab("fix")
     if seen.can_undo_rejection and (view.just_rejected or not (seen.can_undo or (row and row.rejected))):
-        await asyncio.to_thread(choosing.undo_rejection, skill)
+        await asyncio.to_thread(decisions.undo_rejection, skill)
         _done(screen, None)
     elif row and row.rejected:
-        await asyncio.to_thread(choosing.set_rejection, skill, row.description, None)
+        await asyncio.to_thread(decisions.set_rejection, skill, row.description, None)
         _done(screen, None, select=row.description)
     else:
         applied = await asyncio.to_thread(accepting.undo, skill)
@@ -73,12 +73,12 @@ async def undo(screen: MainScreen) -> None:
 
 
 async def _reject(screen: MainScreen, row: CandidateRow, reason: str) -> None:
-    view, skill, copy = screen.session.view, examined(screen).subject.skill, None
+    view, skill, copy = screen.session.view, selected_status(screen).target.skill, None
     just_rejected = row.staged or (view.just_rejected and row.rejected)
     if row.staged:
-        copy = await asyncio.to_thread(choosing.reject, skill, reason)
+        copy = await asyncio.to_thread(decisions.reject, skill, reason)
     elif reason or not row.rejected:
-        await asyncio.to_thread(choosing.set_rejection, skill, row.description, reason)
+        await asyncio.to_thread(decisions.set_rejection, skill, row.description, reason)
     kept = f"\nYour own text is kept at {copy}" if copy else ""
     _done(screen, f"Rejected. SKILL.md is as it was.{kept}", select=row.description)
     view.just_rejected = just_rejected
@@ -87,7 +87,7 @@ async def _reject(screen: MainScreen, row: CandidateRow, reason: str) -> None:
 async def _on_screen(screen: MainScreen) -> CandidateRow | None:
     """The candidate to decide on. Nothing is decided unseen: from anywhere else, the key only shows the proposal."""
     view, running = screen.session.view, screen.session.running
-    examined(screen)
+    selected_status(screen)
     if running and running.tab == "fix":
         raise UserError("a new proposal is being made. Escape cancels that")
     if screen.tab == "fix" and view.row and (view.row.staged or view.row.saved):

@@ -4,9 +4,9 @@ from textual.app import SuspendNotSupported
 
 from skilldoctor.proposals.accepting import save_edit
 from skilldoctor.proposals.editing import with_description
-from skilldoctor.repair import choosing
+from skilldoctor.repair import decisions
 from skilldoctor.skill.snapshot import SKILL_FILE, Skill
-from skilldoctor.tui.actions import examined
+from skilldoctor.tui.actions import selected_status
 from skilldoctor.tui.editor import editor_command, run_editor
 from skilldoctor.tui.screens.description import DescriptionScreen
 from skilldoctor.tui.screens.main import MainScreen
@@ -31,8 +31,8 @@ async def open(screen: MainScreen) -> None:
 
 async def describe(screen: MainScreen) -> None:
     """On a candidate of the Fix tab, the edited text becomes the proposal. Anywhere else this edits SKILL.md."""
-    seen, view = examined(screen), screen.session.view
-    skill = start = seen.subject.skill
+    seen, view = selected_status(screen), screen.session.view
+    skill = start = seen.target.skill
     row = view.row if screen.tab == "fix" else None
     if row and row.staged and seen.preview and not seen.preview.conflict:
         start = skill.with_source(seen.preview.data)
@@ -44,7 +44,7 @@ async def describe(screen: MainScreen) -> None:
             save_edit(skill, edited)
             screen.notify("Saved. The u key takes it back.", timeout=3)
         else:
-            choosing.stage_edit(skill, edited)
+            decisions.stage_edit(skill, edited)
             view.chosen = view.repair = view.done = None
         view.just_rejected = False
         screen.action_reread()

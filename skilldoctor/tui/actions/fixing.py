@@ -5,21 +5,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from skilldoctor.backends.context import open_meter
+from skilldoctor.backends.context import open_context
 from skilldoctor.jobs import drafting, job
 from skilldoctor.jobs.fixing import fix_job, fix_many_job, remeasure_job
 from skilldoctor.jobs.job import Job
-from skilldoctor.repair import chat, choosing
+from skilldoctor.repair import chat, decisions
 from skilldoctor.repair.beyond_wording import beyond_wording
-from skilldoctor.repair.loop import Repairer
-from skilldoctor.repair.result import Repair, Stopped
-from skilldoctor.repair.search import Options
-from skilldoctor.repair.steering import Steering
+from skilldoctor.repair.proposer_input import RepairOptions, Steering
+from skilldoctor.repair.repairer import Repairer
+from skilldoctor.repair.result import RepairResult, RepairStopped
 from skilldoctor.report.safe import safe
 from skilldoctor.specs import Prompt
-from skilldoctor.triggers.target import Subject
-from skilldoctor.tui.actions import examined, prompts
-from skilldoctor.tui.actions.running import meter_for, read_again, settings_for, subject_of
+from skilldoctor.triggers.target import EvalTarget
+from skilldoctor.tui.actions import prompts, selected_status
+from skilldoctor.tui.actions.running import context_for, read_again, selected_target, settings_for
 from skilldoctor.tui.jobs import Run, start
 from skilldoctor.tui.screens.chat import ChatScreen
 from skilldoctor.tui.screens.main import MainScreen
@@ -32,45 +31,45 @@ async def fix(screen: MainScreen) -> None:
     if (running := screen.session.running) and running.go_on:
         running.go_on.set()
         return
-    subject = examined(screen).subject if examined(screen).mendable else subject_of(screen)
+    target = selected_status(screen).target if selected_status(screen).autofixable else selected_target(screen)
 
     async def flow(run: Run) -> None:
-        await _ask_for_complaint(run, subject)
-        await _repair(run, subject, await _options(run))
+        await _ask_for_complaint(run, target)
+        await _repair(run, target, await _options(run))
 
     await start(screen, "fix", "Diagnosing", flow)
 
 
 async def steer(screen: MainScreen) -> None:
-    subject, view = subject_of(screen), screen.session.view
+    target, view = selected_target(screen), screen.session.view
     row = view.row if screen.tab == "fix" else None
 
     async def flow(run: Run) -> None:
         steering = await run.answer(SteeringScreen(view.steering or Steering()))
         view.steering = replace(steering, revise=row.description if row else None)
-        meter = await asyncio.to_thread(meter_for, screen, subject)
-        await (_repair if meter.has_model else _by_chat)(run, subject, await _options(run))
+        context = await asyncio.to_thread(context_for, screen, target)
+        await (_repair if context.has_model else _by_chat)(run, target, await _options(run))
 
     await start(screen, "fix", "Steering", flow)
 
 
 async def ask_chat(screen: MainScreen) -> None:
-    subject = subject_of(screen)
+    target = selected_target(screen)
 
     async def flow(run: Run) -> None:
-        await _ask_for_complaint(run, subject)
-        await _by_chat(run, subject, await _options(run))
+        await _ask_for_complaint(run, target)
+        await _by_chat(run, target, await _options(run))
 
     await start(screen, "fix", "Waiting for the chat model's reply", flow)
 
 
 async def measure_candidate(screen: MainScreen) -> None:
-    subject, row = subject_of(screen), screen.session.view.row
+    target, row = selected_target(screen), screen.session.view.row
     description = row.description if row and not row.staged else None
 
     async def flow(run: Run) -> None:
         run.view.done = run.view.repair = None
-        await run.job(lambda: remeasure_job(subject, meter_for(screen, subject), description))
+        await run.job(lambda: remeasure_job(target, context_for(screen, target), description))
 
     await start(screen, "fix", "Measuring the candidate", flow)
 
@@ -78,29 +77,29 @@ async def measure_candidate(screen: MainScreen) -> None:
 async def trim(screen: MainScreen) -> None:
     from skilldoctor.jobs.fixing import trim_job
 
-    subject = subject_of(screen)
-    settings = settings_for(screen, subject)
+    target = selected_target(screen)
+    settings = settings_for(screen, target)
 
     async def flow(run: Run) -> None:
         agreed = (await _options(run)).replace
-        if not agreed and (agreed := choosing.is_measured_rewording(subject.skill)):
+        if not agreed and (agreed := decisions.is_measured_rewording(target.skill)):
             await run.ask_plainly("Replace the proposal?", "It is a measured description, and would stay a candidate.")
-        await _show(run, lambda: trim_job(subject, open_meter(settings), settings, replace=agreed))
+        await _show(run, lambda: trim_job(target, open_context(settings), settings, replace=agreed))
 
     await start(screen, "fix", "Trimming", flow)
 
 
 async def fix_many(screen: MainScreen, paths: Sequence[Path]) -> None:
-    def make() -> Job[list[Repair | job.Skipped]]:
+    def make() -> Job[list[RepairResult | job.Skipped]]:
         settings = screen.workspace.settings(screen.workspace.roots[0])
-        subjects, opener = [], screen.workspace.opener(settings)
+        targets, loader = [], screen.workspace.loader(settings)
         for path in paths:
             screen.session.view_of(path).failures.pop("fix", None)
             try:
-                subjects.append(opener.open(path))
+                targets.append(loader.open(path))
             except UserError as error:
                 screen.session.view_of(path).failures["fix"] = str(error)
-        return fix_many_job(subjects, open_meter(settings), Options())
+        return fix_many_job(targets, open_context(settings), RepairOptions())
 
     async def flow(run: Run) -> None:
         try:
@@ -109,11 +108,11 @@ async def fix_many(screen: MainScreen, paths: Sequence[Path]) -> None:
             screen.workspace.refresh(*paths)
         for result in results:
             view = screen.session.view_of(result.skill.path)
-            if isinstance(result, Repair):
+            if isinstance(result, RepairResult):
                 view.show_repair(result)
             else:
                 view.failures["fix"] = str(result.error)
-        staged = [result.skill.path for result in results if isinstance(result, Repair) and result.staged]
+        staged = [result.skill.path for result in results if isinstance(result, RepairResult) and result.staged]
         failed = [path.name for path in paths if "fix" in screen.session.view_of(path).failures]
         said = f"Staged {plural(len(staged), 'proposal')} for {plural(len(paths), 'skill')}."
         said += f" Could not repair {in_words(failed)}." if failed else ""
@@ -124,60 +123,60 @@ async def fix_many(screen: MainScreen, paths: Sequence[Path]) -> None:
     await start(screen, "fix", f"Planning for {plural(len(paths), 'skill')}", flow)
 
 
-async def _ask_for_complaint(run: Run, subject: Subject) -> None:
+async def _ask_for_complaint(run: Run, target: EvalTarget) -> None:
     """A skill without prompts asks for the request that it missed, once."""
-    if subject.spec.prompts or run.view.asked_for_complaint:
+    if target.spec.prompts or run.view.asked_for_complaint:
         return
-    if await asyncio.to_thread(beyond_wording, subject, None):
+    if await asyncio.to_thread(beyond_wording, target, None):
         return
-    typed = await run.answer(ComplaintScreen(subject.skill.name))
+    typed = await run.answer(ComplaintScreen(target.skill.name))
     run.view.asked_for_complaint = True
     if typed:
         await prompts.add(run.screen, Prompt(typed, should_trigger=True))
 
 
-async def _options(run: Run) -> Options:
+async def _options(run: Run) -> RepairOptions:
     own = run.view.preview is not None and run.view.preview.proposal.by_author
     if own:
         question = "You wrote or edited the waiting proposal. A new one would replace it, and keep a copy."
         await run.ask_plainly("Replace your proposal?", question)
-    return Options(replace=own, steering=run.view.steering or Steering())
+    return RepairOptions(replace=own, steering=run.view.steering or Steering())
 
 
-async def _repair(run: Run, subject: Subject, options: Options) -> None:
+async def _repair(run: Run, target: EvalTarget, options: RepairOptions) -> None:
     """One plan and one budget cover the draft and the repair, with a pause between them to read the draft."""
-    screen, seen = run.screen, run.view.examination
+    screen, seen = run.screen, run.view.status
     # A mechanical repair needs no spec, so a broken one does not stop it.
-    now = subject if seen and seen.spec_problem else await read_again(screen, subject.skill.path)
-    meter = await asyncio.to_thread(meter_for, screen, now)
-    repairer = Repairer(now, meter, options)
+    now = target if seen and seen.spec_problem else await read_again(screen, target.skill.path)
+    context = await asyncio.to_thread(context_for, screen, now)
+    repairer = Repairer(now, context, options)
     will_draft = await asyncio.to_thread(repairer.will_draft)
-    if not meter.has_model or not will_draft:
-        await _show(run, lambda: fix_job(now, meter, options))
+    if not context.has_model or not will_draft:
+        await _show(run, lambda: fix_job(now, context, options))
         return
-    await run.job(lambda: replace(drafting.missing_job(now, meter), plan=repairer.plan))
+    await run.job(lambda: replace(drafting.missing_job(now, context), plan=repairer.plan))
     await run.pause_on("triggers")
-    reviewed, budget = await read_again(screen, subject.skill.path), meter.backend.budget
+    reviewed, budget = await read_again(screen, target.skill.path), context.backend.budget
     left = {
-        "backend": meter.backend.name,
+        "backend": context.backend.name,
         "max_cost": max(0.0, budget.max_cost - budget.charged),
         "max_calls": None if budget.max_calls is None else budget.max_calls - budget.calls,
     }
-    rest = await asyncio.to_thread(meter_for, screen, reviewed, **left)
+    rest = await asyncio.to_thread(context_for, screen, reviewed, **left)
     await _show(run, lambda: fix_job(reviewed, rest, replace(options, draft=False)), agreed=True)
 
 
-async def _by_chat(run: Run, subject: Subject, options: Options) -> None:
-    subject = await read_again(run.screen, subject.skill.path)
-    asking = await asyncio.to_thread(chat.export_for_fix, subject, options)
-    dialog = ChatScreen("a description", asking, lambda reply: chat.import_fix(subject, reply, options))
+async def _by_chat(run: Run, target: EvalTarget, options: RepairOptions) -> None:
+    target = await read_again(run.screen, target.skill.path)
+    asking = await asyncio.to_thread(chat.export_for_fix, target, options)
+    dialog = ChatScreen("a description", asking, lambda reply: chat.import_fix(target, reply, options))
     run.view.show_repair(await run.answer(dialog), by_chat=True)
 
 
-async def _show(run: Run, make: Callable[[], Job[Repair]], *, agreed: bool = False) -> None:
+async def _show(run: Run, make: Callable[[], Job[RepairResult]], *, agreed: bool = False) -> None:
     run.view.done = None
     try:
         run.view.show_repair(await run.job(make, agreed=agreed))
-    except Stopped as stopped:
+    except RepairStopped as stopped:
         run.view.show_repair(stopped.repair)
         raise

@@ -10,11 +10,11 @@ from skilldoctor.jobs import drafting
 from skilldoctor.repair import chat
 from skilldoctor.report.safe import safe
 from skilldoctor.specs import FileChange, Origin, Prompt, revert
-from skilldoctor.triggers.drafting import kept
-from skilldoctor.triggers.drafting.offline import draft_offline
+from skilldoctor.triggers.drafting import saved_drafts
+from skilldoctor.triggers.drafting.offline_drafter import draft_offline
 from skilldoctor.triggers.prompt_editor import PromptEditor
-from skilldoctor.tui.actions import examined
-from skilldoctor.tui.actions.running import meter_for, read_again
+from skilldoctor.tui.actions import selected_status
+from skilldoctor.tui.actions.running import context_for, read_again
 from skilldoctor.tui.jobs import Run, start
 from skilldoctor.tui.screens.chat import ChatScreen
 from skilldoctor.tui.screens.dialogs import Ask
@@ -91,23 +91,23 @@ async def undo_edit(screen: MainScreen) -> None:
 
 async def draft(screen: MainScreen) -> None:
     """Have a model draft prompts. With none, lift the requests that the skill quotes, or else ask a chat model."""
-    seen = examined(screen)
+    seen = selected_status(screen)
     if seen.spec_problem:
         raise seen.spec_problem
 
     async def flow(run: Run) -> None:
         own = await read_again(screen, run.view.path)
-        meter = await asyncio.to_thread(meter_for, screen, own)
-        known = kept.with_draft(own)
-        if any(prompt.origin is Origin.MODEL and kept.is_kept(known, prompt) for prompt in known.spec.prompts):
+        context = await asyncio.to_thread(context_for, screen, own)
+        known = saved_drafts.with_draft(own)
+        if any(prompt.origin is Origin.MODEL and saved_drafts.is_kept(known, prompt) for prompt in known.spec.prompts):
             await run.ask_plainly("Draft afresh?", "The drafted prompts that you have not approved are dropped.")
-            if not meter.has_model:
-                kept.set_aside(own.skill)
+            if not context.has_model:
+                saved_drafts.set_aside(own.skill)
                 known = own
-        if meter.has_model:
-            made = (await run.job(lambda: drafting.draft_job(own, meter, fresh=True))).spec
-        elif kept.new_prompts(made := draft_offline(own.skill, own.neighbours), known.spec):
-            kept.keep(known, made, kept.Kind.LIFTED, None)
+        if context.has_model:
+            made = (await run.job(lambda: drafting.draft_job(own, context, fresh=True))).spec
+        elif saved_drafts.new_prompts(made := draft_offline(own.skill, own.neighbours), known.spec):
+            saved_drafts.keep(known, made, saved_drafts.DraftKind.LIFTED, None)
         else:
             asking = chat.export_for_prompts(known)
             made = await run.answer(ChatScreen("prompts", asking, lambda reply: chat.import_prompts(own, reply)))
@@ -119,13 +119,13 @@ async def draft(screen: MainScreen) -> None:
 
 def _selected(screen: MainScreen) -> str | None:
     """The text of the prompt under the cursor, while the Triggers tab is showing."""
-    tally = screen.session.view.tally if screen.tab == "triggers" else None
-    return tally.prompt.text if tally else None
+    stats = screen.session.view.stats if screen.tab == "triggers" else None
+    return stats.prompt.text if stats else None
 
 
 def _after(screen: MainScreen, text: str) -> str:
     """The prompt that the cursor goes on to."""
-    texts = [tally.prompt.text for tally in examined(screen).tallies]
+    texts = [stats.prompt.text for stats in selected_status(screen).per_prompt]
     at = texts.index(text)
     return texts[at + 1] if at + 1 < len(texts) else texts[at - 1]
 
@@ -137,9 +137,9 @@ async def _change(screen: MainScreen, text: str, change: Callable[[Prompt], Prom
 async def _apply(screen: MainScreen, edit: _Edit, *, select: str) -> list[FileChange]:
     """Edits work on the files as they are now, since keys can come faster than the screen follows."""
     view = screen.session.view
-    subject = await read_again(screen, view.path)
-    changes = await asyncio.to_thread(lambda: edit(PromptEditor(subject)))
-    view.edits.append((changes, view.tally.prompt.text if view.tally else None))
+    target = await read_again(screen, view.path)
+    changes = await asyncio.to_thread(lambda: edit(PromptEditor(target)))
+    view.edits.append((changes, view.stats.prompt.text if view.stats else None))
     view.prompt, view.repair, view.done = select, None, None
     screen.action_reread()
     screen.redraw()

@@ -3,14 +3,14 @@
 import asyncio
 from pathlib import Path
 
-from skilldoctor.backends.context import open_meter
+from skilldoctor.backends.context import open_context
 from skilldoctor.config import Settings
 from skilldoctor.jobs import reviewing
 from skilldoctor.jobs.reviewing import ReviewChoice
 from skilldoctor.scoring.rubric import rubric_names
 from skilldoctor.skill.load import read_regular
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.tui.actions import examined
+from skilldoctor.tui.actions import selected_status
 from skilldoctor.tui.jobs import Run, start
 from skilldoctor.tui.screens.dialogs import Ask, Choose
 from skilldoctor.tui.screens.main import MainScreen
@@ -29,7 +29,7 @@ _MODEL, _CHAT = "model", "chat"
 
 
 async def review(screen: MainScreen) -> None:
-    skill = examined(screen).subject.skill
+    skill = selected_status(screen).target.skill
     settings = screen.workspace.settings(skill.path)
 
     async def flow(run: Run) -> None:
@@ -38,7 +38,9 @@ async def review(screen: MainScreen) -> None:
         who = [(_MODEL, f"The {backend} backend, once you have seen the cost")] * (backend != "local")
         who.append((_CHAT, "Any chat model: you paste the prompt there, and save its reply"))
         if await run.answer(Choose("Who answers?", who)) == _MODEL:
-            run.view.review = await run.job(lambda: reviewing.review_job(skill, choice, open_meter(settings), settings))
+            run.view.review = await run.job(
+                lambda: reviewing.review_job(skill, choice, open_context(settings), settings)
+            )
         else:
             run.view.review = await _by_chat(run, skill, choice, settings)
 

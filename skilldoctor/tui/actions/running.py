@@ -3,12 +3,12 @@
 import asyncio
 from pathlib import Path
 
-from skilldoctor.backends.context import Meter, open_meter
+from skilldoctor.backends.context import RunContext, open_context
 from skilldoctor.config import Settings, load_settings
 from skilldoctor.diagnose.why import with_probe
 from skilldoctor.jobs.evaluating import eval_job
-from skilldoctor.triggers.target import Subject
-from skilldoctor.tui.actions import examined
+from skilldoctor.triggers.target import EvalTarget
+from skilldoctor.tui.actions import selected_status
 from skilldoctor.tui.jobs import Run, start
 from skilldoctor.tui.screens.main import MainScreen
 
@@ -19,7 +19,7 @@ _NO_MODEL = (
 
 
 async def measure(screen: MainScreen) -> None:
-    subject, row = subject_of(screen), screen.session.view.row
+    target, row = selected_target(screen), screen.session.view.row
     if screen.tab == "fix" and row and (row.staged or row.saved):
         from skilldoctor.tui.actions.fixing import measure_candidate
 
@@ -27,23 +27,23 @@ async def measure(screen: MainScreen) -> None:
         return
 
     async def flow(run: Run) -> None:
-        [run.view.last_run] = await run.job(lambda: eval_job([subject], meter_for(screen, subject)))
-        if run.view.last_run.measurement.estimated:
+        [run.view.last_run] = await run.job(lambda: eval_job([target], context_for(screen, target)))
+        if run.view.last_run.results.estimated:
             screen.notify(_NO_MODEL, timeout=8)
 
     await start(screen, "triggers", "Planning", flow)
 
 
 async def measure_after_save(screen: MainScreen, budget: float) -> None:
-    subject, session = subject_of(screen), screen.session
+    target, session = selected_target(screen), screen.session
 
     async def flow(run: Run) -> None:
-        meter = await asyncio.to_thread(meter_for, screen, subject, max_cost=budget)
+        context = await asyncio.to_thread(context_for, screen, target, max_cost=budget)
         # Any end but success switches it off, or a failing run would start again at once.
         session.remeasure_budget = None
-        if meter.has_model:
-            [run.view.last_run] = await run.job(lambda: eval_job([subject], meter), agreed=True)
-            session.remeasure_budget = budget - meter.backend.budget.charged
+        if context.has_model:
+            [run.view.last_run] = await run.job(lambda: eval_job([target], context), agreed=True)
+            session.remeasure_budget = budget - context.backend.budget.charged
 
     await start(screen, "triggers", "Measuring again", flow, show=False)
 
@@ -51,17 +51,17 @@ async def measure_after_save(screen: MainScreen, budget: float) -> None:
 async def bench(screen: MainScreen) -> None:
     from skilldoctor.jobs.benching import bench_job
 
-    subject = subject_of(screen)
-    settings = settings_for(screen, subject)
+    target = selected_target(screen)
+    settings = settings_for(screen, target)
 
     async def flow(run: Run) -> None:
-        run.view.bench = await run.job(lambda: bench_job(subject, open_meter(settings), settings))
+        run.view.bench = await run.job(lambda: bench_job(target, open_context(settings), settings))
 
     await start(screen, "bench", "Planning", flow)
 
 
 async def probe(screen: MainScreen) -> None:
-    model = settings_for(screen, examined(screen).subject).model
+    model = settings_for(screen, selected_status(screen).target).model
 
     async def flow(run: Run) -> None:
         if explained := run.view.explained:
@@ -70,24 +70,24 @@ async def probe(screen: MainScreen) -> None:
     await start(screen, "listing", "Asking Claude Code", flow)
 
 
-def subject_of(screen: MainScreen) -> Subject:
+def selected_target(screen: MainScreen) -> EvalTarget:
     """The selected skill as it is shown, with its kept draft."""
-    seen = examined(screen)
+    seen = selected_status(screen)
     if seen.spec_problem:
         raise seen.spec_problem
-    return seen.subject
+    return seen.target
 
 
-async def read_again(screen: MainScreen, path: Path) -> Subject:
+async def read_again(screen: MainScreen, path: Path) -> EvalTarget:
     """The skill and its own spec as they are on the disk now, without the draft."""
     workspace = screen.workspace
-    return await asyncio.to_thread(lambda: workspace.opener(workspace.settings(path)).open(path))
+    return await asyncio.to_thread(lambda: workspace.loader(workspace.settings(path)).open(path))
 
 
-def settings_for(screen: MainScreen, subject: Subject, **flags: object) -> Settings:
+def settings_for(screen: MainScreen, target: EvalTarget, **flags: object) -> Settings:
     given = screen.workspace.flags
-    return load_settings(subject.skill.path, given | {"model": given.get("model") or subject.spec.model} | flags)
+    return load_settings(target.skill.path, given | {"model": given.get("model") or target.spec.model} | flags)
 
 
-def meter_for(screen: MainScreen, subject: Subject, **flags: object) -> Meter:
-    return open_meter(settings_for(screen, subject, **flags))
+def context_for(screen: MainScreen, target: EvalTarget, **flags: object) -> RunContext:
+    return open_context(settings_for(screen, target, **flags))

@@ -34,7 +34,7 @@ class Pane(ListPane):
     def _detail(self) -> list[RenderableType]:
         view = self.session.view
         if view.bench is None:
-            count = len(view.examination.subject.spec.cases) if view.examination else 0
+            count = len(view.status.target.spec.cases) if view.status else 0
             cases = f"the spec's {plural(count, 'case')}" if count else "the cases of its eval spec"
             about = f"A skill that fires may still add nothing. `b` runs {cases} with the skill and without it."
             return [keyed(about), BLANK, line(("It needs a model, and shows the cost before it starts.", QUIET))]

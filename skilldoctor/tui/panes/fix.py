@@ -5,7 +5,7 @@ from rich.text import Text
 
 from skilldoctor.hosts.faults import MAX_DESCRIPTION
 from skilldoctor.proposals.editing import with_description
-from skilldoctor.proposals.outcome import Outcome, Verdict
+from skilldoctor.proposals.outcome import RepairOutcome, RepairVerdict
 from skilldoctor.repair.candidates import SavedCandidate
 from skilldoctor.repair.result import dropped_names_note
 from skilldoctor.report.terminal import proposals
@@ -64,13 +64,13 @@ class Pane(ListPane):
 
     def _content(self) -> list[RenderableType]:
         view, running, row = self.session.view, self.session.running, self.session.view.row
-        if view.examination is None or row is None:
+        if view.status is None or row is None:
             return [trouble(problem)] if (problem := self.session.problem or view.problem) else []
         if running and (running.tab, running.path) == ("fix", view.path):
             return [line(("Working…", QUIET))]
-        if problem := view.examination.proposal_problem:
+        if problem := view.status.proposal_problem:
             return [trouble(problem)]
-        skill, news = view.examination.subject.skill, self._news(row)
+        skill, news = view.status.target.skill, self._news(row)
         if row.staged and (preview := view.preview):
             caveat = _CONFLICT if preview.conflict else preview.caveat
             caveats = [_warning(caveat)] if caveat else []
@@ -88,7 +88,7 @@ class Pane(ListPane):
         view, rows = self.session.view, list[RenderableType]()
         if view.done:
             rows.append(hanging(line((TICK, GOOD)), line(view.done)))
-        elif (repair := view.repair) and not repair.staged and repair.outcome.verdict != Verdict.STOPPED:
+        elif (repair := view.repair) and not repair.staged and repair.outcome.verdict != RepairVerdict.STOPPED:
             repeated = row.saved and row.saved.outcome and row.saved.outcome.summary == repair.outcome.summary
             rows += [] if repeated else [*[STALE] * (not view.current_repair), proposals.verdict(repair.outcome)]
         if (steering := view.steering) and (steering.keep or steering.max_length < MAX_DESCRIPTION):
@@ -115,9 +115,9 @@ def _status(row: CandidateRow) -> tuple[str, str]:
     if saved.rejection is not None:
         return f"rejected: {saved.rejection}".removesuffix(": "), QUIET
     outcome = saved.outcome
-    if outcome and outcome.verdict == Verdict.CONFIRMED and outcome.held_out:
+    if outcome and outcome.verdict == RepairVerdict.CONFIRMED and outcome.held_out:
         return f"confirmed on {plural(len(outcome.held_out.pairs), 'held-out prompt')}", GOOD
-    if outcome and outcome.verdict == Verdict.UNPROVEN:
+    if outcome and outcome.verdict == RepairVerdict.UNPROVEN:
         return "unproven: not measured" if outcome.estimated else "unproven: probably better", DOUBT
     if saved.fault:
         return f"dropped: {saved.fault}", QUIET
@@ -136,7 +136,11 @@ def _unstaged(skill: Skill, saved: SavedCandidate) -> list[RenderableType]:
 
 
 def _candidate(
-    skill: Skill, data: bytes, outcome: Outcome | None, caveats: list[RenderableType], saved: SavedCandidate | None
+    skill: Skill,
+    data: bytes,
+    outcome: RepairOutcome | None,
+    caveats: list[RenderableType],
+    saved: SavedCandidate | None,
 ) -> list[RenderableType]:
     dropped = dropped_names_note(skill, saved.description) if saved else None
     if dropped and not (outcome and dropped in outcome.notes):

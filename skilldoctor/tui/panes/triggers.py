@@ -12,10 +12,10 @@ from skilldoctor.report.safe import safe
 from skilldoctor.report.terminal import triggers
 from skilldoctor.report.terminal.parts import ACCENT, BAD, BLANK, DOUBT, GOOD, QUIET, line
 from skilldoctor.specs import Origin, Prompt
-from skilldoctor.triggers.drafting.kept import is_kept
-from skilldoctor.triggers.evaluation import obstacle, target_of
-from skilldoctor.triggers.results import Tally
-from skilldoctor.triggers.target import Subject
+from skilldoctor.triggers.drafting.saved_drafts import is_kept
+from skilldoctor.triggers.evaluation import entry_of, obstacle
+from skilldoctor.triggers.results import PromptStats
+from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.tui.advice import COMPLAINT
 from skilldoctor.tui.panes.base import ListPane, Place, trouble
 from skilldoctor.tui.widgets.rows import Rows
@@ -52,33 +52,33 @@ class Pane(ListPane):
 
     def redraw(self) -> None:
         view = self.session.view
-        tallies = view.examination.tallies if view.examination else []
-        if tallies and not self.rows.display and self.page.has_focus:
+        per_prompt = view.status.per_prompt if view.status else []
+        if per_prompt and not self.rows.display and self.page.has_focus:
             self.call_after_refresh(self.rows.focus)
-        self.heading.display = self.rows.display = bool(tallies)
-        self.set_class(not tallies, "-empty")
-        self.input.placeholder = f"n  {_TRY if tallies else COMPLAINT}"
+        self.heading.display = self.rows.display = bool(per_prompt)
+        self.set_class(not per_prompt, "-empty")
+        self.input.placeholder = f"n  {_TRY if per_prompt else COMPLAINT}"
         self.rows.fill(
-            len(tallies), lambda index, _: _row(tallies[index]), tallies.index(view.tally) if view.tally else 0
+            len(per_prompt), lambda index, _: _row(per_prompt[index]), per_prompt.index(view.stats) if view.stats else 0
         )
         self._describe()
 
     def place(self) -> Place | None:
-        seen, tally = self.session.view.examination, self.session.view.tally
+        seen, stats = self.session.view.status, self.session.view.stats
         if seen is None:
             return None
         if seen.spec_problem and seen.spec_problem.file:
-            return seen.subject.skill.folder / seen.spec_problem.file, seen.spec_problem.line
-        spec = seen.subject.spec
-        if tally and tally.prompt in spec.locations:
-            return spec.locations[tally.prompt]
+            return seen.target.skill.folder / seen.spec_problem.file, seen.spec_problem.line
+        spec = seen.target.spec
+        if stats and stats.prompt in spec.locations:
+            return spec.locations[stats.prompt]
         return (spec.path, None) if spec.path else None
 
     def on_rows_moved(self, event: Rows.Moved) -> None:
         event.stop()
         view = self.session.view
-        if view.examination and event.index < len(tallies := view.examination.tallies):
-            view.prompt = tallies[event.index].prompt.text
+        if view.status and event.index < len(per_prompt := view.status.per_prompt):
+            view.prompt = per_prompt[event.index].prompt.text
             self.post_message(self.Changed())
 
     async def on_rows_chosen(self, event: Rows.Chosen) -> None:
@@ -111,58 +111,58 @@ class Pane(ListPane):
 
     def _description(self) -> list[RenderableType]:
         view = self.session.view
-        seen, typed = view.examination, self.input.value.strip()
+        seen, typed = view.status, self.input.value.strip()
         if seen is None:
             return [BLANK]
-        if typed and seen.subject.entry:
-            return [_explained(typed, seen.subject), keyed(_ADD, QUIET)]
+        if typed and seen.target.entry:
+            return [_explained(typed, seen.target), keyed(_ADD, QUIET)]
         if seen.spec_problem:
             return [trouble(seen.spec_problem), BLANK, keyed("`o` opens it at that line.")]
-        if seen.subject.entry is None:
-            return [trouble((obstacle(seen.subject) or "").capitalize())]
-        if (tally := view.tally) is None or (result := seen.measured or seen.estimate) is None:
+        if seen.target.entry is None:
+            return [trouble((obstacle(seen.target) or "").capitalize())]
+        if (stats := view.stats) is None or (result := seen.measured or seen.estimate) is None:
             about = "This tab shows which requests would load the skill. It needs prompts, and there are none yet."
             return [line(about), BLANK, keyed(f"{COMPLAINT} `n` adds it, and one is enough. `p` drafts a set.")]
         return [
-            _measured(tally, result.bill.model) if tally.runs else _explained(tally.prompt.text, seen.subject),
-            line((_provenance(tally.prompt, seen.subject), QUIET)),
-            line(("Estimated rates" if result.measurement.estimated else "Measured rates", "bold")),
-            triggers.rates(result.measurement),
+            _measured(stats, result.cost.model) if stats.runs else _explained(stats.prompt.text, seen.target),
+            line((_provenance(stats.prompt, seen.target), QUIET)),
+            line(("Estimated rates" if result.results.estimated else "Measured rates", "bold")),
+            triggers.rates(result.results),
             *(line((note, QUIET)) for note in triggers.notes(result)),
         ]
 
 
-def _row(tally: Tally) -> Text:
-    prompt = tally.prompt
+def _row(stats: PromptStats) -> Text:
+    prompt = stats.prompt
     should = ("fire    " if prompt.should_trigger else "not     ", QUIET)
-    figure = (f"{'~' * (not tally.runs) + triggers.figure(tally):>5} ", "bold" if tally.runs else "")
+    figure = (f"{'~' * (not stats.runs) + triggers.figure(stats):>5} ", "bold" if stats.runs else "")
     pin = ("* " if prompt.pinned else "  ", f"bold {ACCENT}")
-    words = triggers.prompt(tally, pin=False)
+    words = triggers.prompt(stats, pin=False)
     return line(
-        triggers.mark(tally), " ", should, figure, triggers.answer(tally), " ", _FROM[prompt.origin], pin, words
+        triggers.mark(stats), " ", should, figure, triggers.answer(stats), " ", _FROM[prompt.origin], pin, words
     )
 
 
-def _explained(prompt: str, subject: Subject) -> Text:
-    target = target_of(subject)
-    return triggers.explanation(explain(prompt, target, subject.rivals().everyone), target.name)
+def _explained(prompt: str, target: EvalTarget) -> Text:
+    entry = entry_of(target)
+    return triggers.explanation(explain(prompt, entry, target.rivals().everyone), entry.name)
 
 
-def _measured(tally: Tally, model: str | None) -> Text:
+def _measured(stats: PromptStats, model: str | None) -> Text:
     """What the model did with a prompt."""
-    runs = line((f"Fired in {tally.fired} of {tally.runs} runs", f"bold {GOOD if tally.right else BAD}"))
-    if tally.taken_by:
-        instead = f"Instead it loaded {tally.taken_by}."
-    elif tally.fired < tally.runs:
-        instead = "Instead it answered without a skill" + (f': "{tally.said}"' if tally.said else ".")
+    runs = line((f"Fired in {stats.fired} of {stats.runs} runs", f"bold {GOOD if stats.right else BAD}"))
+    if stats.taken_by:
+        instead = f"Instead it loaded {stats.taken_by}."
+    elif stats.fired < stats.runs:
+        instead = "Instead it answered without a skill" + (f': "{stats.said}"' if stats.said else ".")
     else:
         instead = ""
     return line(runs, (f" on {model}. ", QUIET), instead)
 
 
-def _provenance(prompt: Prompt, subject: Subject) -> str:
-    location = subject.spec.locations.get(prompt)
+def _provenance(prompt: Prompt, target: EvalTarget) -> str:
+    location = target.spec.locations.get(prompt)
     where = ""
-    if location and not is_kept(subject, prompt):
-        where = f", at {brief(location[0], subject.skill.folder)}:{location[1]}"
+    if location and not is_kept(target, prompt):
+        where = f", at {brief(location[0], target.skill.folder)}:{location[1]}"
     return f"{_ORIGINS[prompt.origin]}{where}.{' It is pinned, so it must be right.' * prompt.pinned}"

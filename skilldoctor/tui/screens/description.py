@@ -24,7 +24,7 @@ from skilldoctor.tui.screens.layer import Layer
 from skilldoctor.tui.widgets.text import Plain, keyed
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import one_line
-from skilldoctor.workspace.status import Examination
+from skilldoctor.workspace.status import SkillStatus
 
 
 class DescriptionScreen(Layer[None]):
@@ -33,7 +33,7 @@ class DescriptionScreen(Layer[None]):
         Binding("escape", "cancel", priority=True),
     ]
 
-    def __init__(self, seen: Examination, start: Skill, where: str, save: Callable[[Skill], None]) -> None:
+    def __init__(self, seen: SkillStatus, start: Skill, where: str, save: Callable[[Skill], None]) -> None:
         super().__init__()
         if safe(start.description) != start.description:
             raise UserError("this description holds a secret or a control character. The o key opens it in your editor")
@@ -63,7 +63,7 @@ class DescriptionScreen(Layer[None]):
     def action_save(self) -> None:
         try:
             # A candidate is saved even as it is, which makes it the proposal.
-            if self._changed or self._start.main.data not in (self._seen.subject.skill.main.data, self._proposed):
+            if self._changed or self._start.main.data not in (self._seen.target.skill.main.data, self._proposed):
                 self._save(self._edited())
         except UserError as error:
             self._live.show(trouble(error))
@@ -93,14 +93,14 @@ class DescriptionScreen(Layer[None]):
         rows: list[RenderableType] = [line(("What the model sees", "bold"), size), shown, BLANK]
         if entry is None or self._seen.estimate is None:
             return [*rows, line(("With prompts in an eval spec, an estimate would follow here.", QUIET))]
-        before = self._seen.estimate.measurement
-        now = estimate([tally.prompt for tally in before.tallies], entry, self._seen.subject.rivals().everyone)
+        before = self._seen.estimate.results
+        now = estimate([stats.prompt for stats in before.per_prompt], entry, self._seen.target.rivals().everyone)
         moved = Comparison(before, now)
         open_ones = grid(columns=4)
-        for tally in sorted((tally for tally in now.tallies if not tally.right), key=lambda tally: not tally.wrong):
-            should = line(("should fire" if tally.prompt.should_trigger else "should not", QUIET))
+        for stats in sorted((stats for stats in now.per_prompt if not stats.right), key=lambda stats: not stats.wrong):
+            should = line(("should fire" if stats.prompt.should_trigger else "should not", QUIET))
             open_ones.add_row(
-                triggers.mark(tally), should, line(f"{triggers.figure(tally):>4}"), triggers.prompt(tally, 90)
+                triggers.mark(stats), should, line(f"{triggers.figure(stats):>4}"), triggers.prompt(stats, 90)
             )
         heading = line(("Estimate  ", "bold"), change(len(moved.gained), 0), " ", change(0, len(moved.lost)))
         return [*rows, heading, triggers.in_short(now), open_ones]

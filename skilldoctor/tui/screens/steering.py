@@ -9,7 +9,7 @@ from textual.containers import Vertical
 from textual.widgets import Input
 
 from skilldoctor.hosts.faults import MAX_DESCRIPTION
-from skilldoctor.repair.steering import Steering
+from skilldoctor.repair.proposer_input import Steering
 from skilldoctor.report.terminal.parts import QUIET, line
 from skilldoctor.tui.advice import COMPLAINT
 from skilldoctor.tui.panes.base import trouble

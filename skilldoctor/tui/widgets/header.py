@@ -47,29 +47,29 @@ def pillars(view: View, bar_width: int) -> list[RenderableType]:
 
 
 def firing(view: View, room: int) -> list[RenderableType]:
-    seen, narrow = view.examination, room < _SENTENCE
+    seen, narrow = view.status, room < _SENTENCE
     if seen is None:
         return [line("")]
     if seen.spec_problem:
         return [line(("The eval spec cannot be read", BAD))]
     if seen.estimate is None:
-        return [line(("No prompts to test it on" if seen.subject.entry else "Not offered to the model", QUIET))]
+        return [line(("No prompts to test it on" if seen.target.entry else "Not offered to the model", QUIET))]
     from skilldoctor.report.terminal.triggers import in_short
 
     if measured := seen.measured:
-        title = "Measured fires" if room < 34 else f"Measured on {measured.bill.model}"
+        title = "Measured fires" if room < 34 else f"Measured on {measured.cost.model}"
         rest = [line((f"{measured.unmeasured} more not measured", DOUBT))] if measured.unmeasured else []
-        return [line((title, QUIET)), in_short(measured.measurement, narrow=narrow), *rest]
-    title = "Estimated fires" if narrow else "Estimated on a draft" if seen.subject.spec.draft else "Estimated"
+        return [line((title, QUIET)), in_short(measured.results, narrow=narrow), *rest]
+    title = "Estimated fires" if narrow else "Estimated on a draft" if seen.target.spec.draft else "Estimated"
     stale = [line(("This text is not measured", DOUBT))] if seen.was_measured else []
-    return [line((title, QUIET)), in_short(seen.estimate.measurement, narrow=narrow), *stale]
+    return [line((title, QUIET)), in_short(seen.estimate.results, narrow=narrow), *stale]
 
 
 def skill_row(session: Session, index: int, width: int) -> Text:
     path = session.paths[index]
     row, view = session.row(path), session.view if path == session.selected else None
     card, problem = (view.card or row.card, view.problem) if view else (row.card, row.problem)
-    staged = bool(view.preview) if view and view.examination else row.staged
+    staged = bool(view.preview) if view and view.status else row.staged
     grade = line(("✖", BAD)) if problem else scores.grade(card) if card else line(("…", QUIET))
     tail = line(("● " if staged else "", ACCENT), fitted(grade, max(5, grade.cell_len), right=True))
     return line(fitted(line(path.name), width - tail.cell_len - 2), " ", tail)

@@ -8,7 +8,7 @@ import pytest
 from skilldoctor.backends import retry
 from skilldoctor.backends.anthropic import api
 from skilldoctor.backends.anthropic.credentials import has_credentials
-from skilldoctor.backends.base import CallError, Question, Trial
+from skilldoctor.backends.base import CallError, CompletionRequest, Trial
 from skilldoctor.backends.budget import OverBudget, Usage
 from skilldoctor.hosts.builtins import BUILT_INS
 from skilldoctor.hosts.listing import Entry
@@ -114,7 +114,7 @@ async def test_a_cost_cap_holds_when_every_reply_is_as_dear_as_can_be(serve, bac
 async def test_a_small_cap_allows_useful_work(serve, backend):
     serve(lambda request: skill_call("pdf") if request.tools else text("Hello."))
     model, outcomes = backend(max_cost=0.05), {}
-    assert (await model.ask(Question("Hello."))).text == "Hello."
+    assert (await model.complete(CompletionRequest("Hello."))).text == "Hello."
     with pytest.raises(OverBudget):
         await model.trials(MANY, outcomes.__setitem__)
     assert len(outcomes) >= 12
@@ -123,7 +123,7 @@ async def test_a_small_cap_allows_useful_work(serve, backend):
 async def test_a_reply_cut_off_by_the_cap_blames_the_cap(serve, backend):
     serve(lambda request: text("Well,", stop_reason="max_tokens"))
     with pytest.raises(OverBudget, match="whole reply"):
-        await backend(max_cost=0.05).ask(Question("Hello."))
+        await backend(max_cost=0.05).complete(CompletionRequest("Hello."))
 
 
 async def test_the_cap_on_calls_counts_retries(serve, backend):
@@ -137,9 +137,9 @@ async def test_usage_is_real_or_unknown(serve, backend):
     cached = {"cache_creation_input_tokens": 1000, "cache_read_input_tokens": 10_000}
     serve(in_turn(text("a", usage={"input_tokens": 0, "output_tokens": 0} | cached), text("a", usage=None), text("a")))
     known, unknown = backend(), backend("some-other-model")
-    assert (await known.ask(Question("Hello."))).usage == Usage(11_000, 0, pytest.approx(0.0035))
-    assert (await known.ask(Question("Hello."))).usage == Usage()
-    assert (await unknown.ask(Question("Hello."))).usage == Usage(1000, 50, None)
+    assert (await known.complete(CompletionRequest("Hello."))).usage == Usage(11_000, 0, pytest.approx(0.0035))
+    assert (await known.complete(CompletionRequest("Hello."))).usage == Usage()
+    assert (await unknown.complete(CompletionRequest("Hello."))).usage == Usage(1000, 50, None)
     assert (unknown.budget.charged, unknown.expected_cost(TRIAL)) == (pytest.approx(0.01), None)
 
 
@@ -194,7 +194,7 @@ def test_a_profile_on_disk_is_a_credential(monkeypatch, tmp_path):
 def test_a_plan_and_a_run_with_nothing_to_do_never_import_the_sdk():
     code = (
         "import asyncio, sys; from skilldoctor.backends import anthropic, base;"
-        "b = anthropic.AnthropicBackend(base.Budget()); b.identity; b.expected_cost(base.Question('a'));"
+        "b = anthropic.AnthropicBackend(base.Budget()); b.identity; b.expected_cost(base.CompletionRequest('a'));"
         "asyncio.run(b.trials({}, print)); asyncio.run(b.close()); sys.exit('anthropic' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
@@ -216,8 +216,8 @@ async def test_a_reply_without_counts_is_charged_by_its_length_unless_it_thought
     serve(in_turn(text("a", usage=None), thought))
     plain, thinking = backend(), backend()
     for model in (plain, thinking):
-        await model.ask(Question("Hello."))
+        await model.complete(CompletionRequest("Hello."))
     assert plain.budget.charged < 0.004 < 0.08 < thinking.budget.charged
     plain.budget.max_cost = 0.004
     with pytest.raises(OverBudget, match="cost so far is unknown"):
-        await plain.ask(Question("Hello."))
+        await plain.complete(CompletionRequest("Hello."))

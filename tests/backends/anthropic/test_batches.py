@@ -6,6 +6,8 @@ import pytest
 
 from skilldoctor.backends.base import CallError, Trial
 from skilldoctor.backends.budget import OverBudget, Usage
+from skilldoctor.backends.choice import open_backend
+from skilldoctor.config import Settings
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.util.errors import UserError
 from tests.loopback import Reply, http_error, in_turn, skill_call, text
@@ -116,4 +118,4 @@ async def test_a_wrong_model_or_provider_ends_the_run(serve, backend):
     with pytest.raises(UserError, match="--model"):
         await run(backend(batch=True), trials("a"))
     with pytest.raises(UserError, match="does not take batches"):
-        backend(batch=True, provider="vertex")
+        open_backend(Settings(provider="bedrock"), batch=True)

@@ -1,7 +1,7 @@
 import pytest
 
 from skilldoctor.backends.anthropic import tasks
-from skilldoctor.backends.base import CallError, Question, Task
+from skilldoctor.backends.base import CallError, CompletionRequest, Task
 from skilldoctor.backends.budget import Usage
 from skilldoctor.skill.snapshot import File, Skill
 from tests.loopback import Reply, in_turn, structured, text, tool_call, tool_use
@@ -17,8 +17,8 @@ def reading(*reads):
 
 async def test_a_question_with_a_schema_returns_its_json(serve, backend):
     server = serve(in_turn(structured({"a": 1}), text('```json\n{"a": 2}\n```')))
-    model, question = backend(), Question("Count.", "Be brief.", {"type": "object"})
-    assert [(await model.ask(question)).data for _ in range(2)] == [{"a": 1}, {"a": 2}]
+    model, question = backend(), CompletionRequest("Count.", "Be brief.", {"type": "object"})
+    assert [(await model.complete(question)).data for _ in range(2)] == [{"a": 1}, {"a": 2}]
     request = server.requests[0]
     assert (request.prompt, request.system, request.schema, request.tools) == (
         "Count.",
@@ -39,14 +39,14 @@ async def test_an_unreadable_answer_is_an_error(serve, backend):
     model = backend()
     for _ in replies:
         with pytest.raises(CallError):
-            await model.ask(Question("Count.", schema={"type": "object"}))
+            await model.complete(CompletionRequest("Count.", schema={"type": "object"}))
 
 
 async def test_the_arms_have_the_same_tools_and_one_has_the_skill(serve, backend):
     server = serve(reading({"path": "in.txt"}, {"path": "./ref/a.md"}, {"path": "skill/ref/a.md"}))
     model = backend()
     for skill in (PDF, None):
-        work = await model.perform(Task(("Go.",), skill, INPUTS))
+        work = await model.run_task(Task(("Go.",), skill, INPUTS))
         assert (work.replies, work.usage) == (("Done.",), Usage(2000, 100, 0.005))
     with_skill, baseline = server.requests[1], server.requests[3]
     assert with_skill.body["tools"] == baseline.body["tools"] and baseline.tools == ["read_file"]
@@ -60,7 +60,7 @@ async def test_files_come_from_the_snapshots_in_pages_and_never_from_the_disk(se
     (tmp_path / "private.txt").write_text("Private.", encoding="utf-8")
     reads = [{"path": str(tmp_path / "private.txt")}, {}, {"path": "image.png"}, {"path": "long.txt"}]
     server = serve(reading(*reads, {"path": "long.txt", "offset": 40_000}))
-    await backend().perform(Task(("Go.",), PDF, INPUTS))
+    await backend().run_task(Task(("Go.",), PDF, INPUTS))
     *refused, first_page, second_page = server.requests[1].tool_results
     assert refused == ["There is no such file.", "There is no such file.", "This file cannot be read as text."]
     assert first_page.endswith("offset 40000.]") and second_page == "end"
@@ -68,7 +68,7 @@ async def test_files_come_from_the_snapshots_in_pages_and_never_from_the_disk(se
 
 async def test_each_turn_follows_the_models_reply(serve, backend):
     server = serve(lambda request: text(f"Reply {len(request.turns)}"))
-    assert (await backend().perform(Task(("One", "Two"), system="Pretend."))).replies == ("Reply 1", "Reply 2")
+    assert (await backend().run_task(Task(("One", "Two"), system="Pretend."))).replies == ("Reply 1", "Reply 2")
     assert server.requests[1].text.split("\n") == ["Pretend.", "One", "Reply 1", "Two"]
 
 
@@ -76,10 +76,10 @@ async def test_each_turn_follows_the_models_reply(serve, backend):
 async def test_a_run_that_does_not_finish_is_an_error(serve, backend, reply):
     server = serve(lambda request: reply)
     with pytest.raises(CallError):
-        await backend().perform(Task(("Go.",)))
+        await backend().run_task(Task(("Go.",)))
     assert len(server.requests) <= tasks.MAX_REQUESTS_PER_TURN
 
 
 async def test_json_is_found_in_a_code_block_among_words(serve, backend):
     serve(in_turn(text('Here it is:\n```json\n{"n": 1}\n```\nGood luck.')))
-    assert (await backend().ask(Question("Count.", schema={"type": "object"}))).data == {"n": 1}
+    assert (await backend().complete(CompletionRequest("Count.", schema={"type": "object"}))).data == {"n": 1}

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from skilldoctor.backends import retry
-from skilldoctor.backends.base import CallError, Question, Task, Trial
+from skilldoctor.backends.base import CallError, CompletionRequest, Task, Trial
 from skilldoctor.backends.budget import Budget, OverBudget, Usage
 from skilldoctor.backends.claude_code import ClaudeCodeBackend, client, session
 from skilldoctor.hosts.listing import Entry
@@ -175,7 +175,7 @@ async def test_caps_hold(fake_claude, caps):
 async def test_a_cap_stops_a_run_between_its_requests(fake_claude):
     claude = fake_claude(lambda run: replay("reads_a_file"))
     with pytest.raises(OverBudget):
-        await backend(max_calls=1).perform(Task(("Go.",)))
+        await backend(max_calls=1).run_task(Task(("Go.",)))
     answered = [event["response"]["response"] for event in claude.runs[0].received if "response" in event]
     assert answered in ([], [{"continue": False}])
 
@@ -195,7 +195,7 @@ async def test_an_interrupt_leaves_no_process(fake_claude, scratch_parent):
     code = (
         "import asyncio, signal; from skilldoctor.backends import base, claude_code;"
         "signal.signal(signal.SIGINT, signal.default_int_handler);"
-        "asyncio.run(claude_code.ClaudeCodeBackend(base.Budget()).ask(base.Question('Hello.')))"
+        "asyncio.run(claude_code.ClaudeCodeBackend(base.Budget()).complete(base.CompletionRequest('Hello.')))"
     )
     environment = os.environ | {"TMPDIR": str(scratch_parent)}
     process = await asyncio.create_subprocess_exec(sys.executable, "-c", code, env=environment)
@@ -207,17 +207,17 @@ async def test_an_interrupt_leaves_no_process(fake_claude, scratch_parent):
 
 async def test_a_question_has_no_tools_and_returns_its_json(fake_claude):
     claude = fake_claude(in_turn(answers({"description": "New."}), says("Not JSON.")))
-    question = Question("Rewrite it.", "Be brief.", {"type": "object"})
-    assert (await backend().ask(question)).data == {"description": "New."}
+    question = CompletionRequest("Rewrite it.", "Be brief.", {"type": "object"})
+    assert (await backend().complete(question)).data == {"description": "New."}
     assert (claude.runs[0].tools, claude.runs[0].system, claude.runs[0].schema) == ([], "Be brief.", question.schema)
     with pytest.raises(CallError, match="not JSON"):
-        await backend().ask(question)
+        await backend().complete(question)
 
 
 async def test_the_arms_have_the_same_tools_and_inputs_and_one_has_the_skill(fake_claude):
     claude = fake_claude(lambda run: replay("reads_a_file", words="Done."))
     for skill in (PDF, None):
-        work = await backend().perform(Task(("Go.",), skill, (File("data/in.txt", b"input"),)))
+        work = await backend().run_task(Task(("Go.",), skill, (File("data/in.txt", b"input"),)))
         assert (work.replies, work.files, work.usage) == (("Done.",), (), Usage(2000, 100, 0.01))
     with_skill, baseline = claude.runs
     assert with_skill.tools == baseline.tools == ["Read", "Glob", "Grep"]
@@ -237,7 +237,7 @@ async def test_written_files_are_collected_and_links_are_not_followed(fake_claud
 
     claude = fake_claude(agent)
     inputs = (File("changed.txt", b"old"), File("same.txt", b"old"))
-    work = await backend().perform(Task(("Go.",), inputs=inputs, tools=("Write", "Bash(python *)")))
+    work = await backend().run_task(Task(("Go.",), inputs=inputs, tools=("Write", "Bash(python *)")))
     assert {file.path: file.data for file in work.files if not file.problem} == {"changed.txt": b"new"}
     assert [file.path for file in work.files if file.problem] == ["folder", "link.txt", "pipe"]
     assert claude.runs[0].settings["permissions"] == {"allow": ["Edit(./**)", "Bash(python *)"]}
@@ -246,13 +246,13 @@ async def test_written_files_are_collected_and_links_are_not_followed(fake_claud
 @pytest.mark.parametrize("path", ["../out.txt", "/out.txt", "a\\..\\..\\out.txt", "C:out.txt", ".git/config", ""])
 async def test_an_input_cannot_leave_the_folder(path):
     with pytest.raises(UserError, match="path cannot be used"):
-        await backend().perform(Task(("Go.",), inputs=(File(path, b"x"),)))
+        await backend().run_task(Task(("Go.",), inputs=(File(path, b"x"),)))
 
 
 @pytest.mark.parametrize("tool", ["Skill", "Agent", "WebFetch", "Bash,Skill"])
 async def test_tools_that_would_escape_the_caps_are_refused(tool):
     with pytest.raises(UserError, match="cannot use"):
-        await backend().perform(Task(("Go.",), tools=(tool,)))
+        await backend().run_task(Task(("Go.",), tools=(tool,)))
 
 
 async def test_a_later_run_names_the_model_before_it_starts_a_client(fake_claude):

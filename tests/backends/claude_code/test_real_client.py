@@ -9,7 +9,7 @@ import zlib
 
 import pytest
 
-from skilldoctor.backends.base import CallError, Question, Task, Trial
+from skilldoctor.backends.base import CallError, CompletionRequest, Task, Trial
 from skilldoctor.backends.budget import Budget, OverBudget
 from skilldoctor.backends.claude_code import ClaudeCodeBackend
 from skilldoctor.hosts.listing import Entry
@@ -64,8 +64,8 @@ async def test_a_prompt_is_only_text(serve, isolated, prompt):
     (isolated / "private.txt").write_text(PRIVATE, encoding="utf-8")
     write_skill(isolated / ".claude/skills", "mine", "Mine.", body=PRIVATE)
     await backend().trial(Trial(prompt, "pdf", LISTING))
-    await backend().ask(Question(prompt))
-    await backend().perform(Task((prompt, prompt)))
+    await backend().complete(CompletionRequest(prompt))
+    await backend().run_task(Task((prompt, prompt)))
     assert [request.turns[-1] for request in server.requests] == [prompt] * 4
     assert "pdf" in server.requests[0].listing
     assert not any(PRIVATE in request.text for request in server.requests)
@@ -82,8 +82,8 @@ async def test_nothing_of_the_users_or_a_parent_folders_takes_part(serve, isolat
         for name in ("CLAUDE.md", "AGENTS.md", ".claude/CLAUDE.md"):
             (folder / name).write_text(PRIVATE, encoding="utf-8")
     await backend().trial(Trial("Hello.", "pdf", LISTING))
-    await backend().ask(Question("Hello."))
-    await backend().perform(Task(("Hello.",), inputs=(File(".claude/settings.json", json.dumps(hooks).encode()),)))
+    await backend().complete(CompletionRequest("Hello."))
+    await backend().run_task(Task(("Hello.",), inputs=(File(".claude/settings.json", json.dumps(hooks).encode()),)))
     assert server.requests[0].listing["pdf"] == "Reads PDFs."
     assert not any(PRIVATE in request.text for request in server.requests)
     assert not (tmp_path / "ran").exists()
@@ -115,7 +115,7 @@ async def test_an_unfinished_reply_is_an_error(serve, stop_reason):
 async def test_a_question_is_one_small_request(serve):
     server = serve(lambda request: tool_call("StructuredOutput", description="New."))
     schema = {"type": "object", "properties": {"description": {"type": "string"}}, "additionalProperties": False}
-    answer = await backend("sonnet").ask(Question("Rewrite it.", "Be brief.", schema, max_tokens=900))
+    answer = await backend("sonnet").complete(CompletionRequest("Rewrite it.", "Be brief.", schema, max_tokens=900))
     (request,) = server.requests
     assert (answer.data, answer.usage.cost_usd) == ({"description": "New."}, 0.0025)
     assert (request.model, request.schema, request.body["max_tokens"]) == ("claude-sonnet-5-6", schema, 900)
@@ -135,7 +135,7 @@ async def test_the_arms_differ_only_in_the_skill(serve, isolated, tmp_path):
         return Reply([*reads, tool_use("Write", file_path="out.txt", content="x")], "tool_use")
 
     server = serve(model)
-    works = [await backend().perform(Task(("Go.",), arm, (File("in.txt", b"an input"),))) for arm in (skill, None)]
+    works = [await backend().run_task(Task(("Go.",), arm, (File("in.txt", b"an input"),))) for arm in (skill, None)]
     with_skill, baseline = server.requests[1], server.requests[3]
     assert [(work.replies, work.files) for work in works] == [(("Done.",), ())] * 2
     assert with_skill.body["tools"] == baseline.body["tools"]
@@ -150,7 +150,7 @@ async def test_allowed_tools_write_inside_the_project(serve, tmp_path):
     serve(
         in_turn(Reply([*writes, tool_use("Bash", command="echo y > b.txt")], "tool_use"), text("Done."), text("Yes."))
     )
-    work = await backend().perform(Task(("Go.", "Sure?"), tools=("Write", "Bash")))
+    work = await backend().run_task(Task(("Go.", "Sure?"), tools=("Write", "Bash")))
     assert work.replies == ("Done.", "Yes.")
     assert work.files == (File("b.txt", b"y\n"), File("out/a.txt", b"x"))
     assert (work.usage.input_tokens, work.usage.cost_usd) == (3000, pytest.approx(0.015))
@@ -160,7 +160,7 @@ async def test_allowed_tools_write_inside_the_project(serve, tmp_path):
 async def test_a_cap_stops_an_agent_between_requests(serve):
     server = serve(lambda request: tool_call("Glob", pattern="*"))
     with pytest.raises(OverBudget):
-        await backend(max_calls=3).perform(Task(("Go.",)))
+        await backend(max_calls=3).run_task(Task(("Go.",)))
     assert len(server.requests) == 3
 
 
@@ -169,7 +169,7 @@ async def test_cancelling_ends_the_commands_that_the_agent_started(serve, tmp_pa
     serve(
         lambda request: tool_call("Bash", command=f"sleep 60 & echo $! > {marker}.new; mv {marker}.new {marker}; wait")
     )
-    job = asyncio.create_task(backend().perform(Task(("Go.",), tools=("Bash",))))
+    job = asyncio.create_task(backend().run_task(Task(("Go.",), tools=("Bash",))))
     while not marker.exists() and not job.done():
         await asyncio.sleep(0.02)
     job.cancel()
@@ -196,5 +196,5 @@ async def test_reading_a_large_image_does_not_use_up_the_cap(serve):
     header = chunk(b"IHDR", struct.pack(">IIBBBBB", 600, 600, 8, 0, 0, 0, 0))
     image = b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b"")
     server = serve(in_turn(tool_call("Read", file_path="noise.png"), text("Noise.")))
-    work = await backend(max_cost=1).perform(Task(("What is it?",), inputs=(File("noise.png", image),)))
+    work = await backend(max_cost=1).run_task(Task(("What is it?",), inputs=(File("noise.png", image),)))
     assert work.replies == ("Noise.",) and "image/" in str(server.requests[1].messages)

@@ -7,7 +7,7 @@ import os
 import pytest
 
 from skilldoctor.backends import retry
-from skilldoctor.backends.base import CallError, Question, Task, Trial
+from skilldoctor.backends.base import CallError, CompletionRequest, Task, Trial
 from skilldoctor.backends.budget import Budget
 from skilldoctor.backends.claude_code import ClaudeCodeBackend
 from skilldoctor.backends.claude_code.client import Client
@@ -34,7 +34,7 @@ SCENES = {
     "no_credit": (TRIAL, http_error(400, "Your credit balance is too low")),
     "overloaded": (TRIAL, http_error(529)),
     "signed_out": (TRIAL, text(WORDS)),
-    "structured": (Question("Hello.", schema={"type": "object"}), tool_call("StructuredOutput", **DATA)),
+    "structured": (CompletionRequest("Hello.", schema={"type": "object"}), tool_call("StructuredOutput", **DATA)),
     "reads_a_file": (Task(("Hello.",)), tool_call("Read", file_path="notes.txt"), text(WORDS)),
 }
 # The other fields hold paths, ids, times and the client's own prose.
@@ -71,7 +71,9 @@ async def record(name, serve, monkeypatch):
     backend = ClaudeCodeBackend(Budget())
     with monkeypatch.context() as patch, contextlib.suppress(CallError, UserError):
         patch.setattr(Client, "read", overhear)
-        await {Trial: backend.trial, Question: backend.ask, Task: backend.perform}[type(request)](request)
+        await {Trial: backend.trial, CompletionRequest: backend.complete, Task: backend.run_task}[type(request)](
+            request
+        )
     partial = ("content_block_start", "content_block_delta", "content_block_stop")
     return [scrub(event) for event in events if _kind(event) not in partial]
 

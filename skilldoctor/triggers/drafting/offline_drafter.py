@@ -11,7 +11,7 @@ from skilldoctor.matching.words import stems
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.specs.graders import Assertion, Contains
 from skilldoctor.specs.model import Case, Origin, Spec
-from skilldoctor.triggers.drafting.common import closest, identity, labelled
+from skilldoctor.triggers.drafting.common import closest, labelled, prompt_key
 
 PROMPTS_A_SIDE = 10
 _FROM_EACH_NEIGHBOUR = 3
@@ -30,9 +30,9 @@ def draft_offline(skill: Skill, neighbours: Sequence[Skill]) -> Spec:
     positives = quoted_prompts(skill)
     negatives = [text for text in _usable(counter_examples(skill)) if not _is_keyword(text)][: PROMPTS_A_SIDE // 2]
     theirs = [quoted_prompts(other)[:_FROM_EACH_NEIGHBOUR] for other in closest(skill, neighbours, PROMPTS_A_SIDE)]
-    claimed = set(map(identity, positives))
+    claimed = set(map(prompt_key, positives))
     for text in (text for turn in zip_longest(*theirs) for text in turn if text):
-        if identity(text) not in claimed and all(similarity(text, own) < _AMBIGUOUS for own in positives):
+        if prompt_key(text) not in claimed and all(similarity(text, own) < _AMBIGUOUS for own in positives):
             negatives.append(text)
     prompts = labelled(positives[:PROMPTS_A_SIDE], negatives[:PROMPTS_A_SIDE], Origin.SKILL)
     tasks = [prompt.text for prompt in prompts if prompt.should_trigger and _is_task(prompt.text)]

@@ -12,8 +12,8 @@ from skilldoctor.checks.security.redact import redact
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.specs import Prompt, Spec, load_spec, render_spec
 from skilldoctor.store.keys import folder_name
-from skilldoctor.triggers.drafting.common import identity
-from skilldoctor.triggers.target import Subject
+from skilldoctor.triggers.drafting.common import prompt_key
+from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.util.atomic import save_text
 from skilldoctor.util.errors import UserError, describe
 from skilldoctor.util.paths import state_folder
@@ -21,7 +21,7 @@ from skilldoctor.util.paths import state_folder
 _LAYOUT = "v1"
 
 
-class Kind(StrEnum):
+class DraftKind(StrEnum):
     """How a set was made. It ends the name of its file."""
 
     DRAFTED = "drafted"
@@ -29,13 +29,13 @@ class Kind(StrEnum):
     LIFTED = "lifted"
 
 
-def keep(subject: Subject, draft: Spec, kind: Kind, writer: str | None) -> Subject:
+def keep(target: EvalTarget, draft: Spec, kind: DraftKind, writer: str | None) -> EvalTarget:
     """Keep the prompts of this draft that the subject lacks, and return the subject with them."""
-    folder = _folder(subject.skill)
+    folder = _folder(target.skill)
     number = 1 + max((int(path.name[:3]) for path in folder.rglob("[0-9][0-9][0-9]-*.yaml")), default=0)
     path = folder / f"{number:03}-{kind}.yaml"
-    save_text(path, as_yaml(replace(draft, prompts=new_prompts(draft, subject.spec)), writer))
-    return _merged(subject, load_spec(path, subject.skill.name))
+    save_text(path, as_yaml(replace(draft, prompts=new_prompts(draft, target.spec)), writer))
+    return _merged(target, load_spec(path, target.skill.name))
 
 
 def as_yaml(draft: Spec, writer: str | None) -> str:
@@ -46,40 +46,40 @@ def as_yaml(draft: Spec, writer: str | None) -> str:
 
 def kept_draft(skill: Skill) -> Spec:
     """All that is kept for this skill, as one spec."""
-    subject = Subject(skill)
+    target = EvalTarget(skill)
     for path in _files(skill):
         draft = load_spec(path, skill.name)
-        subject = _merged(subject, draft)
-        subject = replace(subject, spec=replace(subject.spec, cases=subject.spec.cases or draft.cases))
-    return subject.spec
+        target = _merged(target, draft)
+        target = replace(target, spec=replace(target.spec, cases=target.spec.cases or draft.cases))
+    return target.spec
 
 
-def with_draft(subject: Subject) -> Subject:
+def with_draft(target: EvalTarget) -> EvalTarget:
     """The subject with the kept prompts after its own.
 
     A set that the author has copied into the spec is passed over, or the rows that they delete there would come back.
     """
-    own = subject.spec
-    for path in _files(subject.skill):
-        draft = load_spec(path, subject.skill.name)
+    own = target.spec
+    for path in _files(target.skill):
+        draft = load_spec(path, target.skill.name)
         if len(draft.prompts) - len(new_prompts(draft, own)) <= 1:
-            subject = _merged(subject, draft)
-    return subject
+            target = _merged(target, draft)
+    return target
 
 
 def new_prompts(draft: Spec, known: Spec) -> tuple[Prompt, ...]:
-    taken = {identity(prompt.text) for prompt in known.prompts}
-    return tuple(prompt for prompt in draft.prompts if identity(prompt.text) not in taken)
+    taken = {prompt_key(prompt.text) for prompt in known.prompts}
+    return tuple(prompt for prompt in draft.prompts if prompt_key(prompt.text) not in taken)
 
 
-def has_set(skill: Skill, *kinds: Kind) -> bool:
+def has_set(skill: Skill, *kinds: DraftKind) -> bool:
     return any(path.stem[4:] in kinds for path in _files(skill))
 
 
-def is_kept(subject: Subject, prompt: Prompt) -> bool:
+def is_kept(target: EvalTarget, prompt: Prompt) -> bool:
     """Whether this prompt stands in a kept draft, and not in the skill's spec."""
-    location = subject.spec.locations.get(prompt)
-    return location is not None and location[0].parent == _folder(subject.skill)
+    location = target.spec.locations.get(prompt)
+    return location is not None and location[0].parent == _folder(target.skill)
 
 
 def set_aside(skill: Skill, *, keep_last: bool = False) -> None:
@@ -91,10 +91,10 @@ def set_aside(skill: Skill, *, keep_last: bool = False) -> None:
             raise UserError(f"cannot move this draft aside: {describe(error)}", path) from error
 
 
-def _merged(subject: Subject, draft: Spec) -> Subject:
-    spec, added = subject.spec, new_prompts(draft, subject.spec)
+def _merged(target: EvalTarget, draft: Spec) -> EvalTarget:
+    spec, added = target.spec, new_prompts(draft, target.spec)
     if not added:
-        return subject
+        return target
     merged = replace(
         spec,
         prompts=spec.prompts + added,
@@ -102,7 +102,7 @@ def _merged(subject: Subject, draft: Spec) -> Subject:
         sources=spec.sources + draft.sources,
         locations={**draft.locations, **spec.locations},
     )
-    return replace(subject, spec=merged)
+    return replace(target, spec=merged)
 
 
 def _files(skill: Skill) -> list[Path]:

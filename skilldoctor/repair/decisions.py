@@ -1,18 +1,21 @@
 """The author's decisions on candidates: staging one, rejecting one, and taking a rejection back."""
 
+import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from skilldoctor.backends.plan import Bill
+from skilldoctor.backends.plan import RunCost
 from skilldoctor.proposals import staging
 from skilldoctor.proposals.accepting import preview
 from skilldoctor.proposals.editing import with_description
-from skilldoctor.proposals.outcome import Outcome, Verdict
-from skilldoctor.repair import candidates, gates
-from skilldoctor.repair.result import Repair
+from skilldoctor.proposals.outcome import RepairOutcome, RepairVerdict
+from skilldoctor.repair import candidates, criteria
+from skilldoctor.repair.candidates import save_outcome
+from skilldoctor.repair.proposer_input import RepairOptions
+from skilldoctor.repair.result import RepairResult, RepairStopped, SearchResult
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.store.key_value import KeyValueStore
 from skilldoctor.store.keys import place_key
-from skilldoctor.store.shelf import Shelf
 from skilldoctor.util.atomic import write_atomically
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import one_line
@@ -24,12 +27,12 @@ class _Rejected:
 
     data: bytes
     base: bytes | None
-    outcome: Outcome | None
+    outcome: RepairOutcome | None
     by_author: bool
     description: str
 
 
-_LAST_REJECTED = Shelf("last-rejected/1", _Rejected, limit=2000)
+_LAST_REJECTED = KeyValueStore("last-rejected/1", _Rejected, limit=2000)
 
 
 def waiting_description(skill: Skill) -> str | None:
@@ -41,7 +44,7 @@ def waiting_description(skill: Skill) -> str | None:
     return description if description and description != skill.description else None
 
 
-def is_outranked(skill: Skill, proposed: Skill, outcome: Outcome, *, steered: bool) -> bool:
+def is_outranked(skill: Skill, proposed: Skill, outcome: RepairOutcome, *, steered: bool) -> bool:
     """Whether the waiting proposal is better proven than this one. Of two equally proven, a steered one wins."""
     proposal = staging.pending(skill)
     if proposal is None or proposal.outcome is None or (seen := preview(skill, proposal)).conflict:
@@ -65,25 +68,27 @@ def require_replaceable(skill: Skill, *, replace: bool) -> None:
         raise UserError(cause, staging.proposal_path(skill))
 
 
-def pick(skill: Skill, number: int) -> Repair:
+def pick(skill: Skill, number: int) -> RepairResult:
     """Stage the candidate of this number, with its evidence. The proposal that it replaces stays a candidate."""
     known = candidates.current(skill)
     if number > len(known):
         raise UserError(f"there is no candidate {number}. There are {len(known)} for this description", skill.path)
     chosen = known[number - 1]
     proposed = with_description(skill, chosen.description)
-    breaks_pin = chosen.fault if (chosen.fault or "").startswith(gates.BREAKS_PIN) else None
-    if fault := breaks_pin or gates.flaw(proposed, skill):
+    breaks_pin = chosen.fault if (chosen.fault or "").startswith(criteria.BREAKS_PIN) else None
+    if fault := breaks_pin or criteria.lint_failure(proposed, skill):
         raise UserError(f"candidate {number} cannot be staged as it is: {fault}", skill.path)
     outcome = chosen.outcome
     if outcome is None or not outcome.strength:
         found = outcome.summary if outcome else f"It was dropped, because {chosen.fault}." if chosen.fault else ""
         summary = f"You chose this candidate, which has not been shown to be better. {found}".rstrip()
-        outcome = replace(outcome or Outcome("", "", estimated=True), verdict=Verdict.UNPROVEN, summary=summary)
+        outcome = replace(
+            outcome or RepairOutcome("", "", estimated=True), verdict=RepairVerdict.UNPROVEN, summary=summary
+        )
     _keep_waiting_text(skill)
     staged = staging.stage(skill, proposed.main.data, outcome, replace=True)
     set_rejection(skill, chosen.description, None)
-    return Repair(skill, outcome, proposed, staged, Bill())
+    return RepairResult(skill, outcome, proposed, staged, RunCost())
 
 
 def stage_edit(skill: Skill, edited: Skill) -> None:
@@ -136,6 +141,33 @@ def _keep_waiting_text(skill: Skill) -> None:
         candidates.update(skill, description, lambda saved: saved)
 
 
-def _score(outcome: Outcome) -> float:
+def _score(outcome: RepairOutcome) -> float:
     comparison = outcome.held_out or outcome.working
-    return gates.separation(comparison.after.tallies) if comparison else 0
+    return criteria.separation(comparison.after.per_prompt) if comparison else 0
+
+
+def stage_result(
+    skill: Skill, found: SearchResult, options: RepairOptions, cost: RunCost, *, steered: bool = False
+) -> RepairResult:
+    """Stage the proposal, unless a better-proven one is waiting."""
+    outcome, proposed = found
+    staged = None
+    try:
+        if proposed and outcome.verdict != RepairVerdict.REPAIRED:
+            save_outcome(skill, proposed.description, outcome)
+        if proposed and not options.replace and is_outranked(skill, proposed, outcome, steered=steered):
+            summary = f"The waiting proposal is better proven, so it stays. This run's was {outcome.verdict}:"
+            outcome, proposed = (
+                replace(outcome, verdict=RepairVerdict.NO_GAIN, summary=f"{summary} {outcome.summary}"),
+                None,
+            )
+        elif proposed:
+            staged = staging.stage(skill, proposed.main.data, outcome, replace=options.replace)
+        elif os.path.lexists(staging.proposal_path(skill)):
+            outcome = outcome.noting("An earlier proposal is still waiting.")
+        # A run without a model leaves what a stopped run has paid for to the next run that has one.
+        if outcome.steps:
+            candidates.finish_run(skill)
+    except UserError as error:
+        raise RepairStopped(error, RepairResult(skill, outcome, proposed, None, cost)) from error
+    return RepairResult(skill, outcome, proposed, staged, cost)

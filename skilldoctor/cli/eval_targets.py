@@ -4,39 +4,39 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from skilldoctor.backends.context import Meter
+from skilldoctor.backends.context import RunContext
 from skilldoctor.cli.spending import Spending
 from skilldoctor.jobs.job import Skipped
 from skilldoctor.skill.discovery import require_skills
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
-from skilldoctor.triggers.loader import Opener
-from skilldoctor.triggers.target import Subject
+from skilldoctor.triggers.loader import TargetLoader
+from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.util.errors import UserError
 
 
 @dataclass(frozen=True)
-class Opened:
-    subjects: list[Subject]
+class OpenedTargets:
+    targets: list[EvalTarget]
     broken: list[Skipped]
     is_library: bool
-    meter: Meter
+    context: RunContext
 
 
-def open_subjects(path: Path, spending: Spending, *, spec_optional: bool = False) -> Opened:
+def open_eval_targets(path: Path, spending: Spending, *, spec_optional: bool = False) -> OpenedTargets:
     """With `spec_optional`, one skill whose spec cannot be read is opened without it."""
-    opener = Opener(spending.settings(path).specs)
+    loader = TargetLoader(spending.settings(path).specs)
     found = require_skills(path)
     if found == [Path(os.path.abspath(path))]:
         if spec_optional:
-            subject = opener.subject(skill := load(path), opener.spec_if_sound(skill))
+            target = loader.target(skill := load(path), loader.spec_if_sound(skill))
         else:
-            subject = opener.open(path, spending.spec)
-        return Opened([subject], [], False, spending.meter(subject.skill.path, subject.spec.model))
-    subjects, broken = [], []
+            target = loader.open(path, spending.spec)
+        return OpenedTargets([target], [], False, spending.context(target.skill.path, target.spec.model))
+    targets, broken = [], []
     for each in found:
         try:
-            subjects.append(opener.open(each, spending.spec))
+            targets.append(loader.open(each, spending.spec))
         except UserError as error:
             broken.append(Skipped(Skill(each, File(SKILL_FILE)), error))
-    return Opened(subjects, broken, True, spending.meter(path))
+    return OpenedTargets(targets, broken, True, spending.context(path))

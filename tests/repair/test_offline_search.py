@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from skilldoctor.backends.context import Meter
-from skilldoctor.repair.estimated import EstimatedSearch
-from skilldoctor.repair.search import Options
+from skilldoctor.backends.context import RunContext
+from skilldoctor.repair.offline_search import OfflineSearch
+from skilldoctor.repair.proposer_input import RepairOptions
 from skilldoctor.skill.load import load
 from skilldoctor.specs.model import Origin, Prompt, Spec
-from skilldoctor.triggers.target import Subject
+from skilldoctor.triggers.target import EvalTarget
 from tests.support import write_skill
 
 GOOD = "Scales sourdough bread recipes. Use when the user wants to scale a sourdough recipe to more loaves."
@@ -24,8 +24,8 @@ CAKE = "Convert a cake recipe to another tin size"
 def search(tmp_path):
     def run(description, prompts=(), *, draft=False, neighbours=(), theirs=()):
         skill = load(write_skill(tmp_path, "kitchen", description, body=USES))
-        subject = Subject(skill, Spec(prompts=prompts, draft=draft), neighbours, lambda _: Spec(prompts=theirs))
-        return EstimatedSearch(subject, Meter(), Options()).run()
+        target = EvalTarget(skill, Spec(prompts=prompts, draft=draft), neighbours, lambda _: Spec(prompts=theirs))
+        return OfflineSearch(target, RunContext(), RepairOptions()).run()
 
     return run
 

@@ -7,7 +7,7 @@ from skilldoctor.checks.finding import Severity
 from skilldoctor.hosts.faults import MAX_DESCRIPTION
 from skilldoctor.proposals.outcome import Comparison
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.triggers.results import JUDGE_ERROR, Measurement, Tally
+from skilldoctor.triggers.results import ESTIMATE_ERROR, PromptStats, TriggerResults
 from skilldoctor.util.statistics import p_of_rise
 from skilldoctor.util.text import shorten
 
@@ -27,7 +27,7 @@ _LINTED = Selection(themes=frozenset({"loading", "description", "security"}))
 _HARMS = {True: "it misses more of the prompts that it should take", False: "it fires on more near misses"}
 
 
-def flaw(candidate: Skill, current: Skill) -> str | None:
+def lint_failure(candidate: Skill, current: Skill) -> str | None:
     """Why a text is not worth paying to measure. Reads the exact bytes that would be staged."""
     text = candidate.description
     if text == current.description:
@@ -44,16 +44,16 @@ def flaw(candidate: Skill, current: Skill) -> str | None:
     return next((f"it breaks the rule {finding.rule}: {finding.message}" for finding in new), None)
 
 
-def harm(comparison: Comparison) -> str | None:
+def regression(comparison: Comparison) -> str | None:
     """How the new text does worse than the old, if it does."""
     worse = (_HARMS[side] for side in (True, False) if _worse(comparison.side(side), comparison.after.estimated))
-    return broken_pin(comparison) or greed(comparison.after) or next(worse, None)
+    return broken_pin(comparison) or overtriggering(comparison.after) or next(worse, None)
 
 
-def greed(seen: Measurement) -> str | None:
+def overtriggering(seen: TriggerResults) -> str | None:
     """Says so if a text fires on most of the near misses."""
     near_misses = seen.side(False)
-    surely_fired = sum(tally.wrong for tally in near_misses) / max(1, len(near_misses))
+    surely_fired = sum(stats.wrong for stats in near_misses) / max(1, len(near_misses))
     share = surely_fired if seen.estimated else seen.false_fire.rate or 0
     return "it fires on most of the near misses" if share > 0.5 else None
 
@@ -70,20 +70,20 @@ def p_of_gain(comparison: Comparison) -> float:
     return p_of_rise((old.right_runs, new.right_runs) for old, new in comparison.pairs)
 
 
-def mended(comparison: Comparison) -> int:
+def net_fixed(comparison: Comparison) -> int:
     """For estimates: sure mistakes that now lean the right way, less new sure mistakes."""
     cured = sum(old.wrong and new.leans_to_fire == new.prompt.should_trigger for old, new in comparison.pairs)
     return cured - sum(new.wrong and not old.wrong for old, new in comparison.pairs)
 
 
-def separation(tallies: Sequence[Tally]) -> float:
+def separation(per_prompt: Sequence[PromptStats]) -> float:
     """The mean chance of doing the right thing, with both sides weighted alike."""
-    sides = [[t.probability or 0 for t in tallies if t.prompt.should_trigger == side] for side in (True, False)]
+    sides = [[t.probability or 0 for t in per_prompt if t.prompt.should_trigger == side] for side in (True, False)]
     wanted, unwanted = (sum(side) / len(side) if side else 0 for side in sides)
     return (wanted + 1 - unwanted) / 2
 
 
-def _worse(pairs: Sequence[tuple[Tally, Tally]], estimated: bool) -> bool:
+def _worse(pairs: Sequence[tuple[PromptStats, PromptStats]], estimated: bool) -> bool:
     if estimated:
-        return sum(new.wrong - old.wrong for old, new in pairs) > max(1, 2 * JUDGE_ERROR * len(pairs))
+        return sum(new.wrong - old.wrong for old, new in pairs) > max(1, 2 * ESTIMATE_ERROR * len(pairs))
     return p_of_rise((new.right_runs, old.right_runs) for old, new in pairs) <= HARM

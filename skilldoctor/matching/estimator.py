@@ -15,7 +15,7 @@ from skilldoctor.matching.reading import Offer, Request, excerpt, read_offer, re
 _CREDIBLE_RIVAL = 0.65
 
 
-class Answer(StrEnum):
+class Prediction(StrEnum):
     FIRES = "fires"
     QUIET = "quiet"
     UNSURE = "unsure"
@@ -26,7 +26,7 @@ class Estimate:
     """`rival` names the skill that would more likely take the prompt, when there is real evidence that it would."""
 
     probability: float
-    answer: Answer
+    answer: Prediction
     rival: str | None
 
 
@@ -48,7 +48,7 @@ class Case:
     crowding: float
 
 
-class Judge:
+class Estimator:
     """A model and what it has read. A save changes only the target, so prompts and rivals are not read again."""
 
     def __init__(self, model: Model) -> None:
@@ -58,21 +58,21 @@ class Judge:
         self._request = lru_cache(maxsize=1024)(self._read_request)
         self._closest = lru_cache(maxsize=1024)(self._find_closest)
 
-    def estimate(self, prompts: Sequence[str], target: Entry, rivals: Sequence[Entry]) -> list[Estimate]:
-        return [self.decide(case) for case in self.cases(prompts, target, rivals)]
+    def estimate(self, prompts: Sequence[str], entry: Entry, rivals: Sequence[Entry]) -> list[Estimate]:
+        return [self.decide(case) for case in self.cases(prompts, entry, rivals)]
 
-    def cases(self, prompts: Sequence[str], target: Entry, rivals: Sequence[Entry]) -> list[Case]:
-        offer = self._offer(target)
+    def cases(self, prompts: Sequence[str], entry: Entry, rivals: Sequence[Entry]) -> list[Case]:
+        offer = self._offer(entry)
         # The listing has one entry for a name, so a skill never competes with its namesake.
-        field = self._field(frozenset(rival for rival in rivals if rival.name != target.name))
+        field = self._field(frozenset(rival for rival in rivals if rival.name != entry.name))
         requests = [self._request(excerpt(prompt)) for prompt in prompts]
         return [Case(one, fit(one, offer), self._closest(one.text, field), field.crowding) for one in requests]
 
     def decide(self, case: Case) -> Estimate:
         chance, sure = self.probability(case), self.model.sure(case.crowding)
         if chance >= sure:
-            return Estimate(chance, Answer.FIRES, None)
-        answer = Answer.QUIET if chance <= max(1 - sure, NO_COMMON_GROUND) else Answer.UNSURE
+            return Estimate(chance, Prediction.FIRES, None)
+        answer = Prediction.QUIET if chance <= max(1 - sure, NO_COMMON_GROUND) else Prediction.UNSURE
         return Estimate(chance, answer, self._taker(case) if chance < 0.5 else None)
 
     def log_odds(self, case: Case) -> float:
@@ -103,10 +103,10 @@ class Judge:
 
 
 @cache
-def shipped_judge() -> Judge:
-    return Judge(shipped_model())
+def shipped_estimator() -> Estimator:
+    return Estimator(shipped_model())
 
 
-def estimate(prompts: Sequence[str], target: Entry, rivals: Sequence[Entry]) -> list[Estimate]:
+def estimate(prompts: Sequence[str], entry: Entry, rivals: Sequence[Entry]) -> list[Estimate]:
     """One estimate a prompt. None depends on the other prompts, or on the order of the rivals."""
-    return shipped_judge().estimate(prompts, target, rivals)
+    return shipped_estimator().estimate(prompts, entry, rivals)

@@ -5,18 +5,19 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import replace
 
-from skilldoctor.backends.context import Meter
-from skilldoctor.backends.plan import Step, step
-from skilldoctor.matching.judge import Answer
-from skilldoctor.proposals.outcome import Comparison, FireCounts, Outcome, Verdict
-from skilldoctor.repair import gates, model_proposer, split
-from skilldoctor.repair.evidence import Candidate
-from skilldoctor.repair.search import TOO_FEW, Found, Options, Search, theft
+from skilldoctor.backends.context import RunContext
+from skilldoctor.backends.plan import PlanStep, step
+from skilldoctor.matching.estimator import Prediction
+from skilldoctor.proposals.outcome import Comparison, FireCounts, RepairOutcome, RepairVerdict
+from skilldoctor.repair import criteria, model_proposer, split
+from skilldoctor.repair.proposer_input import Candidate, RepairOptions
+from skilldoctor.repair.result import SearchResult
+from skilldoctor.repair.search import TOO_FEW, CandidateSearch, stolen_prompt
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.specs import Prompt
-from skilldoctor.triggers.results import Measurement
+from skilldoctor.triggers.results import TriggerResults
 from skilldoctor.triggers.runner import TooManyErrors, TrialRunner
-from skilldoctor.triggers.target import Subject
+from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.util.progress import Progress
 from skilldoctor.util.text import plural, shorten
 
@@ -30,26 +31,26 @@ WORN_OUT = (
 )
 
 
-class MeasuredSearch(Search):
+class ModelSearch(CandidateSearch):
     """A search in which a model writes the candidates and trials judge them."""
 
-    def __init__(self, subject: Subject, meter: Meter, options: Options) -> None:
-        super().__init__(subject, meter, options)
-        self.backend, self.runner = meter.backend, TrialRunner(meter)
-        self.runs = meter.runs_for(subject.spec.runs)
+    def __init__(self, target: EvalTarget, context: RunContext, options: RepairOptions) -> None:
+        super().__init__(target, context, options)
+        self.backend, self.runner = context.backend, TrialRunner(context)
+        self.runs = context.runs_for(target.spec.runs)
         self.screening = range(min(self.runs, SCREENING_RUNS))
-        self.pinned = [prompt for prompt in subject.spec.prompts if prompt.pinned]
+        self.pinned = [prompt for prompt in target.spec.prompts if prompt.pinned]
         # Without the cache every run is new, so the same two texts make a new test.
-        self._nonce = "" if meter.cache else secrets.token_hex(8)
+        self._nonce = "" if context.cache else secrets.token_hex(8)
 
-    def plan_control(self) -> Step:
+    def plan_control(self) -> PlanStep:
         return self.runner.control_step(self.request(self.skill, (), self.screening))
 
-    def plan(self) -> tuple[list[Step], int]:
+    def plan(self) -> tuple[list[PlanStep], int]:
         """The most after the control, and how many trials are cached. The current text stands in for the others."""
         working, held_out = self.split.working, self.split.held_out
         baseline, cached = self.runner.unpaid([self.request(self.skill, working, self.screening)])
-        proposal = model_proposer.question(self.evidence(self.skill, Measurement((), estimated=False)))
+        proposal = model_proposer.question(self.evidence(self.skill, TriggerResults((), estimated=False)))
         rounds, texts = plural(self.max_rounds, "round"), self.max_rounds + (self.revising != self.skill.description)
         return [
             step("the current text on the working prompts", self.backend, baseline),
@@ -60,50 +61,50 @@ class MeasuredSearch(Search):
             *self._plan_verdict(),
         ], cached
 
-    def plan_assessment(self) -> list[Step]:
+    def plan_assessment(self) -> list[PlanStep]:
         runs = 2 * (len(self.screening) + 1)
         return [self._maybe("both texts on the working prompts", self.split.working, runs), *self._plan_verdict()]
 
-    async def run(self) -> Found:
+    async def run(self) -> SearchResult:
         baseline = await self._baseline()
-        faults = sum(not tally.right for tally in baseline.tallies if tally.runs)
-        self.tell(f"The current text gets {faults} of {plural(len(baseline.tallies), 'working prompt')} wrong")
+        faults = sum(not stats.right for stats in baseline.per_prompt if stats.runs)
+        self.tell(f"The current text gets {faults} of {plural(len(baseline.per_prompt), 'working prompt')} wrong")
         if not faults and not self.steered:
             rest = await self._screen(self.skill, self.split.held_out, "Measuring the held-out prompts")
-            if all(tally.right for tally in rest.tallies if tally.runs):
+            if all(stats.right for stats in rest.per_prompt if stats.runs):
                 return self._healthy(baseline + rest), None
         best, seen = await self._search(baseline, blind=not faults)
         if best is self.skill:
             summary = f"No candidate did better than the current text in {plural(len(self.rounds), 'round')}."
-            return self.outcome(Verdict.NO_GAIN, summary), None
+            return self.outcome(RepairVerdict.NO_GAIN, summary), None
         working = Comparison(baseline, seen)
         return self.ending(await self._verdict(best, working), best, working)
 
-    async def assess(self, candidate: Skill) -> Outcome:
+    async def assess(self, candidate: Skill) -> RepairOutcome:
         baseline = await self._baseline()
         working = Comparison(baseline, await self._screen(candidate, self.split.working, "Measuring the new text"))
-        if fault := gates.harm(working):
-            outcome = self.outcome(Verdict.NO_GAIN, f"The candidate failed: {fault}.")
+        if fault := criteria.regression(working):
+            outcome = self.outcome(RepairVerdict.NO_GAIN, f"The candidate failed: {fault}.")
         else:
             outcome = await self._verdict(candidate, working)
         return replace(outcome, working=working)
 
-    async def _baseline(self) -> Measurement:
-        self.runner.note_setup(self.subject)
+    async def _baseline(self) -> TriggerResults:
+        self.runner.note_setup(self.target)
         baseline = await self._screen(self.skill, self.split.working, "Measuring the current text")
         self.counts_before = FireCounts.of(baseline)
         return baseline
 
-    async def _screen(self, skill: Skill, prompts: Sequence[Prompt], doing: str) -> Measurement:
+    async def _screen(self, skill: Skill, prompts: Sequence[Prompt], doing: str) -> TriggerResults:
         """A few runs of each prompt. A tie gets one more, where it is the current text's or the prompt is pinned."""
         [seen] = await self.runner.measure([self.request(skill, prompts, self.screening)], doing)
-        tied = [tally.prompt for tally in seen.tallies if tally.answer is Answer.UNSURE and tally.runs]
+        tied = [stats.prompt for stats in seen.per_prompt if stats.answer is Prediction.UNSURE and stats.runs]
         tied = [prompt for prompt in tied if skill is self.skill or prompt.pinned]
         one_more = range(len(self.screening), len(self.screening) + 1)
         [more] = await self.runner.measure([self.request(skill, tied, one_more)], "Breaking ties")
         return seen + more
 
-    async def _search(self, baseline: Measurement, *, blind: bool) -> tuple[Skill, Measurement]:
+    async def _search(self, baseline: TriggerResults, *, blind: bool) -> tuple[Skill, TriggerResults]:
         """`blind` means that only held-out prompts fail, so a candidate can show here just that it does no harm."""
         best, best_seen = start, start_seen = self.skill, baseline
         if self.steered and self.revising != self.skill.description:
@@ -114,7 +115,7 @@ class MeasuredSearch(Search):
             if paid_for:
                 candidate = paid_for.pop(0)
             else:
-                self.meter.listen(Progress(f"Round {number}: asking for a description"))
+                self.context.listen(Progress(f"Round {number}: asking for a description"))
                 evidence = self.evidence(*((start, start_seen) if best is self.skill else (best, best_seen)))
                 candidate = await model_proposer.propose(self.backend, evidence, self.split.held_out)
             self.receive(candidate)
@@ -122,10 +123,10 @@ class MeasuredSearch(Search):
                 continue
             seen = await self._screen(skill, self.split.working, f"Round {number}: screening")
             against_best = Comparison(best_seen, seen)
-            fault = gates.harm(Comparison(baseline, seen)) or gates.harm(against_best)
+            fault = criteria.regression(Comparison(baseline, seen)) or criteria.regression(against_best)
             # The author who asks for a change wants to see it, whether or not it fires better.
             excused = blind or (self.steered and best is self.skill) or self._neater(skill, best, against_best)
-            if not (fault or excused or gates.p_of_gain(against_best) <= gates.SCREEN):
+            if not (fault or excused or criteria.p_of_gain(against_best) <= criteria.SCREEN):
                 fault = "it did no better than noise would"
             self.record(candidate, fault, seen)
             if fault is None:
@@ -143,44 +144,44 @@ class MeasuredSearch(Search):
         """The candidates that this run takes up. Their screening comes from the cache."""
         saved = {each.description: each for each in self.earlier if each.replaces == self.skill.description}
         texts = [self.waiting] if self.waiting and self._resumes_waiting else []
-        if self.meter.cache:
+        if self.context.cache:
             texts += [text for text, each in saved.items() if each.unfinished and each.guide == self.steering.guide]
         return [Candidate(text, saved[text].reason if text in saved else "") for text in dict.fromkeys(texts)]
 
     def _neater(self, skill: Skill, best: Skill, comparison: Comparison) -> bool:
         """Of two candidates that do equally well, the shorter. The waiting proposal does not give way for that."""
-        equal = gates.separation(comparison.after.tallies) >= gates.separation(comparison.before.tallies)
+        equal = criteria.separation(comparison.after.per_prompt) >= criteria.separation(comparison.before.per_prompt)
         replaceable = best is not self.skill and best.description != self.waiting
         return replaceable and equal and len(skill.description) < len(best.description)
 
-    async def _verdict(self, candidate: Skill, working: Comparison) -> Outcome:
+    async def _verdict(self, candidate: Skill, working: Comparison) -> RepairOutcome:
         pinned = await self._compare(candidate, self.pinned, range(self.runs), "Checking the pinned prompts")
-        if fault := gates.broken_pin(pinned):
-            return self.outcome(Verdict.NO_GAIN, f"The best candidate was dropped: {fault}.")
+        if fault := criteria.broken_pin(pinned):
+            return self.outcome(RepairVerdict.NO_GAIN, f"The best candidate was dropped: {fault}.")
         outcome = await self._confirm(candidate, working) if self.split.held_out else self._unconfirmed(working)
-        unmet = [shorten(tally.prompt.text, 60) for tally in pinned.after.tallies if tally.runs and not tally.passes]
+        unmet = [shorten(stats.prompt.text, 60) for stats in pinned.after.per_prompt if stats.runs and not stats.passes]
         outcome = outcome.noting(*(f'It is still wrong on the pinned prompt "{text}".' for text in unmet))
         return await self._spare_neighbours(candidate, outcome)
 
-    async def _confirm(self, candidate: Skill, working: Comparison) -> Outcome:
+    async def _confirm(self, candidate: Skill, working: Comparison) -> RepairOutcome:
         held_out = self.split.held_out
         split.remember(self.skill, self.split)
         test = split.count_test(self.skill, held_out, self._series(candidate))
-        level = gates.CONFIRMED[min(test, split.MOST_TESTS) - 1]
+        level = criteria.CONFIRMED[min(test, split.MOST_TESTS) - 1]
         result = await self._test(candidate, held_out, level, "Confirming on the held-out prompts")
-        p = gates.p_of_gain(result)
+        p = criteria.p_of_gain(result)
         figures = f"{_right(result.after)} runs were right on {plural(len(held_out), 'held-out prompt')}, "
         figures += f"against {_right(result.before)} before ({'p < 0.001' if p < 0.001 else f'p = {p:.2g}'})"
-        if fault := gates.harm(result):
-            verdict, summary = Verdict.NO_GAIN, f"The best candidate failed on the held-out prompts: {fault}."
+        if fault := criteria.regression(result):
+            verdict, summary = RepairVerdict.NO_GAIN, f"The best candidate failed on the held-out prompts: {fault}."
         elif p <= level and test <= split.MOST_TESTS:
-            verdict, summary = Verdict.CONFIRMED, f"Better, beyond noise: {figures}."
-        elif p <= gates.UNPROVEN:
-            verdict, summary = Verdict.UNPROVEN, f"Probably better, but it could be noise: {figures}."
+            verdict, summary = RepairVerdict.CONFIRMED, f"Better, beyond noise: {figures}."
+        elif p <= criteria.UNPROVEN:
+            verdict, summary = RepairVerdict.UNPROVEN, f"Probably better, but it could be noise: {figures}."
         elif mended := await self._retry_failures(candidate, working, result):
-            verdict, summary = Verdict.UNPROVEN, f"{mended} The held-out prompts show no change: {figures}."
+            verdict, summary = RepairVerdict.UNPROVEN, f"{mended} The held-out prompts show no change: {figures}."
         else:
-            verdict, summary = Verdict.NO_GAIN, f"The best candidate showed no gain beyond noise: {figures}."
+            verdict, summary = RepairVerdict.NO_GAIN, f"The best candidate showed no gain beyond noise: {figures}."
         errors = result.before.errors + result.after.errors
         notes = [f"{plural(errors, 'call')} failed in the confirmation. Errors are in no figure."] if errors else []
         if test >= split.MOST_TESTS:
@@ -194,46 +195,48 @@ class MeasuredSearch(Search):
 
         That is the author's own complaint, and any working prompt when no held-out one was wrong to begin with.
         """
-        no_room = all(tally.right for tally in held_out.before.tallies)
-        wanted = self.split.working if no_room else split.complaints(self.subject.spec.prompts)
+        no_room = all(stats.right for stats in held_out.before.per_prompt)
+        wanted = self.split.working if no_room else split.complaints(self.target.spec.prompts)
         mended = [new.prompt for old, new in working.pairs if old.wrong and new.right and new.prompt in wanted]
         if held_out.lost or not mended:
             return None
-        level = gates.CONFIRMED[0]
+        level = criteria.CONFIRMED[0]
         result = await self._test(candidate, mended[:MAX_RETRIED_PROMPTS], level, "Trying the mended prompts again")
-        if gates.p_of_gain(result) > level:
+        if criteria.p_of_gain(result) > level:
             return None
         which = f'"{shorten(mended[0].text, 60)}"' if len(mended) == 1 else "the prompts that it was written for"
         return (
             f"It mends {which}: {_right(result.after)} fresh runs were right, against {_right(result.before)} before."
         )
 
-    def _unconfirmed(self, working: Comparison) -> Outcome:
+    def _unconfirmed(self, working: Comparison) -> RepairOutcome:
         figures = f"{_right(working.after)} runs were right, against {_right(working.before)} before"
-        if gates.p_of_gain(working) > gates.UNPROVEN:
-            return self.outcome(Verdict.NO_GAIN, f"The best candidate showed no gain beyond noise: {figures}.")
-        return self.outcome(Verdict.UNPROVEN, f"Probably better: {figures}. {TOO_FEW}")
+        if criteria.p_of_gain(working) > criteria.UNPROVEN:
+            return self.outcome(RepairVerdict.NO_GAIN, f"The best candidate showed no gain beyond noise: {figures}.")
+        return self.outcome(RepairVerdict.UNPROVEN, f"Probably better: {figures}. {TOO_FEW}")
 
-    async def _spare_neighbours(self, candidate: Skill, outcome: Outcome) -> Outcome:
+    async def _spare_neighbours(self, candidate: Skill, outcome: RepairOutcome) -> RepairOutcome:
         """One run on the prompts most at risk, then both texts on any that fired."""
-        if outcome.verdict == Verdict.NO_GAIN or not self.theirs:
+        if outcome.verdict == RepairVerdict.NO_GAIN or not self.neighbour_prompts:
             return outcome
-        likely = self.estimate(candidate, list(self.theirs)).tallies
-        at_risk = [tally.prompt for tally in sorted(likely, key=lambda tally: -(tally.probability or 0))]
+        likely = self.estimate(candidate, list(self.neighbour_prompts)).per_prompt
+        at_risk = [stats.prompt for stats in sorted(likely, key=lambda stats: -(stats.probability or 0))]
         doing = "Trying the neighbours' prompts"
         [seen] = await self.runner.measure([self.request(candidate, at_risk[:MAX_NEIGHBOUR_PROMPTS], range(1))], doing)
-        suspects = [tally.prompt for tally in seen.tallies if tally.fired]
+        suspects = [stats.prompt for stats in seen.per_prompt if stats.fired]
         for old, new in (await self._compare(candidate, suspects, range(THEFT_RUNS), doing)).pairs:
             if new.wrong and old.right and new.fired - old.fired > 1:
-                summary = f"The best candidate was dropped: {theft(new.prompt, self.theirs[new.prompt])}."
-                return replace(outcome, verdict=Verdict.NO_GAIN, summary=summary)
-        tried = plural(sum(tally.runs > 0 for tally in seen.tallies), "prompt")
+                summary = (
+                    f"The best candidate was dropped: {stolen_prompt(new.prompt, self.neighbour_prompts[new.prompt])}."
+                )
+                return replace(outcome, verdict=RepairVerdict.NO_GAIN, summary=summary)
+        tried = plural(sum(stats.runs > 0 for stats in seen.per_prompt), "prompt")
         return outcome.noting(f"It took none of the {tried} tried from its neighbours' specs.")
 
     async def _test(self, candidate: Skill, prompts: Sequence[Prompt], level: float, doing: str) -> Comparison:
         """Both texts on these prompts, with as many runs again if the result is close."""
         result = await self._compare(candidate, prompts, range(self.runs), doing)
-        if level / 2 < gates.p_of_gain(result) < gates.HOPELESS_ABOVE:
+        if level / 2 < criteria.p_of_gain(result) < criteria.HOPELESS_ABOVE:
             more = await self._compare(candidate, prompts, range(self.runs, 2 * self.runs), f"{doing}: it is close")
             return Comparison(result.before + more.before, result.after + more.after)
         return result
@@ -245,35 +248,37 @@ class MeasuredSearch(Search):
 
     def _series(self, candidate: Skill) -> str:
         """Names the runs that compare these two texts. Asking again gives the same runs, and never a luckier draw."""
-        lines = [self.request(skill, (), range(0)).target.line for skill in (self.skill, candidate)]
-        parts = (self.backend.identity, self.meter.steps, self.runs, self._nonce, *lines)
+        lines = [self.request(skill, (), range(0)).entry.line for skill in (self.skill, candidate)]
+        parts = (self.backend.identity, self.context.steps, self.runs, self._nonce, *lines)
         rivals = sorted(entry.line for entry in self.rivals.entries)
         return hashlib.sha256(ascii((parts, rivals)).encode()).hexdigest()[:16] + "/"
 
-    def _healthy(self, seen: Measurement) -> Outcome:
-        measured = sum(tally.runs > 0 for tally in seen.tallies)
-        failed = len(seen.tallies) - measured
+    def _healthy(self, seen: TriggerResults) -> RepairOutcome:
+        measured = sum(stats.runs > 0 for stats in seen.per_prompt)
+        failed = len(seen.per_prompt) - measured
         if seen.is_patchy(True) or seen.is_patchy(False):
-            cause = f"every call failed for {failed} of its {len(seen.tallies)} prompts. Run it again to retry those"
+            cause = f"every call failed for {failed} of its {len(seen.per_prompt)} prompts. Run it again to retry those"
             raise TooManyErrors(f"cannot measure {self.skill.name}: {cause}")
         summary = f"Nothing to fix: all {measured} prompts were right on most of their runs."
         notes = [f"Every call failed for {plural(failed, 'more prompt')}."] if failed else []
-        return self.outcome(Verdict.HEALTHY, summary).noting(*notes)
+        return self.outcome(RepairVerdict.HEALTHY, summary).noting(*notes)
 
-    def _plan_verdict(self) -> list[Step]:
+    def _plan_verdict(self) -> list[PlanStep]:
         retried = self.split.working[:MAX_RETRIED_PROMPTS] if self.split.held_out else ()
         confirming = "confirming with both texts, twice if it is close"
         return [
             self._maybe("both texts on the pinned prompts", self.pinned, 2 * self.runs),
             self._maybe(confirming, [*self.split.held_out, *retried], 4 * self.runs),
-            self._maybe("the neighbours' prompts", list(self.theirs)[:MAX_NEIGHBOUR_PROMPTS], 1 + 2 * THEFT_RUNS),
+            self._maybe(
+                "the neighbours' prompts", list(self.neighbour_prompts)[:MAX_NEIGHBOUR_PROMPTS], 1 + 2 * THEFT_RUNS
+            ),
         ]
 
-    def _maybe(self, what: str, prompts: Sequence[Prompt], runs: int) -> Step:
+    def _maybe(self, what: str, prompts: Sequence[Prompt], runs: int) -> PlanStep:
         trials = self.runner.trials(self.request(self.skill, prompts, range(runs)))
         return step(what, self.backend, (trial for trial, _ in trials), optional=True)
 
 
-def _right(measurement: Measurement) -> str:
-    counts = [tally.right_runs for tally in measurement.tallies]
+def _right(results: TriggerResults) -> str:
+    counts = [stats.right_runs for stats in results.per_prompt]
     return f"{sum(count.hits for count in counts)} of {sum(count.runs for count in counts)}"

@@ -19,7 +19,7 @@ _TABLE = """CREATE TABLE IF NOT EXISTS shelves (
 
 
 @dataclass(frozen=True)
-class Shelf(Generic[Value]):
+class KeyValueStore(Generic[Value]):
     name: str
     """Ends in the version of the value's format, as in `trials/1`."""
     kind: type[Value]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from skilldoctor.backends.base import Backend, CallError, Question
+from skilldoctor.backends.base import Backend, CallError, CompletionRequest
 from skilldoctor.backends.structured import object_of
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.matching.words import stems
@@ -87,10 +87,12 @@ def drafting_data(skill: Skill, neighbours: Sequence[Skill], known: Sequence[Pro
 
 def drafting_question(
     skill: Skill, neighbours: Sequence[Skill], known: Sequence[Prompt] = (), *, harder: bool = False
-) -> Question:
+) -> CompletionRequest:
     system = "\n\n".join([_OPENING, HOW_TO_DRAFT, _HARDER if harder else _CASES])
     schema = object_of(**_SIDES) if harder else object_of(**_SIDES, cases=_array(_CASE))
-    return Question(json.dumps(drafting_data(skill, neighbours, known), ensure_ascii=False, indent=1), system, schema)
+    return CompletionRequest(
+        json.dumps(drafting_data(skill, neighbours, known), ensure_ascii=False, indent=1), system, schema
+    )
 
 
 async def draft_with_model(
@@ -98,7 +100,7 @@ async def draft_with_model(
 ) -> Spec:
     """Ask for a draft, in one call."""
     try:
-        data = (await backend.ask(drafting_question(skill, neighbours, known, harder=harder))).data
+        data = (await backend.complete(drafting_question(skill, neighbours, known, harder=harder))).data
     except CallError as error:
         raise NoDraft(f"{backend.model} drafted no prompts: {error}") from error
     return read_draft(data, skill, backend.model)
