@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from enum import Enum
-from functools import lru_cache
 
+from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.frontmatter import Field
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
 
@@ -44,7 +44,7 @@ class Fault(Enum):
     MANUAL_ONLY = "`disable-model-invocation` is set"
 
 
-@lru_cache(maxsize=16)
+@analysis
 def faults(skill: Skill) -> frozenset[Fault]:
     """A fault that only follows from another is left out."""
     file, matter = skill.main, skill.frontmatter

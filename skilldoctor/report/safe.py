@@ -1,8 +1,7 @@
 """The last step before text from a skill or a model reaches a reader."""
 
-from functools import lru_cache
-
 from skilldoctor.checks.security.redact import redact
+from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.snapshot import File
 from skilldoctor.util.text import printable
 
@@ -12,7 +11,7 @@ def safe(text: object) -> str:
     return printable(redact(str(text)))
 
 
-@lru_cache(maxsize=32)
+@analysis
 def safe_lines(file: File) -> list[str]:
     """A key can span lines, so the file is masked whole. Lines and columns stay true."""
     return [printable(line.removesuffix("\r")).replace("\t", " ") for line in redact(file.text).split("\n")]

@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from posixpath import splitext
 from typing import TYPE_CHECKING, Self, TypeVar
 
+from skilldoctor.skill.analysis import Analysable
 from skilldoctor.skill.spans import Lines, decode_exactly, readable
 from skilldoctor.util.paths import brief
 
@@ -23,7 +24,9 @@ Fact = TypeVar("Fact")
 
 
 @dataclass(frozen=True)
-class File:
+class File(Analysable):
+    """One file of a skill, as bytes. It is decoded and parsed on first use."""
+
     path: str
     """Relative to the skill's folder, with forward slashes."""
     data: bytes = b""
@@ -81,7 +84,9 @@ class File:
 
 
 @dataclass(frozen=True, eq=False)
-class Skill:
+class Skill(Analysable):
+    """A skill's files at one moment."""
+
     folder: Path
     main: File
     """SKILL.md, or the misnamed or loose file that stands in for it."""

@@ -1,9 +1,9 @@
 """What the rule modules share: placing a hit, and writing an example."""
 
 from dataclasses import replace
-from functools import lru_cache
 
 from skilldoctor.checks.finding import Hit
+from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
 
@@ -32,7 +32,7 @@ def at_value(skill: Skill, key: str, message: str, *, help: str | None = None, h
     return hit if hit.line == field.line else replace(hit, line=field.line, columns=None)
 
 
-@lru_cache(maxsize=4)
+@analysis
 def prose(file: File) -> str:
     """The file's text with spaces in place of its frontmatter and code, so that offsets stay true."""
     position = file.frontmatter.body_start

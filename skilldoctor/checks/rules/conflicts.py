@@ -1,9 +1,9 @@
 """Finding the markers of an unfinished merge in a skill's frontmatter."""
 
 import re
-from functools import lru_cache
 
 from skilldoctor.checks.rules.common import prose
+from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.snapshot import File
 from skilldoctor.skill.spans import Span
 
@@ -15,7 +15,7 @@ _DIVIDER = re.compile(r"^={7,}(?=\r?$)", re.MULTILINE)
 _DESCRIPTION = re.compile(r"^ {0,3}description:.*(?:\n.*\S.*)*", re.MULTILINE | re.IGNORECASE)
 
 
-@lru_cache(maxsize=4)
+@analysis
 def frontmatter_conflict(file: File) -> Span | None:
     """The first marker that stands in the frontmatter, or that keeps it from starting the file."""
     matter, text = file.frontmatter, file.text

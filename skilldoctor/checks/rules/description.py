@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
 
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
@@ -14,6 +13,7 @@ from skilldoctor.checks.rules.keys import misspelling_of
 from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.catalogue import DEFAULT, broken_by
 from skilldoctor.hosts.faults import MAX_DESCRIPTION, TAG, Fault, description, faults
+from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.util.text import estimate_tokens, plural, shorten
 
@@ -54,7 +54,7 @@ _EMPTY_WORDS = frozenset(
 _FIRST_PERSON = re.compile(r"(?:^|[.!] )(I(?: can| will| help| am|'ll|'m)\b|You can use (?:me|this)\b)")
 
 
-@lru_cache(maxsize=4)
+@analysis
 def _pitch(skill: Skill) -> str:
     """What the model would choose by, or nothing when wording is beside the point."""
     if faults(skill) & {Fault.MANUAL_ONLY, Fault.NO_DESCRIPTION, Fault.NOT_TEXT} or _is_placeholder(skill):
@@ -68,7 +68,7 @@ def _is_placeholder(skill: Skill) -> bool:
     return bool(_PLACEHOLDER.match(skill.description))
 
 
-@lru_cache(maxsize=4)
+@analysis
 def _is_vague(skill: Skill) -> bool:
     said = set(cues.words(_pitch(skill)))
     named = {form for word in cues.words(skill.name) for form in (word, f"{word}s")}

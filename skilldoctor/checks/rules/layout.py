@@ -3,8 +3,9 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 
+from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.load import SKIPPED_FOLDERS
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
 
@@ -121,6 +122,6 @@ class _Names:
         return not self._folders.isdisjoint(folders)
 
 
-@lru_cache(maxsize=4)
+@analysis
 def layout(skill: Skill) -> Layout:
     return Layout(skill)

@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from html import unescape
 from itertools import islice, pairwise
 from urllib.parse import unquote
@@ -24,6 +23,7 @@ from skilldoctor.checks.rules.written_paths import (
     is_stand_in,
     not_there,
 )
+from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
 from skilldoctor.util.text import shorten
@@ -50,7 +50,7 @@ class _Target:
         return self.path.partition("/")[0] == ".."
 
 
-@lru_cache(maxsize=4)
+@analysis
 def link_targets(skill: Skill) -> list[_Target]:
     """The links that are meant to lead to a file, as against those that show what a link looks like."""
     found: list[_Target | None] = []
@@ -155,7 +155,7 @@ def _slug(text: str) -> str:
     return re.sub(r"[\W_]+", "", text.lower())
 
 
-@lru_cache(maxsize=32)
+@analysis
 def _anchors(file: File) -> frozenset[str]:
     """A few too many, as a comment in a block of code passes for a heading. That spares a parse."""
     lines = file.lines

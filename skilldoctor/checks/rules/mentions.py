@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import islice
 
 from skilldoctor.checks.finding import Hit, Severity
@@ -19,6 +18,7 @@ from skilldoctor.checks.rules.written_paths import (
     is_stand_in,
     not_there,
 )
+from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.snapshot import SKILL_FILE, Skill
 from skilldoctor.skill.spans import Span
 
@@ -100,7 +100,7 @@ def _means_own_file(skill: Skill, span: Span, path: str) -> bool:
     return ((has_folder and fits_folder) or indexed) and not _MAKES.search(opening) and "skill" not in skill.name
 
 
-@lru_cache(maxsize=4)
+@analysis
 def _is_about_other_code(skill: Skill) -> bool:
     """A guide to a program that the agent fetches, or to writing skills, names scripts that belong to those."""
     fetched = re.search(rf"git clone|install [^\n]{{0,20}}\b{re.escape(skill.name)}\b", skill.main.body)

@@ -5,7 +5,6 @@ import re
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 from itertools import islice
 
 from skilldoctor.checks import scripts
@@ -15,6 +14,7 @@ from skilldoctor.checks.rules import packages
 from skilldoctor.checks.rules.common import around, at, example
 from skilldoctor.checks.rules.layout import is_sample, is_text, layout
 from skilldoctor.checks.rules.written_paths import SKILL_DIR
+from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.markdown import Paragraph
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
@@ -45,7 +45,7 @@ def _scripts(skill: Skill) -> Iterator[File]:
     return (file for file in skill.others if file.data and scripts.language(file) and not is_sample(file))
 
 
-@lru_cache(maxsize=4)
+@analysis
 def _run_directly(skill: Skill) -> dict[str, Span]:
     """The scripts that SKILL.md calls as commands, with no interpreter before them."""
     main, calls = skill.main, {}
@@ -205,7 +205,7 @@ def _provided(skill: Skill, file: File, module: str) -> bool:
     return any(name in _declarations(skill) for name in packages.names_of(module))
 
 
-@lru_cache(maxsize=4)
+@analysis
 def _own_modules(skill: Skill) -> frozenset[str]:
     return frozenset(posixpath.splitext(posixpath.basename(path))[0] for path in layout(skill).paths.values())
 
@@ -215,7 +215,7 @@ def _lists_a_need(item: Paragraph) -> bool:
     return bool(listed and item.headings and _DECLARES.search(item.headings[-1].text[:100]))
 
 
-@lru_cache(maxsize=4)
+@analysis
 def _declarations(skill: Skill) -> str:
     """Every place where a package would be named on purpose. A passing word in the prose is not one."""
     parts = [skill.frontmatter.span.of(skill.main.text)]

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
 from skilldoctor.checks.rules.common import and_more, body_line, example
 from skilldoctor.checks.rules.layout import is_text, layout
+from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.util.text import estimate_tokens, shorten
 
@@ -27,7 +27,7 @@ _FULL_STOP = re.compile(r"[.!?。](?:(?<=。)|\s+|$)")
 _STEP = "Weigh the flour and the water on the same scale, and write both down before you mix them.\n\n"
 
 
-@lru_cache(maxsize=4)
+@analysis
 def _tokens(skill: Skill) -> int:
     return estimate_tokens(skill.main.body) if is_text(skill.main) else 0
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import islice
 
 from skilldoctor.checks.finding import Hit, Severity
@@ -10,6 +9,7 @@ from skilldoctor.checks.registry import rule
 from skilldoctor.checks.rules.common import BODY, and_more, around, at, body_line, example, prose
 from skilldoctor.checks.rules.conflicts import FINISH_MERGE, frontmatter_conflict
 from skilldoctor.checks.rules.layout import is_text
+from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
 from skilldoctor.util.text import estimate_tokens, one_line, shorten
@@ -48,7 +48,7 @@ def _with(body: str) -> str:
     return example().replace(BODY, body)
 
 
-@lru_cache(maxsize=4)
+@analysis
 def _sentences(skill: Skill) -> tuple[list[str], list[str]]:
     """The sentences at the top of the body that say something, and those that only hold a place."""
     body = _SAYS_NOTHING.sub("", skill.main.body[:_READ_AT_MOST])
@@ -64,7 +64,7 @@ def _sentences(skill: Skill) -> tuple[list[str], list[str]]:
     return written, unwritten
 
 
-@lru_cache(maxsize=4)
+@analysis
 def _is_hollow(skill: Skill) -> bool:
     if not is_text(skill.main) or len(skill.main.body.strip()) > _READ_AT_MOST:
         return False
@@ -79,7 +79,7 @@ def _says_little(skill: Skill, written: list[str]) -> bool:
     return estimate_tokens(telling) < _STUB_TOKENS and not _HANDS_OVER.search(" ".join(written))
 
 
-@lru_cache(maxsize=4)
+@analysis
 def _markers(skill: Skill) -> list[Span]:
     """Placeholders that the author left, as against those that the text talks about."""
     file = skill.main

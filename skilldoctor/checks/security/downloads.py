@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import pairwise
 
 from skilldoctor.checks.finding import Hit, Severity
@@ -13,6 +12,7 @@ from skilldoctor.checks.security.flow.graph import Kind, Use
 from skilldoctor.checks.security.flow.programs import Flow, flows
 from skilldoctor.checks.security.hits import example, worst
 from skilldoctor.checks.security.stance import weigh
+from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
 
@@ -47,7 +47,7 @@ def _in_commands(skill: Skill) -> Iterator[Hit]:
             yield from _judged(skill, file, match.span, found)
 
 
-@lru_cache(maxsize=1)
+@analysis
 def _addresses_by_line(skill: Skill) -> dict[tuple[str, int], list[Address]]:
     found: dict[tuple[str, int], list[Address]] = {}
     for file, flow in flows(skill):
@@ -105,7 +105,7 @@ def _verdict(skill: Skill, file: File, address: Address) -> tuple[Severity, str]
     return Severity.WARNING, ", which is not a known installer"
 
 
-@lru_cache(maxsize=4)
+@analysis
 def _words(file: File) -> set[str]:
     text = URL.sub("", file.text[:100_000]).lower()
     words = re.findall("[a-z0-9]+", text)

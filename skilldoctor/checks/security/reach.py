@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import TypeVar
 
+from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.snapshot import File, Skill
 
 Result = TypeVar("Result")
@@ -20,7 +20,7 @@ _IMPORT = re.compile(r"\b(?:import|from|require|source|python3? -m)\b[^\n]{1,200
 _IMPLICIT = ("conftest.py", "__init__.py")
 
 
-@lru_cache(maxsize=2)
+@analysis
 def text_files(skill: Skill) -> list[File]:
     files = (_as_utf8(file) if file.is_utf16 else file for file in skill.files if file.data)
     return [file for file in files if not file.is_binary or _is_text_anyway(file)]
@@ -58,7 +58,7 @@ def is_dormant(skill: Skill, file: File) -> bool:
     return bool(_TEST.search(file.path)) and file.path in _dormant(skill)
 
 
-@lru_cache(maxsize=2)
+@analysis
 def _dormant(skill: Skill) -> frozenset[str]:
     tests = {file.path: file for file in skill.others if _TEST.search(file.path)}
     by_name: dict[str, list[str]] = {}

@@ -12,6 +12,7 @@ from skilldoctor.checks.security.hits import hit_at
 from skilldoctor.checks.security.prose import Stance, is_refused_by_rule, is_search, prose_stance, teaches
 from skilldoctor.checks.security.reach import is_dormant
 from skilldoctor.checks.security.wording import sentence_at
+from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.markdown import Fence
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
@@ -112,7 +113,7 @@ def _in_block(file: File, span: Span) -> Stance:
     return Stance.UNCLEAR if regions and regions.inert_string(span) else Stance.ACTS
 
 
-@lru_cache(maxsize=8)
+@analysis
 def _script_regions(file: File) -> _Regions | None:
     return _regions(script_graph(file), 0)
 

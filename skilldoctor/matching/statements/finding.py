@@ -9,6 +9,7 @@ from itertools import groupby, takewhile
 from skilldoctor.matching.statements import labels
 from skilldoctor.matching.statements.labels import Kind
 from skilldoctor.matching.statements.prose import plain, whole_sentences
+from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.markdown import Heading, Paragraph
 from skilldoctor.skill.snapshot import File, Skill
 
@@ -46,7 +47,7 @@ def find_statements(skill: Skill) -> tuple[Statement, ...]:
     return _read(skill.main)
 
 
-@lru_cache(maxsize=64)
+@analysis
 def _read(file: File) -> tuple[Statement, ...]:
     return (*_in_frontmatter(file), *_in_body(file))
 

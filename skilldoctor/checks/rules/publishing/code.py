@@ -3,13 +3,13 @@
 import ast
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from skilldoctor.checks import scripts
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import SECURITY, rule
 from skilldoctor.checks.rules.common import example
 from skilldoctor.checks.security.reach import is_dormant
+from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.snapshot import File, Skill
 
 _CUE = re.compile(rb"eval|exec|shell|system|popen")
@@ -26,7 +26,7 @@ def _running(code: str) -> dict[str, str]:
     return {"SKILL.md": example("Run `python scale.py`."), "scale.py": f"import ast, subprocess, sys\n\n{code}\n"}
 
 
-@lru_cache(maxsize=2)
+@analysis
 def _calls(skill: Skill) -> list[tuple[str, str, int]]:
     """The kind, file and line of each call whose code is not written out. Comments and strings hold no calls."""
     files = (file for file in skill.others if scripts.language(file) and _CUE.search(file.data))
