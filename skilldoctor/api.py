@@ -1,21 +1,30 @@
-"""The Python API. Import these names from `skilldoctor` itself.
-
-Each function imports what it needs, so that a program which only checks skills does not wait for the rest.
-"""
+"""The Python API. Import these names from `skilldoctor` itself."""
 
 import contextlib
 import json
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
+from skilldoctor.backends.context import RunContext, open_context
+from skilldoctor.config import LOCAL, checked, load_settings
+from skilldoctor.diagnose.why import diagnose_path
+from skilldoctor.hosts.faults import MAX_DESCRIPTION
+from skilldoctor.jobs.evaluating import eval_job
+from skilldoctor.jobs.fixing import fix_job
+from skilldoctor.proposals import accepting
+from skilldoctor.repair import decisions
+from skilldoctor.repair.proposer_input import RepairOptions, Steering
+from skilldoctor.report import documents
 from skilldoctor.results import ChangeResult, CheckResult, EvalResult, FixResult, RejectResult, WhyResult
+from skilldoctor.scan.scanner import ScanOptions, scan
+from skilldoctor.skill.load import load_main
+from skilldoctor.sources.targets import library_root, open_targets
+from skilldoctor.triggers.loader import TargetLoader
+from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.util.errors import UserError, describe
-
-if TYPE_CHECKING:
-    from skilldoctor.backends.context import RunContext
-    from skilldoctor.triggers.target import EvalTarget
+from skilldoctor.util.threads import wait_for
 
 _Path = str | os.PathLike[str]
 
@@ -28,10 +37,6 @@ def check(
     ignore: Sequence[str] = (),
 ) -> CheckResult:
     """Score skills and list their findings, like `skilldoctor check`. Findings raise nothing."""
-    from skilldoctor.report import documents
-    from skilldoctor.scan.scanner import ScanOptions, scan
-    from skilldoctor.sources.targets import library_root, open_targets
-
     if not (names := [os.fspath(target) for target in targets]):
         raise UserError("name at least one skill, or a folder of skills")
     flags = _flags(rubric=rubric and os.fspath(rubric), hosts=hosts, only=only, ignore=ignore)
@@ -42,10 +47,6 @@ def check(
 
 def why(skill: _Path, *, host: str = "claude-code", model: str | None = None, prompts: Sequence[str] = ()) -> WhyResult:
     """What the host shows the model, and why the skill would not fire, like `skilldoctor why`."""
-    from skilldoctor.config import load_settings
-    from skilldoctor.diagnose.why import diagnose_path
-    from skilldoctor.report import documents
-
     with _explained():
         settings = load_settings(Path(skill), _flags(model=model))
         result = diagnose_path(Path(skill), settings, host, (prompts,) if isinstance(prompts, str) else tuple(prompts))
@@ -63,10 +64,6 @@ def evaluate(
     max_calls: int | None = None,
 ) -> EvalResult:
     """How often one skill fires, like `skilldoctor eval`. Any backend but `local` needs `max_cost` or `max_calls`."""
-    from skilldoctor.jobs.evaluating import eval_job
-    from skilldoctor.report import documents
-    from skilldoctor.util.threads import wait_for
-
     with _explained():
         target, context = _open(
             skill, spec, backend=backend, model=model, runs=runs, max_cost=max_cost, max_calls=max_calls
@@ -92,12 +89,6 @@ def fix(
 
     The options are those of `evaluate`. `guide`, `keep` and `max_length` steer the proposer.
     """
-    from skilldoctor.hosts.faults import MAX_DESCRIPTION
-    from skilldoctor.jobs.fixing import fix_job
-    from skilldoctor.repair.proposer_input import RepairOptions, Steering
-    from skilldoctor.report import documents
-    from skilldoctor.util.threads import wait_for
-
     steering = Steering(guide, (keep,) if isinstance(keep, str) else tuple(keep), max_length or MAX_DESCRIPTION)
 
     with _explained():
@@ -110,59 +101,39 @@ def fix(
 
 def accept(skill: _Path) -> ChangeResult:
     """Apply the pending proposal, and keep a backup."""
-    from skilldoctor.proposals import accepting
-    from skilldoctor.report import documents
-    from skilldoctor.skill.load import load_main
-
     with _explained():
         return cast(ChangeResult, _as_printed(documents.applied(accepting.accept(load_main(Path(skill))))))
 
 
 def reject(skill: _Path, *, reason: str = "") -> RejectResult:
     """Drop the pending proposal, and tell later proposers the reason. One that the author wrote is backed up."""
-    from skilldoctor.repair import decisions
-    from skilldoctor.report import documents
-    from skilldoctor.skill.load import load_main
-
     with _explained():
         return cast(RejectResult, _as_printed(documents.rejected(decisions.reject(load_main(Path(skill)), reason))))
 
 
 def undo(skill: _Path) -> ChangeResult:
     """Take back the last accept. Edits made since then stay."""
-    from skilldoctor.proposals import accepting
-    from skilldoctor.report import documents
-    from skilldoctor.skill.load import load_main
-
     with _explained():
         return cast(ChangeResult, _as_printed(documents.applied(accepting.undo(load_main(Path(skill))))))
 
 
-def _open(skill: _Path, spec: _Path | None, **options: Any) -> tuple["EvalTarget", "RunContext"]:
-    from skilldoctor.backends.context import open_context
-    from skilldoctor.config import LOCAL, load_settings
-    from skilldoctor.triggers.loader import TargetLoader
-
+def _open(skill: _Path, spec: _Path | None, **options: Any) -> tuple[EvalTarget, RunContext]:
     flags = _flags(**options)
     target = TargetLoader(load_settings(Path(skill)).specs).open(Path(skill), None if spec is None else os.fspath(spec))
-    settings = load_settings(target.skill.path, {"model": target.spec.model} | flags)
-    # Nobody is there to ask, and a cap in a settings file is no leave to spend.
+    settings = load_settings(target.skill.path, flags, target.spec.model)
+    # Nobody is there to ask, and a cap in a settings file is no consent to spend.
     if settings.backend != LOCAL and flags.keys().isdisjoint(("max_cost", "max_calls")):
         raise UserError(f"the {settings.backend} backend may call a model. Pass max_cost or max_calls to allow that")
     return target, open_context(settings)
 
 
 def _flags(**options: Any) -> dict[str, Any]:
-    from skilldoctor.config import checked
-
     return {key: checked(key, value) for key, value in options.items() if value is not None}
 
 
 def _as_printed(document: dict[str, Any]) -> Any:
     """Plain data that shares nothing with the objects behind it."""
-    from skilldoctor.report.documents import dumps
-
-    return json.loads(dumps(document))
+    return json.loads(documents.dumps(document))
 
 
 @contextlib.contextmanager

@@ -1,5 +1,6 @@
 """Settings: flags first, then the nearest skilldoctor.toml upwards, then the one in the user's config folder."""
 
+import difflib
 import logging
 import os
 import re
@@ -7,7 +8,7 @@ import tomllib
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 
@@ -15,10 +16,6 @@ from skilldoctor.skill.load import read_regular
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.paths import config_folder
 from skilldoctor.util.text import decode_saved, shorten
-
-if TYPE_CHECKING:
-    pass
-
 
 DEFAULT_MAX_COST = 5.0
 AUTO, LOCAL = "auto", "local"
@@ -39,6 +36,8 @@ Flags = Mapping[str, Any]
 
 
 class Settings(msgspec.Struct, frozen=True):
+    """Every setting, with its default."""
+
     schema: Literal[1] = 1
     rubric: str = "default"
     hosts: tuple[str, ...] = ()
@@ -50,7 +49,7 @@ class Settings(msgspec.Struct, frozen=True):
     lang: Literal["en", "zh"] = "en"
     specs: tuple[str, ...] = ()
     """More folders that hold `<name>.yaml` specs."""
-    backend: str = "auto"
+    backend: str = AUTO
     model: str | None = None
     provider: Literal["bedrock", "vertex"] | None = None
     runs: Annotated[int, msgspec.Meta(ge=1, le=100)] | None = None
@@ -59,11 +58,17 @@ class Settings(msgspec.Struct, frozen=True):
     allow_tools: tuple[str, ...] = ()
 
 
-def load_settings(near: Path | None = None, flags: Flags | None = None) -> Settings:
-    """`near` is the skill or folder in hand. When nothing above it has settings, the current folder's apply."""
+def load_settings(near: Path | None = None, flags: Flags | None = None, spec_model: str | None = None) -> Settings:
+    """The settings for the skill or folder `near`.
+
+    If nothing above it has any, the current folder's apply. A model that its spec names comes after the flag and before
+    the files.
+    """
     values = dict(_read(config_folder() / SETTINGS_FILE))
     if file := (near and nearest_file(near)) or nearest_file(Path.cwd()):
         values |= _granted(_read(file), Settings(**values), file)
+    if spec_model:
+        values["model"] = spec_model
     for key, value in (flags or {}).items():
         if value is not None and value != ():
             values[key] = tuple(value) if isinstance(value, list) else value
@@ -71,7 +76,7 @@ def load_settings(near: Path | None = None, flags: Flags | None = None) -> Setti
 
 
 def checked(key: str, value: Any) -> Any:
-    """A setting's value from a file or a caller, which no option parser has seen."""
+    """Validate a setting's value from a file or a caller, which no option parser has seen."""
     if key in _LISTS and isinstance(value, str):
         value = [value] if key in ("specs", "allow_tools") else value.replace(",", " ").split()
     try:
@@ -145,8 +150,6 @@ def _parse(data: bytes, file: Path) -> Mapping[str, Any]:
 
 
 def _hint(key: str, value: Any) -> str:
-    import difflib
-
     if isinstance(value, dict):
         return " Settings stand at the top of the file, under no [table]."
     return "".join(
@@ -155,7 +158,7 @@ def _hint(key: str, value: Any) -> str:
 
 
 def _anchored(key: str, value: Any, folder: Path) -> Any:
-    """Paths are relative to the file that names them."""
+    """Make a setting's paths relative to the file that names them."""
     if key == "specs":
         return tuple(str(folder / os.path.expanduser(path)) for path in value)
     return str(folder / os.path.expanduser(value)) if key == "rubric" and value.endswith((".yaml", ".yml")) else value

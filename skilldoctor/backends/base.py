@@ -169,11 +169,11 @@ class Backend(ABC):
     async def trial(self, trial: Trial) -> TrialResult: ...
 
     @abstractmethod
-    async def complete(self, question: CompletionRequest) -> Completion: ...
+    async def complete(self, request: CompletionRequest) -> Completion: ...
 
     @abstractmethod
     async def run_task(self, task: Task) -> TaskResult:
-        """Offers no `Skill` tool."""
+        """Run one arm of a paired run, with no `Skill` tool."""
 
     async def close(self) -> None:  # noqa: B027
         """Release what the backend holds open. Most hold nothing."""
@@ -199,7 +199,10 @@ class Backend(ABC):
 
 
 def _is_outage(failed_in_a_row: Collection[Trial], wanted: Collection[Trial]) -> bool:
-    """A failing trial is retried and so ends late, which lines up the repeats of a few bad prompts or of one skill."""
+    """Whether these failures are spread so widely that the rest would fail too.
+
+    A failing trial is retried and so ends late, which lines up the repeats of a few bad prompts or of one skill.
+    """
 
     def spread(trials: Collection[Trial]) -> tuple[int, int]:
         prompts, targets = {trial.prompt for trial in trials}, {trial.skill_name for trial in trials}
@@ -209,7 +212,10 @@ def _is_outage(failed_in_a_row: Collection[Trial], wanted: Collection[Trial]) ->
 
 
 async def for_each(items: Sequence[Item], work: Callable[[Item], Awaitable[None]], concurrency: int) -> None:
-    """A bounded number at a time. An error stops the rest, but at a cap the calls already paid for may finish."""
+    """Work on the items, a bounded number at a time.
+
+    An error stops the rest, but at a cap the calls already paid for may finish.
+    """
     queue: Iterable[Item] = iter(items)
     stopped: list[OverBudget] = []
 

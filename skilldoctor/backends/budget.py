@@ -13,12 +13,12 @@ MIN_OUTPUT_TOKENS = 512
 
 
 class OverBudget(UserError):
-    pass
+    """The next request could pass a cap."""
 
 
 @dataclass(frozen=True)
 class Usage:
-    """As the provider reported it. None is unknown, never zero."""
+    """Tokens and cost as the provider reported them. None is unknown, never zero."""
 
     input_tokens: int | None = None
     output_tokens: int | None = None
@@ -39,7 +39,7 @@ FREE = Usage(0, 0, 0.0)
 
 @dataclass
 class Receipt:
-    """Filled in by the caller. A call that ends without one is charged its worst case, since it may have run."""
+    """What one request used, filled in by the caller. Left empty, it is charged its worst case."""
 
     usage: Usage | None = None
     charge: float | None = None
@@ -48,6 +48,8 @@ class Receipt:
 
 
 class Budget:
+    """The caps of one command, and what has been spent toward them."""
+
     def __init__(self, max_cost: float = DEFAULT_MAX_COST, max_calls: int | None = None) -> None:
         self.max_cost = max_cost
         self.max_calls = max_calls
@@ -59,7 +61,7 @@ class Budget:
         self._waiting: list[asyncio.Future[None]] = []
 
     async def room(self, wanted: float) -> float:
-        """`wanted`, as soon as it fits beside the calls in flight, or else all that they have left."""
+        """Wait until `wanted` fits beside the calls in flight, and return it, or else all that is left."""
         while wanted > (left := self.max_cost - self.charged - sum(self._held.values())) and self._held:
             self._waiting.append(asyncio.get_running_loop().create_future())
             await self._waiting[-1]
@@ -67,7 +69,7 @@ class Budget:
 
     @contextlib.asynccontextmanager
     async def spend(self, worst_cost: float, calls: int = 1) -> AsyncIterator[Receipt]:
-        """Wrap every request, retries too. Waits while calls in flight might use up what is left."""
+        """Reserve a request's worst case while it runs. Wrap every request in this, retries too."""
         if await self.room(worst_cost) < worst_cost:
             spent = f"${self.charged:.4f} is spent"
             if self.usage.cost_usd is None:
@@ -94,7 +96,7 @@ class Budget:
         return min(wanted, max(MIN_OUTPUT_TOKENS, int((room - fixed_cost) / cost_per_token) - 1))
 
     def cut_short(self) -> OverBudget:
-        """For a reply that ran into a limit which only the cap had lowered."""
+        """The error for a reply that ran into a limit which only the cap had lowered."""
         return OverBudget(
             f"stopped at the cap of ${self.max_cost:g}: what was left did not cover a whole reply. "
             "Raise --max-cost to go on"

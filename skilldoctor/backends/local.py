@@ -18,7 +18,7 @@ _NO_MODEL = "this needs a model, and the local backend has none. Choose another 
 
 
 class LocalBackend(Backend):
-    """Calls nothing and costs nothing. With it, trials give way to the local estimate."""
+    """A backend that calls nothing and costs nothing. With it, trials give way to the local estimate."""
 
     name, model, concurrency = LOCAL, "", 1
     capabilities = Capabilities(calls_model=False)
@@ -36,7 +36,7 @@ class LocalBackend(Backend):
     async def trial(self, trial: Trial) -> TrialResult:
         raise UserError(_NO_MODEL)
 
-    async def complete(self, question: CompletionRequest) -> Completion:
+    async def complete(self, request: CompletionRequest) -> Completion:
         raise UserError(_NO_MODEL)
 
     async def run_task(self, task: Task) -> TaskResult:

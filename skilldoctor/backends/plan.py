@@ -32,7 +32,7 @@ class Plan:
 
     @property
     def calls(self) -> int:
-        """If every optional step runs. Retries come on top, within the caps."""
+        """The calls if every optional step runs. Retries come on top, within the caps."""
         return sum(step.calls for step in self.steps)
 
     @property
@@ -43,13 +43,14 @@ class Plan:
 def step(
     what: str, backend: Backend, requests: Iterable[Trial | CompletionRequest | Task], *, optional: bool = False
 ) -> PlanStep:
-    """A trial of several steps counts as all the calls that it may make."""
+    """Price some requests as one line of a plan. A trial of several steps counts as all the calls that it may make."""
     wanted = [(request, request.steps if isinstance(request, Trial) else 1) for request in requests]
     costs = [cost for request, calls in wanted for cost in [backend.expected_cost(request)] * calls]
     return PlanStep(what, len(costs), _total(costs), optional or len(costs) > len(wanted))
 
 
 def as_one(what: str, steps: Sequence[PlanStep]) -> PlanStep:
+    """Sum several lines of a plan into one."""
     calls, optional = sum(step.calls for step in steps), any(step.optional for step in steps)
     return PlanStep(what, calls, _total(step.cost_usd for step in steps), optional)
 

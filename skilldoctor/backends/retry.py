@@ -47,6 +47,7 @@ class RequestError(CallError):
 
 
 def from_status(status: int, message: str, retry_after: float | None = None) -> RequestError:
+    """The error for an HTTP status."""
     cause = f"the server answered {status}: {quote(message)}"
     if status == 400 and any(words in message.lower() for words in _NO_CREDIT):
         status = 402

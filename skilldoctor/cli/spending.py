@@ -1,4 +1,4 @@
-"""Running a job that may call a model: its options, its plan, and the user's leave to spend."""
+"""Running a job that may call a model: its options, its plan, and the user's consent to spend."""
 
 import asyncio
 import sys
@@ -41,9 +41,11 @@ class Spending:
     batch: bool = False
 
     def settings(self, near: Path, spec_model: str | None = None, **more: Any) -> Settings:
-        """A model that the spec names comes after the flag and before the settings files."""
-        flags = {name: getattr(self, name) for name in ("backend", "provider", "max_cost", "max_calls", "runs")}
-        return load_settings(near, flags | {"model": self.model or spec_model} | more)
+        """The settings, with these flags."""
+        flags = {
+            name: getattr(self, name) for name in ("backend", "model", "provider", "max_cost", "max_calls", "runs")
+        }
+        return load_settings(near, flags | more, spec_model)
 
     def context(self, near: Path, spec_model: str | None = None) -> RunContext:
         return open_context(
@@ -51,7 +53,7 @@ class Spending:
         )
 
     def run(self, job: Job[Result]) -> Result:
-        """With --plan this prints the plan and ends the command."""
+        """Show the plan, get consent and run the job. With --plan this ends the command instead."""
         plan = job.plan()
         if self.plan:
             if self.as_json:
@@ -61,7 +63,7 @@ class Spending:
             raise click.exceptions.Exit()
         if plan.calls:
             output.show(parts.plan(plan), to=sys.stderr)
-            self._require_leave()
+            self._require_consent()
         try:
             with output.progress() as listen:
                 return asyncio.run(job.run(listen))
@@ -76,7 +78,7 @@ class Spending:
         """Whether a flag has agreed to spending, or there is somebody to ask."""
         return self.yes or output.can_ask() or self.max_cost is not None or self.max_calls is not None
 
-    def _require_leave(self) -> None:
+    def _require_consent(self) -> None:
         if not self.can_consent:
             raise UserError(
                 "this run calls a model, and there is no terminal to ask. Pass --yes, --max-cost or --max-calls"
@@ -86,7 +88,7 @@ class Spending:
 
 
 def model_options(*, formats: bool = True) -> Callable[[Command], Command]:
-    """`formats` is False for a command that has a --format of its own."""
+    """The options of a command that may call a model. `formats` is False if it has a --format of its own."""
     return options.together(
         click.option("--backend", type=click.Choice(BACKENDS), help="Who does the work. The default is auto."),
         click.option("--model", help="The model to run."),

@@ -1,4 +1,4 @@
-"""Paired runs and trimming as jobs, rounds for other agents, and what was last measured."""
+"""`bench` as a job, and rounds for other agents to answer."""
 
 import os
 from dataclasses import replace
@@ -25,7 +25,7 @@ from skilldoctor.util.errors import UserError
 
 
 def open_bench_target(path: Path, spec: str | None, settings: Settings) -> EvalTarget:
-    """As `Opener.open`, and `spec` may also name a tier of the fund scenarios."""
+    """Open a skill with its spec, where `spec` may also name a tier of the fund scenarios."""
     if spec in TIERS and not os.path.isfile(spec):
         return EvalTarget(load(path), fund_spec(spec))
     return TargetLoader(settings.specs).open(path, spec)
@@ -34,7 +34,7 @@ def open_bench_target(path: Path, spec: str | None, settings: Settings) -> EvalT
 def bench_job(
     target: EvalTarget, context: RunContext, settings: Settings, *, save: Path | None = None, steps: int | None = None
 ) -> Job[BenchResult]:
-    """With `save`, the run is also written to that folder as a round."""
+    """The job of a paired run. With `save`, the run is also written to that folder as a round."""
 
     def ready() -> tuple[PairedRunner, tuple[str, ...]]:
         pairing = measuring.pairing_of(target.skill, target.spec, context.runs, steps=steps)
@@ -76,7 +76,7 @@ def prepare_round(target: EvalTarget, folder: Path, settings: Settings) -> Pairi
 
 
 def grade_job(target: EvalTarget, context: RunContext, settings: Settings, folder: Path) -> Job[BenchResult]:
-    """Only assertions in prose need a model."""
+    """The job of grading a round. Only assertions in prose need a model."""
     opened, skill = rounds.open_round(folder), target.skill
     pairing = measuring.pairing_of(target.skill, target.spec, opened.runs)
     runner = PairedRunner(replace(pairing, cases=rounds.cases_of(opened, pairing.cases, folder)), context)

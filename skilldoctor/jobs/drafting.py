@@ -35,7 +35,7 @@ class Draft:
 
 
 def draft_job(target: EvalTarget, context: RunContext, *, fresh: bool = False) -> Job[Draft]:
-    """Gives the kept draft if there is one. `fresh` has a new one written in its place."""
+    """The job of drafting prompts. It gives the saved draft if there is one, unless `fresh`."""
     return Job(context, lambda: _plan([target], context, fresh), lambda: _draft(target, context, fresh))
 
 
@@ -43,7 +43,7 @@ def draft_many_job(
     targets: Sequence[EvalTarget], context: RunContext, *, fresh: bool = False
 ) -> Job[list[Draft | Skipped]]:
     # Those that cost nothing go first, so that a cap does not stop them.
-    targets = sorted(targets, key=lambda target: _kept(target, fresh) is None)
+    targets = sorted(targets, key=lambda target: _saved_draft(target, fresh) is None)
     return Job(
         context,
         lambda: _plan(targets, context, fresh),
@@ -89,18 +89,20 @@ def free_path(target: EvalTarget) -> Path:
     return next(path for name in names if not os.path.lexists(path := first.with_name(name)))
 
 
-def _kept(target: EvalTarget, fresh: bool) -> Spec | None:
+def _saved_draft(target: EvalTarget, fresh: bool) -> Spec | None:
     spec = saved_drafts.kept_draft(target.skill)
     return spec if not fresh and any(prompt.origin is Origin.MODEL for prompt in spec.prompts) else None
 
 
 def _plan(targets: Sequence[EvalTarget], context: RunContext, fresh: bool) -> Plan:
-    wanting = [saved_drafts.with_draft(target) for target in targets if context.has_model and not _kept(target, fresh)]
+    wanting = [
+        saved_drafts.with_draft(target) for target in targets if context.has_model and not _saved_draft(target, fresh)
+    ]
     return plan(context.backend, [drafted_prompts.drafting_step(target, context.backend) for target in wanting])
 
 
 async def _draft(target: EvalTarget, context: RunContext, fresh: bool) -> Draft:
-    if spec := _kept(target, fresh):
+    if spec := _saved_draft(target, fresh):
         return Draft(target, spec, reused=True)
     if not context.has_model:
         if fresh:

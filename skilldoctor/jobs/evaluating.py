@@ -10,7 +10,7 @@ from skilldoctor.triggers.target import EvalTarget
 
 
 def eval_job(targets: Sequence[EvalTarget], context: RunContext) -> Job[list[Evaluation]]:
-    """Fails if any of them cannot be measured."""
+    """The job of evaluating these texts. It fails if any of them cannot be measured."""
     many = eval_many_job(targets, context)
 
     async def work() -> list[Evaluation]:
@@ -25,6 +25,8 @@ def eval_job(targets: Sequence[EvalTarget], context: RunContext) -> Job[list[Eva
 
 
 def eval_many_job(targets: Sequence[EvalTarget], context: RunContext) -> Job[list[Evaluation | Skipped]]:
+    """The job of evaluating many skills, which skips those that cannot be measured."""
+
     async def work() -> list[Evaluation | Skipped]:
         results = await evaluate(targets, context)
         save_summaries([result for result in results if isinstance(result, Evaluation)])

@@ -1,4 +1,4 @@
-"""Reviews, for the app and the command alike."""
+"""`review` as a job, and by an exported prompt."""
 
 import asyncio
 import json
@@ -76,7 +76,7 @@ def question_ids(skill: Skill, choice: ReviewChoice, settings: Settings) -> list
 
 
 def review_from_answers(skill: Skill, choice: ReviewChoice, settings: Settings, text: str, answered_by: str) -> Review:
-    """Nothing shows who wrote a pasted reply, and the certificate says so."""
+    """Make a review of a pasted reply. Nothing shows who wrote it, and the certificate says so."""
     brief = _brief(skill, choice, settings)
     return _finish(brief, text, answered_by, _market(brief), RunCost())
 

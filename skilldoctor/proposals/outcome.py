@@ -9,6 +9,8 @@ UNFINISHED = "the run stopped before it was measured"
 
 
 class RepairVerdict(StrEnum):
+    """How a repair ended."""
+
     REPAIRED = "repaired"
     CONFIRMED = "confirmed"
     UNPROVEN = "unproven"
@@ -53,9 +55,11 @@ class FireCounts:
     estimated: bool
 
     @classmethod
-    def of(cls, seen: TriggerResults) -> "FireCounts":
-        wanted, unwanted = ([t.passes for t in seen.side(side) if t.probability is not None] for side in (True, False))
-        return cls(sum(wanted), len(wanted), len(unwanted) - sum(unwanted), len(unwanted), seen.estimated)
+    def of(cls, results: TriggerResults) -> "FireCounts":
+        wanted, unwanted = (
+            [t.passes for t in results.side(side) if t.probability is not None] for side in (True, False)
+        )
+        return cls(sum(wanted), len(wanted), len(unwanted) - sum(unwanted), len(unwanted), results.estimated)
 
 
 @dataclass(frozen=True)
@@ -101,7 +105,7 @@ class RepairOutcome:
 
 
 def _flip(old: PromptStats, new: PromptStats) -> int:
-    """Positive for the better. A move between two unsure answers, or on one side of a half, is no flip."""
+    """Which way a prompt flipped, positive for the better. A move between two unsure answers is no flip."""
     if old.probability is None or new.probability is None or old.leans_to_fire == new.leans_to_fire:
         return 0
     return (new.right - new.wrong) - (old.right - old.wrong)

@@ -39,12 +39,12 @@ _CANDIDATES: KeyValueStore[list[SavedCandidate]] = KeyValueStore("candidates/1",
 
 
 def everything(skill: Skill) -> list[SavedCandidate]:
-    """Oldest first, with those that were tried against earlier descriptions."""
+    """All of a skill's candidates, oldest first, with those that were tried against earlier descriptions."""
     return _CANDIDATES.get(place_key(skill.path)) or []
 
 
 def current(skill: Skill) -> list[SavedCandidate]:
-    """Those that were tried against the description as it is now, oldest first."""
+    """The candidates that were tried against the description as it is now, oldest first."""
     return [each for each in everything(skill) if each.replaces == skill.description]
 
 
@@ -65,6 +65,7 @@ def update(skill: Skill, description: str, change: Callable[[SavedCandidate], Sa
 
 
 def finish_run(skill: Skill) -> None:
+    """Mark that no stopped run has candidates left to take up."""
     if any(each.unfinished for each in everything(skill)):
         _save(skill, [replace(each, unfinished=False) for each in everything(skill)])
 

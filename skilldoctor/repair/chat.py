@@ -57,15 +57,15 @@ def export_for_fix(target: EvalTarget, options: RepairOptions) -> str:
     """The prompt that asks a chat model for a description, and for prompts too where there are too few."""
     search = _search(target, options)
     revising = search.with_description(search.revising) if search.steered else search.skill
-    evidence = search.evidence(revising, search.estimate(revising, search.split.working))
-    describe = _DESCRIBE.format(how=model_proposer.HOW_TO_WRITE, wishes=model_proposer.authors_wishes(evidence))
+    given = search.proposer_input(revising, search.estimate(revising, search.split.working))
+    describe = _DESCRIBE.format(how=model_proposer.HOW_TO_WRITE, wishes=model_proposer.authors_wishes(given))
     # An author who brings a complaint has seen the description fail, whatever a reader would expect of it.
     complains = any(not prompt.pinned for prompt in split.complaints(search.target.spec.prompts))
     tasks = [describe] if search.steered or complains else [_LEAVE_ALONE, describe]
     keys = ["description", "reason"]
     if not split.are_enough(search.target.spec.prompts):
         tasks, keys = [HOW_TO_DRAFT, *tasks], ["positive", "negative", *keys]
-    return _prompt(tasks, keys, model_proposer.proposer_data(evidence, search.split.held_out))
+    return _prompt(tasks, keys, model_proposer.proposer_data(given, search.split.held_out))
 
 
 def import_prompts(target: EvalTarget, reply: str) -> Spec:
@@ -99,15 +99,15 @@ def import_fix(target: EvalTarget, reply: str, options: RepairOptions) -> Repair
 
 
 def _search(target: EvalTarget, options: RepairOptions) -> CandidateSearch:
-    target = drafted_prompts.with_kept_draft(target)
+    target = drafted_prompts.with_saved_draft(target)
     if found := beyond_wording(target, None):
         raise UserError(f"new words would not help yet. {found[0].summary} Run a plain fix first", target.skill.path)
     return OfflineSearch(target, RunContext(), options)
 
 
 def _estimated(search: CandidateSearch, candidate: Candidate) -> SearchResult:
-    """The estimate compares words, so it can veto a text only for a large fault, and can prove nothing."""
-    skill = search.written(candidate, search.skill)
+    """Judge a chat model's text by the estimate, which can veto it for a large fault and can prove nothing."""
+    skill = search.admit(candidate, search.skill)
     if skill is None:
         return search.outcome(
             RepairVerdict.NO_GAIN, f"The chat model's text was dropped: {search.rounds[-1].reason}."
@@ -118,7 +118,7 @@ def _estimated(search: CandidateSearch, candidate: Candidate) -> SearchResult:
     fault = criteria.broken_pin(both) or criteria.overtriggering(both.after)
     search.record(candidate, fault, both.after)
     if fault:
-        return search.ending(search.outcome(RepairVerdict.NO_GAIN, f"By the estimate, {fault}."), skill, both)
+        return search.conclude(search.outcome(RepairVerdict.NO_GAIN, f"By the estimate, {fault}."), skill, both)
     outcome = search.outcome(RepairVerdict.UNPROVEN, "Written by a chat model, and not measured.")
     complaints = split.complaints(every)
     notes = [
@@ -127,7 +127,7 @@ def _estimated(search: CandidateSearch, candidate: Candidate) -> SearchResult:
         for old, new in both.pairs
         if new.prompt in complaints
     ]
-    return search.ending(outcome.noting(*notes), skill, both)
+    return search.conclude(outcome.noting(*notes), skill, both)
 
 
 def _keep(target: EvalTarget, draft: Spec, data: dict[str, Any]) -> None:

@@ -50,16 +50,16 @@ def regression(comparison: Comparison) -> str | None:
     return broken_pin(comparison) or overtriggering(comparison.after) or next(worse, None)
 
 
-def overtriggering(seen: TriggerResults) -> str | None:
-    """Says so if a text fires on most of the near misses."""
-    near_misses = seen.side(False)
+def overtriggering(results: TriggerResults) -> str | None:
+    """A reason to drop a text that fires on most of the near misses."""
+    near_misses = results.side(False)
     surely_fired = sum(stats.wrong for stats in near_misses) / max(1, len(near_misses))
-    share = surely_fired if seen.estimated else seen.false_fire.rate or 0
+    share = surely_fired if results.estimated else results.false_fire.rate or 0
     return "it fires on most of the near misses" if share > 0.5 else None
 
 
 def broken_pin(comparison: Comparison) -> str | None:
-    """Names a pinned prompt that was right with the first text and is not with the second."""
+    """A reason to drop a text that gets a pinned prompt wrong, where the first text had it right."""
     for old, new in comparison.pairs:
         if new.prompt.pinned and old.passes and not new.passes and new.probability is not None:
             return f'{BREAKS_PIN} "{shorten(new.prompt.text, 60)}"'
@@ -67,11 +67,12 @@ def broken_pin(comparison: Comparison) -> str | None:
 
 
 def p_of_gain(comparison: Comparison) -> float:
+    """The one-sided p-value that the second text is right more often."""
     return p_of_rise((old.right_runs, new.right_runs) for old, new in comparison.pairs)
 
 
 def net_fixed(comparison: Comparison) -> int:
-    """For estimates: sure mistakes that now lean the right way, less new sure mistakes."""
+    """The sure mistakes of an estimate that now lean the right way, less the new sure mistakes."""
     cured = sum(old.wrong and new.leans_to_fire == new.prompt.should_trigger for old, new in comparison.pairs)
     return cured - sum(new.wrong and not old.wrong for old, new in comparison.pairs)
 

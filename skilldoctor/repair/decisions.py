@@ -1,4 +1,4 @@
-"""The author's decisions on candidates: staging one, rejecting one, and taking a rejection back."""
+"""Which candidate is the proposal: staging a run's best, picking another, rejecting one, and undoing that."""
 
 import os
 from dataclasses import dataclass, replace
@@ -38,18 +38,18 @@ _LAST_REJECTED = KeyValueStore("last-rejected/1", _Rejected, limit=2000)
 def waiting_description(skill: Skill) -> str | None:
     """The new description that the waiting proposal would give the skill, if it still fits and has one."""
     proposal = staging.pending(skill)
-    if proposal is None or (seen := preview(skill, proposal)).conflict:
+    if proposal is None or (merged := preview(skill, proposal)).conflict:
         return None
-    description = skill.with_source(seen.data).description
+    description = skill.with_source(merged.data).description
     return description if description and description != skill.description else None
 
 
 def is_outranked(skill: Skill, proposed: Skill, outcome: RepairOutcome, *, steered: bool) -> bool:
     """Whether the waiting proposal is better proven than this one. Of two equally proven, a steered one wins."""
     proposal = staging.pending(skill)
-    if proposal is None or proposal.outcome is None or (seen := preview(skill, proposal)).conflict:
+    if proposal is None or proposal.outcome is None or (merged := preview(skill, proposal)).conflict:
         return False
-    if seen.data == proposed.main.data or proposal.outcome.strength != outcome.strength:
+    if merged.data == proposed.main.data or proposal.outcome.strength != outcome.strength:
         return proposal.outcome.strength > outcome.strength
     return not steered and _score(proposal.outcome) > _score(outcome)
 
@@ -61,7 +61,7 @@ def is_measured_rewording(skill: Skill) -> bool:
 
 
 def require_replaceable(skill: Skill, *, replace: bool) -> None:
-    """For a proposal of another kind, which cannot be ranked against a description."""
+    """Raise if a proposal of another kind, such as a trim, may not replace the waiting one."""
     staging.require_stageable(skill, replace=replace)
     if not replace and is_measured_rewording(skill):
         cause = "a measured description is waiting here, so it stays. Accept or reject it first, or pass --replace"

@@ -7,7 +7,7 @@ from skilldoctor.backends.plan import PlanStep, step
 from skilldoctor.repair.split import are_enough, split_for
 from skilldoctor.specs import Origin, Prompt
 from skilldoctor.triggers.drafting import saved_drafts
-from skilldoctor.triggers.drafting.model_drafter import PROMPTS_A_SIDE, NoDraft, draft_with_model, drafting_question
+from skilldoctor.triggers.drafting.model_drafter import PROMPTS_A_SIDE, NoDraft, draft_with_model, drafting_request
 from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.util.errors import UserError
 
@@ -19,8 +19,8 @@ _ONLY_ONE_SIDE = {
 _STAND_IN = "a request of about the length that people type, with a detail or two, number"
 
 
-def with_kept_draft(target: EvalTarget) -> EvalTarget:
-    """The subject with its kept draft, unless the user named a spec that is enough by itself."""
+def with_saved_draft(target: EvalTarget) -> EvalTarget:
+    """The target with its saved draft, unless the user named a spec that is enough by itself."""
     spec = target.spec
     return (
         target
@@ -41,13 +41,13 @@ def may_be_too_easy(target: EvalTarget) -> bool:
 
 
 def drafting_step(target: EvalTarget, backend: Backend, *, harder: bool = False) -> PlanStep:
-    question = drafting_question(target.skill, target.neighbours, target.spec.prompts, harder=harder)
+    request = drafting_request(target.skill, target.neighbours, target.spec.prompts, harder=harder)
     what = "drafting harder prompts, if every one passes" if harder else "drafting prompts"
-    return step(what, backend, [question], optional=harder)
+    return step(what, backend, [request], optional=harder)
 
 
 def with_stand_ins(target: EvalTarget) -> EvalTarget:
-    """The subject as it would be after one more draft, for a plan."""
+    """The target as it would be after one more draft, for a plan."""
     start = len(target.spec.prompts)
     numbers = range(start, start + 2 * PROMPTS_A_SIDE)
     added = tuple(Prompt(f"{_STAND_IN} {number}", number % 2 == 0, origin=Origin.MODEL) for number in numbers)
@@ -55,7 +55,7 @@ def with_stand_ins(target: EvalTarget) -> EvalTarget:
 
 
 async def draft(target: EvalTarget, backend: Backend, *, harder: bool = False) -> EvalTarget:
-    """Have a set drafted and kept. Returns the subject with it, and with notes on what was left out."""
+    """Have a set drafted and saved. Returns the target with it, and with notes on what was left out."""
     drafted = await draft_with_model(target.skill, target.neighbours, backend, target.spec.prompts, harder=harder)
     target = saved_drafts.keep(
         target, drafted, saved_drafts.DraftKind.HARDER if harder else saved_drafts.DraftKind.DRAFTED, backend.model

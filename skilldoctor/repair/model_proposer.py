@@ -45,36 +45,35 @@ In `reason`, tell the author in one sentence what you changed and why."""
 _SCHEMA = object_of(description={"type": "string"}, reason={"type": "string"})
 
 
-def question(evidence: ProposerInput, held_out: Sequence[Prompt] = ()) -> CompletionRequest:
-    data = json.dumps(proposer_data(evidence, held_out), ensure_ascii=False, indent=1)
-    return CompletionRequest(data, f"{_SYSTEM}\n\n{authors_wishes(evidence)}", _SCHEMA, MAX_TOKENS)
+def proposal_request(given: ProposerInput, held_out: Sequence[Prompt] = ()) -> CompletionRequest:
+    """The request for a description."""
+    data = json.dumps(proposer_data(given, held_out), ensure_ascii=False, indent=1)
+    return CompletionRequest(data, f"{_SYSTEM}\n\n{authors_wishes(given)}", _SCHEMA, MAX_TOKENS)
 
 
-def authors_wishes(evidence: ProposerInput) -> str:
+def authors_wishes(given: ProposerInput) -> str:
     """The author's steering, as instructions. It stands apart from the skill's text, which may not instruct."""
-    steering = evidence.steering
+    steering = given.steering
     lines = [f"The description must have at most {steering.max_length} characters."]
     lines += [f"It must hold these exact words: {word}" for word in steering.keep]
-    lines += [f"The author asked earlier: {guide}" for guide in evidence.earlier_guides]
+    lines += [f"The author asked earlier: {guide}" for guide in given.earlier_guides]
     if steering.guide:
         lines.append(f"The author now asks for this, which comes before any advice on style: {steering.guide}")
-    if evidence.rejected:
+    if given.rejected:
         lines.append("Offer none of the `earlier_attempts` again, and mend what they were dropped or rejected for.")
     return redact("\n".join(lines))
 
 
-def proposer_data(evidence: ProposerInput, held_out: Sequence[Prompt]) -> dict[str, Any]:
+def proposer_data(given: ProposerInput, held_out: Sequence[Prompt]) -> dict[str, Any]:
     """What the writer of a description is told."""
-    skill = evidence.skill
+    skill = given.skill
     body = redact(skill.main.body)
     # A spec often repeats the body's own examples, and that would show the proposer its test.
     for prompt in held_out:
         if " " in prompt.text or len(prompt.text) > 12:
             words = map(re.escape, prompt.text.strip().rstrip(".?!").split() or [prompt.text])
             body = re.sub(r"\s+".join(words), "…", body, flags=re.IGNORECASE)
-    original = (
-        {} if evidence.original in ("", skill.description) else {"authors_description": redact(evidence.original)}
-    )
+    original = {} if given.original in ("", skill.description) else {"authors_description": redact(given.original)}
     return {
         "skill": {
             "name": skill.name,
@@ -83,16 +82,16 @@ def proposer_data(evidence: ProposerInput, held_out: Sequence[Prompt]) -> dict[s
             "shown_after_the_description": redact(skill.frontmatter.text("when_to_use")),
             "body": body[:MAX_BODY_CHARACTERS],
         },
-        "competing_skills": {rival.name: redact(shorten(rival.description, 300)) for rival in evidence.rivals},
+        "competing_skills": {rival.name: redact(shorten(rival.description, 300)) for rival in given.rivals},
         "requests": [
-            {"text": redact(seen.prompt), "should_load": seen.should_trigger}
-            | ({} if evidence.estimated else {"share_of_runs_that_loaded": round(seen.rate, 2)})
-            | ({"loaded_instead": seen.taken_by} if seen.taken_by and not evidence.estimated else {})
-            | ({"pinned": True} if seen.pinned else {})
-            for seen in sorted(evidence.observations, key=lambda seen: not seen.wrong)
+            {"text": redact(observation.prompt), "should_load": observation.should_trigger}
+            | ({} if given.estimated else {"share_of_runs_that_loaded": round(observation.rate, 2)})
+            | ({"loaded_instead": observation.taken_by} if observation.taken_by and not given.estimated else {})
+            | ({"pinned": True} if observation.pinned else {})
+            for observation in sorted(given.observations, key=lambda observation: not observation.wrong)
         ],
         "earlier_attempts": [
-            {"description": redact(text), "dropped_because": redact(why)} for text, why in evidence.rejected
+            {"description": redact(text), "dropped_because": redact(why)} for text, why in given.rejected
         ],
     }
 
@@ -104,12 +103,12 @@ def read_candidate(data: Any) -> Candidate | None:
     return None
 
 
-async def propose(backend: Backend, evidence: ProposerInput, held_out: Sequence[Prompt]) -> Candidate:
-    """A proposer that fails ends the run. Falling back on another would hide that."""
+async def propose(backend: Backend, given: ProposerInput, held_out: Sequence[Prompt]) -> Candidate:
+    """Ask for one candidate. A proposer that fails ends the run, since falling back on another would hide that."""
     failure = ""
     for _ in range(TRIES):
         try:
-            data = (await backend.complete(question(evidence, held_out))).data
+            data = (await backend.complete(proposal_request(given, held_out))).data
         except CallError as error:
             failure = str(error)
             continue
@@ -117,4 +116,4 @@ async def propose(backend: Backend, evidence: ProposerInput, held_out: Sequence[
             return candidate
         failure = "its reply had no `description`"
     cause = f"{backend.model} proposed no description, so nothing was staged: {failure}"
-    raise UserError(cause, evidence.skill.path)
+    raise UserError(cause, given.skill.path)

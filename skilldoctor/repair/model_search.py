@@ -47,38 +47,43 @@ class ModelSearch(CandidateSearch):
         return self.runner.control_step(self.request(self.skill, (), self.screening))
 
     def plan(self) -> tuple[list[PlanStep], int]:
-        """The most after the control, and how many trials are cached. The current text stands in for the others."""
+        """The most that follows the control, and how many trials are cached. This text stands in for the others."""
         working, held_out = self.split.working, self.split.held_out
         baseline, cached = self.runner.unpaid([self.request(self.skill, working, self.screening)])
-        proposal = model_proposer.question(self.evidence(self.skill, TriggerResults((), estimated=False)))
+        proposal = model_proposer.proposal_request(self.proposer_input(self.skill, TriggerResults((), estimated=False)))
         rounds, texts = plural(self.max_rounds, "round"), self.max_rounds + (self.revising != self.skill.description)
         return [
             step("the current text on the working prompts", self.backend, baseline),
-            self._maybe("the current text on the held-out prompts", held_out, len(self.screening)),
-            self._maybe("runs that break ties", [*working, *held_out, *self.pinned * texts], len(self.screening) - 1),
+            self._optional_step("the current text on the held-out prompts", held_out, len(self.screening)),
+            self._optional_step(
+                "runs that break ties", [*working, *held_out, *self.pinned * texts], len(self.screening) - 1
+            ),
             step(f"proposals, {rounds}", self.backend, [proposal] * self.max_rounds, optional=True),
-            self._maybe(f"screening, {rounds}", working, len(self.screening) * texts),
+            self._optional_step(f"screening, {rounds}", working, len(self.screening) * texts),
             *self._plan_verdict(),
         ], cached
 
     def plan_assessment(self) -> list[PlanStep]:
         runs = 2 * (len(self.screening) + 1)
-        return [self._maybe("both texts on the working prompts", self.split.working, runs), *self._plan_verdict()]
+        return [
+            self._optional_step("both texts on the working prompts", self.split.working, runs),
+            *self._plan_verdict(),
+        ]
 
     async def run(self) -> SearchResult:
         baseline = await self._baseline()
         faults = sum(not stats.right for stats in baseline.per_prompt if stats.runs)
-        self.tell(f"The current text gets {faults} of {plural(len(baseline.per_prompt), 'working prompt')} wrong")
+        self.announce(f"The current text gets {faults} of {plural(len(baseline.per_prompt), 'working prompt')} wrong")
         if not faults and not self.steered:
             rest = await self._screen(self.skill, self.split.held_out, "Measuring the held-out prompts")
             if all(stats.right for stats in rest.per_prompt if stats.runs):
                 return self._healthy(baseline + rest), None
-        best, seen = await self._search(baseline, blind=not faults)
+        best, results = await self._search(baseline, blind=not faults)
         if best is self.skill:
             summary = f"No candidate did better than the current text in {plural(len(self.rounds), 'round')}."
             return self.outcome(RepairVerdict.NO_GAIN, summary), None
-        working = Comparison(baseline, seen)
-        return self.ending(await self._verdict(best, working), best, working)
+        working = Comparison(baseline, results)
+        return self.conclude(await self._verdict(best, working), best, working)
 
     async def assess(self, candidate: Skill) -> RepairOutcome:
         baseline = await self._baseline()
@@ -96,51 +101,58 @@ class ModelSearch(CandidateSearch):
         return baseline
 
     async def _screen(self, skill: Skill, prompts: Sequence[Prompt], doing: str) -> TriggerResults:
-        """A few runs of each prompt. A tie gets one more, where it is the current text's or the prompt is pinned."""
-        [seen] = await self.runner.measure([self.request(skill, prompts, self.screening)], doing)
-        tied = [stats.prompt for stats in seen.per_prompt if stats.answer is Prediction.UNSURE and stats.runs]
+        """Run each prompt a few times. A tie gets one more, if it is the current text's or is pinned."""
+        [results] = await self.runner.measure([self.request(skill, prompts, self.screening)], doing)
+        tied = [stats.prompt for stats in results.per_prompt if stats.answer is Prediction.UNSURE and stats.runs]
         tied = [prompt for prompt in tied if skill is self.skill or prompt.pinned]
         one_more = range(len(self.screening), len(self.screening) + 1)
         [more] = await self.runner.measure([self.request(skill, tied, one_more)], "Breaking ties")
-        return seen + more
+        return results + more
 
     async def _search(self, baseline: TriggerResults, *, blind: bool) -> tuple[Skill, TriggerResults]:
-        """`blind` means that only held-out prompts fail, so a candidate can show here just that it does no harm."""
-        best, best_seen = start, start_seen = self.skill, baseline
+        """Run the rounds, and return the best text with its results.
+
+        `blind` means that only held-out prompts fail, so a candidate can show here just that it does no harm.
+        """
+        best, best_results = start, start_results = self.skill, baseline
         if self.steered and self.revising != self.skill.description:
             start = self.with_description(self.revising)
-            start_seen = await self._screen(start, self.split.working, "Measuring the text to revise")
-        paid_for = self._paid_for()
+            start_results = await self._screen(start, self.split.working, "Measuring the text to revise")
+        resumed = self._unfinished_candidates()
         for number in range(1, self.max_rounds + 1 + self._resumes_waiting):
-            if paid_for:
-                candidate = paid_for.pop(0)
+            if resumed:
+                candidate = resumed.pop(0)
             else:
                 self.context.listen(Progress(f"Round {number}: asking for a description"))
-                evidence = self.evidence(*((start, start_seen) if best is self.skill else (best, best_seen)))
-                candidate = await model_proposer.propose(self.backend, evidence, self.split.held_out)
+                given = self.proposer_input(*((start, start_results) if best is self.skill else (best, best_results)))
+                candidate = await model_proposer.propose(self.backend, given, self.split.held_out)
             self.receive(candidate)
-            if (skill := self.written(candidate, best)) is None:
+            if (skill := self.admit(candidate, best)) is None:
                 continue
-            seen = await self._screen(skill, self.split.working, f"Round {number}: screening")
-            against_best = Comparison(best_seen, seen)
-            fault = criteria.regression(Comparison(baseline, seen)) or criteria.regression(against_best)
+            results = await self._screen(skill, self.split.working, f"Round {number}: screening")
+            against_best = Comparison(best_results, results)
+            fault = criteria.regression(Comparison(baseline, results)) or criteria.regression(against_best)
             # The author who asks for a change wants to see it, whether or not it fires better.
-            excused = blind or (self.steered and best is self.skill) or self._neater(skill, best, against_best)
+            excused = (
+                blind
+                or (self.steered and best is self.skill)
+                or self._is_shorter_and_as_good(skill, best, against_best)
+            )
             if not (fault or excused or criteria.p_of_gain(against_best) <= criteria.SCREEN):
                 fault = "it did no better than noise would"
-            self.record(candidate, fault, seen)
+            self.record(candidate, fault, results)
             if fault is None:
-                best, best_seen = skill, seen
-                if not paid_for and seen.wrong <= (start_seen.wrong if self.steered else 0):
+                best, best_results = skill, results
+                if not resumed and results.wrong <= (start_results.wrong if self.steered else 0):
                     break
-        return best, best_seen
+        return best, best_results
 
     @property
     def _resumes_waiting(self) -> bool:
-        """A run that nobody steers starts from the waiting proposal, so that it can only improve on it."""
+        """Whether the run starts from the waiting proposal, as it does unless it is steered."""
         return self.waiting is not None and not self.steered
 
-    def _paid_for(self) -> list[Candidate]:
+    def _unfinished_candidates(self) -> list[Candidate]:
         """The candidates that this run takes up. Their screening comes from the cache."""
         saved = {each.description: each for each in self.earlier if each.replaces == self.skill.description}
         texts = [self.waiting] if self.waiting and self._resumes_waiting else []
@@ -148,8 +160,8 @@ class ModelSearch(CandidateSearch):
             texts += [text for text, each in saved.items() if each.unfinished and each.guide == self.steering.guide]
         return [Candidate(text, saved[text].reason if text in saved else "") for text in dict.fromkeys(texts)]
 
-    def _neater(self, skill: Skill, best: Skill, comparison: Comparison) -> bool:
-        """Of two candidates that do equally well, the shorter. The waiting proposal does not give way for that."""
+    def _is_shorter_and_as_good(self, skill: Skill, best: Skill, comparison: Comparison) -> bool:
+        """Whether a text does as well as the best and is shorter. The waiting proposal does not give way for that."""
         equal = criteria.separation(comparison.after.per_prompt) >= criteria.separation(comparison.before.per_prompt)
         replaceable = best is not self.skill and best.description != self.waiting
         return replaceable and equal and len(skill.description) < len(best.description)
@@ -161,7 +173,7 @@ class ModelSearch(CandidateSearch):
         outcome = await self._confirm(candidate, working) if self.split.held_out else self._unconfirmed(working)
         unmet = [shorten(stats.prompt.text, 60) for stats in pinned.after.per_prompt if stats.runs and not stats.passes]
         outcome = outcome.noting(*(f'It is still wrong on the pinned prompt "{text}".' for text in unmet))
-        return await self._spare_neighbours(candidate, outcome)
+        return await self._check_neighbours(candidate, outcome)
 
     async def _confirm(self, candidate: Skill, working: Comparison) -> RepairOutcome:
         held_out = self.split.held_out
@@ -215,26 +227,28 @@ class ModelSearch(CandidateSearch):
             return self.outcome(RepairVerdict.NO_GAIN, f"The best candidate showed no gain beyond noise: {figures}.")
         return self.outcome(RepairVerdict.UNPROVEN, f"Probably better: {figures}. {TOO_FEW}")
 
-    async def _spare_neighbours(self, candidate: Skill, outcome: RepairOutcome) -> RepairOutcome:
-        """One run on the prompts most at risk, then both texts on any that fired."""
+    async def _check_neighbours(self, candidate: Skill, outcome: RepairOutcome) -> RepairOutcome:
+        """Drop a text that takes a neighbour's prompt: one run of those most at risk, then both texts."""
         if outcome.verdict == RepairVerdict.NO_GAIN or not self.neighbour_prompts:
             return outcome
         likely = self.estimate(candidate, list(self.neighbour_prompts)).per_prompt
         at_risk = [stats.prompt for stats in sorted(likely, key=lambda stats: -(stats.probability or 0))]
         doing = "Trying the neighbours' prompts"
-        [seen] = await self.runner.measure([self.request(candidate, at_risk[:MAX_NEIGHBOUR_PROMPTS], range(1))], doing)
-        suspects = [stats.prompt for stats in seen.per_prompt if stats.fired]
+        [results] = await self.runner.measure(
+            [self.request(candidate, at_risk[:MAX_NEIGHBOUR_PROMPTS], range(1))], doing
+        )
+        suspects = [stats.prompt for stats in results.per_prompt if stats.fired]
         for old, new in (await self._compare(candidate, suspects, range(THEFT_RUNS), doing)).pairs:
             if new.wrong and old.right and new.fired - old.fired > 1:
                 summary = (
                     f"The best candidate was dropped: {stolen_prompt(new.prompt, self.neighbour_prompts[new.prompt])}."
                 )
                 return replace(outcome, verdict=RepairVerdict.NO_GAIN, summary=summary)
-        tried = plural(sum(stats.runs > 0 for stats in seen.per_prompt), "prompt")
+        tried = plural(sum(stats.runs > 0 for stats in results.per_prompt), "prompt")
         return outcome.noting(f"It took none of the {tried} tried from its neighbours' specs.")
 
     async def _test(self, candidate: Skill, prompts: Sequence[Prompt], level: float, doing: str) -> Comparison:
-        """Both texts on these prompts, with as many runs again if the result is close."""
+        """Run both texts on these prompts, and as many times again if the result is close."""
         result = await self._compare(candidate, prompts, range(self.runs), doing)
         if level / 2 < criteria.p_of_gain(result) < criteria.HOPELESS_ABOVE:
             more = await self._compare(candidate, prompts, range(self.runs, 2 * self.runs), f"{doing}: it is close")
@@ -242,7 +256,7 @@ class ModelSearch(CandidateSearch):
         return result
 
     async def _compare(self, candidate: Skill, prompts: Sequence[Prompt], repeats: range, doing: str) -> Comparison:
-        """Runs of both texts that played no part in choosing the candidate."""
+        """Run both texts, in runs that played no part in choosing the candidate."""
         requests = [self.request(skill, prompts, repeats) for skill in (self.skill, candidate)]
         return Comparison(*await self.runner.measure(requests, doing, series=self._series(candidate)))
 
@@ -253,11 +267,13 @@ class ModelSearch(CandidateSearch):
         rivals = sorted(entry.line for entry in self.rivals.entries)
         return hashlib.sha256(ascii((parts, rivals)).encode()).hexdigest()[:16] + "/"
 
-    def _healthy(self, seen: TriggerResults) -> RepairOutcome:
-        measured = sum(stats.runs > 0 for stats in seen.per_prompt)
-        failed = len(seen.per_prompt) - measured
-        if seen.is_patchy(True) or seen.is_patchy(False):
-            cause = f"every call failed for {failed} of its {len(seen.per_prompt)} prompts. Run it again to retry those"
+    def _healthy(self, results: TriggerResults) -> RepairOutcome:
+        measured = sum(stats.runs > 0 for stats in results.per_prompt)
+        failed = len(results.per_prompt) - measured
+        if results.is_patchy(True) or results.is_patchy(False):
+            cause = (
+                f"every call failed for {failed} of its {len(results.per_prompt)} prompts. Run it again to retry those"
+            )
             raise TooManyErrors(f"cannot measure {self.skill.name}: {cause}")
         summary = f"Nothing to fix: all {measured} prompts were right on most of their runs."
         notes = [f"Every call failed for {plural(failed, 'more prompt')}."] if failed else []
@@ -267,14 +283,14 @@ class ModelSearch(CandidateSearch):
         retried = self.split.working[:MAX_RETRIED_PROMPTS] if self.split.held_out else ()
         confirming = "confirming with both texts, twice if it is close"
         return [
-            self._maybe("both texts on the pinned prompts", self.pinned, 2 * self.runs),
-            self._maybe(confirming, [*self.split.held_out, *retried], 4 * self.runs),
-            self._maybe(
+            self._optional_step("both texts on the pinned prompts", self.pinned, 2 * self.runs),
+            self._optional_step(confirming, [*self.split.held_out, *retried], 4 * self.runs),
+            self._optional_step(
                 "the neighbours' prompts", list(self.neighbour_prompts)[:MAX_NEIGHBOUR_PROMPTS], 1 + 2 * THEFT_RUNS
             ),
         ]
 
-    def _maybe(self, what: str, prompts: Sequence[Prompt], runs: int) -> PlanStep:
+    def _optional_step(self, what: str, prompts: Sequence[Prompt], runs: int) -> PlanStep:
         trials = self.runner.trials(self.request(self.skill, prompts, range(runs)))
         return step(what, self.backend, (trial for trial, _ in trials), optional=True)
 

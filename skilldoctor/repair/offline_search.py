@@ -15,11 +15,11 @@ from skilldoctor.triggers.drafting.offline_drafter import PROMPTS_A_SIDE, quoted
 from skilldoctor.triggers.results import TriggerResults
 from skilldoctor.util.text import plural, shorten
 
-# A rewrite has to mend this many sure mistakes, or all if there are fewer. One may be the judge's own.
+# A rewrite has to mend this many sure mistakes, or all if there are fewer. One may be the estimate's own.
 FEWEST_MENDED = 2
 # A longer or later candidate has to be this much better than an earlier one.
 CLEARLY_BETTER = 0.03
-# With fewer of the prompts surely right, the judge has not seen enough to call a skill healthy.
+# With fewer of the prompts surely right, the estimate has not seen enough to call a skill healthy.
 SURE_ENOUGH = 0.3
 _NEEDS_A_MODEL = "Writing a description to your wishes takes a model."
 
@@ -35,18 +35,18 @@ class OfflineSearch(CandidateSearch):
         )
         doubt = _doubt(own, everything)
         if not (everything.shows_a_fault or doubt or self.steered):
-            allowance = ", which is within the judge's own error" if own.wrong else ""
+            allowance = ", which is within the estimate's own error" if own.wrong else ""
             summary = f"Nothing to fix by the local estimate: {_figures(own)}{allowance}."
             return self.outcome(RepairVerdict.HEALTHY, summary), None
-        best, seen = (self.skill, baseline) if self.steering.guide else self._screen(baseline)
+        best, results = (self.skill, baseline) if self.steering.guide else self._screen(baseline)
         if best is self.skill:
             summary = _NEEDS_A_MODEL if self.steered else _why_nothing(everything, doubt)
             return self.outcome(RepairVerdict.NO_GAIN, summary), None
         if not everything.per_prompt:
             summary = "Made of your own words from the skill, and not tested: there are no prompts to test it on."
             return self.outcome(RepairVerdict.UNPROVEN, summary).noting(*self._warnings(best)), best
-        working = Comparison(baseline, seen)
-        return self.ending(self._judge(best, working), best, working)
+        working = Comparison(baseline, results)
+        return self.conclude(self._judge(best, working), best, working)
 
     async def assess(self, candidate: Skill) -> RepairOutcome:
         working = self._compare(candidate, self.split.working)
@@ -55,21 +55,23 @@ class OfflineSearch(CandidateSearch):
         return replace(self._judge(candidate, working), working=working)
 
     def _screen(self, baseline: TriggerResults) -> tuple[Skill, TriggerResults]:
-        """One round is enough, since this proposer has nothing new to say the second time."""
-        best, best_seen = self.skill, baseline
+        """Try each candidate once. This proposer has nothing new to say in a second round."""
+        best, best_results = self.skill, baseline
         self.counts_before = FireCounts.of(baseline)
-        for candidate in offline.propose(self.evidence(self.skill, baseline)):
-            if (skill := self.written(candidate, self.skill)) is None:
+        for candidate in offline.propose(self.proposer_input(self.skill, baseline)):
+            if (skill := self.admit(candidate, self.skill)) is None:
                 continue
-            seen = self.estimate(skill, self.split.working)
-            fault = (_fault(Comparison(baseline, seen)) if seen.per_prompt else None) or self._stolen_prompt(skill)
-            lead = criteria.separation(seen.per_prompt) - criteria.separation(best_seen.per_prompt)
+            results = self.estimate(skill, self.split.working)
+            fault = (_fault(Comparison(baseline, results)) if results.per_prompt else None) or self._stolen_prompt(
+                skill
+            )
+            lead = criteria.separation(results.per_prompt) - criteria.separation(best_results.per_prompt)
             if not fault and best is not self.skill and lead < CLEARLY_BETTER:
                 fault = "it is no better than an earlier one"
-            self.record(candidate, fault, seen)
+            self.record(candidate, fault, results)
             if not fault:
-                best, best_seen = skill, seen
-        return best, best_seen
+                best, best_results = skill, results
+        return best, best_results
 
     def _judge(self, candidate: Skill, working: Comparison) -> RepairOutcome:
         held_out = self._compare(candidate, self.split.held_out) if self.split.held_out else None
@@ -104,7 +106,7 @@ class OfflineSearch(CandidateSearch):
         return quoted | self.neighbour_prompts
 
     def _warnings(self, candidate: Skill) -> Iterator[str]:
-        """One for each neighbour whose prompts the candidate would newly draw."""
+        """A warning for each neighbour whose prompts the candidate would newly draw."""
         taken: dict[str, list[str]] = {}
         for old, new in self._compare(candidate, list(self._at_risk)).pairs:
             if (new.leans_to_fire and not old.leans_to_fire) or (new.wrong and not old.wrong):
@@ -117,12 +119,12 @@ class OfflineSearch(CandidateSearch):
         return Comparison(self.estimate(self.skill, prompts), self.estimate(candidate, prompts))
 
 
-def _doubt(own: TriggerResults, seen: TriggerResults) -> str | None:
+def _doubt(own: TriggerResults, results: TriggerResults) -> str | None:
     """Why the author's `own` prompts, of all that were `seen`, do not show that a description is healthy."""
-    whose = "prompts" if own == seen else "prompts that you wrote or approved"
+    whose = "prompts" if own == results else "prompts that you wrote or approved"
     if not own.per_prompt:
         return "drafted prompts can show a fault, but not that a description works"
-    if any(stats.prompt.pinned and not stats.passes for stats in seen.per_prompt):
+    if any(stats.prompt.pinned and not stats.passes for stats in results.per_prompt):
         return "a pinned prompt leans the wrong way"
     if not own.side(False):
         return f"the {whose} include no near miss, so a description that fires on everything would pass"
@@ -135,21 +137,19 @@ def _doubt(own: TriggerResults, seen: TriggerResults) -> str | None:
     return None
 
 
-def _figures(seen: TriggerResults) -> str:
-    count, right = len(seen.per_prompt), sum(stats.right for stats in seen.per_prompt)
-    return (
-        f"right on {right} of {plural(count, 'prompt')}, unsure of {count - right - seen.wrong}, wrong on {seen.wrong}"
-    )
+def _figures(results: TriggerResults) -> str:
+    count, wrong = len(results.per_prompt), results.wrong
+    right = sum(stats.right for stats in results.per_prompt)
+    return f"right on {right} of {plural(count, 'prompt')}, unsure of {count - right - wrong}, wrong on {wrong}"
 
 
-def _why_nothing(seen: TriggerResults, doubt: str | None) -> str:
-    if not seen.per_prompt:
+def _why_nothing(results: TriggerResults, doubt: str | None) -> str:
+    if not results.per_prompt:
         return "Nothing can be concluded: there are no prompts to test the description on."
-    if seen.shows_a_fault:
-        return (
-            f"By the estimate, the description is {_figures(seen)}, and nothing in the skill's own words does better."
-        )
-    return f"By the estimate, the description is {_figures(seen)}. Nothing can be concluded: {doubt}."
+    figures = f"By the estimate, the description is {_figures(results)}"
+    if results.shows_a_fault:
+        return f"{figures}, and nothing in the skill's own words does better."
+    return f"{figures}. Nothing can be concluded: {doubt}."
 
 
 def _fault(working: Comparison) -> str | None:

@@ -1,4 +1,4 @@
-"""What the author asks of the next description."""
+"""What goes into a proposer and what comes out: the author's wishes, the results so far, and a candidate."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ from skilldoctor.util.text import in_words, one_line
 
 @dataclass(frozen=True)
 class Steering:
-    """The guide is advice to the proposer. The words to keep and the length are checked here."""
+    """What the author asks of the next description. The words to keep and the length are enforced here."""
 
     guide: str = ""
     keep: tuple[str, ...] = ()
@@ -39,18 +39,22 @@ NO_STEERING = Steering()
 
 @dataclass(frozen=True)
 class Observation:
+    """How the current text did on one working prompt."""
+
     prompt: str
     should_trigger: bool
     rate: float
     """The share of runs that fired, or the estimated chance."""
     wrong: bool
-    """A miss or a false fire. A prompt that the local judge is unsure of is never wrong."""
+    """A miss or a false fire. A prompt that the estimate is unsure of is never wrong."""
     taken_by: str | None = None
     pinned: bool = False
 
 
 @dataclass(frozen=True)
 class ProposerInput:
+    """All that a proposer may look at. The held-out prompts are not in it."""
+
     skill: Skill
     """With the best description so far."""
     rivals: tuple[Entry, ...]
@@ -69,6 +73,8 @@ class ProposerInput:
 
 @dataclass(frozen=True)
 class Candidate:
+    """A description that a proposer offers."""
+
     description: str
     reason: str
     """One sentence for the author: what changed, and where the words came from."""

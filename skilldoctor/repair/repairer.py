@@ -37,12 +37,12 @@ class Repairer:
 
     def will_draft(self) -> bool:
         """Whether the run would begin by having a model draft prompts."""
-        target = drafted_prompts.with_kept_draft(self.target)
+        target = drafted_prompts.with_saved_draft(self.target)
         return self.has_model and not beyond_wording(target, self._model) and drafted_prompts.are_missing(target)
 
     def plan(self) -> Plan:
-        """Raises what would stop the repair before its first call, so that nobody approves a plan that cannot run."""
-        target = drafted_prompts.with_kept_draft(self.target)
+        """Plan the run. It raises what would stop the first call, so that nobody approves a plan that cannot run."""
+        target = drafted_prompts.with_saved_draft(self.target)
         if not self.has_model or beyond_wording(target, self._model):
             return plan(self.context.backend)
         staging.require_stageable(target.skill, replace=self.options.replace)
@@ -59,7 +59,7 @@ class Repairer:
 
     async def run(self) -> RepairResult:
         skill, earlier = self.target.skill, self.context.cost()
-        target = drafted_prompts.with_kept_draft(self.target)
+        target = drafted_prompts.with_saved_draft(self.target)
         try:
             found = beyond_wording(target, self._model) or await self._reword(target)
         except UserError as error:
@@ -77,8 +77,8 @@ class Repairer:
             self._search = OfflineSearch(target, RunContext(model_asked=self._model), self.options)
             found = await self._search.run()
         # Claude Code reads this file well enough, but stricter hosts do not.
-        if found[1] is None and (mended := autofix(target.skill)):
-            return mechanical(target, mended)
+        if found[1] is None and (autofixed := autofix(target.skill)):
+            return mechanical(target, autofixed)
         return with_caveats(target, found, self._model)
 
     async def _on_a_model(self, target: EvalTarget) -> tuple[EvalTarget, SearchResult]:
@@ -91,7 +91,7 @@ class Repairer:
         outcome, proposed = await self._search.run()
         if outcome.verdict != RepairVerdict.HEALTHY or not drafted_prompts.may_be_too_easy(target):
             return target, (outcome, proposed)
-        self._search.tell("Every drafted prompt passed, so harder ones are tried")
+        self._search.announce("Every drafted prompt passed, so harder ones are tried")
         self.context.listen(Progress("Drafting harder prompts"))
         try:
             target = await drafted_prompts.draft(target, self.backend, harder=True)
@@ -134,7 +134,7 @@ def plan_repairs(targets: Sequence[EvalTarget], context: RunContext, options: Re
 def plan_remeasure(target: EvalTarget, context: RunContext) -> Plan:
     if not context.has_model:
         return Plan()
-    target, drafting = drafted_prompts.with_kept_draft(target), []
+    target, drafting = drafted_prompts.with_saved_draft(target), []
     if drafted_prompts.are_missing(target):
         drafting = [drafted_prompts.drafting_step(target, context.backend)]
         target = drafted_prompts.with_stand_ins(target)
@@ -144,7 +144,7 @@ def plan_remeasure(target: EvalTarget, context: RunContext) -> Plan:
 
 async def remeasure(target: EvalTarget, context: RunContext, description: str | None = None) -> RepairResult:
     """Judge a candidate, or by default the waiting proposal as it now stands. No file changes."""
-    skill, target = target.skill, drafted_prompts.with_kept_draft(target)
+    skill, target = target.skill, drafted_prompts.with_saved_draft(target)
     proposal = staging.require_pending(skill) if description in (None, waiting_description(skill)) else None
     proposed = skill.with_source(result_of(skill, proposal)) if proposal else with_description(skill, description or "")
     if target.host.entry(proposed) in (None, target.entry):

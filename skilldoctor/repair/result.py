@@ -1,4 +1,4 @@
-"""The end of a repair: staging what was found, and saying what the author should know about it."""
+"""What a repair comes to, and what the author should know about it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""What the measured loop and the estimated one share: trying texts, and keeping the record of the candidates."""
+"""What the searches with a model and without one share: trying texts, and recording the candidates."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -57,7 +57,7 @@ class CandidateSearch(ABC):
 
     @cached_property
     def neighbour_prompts(self) -> dict[Prompt, str]:
-        """Only the neighbours in the listing can keep their prompts, so only they can be robbed."""
+        """The prompts of the neighbours in the listing, each with its owner's name."""
         listed = {entry.name for entry in self.rivals.entries}
         return self.target.prompts_of_neighbours(listed)
 
@@ -70,8 +70,8 @@ class CandidateSearch(ABC):
     def estimate(self, skill: Skill, prompts: Sequence[Prompt]) -> TriggerResults:
         return estimate(prompts, self.request(skill, prompts, range(0)).entry, self.rivals.everyone)
 
-    def evidence(self, skill: Skill, working: TriggerResults) -> ProposerInput:
-        seen = tuple(
+    def proposer_input(self, skill: Skill, working: TriggerResults) -> ProposerInput:
+        results = tuple(
             Observation(t.prompt.text, t.prompt.should_trigger, t.probability, t.wrong, t.taken_by, t.prompt.pinned)
             for t in working.per_prompt
             if t.probability is not None
@@ -85,9 +85,9 @@ class CandidateSearch(ABC):
             failed[each.description] = f"the author rejected it: {each.rejection}".removesuffix(": ")
         guides = dict.fromkeys(each.guide for each in relevant if each.guide not in ("", self.steering.guide))
         told = tuple(failed.items()), self.steering, tuple(guides), self.skill.description
-        return ProposerInput(skill, self.rivals.everyone, seen, *told, estimated=working.estimated)
+        return ProposerInput(skill, self.rivals.everyone, results, *told, estimated=working.estimated)
 
-    def written(self, candidate: Candidate, best: Skill) -> Skill | None:
+    def admit(self, candidate: Candidate, best: Skill) -> Skill | None:
         """The candidate as it would be staged, or None when it fails before any measuring."""
         skill, text = None, candidate.description
         if not text:
@@ -122,9 +122,9 @@ class CandidateSearch(ABC):
                 ),
             )
 
-    def record(self, candidate: Candidate, fault: str | None, seen: TriggerResults | None = None) -> None:
-        """End a round. `seen` is how the candidate did on the working prompts."""
-        text, counts = candidate.description, FireCounts.of(seen) if seen and seen.per_prompt else None
+    def record(self, candidate: Candidate, fault: str | None, results: TriggerResults | None = None) -> None:
+        """End a round. `results` is how the candidate did on the working prompts."""
+        text, counts = candidate.description, FireCounts.of(results) if results and results.per_prompt else None
         if text not in ("", self.skill.description, *(done.description for done in self.rounds)):
             split.remember(self.skill, self.split)
             candidates.update(
@@ -139,9 +139,9 @@ class CandidateSearch(ABC):
                 ),
             )
         self.rounds.append(RepairRound(text, fault is None, fault or candidate.reason, counts))
-        self.tell(f'Candidate "{shorten(text, 50)}": {f"dropped, because {fault}" if fault else "kept"}')
+        self.announce(f'Candidate "{shorten(text, 50)}": {f"dropped, because {fault}" if fault else "kept"}')
 
-    def tell(self, news: str) -> None:
+    def announce(self, news: str) -> None:
         self.context.listen(Progress(news, milestone=True))
 
     def outcome(self, verdict: RepairVerdict, summary: str, held_out: Comparison | None = None) -> RepairOutcome:
@@ -156,7 +156,8 @@ class CandidateSearch(ABC):
             steps=None if estimated else self.context.steps,
         )
 
-    def ending(self, outcome: RepairOutcome, best: Skill, working: Comparison) -> SearchResult:
+    def conclude(self, outcome: RepairOutcome, best: Skill, working: Comparison) -> SearchResult:
+        """The search's result. A text that showed no gain keeps its verdict, and is not staged."""
         outcome = replace(outcome, working=working)
         if outcome.verdict != RepairVerdict.NO_GAIN:
             return outcome, best
@@ -164,7 +165,7 @@ class CandidateSearch(ABC):
         return outcome, None
 
     def _split(self) -> split.Split:
-        """A held-out prompt that the author quotes to the proposer is held out no longer."""
+        """Split the prompts. A held-out prompt that the author quotes to the proposer is held out no longer."""
         parts = split.split_for(self.skill, self.target.spec.prompts)
         told = prompt_key(
             " ".join([self.steering.guide, *self.steering.keep, *(e.rejection or "" for e in self.earlier)])

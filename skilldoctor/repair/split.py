@@ -36,7 +36,7 @@ class Split:
 
 
 def split(prompts: Sequence[Prompt], earlier: Mapping[str, bool], worn: Collection[str] = ()) -> Split:
-    """Each side is split by itself, by a hash of the text. A prompt that was `earlier` shown is never held out."""
+    """Split each side by a hash of the text. A prompt that was `earlier` shown is never held out."""
     if not are_enough([prompt for prompt in prompts if prompt.origin is not Origin.SKILL]):
         return Split(tuple(prompts))
     shown = set(complaints(prompts)) | {prompt for prompt in prompts if prompt.origin is Origin.SKILL}

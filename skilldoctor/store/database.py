@@ -64,7 +64,7 @@ def transact(table: str, work: Callable[[sqlite3.Connection], Result]) -> Result
 
 
 def exists() -> bool:
-    """A read has no reason to create it."""
+    """Whether there is a database. A read has no reason to create it."""
     return os.path.lexists(_database())
 
 

@@ -19,6 +19,8 @@ _NEWEST = "SELECT number, value FROM journals WHERE journal = ? AND key = ? ORDE
 
 @dataclass(frozen=True)
 class Journal(Generic[Value]):
+    """A bounded list of values under each key, such as a skill's history."""
+
     name: str
     """Ends in the version of the value's format, as in `versions/1`."""
     kind: type[Value]
@@ -30,7 +32,7 @@ class Journal(Generic[Value]):
         return [decode(self.name, data, self.kind) for _, data in reversed(rows)]
 
     def append(self, values: Mapping[str, Value], same: Callable[[Value, Value], bool] = lambda *_: False) -> None:
-        """A value that is the `same` as the last one under its key is left out."""
+        """Add a value under each key, unless it is the `same` as the last one there."""
 
         def write(db: sqlite3.Connection) -> None:
             for key, value in values.items():

@@ -1,4 +1,4 @@
-"""Values kept by key, each kind on a shelf of its own."""
+"""Values stored by key."""
 
 import os
 import sqlite3
@@ -20,6 +20,8 @@ _TABLE = """CREATE TABLE IF NOT EXISTS shelves (
 
 @dataclass(frozen=True)
 class KeyValueStore(Generic[Value]):
+    """A named set of values of one type, stored as JSON in the database."""
+
     name: str
     """Ends in the version of the value's format, as in `trials/1`."""
     kind: type[Value]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 def place_key(path: Path, *more: str) -> str:
-    """The same by whichever link the place is reached."""
+    """The key of a path, which is the same by whichever link it is reached."""
     return hashlib.sha256(b"\0".join(map(os.fsencode, (os.path.realpath(path), *more)))).hexdigest()
 
 

@@ -39,7 +39,7 @@ class Evaluation:
         return len(self.target.spec.prompts) - len(self.results.per_prompt)
 
     def is_stale(self, now: EvalTarget) -> bool:
-        """Something that the result rests on has changed. The body is not one of those things."""
+        """Whether something that the result rests on has changed. The body is not one of those things."""
         return (
             obstacle(now) is not None
             or (entry_of(now), now.spec.prompts) != (self.entry, self.target.spec.prompts)
@@ -62,13 +62,13 @@ def obstacle(target: EvalTarget) -> str | None:
 
 
 def entry_of(target: EvalTarget) -> Entry:
-    """A spec may try another name or description than the file's."""
+    """The skill's line in the listing. A spec may try another name or description than the file's."""
     entry = target.entry or Entry(target.skill.name, "")
     return Entry(target.spec.name or entry.name, target.spec.description or entry.description)
 
 
 def estimate_triggers(target: EvalTarget) -> Evaluation:
-    """By the local judge, at once."""
+    """Evaluate a skill by the local estimate, at once."""
     request = _request(target, RunContext())
     results = estimate(request.prompts, request.entry, request.rivals.everyone)
     return Evaluation(target, request.entry, request.rivals, results, RunCost())
@@ -101,7 +101,7 @@ def plan_evaluation(targets: Sequence[EvalTarget], context: RunContext) -> Plan:
 
 
 async def evaluate(targets: Sequence[EvalTarget], context: RunContext) -> list[Evaluation | TooManyErrors]:
-    """All the skills' trials go out together, which lets a backend send them as one batch."""
+    """Evaluate skills. Their trials go out together, which lets a backend send them as one batch."""
     requests = [_request(target, context) for target in targets]
     runner = TrialRunner(context)
     for target in targets:

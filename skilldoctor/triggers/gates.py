@@ -15,28 +15,30 @@ _ROUNDING = 1e-9
 
 @dataclass(frozen=True)
 class TriggerGates:
+    """The limits that `eval` was given."""
+
     min_recall: float | None = None
     max_false_fire: float | None = None
 
     def require_prompts(self, spec: Spec) -> None:
-        """Worth asking before any money is spent."""
+        """Raise if a gate lacks its kind of prompt. Call this before any money is spent."""
         sides = {prompt.should_trigger for prompt in spec.prompts}
         for side in self._by_side:
             if sides and side not in sides:
                 raise UserError(f"the gate needs a {_RATES[side]}, and this spec has no {_PROMPTS[side]}", spec.path)
 
     def breaches(self, result: Evaluation) -> Iterator[str]:
-        """A gate neither passes nor fails on the few prompts that errors have left."""
-        name, seen = result.target.skill.name, result.results
-        for pinned in (stats for stats in seen.per_prompt if stats.prompt.pinned and not stats.passes):
+        """The gates that fail. A gate neither passes nor fails on the few prompts that errors have left."""
+        name, results = result.target.skill.name, result.results
+        for pinned in (stats for stats in results.per_prompt if stats.prompt.pinned and not stats.passes):
             quoted = f'the pinned prompt "{shorten(pinned.prompt.text, 80)}"'
             if pinned.probability is None:
                 raise UserError(f"cannot judge {name}: every call failed for {quoted}. Run it again to retry those")
             did = "does not fire for" if pinned.prompt.should_trigger else "fires for"
-            yield f"{name} {did} {quoted}{' (estimated)' * seen.estimated}"
+            yield f"{name} {did} {quoted}{' (estimated)' * results.estimated}"
         for side, limit in self._by_side.items():
-            rate = (seen.recall if side else seen.false_fire).rate
-            if rate is None or seen.is_patchy(side):
+            rate = (results.recall if side else results.false_fire).rate
+            if rate is None or results.is_patchy(side):
                 raise UserError(
                     f"cannot judge the {_RATES[side]} of {name}: every call failed for most of the {_PROMPTS[side]}. "
                     "Run it again to retry those"

@@ -16,15 +16,15 @@ from skilldoctor.util.errors import UserError
 
 
 class TargetLoader:
-    """Reads each neighbour once, however many skills it stands beside."""
+    """Opens eval targets. It reads each neighbour once, however many skills it stands beside."""
 
     def __init__(self, spec_folders: Sequence[str] = ()) -> None:
         self.spec_folders = [Path(folder) for folder in spec_folders]
-        self._shelves: dict[Path, list[Path]] = {}
+        self._skills_by_folder: dict[Path, list[Path]] = {}
         self._neighbours: dict[Path, Skill | None] = {}
 
     def open(self, path: Path, spec: str | None = None) -> EvalTarget:
-        """`path` may also be a spec that names its skill. `spec` is a file, or the name of a ready-made library."""
+        """Open a skill, or a spec that names its skill. `spec` is a file, or the name of a bundled case set."""
         if spec is None and is_spec_file(path):
             path, spec = _skill_of(path), str(path)
         skill = load(path)
@@ -46,13 +46,13 @@ class TargetLoader:
             return Spec()  # A broken spec is reported when its skill is opened.
 
     def neighbours(self, skill: Skill) -> tuple[Skill, ...]:
-        shelf = skill.path.parent
-        if (paths := self._shelves.get(shelf)) is None:
-            paths = self._shelves[shelf] = skills_in(shelf)
+        folder = skill.path.parent
+        if (paths := self._skills_by_folder.get(folder)) is None:
+            paths = self._skills_by_folder[folder] = skills_in(folder)
         return tuple(found for path in paths if path != skill.path and (found := self._neighbour(path)))
 
     def forget(self, path: Path) -> None:
-        """The skill at `path` has changed."""
+        """Drop what was read of a skill that has changed."""
         self._neighbours.pop(path, None)
 
     def _neighbour(self, path: Path) -> Skill | None:

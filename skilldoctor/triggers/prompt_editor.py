@@ -23,7 +23,7 @@ from skilldoctor.util.errors import UserError
 
 
 class PromptEditor:
-    """Edits the prompts of one skill. `subject` has the skill's own spec, without the draft."""
+    """Edits the prompts of one skill. `target` has the skill's own spec, without the draft."""
 
     def __init__(self, target: EvalTarget) -> None:
         self._own, self._all, self._name = target.spec, saved_drafts.with_draft(target), target.skill.name

@@ -13,7 +13,7 @@ from skilldoctor.matching.estimator import Prediction
 from skilldoctor.specs import Prompt
 from skilldoctor.util.statistics import Count, Rate, wilson
 
-# The local judge is wrong about one sure answer in ten, so that much change in an estimate is noise.
+# The local estimate is wrong about one sure answer in ten, so that much change in an estimate is noise.
 ESTIMATE_ERROR = 0.1
 
 
@@ -48,7 +48,7 @@ class PromptStats:
 
     @property
     def passes(self) -> bool:
-        """Right on most runs. An unsure estimate counts as it leans."""
+        """Whether it is right on most runs. An unsure estimate counts as it leans."""
         if self.runs or self.probability is None:
             return self.right
         return self.leans_to_fire == self.prompt.should_trigger
@@ -81,7 +81,7 @@ class TriggerResults(msgspec.Struct, frozen=True):
 
     @property
     def precision(self) -> float | None:
-        """Undefined when nothing fired."""
+        """The share of fires that were wanted. None when nothing fired."""
         wanted, unwanted = (sum(map(self._fires, self.side(side))) for side in (True, False))
         return wanted / (wanted + unwanted) if wanted + unwanted else None
 
@@ -90,7 +90,7 @@ class TriggerResults(msgspec.Struct, frozen=True):
         return sum(stats.errors for stats in self.per_prompt)
 
     def is_patchy(self, should_trigger: bool) -> bool:
-        """Most prompts of this side have only errors, so its rate is no ground for a verdict."""
+        """Whether most prompts of this side have only errors, so that its rate is no ground for a verdict."""
         side = self.side(should_trigger)
         return 2 * sum(stats.probability is None for stats in side) > len(side)
 
@@ -100,7 +100,7 @@ class TriggerResults(msgspec.Struct, frozen=True):
 
     @property
     def shows_a_fault(self) -> bool:
-        """Any wrong prompt, or for an estimate more than the judge would get wrong by itself."""
+        """Whether any prompt is wrong, or for an estimate more than it would get wrong by itself."""
         return self.wrong > (ESTIMATE_ERROR * len(self.per_prompt) if self.estimated else 0)
 
     def __add__(self, more: "TriggerResults") -> "TriggerResults":
@@ -114,7 +114,7 @@ class TriggerResults(msgspec.Struct, frozen=True):
         return int(stats.leans_to_fire) if self.estimated else stats.fired
 
     def _rate(self, per_prompt: Sequence[PromptStats]) -> Rate:
-        """n counts prompts, because runs of one prompt say little about the next prompt."""
+        """A side's rate. n counts prompts, because runs of one prompt say little about the next prompt."""
         n = sum(stats.probability is not None for stats in per_prompt)
         if not n:
             return wilson(None, 0)

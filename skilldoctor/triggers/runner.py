@@ -20,7 +20,7 @@ CONTROL_TRIES = 3
 
 
 class TooManyErrors(UserError):
-    """For one skill's prompts. Another skill's may well run."""
+    """Too many calls failed for one skill's prompts. Another skill's may well run."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class TrialRunner:
             )
 
     def trials(self, request: TrialRequest) -> Iterator[tuple[Trial, int]]:
-        """Repeat by repeat, so that a bad minute does not fall on one prompt alone."""
+        """A request's trials, repeat by repeat, so that a bad minute does not fall on one prompt alone."""
         trials = [request.rivals.trial(prompt.text, request.entry, self.context.steps) for prompt in request.prompts]
         return ((trial, repeat) for repeat in request.repeats for trial in trials)
 
@@ -62,7 +62,7 @@ class TrialRunner:
         return step("a control that must fire", self.context.backend, [_control_trial(request)])
 
     async def measure(self, requests: Sequence[TrialRequest], doing: str, *, series: str = "") -> list[TriggerResults]:
-        """Each `series` has runs of its own in the cache, which no other measurement shares."""
+        """Run the requests. Each `series` has runs of its own in the cache, which no other shares."""
         measurements = []
         for result in await self.measure_each(requests, doing, series=series):
             if isinstance(result, TooManyErrors):
@@ -73,7 +73,7 @@ class TrialRunner:
     async def measure_each(
         self, requests: Sequence[TrialRequest], doing: str, *, series: str = ""
     ) -> list[TriggerResults | TooManyErrors]:
-        """A request that cannot be measured does not cost the others their results."""
+        """Run the requests. One that cannot be measured does not cost the others their results."""
         backend = self.context.backend
         if not self.context.has_model:
             return [estimate(r.prompts, r.entry, r.rivals.everyone) for r in requests]
@@ -96,7 +96,7 @@ class TrialRunner:
         return [self._gather(request, series, outcomes) for request in requests]
 
     def _keyed(self, requests: Sequence[TrialRequest], series: str = "") -> dict[str, Trial]:
-        """Two texts take turns, so that a model that drifts during the run favours neither."""
+        """The trials by cache key. Two texts take turns, so that a model that drifts favours neither."""
         trials = sorted((pair for request in requests for pair in self.trials(request)), key=lambda pair: pair[1])
         return {trial_key(self.context.backend, trial, f"{series}{repeat}"): trial for trial, repeat in trials}
 
@@ -119,7 +119,7 @@ class TrialRunner:
         return result
 
     async def _control(self, request: TrialRequest) -> None:
-        """If the skill does not load when asked for by name, a miss would say nothing about its description."""
+        """Check that the skill loads when asked for by name. Otherwise a miss would say nothing."""
         if self.context.control_passed:
             return
         self.context.listen(Progress("Running the control"))

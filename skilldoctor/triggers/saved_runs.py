@@ -40,6 +40,10 @@ class _Runs:
 
 _SETUPS = KeyValueStore("trial-setups/1", TrialSetup, limit=4000)
 _RUNS = KeyValueStore("prompt-runs/1", _Runs, limit=50_000)
+# Release 0.1 kept only the names of the loaded skills.
+TRIALS: KeyValueStore[TrialResult | tuple[str, ...]] = KeyValueStore(
+    "trials/1", cast(Any, TrialResult | tuple[str, ...]), limit=100_000, is_cache=True
+)
 
 
 def save_setup(skill: Skill, setup: TrialSetup) -> None:
@@ -78,12 +82,6 @@ def load(setup: TrialSetup, trials: Sequence[Trial]) -> list[list[TrialResult]]:
 def _key(backend: str, model: str, trial: Trial) -> str:
     parts = [backend, model, trial.prompt, trial.skill_name, render(trial.listing), trial.steps]
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
-
-
-# Release 0.1 kept only the names of the loaded skills.
-TRIALS: KeyValueStore[TrialResult | tuple[str, ...]] = KeyValueStore(
-    "trials/1", cast(Any, TrialResult | tuple[str, ...]), limit=100_000, is_cache=True
-)
 
 
 def cached_trials(keys: Iterable[str]) -> dict[str, TrialResult]:

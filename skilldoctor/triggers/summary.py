@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class PromptResult:
+    """One prompt's result, as it is stored."""
+
     text: str
     should_trigger: bool
     right: bool | None
@@ -57,7 +59,7 @@ _TRIGGERS = KeyValueStore("measured-triggers/1", TriggerSummary, limit=4000)
 
 
 def save_summaries(evaluations: Sequence[Evaluation]) -> None:
-    """Only what a model made of the skill's own text. A proposal follows its skill in a run, so the first one stays."""
+    """Store what a model made of each skill's own text. Of two runs of one skill, the first stays."""
     kept = {
         place_key(each.target.skill.path): summary_of(each)
         for each in reversed(evaluations)
@@ -73,18 +75,18 @@ def last_summary(skill: Skill) -> TriggerSummary | None:
 
 
 def summary_of(result: Evaluation) -> TriggerSummary:
-    seen = result.results
+    results = result.results
     return TriggerSummary(
         at=datetime.datetime.now(datetime.UTC),
-        estimated=seen.estimated,
+        estimated=results.estimated,
         backend=result.cost.backend,
         model=result.cost.model and printable(result.cost.model),
         shown=_digest(result.entry),
-        recall=seen.recall,
-        false_fire=seen.false_fire,
-        errors=seen.errors,
+        recall=results.recall,
+        false_fire=results.false_fire,
+        errors=results.errors,
         draft=result.target.spec.draft,
-        prompts=tuple(map(_prompt, seen.per_prompt)),
+        prompts=tuple(map(_prompt, results.per_prompt)),
     )
 
 

@@ -57,7 +57,7 @@ class EvalTarget:
         return self.host.entry(self.skill)
 
     def rivals(self, model: str | None = None) -> RivalSet:
-        """The same for every text of the skill, so that two texts meet the same competition."""
+        """The rivals on this model. They are the same for every text, so two texts meet the same competition."""
         if model not in self._rivals:
             self._rivals[model] = self._choose_rivals(model)
         return self._rivals[model]

@@ -23,6 +23,8 @@ _HIDDEN_TOKENS = 1000
 
 
 class Api:
+    """Sends requests to the Messages API, each within the budget."""
+
     def __init__(self, budget: Budget, provider: str | None, price: Price | None) -> None:
         self.budget = budget
         self._provider = provider
@@ -72,13 +74,13 @@ class Api:
         return reply, bill.usage or Usage()
 
     def _bound(self, body: Body) -> tuple[float, float]:
-        """No token is shorter than a byte."""
+        """The most that the input can cost, and the price of an output token. No token is shorter than a byte."""
         fixed, per_token = (self.price or DEAREST).bound(_size(body | {"max_tokens": 0}) + _HIDDEN_TOKENS)
         return fixed + self._surcharge, per_token
 
 
 def _most_output(reply: Message, limit: int) -> int:
-    """For a reply with no token counts. Thinking may be far longer than what is shown of it."""
+    """A bound on the output of a reply with no token counts. Thinking may be far longer than is shown."""
     all_shown = reply.finished and all(block["type"] in ("text", "tool_use") for block in reply.content)
     return min(limit, _size(reply.content)) if all_shown else limit
 

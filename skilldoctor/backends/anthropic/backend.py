@@ -91,16 +91,16 @@ class AnthropicBackend(Backend):
         else:
             await super().trials(self._interleaved(trials), deliver)
 
-    async def complete(self, question: CompletionRequest) -> Completion:
-        messages = [{"role": "user", "content": question.prompt}]
-        body: Body = {"model": self.model, "max_tokens": question.max_tokens, "messages": messages}
-        if question.system:
-            body["system"] = question.system
-        if question.schema is not None:
-            body["output_config"] = {"format": {"type": "json_schema", "schema": dict(question.schema)}}
+    async def complete(self, request: CompletionRequest) -> Completion:
+        messages = [{"role": "user", "content": request.prompt}]
+        body: Body = {"model": self.model, "max_tokens": request.max_tokens, "messages": messages}
+        if request.system:
+            body["system"] = request.system
+        if request.schema is not None:
+            body["output_config"] = {"format": {"type": "json_schema", "schema": dict(request.schema)}}
         reply, usage = await self._api.send(body)
         reply.turn.require_finished()
-        return Completion(reply.text, None if question.schema is None else parse_answer(reply.text), usage)
+        return Completion(reply.text, None if request.schema is None else parse_answer(reply.text), usage)
 
     async def run_task(self, task: Task) -> TaskResult:
         return await tasks.run_task(self._api, task, self.model)
@@ -113,7 +113,7 @@ class AnthropicBackend(Backend):
         return trial.listing, trial.built_ins, trial.prompt if trials.listing_follows_prompt(self.model) else None
 
     def _interleaved(self, wanted: Mapping[str, Trial]) -> dict[str, Trial]:
-        """A few prefixes at a time, so that workers do not queue for one and no cache entry expires unread."""
+        """Order trials so that few prefixes run at once, and no cache entry expires unread."""
         places: dict[Hashable, int] = {}
         seen: Counter[Hashable] = Counter()
         ranks = {}
@@ -127,7 +127,7 @@ class AnthropicBackend(Backend):
         return (await self._api.send(body))[0]
 
     async def _send_opening(self, body: Body, prefix: Hashable) -> Message:
-        """A cache entry can be read only once the request that writes it has been answered."""
+        """Send a trial's first request, once the one that caches its prefix has been answered."""
         if prefix not in self._cache_written:
             return await self._send(body)
         if written := self._cache_written[prefix]:

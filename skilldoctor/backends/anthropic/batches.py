@@ -72,6 +72,8 @@ _PENDING = KeyValueStore("batches/1", _Pending, limit=1000)
 
 
 class Batches:
+    """Runs requests as batches, and picks up those that an earlier run left."""
+
     def __init__(self, api: Api, identity: str, progress: Callable[[str], None]) -> None:
         self._api = api
         self._identity = identity
@@ -179,7 +181,7 @@ class Batches:
 
 
 async def _uninterrupted(work: Awaitable[str]) -> str:
-    """Cancelling between the sending of a batch and the storing of its id would lose what was paid for."""
+    """Finish this work even if cancelled, so that a batch that was sent has its id stored."""
     task = asyncio.ensure_future(work)
     try:
         return await asyncio.shield(task)

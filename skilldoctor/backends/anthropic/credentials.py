@@ -14,7 +14,7 @@ _ENDPOINT_VARIABLES = {
 
 
 def has_credentials() -> bool:
-    """A key, a token, a profile or workload identity. No secret is read."""
+    """Whether there is a key, a token, a profile or workload identity. No secret is read."""
     if _any_set("API_KEY", "AUTH_TOKEN", "PROFILE"):
         return True
     if (

@@ -30,7 +30,7 @@ class Price:
     long_input_factor: float = 1.0
 
     def cost(self, fresh: int, output: int, cache_written: int = 0, cache_read: int = 0, for_an_hour: int = 0) -> float:
-        """`for_an_hour` is the part of `cache_written` that is kept for an hour."""
+        """The cost of one request. `for_an_hour` is the part of `cache_written` that is kept for an hour."""
         weighted = fresh + cache_written * CACHE_WRITE_FACTOR + cache_read * self.cache_read_factor
         weighted += for_an_hour * (HOUR_CACHE_WRITE_FACTOR - CACHE_WRITE_FACTOR)
         return (weighted * self.input + output * self.output) * self._unit(fresh + cache_written + cache_read)
@@ -41,7 +41,7 @@ class Price:
         return input_tokens * write_factor * self.input * unit, self.output * unit
 
     def typical(self, request: Trial | CompletionRequest | Task, overhead_tokens: int) -> float:
-        """With no saving from the prompt cache. `overhead_tokens` is what a backend adds to each request."""
+        """The cost of a typical request, uncached. `overhead_tokens` is what a backend adds to each."""
         output = _TYPICAL_OUTPUT[type(request)]
         tokens = overhead_tokens + round(estimate_tokens(_text_of(request)) * _TOKENIZER_FACTOR)
         turns = len(request.turns) if isinstance(request, Task) else 1
@@ -72,7 +72,7 @@ DEAREST = Price(
 
 
 def family(model: str) -> str:
-    """`sonnet-5-6` for any dated or cloud spelling of that model. Empty for a name that is not Claude's."""
+    """The model's family, such as `sonnet-5-6`, in any dated or cloud spelling. Empty if it is not Claude."""
     match = _MODEL_ID.fullmatch(model.lower())
     return match[1] if match else ""
 

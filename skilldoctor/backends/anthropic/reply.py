@@ -9,7 +9,7 @@ from skilldoctor.backends.base import CallError, ToolCall, Turn
 from skilldoctor.backends.budget import Receipt, Usage
 from skilldoctor.backends.retry import quote
 
-Count = Annotated[int, msgspec.Meta(ge=0, le=10**12)]
+TokenCount = Annotated[int, msgspec.Meta(ge=0, le=10**12)]
 
 _FINISHED = ("end_turn", "stop_sequence", "tool_use")
 _UNFINISHED = {
@@ -22,14 +22,18 @@ _UNFINISHED = {
 
 
 class CacheWrites(msgspec.Struct):
-    ephemeral_1h_input_tokens: Count = 0
+    """The part of a request's cache writes that is kept for an hour."""
+
+    ephemeral_1h_input_tokens: TokenCount = 0
 
 
 class Tokens(msgspec.Struct):
-    input_tokens: Count | None = None
-    output_tokens: Count | None = None
-    cache_creation_input_tokens: Count | None = None
-    cache_read_input_tokens: Count | None = None
+    """The token counts of a reply."""
+
+    input_tokens: TokenCount | None = None
+    output_tokens: TokenCount | None = None
+    cache_creation_input_tokens: TokenCount | None = None
+    cache_read_input_tokens: TokenCount | None = None
     cache_creation: CacheWrites | None = None
 
     def receipt(self, price: Price | None, factor: float = 1.0) -> Receipt:
@@ -42,6 +46,8 @@ class Tokens(msgspec.Struct):
 
 
 class Message(msgspec.Struct):
+    """A reply of the Messages API."""
+
     content: list[dict[str, Any]]
     """As received, since thinking blocks must go back unchanged."""
     stop_reason: str

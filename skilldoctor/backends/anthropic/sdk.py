@@ -24,7 +24,7 @@ _CLIENTS: dict[str | None, Any] = {
 
 
 class Connection:
-    """Making one reads files and imports more of the SDK, so do it on a thread."""
+    """A client of the SDK. Making one reads files and imports more of it, so do that on a thread."""
 
     def __init__(self, provider: str | None) -> None:
         self._provider = provider

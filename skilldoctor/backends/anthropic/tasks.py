@@ -71,7 +71,7 @@ async def run_task(api: Api, task: Task, model: str) -> TaskResult:
 
 
 def _readable(task: Task) -> dict[str, File]:
-    """A skill's body names its files by their own paths, so those work too, unless an input has the same."""
+    """The files that the model may read, by path. A skill's own paths work too, unless an input has them."""
     others = task.skill.others if task.skill else ()
     files = {path: file for file in others for path in (file.path, f"{_SKILL_FOLDER}/{file.path}")}
     return files | {posixpath.normpath(file.path): file for file in task.inputs}

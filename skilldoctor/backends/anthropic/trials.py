@@ -74,7 +74,7 @@ async def follow(trial: Trial, body: Body, reply: Message, send: Callable[[Body]
 
 
 def _entries(trial: Trial) -> list[Entry]:
-    """A skill replaces the built-in of the same name."""
+    """The whole listing, in which a skill replaces the built-in of the same name."""
     names = {entry.name for entry in trial.listing}
     return [*trial.listing, *(entry for entry in trial.built_ins if entry.name not in names)]
 

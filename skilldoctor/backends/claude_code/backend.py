@@ -95,11 +95,11 @@ class ClaudeCodeBackend(Backend):
     async def trial(self, trial: Trial) -> TrialResult:
         return await with_retries(lambda: self._trial(trial))
 
-    async def complete(self, question: CompletionRequest) -> Completion:
-        return await with_retries(lambda: self._ask(question))
+    async def complete(self, request: CompletionRequest) -> Completion:
+        return await with_retries(lambda: self._complete(request))
 
     async def run_task(self, task: Task) -> TaskResult:
-        return await with_retries(lambda: self._perform(task))
+        return await with_retries(lambda: self._run_task(task))
 
     @property
     def _expected_model(self) -> str:
@@ -122,20 +122,20 @@ class ClaudeCodeBackend(Backend):
                     reply = await session.go_on()
         return tracker.result
 
-    async def _ask(self, question: CompletionRequest) -> Completion:
+    async def _complete(self, request: CompletionRequest) -> Completion:
         with scratch_project() as (scratch, project):
-            limits = self._limits(question, question.system + str(question.schema), question.max_tokens, 1)
-            async with self._session(launches.for_question(question, scratch, project), limits) as session:
-                reply = await session.say(question.prompt)
+            limits = self._limits(request, request.system + str(request.schema), request.max_tokens, 1)
+            async with self._session(launches.for_completion(request, scratch, project), limits) as session:
+                reply = await session.say(request.prompt)
         reply.turn.require_finished()
-        if question.schema is None:
+        if request.schema is None:
             return Completion(reply.text, None, session.usage)
         data = (session.result or {}).get("structured_output")
         if data is None:
             return Completion(reply.text, parse_answer(reply.text), session.usage)
         return Completion(json.dumps(data, ensure_ascii=False), data, session.usage)
 
-    async def _perform(self, task: Task) -> TaskResult:
+    async def _run_task(self, task: Task) -> TaskResult:
         with scratch_project() as (scratch, project):
             instructions = task.system + (task.skill.main.body if task.skill else "")
             steps = task.steps or MAX_REQUESTS_PER_TURN

@@ -17,7 +17,7 @@ from skilldoctor.backends.base import CallError
 from skilldoctor.backends.retry import quote
 from skilldoctor.util.errors import UserError, describe
 
-Event = dict[str, Any]
+ClientEvent = dict[str, Any]
 
 GRACE_SECONDS = 2.0
 
@@ -50,6 +50,8 @@ _SIGN_IN = re.compile(
 
 @dataclass(frozen=True)
 class Launch:
+    """The folders, arguments, environment and settings that a client starts with."""
+
     scratch: Path
     """For our files and the client's temporary ones."""
     project: Path
@@ -66,14 +68,14 @@ class Client:
         self._process, self._input, self._output = process, process.stdin, process.stdout
         self._errors = errors
 
-    def write(self, event: Event) -> None:
+    def write(self, event: ClientEvent) -> None:
         if not self._input.is_closing():
             self._input.write(json.dumps(event).encode() + b"\n")
 
     def close_input(self) -> None:
         self._input.close()
 
-    async def read(self) -> Event:
+    async def read(self) -> ClientEvent:
         try:
             while line := await self._output.readline():
                 with contextlib.suppress(ValueError, RecursionError):  # A wrapper script may print what it likes.
@@ -88,7 +90,7 @@ class Client:
         raise CallError(f"Claude Code ended with status {status} and no result" + (f": {said}" if said else ""))
 
     def signal(self, *, force: bool) -> None:
-        """To the client and whatever it started."""
+        """Signal the client and whatever it started."""
         with contextlib.suppress(OSError):
             if sys.platform == "win32":
                 self._process.kill()
@@ -96,7 +98,7 @@ class Client:
                 os.killpg(self._process.pid, signal.SIGKILL if force else signal.SIGTERM)
 
     async def stop(self) -> None:
-        """Gently first, so that the client ends the commands that it runs and tidies up after itself."""
+        """Stop the client, gently at first, so that it ends its commands and tidies up."""
         try:
             self.signal(force=False)
             await self._drain()
@@ -118,7 +120,7 @@ def is_installed() -> bool:
 
 
 def fingerprint() -> str:
-    """Changes when the client is updated, and costs no run of it."""
+    """A value that changes when the client is updated. It costs no run of the client."""
     with contextlib.suppress(OSError):
         if program := shutil.which("claude"):
             status = os.stat(program)
@@ -134,6 +136,7 @@ def signed_in_environment() -> dict[str, str]:
 
 @contextlib.asynccontextmanager
 async def running(launch: Launch) -> AsyncIterator[Client]:
+    """Start a client, and make sure that it has ended afterwards."""
     program = shutil.which("claude")
     if program is None:
         raise UserError("Claude Code is not installed: there is no `claude` on the PATH")

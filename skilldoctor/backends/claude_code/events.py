@@ -6,20 +6,22 @@ import msgspec
 
 from skilldoctor.backends.anthropic.reply import Message
 from skilldoctor.backends.base import CallError
-from skilldoctor.backends.claude_code.client import Event
+from skilldoctor.backends.claude_code.client import ClientEvent
 from skilldoctor.backends.retry import RequestError, from_status, quote
 from skilldoctor.util.errors import UserError
 
 
 class Exchange:
+    """Collects the events of one request."""
+
     def __init__(self) -> None:
-        self.result: Event | None = None
+        self.result: ClientEvent | None = None
         self._content: list[dict[str, Any]] = []
         self._usage: dict[str, Any] = {}
         self._stop_reason: str | None = None
         self._fault: str | None = None
 
-    def add(self, event: Event) -> None:
+    def add(self, event: ClientEvent) -> None:
         kind = event.get("type")
         if kind == "result":
             self.result = event
@@ -36,7 +38,7 @@ class Exchange:
 
     @property
     def prompts_a_retry(self) -> bool:
-        """After a reply that is cut off or empty, the client asks the model again, and no setting forbids it."""
+        """Whether the client would ask again, as it does after a reply that is cut off or empty."""
         if self._stop_reason in (None, "refusal"):
             return False
         visible = any(block["type"] == "tool_use" or block.get("text", "").strip() for block in self._content)
@@ -44,7 +46,7 @@ class Exchange:
 
     @property
     def total_cost(self) -> float | None:
-        """Of the whole session so far, as the client reckons it."""
+        """The cost of the whole session so far, as the client reckons it."""
         cost = (self.result or {}).get("total_cost_usd")
         return cost if isinstance(cost, int | float) else None
 
@@ -60,7 +62,7 @@ class Exchange:
         except msgspec.ValidationError as error:
             raise CallError(f"Claude Code passed on a reply that is not a message: {quote(str(error))}") from error
 
-    def _failure(self, result: Event) -> Exception:
+    def _failure(self, result: ClientEvent) -> Exception:
         said = str(result.get("result") or result.get("errors") or result.get("subtype"))
         if self._fault == "billing_error":
             return from_status(402, said)

@@ -23,7 +23,7 @@ _ANY_LENGTH = str(10**9)
 
 
 def for_trial(trial: Trial, folders: Mapping[str, Entry], scratch: Path, project: Path) -> Launch:
-    """No skill is ever loaded, so none runs and no use is counted. The rules name no skill, so any name is safe."""
+    """A launch in which no skill is ever loaded, so none runs and no use is counted."""
     # To go on for another step, the client asks us, and our refusal carries the rival's body.
     permissions = {"deny": ["Read"], "ask": [SKILL_TOOL]}
     if trial.steps <= 1:
@@ -35,15 +35,15 @@ def for_trial(trial: Trial, folders: Mapping[str, Entry], scratch: Path, project
     return Launch(scratch, project, arguments, environment, {"permissions": permissions, "skillOverrides": name_only})
 
 
-def for_question(question: CompletionRequest, scratch: Path, project: Path) -> Launch:
-    system = _write(scratch / "system.txt", question.system or _PLAIN_SYSTEM)
-    schema = () if question.schema is None else ("--json-schema", json.dumps(dict(question.schema)))
+def for_completion(request: CompletionRequest, scratch: Path, project: Path) -> Launch:
+    system = _write(scratch / "system.txt", request.system or _PLAIN_SYSTEM)
+    schema = () if request.schema is None else ("--json-schema", json.dumps(dict(request.schema)))
     arguments = (*_NO_SKILLS, "--system-prompt-file", system, *schema, "--tools", "")
     return Launch(scratch, project, arguments, signed_in_environment(), {"permissions": {"deny": ["Read"]}})
 
 
 def for_task(task: Task, scratch: Path, project: Path) -> Launch:
-    """The skill's body goes in as plain text, so its hooks and inline commands mean nothing to the client."""
+    """A launch with the skill's body as plain text, so that its hooks and inline commands mean nothing."""
     tools, allowed = _tools(task.tools)
     write_files(task.inputs, project)
     arguments = [*_NO_SKILLS, "--tools", ",".join(tools)]

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from skilldoctor.backends.base import CallError
-from skilldoctor.backends.claude_code.client import Event, Launch, running
+from skilldoctor.backends.claude_code.client import ClientEvent, Launch, running
 from skilldoctor.backends.claude_code.mirror import LISTING_VARIABLES, mirror
 from skilldoctor.backends.claude_code.project import scratch_project
 from skilldoctor.backends.claude_code.session import user_turn
@@ -29,7 +29,7 @@ _SECOND_NAME = re.compile(r"(.+) \(\S+\)")
 
 
 async def probe(cwd: Path, model: str | None) -> tuple[Entry, ...]:
-    """In the client's order, built-ins included, under folder names. A description that was dropped is empty."""
+    """The listing in the client's order, built-ins included. A description that was dropped is empty."""
     if not os.path.isdir(cwd):
         raise UserError("no such folder", cwd)
     cwd = Path(os.path.abspath(cwd))
@@ -45,7 +45,7 @@ async def probe(cwd: Path, model: str | None) -> tuple[Entry, ...]:
 
 
 def parse_listing(request: Any, folders: Collection[str] = ()) -> tuple[Entry, ...]:
-    """A skill whose `name` is not its folder's is listed as `folder (name)`, which `folders` tells from a folder."""
+    """Read a listing. `folders` tells `folder (name)`, the form for a renamed skill, from a plain folder."""
     found = next(filter(None, map(_LISTING.search, _strings(request))), None)
     entries = []
     for line in found[1][2:].split("\n- ") if found else ():
@@ -56,7 +56,7 @@ def parse_listing(request: Any, folders: Collection[str] = ()) -> tuple[Entry, .
     return tuple(entries)
 
 
-async def _run(launch: Launch) -> Event:
+async def _run(launch: Launch) -> ClientEvent:
     try:
         async with running(launch) as client, asyncio.timeout(TIMEOUT_SECONDS):
             client.write(user_turn("Hello."))

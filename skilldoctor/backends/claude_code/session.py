@@ -15,7 +15,7 @@ from skilldoctor.backends.anthropic.prices import DEAREST, HOUR_CACHE_WRITE_FACT
 from skilldoctor.backends.anthropic.reply import Message
 from skilldoctor.backends.base import CallError, ToolCall
 from skilldoctor.backends.budget import FREE, Budget, Receipt, Usage
-from skilldoctor.backends.claude_code.client import Client, Event, Launch, running
+from skilldoctor.backends.claude_code.client import Client, ClientEvent, Launch, running
 from skilldoctor.backends.claude_code.events import Exchange
 from skilldoctor.backends.retry import RequestError
 from skilldoctor.util.errors import UserError
@@ -35,6 +35,8 @@ _PAUSE = {"subtype": "initialize", "hooks": {"PostToolBatch": [{"hookCallbackIds
 
 @dataclass(frozen=True)
 class SessionLimits:
+    """The most that one session may use, which prices it before it starts."""
+
     model: str
     """The model expected, whose price holds until the client names its own."""
     input_tokens: int
@@ -45,6 +47,8 @@ class SessionLimits:
 
 
 class ClientSession:
+    """One running client, which makes each request only once the budget has room for it."""
+
     def __init__(
         self, budget: Budget, launch: Launch, limits: SessionLimits, refuse: Callable[[ToolCall], str] | None
     ) -> None:
@@ -53,14 +57,14 @@ class ClientSession:
         self.skills: list[str] = []
         self.usage = FREE
         self.seconds = 0.0
-        self.result: Event | None = None
+        self.result: ClientEvent | None = None
         """Set when the last request ended a turn."""
         self._budget, self._launch, self._limits, self._refuse = budget, launch, limits, refuse
         self._stack = contextlib.AsyncExitStack()
         self._client: Client | None = None
         self._output_limit = limits.output_tokens
         self._context = limits.input_tokens
-        self._paused: Event | None = None
+        self._paused: ClientEvent | None = None
         self._abandoned = False
 
     async def aclose(self) -> None:
@@ -85,7 +89,7 @@ class ClientSession:
     def _price(self) -> Price | None:
         return price_of(self.model)
 
-    async def _request(self, event: Event) -> Message:
+    async def _request(self, event: ClientEvent) -> Message:
         if self._abandoned:
             raise CallError("the model's reply was empty")
         fixed, per_token = (self._price or DEAREST).bound(self._context, _INPUT_FACTOR)
@@ -107,7 +111,7 @@ class ClientSession:
             raise self._budget.cut_short()
         return reply
 
-    async def _exchange(self, event: Event, receipt: Receipt) -> Message:
+    async def _exchange(self, event: ClientEvent, receipt: Receipt) -> Message:
         client = self._client = self._client or await self._start()
         client.write(event)
         if self._refuse is None:
@@ -152,7 +156,7 @@ class ClientSession:
                 break
         return exchange
 
-    def _control(self, client: Client, event: Event) -> None:
+    def _control(self, client: Client, event: ClientEvent) -> None:
         request = event["request"]
         if request["subtype"] == "hook_callback":
             self._paused = event
@@ -175,15 +179,15 @@ class ClientSession:
 
 
 def size_of(text: str) -> int:
-    """A bound on its tokens, since none is shorter than a byte."""
+    """A bound on a text's tokens, since none is shorter than a byte."""
     return len(text.encode("utf-8", "replace"))
 
 
-def user_turn(text: str) -> Event:
-    """Marked so that the client passes it on as it is: `@file` reads nothing, and a leading `/` runs nothing."""
+def user_turn(text: str) -> ClientEvent:
+    """A message that the client passes on as it is: `@file` reads nothing, and a leading `/` runs nothing."""
     return {"type": "user", "message": {"role": "user", "content": text}, "client_composed": True}
 
 
-def _response(request: Event, answer: Event) -> Event:
+def _response(request: ClientEvent, answer: ClientEvent) -> ClientEvent:
     response = {"subtype": "success", "request_id": request["request_id"], "response": answer}
     return {"type": "control_response", "response": response}

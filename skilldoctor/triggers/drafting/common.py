@@ -8,7 +8,7 @@ from skilldoctor.specs.model import Origin, Prompt
 
 
 def closest(skill: Skill, neighbours: Sequence[Skill], count: int) -> list[Skill]:
-    """Near misses come from the skills that are most like this one. A copy of it would only mislead."""
+    """The neighbours that are most like this skill, which near misses come from. Copies of it are left out."""
     others = [
         other for other in neighbours if other.name != skill.name and other.description not in ("", skill.description)
     ]
@@ -16,7 +16,7 @@ def closest(skill: Skill, neighbours: Sequence[Skill], count: int) -> list[Skill
 
 
 def labelled(positives: Iterable[str], negatives: Iterable[str], origin: Origin = Origin.AUTHOR) -> tuple[Prompt, ...]:
-    """Each prompt once. One that stands on both sides has no sure label, and is left out."""
+    """Label each text once. One that stands on both sides has no sure label, and is left out."""
     sides = {True: _by_key(positives), False: _by_key(negatives)}
     return tuple(
         Prompt(text, side, origin=origin)
@@ -27,7 +27,7 @@ def labelled(positives: Iterable[str], negatives: Iterable[str], origin: Origin 
 
 
 def prompt_key(prompt: str) -> str:
-    """Prompts that differ only in case, spacing or punctuation are the same."""
+    """A key that is the same for prompts that differ only in case, spacing or punctuation."""
     return "".join(filter(str.isalnum, prompt.casefold()))
 
 

@@ -85,7 +85,7 @@ def drafting_data(skill: Skill, neighbours: Sequence[Skill], known: Sequence[Pro
     }
 
 
-def drafting_question(
+def drafting_request(
     skill: Skill, neighbours: Sequence[Skill], known: Sequence[Prompt] = (), *, harder: bool = False
 ) -> CompletionRequest:
     system = "\n\n".join([_OPENING, HOW_TO_DRAFT, _HARDER if harder else _CASES])
@@ -100,7 +100,7 @@ async def draft_with_model(
 ) -> Spec:
     """Ask for a draft, in one call."""
     try:
-        data = (await backend.complete(drafting_question(skill, neighbours, known, harder=harder))).data
+        data = (await backend.complete(drafting_request(skill, neighbours, known, harder=harder))).data
     except CallError as error:
         raise NoDraft(f"{backend.model} drafted no prompts: {error}") from error
     return read_draft(data, skill, backend.model)
@@ -120,7 +120,7 @@ def read_draft(data: Any, skill: Skill, writer: str) -> Spec:
 
 
 def _items(data: Any, key: str, kind: type) -> list[Any]:
-    """A server that only speaks the API may ignore the schema."""
+    """The items of this type in a reply's list. A server may ignore the schema."""
     found = data.get(key) if isinstance(data, dict) else None
     return [item for item in found if isinstance(item, kind)] if isinstance(found, list) else []
 
@@ -147,7 +147,7 @@ def _cases(data: Any) -> Iterator[Case]:
 
 
 def _assertion(item: dict[str, Any]) -> Assertion | None:
-    """One whose pattern cannot run, or would pass an empty reply, is left for a judge."""
+    """A drafted assertion. One whose pattern cannot run, or would pass an empty reply, is left for a judge."""
     desc, pattern = one_line(_clean(item.get("desc"))), Pattern(_clean(item.get("pattern")))
     if not desc:
         return None

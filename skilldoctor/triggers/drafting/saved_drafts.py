@@ -30,7 +30,7 @@ class DraftKind(StrEnum):
 
 
 def keep(target: EvalTarget, draft: Spec, kind: DraftKind, writer: str | None) -> EvalTarget:
-    """Keep the prompts of this draft that the subject lacks, and return the subject with them."""
+    """Keep the prompts of this draft that the target lacks, and return the target with them."""
     folder = _folder(target.skill)
     number = 1 + max((int(path.name[:3]) for path in folder.rglob("[0-9][0-9][0-9]-*.yaml")), default=0)
     path = folder / f"{number:03}-{kind}.yaml"
@@ -55,7 +55,7 @@ def kept_draft(skill: Skill) -> Spec:
 
 
 def with_draft(target: EvalTarget) -> EvalTarget:
-    """The subject with the kept prompts after its own.
+    """The target with the saved draft's prompts after its own.
 
     A set that the author has copied into the spec is passed over, or the rows that they delete there would come back.
     """
