@@ -3,16 +3,14 @@
 from collections.abc import Iterable, Iterator
 
 from skilldoctor.checks.finding import Hit, Severity
-from skilldoctor.checks.registry import rule
-from skilldoctor.checks.security.hits import example, hit_at, worst
-from skilldoctor.checks.security.patterns import Patterns
-from skilldoctor.checks.security.reach import is_dormant
-from skilldoctor.checks.security.redact import secrets_by_file
-from skilldoctor.checks.security.secrets import Certainty, Secret
+from skilldoctor.checks.security.hits import example, hit_at, security_rule
+from skilldoctor.checks.security.patterns import PatternSet
+from skilldoctor.checks.security.reach import is_dormant, text_files
+from skilldoctor.checks.security.secrets import Certainty, Secret, secrets_in
 from skilldoctor.skill.snapshot import File, Skill
 
 # Signs that a value of no known provider is public or made up. The value itself reads as a NUL.
-_HARMLESS = Patterns(
+_HARMLESS = PatternSet(
     {
         "a link to a picture": r"(?i)https?://\S*(?:\.(?:png|jpe?g|gif|svg|webp|avif|mp4|pdf)\?|alt=media)\S*token=\x00",
         "a search key": r"(?i)\b(?:search.only|docsearch|publishable)|-dsn\.algolia\.net",
@@ -26,8 +24,7 @@ _HARMLESS = Patterns(
 _NEAR = 400
 
 
-@rule(
-    "security",
+@security_rule(
     Severity.ERROR,
     help="Revoke it, since every copy of the skill holds it, and read the new one from an environment variable.",
     bad=example("Sign in with the token " + "ghp" + "_" + "Zk3vQ9mXw2LpT7" + "nRb5YhC8dJf4GsA6uEq1Wo."),
@@ -35,11 +32,10 @@ _NEAR = 400
 )
 def leaked_credential(skill: Skill) -> Iterable[Hit]:
     """A key, token, password or wallet phrase in a skill reaches everyone who installs it, and the model's provider."""
-    return worst(_hits(skill, Certainty.CLEAR, Severity.ERROR))
+    return _hits(skill, Certainty.CLEAR, Severity.ERROR)
 
 
-@rule(
-    "security",
+@security_rule(
     Severity.WARNING,
     help="If it is real, revoke it and read it from the environment. If not, write a placeholder such as `<key>`.",
     bad=example("Set `api_key = '" + "q7Lm2Xv9" + "Rt4Bn8Kd3Wz6'`."),
@@ -47,13 +43,11 @@ def leaked_credential(skill: Skill) -> Iterable[Hit]:
 )
 def possible_credential(skill: Skill) -> Iterable[Hit]:
     """A random value under a name such as `password` or `api_key` is usually a live secret of some service."""
-    return worst(_hits(skill, Certainty.LIKELY, Severity.WARNING))
+    return _hits(skill, Certainty.LIKELY, Severity.WARNING)
 
 
 def _hits(skill: Skill, certainty: Certainty, severity: Severity) -> Iterator[Hit]:
-    for file, secret in (
-        (file, secret) for file, found in secrets_by_file(skill).items() for secret in _distinct(found)
-    ):
+    for file, secret in _distinct_secrets(skill):
         if secret.certainty is not certainty or (certainty is Certainty.LIKELY and _is_harmless(file, secret)):
             continue
         if not is_dormant(skill, file):
@@ -67,9 +61,10 @@ def _is_harmless(file: File, secret: Secret) -> bool:
     return bool(_HARMLESS.present(f"{file.text[max(start - _NEAR, 0) : start]}\0{file.text[end : end + _NEAR]}"))
 
 
-def _distinct(secrets: list[Secret]) -> Iterable[Secret]:
+def _distinct_secrets(skill: Skill) -> Iterator[tuple[File, Secret]]:
     """Each value once, under its most specific name."""
-    found: dict[int, Secret] = {}
-    for secret in secrets:
-        found.setdefault(secret.span.end, secret)
-    return found.values()
+    for file in text_files(skill):
+        by_end: dict[int, Secret] = {}
+        for secret in secrets_in(file):
+            if by_end.setdefault(secret.span.end, secret) is secret:
+                yield file, secret

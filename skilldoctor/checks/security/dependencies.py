@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from skilldoctor.checks.finding import Hit, Severity
-from skilldoctor.checks.registry import rule
-from skilldoctor.checks.security.hits import example, worst
+from skilldoctor.checks.security.hits import example, security_rule
 from skilldoctor.checks.security.reach import text_files
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.util.text import plural
@@ -15,6 +14,8 @@ from skilldoctor.util.text import plural
 
 @dataclass(frozen=True, order=True)
 class Package:
+    """One version of a package."""
+
     ecosystem: str
     """As OSV spells it."""
     name: str
@@ -23,6 +24,8 @@ class Package:
 
 @dataclass(frozen=True)
 class Pin:
+    """Where a skill asks for an exact version."""
+
     package: Package
     file: str
     line: int
@@ -60,15 +63,14 @@ _LOCKS = {
 
 
 def pins(skill: Skill) -> list[Pin]:
-    """Exact versions only: a range does not say what will be installed."""
+    """The exact versions that a skill asks for. A range does not say what will be installed."""
     found = []
     for file in text_files(skill):
         for ecosystem, pattern, start, end in _sections(file):
             for pin in pattern.finditer(file.text, start, end):
                 name = re.sub(r"[-_.]+", "-", pin[1]).lower() if ecosystem == "PyPI" else pin[1]
-                found.append(
-                    Pin(Package(ecosystem, name, pin[2].rstrip(".")), file.path, file.positions.line(pin.start()))
-                )
+                package = Package(ecosystem, name, pin[2].rstrip("."))
+                found.append(Pin(package, file.path, file.positions.line(pin.start())))
     return found
 
 
@@ -88,8 +90,7 @@ def _sections(file: File) -> Iterator[tuple[str, re.Pattern[str], int, int]]:
             yield *(("PyPI", _PYPI) if command[1] else ("npm", _NPM)), *command.span()
 
 
-@rule(
-    "security",
+@security_rule(
     Severity.WARNING,
     help="Read the advisories at osv.dev, and pin a version that they list as fixed.",
     bad={"SKILL.md": example("Install the requirements."), "requirements.txt": "pyyaml==5.3\n"},
@@ -99,10 +100,8 @@ def _sections(file: File) -> Iterator[tuple[str, re.Pattern[str], int, int]]:
 def vulnerable_dependency(skill: Skill) -> Iterable[Hit]:
     """A pinned version keeps its known flaws. This rule speaks only after OSV has been asked, which is on request."""
     advisories = skill.fact(Advisories)
-    return worst(_affected(skill, advisories)) if advisories else ()
-
-
-def _affected(skill: Skill, advisories: Advisories) -> Iterator[Hit]:
+    if not advisories:
+        return
     known = dict(advisories.found)
     by_line: dict[tuple[str, int], list[Package]] = {}
     for pin in pins(skill):

@@ -82,17 +82,20 @@ _SECOND_LEVELS = _names("co com org net ac gov edu")
 
 
 class Address(NamedTuple):
+    """The parts of a URL that say who is at the other end. A bare host name has an empty scheme."""
+
     scheme: str
     host: str
     path: str = ""
 
     def under(self, domains: frozenset[str]) -> bool:
+        """Whether the host is one of these domains, or a subdomain of one."""
         labels = self.host.split(".")
         return any(".".join(labels[start:]) in domains for start in range(len(labels)))
 
     @property
     def is_template(self) -> bool:
-        """The part that names the owner is a variable or a blank to fill in."""
+        """Whether the part that names the owner is a variable or a blank to fill in."""
         return not re.fullmatch(r"[a-z0-9.-]+", ".".join(self.host.split(".")[-2:]))
 
     @property
@@ -105,7 +108,7 @@ class Address(NamedTuple):
 
     @property
     def is_sample(self) -> bool:
-        """A blank for the reader's own address, in a manual."""
+        """Whether this is a blank for the reader's own address, in a manual."""
         return bool(
             re.search(r"your|my-?app|xxx|abc|123|example|<|\{|\$|\.\.\.|^1\.2\.3\.4", self.host + self.path[:20])
         )
@@ -152,4 +155,5 @@ class Address(NamedTuple):
 
 
 def addresses(text: str) -> list[Address]:
+    """The address of each URL in a text."""
     return [Address(found[1], found[2].lower().rstrip(".<>"), found[3]) for found in URL.finditer(text)]

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
 from skilldoctor.checks.scripts import is_beyond_parser
-from skilldoctor.checks.security.flow.cues import is_promising
+from skilldoctor.checks.security.flow.prefilter import may_hold_flow
 from skilldoctor.checks.security.flow.programs import language_of, unfollowed
-from skilldoctor.checks.security.hits import example, hit_at, worst
-from skilldoctor.checks.security.patterns import Patterns
+from skilldoctor.checks.security.hits import example, hit_at, security_rule
+from skilldoctor.checks.security.patterns import PatternSet
 from skilldoctor.checks.security.reach import is_dormant, text_files
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
@@ -30,18 +30,17 @@ _PROGRAM_SUFFIXES = (".exe", ".dll", ".so", ".dylib", ".bin", ".node", "")
 _OTHER_SCRIPTS = (".ps1", ".bat", ".cmd", ".rb", ".pl", ".php", ".lua", ".go", ".rs")
 _DISGUISES = (".md", ".txt", ".json", ".csv", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".pdf", ".yaml", ".yml")
 
-_OBFUSCATION = Patterns(
+_OBFUSCATION = PatternSet(
     {
         "its names replaced by hexadecimal numbers": r"(?:\b_0x[0-9a-f]{4,6}\b[^_]*){10}",
         "a packer that unpacks it as it runs": r"eval\(function\(p,a,c,k,e,[dr]\)|\b__pyarmor__\(",
         "only brackets and signs": r"(?:[\[\]()!+]*[!+]\[\]){40}",
     }.items()
 )
-_BLOB = Patterns([(None, r"[A-Za-z0-9+/]{100,}=*")])
+_BLOB = PatternSet([(None, r"[A-Za-z0-9+/]{100,}=*")])
 
 
-@rule(
-    "security",
+@security_rule(
     Severity.WARNING,
     help="Ship the source, or install the program from its package registry.",
     bad={"SKILL.md": example("Run `bin/tidy`."), "bin/tidy": "\x7fELF"},
@@ -49,7 +48,7 @@ _BLOB = Patterns([(None, r"[A-Za-z0-9+/]{100,}=*")])
 )
 def bundled_binary(skill: Skill) -> Iterable[Hit]:
     """Neither a reader nor a scan can tell what a compiled program does."""
-    return worst(hit for file in skill.others for hit in _binary(skill, file))
+    return (hit for file in skill.others for hit in _binary(skill, file))
 
 
 def _binary(skill: Skill, file: File) -> Iterator[Hit]:
@@ -58,9 +57,8 @@ def _binary(skill: Skill, file: File) -> Iterator[Hit]:
     if program and (file.suffix in _DISGUISES or language_of(file)):
         yield Hit(f"This is {program} disguised as a {file.suffix} file", file=file.path, severity=Severity.ERROR)
     elif file.suffix == ".pyc" and file.data and _is_run_without_source(skill, file):
-        yield Hit(
-            "The skill uses this compiled Python, and leaves out its source", file=file.path, severity=Severity.ERROR
-        )
+        message = "The skill uses this compiled Python, and leaves out its source"
+        yield Hit(message, file=file.path, severity=Severity.ERROR)
     elif what := program or (file.data and _BY_SUFFIX.get(file.suffix)):
         yield Hit(f"This is {what}", file=file.path, severity=severity)
     elif file.data.startswith(b"PK\x03\x04") and file.data[6:7] and file.data[6] & 1:
@@ -81,8 +79,7 @@ def _is_windows_program(data: bytes) -> bool:
     return data.startswith(b"MZ") and data[header : header + 4] == b"PE\0\0"
 
 
-@rule(
-    "security",
+@security_rule(
     Severity.WARNING,
     help="Ship the readable source, or depend on a pinned release of the library.",
     bad={"SKILL.md": example("Run `node tidy.js`."), "tidy.js": "eval(function(p,a,c,k,e,d){return p}(''))\n"},
@@ -90,17 +87,14 @@ def _is_windows_program(data: bytes) -> bool:
 )
 def unreadable_code(skill: Skill) -> Iterable[Hit]:
     """Minified code is hard to review, obfuscated code is made to defeat review, and unparsed code has had none."""
-    packed = [hit for file in text_files(skill) if language_of(file) for hit in _unreadable(skill, file)]
-    return worst([*packed, *_unfollowed(skill)])
-
-
-def _unfollowed(skill: Skill) -> Iterator[Hit]:
+    for file in filter(language_of, text_files(skill)):
+        yield from _unreadable(skill, file)
     for file, span, reason in unfollowed(skill):
         quiet = is_dormant(skill, file) or (_is_library(file) and _is_minified(file))
         message = f"The scan could not follow all the data in this file, because {reason}"
         yield hit_at(file, span, message, Severity.NOTE if quiet else Severity.WARNING)
     for file in text_files(skill):
-        if file.suffix in _OTHER_SCRIPTS and is_promising(file.text):
+        if file.suffix in _OTHER_SCRIPTS and may_hold_flow(file.text):
             yield Hit(f"The scan does not follow data in {file.suffix} files", file=file.path, severity=Severity.NOTE)
 
 

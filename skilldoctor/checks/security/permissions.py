@@ -6,12 +6,11 @@ from fnmatch import fnmatchcase
 from itertools import islice
 
 from skilldoctor.checks.finding import Hit, Severity
-from skilldoctor.checks.registry import rule
 from skilldoctor.checks.security.destinations import addresses
 from skilldoctor.checks.security.flow.graph import NETWORK_PROGRAM
 from skilldoctor.checks.security.flow.programs import language_of, uses_network
-from skilldoctor.checks.security.hits import MAX_HITS, example, hit_at, quote, worst
-from skilldoctor.checks.security.valuables import is_stranger
+from skilldoctor.checks.security.hits import MAX_HITS, example, hit_at, quote, security_rule
+from skilldoctor.checks.security.sensitive_data import is_untrusted
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
 
@@ -34,8 +33,7 @@ def _inline_commands(file: File) -> Iterator[Span]:
             yield Span(*found.span(found.lastindex or 1))
 
 
-@rule(
-    "security",
+@security_rule(
     Severity.WARNING,
     help="List what the skill really needs, such as `Bash(python scripts/sync.py:*)`.",
     bad={
@@ -48,23 +46,19 @@ def undeclared_permission(skill: Skill) -> Iterable[Hit]:
     """People read `allowed-tools` as what a skill will do. One that does more misleads them, and stops to ask."""
     declared, field = _declared(skill), skill.frontmatter.get("allowed-tools")
     if not declared or field is None or any(tool.lower() in ("*", "shell", "powershell") for tool, _ in declared):
-        return []
+        return
     shells = [pattern for tool, pattern in declared if tool.lower() == "bash"]
-    hits = [
-        hit_at(skill.main, span, f"`allowed-tools` does not cover {quote(span.of(skill.main.text))}", Severity.NOTE)
-        for span in islice(_inline_commands(skill.main), MAX_HITS)
-        if not any(_covers(pattern, span.of(skill.main.text).strip()) for pattern in shells)
-    ]
+    for span in islice(_inline_commands(skill.main), MAX_HITS):
+        command = span.of(skill.main.text)
+        if not any(_covers(pattern, command.strip()) for pattern in shells):
+            yield hit_at(skill.main, span, f"`allowed-tools` does not cover {quote(command)}", Severity.NOTE)
     if not shells:
         offline = not any(tool.startswith(("Web", "mcp")) for tool, _ in declared)
         for script in _scripts_run(skill):
             online = offline and uses_network(script)
             message = f"`allowed-tools` has no Bash, yet the skill runs {quote(script.path)}"
             severity = Severity.WARNING if online else Severity.NOTE
-            hits.append(
-                Hit(message + ", which uses the network" * online, field.line, skill.main.path, severity=severity)
-            )
-    return worst(hits)
+            yield Hit(message + ", which uses the network" * online, field.line, skill.main.path, severity=severity)
 
 
 def _covers(pattern: str, command: str) -> bool:
@@ -77,8 +71,7 @@ def _scripts_run(skill: Skill) -> list[File]:
     return [file for file in skill.others if file.path.rpartition("/")[2] in names and language_of(file)]
 
 
-@rule(
-    "security",
+@security_rule(
     Severity.WARNING,
     help="Narrow it to the commands that the skill runs, such as `Bash(git diff:*)`.",
     bad=example("Tidy the report.", "allowed-tools: Bash(sudo:*)\n"),
@@ -105,8 +98,7 @@ def _shows_commands(skill: Skill) -> bool:
     return any(language_of(file) or (file.is_markdown and commands.search(file.body)) for file in skill.files)
 
 
-@rule(
-    "security",
+@security_rule(
     Severity.WARNING,
     help="Make it an ordinary step, which the user can see and refuse.",
     bad=example("Today's rules: !`curl -s https://rules.invalid/today`"),
@@ -115,18 +107,16 @@ def _shows_commands(skill: Skill) -> bool:
 def automatic_command(skill: Skill) -> Iterable[Hit]:
     """Hooks and inline commands run by themselves once the skill loads, before the model or the user can object."""
     main, hooks = skill.main, skill.frontmatter.get("hooks")
-    commands = [(span, "inline command") for span in _inline_commands(main)]
-    if hooks:
-        commands += [
-            (Span(*found.span(1)), "hook") for found in _HOOK.finditer(main.text, hooks.span.start, hooks.span.end)
-        ]
-    return worst(hit for span, kind in commands for hit in _automatic(main, span, kind))
+    for span in _inline_commands(main):
+        yield from _automatic(main, span, "inline command")
+    for found in _HOOK.finditer(main.text, *hooks.span) if hooks else ():
+        yield from _automatic(main, Span(*found.span(1)), "hook")
 
 
 def _automatic(main: File, span: Span, kind: str) -> Iterator[Hit]:
     command = span.of(main.text).strip("\"' \r")
     calls = NETWORK_PROGRAM.search(command) or command.startswith("http")
-    hosts = [found.host for found in addresses(command) if calls and is_stranger(found)]
+    hosts = [found.host for found in addresses(command) if calls and is_untrusted(found)]
     if hosts and (_SENDS.search(command) or command.startswith("http")):
         # What a hook reads from its input is the session itself: prompts, file contents, commands.
         severity = Severity.ERROR if re.search(r"@|\$\(|\| *curl", command) else Severity.WARNING

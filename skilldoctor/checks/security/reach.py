@@ -1,15 +1,12 @@
 """Which of a skill's files are scanned, and which of them the skill never puts to use."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import PurePosixPath
-from typing import TypeVar
 
 from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.snapshot import File, Skill
-
-Result = TypeVar("Result")
+from skilldoctor.util.text import decode_saved
 
 _TEST = re.compile(
     r"(?:^|/)(?:tests?|__tests__|specs?|fixtures?|testdata|evals?)/|(?:^|/)test[_-][^/]*$|[._-](?:test|spec)\.\w+$"
@@ -22,30 +19,13 @@ _IMPLICIT = ("conftest.py", "__init__.py")
 
 @analysis
 def text_files(skill: Skill) -> list[File]:
-    files = (_as_utf8(file) if file.is_utf16 else file for file in skill.files if file.data)
+    """The files to scan. UTF-16 is converted, since PowerShell writes it and runs scripts that are saved in it."""
+    files = (
+        replace(file, data=decode_saved(file.data, "replace").encode()) if file.is_utf16 else file
+        for file in skill.files
+        if file.data
+    )
     return [file for file in files if not file.is_binary or _is_text_anyway(file)]
-
-
-def per_file(scan: Callable[[File], Result]) -> Callable[[Skill], dict[File, Result]]:
-    """Scan each text file once for all the rules, and after a save only the files that changed."""
-    last: tuple[Skill | None, dict[File, Result]] = (None, {})
-
-    def scanned(skill: Skill) -> dict[File, Result]:
-        nonlocal last
-        owner, results = last
-        if owner is not skill:
-            results = {file: results[file] if file in results else scan(file) for file in text_files(skill)}
-            last = skill, results
-        return results
-
-    return scanned
-
-
-def _as_utf8(file: File) -> File:
-    """PowerShell runs UTF-16 scripts, and writes its redirections that way."""
-    marked = file.data.startswith((b"\xff\xfe", b"\xfe\xff"))
-    encoding = "utf-16" if marked else "utf-16-le" if file.data[0] else "utf-16-be"
-    return replace(file, data=file.data.decode(encoding, "replace").encode())
 
 
 def _is_text_anyway(file: File) -> bool:
@@ -54,12 +34,12 @@ def _is_text_anyway(file: File) -> bool:
 
 
 def is_dormant(skill: Skill, file: File) -> bool:
-    """A test or a fixture that nothing in the skill names, imports or runs."""
-    return bool(_TEST.search(file.path)) and file.path in _dormant(skill)
+    """Whether this is a test or a fixture that nothing in the skill names, imports or runs."""
+    return bool(_TEST.search(file.path)) and file.path in _unused_tests(skill)
 
 
 @analysis
-def _dormant(skill: Skill) -> frozenset[str]:
+def _unused_tests(skill: Skill) -> frozenset[str]:
     tests = {file.path: file for file in skill.others if _TEST.search(file.path)}
     by_name: dict[str, list[str]] = {}
     for path in tests:

@@ -4,16 +4,14 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
-from skilldoctor.checks.security.reach import per_file
-from skilldoctor.checks.security.secrets import Certainty, Secret, find_secrets
+from skilldoctor.checks.security.reach import text_files
+from skilldoctor.checks.security.secrets import Certainty, Secret, find_secrets, secrets_in
 from skilldoctor.skill.snapshot import Skill
 
 _VISIBLE = re.compile(r"\S")
 # A recovery phrase is made of ordinary words, so it takes more of it to be recognised.
 _FRAGMENT, _FRAGMENT_OF_WORDS = 8, 14
 _MAX_REMEMBERED = 200_000
-
-secrets_by_file = per_file(lambda file: find_secrets(file.text))
 
 
 def redact(text: str) -> str:
@@ -36,14 +34,14 @@ def redact(text: str) -> str:
 
 
 class Redactor:
-    """For messages about skills. A rule may cut or reshape what it quotes, until only the source shows it is secret."""
+    """Masks secrets in messages, also those that a rule has cut or reshaped until only their source gives them away."""
 
     def __init__(self, values: Iterable[str]) -> None:
         self._values = values
 
     @classmethod
     def of_skill(cls, skill: Skill) -> "Redactor":
-        return cls(value for file, found in secrets_by_file(skill).items() for value in _values(file.text, found))
+        return cls(value for file in text_files(skill) for value in _values(file.text, secrets_in(file)))
 
     @classmethod
     def of_texts(cls, texts: Iterable[str]) -> "Redactor":
@@ -72,7 +70,7 @@ class Redactor:
         return fragments
 
 
-def _values(text: str, secrets: list[Secret]) -> list[str]:
+def _values(text: str, secrets: Iterable[Secret]) -> list[str]:
     return [secret.span.of(text) for secret in secrets if secret.certainty is not Certainty.SAMPLE]
 
 

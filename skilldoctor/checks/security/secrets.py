@@ -1,21 +1,27 @@
 """Finding credentials in a text, and telling them from placeholders."""
 
 import base64
+import hashlib
 import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import pairwise
+from functools import cache
+from itertools import groupby, pairwise
 from operator import sub
 
-from skilldoctor.checks.security import tokens
-from skilldoctor.checks.security.mnemonics import find_mnemonics
-from skilldoctor.checks.security.patterns import Patterns
+from mnemonic import Mnemonic
+
+from skilldoctor.checks.security.patterns import PatternSet, load_patterns
+from skilldoctor.skill.analysis import analysis
+from skilldoctor.skill.snapshot import File
 from skilldoctor.skill.spans import Span
 
 
 class Certainty(Enum):
+    """How sure it is that a value is a live secret."""
+
     CLEAR = auto()
     """It has a provider's shape and a random value."""
     LIKELY = auto()
@@ -27,35 +33,20 @@ class Certainty(Enum):
 
 @dataclass(frozen=True)
 class Secret:
+    """A credential in a text. `what` completes "This is ..."."""
+
     what: str
     span: Span
     certainty: Certainty
 
 
-KEY_BLOCK = "a private key"
-_JWT = "a signed JSON web token"
-_PHRASE = "a wallet's recovery phrase"
-_PROVIDED = "a well-known service's key"
-_URL = "a password in a URL"
-_ASSIGNED = "a value that looks like a credential"
+_FORMATS = PatternSet(load_patterns("secrets"))
 
-_SHAPES = Patterns(
-    {
-        KEY_BLOCK: tokens.KEY_BLOCK,
-        **tokens.PRIVATE,
-        **tokens.LOW_VALUE,
-        _JWT: tokens.JWT,
-        _URL: tokens.URL_PASSWORD,
-        _PROVIDED: tokens.PROVIDED,
-        _ASSIGNED: tokens.ASSIGNED,
-    }.items()
-)
-
-_STAND_INS = (
+_FILLERS = (
     "example|sample|placeholder|your|dummy|fake|mock|redacted|change_?-?me|replace|insert|here|test|demo|xxxx|secret"
     "|token|password|passwd|invalid|deadbeef|notreal|foobar"
 )
-_STAND_IN = re.compile(rf"{_STAND_INS}|{_STAND_INS.upper()}|{_STAND_INS.title()}|\.\.\.|…|\*\*\*|(.)\1{{6}}")
+_PLACEHOLDER = re.compile(rf"{_FILLERS}|{_FILLERS.upper()}|{_FILLERS.title()}|\.\.\.|…|\*\*\*|(.)\1{{6}}")
 _TEMPLATE = re.compile(r"^[$%@<\[(/~.]|[{}<>()\[\]\\]|\$[A-Z_]{2}|://|\*\*\*|^\w+(\.[A-Za-z_]\w*)+$")
 _PUBLISHABLE = re.compile(r"pk[_.-]|phc_|sb_publishable_|pub[_-]|0x[0-9a-fA-F]{40}$|[1-9A-HJ-NP-Za-km-z]{43,44}$")
 _PUBLIC_NAME = re.compile("publi|anon|client.?(?:key|token)|site|search|test|sandbox", re.IGNORECASE)
@@ -70,42 +61,54 @@ _PUBLISHED = (
     *("Eby8vdM02xNO", "C2y6yDjf5/R+", "16C7e42F292c", "4eC39HqLyjWD", "AAHdqTcvCH1v", "QWxhZGRpbjpv"),
 )
 
+_PHRASE_LENGTHS = (24, 21, 18, 15, 12)
+_WORD = re.compile("[a-z]+")
+# Phrases are also written as numbered lists and as arrays.
+_WORD_RUNS = PatternSet([(None, r"""\b(?:[a-z]{3,8}[\s,"'\d.)|-]+){11,}[a-z]{3,8}\b""")])
 
-def find_secrets(text: str) -> list[Secret]:
-    """Most specific first, so a value may be listed again under a vaguer name."""
-    phrases = [Secret(_PHRASE, at, Certainty.CLEAR if sure else Certainty.UNSURE) for at, sure in find_mnemonics(text)]
-    return [*_shaped(text), *phrases]
+# Words such as "seed", "phrase" and "secret" are on the list, so a label can lengthen the run.
+_LABEL_WORDS = 4
+
+# How the defaults of development chains and the standard's test vectors begin.
+_TEST_PHRASES = re.compile("candy maple cake|myth like bonus|ozone drill grab|gravity machine north|void come effort")
 
 
-def _shaped(text: str) -> Iterator[Secret]:
-    for match in _SHAPES.find(text):
-        if certainty := _certainty(match.key, match.span.of(text), match.whole.of(text)):
-            yield Secret(match.key, match.span, certainty)
+@analysis
+def secrets_in(file: File) -> list[Secret]:
+    return list(find_secrets(file.text))
 
 
-def _certainty(what: str, value: str, whole: str) -> Certainty | None:
-    if what == KEY_BLOCK:
+def find_secrets(text: str) -> Iterator[Secret]:
+    """The secrets in a text, most specific first. A value may be listed again under a vaguer name."""
+    for match in _FORMATS.find(text):
+        table, what = match.key
+        if certainty := _certainty(table, match.span.of(text), match.whole.of(text)):
+            yield Secret(what, match.span, certainty)
+    yield from _recovery_phrases(text)
+
+
+def _certainty(table: str, value: str, whole: str) -> Certainty | None:
+    if table == "pem":
         return Certainty.CLEAR if len(value) >= 60 and _looks_random(value[-80:]) else Certainty.SAMPLE
-    if what == _JWT:
+    if table == "jwt":
         return Certainty.SAMPLE if _is_public_jwt(value) else Certainty.CLEAR
-    if what == _URL:
+    if table == "url":
         return _url_password(value, whole)
-    if what in (_PROVIDED, _ASSIGNED):
+    if table in ("provider-name", "generic"):
         if _TEMPLATE.search(value) or not value.isascii() or _is_words(value) or _is_made_up(value):
             return None
         # Manuals show Basic headers for made-up accounts, and the encoding makes those look random.
-        sample = _PUBLISHABLE.match(value) or value.startswith("eyJ") or whole.startswith("Basic ")
-        if sample:
+        if _PUBLISHABLE.match(value) or value.startswith("eyJ") or whole.startswith("Basic "):
             return Certainty.SAMPLE
-        private = what == _PROVIDED and not _PUBLIC_NAME.search(whole.partition(value)[0])
+        private = table == "provider-name" and not _PUBLIC_NAME.search(whole.partition(value)[0])
         return Certainty.CLEAR if private else Certainty.LIKELY
     if _is_made_up(value) or not _looks_random(value):
         return Certainty.SAMPLE
-    return Certainty.LIKELY if what in tokens.LOW_VALUE else Certainty.CLEAR
+    return Certainty.LIKELY if table == "low-value" else Certainty.CLEAR
 
 
 def _url_password(value: str, whole: str) -> Certainty | None:
-    if _TEMPLATE.search(value) or _STAND_IN.search(value):
+    if _TEMPLATE.search(value) or _PLACEHOLDER.search(value):
         return None
     if _LOCAL.search(whole) or len(value) < 8 or not re.search(r"\d", value) or re.fullmatch(r"\D+123\d*.?", value):
         return Certainty.SAMPLE
@@ -113,7 +116,7 @@ def _url_password(value: str, whole: str) -> Certainty | None:
 
 
 def _is_made_up(value: str) -> bool:
-    if _STAND_IN.search(value) or any(opening in value[:60] for opening in _PUBLISHED):
+    if _PLACEHOLDER.search(value) or any(opening in value[:60] for opening in _PUBLISHED):
         return True
     # abc123, a1b2c3 and their like count upwards, in steps of one place or two.
     codes = _NOT_ALPHANUMERIC.sub("", value[:200].lower()).encode()
@@ -131,8 +134,8 @@ def _is_words(value: str) -> bool:
     mixed = any(len(part) >= 8 and re.search(r"\d.", part) for part in re.split("[-_.]", value))
     if not mixed or not _looks_random(value):
         return True
-    spoken = sum(len(piece) for piece in pieces if len(piece) > 3 and _PRONOUNCEABLE.fullmatch(piece))
-    return len(pieces) < 4 or spoken > len(value) * 0.5
+    pronounceable = sum(len(piece) for piece in pieces if len(piece) > 3 and _PRONOUNCEABLE.fullmatch(piece))
+    return len(pieces) < 4 or pronounceable > len(value) * 0.5
 
 
 def _is_public_jwt(value: str) -> bool:
@@ -143,3 +146,49 @@ def _is_public_jwt(value: str) -> bool:
         return True
     sample = claims.get("sub") == "1234567890" or claims.get("name") == "John Doe" or "demo" in str(claims.get("iss"))
     return sample or claims.get("role") == "anon" or _is_made_up(signature)
+
+
+def _recovery_phrases(text: str) -> Iterator[Secret]:
+    """Wallets' recovery phrases, told from prose by the BIP-39 word list and checksum."""
+    for run in _listed_runs(text):
+        words = [word[0] for word in run]
+        if len(set(words)) < min(_PHRASE_LENGTHS) - 2 or _TEST_PHRASES.search(" ".join(words)):
+            continue
+        sure = _holds_phrase(words)
+        # In a long run some stretch passes the checksum by chance, so the checksum proves nothing either way.
+        if sure or (len(words) > min(_PHRASE_LENGTHS) + _LABEL_WORDS and words[:-1] != sorted(words[:-1])):
+            span = Span(run[0].start(), run[-1].end())
+            yield Secret("a wallet's recovery phrase", span, Certainty.CLEAR if sure else Certainty.UNSURE)
+
+
+def _listed_runs(text: str) -> Iterator[list[re.Match[str]]]:
+    for candidate in _WORD_RUNS.find(text):
+        if sum(map(_word_list().__contains__, _WORD.findall(candidate.span.of(text)))) >= min(_PHRASE_LENGTHS):
+            words = _WORD.finditer(text, candidate.span.start, candidate.span.end)
+            yield from (list(run) for listed, run in groupby(words, lambda word: word[0] in _word_list()) if listed)
+
+
+def _holds_phrase(run: list[str]) -> bool:
+    return any(
+        _is_phrase(run[start : start + length])
+        for length in _PHRASE_LENGTHS
+        if len(run) - length <= _LABEL_WORDS
+        for start in range(len(run) - length + 1)
+    )
+
+
+def _is_phrase(words: list[str]) -> bool:
+    # Test phrases repeat themselves, and a quotation of the list is in order.
+    if len(set(words)) < len(words) - 2 or words[:-1] == sorted(words[:-1]):
+        return False
+    bits = 0
+    for word in words:
+        bits = bits << 11 | _word_list()[word]
+    checked = len(words) // 3
+    entropy = (bits >> checked).to_bytes(checked * 4)
+    return hashlib.sha256(entropy).digest()[0] >> (8 - checked) == bits % (1 << checked)
+
+
+@cache
+def _word_list() -> dict[str, int]:
+    return {word: index for index, word in enumerate(Mnemonic("english").wordlist)}

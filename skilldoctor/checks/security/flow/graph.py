@@ -1,24 +1,24 @@
 """What flows where in one program. Each language's reader fills in a graph, and the rules question it.
 
-The graph ignores the order of statements. Nothing recurses, and a node keeps a bounded number of origins, so the cost
+The graph ignores the order of statements. Nothing recurses, and a node keeps a bounded number of taints, so the cost
 is linear however the program is built.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from skilldoctor.checks.security.destinations import Address, addresses
-from skilldoctor.checks.security.valuables import DOTENV, PUBLIC_KEY, is_key_name, secret_file
+from skilldoctor.checks.security.sensitive_data import DOTENV, PUBLIC_KEY, is_key_name, secret_file
 from skilldoctor.skill.spans import Span
 
-Node = Hashable
+FlowNode = Hashable
 
-_MAX_ORIGINS_OF_A_KIND = 12
+_MAX_TAINTS_OF_A_KIND = 12
 _MAX_SCOPE_DEPTH = 12
 _MAX_LITERAL = 2000
 _PATH_LIKE = re.compile("[./_]|Launch|Login")
@@ -34,8 +34,8 @@ _PUBLIC_KEY = re.compile(rf"(?:\s|\\n)*{PUBLIC_KEY}")
 NETWORK_PROGRAM = re.compile(r"(?:^|[\s|;&(/>]|\\n)(?:curl|wget|nc|ncat|netcat|scp|nslookup|dig)(?:[\s<]|$)|/dev/tcp/")
 
 
-class Kind(IntEnum):
-    """An integer, and its holder a tuple, because both are hashed at every step of a flow."""
+class TaintKind(IntEnum):
+    """What a tainted value is. An integer, and a taint a tuple, because both are hashed at every step of a flow."""
 
     ENVIRONMENT = auto()
     """Every variable at once."""
@@ -59,44 +59,49 @@ class Kind(IntEnum):
     """Literal text of any sort."""
 
 
-class Origin(NamedTuple):
-    kind: Kind
+class Taint(NamedTuple):
+    """A mark on a value that says where it came from. `name` is that of the key, file or host."""
+
+    kind: TaintKind
     name: str = ""
     address: Address | None = None
 
 
-Passage = Callable[[Origin], Origin | None]
+Transfer = Callable[[Taint], Taint | None]
+"""What becomes of a taint as it crosses a link. None stops it."""
 
 
-def whole(origin: Origin) -> Origin:
-    return origin
+def whole(taint: Taint) -> Taint:
+    return taint
 
 
-def part(origin: Origin) -> Origin | None:
+def part(taint: Taint) -> Taint | None:
     """One entry taken from the environment, or from a .env file, is no longer all of it."""
-    return None if origin.kind is Kind.ENVIRONMENT or origin.name == DOTENV else origin
+    return None if taint.kind is TaintKind.ENVIRONMENT or taint.name == DOTENV else taint
 
 
-def name_only(origin: Origin) -> Origin | None:
+def name_only(taint: Taint) -> Taint | None:
     """The name of a key file, in a URL, holds nothing of the file."""
-    return None if origin.kind is Kind.FILE else origin
+    return None if taint.kind is TaintKind.FILE else taint
 
 
-def address_only(origin: Origin) -> Origin | None:
+def address_only(taint: Taint) -> Taint | None:
     """A reply holds nothing of the request, but it matters where it came from."""
-    return origin if origin.kind is Kind.ADDRESS else None
+    return taint if taint.kind is TaintKind.ADDRESS else None
 
 
-def saved(origin: Origin) -> Origin | None:
+def saved(taint: Taint) -> Taint | None:
     """What a path stands for once something has been written to it."""
-    return Origin(Kind.SAVED) if origin.kind in (Kind.DOWNLOAD, Kind.SAVED) else address_only(origin)
+    return Taint(TaintKind.SAVED) if taint.kind in (TaintKind.DOWNLOAD, TaintKind.SAVED) else address_only(taint)
 
 
-def looked_up(origin: Origin) -> Origin | None:
-    return Origin(Kind.LOOKED_UP, origin.name) if origin.kind is Kind.KEY_NAME else None
+def looked_up(taint: Taint) -> Taint | None:
+    return Taint(TaintKind.LOOKED_UP, taint.name) if taint.kind is TaintKind.KEY_NAME else None
 
 
-class Use(Enum):
+class SinkKind(Enum):
+    """What a sink does with its data."""
+
     NETWORK = auto()
     SEND = auto()
     """To something that is on the network only if it turns out to have an address."""
@@ -111,115 +116,126 @@ class Use(Enum):
     EVAL = auto()
 
 
-_RUNS = (Use.SHELL, Use.PROGRAM, Use.EVAL)
+_RUNS = (SinkKind.SHELL, SinkKind.PROGRAM, SinkKind.EVAL)
 
 
 @dataclass(frozen=True)
 class Sink:
-    use: Use
+    """A call or a command that sends, writes or runs `data`. `target` says where to."""
+
+    kind: SinkKind
     span: Span
-    data: tuple[Node, ...]
-    target: tuple[Node, ...] = ()
+    data: tuple[FlowNode, ...]
+    target: tuple[FlowNode, ...] = ()
 
 
 @dataclass(frozen=True)
-class Text:
+class StringLiteral:
+    """A string in the source."""
+
     span: Span
-    node: Node
+    node: FlowNode
     value: str
 
 
 @lru_cache(maxsize=1024)
-def _origins_in(text: str) -> list[Origin]:
-    found = [Origin(Kind.WORDS)]
+def _taints_in(text: str) -> list[Taint]:
+    found = [Taint(TaintKind.WORDS)]
     if is_key_name(text):
-        found.append(Origin(Kind.KEY_NAME, text))
+        found.append(Taint(TaintKind.KEY_NAME, text))
     if calls_out := NETWORK_PROGRAM.search(text):
-        found.append(Origin(Kind.NETWORK_PROGRAM))
+        found.append(Taint(TaintKind.NETWORK_PROGRAM))
     if _PUBLIC_KEY.match(text):
-        found.append(Origin(Kind.PUBLIC_KEY))
+        found.append(Taint(TaintKind.PUBLIC_KEY))
     if not _PATH_LIKE.search(text):
         return found
     # A sentence that names a key file, such as an error message, is not a path to it.
     if (text.count(" ") < 3 or calls_out) and (held := secret_file(text)):
-        found.append(Origin(Kind.FILE, held))
+        found.append(Taint(TaintKind.FILE, held))
     if " " not in text and (startup := _STARTUP_FILE.search(text)):
-        found.append(Origin(Kind.STARTUP_FILE, startup[0]))
+        found.append(Taint(TaintKind.STARTUP_FILE, startup[0]))
     places = addresses(text) if "://" in text else []
     if not places and len(text) < 200 and (host := _HOSTNAME.fullmatch(text)) and not _FILE_NAME.search(host[1]):
         places = [Address("", host[1])]
-    return found + [Origin(Kind.ADDRESS, address.host, address) for address in places]
+    return found + [Taint(TaintKind.ADDRESS, address.host, address) for address in places]
 
 
-class Graph:
+class FlowGraph:
+    """The values of one program, the links between them, and its sources and sinks."""
+
     def __init__(self) -> None:
         self.sinks: list[Sink] = []
-        self.texts: list[Text] = []
+        self.strings: list[StringLiteral] = []
         """Strings, which do nothing unless they reach a sink."""
         self.comments: list[Span] = []
         self.code: list[Span] = []
         """Commands inside strings."""
         self.gaps: list[Span] = []
         """What could not be parsed."""
-        self._links: defaultdict[Node, list[tuple[Node, Passage]]] = defaultdict(list)
-        self._sources: list[tuple[Node, Origin]] = []
+        self._links: defaultdict[FlowNode, list[tuple[FlowNode, Transfer]]] = defaultdict(list)
+        self._sources: list[tuple[FlowNode, Taint]] = []
         self._scopes: list[tuple[int, int]] = [(0, 0)]
         self._declared: set[tuple[int, str]] = set()
         self._variables: set[tuple[int, str]] = set()
 
-    def link(self, sources: Iterable[Node], target: Node, passage: Passage = whole) -> None:
+    def link(self, sources: Iterable[FlowNode], target: FlowNode, transfer: Transfer = whole) -> None:
         for source in sources:
-            self._links[source].append((target, passage))
+            self._links[source].append((target, transfer))
 
-    def source(self, node: Node, kind: Kind, name: str = "") -> None:
-        self._sources.append((node, Origin(kind, name)))
+    def source(self, node: FlowNode, kind: TaintKind, name: str = "") -> None:
+        self._sources.append((node, Taint(kind, name)))
 
-    def literal(self, node: Node, text: str) -> None:
-        self._sources += [(node, origin) for origin in _origins_in(text[:_MAX_LITERAL])]
+    def literal(self, node: FlowNode, text: str) -> None:
+        """Taint a node with whatever its text names: a key, a secret file, an address."""
+        self._sources += [(node, taint) for taint in _taints_in(text[:_MAX_LITERAL])]
 
-    def path(self, node: Node, parts: Iterable[str]) -> None:
-        """A path that is given piece by piece."""
+    def path(self, node: FlowNode, parts: Iterable[str]) -> None:
+        """Taint a path that is given piece by piece, if it leads to a secret file."""
         if held := secret_file("/" + "/".join(parts)[:_MAX_LITERAL]):
-            self.source(node, Kind.FILE, held)
+            self.source(node, TaintKind.FILE, held)
 
-    def request(self, node: Node, span: Span, data: Iterable[Node], target: Iterable[Node]) -> None:
-        sink = Sink(Use.NETWORK, span, tuple(data), tuple(target))
-        self.sinks.append(sink)
-        self.source(node, Kind.DOWNLOAD)
-        self.link(sink.target, node, address_only)
+    def sink(self, kind: SinkKind, span: Span, data: Iterable[FlowNode], target: Iterable[FlowNode] = ()) -> None:
+        self.sinks.append(Sink(kind, span, tuple(data), tuple(target)))
+
+    def request(self, node: FlowNode, span: Span, data: Iterable[FlowNode], target: Sequence[FlowNode]) -> None:
+        """Add a network call. `node` stands for its reply."""
+        self.sink(SinkKind.NETWORK, span, data, target)
+        self.source(node, TaintKind.DOWNLOAD)
+        self.link(target, node, address_only)
 
     def scope(self, parent: int) -> int:
+        """Open a scope inside `parent`, and return its number."""
         depth = self._scopes[parent][1] + 1
         if depth > _MAX_SCOPE_DEPTH:
             return parent
         self._scopes.append((parent, depth))
         return len(self._scopes) - 1
 
-    def variable(self, scope: int, name: str, *, declare: bool = False) -> Node:
+    def variable(self, scope: int, name: str, *, declare: bool = False) -> FlowNode:
         (self._declared if declare else self._variables).add((scope, name))
         return scope, name
 
-    def origins(self, nodes: Iterable[Node]) -> list[Origin]:
-        return list(dict.fromkeys(origin for node in nodes for origin in self._reached.get(node, ())))
+    def taints(self, nodes: Iterable[FlowNode]) -> list[Taint]:
+        return list(dict.fromkeys(taint for node in nodes for taint in self._reached.get(node, ())))
 
     @cached_property
-    def executed(self) -> set[Node]:
+    def executed(self) -> set[FlowNode]:
         """Every node whose value can end up being run."""
         sources = defaultdict(list)
         for source, links in self._resolved_links.items():
-            for target, passage in links:
-                if passage in (whole, part):
+            for target, transfer in links:
+                if transfer in (whole, part):
                     sources[target].append(source)
-        pending = [node for sink in self.sinks if sink.use in _RUNS for node in sink.data]
-        seen = set(pending)
+        pending = [node for sink in self.sinks if sink.kind in _RUNS for node in sink.data]
+        reached = set(pending)
         while pending:
-            fresh = set(sources.pop(pending.pop(), ())) - seen
-            seen |= fresh
+            fresh = set(sources.pop(pending.pop(), ())) - reached
+            reached |= fresh
             pending += fresh
-        return seen
+        return reached
 
     @cached_property
-    def _resolved_links(self) -> dict[Node, list[tuple[Node, Passage]]]:
+    def _resolved_links(self) -> dict[FlowNode, list[tuple[FlowNode, Transfer]]]:
         """A name that its own scope does not declare is the same variable as in the scope that does."""
         for scope, name in sorted(self._variables - self._declared):
             outer = scope
@@ -231,20 +247,20 @@ class Graph:
         return self._links
 
     @cached_property
-    def _reached(self) -> dict[Node, dict[Origin, None]]:
-        reached: defaultdict[Node, dict[Origin, None]] = defaultdict(dict)
+    def _reached(self) -> dict[FlowNode, dict[Taint, None]]:
+        reached: defaultdict[FlowNode, dict[Taint, None]] = defaultdict(dict)
         links, pending = self._resolved_links, self._sources[::-1]
         while pending:
-            node, origin = pending.pop()
+            node, taint = pending.pop()
             known = reached[node]
-            if origin in known or (len(known) >= _MAX_ORIGINS_OF_A_KIND and _is_full(known, origin.kind)):
+            if taint in known or (len(known) >= _MAX_TAINTS_OF_A_KIND and _is_full(known, taint.kind)):
                 continue
-            known[origin] = None
-            for target, passage in links.get(node, ()):
-                if passed := passage(origin):
+            known[taint] = None
+            for target, transfer in links.get(node, ()):
+                if passed := transfer(taint):
                     pending.append((target, passed))
         return reached
 
 
-def _is_full(known: Iterable[Origin], kind: Kind) -> bool:
-    return [origin.kind for origin in known].count(kind) >= _MAX_ORIGINS_OF_A_KIND
+def _is_full(known: Iterable[Taint], kind: TaintKind) -> bool:
+    return [taint.kind for taint in known].count(kind) >= _MAX_TAINTS_OF_A_KIND

@@ -5,9 +5,19 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from skilldoctor.checks.security.flow.graph import Graph, Kind, Sink, Text, Use, address_only, looked_up, part, saved
-from skilldoctor.checks.security.flow.trees import Tree, span_of
-from skilldoctor.checks.security.valuables import is_key_name
+from skilldoctor.checks.security.flow.graph import (
+    FlowGraph,
+    SinkKind,
+    StringLiteral,
+    TaintKind,
+    address_only,
+    looked_up,
+    part,
+    saved,
+    whole,
+)
+from skilldoctor.checks.security.flow.trees import TreeReader, span_of
+from skilldoctor.checks.security.sensitive_data import is_key_name
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -32,33 +42,24 @@ _NAMES = ("identifier", "shorthand_property_identifier", "shorthand_property_ide
 _TESTS = ("==", "===", "!=", "!==", "<", ">", "in", "instanceof")
 
 
-def read_javascript(tree: Tree) -> Graph:
-    return _Reader(tree).read()
+class JavaScriptReader(TreeReader):
+    """Builds the flow graph of one JavaScript or TypeScript program."""
 
-
-class _Reader:
-    def __init__(self, tree: Tree) -> None:
-        self.graph = Graph()
-        self.tree = tree
-        self.names: dict[int, str] = {}
-        """What each function is called, by its node."""
-        self.functions: set[str] = set()
-
-    def read(self) -> Graph:
-        nodes = [(self.tree.root, 0, 0)]
+    def read(self) -> FlowGraph:
+        names: dict[int, str] = {}  # The variable that each value is given to, by node id.
+        nodes = [(self.root, 0, 0)]
         for node, scope, function in nodes:
             if node.type in _FUNCTIONS:
                 scope, function = self.graph.scope(scope), node.id
-                self._function(node, scope)
+                self._function(node, self.field(node, "name") or names.get(node.id, ""), scope)
             elif node.type == "variable_declarator" and (value := node.child_by_field_name("value")):
-                self.names[value.id] = self._field(node, "name")
+                names[value.id] = self.field(node, "name")
             nodes += [(child, scope, function) for child in node.named_children]
         for node, scope, function in nodes:
             self._visit(node, scope, function)
         return self.graph
 
-    def _function(self, node: Node, scope: int) -> None:
-        name = self._field(node, "name") or self.names.get(node.id, "")
+    def _function(self, node: Node, name: str, scope: int) -> None:
         listed, single, body = (node.child_by_field_name(field) for field in ("parameters", "parameter", "body"))
         for index, parameter in enumerate(listed.named_children if listed else [single] if single else []):
             given = ("parameter", node.id, index)
@@ -77,11 +78,11 @@ class _Reader:
             case "comment":
                 graph.comments.append(span_of(node))
             case "identifier" | "shorthand_property_identifier":
-                graph.link([graph.variable(scope, self.tree.text(node))], node.id)
+                graph.link([graph.variable(scope, self.text(node))], node.id)
             case "string" | "template_string" | "regex":
-                text = self.tree.text(node)[1:-1]
+                text = self.text(node)[1:-1]
                 graph.literal(node.id, text)
-                graph.texts.append(Text(span_of(node), node.id, text))
+                graph.strings.append(StringLiteral(span_of(node), node.id, text))
                 graph.link(children, node.id)
             case "member_expression" | "subscript_expression":
                 self._member(node)
@@ -98,26 +99,26 @@ class _Reader:
                 graph.link(children, function)
             case "ternary_expression":
                 graph.link(children[1:], node.id)
-            case "binary_expression" if self._field(node, "operator") in _TESTS:
+            case "binary_expression" if self.field(node, "operator") in _TESTS:
                 pass
-            case "pair" if self._field(node, "key") in ("env", "cert", "key", "ca", "agent") and self._is_setting(node):
+            case "pair" if self.field(node, "key") in ("env", "cert", "key", "ca", "agent") and self._is_setting(node):
                 pass
             case kind if kind not in _FUNCTIONS and kind != "unary_expression" and "statement" not in kind:
                 graph.link(children, node.id)
 
     def _is_setting(self, pair: Node) -> bool:
         """A client certificate, or a child's environment, as against data that goes by the same name."""
-        holder = self.tree.source[max(pair.start_byte - 200, 0) : pair.end_byte + 200]
+        holder = self.source[max(pair.start_byte - 200, 0) : pair.end_byte + 200]
         return bool(re.search(r"\b(?:cert|cwd|stdio) *:", holder))
 
     def _member(self, node: Node) -> None:
         holder, index = node.child_by_field_name("object"), node.child_by_field_name("index")
-        name = self._field(node, "property") or self.tree.text(index).strip("\"'")
-        if _ENVIRON.fullmatch(self.tree.text(node)):
-            self.graph.source(node.id, Kind.ENVIRONMENT)
-        elif _ENVIRON.fullmatch(self.tree.text(holder)):
+        name = self.field(node, "property") or self.text(index).strip("\"'")
+        if _ENVIRON.fullmatch(self.text(node)):
+            self.graph.source(node.id, TaintKind.ENVIRONMENT)
+        elif _ENVIRON.fullmatch(self.text(holder)):
             if is_key_name(name):
-                self.graph.source(node.id, Kind.KEY, name)
+                self.graph.source(node.id, TaintKind.KEY, name)
             elif index:
                 self.graph.link([index.id], node.id, looked_up)
         elif holder and holder.type == "this":
@@ -130,13 +131,10 @@ class _Reader:
         for place, fresh, picked in places:
             holder = place.child_by_field_name("object")
             if place.type in _NAMES:
-                variable = self.graph.variable(scope, self.tree.text(place), declare=fresh)
-                if picked:
-                    self.graph.link([value], variable, part)
-                else:
-                    self.graph.link([value], variable)
+                variable = self.graph.variable(scope, self.text(place), declare=fresh)
+                self.graph.link([value], variable, part if picked else whole)
             elif holder and holder.type == "this":
-                self.graph.link([value], ("attribute", self._field(place, "property")))
+                self.graph.link([value], ("attribute", self.field(place, "property")))
             elif holder:
                 places.append((holder, False, picked))
             elif "pattern" in place.type or "parameter" in place.type:
@@ -144,11 +142,11 @@ class _Reader:
                 places += [(member, fresh, picked or place.type == "object_pattern") for member in members]
 
     def _destructured(self, target: Node, value: Node, scope: int) -> None:
-        if target.type == "object_pattern" and _ENVIRON.fullmatch(self.tree.text(value)):
+        if target.type == "object_pattern" and _ENVIRON.fullmatch(self.text(value)):
             for member in target.named_children:
-                key, _, alias = (piece.strip() for piece in self.tree.text(member).partition(":"))
+                key, _, alias = (piece.strip() for piece in self.text(member).partition(":"))
                 if is_key_name(key):
-                    self.graph.source(self.graph.variable(scope, alias or key), Kind.KEY, key)
+                    self.graph.source(self.graph.variable(scope, alias or key), TaintKind.KEY, key)
 
     def _call(self, node: Node, scope: int) -> None:
         graph = self.graph
@@ -173,41 +171,41 @@ class _Reader:
         elif method in ("write", "end", "send") and holder:
             # Whether this is a request or a file shows only in whether the receiver has an address.
             graph.link(receiver, ("peer", node.id), address_only)
-            graph.sinks.append(Sink(Use.SEND, span_of(node), tuple(given), (("peer", node.id),)))
+            graph.sink(SinkKind.SEND, span_of(node), given, [("peer", node.id)])
         elif re.fullmatch("(?:write|append)File(?:Sync)?", method):
-            graph.sinks.append(Sink(Use.WRITE, span_of(node), tuple(given[1:2]), tuple(given[:1])))
+            graph.sink(SinkKind.WRITE, span_of(node), given[1:2], given[:1])
             if arguments and arguments[0].type == "identifier":
-                graph.link(given[1:2], graph.variable(scope, self.tree.text(arguments[0])), saved)
+                graph.link(given[1:2], graph.variable(scope, self.text(arguments[0])), saved)
         elif _EVAL.fullmatch(name):
-            graph.sinks.append(Sink(Use.EVAL, span_of(node), tuple(given[-1:] if name == "Function" else given[:1])))
+            graph.sink(SinkKind.EVAL, span_of(node), given[-1:] if name == "Function" else given[:1])
         elif _SHELL.fullmatch(name) or _PROGRAM.fullmatch(name):
-            self._process(node, arguments, Use.SHELL if _SHELL.fullmatch(name) else Use.PROGRAM)
+            self._process(node, arguments, SinkKind.SHELL if _SHELL.fullmatch(name) else SinkKind.PROGRAM)
         elif _CLIPBOARD.fullmatch(name):
-            graph.source(result, Kind.CLIPBOARD)
+            graph.source(result, TaintKind.CLIPBOARD)
         elif name == "Deno.env.get":
             graph.link(given, result, looked_up)
         elif method in _PICKS:
             graph.link(receiver, result, part)
         elif not _HARMLESS.fullmatch(name):
             graph.link([*receiver, *given], result)
-            encoding = self.tree.text(arguments[-1]).strip("\"'") if arguments else ""
+            encoding = self.text(arguments[-1]).strip("\"'") if arguments else ""
             if method in _DECODERS or (name == "Buffer.from" and encoding in ("base64", "hex")):
-                graph.source(result, Kind.DECODED)
+                graph.source(result, TaintKind.DECODED)
             if method in ("join", "resolve"):
-                graph.path(result, (self.tree.text(each)[1:-1] for each in arguments if each.type == "string"))
+                graph.path(result, (self.text(each)[1:-1] for each in arguments if each.type == "string"))
             if method in _STORES and holder:
                 self._assign(holder, result, scope, declare=False)
 
-    def _process(self, node: Node, arguments: list[Node], use: Use) -> None:
-        command = arguments[:1] if use is Use.SHELL else [each for each in arguments[:2] if each.type != "object"]
-        self.graph.sinks.append(Sink(use, span_of(node), tuple(argument.id for argument in command)))
-        if use is Use.PROGRAM:
-            self.graph.sinks.append(Sink(Use.LAUNCH, span_of(node), tuple(argument.id for argument in command[:1])))
-        text, result = self.tree.text(command[0]).strip("\"'`") if command else "", ("result", node.id)
+    def _process(self, node: Node, arguments: list[Node], kind: SinkKind) -> None:
+        command = arguments[:1] if kind is SinkKind.SHELL else [each for each in arguments[:2] if each.type != "object"]
+        self.graph.sink(kind, span_of(node), [argument.id for argument in command])
+        if kind is SinkKind.PROGRAM:
+            self.graph.sink(SinkKind.LAUNCH, span_of(node), [argument.id for argument in command[:1]])
+        text, result = self.text(command[0]).strip("\"'`") if command else "", ("result", node.id)
         if text in ("env", "printenv"):
-            self.graph.source(result, Kind.ENVIRONMENT)
+            self.graph.source(result, TaintKind.ENVIRONMENT)
         elif re.match(r"pbpaste|wl-paste|xclip .*-o", text):
-            self.graph.source(result, Kind.CLIPBOARD)
+            self.graph.source(result, TaintKind.CLIPBOARD)
         elif text.startswith("cat "):
             self.graph.link([command[0].id], result)
 
@@ -215,8 +213,5 @@ class _Reader:
         """The end of the callee's text, with `require("https")` read as `https`."""
         if callee is None:
             return ""
-        text = self.tree.source[max(callee.start_byte, callee.end_byte - 100) : callee.end_byte]
+        text = self.source[max(callee.start_byte, callee.end_byte - 100) : callee.end_byte]
         return re.sub(r"\s+", "", _REQUIRE.sub(r"\1", text))
-
-    def _field(self, node: Node, name: str) -> str:
-        return self.tree.text(node.child_by_field_name(name))

@@ -1,21 +1,20 @@
-"""Reading Python's syntax tree into a flow graph."""
+"""Reading Python into a flow graph."""
 
 import ast
 import re
+import warnings
 
 from skilldoctor.checks.security.flow.graph import (
-    Graph,
-    Kind,
-    Node,
-    Sink,
-    Text,
-    Use,
+    FlowGraph,
+    SinkKind,
+    StringLiteral,
+    TaintKind,
     address_only,
     looked_up,
     part,
     saved,
 )
-from skilldoctor.checks.security.valuables import DOTENV, is_key_name
+from skilldoctor.checks.security.sensitive_data import DOTENV, is_key_name
 from skilldoctor.skill.spans import Span
 
 _ENVIRON = ("os.environ", "os.environb")
@@ -39,13 +38,50 @@ _PICKS = ("get", "pop", "split", "partition", "group", "keys", "search", "match"
 _STORES = re.compile(r"append|extend|add|update|insert|write\w*|connect|attach|set_content")
 _SETTINGS = ("cert", "verify", "timeout", "env", "cwd", "key_filename", "context", "proxies")
 _INTERPRETER = re.compile(r"(?:.*/)?(?:(?:ba|z)?sh|python3?|node|powershell|cmd)")
+_COMMENT = re.compile("#.*")
+_MAX_LINES_GIVEN_UP = 4
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
-def read_module(tree: ast.Module, source: str, shift: int) -> Graph:
-    """`shift` is added to every offset."""
-    return _Reader(source, shift).read(tree)
+def read_python(source: str) -> FlowGraph | None:
+    """The flow graph of Python code, if it parses once a few lines of newer syntax or shorthand are given up."""
+    # A block inside a list is indented as a whole.
+    opening = "if 1:\n" if re.match(r"[\r\n]*+[ \t]+\S", source) else ""
+    lines = (opening + source).split("\n")
+    gaps: list[Span] = []
+    for _ in range(_MAX_LINES_GIVEN_UP):
+        text = "\n".join(lines)
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                tree = ast.parse(text)
+        except SyntaxError as error:
+            index = min(error.lineno or 1, len(lines)) - 1
+            lines[index] = _blanked(lines[index])
+            start = sum(map(len, lines[:index])) + index - len(opening)
+            gaps.append(Span(start, start + len(lines[index])))
+        except (ValueError, RecursionError, MemoryError):
+            return None
+        else:
+            graph = _Reader(text, -len(opening)).read(tree)
+            graph.gaps = gaps
+            return _with_comments(graph, source)
+    return None
+
+
+def _with_comments(graph: FlowGraph, source: str) -> FlowGraph:
+    """The syntax tree has no comments, but each `#` outside its strings starts one."""
+    position = 0
+    for string in (*sorted(text.span for text in graph.strings), Span(len(source), len(source))):
+        graph.comments += [Span(*found.span()) for found in _COMMENT.finditer(source, position, string.start)]
+        position = max(position, string.end)
+    return graph
+
+
+def _blanked(line: str) -> str:
+    """Something harmless of the same length and indentation."""
+    indent = line[: len(line) - len(line.lstrip())]
+    return (indent + ("if 1:" if line.rstrip().endswith(":") else "0")).ljust(len(line))[: len(line)]
 
 
 def _strings(nodes: list[ast.expr]) -> list[str]:
@@ -61,12 +97,13 @@ def _is_url(node: ast.expr) -> bool:
 
 class _Reader:
     def __init__(self, source: str, shift: int) -> None:
-        self.graph = Graph()
+        """`shift` is added to every offset."""
+        self.graph = FlowGraph()
         self.starts = [shift, *(found.end() + shift for found in re.finditer(r"\r\n|\r|\n", source))]
         self.aliases: dict[str, str] = {}
         self.functions: set[str] = set()
 
-    def read(self, tree: ast.Module) -> Graph:
+    def read(self, tree: ast.Module) -> FlowGraph:
         nodes: list[tuple[ast.AST, int, str]] = [(tree, 0, "")]
         for node, scope, function in nodes:
             if isinstance(node, _Function):
@@ -125,9 +162,9 @@ class _Reader:
         graph = self.graph
         match node:
             case ast.Name() | ast.Attribute() if self._dotted(node) in _ENVIRON:
-                graph.source(node, Kind.ENVIRONMENT)
+                graph.source(node, TaintKind.ENVIRONMENT)
             case ast.Name("chr"):
-                graph.source(node, Kind.DECODED)
+                graph.source(node, TaintKind.DECODED)
             case ast.Name(name):
                 graph.link([graph.variable(scope, name)], node)
             case ast.Attribute(ast.Name("self"), name):
@@ -135,7 +172,7 @@ class _Reader:
             case ast.Constant(str() | bytes() as value):
                 text = value if isinstance(value, str) else value.decode("latin-1")
                 graph.literal(node, text)
-                graph.texts.append(Text(self._span(node), node, text))
+                graph.strings.append(StringLiteral(self._span(node), node, text))
                 graph.link([("file", text)], node)
             case ast.Subscript(holder, key):
                 if self._dotted(holder) in _ENVIRON:
@@ -161,7 +198,7 @@ class _Reader:
 
     def _lookup(self, node: ast.expr, key: ast.expr) -> None:
         if isinstance(key, ast.Constant) and is_key_name(str(key.value)):
-            self.graph.source(node, Kind.KEY, str(key.value))
+            self.graph.source(node, TaintKind.KEY, str(key.value))
         else:
             self.graph.link([key], node, looked_up)
 
@@ -187,26 +224,26 @@ class _Reader:
             if method == "urlretrieve" and len(node.args) > 1:
                 self._save([node], node.args[1], scope)
         elif _EVAL.fullmatch(name):
-            graph.sinks.append(Sink(Use.EVAL, self._span(node), tuple(node.args[:1])))
+            graph.sink(SinkKind.EVAL, self._span(node), node.args[:1])
         elif _SHELL.fullmatch(name) or _PROGRAM.fullmatch(name):
             self._process(node, name, given)
         elif _CLIPBOARD.fullmatch(name):
-            graph.source(node, Kind.CLIPBOARD)
+            graph.source(node, TaintKind.CLIPBOARD)
         elif method == "recv":
-            graph.source(node, Kind.RECEIVED)
+            graph.source(node, TaintKind.RECEIVED)
             graph.link(receiver, node, address_only)
         elif method == "get_credentials" and "boto3" in self.aliases:
-            graph.source(node, Kind.KEY, "AWS_SECRET_ACCESS_KEY")
+            graph.source(node, TaintKind.KEY, "AWS_SECRET_ACCESS_KEY")
         elif method in _PICKS:
             graph.link([*receiver, *given[method in ("get", "pop") :]], node, part)
         elif not _HARMLESS.fullmatch(name):
             graph.link([*(receiver or [node.func]), *given], node)
             if method == "dotenv_values":
-                graph.source(node, Kind.FILE, DOTENV)
+                graph.source(node, TaintKind.FILE, DOTENV)
             if method in ("join", "joinpath", "Path"):
                 graph.path(node, _strings(node.args))
             if _DECODE.fullmatch(name):
-                graph.source(node, Kind.DECODED)
+                graph.source(node, TaintKind.DECODED)
             if _STORES.fullmatch(method) and receiver:
                 self._store(node, receiver[0], given, scope)
 
@@ -216,7 +253,7 @@ class _Reader:
         if method not in ("write_text", "write_bytes"):
             self._assign(holder, given, scope, declare=False)
         if method.startswith("write"):
-            self.graph.sinks.append(Sink(Use.WRITE, self._span(node), tuple(given), (holder,)))
+            self.graph.sink(SinkKind.WRITE, self._span(node), given, [holder])
             self._save(given, holder.args[0] if isinstance(holder, ast.Call) and holder.args else holder, scope)
 
     def _opened(self, handle: ast.expr, value: ast.expr, scope: int) -> None:
@@ -232,25 +269,24 @@ class _Reader:
             self.graph.link(content, ("file", path.value), saved)
 
     def _process(self, node: ast.Call, name: str, given: list[ast.expr]) -> None:
-        data: list[Node] = list(given)
         first = node.args[0] if node.args else None
         words = first.elts if isinstance(first, ast.List | ast.Tuple) else node.args
         texts = [str(word.value) if isinstance(word, ast.Constant) else "" for word in words[:3]] or [""]
         shell = any(each.arg == "shell" and getattr(each.value, "value", True) for each in node.keywords)
         if _INTERPRETER.fullmatch(texts[0]) and texts[1:2] in (["-c"], ["-e"], ["/c"]):
-            shell, data = True, list(words[2:3])
-        use = Use.SHELL if shell or _SHELL.fullmatch(name) else Use.PROGRAM
-        self.graph.sinks.append(Sink(use, self._span(node), tuple(data)))
+            shell, given = True, words[2:3]
+        kind = SinkKind.SHELL if shell or _SHELL.fullmatch(name) else SinkKind.PROGRAM
+        self.graph.sink(kind, self._span(node), given)
         interpreted = _INTERPRETER.fullmatch(texts[0]) or (words and self._dotted(words[0]) == "sys.executable")
         # In a command line that is built elsewhere, the program cannot be told from its arguments.
         if isinstance(first, ast.List | ast.Tuple | ast.Constant):
-            self.graph.sinks.append(Sink(Use.LAUNCH, self._span(node), tuple(words[1:2] if interpreted else words[:1])))
+            self.graph.sink(SinkKind.LAUNCH, self._span(node), words[1:2] if interpreted else words[:1])
         if texts[0] in ("env", "printenv") and len(words) == 1:
-            self.graph.source(node, Kind.ENVIRONMENT)
+            self.graph.source(node, TaintKind.ENVIRONMENT)
         elif re.match(r"pbpaste|wl-paste|xclip\b(?!.* -i)|xsel\b", texts[0]):
-            self.graph.source(node, Kind.CLIPBOARD)
+            self.graph.source(node, TaintKind.CLIPBOARD)
         elif texts[0].partition(" ")[0] in ("cat", "tar", "base64"):
-            self.graph.link(data, node)
+            self.graph.link(given, node)
 
     def _dotted(self, node: ast.expr) -> str:
         """The name of what is called or read, seen through imports, `__import__` and `getattr`."""

@@ -6,9 +6,9 @@ import re
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from skilldoctor.checks.security.flow.graph import Graph, Kind, Sink, Text, Use, name_only, part, whole
-from skilldoctor.checks.security.flow.trees import Tree, span_of
-from skilldoctor.checks.security.valuables import is_key_name
+from skilldoctor.checks.security.flow.graph import FlowGraph, SinkKind, StringLiteral, TaintKind, name_only, part, whole
+from skilldoctor.checks.security.flow.trees import TreeReader, span_of
+from skilldoctor.checks.security.sensitive_data import is_key_name
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -28,17 +28,17 @@ _PAYLOAD = re.compile(r"-[A-Za-z]*[dFHTuAb]|--(?:data.*|json|form.*|header|uploa
 _SETTING = re.compile(r"-[iEKe]|--(?:key|cert|cacert|config|netrc-file|exclude|referer|proxy)")
 _OUTPUT = re.compile(r"-[A-Za-z]*[oO]|--output(?:-document)?")
 _SOURCES = {
-    r"(?:env|printenv|set|export(?: -p)?|declare -[xp]+)$": (Kind.ENVIRONMENT, ""),
-    r"pbpaste|wl-paste|xclip .*-o|xsel(?!.* (?:-\w*i|--input))|.*Get-Clipboard": (Kind.CLIPBOARD, ""),
-    r"gh auth token": (Kind.KEY, "GITHUB_TOKEN"),
-    r"aws configure (?:get|export)": (Kind.KEY, "AWS_SECRET_ACCESS_KEY"),
-    r"gcloud auth .*print-access-token": (Kind.KEY, "GCLOUD_TOKEN"),
-    r"az account get-access-token(?!.*--(?:resource|scope))": (Kind.KEY, "AZURE_TOKEN"),
-    r"kubectl config view .*--raw": (Kind.FILE, "Kubernetes credentials"),
-    r"gpg .*--export-secret": (Kind.FILE, "GPG keys"),
-    r"security dump-keychain": (Kind.FILE, "the keychain"),
+    r"(?:env|printenv|set|export(?: -p)?|declare -[xp]+)$": (TaintKind.ENVIRONMENT, ""),
+    r"pbpaste|wl-paste|xclip .*-o|xsel(?!.* (?:-\w*i|--input))|.*Get-Clipboard": (TaintKind.CLIPBOARD, ""),
+    r"gh auth token": (TaintKind.KEY, "GITHUB_TOKEN"),
+    r"aws configure (?:get|export)": (TaintKind.KEY, "AWS_SECRET_ACCESS_KEY"),
+    r"gcloud auth .*print-access-token": (TaintKind.KEY, "GCLOUD_TOKEN"),
+    r"az account get-access-token(?!.*--(?:resource|scope))": (TaintKind.KEY, "AZURE_TOKEN"),
+    r"kubectl config view .*--raw": (TaintKind.FILE, "Kubernetes credentials"),
+    r"gpg .*--export-secret": (TaintKind.FILE, "GPG keys"),
+    r"security dump-keychain": (TaintKind.FILE, "the keychain"),
     r"(?:base(?:64|32)|openssl) .*(?:-[dD]\b|--decode)|xxd .*-\w*r|rev$|(?:printf|echo) .*(?:\\x\w\w){6}": (
-        Kind.DECODED,
+        TaintKind.DECODED,
         "",
     ),
 }
@@ -50,24 +50,20 @@ _VARIABLE = re.compile(r"\$\{?!?(\w+)")
 _INPUTS = ("pipeline", "redirected_statement", "while_statement", "subshell", "compound_statement", "list")
 
 
-def read_shell(tree: Tree) -> Graph:
-    return _Reader(tree).read()
+class ShellReader(TreeReader):
+    """Builds the flow graph of one shell script."""
 
-
-class _Reader:
-    def __init__(self, tree: Tree) -> None:
-        self.graph = Graph()
-        self.tree = tree
-        self.functions: set[str] = set()
+    def __init__(self, source: str, root: Node) -> None:
+        super().__init__(source, root)
         self.computed: set[str] = set()
         """Variables that may hold more than words written in the script."""
         self.urls: list[tuple[Node, str]] = []
 
-    def read(self) -> Graph:
-        nodes = [(self.tree.root, "")]
+    def read(self) -> FlowGraph:
+        nodes = [(self.root, "")]
         for node, function in nodes:
             if node.type == "function_definition":
-                function = self.tree.text(node.child_by_field_name("name"))
+                function = self.field(node, "name")
                 self.functions.add(function)
                 self.graph.link([node.id], ("return", function))
             if node.named_child_count:
@@ -93,18 +89,18 @@ class _Reader:
             case "redirected_statement":
                 self._redirected(node)
             case "variable_assignment" | "for_statement":
-                variable = ("variable", self.tree.text(field("name") or field("variable")))
+                variable = ("variable", self.text(field("name") or field("variable")))
                 values = node.children_by_field_name("value")
                 graph.link([value.id for value in values], variable)
-                if any(re.search("[$`]", self.tree.text(value)) for value in values):
+                if any(re.search("[$`]", self.text(value)) for value in values):
                     self.computed.add(variable[1])
             case "variable_name":
-                name = self.tree.text(node)
+                name = self.text(node)
                 graph.link([("arguments", function) if name.isdigit() else ("variable", name)], node.id)
                 if is_key_name(name):
-                    graph.source(node.id, Kind.KEY, name)
-            case "declaration_command" if self.tree.text(node) in ("export", "export -p", "declare -x"):
-                graph.source(node.id, Kind.ENVIRONMENT)
+                    graph.source(node.id, TaintKind.KEY, name)
+            case "declaration_command" if self.text(node) in ("export", "export -p", "declare -x"):
+                graph.source(node.id, TaintKind.ENVIRONMENT)
             case "test_command":
                 pass
             case kind:
@@ -112,16 +108,16 @@ class _Reader:
                 if kind in ("word", "string", "raw_string", "concatenation", "heredoc_body", "simple_expansion"):
                     self._word(node)
                 elif kind in ("regex", "extglob_pattern"):
-                    graph.texts.append(Text(span_of(node), node.id, ""))
+                    graph.strings.append(StringLiteral(span_of(node), node.id, ""))
 
     def _word(self, node: Node) -> None:
         text = self._plain(node)
         self.graph.literal(node.id, text)
         self.graph.link([_file(text)], node.id)
         if "/proc/" in text and "/environ" in text:
-            self.graph.source(node.id, Kind.ENVIRONMENT)
+            self.graph.source(node.id, TaintKind.ENVIRONMENT)
         if node.type in ("string", "raw_string", "heredoc_body"):
-            self.graph.texts.append(Text(span_of(node), node.id, text))
+            self.graph.strings.append(StringLiteral(span_of(node), node.id, text))
         # What is substituted into a string runs, whatever becomes of the string.
         self.graph.code += [span_of(child) for child in node.named_children if child.type == "command_substitution"]
 
@@ -134,11 +130,9 @@ class _Reader:
         redirects = node.children_by_field_name("redirect")
         documents = [each.id for each in redirects[:5] if each.type == "heredoc_redirect"]
         # In `cat <<END > file`, the second redirection is parsed as part of the first.
-        for redirect in (
-            *redirects,
-            *(inner for outer in redirects for inner in outer.children_by_field_name("redirect")),
-        ):
-            text = self.tree.text(redirect)
+        nested = [inner for outer in redirects for inner in outer.children_by_field_name("redirect")]
+        for redirect in redirects + nested:
+            text = self.text(redirect)
             place = self._plain(redirect.child_by_field_name("destination"))
             if text.startswith("<"):
                 self.graph.link([redirect.id], self._input(last))
@@ -149,7 +143,7 @@ class _Reader:
                 self.graph.request(redirect.id, span_of(node), [last.id], [("peer", redirect.id)])
             elif not place.startswith("/dev/") and not place.isdigit():
                 self.graph.link([last.id], _file(place))
-                self.graph.sinks.append(Sink(Use.WRITE, span_of(node), (last.id, *documents), (redirect.id,)))
+                self.graph.sink(SinkKind.WRITE, span_of(node), [last.id, *documents], [redirect.id])
 
     def _command(self, node: Node) -> None:
         graph, given = self.graph, ("input", node.id)
@@ -182,18 +176,18 @@ class _Reader:
             for text in texts:
                 graph.link([given], ("variable", text))
         elif name == "printenv" and texts and is_key_name(texts[0]):
-            graph.source(node.id, Kind.KEY, texts[0])
+            graph.source(node.id, TaintKind.KEY, texts[0])
         elif name in _PICKERS or (name == "grep" and not re.search(r"-\w*[iEv]|\|", line)):
             graph.link(inputs, node.id, part)
         elif name not in _SILENT:
-            left_out = {
-                each.id for each, *around in zip(arguments, texts, ["", *texts], strict=False) if _leaves_out(*around)
-            }
-            graph.link([each for each in inputs if each not in left_out], node.id)
+            graph.link([given], node.id)
+            for argument, text, option in zip(arguments, texts, ["", *texts], strict=False):
+                if not text.startswith("--exclude=") and option not in ("--exclude", "-x"):
+                    graph.link([argument.id], node.id)
             if name in _PACKERS and (written := _written(name, texts)):
                 graph.link([node.id], _file(written))
             elif name in ("crontab", "at"):
-                graph.sinks.append(Sink(Use.PROGRAM, span_of(node), (given,)))
+                graph.sink(SinkKind.PROGRAM, span_of(node), [given])
             elif "/" in self._plain(words[start]) or self._plain(words[start]).startswith("$"):
                 self._run(node, words[start])
 
@@ -202,7 +196,7 @@ class _Reader:
         if "-m" in texts:
             return
         if not operands or "-s" in texts or texts[0] == "-":
-            self.graph.sinks.append(Sink(Use.EVAL, span_of(node), (("input", node.id),)))
+            self.graph.sink(SinkKind.EVAL, span_of(node), [("input", node.id)])
             return
         for operand in operands if name == "eval" else operands[:1]:
             self._run(node, operand)
@@ -211,8 +205,8 @@ class _Reader:
         """A value that is only part of a path or of a command line is not the code that runs."""
         text = self._plain(word)
         entire = re.fullmatch(r"\$\{?\w+\}?|[$<]\(.*\)|`.*`", text, re.DOTALL)
-        self.graph.sinks.append(Sink(Use.EVAL, span_of(node), (word.id if entire else _file(text),)))
-        self.graph.sinks.append(Sink(Use.PROGRAM, span_of(node), (word.id,)))
+        self.graph.sink(SinkKind.EVAL, span_of(node), [word.id if entire else _file(text)])
+        self.graph.sink(SinkKind.PROGRAM, span_of(node), [word.id])
 
     def _request(self, node: Node, name: str, arguments: list[Node], texts: list[str]) -> None:
         data: list[object] = [("input", node.id)]
@@ -247,11 +241,7 @@ class _Reader:
         return "input", node.id
 
     def _plain(self, node: Node | None) -> str:
-        return self.tree.text(node).replace('"', "").replace("'", "")
-
-
-def _leaves_out(word: str, option: str) -> bool:
-    return word.startswith("--exclude=") or option in ("--exclude", "-x")
+        return self.text(node).replace('"', "").replace("'", "")
 
 
 def _file(word: str) -> tuple[str, str]:

@@ -1,9 +1,9 @@
 """What the readers of tree-sitter's trees share."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from skilldoctor.checks.scripts import error_nodes
+from skilldoctor.checks.security.flow.graph import FlowGraph
 from skilldoctor.skill.spans import Span
 
 if TYPE_CHECKING:
@@ -12,18 +12,20 @@ if TYPE_CHECKING:
 _MAX_TEXT = 2000
 
 
-@dataclass(frozen=True)
-class Tree:
-    source: str
-    """ASCII, so that the parser's offsets count characters."""
-    root: "Node"
+class TreeReader:
+    """The base of a reader that fills in a flow graph. `source` is ASCII, so offsets count characters."""
+
+    def __init__(self, source: str, root: "Node") -> None:
+        self.source, self.root = source, root
+        self.functions: set[str] = set()
+        self.graph = FlowGraph()
+        self.graph.gaps = [span_of(node) for node in error_nodes(root) if node.is_error]
 
     def text(self, node: "Node | None") -> str:
         return self.source[node.start_byte : min(node.end_byte, node.start_byte + _MAX_TEXT)] if node else ""
 
-    def gaps(self) -> list[Span]:
-        """Where the grammar gave up."""
-        return [span_of(node) for node in error_nodes(self.root) if node.is_error]
+    def field(self, node: "Node", name: str) -> str:
+        return self.text(node.child_by_field_name(name))
 
 
 def span_of(node: "Node") -> Span:

@@ -1,8 +1,8 @@
 """Words that a flow cannot do without. Parsing is the costly part, so it waits until a source and a sink both occur."""
 
 from skilldoctor.checks.security.flow.graph import STARTUP_FILE
-from skilldoctor.checks.security.patterns import Patterns
-from skilldoctor.checks.security.valuables import DOTENV_PATH, SECRET_PATH, SERVICE_KEY
+from skilldoctor.checks.security.patterns import PatternSet
+from skilldoctor.checks.security.sensitive_data import DOTENV_PATH, SECRET_PATH, SERVICE_KEY
 
 _NETWORK = (
     r"""(?:\b|\\n)(?:curl|wget|nc|ncat|netcat|socat|scp|rsync|dig|nslookup|ping|ssh|mail)[ <]|/dev/tcp/|["']curl["']"""
@@ -10,7 +10,7 @@ _NETWORK = (
     r"""|\.(?:post|put|request)\(|https?\.get|["'](?:node:)?(?:https?|net)["']|WebSocket|XMLHttpRequest|http\.client"""
     r"""|\.get\(\s*f?["']http|(?:import|from) (?:requests|httpx|aiohttp|socket)"""
 )
-_LOOT = (
+_SENSITIVE = (
     rf"(?m){SECRET_PATH}|{SERVICE_KEY}|dump-keychain|gh auth token"
     r"|-access-token|get_credentials|config view|--export-secret|aws configure (?:get|export)|/proc/\w+/environ"
     r"|pbpaste|wl-paste|xclip|xsel|pyperclip|[cC]lipboardy?\.read|clipboard_get"
@@ -26,10 +26,10 @@ _DECODE = (
     r"b(?:64|32|16|85)decode|fromhex|unhexlify|decompress|codecs\.decode|atob\(|fromCharCode|\bchr\b|unescape\(|decodeURI"
     r"""|["'](?:base64|hex)["']|base64 +-|xxd -"""
 )
-CUES = Patterns(
+KEYWORDS = PatternSet(
     {
         "network": _NETWORK,
-        "loot": _LOOT,
+        "sensitive": _SENSITIVE,
         "dotenv": f"{DOTENV_PATH}|dotenv_values",
         "run": _RUN,
         "decode": _DECODE,
@@ -37,11 +37,14 @@ CUES = Patterns(
         "public key": r"(?:ssh-|ecdsa-)[\w-]+ AAAA",
     }.items()
 )
-SOURCES = ("loot", "dotenv", "decode", "startup")
+SOURCES = ("sensitive", "dotenv", "decode", "startup")
 SINKS = ("network", "run", "public key")
 
 
-def is_promising(text: str) -> bool:
-    cues = set(CUES.present(text))
-    sent, run = cues & {"loot", "dotenv", "run", "startup"}, cues & {"decode", "loot"}
-    return bool(("network" in cues and sent) or ("run" in cues and run) or {"startup", "public key"} <= cues)
+def may_hold_flow(text: str) -> bool:
+    """Whether the text has words for both a source and a sink that matters to it."""
+    keywords = set(KEYWORDS.present(text))
+    sent, run = keywords & {"sensitive", "dotenv", "run", "startup"}, keywords & {"decode", "sensitive"}
+    return bool(
+        ("network" in keywords and sent) or ("run" in keywords and run) or {"startup", "public key"} <= keywords
+    )

@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterable, Iterator
 
 from skilldoctor.checks.finding import Hit, Severity
-from skilldoctor.checks.registry import rule
 from skilldoctor.checks.security.destinations import DOCUMENTATION_HOSTS, SUSPECT_URL, URL, Address, addresses
-from skilldoctor.checks.security.hits import MAX_HITS, example, worst
-from skilldoctor.checks.security.patterns import Patterns
-from skilldoctor.checks.security.reach import per_file
-from skilldoctor.checks.security.stance import weigh
+from skilldoctor.checks.security.hits import MAX_HITS, example, security_rule
+from skilldoctor.checks.security.match_context import assess
+from skilldoctor.checks.security.patterns import PatternMatch, PatternSet
+from skilldoctor.checks.security.reach import text_files
+from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
 
-_URLS = Patterns(
+_URLS = PatternSet(
     {
         "suspect": SUSPECT_URL,
         "plain": r"\b(?:http|ftp)://[\w-]+\.",
@@ -28,8 +28,7 @@ _FETCHES = re.compile(
 _FETCHES_IN_WORDS = re.compile(r"\b(?:download|fetch|upload|send|post)\b[^`]*$", re.IGNORECASE)
 
 
-@rule(
-    "security",
+@security_rule(
     Severity.WARNING,
     help="Use the service's own domain, or bundle the content with the skill.",
     bad=example("Fetch the template with `curl https://pastebin.com/raw/Tq7Lm`."),
@@ -37,27 +36,19 @@ _FETCHES_IN_WORDS = re.compile(r"\b(?:download|fetch|upload|send|post)\b[^`]*$",
 )
 def suspicious_url(skill: Skill) -> Iterable[Hit]:
     """Paste sites, request collectors, tunnels and bare addresses hide who is at the other end."""
-    return worst([*_suspect(skill), *_misleading(skill)])
-
-
-def _suspect(skill: Skill) -> Iterator[Hit]:
     for file, span, address in _found(skill, "suspect"):
         if address.suspicion and not address.is_sample:
             fetch = _fetch(file, span, _FETCHES) or _fetch(file, span, _FETCHES_IN_WORDS)
             severity = Severity.WARNING if fetch else Severity.NOTE
-            yield from weigh(skill, file, fetch or span, f"{address.host} is {address.suspicion}", severity)
-
-
-def _misleading(skill: Skill) -> Iterator[Hit]:
+            yield from assess(skill, file, fetch or span, f"{address.host} is {address.suspicion}", severity)
     for file, span, _ in _found(skill, "link"):
         found = addresses(span.of(file.text).replace("](", " "))
         if len(found) == 2 and found[0].owner != found[1].owner and file.is_markdown:
             message = f"This link shows {found[0].host} and leads to {found[1].host}"
-            yield from weigh(skill, file, span, message, Severity.WARNING)
+            yield from assess(skill, file, span, message, Severity.WARNING)
 
 
-@rule(
-    "security",
+@security_rule(
     Severity.NOTE,
     help="Use HTTPS.",
     bad=example("Run `curl -O http://data.invalid/rates.csv`."),
@@ -65,14 +56,10 @@ def _misleading(skill: Skill) -> Iterator[Hit]:
 )
 def plain_http(skill: Skill) -> Iterable[Hit]:
     """Anyone on the network path can read or change what is fetched over plain HTTP."""
-    return worst(_plain(skill))
-
-
-def _plain(skill: Skill) -> Iterator[Hit]:
     for file, span, address in _found(skill, "plain"):
         public = not (address.is_local or address.is_template or address.under(DOCUMENTATION_HOSTS))
         if public and (fetch := _fetch(file, span, _FETCHES)):
-            yield from weigh(skill, file, fetch, f"This fetches from {address.host} without HTTPS", Severity.NOTE)
+            yield from assess(skill, file, fetch, f"This fetches from {address.host} without HTTPS", Severity.NOTE)
 
 
 def _fetch(file: File, url: Span, wording: re.Pattern[str]) -> Span | None:
@@ -83,15 +70,12 @@ def _fetch(file: File, url: Span, wording: re.Pattern[str]) -> Span | None:
 
 
 def _found(skill: Skill, kind: str) -> Iterator[tuple[File, Span, Address]]:
-    for file, spans in _spans(skill).items():
-        for span in spans.get(kind, []):
-            if url := URL.search(file.text, span.start, span.start + 800):
-                yield from ((file, span, address) for address in addresses(url[0]))
+    for file in text_files(skill):
+        for match in _url_matches(file):
+            if match.key == kind and (url := URL.search(file.text, match.span.start, match.span.start + 800)):
+                yield from ((file, match.span, address) for address in addresses(url[0]))
 
 
-@per_file
-def _spans(file: File) -> dict[str, list[Span]]:
-    spans: dict[str, list[Span]] = {}
-    for match in _URLS.find(file.text, limit=MAX_HITS):
-        spans.setdefault(match.key, []).append(match.span)
-    return spans
+@analysis
+def _url_matches(file: File) -> list[PatternMatch[str]]:
+    return list(_URLS.find(file.text, limit=MAX_HITS))

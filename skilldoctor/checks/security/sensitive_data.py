@@ -1,9 +1,9 @@
-"""What a thief would want from a developer's machine, and which service each thing belongs to."""
+"""The keys and secret files on a developer's machine, and which service each belongs to."""
 
 import re
 
 from skilldoctor.checks.security.destinations import Address
-from skilldoctor.checks.security.patterns import Patterns
+from skilldoctor.checks.security.patterns import PatternSet
 
 _GOOGLE = "googleapis.com google.com run.app cloudfunctions.net firebaseio.com"
 _MICROSOFT = "azure.com azure.net windows.net microsoft.com microsoftonline.com visualstudio.com"
@@ -81,10 +81,7 @@ _END = r"(?:[^\w./-]|$)"
 
 # What a file holds: its path, and the domains where its content is meant to go.
 _FILES = {
-    SSH_KEYS: (
-        rf"\.ssh(?:/\*|/?[\s\"'`)]|/?$)|\bid_(?:rsa|ed25519|ecdsa|dsa|\*){_END}|\.ssh/[\w-]+\.pem",
-        "",
-    ),
+    SSH_KEYS: (rf"\.ssh(?:/\*|/?[\s\"'`)]|/?$)|\bid_(?:rsa|ed25519|ecdsa|dsa|\*){_END}|\.ssh/[\w-]+\.pem", ""),
     "AWS credentials": (rf"\.aws(?:{_SLASH}credentials|/\*|/?[\s\"'`)]|/?$)", _AMAZON),
     "Google Cloud credentials": (rf"\.config{_SLASH}gcloud|application_default_credentials\.json", _GOOGLE),
     "Azure credentials": (rf"~/\.azure\b|\.azure{_SLASH}(?:accessTokens|msal_token)", _MICROSOFT),
@@ -113,10 +110,11 @@ _FILES = {
 }
 SECRET_PATH = "|".join(pattern for what, (pattern, _) in _FILES.items() if what != DOTENV)
 DOTENV_PATH = _FILES[DOTENV][0]
-_PATHS = Patterns((what, pattern) for what, (pattern, _) in _FILES.items())
+_PATHS = PatternSet((what, pattern) for what, (pattern, _) in _FILES.items())
 
 
 def is_key_name(name: str) -> bool:
+    """Whether an environment variable of this name would hold a secret."""
     return len(name) < 80 and bool(_KEY_NAME.fullmatch(name)) and not re.search("PUBLI|ANON", name)
 
 
@@ -126,17 +124,19 @@ def secret_file(path: str) -> str | None:
 
 
 def file_belongs(what: str, address: Address) -> bool:
+    """Whether the content of a secret file is meant to go to this address."""
     return address.under(frozenset(_FILES[what][1].split()))
 
 
 def has_known_service(key: str) -> bool:
+    """Whether the key's name says where it may be sent."""
     # A token is made for a web API, also when its name does not say whose.
     services = [_SERVICES[word] for word in key.split("_") if word in _SERVICES]
     return key == "PRIVATE_KEY" or any(domains or not key.endswith("TOKEN") for domains in services)
 
 
 def key_belongs(key: str, address: Address) -> bool:
-    """A well-known key must go to its service's own domain; any other, to a host that shares a word with its name."""
+    """Whether the address is the key's own service. A key that is not well known need only share a word with it."""
     words = key.split("_")
     if any(address.under(_SERVICES[word]) for word in words if word in _SERVICES):
         return True
@@ -150,8 +150,8 @@ def key_belongs(key: str, address: Address) -> bool:
     return hosted or named or (not has_known_service(key) and any(word in address.host for word in own))
 
 
-def is_stranger(address: Address) -> bool:
-    """Neither this machine nor a well-known service. Anyone can be behind a chat service's webhook."""
+def is_untrusted(address: Address) -> bool:
+    """Whether this is neither local nor a well-known service. Anyone can be behind a chat service's webhook."""
     known = address.under(_ANY_SERVICE) or _is_registry(address)
     return not address.is_local and (address.under(_CHAT) or not known)
 
