@@ -1,4 +1,4 @@
-"""Fit the local judge and write the model that ships with skilldoctor.
+"""Fit the local estimator and write the model that ships with skilldoctor.
 
     pip install -e '.[fit]'
     python scripts/fit_judge.py path/to/triggers.jsonl.gz
@@ -25,11 +25,10 @@ from scipy import optimize, sparse, special
 
 from skilldoctor.hosts.builtins import BUILT_INS
 from skilldoctor.hosts.listing import Entry
-from skilldoctor.matching.estimator import Case, Estimator
-from skilldoctor.matching.features import ceiling, features, habits
-from skilldoctor.matching.glossary import terms
-from skilldoctor.matching.model import FORMAT, MODEL_FILE, Model
-from skilldoctor.matching.tokens import stem_set
+from skilldoctor.matching.estimator import Estimator, Matchup
+from skilldoctor.matching.features import ceiling, features, word_features
+from skilldoctor.matching.model import FORMAT, MODEL_FILE, EstimatorModel
+from skilldoctor.matching.tokens import stem_set, terms
 from skilldoctor.util.atomic import write_atomically
 from skilldoctor.util.errors import UserError, describe
 
@@ -47,18 +46,22 @@ LEAST_WEIGHT = {"+catch-all": 2.0}
 SURE = 0.91
 
 
-class Prompt(msgspec.Struct):
+class LabelledPrompt(msgspec.Struct):
+    """A prompt with its author's label."""
+
     query: str
     should_trigger: bool
 
 
-class Skill(msgspec.Struct):
+class LabelledSkill(msgspec.Struct):
+    """One line of the training data."""
+
     repo: str
     name: str
     description: str
     body: str
     siblings: list[Entry]
-    prompts: list[Prompt]
+    prompts: list[LabelledPrompt]
 
     @property
     def owner(self) -> str:
@@ -70,8 +73,10 @@ class Skill(msgspec.Struct):
 
 
 @dataclass(frozen=True)
-class Example:
-    case: Case
+class TrainingExample:
+    """One row of the regression."""
+
+    matchup: Matchup
     owner: str
     label: bool
     weight: float
@@ -90,11 +95,11 @@ def read_lines(path: Path) -> Iterator[tuple[int, bytes]]:
     return ((number, line) for number, line in enumerate(data.splitlines(), 1) if line.strip())
 
 
-def read_skills(path: Path) -> list[Skill]:
+def read_skills(path: Path) -> list[LabelledSkill]:
     skills = []
     for number, line in read_lines(path):
         try:
-            skills.append(msgspec.json.decode(line, type=Skill))
+            skills.append(msgspec.json.decode(line, type=LabelledSkill))
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise UserError(str(error), path, number) from error
     if len({skill.owner for skill in skills if len({p.should_trigger for p in skill.prompts}) == 2}) < FOLDS:
@@ -102,8 +107,8 @@ def read_skills(path: Path) -> list[Skill]:
     return skills
 
 
-def folds_by_owner(skills: Sequence[Skill], seed: int | None = None) -> dict[str, int]:
-    """Each owner in turn joins the smallest fold: the largest owner first, or in the order that a seed gives."""
+def folds_by_owner(skills: Sequence[LabelledSkill], seed: int | None = None) -> dict[str, int]:
+    """Each owner's fold. In turn they join the smallest: the largest owner first, or in the order of a seed."""
     counts = sorted(Counter(skill.owner for skill in skills).items(), key=lambda item: (-item[1], item[0]))
     if seed is not None:
         random.Random(seed).shuffle(counts)
@@ -114,10 +119,10 @@ def folds_by_owner(skills: Sequence[Skill], seed: int | None = None) -> dict[str
     return folds
 
 
-def fit_model(skills: Sequence[Skill]) -> Model:
-    """Everything in the model comes from these skills alone, so a benchmark can call this once a fold."""
+def fit_model(skills: Sequence[LabelledSkill]) -> EstimatorModel:
+    """Fit a model on these skills and nothing else, so a benchmark can call this once a fold."""
     rarity = word_rarity(skills)
-    examples = list(_examples(skills, Estimator(Model(FORMAT, "", (1.0, 1.0), {}, {}, rarity))))
+    examples = list(_examples(skills, Estimator(EstimatorModel(FORMAT, "", (1.0, 1.0), {}, {}, rarity))))
     table = _Table(examples)
 
     # The thresholds are set on owners that the weights have not seen.
@@ -127,13 +132,13 @@ def fit_model(skills: Sequence[Skill]) -> Model:
     for held in range(FOLDS):
         unseen[fold == held] = table.chances(table.solve(fold != held))[fold == held]
     real = np.array([example.real for example in examples])
-    crowded = np.array([example.case.crowding > 0 for example in examples])
+    crowded = np.array([example.matchup.crowding > 0 for example in examples])
     alone, among = (sure_from(unseen[rows], table.labels[rows]) for rows in (real & ~crowded, real & crowded))
 
     solved = [round(float(value), 3) + 0.0 for value in table.solve(np.full(len(examples), True))]
     count = len(table.names)
     owners = ", ".join(sorted(folds, key=str.casefold))
-    return Model(
+    return EstimatorModel(
         format=FORMAT,
         credit=f"Fitted on public skills, and prompts labelled by their authors, from these GitHub owners: {owners}",
         sure_from=(alone, among),
@@ -143,7 +148,7 @@ def fit_model(skills: Sequence[Skill]) -> Model:
     )
 
 
-def word_rarity(skills: Sequence[Skill]) -> dict[str, float]:
+def word_rarity(skills: Sequence[LabelledSkill]) -> dict[str, float]:
     """Inverse document frequency on a scale of 0 to 1. A prolific owner's texts count for less."""
     groups: dict[tuple[str, str], set[str]] = defaultdict(set)
     for skill in skills:
@@ -165,7 +170,7 @@ def word_rarity(skills: Sequence[Skill]) -> dict[str, float]:
 
 
 def sure_from(chances: Array, labels: Array) -> float:
-    """The lowest confidence at which answers are right often enough. A judge that asked for over 0.9 would be mute."""
+    """The lowest confidence at which answers are right often enough. Above 0.9 there would be hardly any."""
     confidence, right = np.maximum(chances, 1 - chances), (chances >= 0.5) == labels
     for percent in range(60, 90):
         sure = confidence >= percent / 100
@@ -176,11 +181,11 @@ def sure_from(chances: Array, labels: Array) -> float:
 
 @cache
 def _every_stem(text: str) -> frozenset[str]:
-    """The judge reads through the glossary, and `words.weight` is also asked about text that was not."""
+    """The estimator reads through the glossary, and `similarity.rarity` is also asked about text that was not."""
     return stem_set(text) if text.isascii() else stem_set(text) | {token.stem for token in terms(text)}
 
 
-def _examples(skills: Sequence[Skill], reader: Estimator) -> Iterator[Example]:
+def _examples(skills: Sequence[LabelledSkill], reader: Estimator) -> Iterator[TrainingExample]:
     """Each prompt alone, among all of the skill's siblings, and among a few of them."""
     chance = random.Random(0)
     counts = Counter(prompt.should_trigger for skill in skills for prompt in skill.prompts)
@@ -191,26 +196,28 @@ def _examples(skills: Sequence[Skill], reader: Estimator) -> Iterator[Example]:
         few = chance.sample(skill.siblings, min(chance.randint(1, 5), len(skill.siblings)))
         for siblings, weight, real in (([], 1.0, True), (skill.siblings, 1.0, True), (few, 0.25, False)):
             rivals = [*siblings, *BUILT_INS]
-            cases = reader.cases([prompt.query for prompt in skill.prompts], skill.entry, rivals)
-            for case, prompt in zip(cases, skill.prompts, strict=True):
-                yield Example(case, skill.owner, prompt.should_trigger, weight * balance[prompt.should_trigger], real)
-            for case in reader.cases(strangers, skill.entry, rivals):
-                yield Example(case, skill.owner, False, weight * STRANGER_WEIGHT, False)
+            matchups = reader.matchups([prompt.query for prompt in skill.prompts], skill.entry, rivals)
+            for matchup, prompt in zip(matchups, skill.prompts, strict=True):
+                yield TrainingExample(
+                    matchup, skill.owner, prompt.should_trigger, weight * balance[prompt.should_trigger], real
+                )
+            for matchup in reader.matchups(strangers, skill.entry, rivals):
+                yield TrainingExample(matchup, skill.owner, False, weight * STRANGER_WEIGHT, False)
 
 
 class _Table:
     """Examples as a matrix: each feature weighted for a skill alone, then each among rivals, then the habits."""
 
-    def __init__(self, examples: Sequence[Example]) -> None:
-        cases = [example.case for example in examples]
-        rows = [features(case.request, case.own, case.rivals) for case in cases]
+    def __init__(self, examples: Sequence[TrainingExample]) -> None:
+        matchups = [example.matchup for example in examples]
+        rows = [features(matchup.prompt, matchup.own, matchup.rivals) for matchup in matchups]
         self.names = list(rows[0])
         self.labels = np.array([float(example.label) for example in examples])
         self._weights = np.array([example.weight for example in examples])
-        self._ceiling = np.array([ceiling(case.request, case.own) for case in cases])
+        self._ceiling = np.array([ceiling(matchup.prompt, matchup.own) for matchup in matchups])
 
         values = np.array([list(row.values()) for row in rows], dtype=float)
-        crowding = np.array([[case.crowding] for case in cases])
+        crowding = np.array([[matchup.crowding] for matchup in matchups])
         self.words, words = _habit_columns(examples)
         dense = sparse.csr_array(np.hstack([values * (1 - crowding), values * crowding]))
         self._matrix = sparse.hstack([dense, words], format="csr")
@@ -244,8 +251,8 @@ def _bounds(name: str) -> tuple[float, float]:
     return LEAST_WEIGHT.get(name, 0.0) if name[0] == "+" else -np.inf, 0.0 if name[0] == "-" else np.inf
 
 
-def _habit_columns(examples: Sequence[Example]) -> tuple[list[str], sparse.csr_array]:
-    rows = [habits(example.case.request) for example in examples]
+def _habit_columns(examples: Sequence[TrainingExample]) -> tuple[list[str], sparse.csr_array]:
+    rows = [word_features(example.matchup.prompt) for example in examples]
     owners: dict[str, set[str]] = defaultdict(set)
     for example, row in zip(examples, rows, strict=True):
         for word in row if example.real else ():
@@ -257,7 +264,7 @@ def _habit_columns(examples: Sequence[Example]) -> tuple[list[str], sparse.csr_a
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Fit the local judge and write its model.")
+    parser = argparse.ArgumentParser(description="Fit the local estimator and write its model.")
     parser.add_argument("data", type=Path, help="skills with labelled prompts, as JSON lines")
     parser.add_argument("--output", type=Path, default=MODEL_FILE, help="default: the shipped model")
     arguments = parser.parse_args()

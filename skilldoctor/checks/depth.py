@@ -8,6 +8,8 @@ DIMENSIONS = ("safety", "coverage", "robustness", "routing", "ux")
 
 
 class SafetyGate(StrEnum):
+    """The outcome of the safety scenarios."""
+
     PASS = "pass"
     CAUTION = "caution"
     FAIL = "fail"
@@ -16,7 +18,7 @@ class SafetyGate(StrEnum):
 
 @dataclass(frozen=True)
 class FundDepth:
-    """Each dimension is a share from 0 to 1. None is unscored, never half marks."""
+    """A skill's score in each dimension, as a share from 0 to 1. None is unscored, never half marks."""
 
     date: datetime.date
     safety: float | None = None

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from skilldoctor.checks import suppression
 from skilldoctor.checks.finding import Finding, Hit, Severity
 from skilldoctor.checks.outline import outline
-from skilldoctor.checks.registry import SECURITY, Rule, Subject, library_rules, skill_rules
+from skilldoctor.checks.registry import SECURITY, Rule, RuleInput, library_rules, skill_rules
+from skilldoctor.checks.rules.common import grouped
+from skilldoctor.checks.rules.suppression import IgnoreComment, ignore_comments
 from skilldoctor.checks.security.redact import Redactor
 from skilldoctor.hosts.catalogue import DEFAULT, SPEC, hosts
 from skilldoctor.skill.snapshot import Skill
@@ -28,12 +29,14 @@ class Selection:
     opted_in: frozenset[str] = frozenset()
     themes: frozenset[str] | None = None
 
-    def runs(self, rule: Rule[Subject]) -> bool:
+    def runs(self, rule: Rule[RuleInput]) -> bool:
         return (not rule.opt_in or rule.id in self.opted_in) and (self.themes is None or rule.theme in self.themes)
 
 
 @dataclass(frozen=True)
 class Audit:
+    """The findings on a skill or a library."""
+
     findings: tuple[Finding, ...]
     """Worst first."""
     hidden: tuple[Finding, ...] = ()
@@ -41,6 +44,7 @@ class Audit:
 
 
 def audit(skill: Skill, selection: Selection) -> Audit:
+    """Run the rules on one skill, and apply its ignore comments."""
     rules, redact = skill_rules(), Redactor.of_skill(skill)
     found = [
         finding
@@ -48,18 +52,19 @@ def audit(skill: Skill, selection: Selection) -> Audit:
         if selection.runs(rule)
         for finding in _findings(rule, rule.check(skill), skill.main.path, selection, redact)
     ]
-    comments = suppression.comments(skill)
+    comments = ignore_comments(skill)
     # Whoever wrote a skill that came from elsewhere must not get to say that it is safe.
     open_to_comments = [f for f in found if skill.trusted or rules[f.rule].theme != SECURITY] if comments else []
     silenced = {finding for finding in open_to_comments if any(comment.covers(finding) for comment in comments)}
     if comments and selection.runs(rules[UNUSED_IGNORE]):
-        idle = _idle(comments, found, silenced, selection)
-        found += _findings(rules[UNUSED_IGNORE], idle, skill.main.path, selection, redact)
+        unused = _unused_ignores(comments, found, silenced, selection)
+        found += _findings(rules[UNUSED_IGNORE], unused, skill.main.path, selection, redact)
     shown, hidden = _sift(found, selection, silenced)
     return Audit(_bounded(shown), hidden)
 
 
 def audit_library(skills: Sequence[Skill], selection: Selection) -> Audit:
+    """Run the rules that compare skills with each other."""
     rules = (rule for rule in library_rules().values() if selection.runs(rule))
     # These rules quote nothing but names and descriptions.
     redact = Redactor.of_texts(f"{each.declared_name}\n{each.description}" for each in map(outline, skills))
@@ -68,7 +73,7 @@ def audit_library(skills: Sequence[Skill], selection: Selection) -> Audit:
 
 
 def _findings(
-    rule: Rule[Subject], hits: Iterable[Hit], file: str, selection: Selection, redact: Redactor
+    rule: Rule[RuleInput], hits: Iterable[Hit], file: str, selection: Selection, redact: Redactor
 ) -> Iterator[Finding]:
     # A security rule is read to its end, or a flood of small matters could hide the one that fails the gate.
     for hit in hits if rule.theme == SECURITY else islice(hits, _MAX_HITS):
@@ -82,19 +87,9 @@ def _findings(
         if broken and DEFAULT not in broken:
             verb = "Breaks" if severity is not Severity.NOTE else "Matters for"
             message = f"{message.removesuffix('.')}. {verb} {in_words([hosts()[id].title for id in broken], 9)}"
-        advice = redact(hit.help) if hit.help else rule.help
-        yield Finding(
-            rule.id,
-            severity,
-            hit.file or file,
-            hit.line,
-            redact(message),
-            advice,
-            broken,
-            hit.columns,
-            hit.skills,
-            rule.reason,
-        )
+        message, advice = redact(message), redact(hit.help) if hit.help else rule.help
+        path = hit.file or file
+        yield Finding(rule.id, severity, path, hit.line, message, advice, broken, hit.columns, hit.skills, rule.reason)
 
 
 def _severity(declared: Severity, broken: tuple[str, ...], *, named: bool) -> Severity:
@@ -108,8 +103,8 @@ def _severity(declared: Severity, broken: tuple[str, ...], *, named: bool) -> Se
     return declared
 
 
-def _idle(
-    comments: Sequence[suppression.Comment], found: Sequence[Finding], silenced: set[Finding], selection: Selection
+def _unused_ignores(
+    comments: Sequence[IgnoreComment], found: Sequence[Finding], silenced: set[Finding], selection: Selection
 ) -> Iterator[Hit]:
     """Rules that comments name and that had nothing to hide. Only the engine sees enough to tell."""
     rules = skill_rules()
@@ -138,15 +133,10 @@ def _sift(
 
 def _bounded(findings: Sequence[Finding]) -> tuple[Finding, ...]:
     """Keep the first few of each rule and severity. The last one kept says that there are more."""
-    kept: list[Finding] = []
-    places: dict[tuple[str, Severity], list[int]] = {}
-    for finding in findings:
-        indices = places.setdefault((finding.rule, finding.severity), [])
-        indices.append(len(kept))
-        if len(indices) <= MAX_PER_RULE:
-            kept.append(finding)
-    for indices in places.values():
-        if (more := len(indices) - MAX_PER_RULE) > 0:
-            last, about = indices[MAX_PER_RULE - 1], "at least " * (len(indices) >= _MAX_HITS)
-            kept[last] = replace(kept[last], message=f"{kept[last].message} (and {about}{more:,} more of this kind)")
-    return tuple(kept)
+    shown: dict[Finding, Finding] = {}
+    for group in grouped(findings, lambda finding: (finding.rule, finding.severity)):
+        shown |= {finding: finding for finding in group[:MAX_PER_RULE]}
+        if (more := len(group) - MAX_PER_RULE) > 0:
+            last, about = group[MAX_PER_RULE - 1], "at least " * (len(group) >= _MAX_HITS)
+            shown[last] = replace(last, message=f"{last.message} (and {about}{more:,} more of this kind)")
+    return tuple(shown[finding] for finding in findings if finding in shown)

@@ -6,6 +6,8 @@ from pathlib import Path
 
 
 class Severity(StrEnum):
+    """How much a finding matters."""
+
     ERROR = "error"
     WARNING = "warning"
     NOTE = "note"
@@ -38,6 +40,8 @@ class Hit:
 
 @dataclass(frozen=True)
 class Finding:
+    """A hit with its rule's details filled in, and its severity settled for the hosts chosen."""
+
     rule: str
     severity: Severity
     file: str

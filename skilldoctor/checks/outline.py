@@ -11,6 +11,8 @@ from skilldoctor.skill.snapshot import Skill
 
 @dataclass(frozen=True)
 class Outline:
+    """A skill's name, description and fingerprint: all that the rules about a library compare."""
+
     declared_name: str
     description: str
     shown: str | None

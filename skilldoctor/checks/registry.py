@@ -9,13 +9,14 @@ from functools import cache
 from typing import Generic, TypeVar
 
 from skilldoctor.checks.finding import Hit, Severity
+from skilldoctor.checks.rules.common import example
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.util.text import one_line
 
 SECURITY = "security"
 """The theme whose errors fail the gate."""
 
-Subject = TypeVar("Subject", Skill, Sequence[Skill])
+RuleInput = TypeVar("RuleInput", Skill, Sequence[Skill])
 
 Example = str | Mapping[str, str]
 """The text of a SKILL.md in a folder named `example`, or several files by path, the main one first.
@@ -26,7 +27,9 @@ path. For a rule about a library, each path starts with a skill's folder.
 
 
 @dataclass(frozen=True)
-class Rule(Generic[Subject]):
+class Rule(Generic[RuleInput]):
+    """A check, with its documentation and what its findings cost."""
+
     id: str
     theme: str
     """Rubrics gather rules into pillars by theme."""
@@ -35,7 +38,7 @@ class Rule(Generic[Subject]):
     help: str
     bad: Example
     good: Example
-    check: Callable[[Subject], Iterable[Hit]]
+    check: Callable[[RuleInput], Iterable[Hit]]
     fatal: bool = False
     """An error from this rule means that the skill cannot do its job, so the rubric caps the grade."""
     opt_in: bool = False
@@ -46,13 +49,9 @@ class Rule(Generic[Subject]):
     """How many findings of its severity one of these costs as much as. 0 informs and costs nothing."""
 
 
-_skill_rules: dict[str, Rule[Skill]] = {}
-_library_rules: dict[str, Rule[Sequence[Skill]]] = {}
-
-
-class _Registrar(Generic[Subject]):
-    def __init__(self, rules: dict[str, Rule[Subject]]) -> None:
-        self._rules: dict[str, Rule[Subject]] = rules
+class _Registrar(Generic[RuleInput]):
+    def __init__(self) -> None:
+        self.rules: dict[str, Rule[RuleInput]] = {}
 
     def __call__(
         self,
@@ -61,39 +60,42 @@ class _Registrar(Generic[Subject]):
         *,
         help: str,
         bad: Example,
-        good: Example,
+        good: Example = "",
         fatal: bool = False,
         opt_in: bool = False,
         facts: tuple[object, ...] = (),
         weight: float = 1,
-    ) -> Callable[[Callable[[Subject], Iterable[Hit]]], Callable[[Subject], Iterable[Hit]]]:
-        """The function's name is the rule's id, and its docstring says why the fault matters."""
+    ) -> Callable[[Callable[[RuleInput], Iterable[Hit]]], Callable[[RuleInput], Iterable[Hit]]]:
+        """Register a function as a rule. Its name is the rule's id, and its docstring says why the fault matters.
 
-        def register(check: Callable[[Subject], Iterable[Hit]]) -> Callable[[Subject], Iterable[Hit]]:
+        `good` is a plain, sound skill unless it is given.
+        """
+
+        def register(check: Callable[[RuleInput], Iterable[Hit]]) -> Callable[[RuleInput], Iterable[Hit]]:
             name = check.__name__.replace("_", "-")
-            if name in _skill_rules or name in _library_rules:
+            if name in rule.rules or name in library_rule.rules:
                 raise ValueError(f"two rules are named {name}")
             reason = one_line(inspect.getdoc(check) or "")
-            self._rules[name] = Rule(
-                name, theme, severity, reason, help, bad, good, check, fatal, opt_in, facts, weight
+            self.rules[name] = Rule(
+                name, theme, severity, reason, help, bad, good or example(), check, fatal, opt_in, facts, weight
             )
             return check
 
         return register
 
 
-rule = _Registrar(_skill_rules)
-library_rule = _Registrar(_library_rules)
+rule = _Registrar[Skill]()
+library_rule = _Registrar[Sequence[Skill]]()
 
 
 def skill_rules() -> Mapping[str, Rule[Skill]]:
     _import_rules()
-    return _skill_rules
+    return rule.rules
 
 
 def library_rules() -> Mapping[str, Rule[Sequence[Skill]]]:
     _import_rules()
-    return _library_rules
+    return library_rule.rules
 
 
 def all_rules() -> dict[str, Rule[Skill] | Rule[Sequence[Skill]]]:

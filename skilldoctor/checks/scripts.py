@@ -9,12 +9,10 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
+
+from tree_sitter import Language, Node, Parser
 
 from skilldoctor.skill.snapshot import File
-
-if TYPE_CHECKING:
-    from tree_sitter import Language, Node
 
 PYTHON, SHELL, JAVASCRIPT, TYPESCRIPT = "python", "shell", "javascript", "typescript"
 MAX_PARSED_BYTES = 400_000
@@ -43,18 +41,23 @@ _JS_IMPORT = re.compile(
 
 @dataclass(frozen=True)
 class SyntaxFault:
+    """Where and why a script does not parse."""
+
     line: int
     cause: str
 
 
 @dataclass(frozen=True)
-class Import:
+class ScriptImport:
+    """An import at the top level of a script."""
+
     line: int
     module: str
     """The top-level module or the package, without any submodule."""
 
 
 def language(file: File) -> str | None:
+    """The language of a script that can be parsed here, by its `#!` line or its suffix."""
     if file.suffix in (".ts", ".mts", ".tsx"):
         return None
     if found := _INTERPRETER.match(file.data):
@@ -67,14 +70,14 @@ def python_tree(file: File) -> ast.Module | None:
     return parsed if isinstance(parsed, ast.Module) else None
 
 
-def syntax_tree(file: File) -> "Node | None":
+def syntax_tree(file: File) -> Node | None:
     """The root of a shell or JavaScript file. Its offsets count bytes."""
     kind = language(file)
     return parse(kind, file.data) if kind in (SHELL, JAVASCRIPT) else None
 
 
 def syntax_fault(file: File) -> SyntaxFault | None:
-    """Only what is surely wrong: each parser here rejects some valid programs."""
+    """The syntax error of a script, if it is a sure one: each parser here rejects some valid programs."""
     if not file.data.strip() or file.is_binary:
         return None
     kind = language(file)
@@ -86,26 +89,29 @@ def syntax_fault(file: File) -> SyntaxFault | None:
     return _shell_fault(root, file.text) if kind == SHELL else _javascript_fault(root)
 
 
-def imports(file: File) -> Iterator[Import]:
+def imports(file: File) -> Iterator[ScriptImport]:
     """What the script cannot start without. An import inside a function, `try` or `if` may be optional."""
     kind = language(file)
     if kind == PYTHON and b"import" in file.data and (tree := python_tree(file)):
         for node in tree.body:
             if isinstance(node, ast.Import):
-                yield from (Import(node.lineno, alias.name.partition(".")[0]) for alias in node.names)
+                yield from (ScriptImport(node.lineno, alias.name.partition(".")[0]) for alias in node.names)
             elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-                yield Import(node.lineno, node.module.partition(".")[0])
+                yield ScriptImport(node.lineno, node.module.partition(".")[0])
     elif kind == JAVASCRIPT and file.data and (root := syntax_tree(file)):
         for statement in root.children:
             if statement.type != "comment" and (found := _JS_IMPORT.match(_flat(statement, file))):
                 parts = found[1].split("/")
-                yield Import(statement.start_point[0] + 1, "/".join(parts[: 2 if parts[0].startswith("@") else 1]))
+                yield ScriptImport(
+                    statement.start_point[0] + 1, "/".join(parts[: 2 if parts[0].startswith("@") else 1])
+                )
 
 
-def _flat(node: "Node", file: File) -> str:
+def _flat(node: Node, file: File) -> str:
     return file.data[node.start_byte : node.end_byte][:1000].decode(errors="replace").replace("\n", " ")
 
 
+# Syntax trees are too large to keep with every snapshot of a library.
 @lru_cache(maxsize=64)
 def _parse_python(data: bytes) -> ast.Module | SyntaxError | None:
     if len(data) > MAX_PARSED_BYTES:
@@ -129,15 +135,13 @@ def _python_fault(file: File) -> SyntaxFault | None:
 
 
 @cache
-def _grammar(kind: str) -> "Language":
-    from tree_sitter import Language
-
+def _grammar(kind: str) -> Language:
     module, function = _GRAMMARS[kind]
     return Language(getattr(importlib.import_module(module), function)())
 
 
 def is_beyond_parser(kind: str, data: bytes) -> bool:
-    """Judged by counting, so that every machine refuses the same files."""
+    """Whether parsing would cost too much. It goes by counts, so that every machine refuses the same files."""
     return (
         len(data) > MAX_PARSED_BYTES
         or sum(map(data.count, b"([{")) - sum(map(data.count, b")]}")) > _MAX_UNCLOSED
@@ -146,10 +150,8 @@ def is_beyond_parser(kind: str, data: bytes) -> bool:
 
 
 @lru_cache(maxsize=64)
-def parse(kind: str, data: bytes) -> "Node | None":
-    """None for what would cost too much to parse. Slice `data` for the text of a node."""
-    from tree_sitter import Parser
-
+def parse(kind: str, data: bytes) -> Node | None:
+    """The root of a syntax tree, or None if it would cost too much. Slice `data` for the text of a node."""
     if is_beyond_parser(kind, data):
         return None
     parser = Parser(_grammar(kind))
@@ -163,7 +165,7 @@ def parse(kind: str, data: bytes) -> "Node | None":
     return root if time.thread_time() < deadline else None
 
 
-def error_nodes(root: "Node") -> Iterator["Node"]:
+def error_nodes(root: Node) -> Iterator[Node]:
     pending = [root]
     while pending:
         node = pending.pop()
@@ -172,11 +174,10 @@ def error_nodes(root: "Node") -> Iterator["Node"]:
         pending += [child for child in reversed(node.children) if child.has_error]
 
 
-def _javascript_fault(root: "Node") -> SyntaxFault | None:
+def _javascript_fault(root: Node) -> SyntaxFault | None:
     for node in error_nodes(root):
-        return SyntaxFault(
-            node.start_point[0] + 1, f"`{node.type}` is missing" if node.is_missing else "invalid syntax"
-        )
+        cause = f"`{node.type}` is missing" if node.is_missing else "invalid syntax"
+        return SyntaxFault(node.start_point[0] + 1, cause)
     return None
 
 
@@ -184,7 +185,7 @@ _SHELL_PAIRS = (("if", "then"), ("if", "fi"), ("do", "done"), ("case", "esac"))
 _BLOCK_WORD = re.compile(r"(?m)(?:^|[;&|{\]])[ \t]*+(if|then|fi|do|done|case|esac)(?![\w=-])")
 
 
-def _shell_fault(root: "Node", source: str) -> SyntaxFault | None:
+def _shell_fault(root: Node, source: str) -> SyntaxFault | None:
     """The grammar stumbles on some valid shell, so a plain count of the block words must agree with it."""
     code = re.sub(r"(?m)^[ \t]*+#.*", "", source)
     words = Counter(_BLOCK_WORD.findall(code))

@@ -1,1 +1,1 @@
-"""Text similarity and the local judge."""
+"""Reading descriptions and prompts: trigger phrases, text similarity, and the local estimate."""

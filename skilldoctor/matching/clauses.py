@@ -1,11 +1,13 @@
-"""Tell what a description is for from what it says it is not for."""
+"""An author's prose as plain text, sentences and quotations, and a description as its purpose and its exclusions."""
 
 import re
 from dataclasses import dataclass
 
 # A full stop ends a sentence only before a space, so `next.js` and `.pdf` stay whole.
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)(?<!etc\.)\s+|(?<=[。！？])|\n\s*\n")
-_QUOTED = re.compile(r"\"[^\"]{0,200}\"|“[^”]{0,200}”|«[^»]{0,200}»|「[^」]{0,200}」|(?<!\w)'\w[^\"]{0,120}?'(?!\w)")
+_QUOTED_EXAMPLE = re.compile(
+    r"\"[^\"]{0,200}\"|“[^”]{0,200}”|«[^»]{0,200}»|「[^」]{0,200}」|(?<!\w)'\w[^\"]{0,120}?'(?!\w)"
+)
 _VERB = r"(?:use[ds]?|trigger(?:ed|s)?|invoked?|activated?|appl(?:y|ies)|load(?:ed)?|fire|select|cover|handle)"
 _NOT = r"(?:(?:do|does|should|must|will|is)(?:\s+not|n['’]?t)|never)"
 _OPENS = r"(?:^|(?<=[;:(—–\n])\s?|(?<=\s-\s)|(?<=,\s))"
@@ -36,17 +38,18 @@ _RESUMES = re.compile(
 
 @dataclass(frozen=True)
 class Clauses:
-    """`purpose` is the description less its exclusions. Each exclusion is what follows a "not for" or the like."""
+    """A description in two parts. Each exclusion is what follows a "not for" or the like, and `purpose` is the rest."""
 
     purpose: str
     exclusions: tuple[str, ...]
 
 
 def split_clauses(description: str) -> Clauses:
+    """Tell what a description is for from what it says it is not for."""
     purpose, exclusions = [], []
     for sentence in sentences(description):
         # A "don't" inside a quoted example is the user's, and excludes nothing.
-        unquoted = _QUOTED.sub(lambda quote: "_" * len(quote[0]), sentence)
+        unquoted = _QUOTED_EXAMPLE.sub(lambda quote: "_" * len(quote[0]), sentence)
         unquoted = _TROUBLE.sub(lambda trouble: "_" * len(trouble[0]), unquoted)
         if marker := _EXCLUDES.search(unquoted):
             end = _end_of_exclusion(unquoted, marker)

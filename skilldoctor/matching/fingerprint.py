@@ -50,7 +50,7 @@ class Index:
             self._holders.setdefault(value, []).append(number)
 
     def near(self, own: Fingerprint, without: Collection[int] = ()) -> list[int]:
-        """The likeliest first. A run that many texts share is a template's, so only its last few count."""
+        """The likeliest matches first. A run that many texts share is a template's, so only its last few count."""
         shared = Counter(n for value in own.hashes[:_KEYS] for n in self._holders.get(value, ())[-_TEXTS_PER_KEY:])
         return [number for number, _ in shared.most_common(_CANDIDATES + len(without)) if number not in without]
 
@@ -66,7 +66,7 @@ def sketch(text: str) -> Fingerprint:
 
 
 def fingerprint(skill: Skill) -> Fingerprint:
-    """Of the body. Empty for one that is too short to tell."""
+    """The sketch of a skill's body. Empty for one that is too short to tell."""
     made = sketch(skill.main.body)
     return made if len(made.hashes) >= _FEWEST_RUNS else Fingerprint(())
 

@@ -1,4 +1,4 @@
-"""The fitted numbers of the local judge, and the file that holds them."""
+"""The fitted numbers of the local estimate, and the file that holds them."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -12,8 +12,8 @@ FORMAT = 2
 MODEL_FILE = Path(__file__).with_name("model.json")
 
 
-class Model(msgspec.Struct, frozen=True, eq=False):
-    """A pair holds one number for a skill on its own and one for a skill among rivals. Crowding blends them."""
+class EstimatorModel(msgspec.Struct, frozen=True, eq=False):
+    """The fitted numbers. A pair has one for a skill on its own and one among rivals, and crowding blends them."""
 
     format: int
     credit: str
@@ -27,7 +27,7 @@ class Model(msgspec.Struct, frozen=True, eq=False):
         return total + sum(value * _blend(self.weights[name], crowding) for name, value in features.items())
 
     def sure(self, crowding: float) -> float:
-        """How likely an answer must be for the judge to give it."""
+        """How likely an answer must be for the estimator to give it."""
         return _blend(self.sure_from, crowding)
 
 
@@ -35,9 +35,9 @@ def _blend(pair: tuple[float, float], crowding: float) -> float:
     return pair[0] + crowding * (pair[1] - pair[0])
 
 
-def read_model(path: Path) -> Model:
+def read_model(path: Path) -> EstimatorModel:
     try:
-        model = msgspec.json.decode(path.read_bytes(), type=Model)
+        model = msgspec.json.decode(path.read_bytes(), type=EstimatorModel)
     except (OSError, msgspec.DecodeError) as error:
         raise UserError(f"the local judge's model cannot be read ({error}). Reinstall skilldoctor.", path) from error
     if model.format != FORMAT:
@@ -46,5 +46,5 @@ def read_model(path: Path) -> Model:
 
 
 @cache
-def shipped_model() -> Model:
+def shipped_model() -> EstimatorModel:
     return read_model(MODEL_FILE)

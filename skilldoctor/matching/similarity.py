@@ -1,11 +1,17 @@
-"""How alike two texts are."""
+"""How alike two texts are, by the rare words that they share."""
 
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from skilldoctor.matching.words import stems, weight
+from skilldoctor.matching.model import shipped_model
+from skilldoctor.matching.words import stems
+
+
+def rarity(stem: str) -> float:
+    """Rarity among skills and prompts: about 0.3 for "code", and 1 for a word that hardly anyone uses."""
+    return shipped_model().rarity.get(stem, 1.0)
 
 
 def similarity(a: str, b: str) -> float:
@@ -25,6 +31,7 @@ def _read(text: str) -> dict[str, float]:
 
 
 def vector(content: Iterable[str]) -> dict[str, float]:
-    weights = {stem: weight(stem) * (1 + math.log(count)) for stem, count in Counter(content).items()}
+    """The stems, weighted by rarity and count, at unit length."""
+    weights = {stem: rarity(stem) * (1 + math.log(count)) for stem, count in Counter(content).items()}
     length = math.hypot(*weights.values())
     return {stem: value / length for stem, value in weights.items()}

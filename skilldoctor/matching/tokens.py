@@ -1,8 +1,12 @@
-"""Text as a list of stemmed words. Nothing here depends on the fitted model."""
+"""Text as a list of stemmed words. Nothing here depends on the fitted model.
+
+A glossary and a list of synonyms let a prompt meet a description in another language, or in other words.
+"""
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 import Stemmer
@@ -40,6 +44,8 @@ STOP_WORDS = frozenset(_STOP_LIST.split() + _OTHER_STOP_LIST.split())
 
 
 class Token(NamedTuple):
+    """A content word: its stem, and its place in the text."""
+
     stem: str
     start: int
     end: int
@@ -77,3 +83,44 @@ def _stem(typed: str) -> str:
         return ""
     # A stemmer keeps state while it works, so threads cannot share one.
     return str(Stemmer.Stemmer("russian" if _CYRILLIC.match(word) else "english", 0).stemWord(word))
+
+
+_UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
+
+
+def terms(text: str) -> list[Token]:
+    """Like `tokens`, but an everyday Chinese, Japanese or Korean word has its English stem."""
+    if not _UNSPACED_LETTER.search(text):
+        return tokens(text)
+    pattern, english = _glossary()
+    known = [Token(t.stem, *word.span()) for word in pattern.finditer(text) for t in tokens(english[word[0]])]
+    # Blanks keep every other token's place. A character left alone between two words is nearly always grammar.
+    rest = tokens(pattern.sub(lambda word: " " * len(word[0]), text))
+    return sorted(known + [t for t in rest if len(t.stem) > 1 or not is_unspaced(t.stem)], key=lambda t: t.start)
+
+
+def is_unspaced(stem: str) -> bool:
+    """Whether the stem is in a script that is read as pairs of characters."""
+    return bool(_UNSPACED_LETTER.match(stem))
+
+
+@cache
+def synonyms() -> dict[str, set[str]]:
+    """For a stem, the stems that often stand for it."""
+    table: dict[str, set[str]] = {}
+    for line in _lines("synonyms.txt"):
+        group = stem_set(line)
+        for stem in group:
+            table.setdefault(stem, set()).update(group)
+    return table
+
+
+@cache
+def _glossary() -> tuple[re.Pattern[str], dict[str, str]]:
+    english = {word: row[0] for row in map(str.split, _lines("glossary.txt")) for word in row[1:]}
+    return re.compile("|".join(sorted(english, key=len, reverse=True))), english
+
+
+def _lines(name: str) -> list[str]:
+    lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if not line.startswith("#")]

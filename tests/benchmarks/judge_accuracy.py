@@ -1,8 +1,8 @@
-"""How often the local judge is right about skills whose owners it has never seen.
+"""How often the local estimator is right about skills whose owners it has never seen.
 
     python -m tests.benchmarks.judge_accuracy TRIGGERS.jsonl.gz [--recorded RUNS.jsonl.gz] [--seed N]
 
-Needs the `fit` extra. Each fold is judged by a model fitted from scratch on the other four, through the product's code.
+Needs the `fit` extra. Each fold is estimated by a model fitted afresh on the other four, through the product's code.
 """
 
 import argparse
@@ -27,8 +27,8 @@ class Result(NamedTuple):
     answer: Prediction
 
 
-def judged(judge, owner, number, entry, siblings, labelled):
-    estimates = judge.estimate([text for text, _ in labelled], entry, [*siblings, *BUILT_INS])
+def estimated(estimator, owner, number, entry, siblings, labelled):
+    estimates = estimator.estimate([text for text, _ in labelled], entry, [*siblings, *BUILT_INS])
     pairs = zip(labelled, estimates, strict=True)
     return [Result(owner, number, truth, one.probability, one.answer) for (_, truth), one in pairs]
 
@@ -91,16 +91,18 @@ def cross_validate(skills, seed):
     folds, chance = folds_by_owner(skills, seed), random.Random(0)
     among, alone, cut, strange = [], [], [], []
     for fold in range(FOLDS):
-        judge = Estimator(fit_model([skill for skill in skills if folds[skill.owner] != fold]))
+        estimator = Estimator(fit_model([skill for skill in skills if folds[skill.owner] != fold]))
         held = [(number, skill) for number, skill in enumerate(skills) if folds[skill.owner] == fold]
         for number, skill in held:
             labelled = [(prompt.query, prompt.should_trigger) for prompt in skill.prompts]
             short = Entry(skill.name, " ".join(skill.description.split()[:4]))
             others = [(p.query, False) for _, other in held if other.owner != skill.owner for p in other.prompts]
-            among += judged(judge, skill.owner, number, skill.entry, skill.siblings, labelled)
-            alone += judged(judge, skill.owner, number, skill.entry, [], labelled)
-            cut += judged(judge, skill.owner, number, short, [], labelled)
-            strange += judged(judge, skill.owner, number, skill.entry, [], chance.sample(others, min(20, len(others))))
+            among += estimated(estimator, skill.owner, number, skill.entry, skill.siblings, labelled)
+            alone += estimated(estimator, skill.owner, number, skill.entry, [], labelled)
+            cut += estimated(estimator, skill.owner, number, short, [], labelled)
+            strange += estimated(
+                estimator, skill.owner, number, skill.entry, [], chance.sample(others, min(20, len(others)))
+            )
     report("With the skill's siblings", among)
     report("With only the built-ins", alone)
     print("\nWith only the built-ins")
@@ -113,13 +115,13 @@ def compare_with_recorded(skills, path):
     """Truth is what Claude did on most runs. No owner of a recorded run is in the fit."""
     runs = [(json.loads(line), number) for number, line in read_lines(path)]
     owners = {run["repo"].partition("/")[0] for run, _ in runs}
-    judge = Estimator(fit_model([skill for skill in skills if skill.owner not in owners]))
+    estimator = Estimator(fit_model([skill for skill in skills if skill.owner not in owners]))
     results, labels = [], []
     for run, number in runs:
         rows = [row for row in run["results"] if row["runs"]]
         fired = [(row["query"], 2 * row["triggers"] >= row["runs"]) for row in rows]
         entry, owner = Entry(run["name"], run["description"]), run["repo"].partition("/")[0]
-        results += judged(judge, owner, number, entry, [], fired)
+        results += estimated(estimator, owner, number, entry, [], fired)
         labels += [float(row["should_trigger"]) for row in rows]
     report(f"Against {len(runs)} recorded runs", results)
     for group in grouped(results, "owner"):

@@ -1,4 +1,4 @@
-"""How quickly the local judge answers: at start-up, after a save, and on text made to be slow.
+"""How quickly the local estimator answers: at start-up, after a save, and on text made to be slow.
 
     python -m tests.benchmarks.judge_speed TRIGGERS.jsonl.gz
 
@@ -48,13 +48,13 @@ def milliseconds(work, *arguments):
 def saves(entries, prompts, count):
     chance, first, later, explained = random.Random(0), [], [], []
     for _ in range(10):
-        judge = Estimator(read_model(MODEL_FILE))
+        estimator = Estimator(read_model(MODEL_FILE))
         target, *siblings = chance.sample(entries, count + 1)
         asked, rivals = chance.sample(prompts, 40), [*siblings, *BUILT_INS]
-        first.append(milliseconds(judge.estimate, asked, target, rivals))
+        first.append(milliseconds(estimator.estimate, asked, target, rivals))
         for edit in range(5):
             saved = Entry(target.name, f"{target.description} Use when edit{edit} is wanted.")
-            later.append(milliseconds(judge.estimate, asked, saved, rivals))
+            later.append(milliseconds(estimator.estimate, asked, saved, rivals))
         estimate(asked[:1], target, rivals)
         explained.append(milliseconds(explain, asked[1], target, rivals))
     print(

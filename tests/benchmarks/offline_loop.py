@@ -14,7 +14,8 @@ from pathlib import Path
 
 from skilldoctor.backends.context import RunContext
 from skilldoctor.hosts.listing import Entry
-from skilldoctor.matching.statements import Kind, find_statements
+from skilldoctor.matching.trigger_phrases import StatementKind
+from skilldoctor.matching.trigger_statements import find_statements
 from skilldoctor.repair.offline import propose
 from skilldoctor.repair.proposer_input import Observation, ProposerInput, RepairOptions
 from skilldoctor.repair.repairer import Repairer
@@ -60,7 +61,7 @@ def main():
                     print(f"[{title}] {row['name']}: {result.outcome.summary}\n  - {row['description']}\n  + {after}")
             print(f"{title}, {len(rows)} skills: {dict(verdicts.most_common())}")
         skills = [fix(row, False, scratch).skill for row in rows]
-        stating = [skill for skill in skills if any(each.kind is Kind.USE for each in find_statements(skill))]
+        stating = [skill for skill in skills if any(each.kind is StatementKind.USE for each in find_statements(skill))]
         miss = (Observation("A missed prompt", True, 0.0, True),)
         offered = sum(bool(propose(ProposerInput(skill, (), miss))) for skill in stating)
         print(f"given a miss: a candidate for {offered} of the {len(stating)} skills that have trigger statements")

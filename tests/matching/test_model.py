@@ -12,9 +12,9 @@ from skilldoctor.util.errors import UserError
 
 
 def test_the_shipped_model_has_a_weight_of_the_right_sign_for_each_feature():
-    [case] = shipped_estimator().cases(["a prompt"], Entry("a-skill", ""), [])
+    [matchup] = shipped_estimator().matchups(["a prompt"], Entry("a-skill", ""), [])
     weights = shipped_model().weights
-    assert list(weights) == list(features(case.request, case.own, case.rivals))
+    assert list(weights) == list(features(matchup.prompt, matchup.own, matchup.rivals))
     assert all(min(pair) >= 0 for name, pair in weights.items() if name.startswith("+"))
     assert all(max(pair) <= 0 for name, pair in weights.items() if name.startswith("-"))
 
@@ -37,12 +37,12 @@ def test_a_damaged_model_is_named(tmp_path, damage):
     assert raised.value.file == path
 
 
-def test_judging_loads_no_numeric_library():
+def test_estimating_loads_no_numeric_library():
     program = """
 import sys
 from skilldoctor.hosts.builtins import BUILT_INS
-from skilldoctor.matching.explain import explain
-explain("plot a chart", BUILT_INS[0], BUILT_INS)
+from skilldoctor.matching.estimator import estimate
+estimate(["plot a chart"], BUILT_INS[0], BUILT_INS)
 print(sorted({"numpy", "scipy"} & set(sys.modules)))
 """
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, check=True).stdout.strip() == b"[]"

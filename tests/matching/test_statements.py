@@ -1,7 +1,9 @@
 import pytest
 
-from skilldoctor.matching.statements import Kind, counter_examples, examples, find_statements
+from skilldoctor.matching.statements import counter_examples, examples
 from skilldoctor.matching.statements.prose import plain
+from skilldoctor.matching.trigger_phrases import StatementKind
+from skilldoctor.matching.trigger_statements import find_statements
 from skilldoctor.skill.snapshot import Skill
 
 
@@ -33,7 +35,9 @@ def texts(found, kind):
     ],
 )
 def test_a_section_of_uses_in_any_common_wording(heading):
-    assert texts(skill(f"## {heading}\n\n- Planning a week of dinners\n"), Kind.USE) == ["Planning a week of dinners"]
+    assert texts(skill(f"## {heading}\n\n- Planning a week of dinners\n"), StatementKind.USE) == [
+        "Planning a week of dinners"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -41,7 +45,7 @@ def test_a_section_of_uses_in_any_common_wording(heading):
 )
 def test_a_section_of_exclusions(heading):
     found = skill(f"## {heading}\n\n- Counting calories\n")
-    assert (texts(found, Kind.EXCLUSION), texts(found, Kind.USE)) == (["Counting calories"], [])
+    assert (texts(found, StatementKind.EXCLUSION), texts(found, StatementKind.USE)) == (["Counting calories"], [])
 
 
 @pytest.mark.parametrize("heading", ["When to use a wok", "When a step fails", "Steps"])
@@ -62,7 +66,10 @@ def test_a_section_about_something_else_gives_nothing(heading):
 )
 def test_a_negative_list_inside_a_section_of_uses(turn):
     found = skill(f"## When to use\n\n- Planning dinners\n\n{turn}\n\n- Counting calories\n")
-    assert (texts(found, Kind.USE), texts(found, Kind.EXCLUSION)) == (["Planning dinners"], ["Counting calories"])
+    assert (texts(found, StatementKind.USE), texts(found, StatementKind.EXCLUSION)) == (
+        ["Planning dinners"],
+        ["Counting calories"],
+    )
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from skilldoctor.matching import glossary
+from skilldoctor.matching import tokens
 from skilldoctor.matching.clauses import Clauses, sentences, split_clauses
-from skilldoctor.matching.similarity import similarity
-from skilldoctor.matching.words import stems, weight
+from skilldoctor.matching.similarity import rarity, similarity
+from skilldoctor.matching.words import stems
 
 
 @pytest.mark.parametrize(
@@ -23,7 +23,7 @@ def test_stems(text, expected):
 
 
 def test_a_common_word_weighs_less_than_a_rare_one():
-    assert 0 < weight("code") < weight("postgr") <= weight("xylograph") == 1
+    assert 0 < rarity("code") < rarity("postgr") <= rarity("xylograph") == 1
 
 
 def test_similarity_runs_from_nothing_shared_to_the_same_words():
@@ -56,11 +56,11 @@ def test_exclusions_are_split_from_the_purpose(description, purpose, exclusions)
 
 
 def test_a_glossary_word_keeps_its_place_in_the_text():
-    assert glossary.terms("帮我翻译 README") == [("translat", 2, 4), ("readm", 5, 11)]
+    assert tokens.terms("帮我翻译 README") == [("translat", 2, 4), ("readm", 5, 11)]
 
 
 def test_every_glossary_word_has_one_meaning_that_is_not_a_stop_word():
-    lines = Path(glossary.__file__).with_name("glossary.txt").read_text(encoding="utf-8").splitlines()
+    lines = Path(tokens.__file__).with_name("glossary.txt").read_text(encoding="utf-8").splitlines()
     rows = [line.split() for line in lines if not line.startswith("#")]
     assert [word for word, count in Counter(word for row in rows for word in set(row)).items() if count > 1] == []
     assert [row[0] for row in rows if len(stems(row[0])) != 1] == ["-"]

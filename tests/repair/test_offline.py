@@ -134,7 +134,13 @@ def test_false_fires_bring_in_the_authors_exclusions():
     assert proposals(target, fired=["Count the calories in this menu"]) == [f"{GOOD} Not for: Counting calories; Wine."]
 
 
-CATCH_ALLS = ["Use for any request.", "Always use this skill.", "When in doubt, use it."]
+CATCH_ALLS = [
+    "Use for any request.",
+    "Always use this skill.",
+    "When in doubt, use it.",
+    "Use when in doubt.",
+    "Use at the start of every session.",
+]
 
 
 @pytest.mark.parametrize("claim", [*CATCH_ALLS, "Use for any task, including bikes and taxes."])

@@ -1,11 +1,15 @@
-"""What the rule modules share: placing a hit, and writing an example."""
+"""What the rule modules share: placing a hit, and reading the text around it."""
 
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
+from typing import TypeVar
 
 from skilldoctor.checks.finding import Hit
 from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
+
+Item = TypeVar("Item")
 
 DESCRIPTION = "Scales bread recipes by weight. Use when the user wants more loaves or a different dough weight."
 BODY = "# Scaling\n\n1. Write each ingredient as a share of the flour.\n2. Multiply out and round to whole grams.\n"
@@ -64,3 +68,11 @@ def body_line(skill: Skill) -> int:
 def and_more(count: int) -> str:
     """The ending of a message that stands for `count` places."""
     return f" (and {count - 1:,} more in this file)" if count > 1 else ""
+
+
+def grouped(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list[Item]]:
+    """The items with the same key together, in order of first appearance."""
+    groups: dict[Hashable, list[Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return list(groups.values())

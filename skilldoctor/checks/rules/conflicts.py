@@ -12,7 +12,7 @@ FINISH_MERGE = "Finish the merge, and delete the markers."
 # Any one marker counts, since a merge that was finished by hand may leave only one. Git can be set to draw them longer.
 _MARKER = re.compile(r"(?:^|(?<=\A\ufeff))([<|>])\1{6,}(?: [^\r\n]*)?(?=\r?$)", re.MULTILINE)
 _DIVIDER = re.compile(r"^={7,}(?=\r?$)", re.MULTILINE)
-_DESCRIPTION = re.compile(r"^ {0,3}description:.*(?:\n.*\S.*)*", re.MULTILINE | re.IGNORECASE)
+_DESCRIPTION_KEY = re.compile(r"^ {0,3}description:.*(?:\n.*\S.*)*", re.MULTILINE | re.IGNORECASE)
 
 
 @analysis
@@ -31,5 +31,5 @@ def frontmatter_conflict(file: File) -> Span | None:
     if found is None:
         return None
     opens_file = not text[matter.body_start : found.start()].strip()
-    description = _DESCRIPTION.search(prose(file))
+    description = _DESCRIPTION_KEY.search(prose(file))
     return Span(*found.span()) if opens_file or (description and found.start() < description.end()) else None

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
-from skilldoctor.checks.rules import cues
-from skilldoctor.checks.rules.claims import claim_on_everything
 from skilldoctor.checks.rules.common import DESCRIPTION, at_value, example
 from skilldoctor.checks.rules.keys import misspelling_of
 from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.catalogue import DEFAULT, broken_by
 from skilldoctor.hosts.faults import MAX_DESCRIPTION, TAG, Fault, description, faults
+from skilldoctor.matching.catch_all import find_catch_all
+from skilldoctor.matching.trigger_phrases import StatementKind, heads_a_missing_when, lacks_when, words
+from skilldoctor.matching.trigger_statements import find_statements
 from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.util.text import estimate_tokens, plural, shorten
@@ -20,7 +21,6 @@ from skilldoctor.util.text import estimate_tokens, plural, shorten
 _SHORT_TOKENS, _SHORT_WORDS = 15, 9
 # From here on a description names enough particulars to be matched, even if it never says "when".
 _FULL_TOKENS = 50
-_TRIGGER_KEYS = ("triggers", "trigger", "trigger_phrases", "trigger-phrases", "use_when", "use-when", "activation")
 _ADD_WHEN = 'Add a sentence such as "Use when the user asks to ...", in the words that users type.'
 
 _PLACEHOLDER = re.compile(
@@ -35,7 +35,7 @@ _PLACEHOLDER = re.compile(
     re.IGNORECASE,
 )
 _EMPTY_WORDS = frozenset(
-    cues.words(
+    words(
         "a an the and or of to for with in on it its this that is be can you your all any some many other more etc "
         "use used when whenever needed need needs necessary appropriate relevant user users asks wants want related "
         "skill skills tool tools helper helpers utility utilities assistant help helps helping helpful assist assists "
@@ -55,7 +55,7 @@ _FIRST_PERSON = re.compile(r"(?:^|[.!] )(I(?: can| will| help| am|'ll|'m)\b|You 
 
 
 @analysis
-def _pitch(skill: Skill) -> str:
+def _shown_text(skill: Skill) -> str:
     """What the model would choose by, or nothing when wording is beside the point."""
     if faults(skill) & {Fault.MANUAL_ONLY, Fault.NO_DESCRIPTION, Fault.NOT_TEXT} or _is_placeholder(skill):
         return ""
@@ -70,39 +70,31 @@ def _is_placeholder(skill: Skill) -> bool:
 
 @analysis
 def _is_vague(skill: Skill) -> bool:
-    said = set(cues.words(_pitch(skill)))
-    named = {form for word in cues.words(skill.name) for form in (word, f"{word}s")}
-    return bool(_pitch(skill)) and not said - _EMPTY_WORDS - named
+    said = set(words(_shown_text(skill)))
+    named = {form for word in words(skill.name) for form in (word, f"{word}s")}
+    return bool(_shown_text(skill)) and not said - _EMPTY_WORDS - named
 
 
 def _is_short(skill: Skill) -> bool:
-    text = _pitch(skill)
+    text = _shown_text(skill)
     few_words = text.isascii() and len(text.split()) < _SHORT_WORDS
     return bool(text) and (few_words or estimate_tokens(text) < _SHORT_TOKENS)
 
 
 def _is_full(skill: Skill) -> bool:
-    return estimate_tokens(_pitch(skill)) >= _FULL_TOKENS
+    return estimate_tokens(_shown_text(skill)) >= _FULL_TOKENS
 
 
 def _unseen_triggers(skill: Skill) -> str | None:
     """Where the author says when to use the skill, if the model never sees that."""
-    for key in _TRIGGER_KEYS:
-        if (field := skill.frontmatter.get(key)) and (field.style == "collection" or " " in field.text):
-            return f"`{key}` on line {field.line}"
-    document = skill.main.markdown
-    for heading in document.headings:
-        if cues.WHEN_HEADING.match(heading.text):
-            return f'"{shorten(heading.text, 40)}" on line {heading.line}'
-    for index, paragraph in enumerate(document.paragraphs):
-        if cues.WHEN_SENTENCE.match(paragraph.text) or (index < 4 and cues.WHEN_OPENING.match(paragraph.text)):
-            return f"the sentence on line {paragraph.line}"
-    return None
+    uses = [statement for statement in find_statements(skill) if statement.kind is StatementKind.USE]
+    # A key or a heading is a surer sign than a sentence.
+    return min(uses, key=lambda statement: not statement.label).place if uses else None
 
 
 def _unseen_foreign_triggers(skill: Skill) -> str | None:
     for heading in skill.main.markdown.headings:
-        if cues.heads_a_missing_when(heading.text, _pitch(skill)):
+        if heads_a_missing_when(heading.text, _shown_text(skill)):
             return f'"{shorten(heading.text, 40)}" on line {heading.line}'
     return None
 
@@ -112,22 +104,21 @@ def _unseen_foreign_triggers(skill: Skill) -> str | None:
     Severity.ERROR,
     help="Write `description:` with what the skill does and when to use it.",
     bad=example(description=""),
-    good=example(),
     fatal=True,
 )
 def missing_description(skill: Skill) -> Iterator[Hit]:
     """The model chooses by the description. Without one, Claude Code shows a line of the body and others skip it."""
     if Fault.NO_DESCRIPTION not in faults(skill):
         return
-    field, slip = skill.frontmatter.get("description"), misspelling_of(skill, "description")
+    field, typo = skill.frontmatter.get("description"), misspelling_of(skill, "description")
     advice = None
     if field and field.style == "collection":
         message, advice = "YAML reads the description as a list or a map, not as text", "Put it in double quotes."
-    elif slip and not field:
-        message, advice = f"There is no `description`: `{slip}` is not read as one", "Rename the key to `description`."
+    elif typo and not field:
+        message, advice = f"There is no `description`: `{typo}` is not read as one", "Rename the key to `description`."
     else:
         message = "The description is empty" if field else "The frontmatter has no `description`"
-    key = slip if slip and not field else "description"
+    key = typo if typo and not field else "description"
     yield at_value(skill, key, message, help=advice, hosts=broken_by(Fault.NO_DESCRIPTION))
 
 
@@ -136,7 +127,6 @@ def missing_description(skill: Skill) -> Iterator[Hit]:
     Severity.ERROR,
     help="Say what the skill does and when to use it.",
     bad=example(description="Replace with description of the skill and when to use it."),
-    good=example(),
     fatal=True,
 )
 def placeholder_description(skill: Skill) -> Iterator[Hit]:
@@ -150,7 +140,6 @@ def placeholder_description(skill: Skill) -> Iterator[Hit]:
     Severity.ERROR,
     help="Put the most important words first, and move the detail to the body.",
     bad=example(description=f"«{DESCRIPTION} » × 11"),
-    good=example(),
 )
 def description_too_long(skill: Skill) -> Iterator[Hit]:
     """The specification allows 1,024 characters. Claude Code cuts the description and `when_to_use` at 1,536."""
@@ -192,7 +181,7 @@ def tag_in_description(skill: Skill) -> Iterator[Hit]:
 )
 def overbroad_description(skill: Skill) -> Iterator[Hit]:
     """A skill that claims every request loads for unrelated work, and takes prompts from the skills that fit."""
-    if claim := claim_on_everything(_pitch(skill)):
+    if claim := find_catch_all(_shown_text(skill)):
         yield at_value(skill, "description", f'The description claims every request: "{shorten(claim, 100)}"')
 
 
@@ -206,10 +195,10 @@ def overbroad_description(skill: Skill) -> Iterator[Hit]:
 )
 def triggers_out_of_sight(skill: Skill) -> Iterator[Hit]:
     """The model reads the body only after it has chosen the skill, and never reads keys such as `triggers`."""
-    if not _pitch(skill) or _is_full(skill):
+    if not _shown_text(skill) or _is_full(skill):
         return
     # A heading that was recognised settles the language of a description too terse to show its own.
-    place = _unseen_triggers(skill) if cues.lacks_when(_pitch(skill), presume_english=True) else None
+    place = _unseen_triggers(skill) if lacks_when(_shown_text(skill), presume_english=True) else None
     if place := place or _unseen_foreign_triggers(skill):
         message = f"The description does not say when to use the skill. That stands in {place}, unseen by the model"
         yield at_value(skill, "description", message)
@@ -220,12 +209,11 @@ def triggers_out_of_sight(skill: Skill) -> Iterator[Hit]:
     Severity.NOTE,
     help=_ADD_WHEN,
     bad=example(description="A method for the arithmetic of dough, arranged by the kind of flour and of loaf."),
-    good=example(),
     weight=4,
 )
 def no_trigger_clause(skill: Skill) -> Iterator[Hit]:
     """A description that says only what a skill is leaves the model to guess when it applies."""
-    if not cues.lacks_when(_pitch(skill)) or _is_vague(skill) or _is_short(skill):
+    if not lacks_when(_shown_text(skill)) or _is_vague(skill) or _is_short(skill):
         return
     place = _unseen_triggers(skill)
     if not place or _is_full(skill):
@@ -238,7 +226,6 @@ def no_trigger_clause(skill: Skill) -> Iterator[Hit]:
     Severity.NOTE,
     help="Name the things that the skill works on and the requests that it is for.",
     bad=example(description="Helps with various tasks. Use when needed."),
-    good=example(),
     weight=16,
 )
 def vague_description(skill: Skill) -> Iterator[Hit]:
@@ -253,7 +240,6 @@ def vague_description(skill: Skill) -> Iterator[Hit]:
     Severity.NOTE,
     help=_ADD_WHEN,
     bad=example(description="Scales bread recipes."),
-    good=example(),
     weight=11,
 )
 def short_description(skill: Skill) -> Iterator[Hit]:
@@ -268,11 +254,10 @@ def short_description(skill: Skill) -> Iterator[Hit]:
     Severity.NOTE,
     help='Write in the third person: "Scales recipes", not "I can scale recipes".',
     bad=example(description="I can scale bread recipes. Use when the user wants more loaves."),
-    good=example(),
 )
 def first_person_description(skill: Skill) -> Iterator[Hit]:
     """The description is set among the host's own instructions, where "I" and "you" mean someone else."""
-    if found := _FIRST_PERSON.search(re.sub(r'"[^"]*"|“[^“”]*”', "", _pitch(skill))):
+    if found := _FIRST_PERSON.search(re.sub(r'"[^"]*"|“[^“”]*”', "", _shown_text(skill))):
         yield at_value(skill, "description", f'The description speaks as the skill or to the user: "{found[1]}"')
 
 
@@ -281,12 +266,11 @@ def first_person_description(skill: Skill) -> Iterator[Hit]:
     Severity.NOTE,
     help="Say each thing once.",
     bad=example(description=f"{DESCRIPTION} {DESCRIPTION}"),
-    good=example(),
     weight=2,
 )
 def repetitive_description(skill: Skill) -> Iterator[Hit]:
     """Every session pays for the description, and repeats crowd other skills out of the listing."""
-    text = _pitch(skill)
+    text = _shown_text(skill)
     sentences = Counter(part.strip() for part in re.split(r"[.!?](?:\s|$)|。", text) if len(part) > 25)
     again = next((sentence for sentence, count in sentences.items() if count > 1), None)
     stutter = re.search(r"\b(\w{3,30})(?:[ ,]+\1\b){2}", text)

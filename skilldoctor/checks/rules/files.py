@@ -61,9 +61,8 @@ def bad_encoding(skill: Skill) -> Iterator[Hit]:
             yield at(file, Span(start, start + 1), "A NUL byte stands here", help="Delete it.")
         elif file.is_utf16 or file.is_binary:
             if file is not skill.main:
-                yield Hit(
-                    "This file is saved as UTF-16" if file.is_utf16 else "This file holds binary data", 1, file.path
-                )
+                what = "is saved as UTF-16" if file.is_utf16 else "holds binary data"
+                yield Hit(f"This file {what}", 1, file.path)
         elif not file.data.isascii():
             yield from _garbled(file)
 
@@ -92,14 +91,13 @@ def _garbled(file: File) -> Iterator[Hit]:
 )
 def unreachable_reference(skill: Skill) -> Iterator[Hit]:
     """Hosts load SKILL.md alone. The agent reads another file only if something that it has read names it."""
-    lost = [file.path for file in _references(skill) if file.path not in layout(skill).led_from]
+    lost = [file.path for file in _references(skill) if file.path not in layout(skill).referrers]
     if lost and is_text(skill.main):
         others = f", nor to {in_words([posixpath.basename(path) for path in lost[1:]], 4)}" if lost[1:] else ""
         # A plugin's own agents and commands may be the ones that read it.
         severity = Severity.NOTE if skill.plugin & {"agents", "commands"} else None
-        yield Hit(
-            f"Nothing leads the agent from {skill.main.path} to this file{others}", file=lost[0], severity=severity
-        )
+        message = f"Nothing leads the agent from {skill.main.path} to this file{others}"
+        yield Hit(message, file=lost[0], severity=severity)
 
 
 def _references(skill: Skill) -> Iterator[File]:
@@ -118,8 +116,8 @@ def _references(skill: Skill) -> Iterator[File]:
 )
 def deep_reference(skill: Skill) -> Iterator[Hit]:
     """The specification advises references one level deep: agents often only skim a file that another one names."""
-    led_from = layout(skill).led_from
-    sources = ((file, led_from.get(file.path, skill.main)) for file in _references(skill))
+    referrers = layout(skill).referrers
+    sources = ((file, referrers.get(file.path, skill.main)) for file in _references(skill))
     deep = [(file, source) for file, source in sources if source is not skill.main and source.is_markdown]
     if deep:
         others = f" (and {plural(len(deep) - 1, 'other file')} likewise)" if deep[1:] else ""
@@ -137,7 +135,7 @@ def empty_reference(skill: Skill) -> Iterator[Hit]:
     """The agent spends a step on opening a file, and learns nothing."""
     for file in layout(skill).documents():
         if file is not skill.main and not file.data.strip():
-            yield Hit(f"{layout(skill).led_from[file.path].path} points to this file, which is empty", file=file.path)
+            yield Hit(f"{layout(skill).referrers[file.path].path} points to this file, which is empty", file=file.path)
 
 
 @rule(
@@ -190,7 +188,6 @@ def nested_skill(skill: Skill) -> Iterator[Hit]:
     Severity.WARNING,
     help="Move the file into a folder named after the skill, as SKILL.md.",
     bad={"example.md": example()},
-    good=example(),
     weight=0.5,
 )
 def loose_file(skill: Skill) -> Iterator[Hit]:

@@ -1,4 +1,4 @@
-"""Whether a host finds the file and can read its frontmatter."""
+"""Whether a host finds the file and can read its frontmatter, and whether a merge was left unfinished there."""
 
 import re
 from collections.abc import Iterator
@@ -25,7 +25,6 @@ _QUOTE = 'Put the whole value in double quotes, and write any double quote insid
     Severity.ERROR,
     help="Rename the file to SKILL.md. With Git on macOS or Windows, use `git mv`.",
     bad={"skill.md": example()},
-    good=example(),
     fatal=True,
 )
 def wrong_file_name(skill: Skill) -> Iterator[Hit]:
@@ -41,7 +40,6 @@ def wrong_file_name(skill: Skill) -> Iterator[Hit]:
     Severity.ERROR,
     help="Save the file as UTF-8.",
     bad={"SKILL.md (saved as UTF-16)": example()},
-    good=example(),
     fatal=True,
 )
 def not_utf8_text(skill: Skill) -> Iterator[Hit]:
@@ -51,7 +49,7 @@ def not_utf8_text(skill: Skill) -> Iterator[Hit]:
         yield Hit(f"{skill.main.path} {kind}, so hosts cannot read it", 1, hosts=broken_by(Fault.NOT_TEXT))
 
 
-@rule("loading", Severity.ERROR, help='Save the file as "UTF-8 without BOM".', bad="\ufeff" + example(), good=example())
+@rule("loading", Severity.ERROR, help='Save the file as "UTF-8 without BOM".', bad="\ufeff" + example())
 def byte_order_mark(skill: Skill) -> Iterator[Hit]:
     """Loaders that test the first bytes for `---` find no frontmatter behind a byte order mark."""
     if Fault.BOM in faults(skill):
@@ -63,7 +61,6 @@ def byte_order_mark(skill: Skill) -> Iterator[Hit]:
     Severity.ERROR,
     help="Start the file with a line `---`, then `name:` and `description:`, then another line `---`.",
     bad=BODY,
-    good=example(),
     fatal=True,
 )
 def missing_frontmatter(skill: Skill) -> Iterator[Hit]:
@@ -88,7 +85,6 @@ def missing_frontmatter(skill: Skill) -> Iterator[Hit]:
     Severity.ERROR,
     help="Delete what stands before the opening `---`, or move it below the frontmatter.",
     bad="\n" + example(),
-    good=example(),
     fatal=True,
 )
 def late_frontmatter(skill: Skill) -> Iterator[Hit]:
@@ -104,7 +100,6 @@ def late_frontmatter(skill: Skill) -> Iterator[Hit]:
     Severity.ERROR,
     help="Put a line of exactly three dashes above the first key and below the last.",
     bad=example().replace("\n---\n", "\n"),
-    good=example(),
     fatal=True,
 )
 def unclosed_frontmatter(skill: Skill) -> Iterator[Hit]:
@@ -132,9 +127,7 @@ def invalid_yaml(skill: Skill) -> Iterator[Hit]:
     """When the frontmatter does not parse, Claude Code drops every key without a word, and others skip the skill."""
     if conflict := conflict_in_frontmatter(skill):
         yield conflict
-    for hit in _syntax_errors(skill):
-        if DEFAULT in hit.hosts:
-            yield hit
+    yield from (hit for hit in _syntax_errors(skill) if DEFAULT in hit.hosts)
 
 
 @rule(
@@ -146,13 +139,11 @@ def invalid_yaml(skill: Skill) -> Iterator[Hit]:
 )
 def fragile_yaml(skill: Skill) -> Iterator[Hit]:
     """Claude Code repairs some invalid YAML, so the skill works for its author and fails on stricter hosts."""
-    for hit in _syntax_errors(skill):
-        if DEFAULT not in hit.hosts:
-            yield hit
+    return (hit for hit in _syntax_errors(skill) if DEFAULT not in hit.hosts)
 
 
 def conflict_in_frontmatter(skill: Skill) -> Hit | None:
-    """One hit in place of the syntax errors and repeated keys that the markers cause, whose cures would do harm."""
+    """The hit for a merge conflict. It replaces those for the errors that it causes, whose cures would do harm."""
     marker = frontmatter_conflict(skill.main)
     return marker and at(skill.main, marker, "A merge conflict is left in the frontmatter", help=FINISH_MERGE)
 
@@ -224,7 +215,6 @@ def description_cut_by_yaml(skill: Skill) -> Iterator[Hit]:
     Severity.ERROR,
     help="Write a dash or a comma instead of `---`. Quotes do not help.",
     bad=example(description="Scales bread recipes --- use when the user wants more loaves."),
-    good=example(),
     weight=2,
 )
 def dashes_in_frontmatter(skill: Skill) -> Iterator[Hit]:
@@ -240,7 +230,6 @@ def dashes_in_frontmatter(skill: Skill) -> Iterator[Hit]:
     Severity.ERROR,
     help="Keep one of them.",
     bad=example(extra="description: Converts cups to grams.\n"),
-    good=example(),
 )
 def duplicate_key(skill: Skill) -> Iterator[Hit]:
     """YAML forbids a repeated key. Some parsers keep the last value without a word, and others reject the file."""
@@ -258,10 +247,11 @@ def duplicate_key(skill: Skill) -> Iterator[Hit]:
 
 
 def _instead(skill: Skill) -> str:
-    seen = claude_code.view(skill)
-    if not seen.shown or one_line(seen.description) == skill.description != "":
+    """The ending of a message: what the model is shown in place of the description."""
+    view = claude_code.view(skill)
+    if not view.shown or one_line(view.description) == skill.description != "":
         return ""
-    return f'. Claude Code shows the model "{shorten(seen.shown, 60)}"'
+    return f'. Claude Code shows the model "{shorten(view.shown, 60)}"'
 
 
 def _tail(value: object) -> str:

@@ -19,7 +19,7 @@ from skilldoctor.util.text import in_words, shorten
 
 _REAL_KEYS = sorted({key for host in hosts().values() for key in host.keys})
 # Words of their own that happen to lie close to a real key.
-_NOT_SLIPS = frozenset(
+_NOT_TYPOS = frozenset(
     {"agents", "models", "path", "contexts", "content", "names", "mode", "compatible", "hook", "argument", "shells"}
 )
 _SWITCHES = ("disable-model-invocation", "user-invocable")
@@ -35,7 +35,7 @@ _BY_LETTERS = {_squeezed(key): key for key in _REAL_KEYS} | {"desc": "descriptio
 @lru_cache(maxsize=512)
 def _meant(key: str) -> str | None:
     """The real key that this one misspells."""
-    if key in _REAL_KEYS or key in _NOT_SLIPS or len(key) > 40:
+    if key in _REAL_KEYS or key in _NOT_TYPOS or len(key) > 40:
         return None
     letters = _squeezed(key)
     shuffled = [real for real in _BY_LETTERS if real[:1] == letters[:1] and sorted(real) == sorted(letters)]
@@ -47,7 +47,7 @@ def misspelling_of(skill: Skill, real: str) -> str | None:
     return next((field.key for field in skill.frontmatter.fields if _meant(field.key) == real), None)
 
 
-def _slips(skill: Skill) -> dict[str, str]:
+def _typos(skill: Skill) -> dict[str, str]:
     """A misspelling beside the real key is there for some other tool."""
     meant = {field.key: _meant(field.key) for field in skill.frontmatter.fields[:200]}
     return {key: real for key, real in meant.items() if real and real not in meant}
@@ -58,15 +58,14 @@ def _slips(skill: Skill) -> dict[str, str]:
     Severity.ERROR,
     help="Add `name:` with the name of the folder.",
     bad=example().replace("name: example\n", ""),
-    good=example(),
 )
 def missing_name(skill: Skill) -> Iterator[Hit]:
     """Claude Code falls back on the folder's name, but the specification requires the key and some hosts need it."""
     if Fault.NO_NAME in faults(skill):
-        slip = misspelling_of(skill, "name")
-        message = f"There is no `name`: `{slip}` is not read as one" if slip else "The frontmatter has no `name`"
+        typo = misspelling_of(skill, "name")
+        message = f"There is no `name`: `{typo}` is not read as one" if typo else "The frontmatter has no `name`"
         advice = f"Write `name: {skill.name}`."
-        yield at_value(skill, slip or "name", message, help=advice, hosts=broken_by(Fault.NO_NAME))
+        yield at_value(skill, typo or "name", message, help=advice, hosts=broken_by(Fault.NO_NAME))
 
 
 @rule(
@@ -74,7 +73,6 @@ def missing_name(skill: Skill) -> Iterator[Hit]:
     Severity.ERROR,
     help=f"Use at most {MAX_NAME} lowercase letters, digits and single hyphens, for the name and the folder alike.",
     bad=example(name="Bread_Scaler"),
-    good=example(),
 )
 def invalid_name(skill: Skill) -> Iterator[Hit]:
     """The specification restricts names, and hosts that hold to it skip the skill without a word."""
@@ -84,18 +82,14 @@ def invalid_name(skill: Skill) -> Iterator[Hit]:
         return
     odd = sorted({char for char in name if not char.isalnum() and char != "-"})
     if Fault.LONG_NAME in found:
-        flaw = f"{len(name):,} characters, and the limit is {MAX_NAME}"
+        problem = f"{len(name):,} characters, and the limit is {MAX_NAME}"
     else:
         parts = ["capitals"] * (name != name.lower()) + ["a space" if char == " " else f"`{char}`" for char in odd]
-        flaw = in_words(parts) or "a hyphen at an end, or two in a row"
+        problem = in_words(parts) or "a hyphen at an end, or two in a row"
     folder_will_do = Fault.NAME_MISMATCH in found and re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", skill.name)
-    yield at_value(
-        skill,
-        "name",
-        f"The name `{shorten(name, 70)}` has {flaw}",
-        help=f"Write `name: {skill.name}`, as the folder is called." if folder_will_do else None,
-        hosts=broken_by(*found & {Fault.NAME_FORMAT, Fault.LONG_NAME, Fault.NAME_MISMATCH}),
-    )
+    advice = f"Write `name: {skill.name}`, as the folder is called." if folder_will_do else None
+    broken = broken_by(*found & {Fault.NAME_FORMAT, Fault.LONG_NAME, Fault.NAME_MISMATCH})
+    yield at_value(skill, "name", f"The name `{shorten(name, 70)}` has {problem}", help=advice, hosts=broken)
 
 
 @rule(
@@ -103,7 +97,6 @@ def invalid_name(skill: Skill) -> Iterator[Hit]:
     Severity.ERROR,
     help="Change the name or rename the folder, so that they are the same.",
     bad=example(name="bread-scaler"),
-    good=example(),
 )
 def name_folder_mismatch(skill: Skill) -> Iterator[Hit]:
     """The specification wants the two equal. Hosts disagree on which one identifies the skill, and some skip it."""
@@ -117,7 +110,6 @@ def name_folder_mismatch(skill: Skill) -> Iterator[Hit]:
     Severity.ERROR,
     help="Choose a name without it, if the skill is to be uploaded.",
     bad=example(name="claude-baker"),
-    good=example(),
     weight=0.4,
 )
 def reserved_name(skill: Skill) -> Iterator[Hit]:
@@ -132,7 +124,6 @@ def reserved_name(skill: Skill) -> Iterator[Hit]:
     Severity.WARNING,
     help="Rename the skill and its folder, unless it is meant to take the built-in's place.",
     bad=example(name="memory"),
-    good=example(),
 )
 def name_shadows_builtin(skill: Skill) -> Iterator[Hit]:
     """When a skill has the name of one of Claude Code's own commands or skills, `/name` reaches only one of them."""
@@ -156,7 +147,7 @@ def name_shadows_builtin(skill: Skill) -> Iterator[Hit]:
 def misspelt_key(skill: Skill) -> Iterator[Hit]:
     """Hosts ignore a key that they do not know, so the setting has no effect."""
     reported = {"name": Fault.NO_NAME, "description": Fault.NO_DESCRIPTION}
-    for key, real in _slips(skill).items():
+    for key, real in _typos(skill).items():
         if reported.get(real) not in faults(skill) and (field := skill.frontmatter.get(key)):
             message = f"`{key}` is ignored: the key that hosts read is `{real}`"
             hit = at(skill.main, field.key_span, message, help=f"Rename it to `{real}`.")
@@ -175,8 +166,8 @@ def key_outside_spec(skill: Skill) -> Iterator[Hit]:
     """The specification has six keys. Most hosts ignore others, but its validator and claude.ai reject them."""
     if Fault.FOREIGN_KEY not in faults(skill):
         return
-    slips = _slips(skill)
-    foreign = [field for field in skill.frontmatter.fields if field.key not in SPEC_KEYS and field.key not in slips]
+    typos = _typos(skill)
+    foreign = [field for field in skill.frontmatter.fields if field.key not in SPEC_KEYS and field.key not in typos]
     if foreign:
         keys = list(dict.fromkeys(f"`{shorten(field.key, 40)}`" for field in foreign))
         message = f"{in_words(keys)} {'is' if len(keys) == 1 else 'are'} not in the specification"
@@ -229,20 +220,16 @@ def compatibility_too_long(skill: Skill) -> Iterator[Hit]:
     Severity.NOTE,
     help="Remove the key if the model should choose the skill by itself.",
     bad=example(extra="disable-model-invocation: true\n"),
-    good=example(),
     weight=0,
 )
 def not_offered_to_model(skill: Skill) -> Iterator[Hit]:
     """Two keys keep a skill out of the listing. That is often meant, and sometimes the reason why it never fires."""
     if Fault.MANUAL_ONLY in faults(skill):
-        message = (
-            f"`disable-model-invocation` keeps it from the model: it runs only when the user types `/{skill.name}`"
-        )
-        yield at_value(skill, "disable-model-invocation", message)
+        how = f"it runs only when the user types `/{skill.name}`"
+        yield at_value(skill, "disable-model-invocation", f"`disable-model-invocation` keeps it from the model: {how}")
     elif skill.frontmatter.value("paths") not in (None, "", "**", [], ["**"]):
-        yield at_value(
-            skill, "paths", "The model is offered this skill only after it reads a file that matches `paths`"
-        )
+        message = "The model is offered this skill only after it reads a file that matches `paths`"
+        yield at_value(skill, "paths", message)
 
 
 @rule(

@@ -21,6 +21,7 @@ _FOLDER = re.compile(r"(?<![\w-])([\w-]{1,60})/(?![\w-]++(?:\.\w|/(?=\w)))")
 
 
 def is_sample(file: File) -> bool:
+    """Whether the file is a test, a template or the like, which may be broken on purpose."""
     return bool(_SAMPLE.search(file.path))
 
 
@@ -29,7 +30,9 @@ def is_text(file: File) -> bool:
     return not file.problem and (not file.is_binary or file.data.startswith(b"---"))
 
 
-class Layout:
+class FileLayout:
+    """A skill's files, indexed by path and by what refers to them."""
+
     def __init__(self, skill: Skill) -> None:
         self._skill = skill
 
@@ -60,7 +63,7 @@ class Layout:
         return {posixpath.basename(file.path).lower(): file.path for file in self._skill.others}
 
     @cached_property
-    def led_from(self) -> dict[str, File]:
+    def referrers(self) -> dict[str, File]:
         """For each Markdown file that the agent can be led to, the nearest file that names it or its folder."""
         pending = [file for file in self._skill.others if file.is_markdown]
         # A script that is never named is still no proof that the files it reads are unused.
@@ -80,7 +83,7 @@ class Layout:
         if is_text(self._skill.main):
             yield self._skill.main
         for file in self._skill.others:
-            if file.path in self.led_from and is_text(file) and not is_sample(file):
+            if file.path in self.referrers and is_text(file) and not is_sample(file):
                 yield file
 
     def roots(self, file: File) -> Iterator[str]:
@@ -123,5 +126,5 @@ class _Names:
 
 
 @analysis
-def layout(skill: Skill) -> Layout:
-    return Layout(skill)
+def layout(skill: Skill) -> FileLayout:
+    return FileLayout(skill)

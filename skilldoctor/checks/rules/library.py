@@ -2,26 +2,25 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.outline import outline
 from skilldoctor.checks.registry import library_rule
-from skilldoctor.checks.rules.common import DESCRIPTION, example
-from skilldoctor.checks.rules.editions import bare_name, editions
+from skilldoctor.checks.rules.common import DESCRIPTION, example, grouped
 from skilldoctor.hosts.budget import budget_for, fit
 from skilldoctor.hosts.catalogue import DEFAULT
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.matching.fingerprint import copies
-from skilldoctor.matching.similarity import cosine, vector
-from skilldoctor.matching.words import weight
+from skilldoctor.matching.similarity import cosine, rarity, vector
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.util.paths import brief
 from skilldoctor.util.text import in_words, plural
 
-COMPETING, SAME_PITCH = 0.6, 0.9
+COMPETING, NEARLY_IDENTICAL = 0.6, 0.9
 
 _TELLING_WORDS = 6
 _RIVALS_PER_WORD = 12
@@ -32,10 +31,44 @@ _LOAF = "Weigh the flour, then work out water, salt and yeast as shares of it. R
 _TIDE = "Look up high water for the harbour, add the local offset, and give the hours in which the boat can leave."
 _SAILS = "Plans a sailing trip around the tides. Use when the user asks when a boat can leave harbour."
 
+_FIXTURES = re.compile(r"_*(?:tests?|(?:test[-_]?)?fixtures?|test[-_]?data|snapshots)_*", re.IGNORECASE)
+_HOST = r"claude(?:-code)?|codex|cursor|gemini|copilot|opencode|openclaw|windsurf|kiro|cline"
+_LANGUAGE = (
+    r"ar|cn|cs|da|de|el|en|es|fa|fi|fr|he|hi|hu|id|it|ja|jp|ko|kr|nl|pl|pt|ro|ru|sv|th|tr|tw|uk|vi|zh"
+    r"|english|chinese|japanese|korean|spanish|french|german|portuguese|russian"
+)
+_EDITION = re.compile(rf"(?:^|[-_.])((?:{_HOST})|(?:{_LANGUAGE})(?:[-_](?:[a-z]{{2}}|han[st]))?)$", re.IGNORECASE)
+
+Edition = frozenset[str]
+"""The hosts and languages that a copy of a skill is kept for."""
+
+
+def _editions(skills: Sequence[Skill]) -> dict[Skill, Edition]:
+    """The hosts and languages that each skill's folders name. Test fixtures and unread skills are left out."""
+    read = [skill for skill in skills if skill.main.data]
+    parents = {skill.path.parent for skill in read}
+    # The folders that hold the whole library say nothing about any one skill.
+    levels = zip(*(parent.parts for parent in parents), strict=False)
+    shared = len(list(takewhile(lambda level: len(set(level)) == 1, levels)))
+    by_parent = {parent: _edition(parent.parts[shared:]) for parent in parents}
+    return {skill: edition for skill in read if (edition := by_parent[skill.path.parent]) is not None}
+
+
+def _bare_name(name: str) -> str:
+    """`pdf` for `pdf-zh` and `pdf-codex`."""
+    return _EDITION.sub("", name)
+
+
+def _edition(folders: Sequence[str]) -> Edition | None:
+    if any(map(_FIXTURES.fullmatch, folders)):
+        return None
+    named = (found[1].lower() for folder in folders if (found := _EDITION.search(folder)))
+    return frozenset([*named, *(folder for folder in folders if folder.startswith("."))])
+
 
 @dataclass(frozen=True)
 class Unreadable:
-    """Stands on an empty snapshot in place of a skill that could not be read."""
+    """Why a skill could not be read: a fact on the empty snapshot that takes its place."""
 
     cause: str
 
@@ -44,14 +77,7 @@ def _one(name: str, body: str = _LOAF, description: str = DESCRIPTION) -> str:
     return example(body, name=name, description=description)
 
 
-def _groups(skills: Iterable[Skill], key: Callable[[Skill], Hashable]) -> list[list[Skill]]:
-    groups: dict[Hashable, list[Skill]] = {}
-    for skill in skills:
-        groups.setdefault(key(skill), []).append(skill)
-    return list(groups.values())
-
-
-def _shelf(skill: Skill) -> Path:
+def _parent(skill: Skill) -> Path:
     """The folder whose skills are installed together."""
     return skill.path.parent
 
@@ -99,11 +125,11 @@ def unreadable_skill(skills: Sequence[Skill]) -> Iterator[Hit]:
 )
 def duplicate_name(skills: Sequence[Skill]) -> Iterator[Hit]:
     """A call by name reaches only one skill, and hosts that go by `name` drop the other."""
-    edition = editions(skills)
-    for group in _groups(_in_folders(edition), lambda skill: (_tree(skill), edition[skill], _declared(skill))):
+    edition = _editions(skills)
+    for group in grouped(_in_folders(edition), lambda skill: (_tree(skill), edition[skill], _declared(skill))):
         if len(group) > 1:
             # Folders side by side are installed together. Those in different branches may never be.
-            together = len({_shelf(skill) for skill in group}) < len(group)
+            together = len({_parent(skill) for skill in group}) < len(group)
             message = f"{_places(group)} are {'both' if len(group) == 2 else 'all'} named {_declared(group[0])}"
             yield _about(group, message, None if together else Severity.WARNING)
 
@@ -112,7 +138,7 @@ def _tree(skill: Skill) -> Path | None:
     """The nearest `skills` folder above. Another one belongs to another host, plugin or project."""
     tree = next((parent for parent in skill.path.parents if parent.name == "skills"), None)
     # A plugin may keep its skills in a folder of any name, and they are listed under the plugin's own.
-    return _shelf(skill) if tree is None and skill.plugin else tree
+    return _parent(skill) if tree is None and skill.plugin else tree
 
 
 @library_rule(
@@ -124,10 +150,10 @@ def _tree(skill: Skill) -> Path | None:
 )
 def shadow_copy(skills: Sequence[Skill]) -> Iterator[Hit]:
     """With two versions under one name, the one that you edit may not be the one that the host loads."""
-    for group in _groups(editions(skills), lambda skill: skill.name):
+    for group in grouped(_editions(skills), lambda skill: skill.name):
         at = {skill.path: skill for skill in _in_folders(group)}
         for loose in (skill for skill in group if skill.loose):
-            if twin := at.get(_shelf(loose) / loose.name):
+            if twin := at.get(_parent(loose) / loose.name):
                 yield _about([loose, twin], f"{loose.location} is a second version of the skill in {twin.location}")
         for installed, rivals in _shadowed(at).items() if len(at) > 1 else ():
             if differing := [skill for skill in rivals if _written(skill) != _written(installed)]:
@@ -160,15 +186,15 @@ def _written(skill: Skill) -> list[bytes]:
 )
 def near_copy(skills: Sequence[Skill]) -> Iterator[Hit]:
     """Copies drift apart, and a fix to one misses the other. Those kept for another host or language are let be."""
-    edition = editions(skills)
-    for among in _groups(edition, edition.get):
+    edition = _editions(skills)
+    for among in grouped(edition, edition.get):
         for indices in copies([outline(skill).body for skill in among]):
-            group = list({bare_name(among[index].name): among[index] for index in indices}.values())
+            group = list({_bare_name(among[index].name): among[index] for index in indices}.values())
             if len(group) < 2:
                 continue
             share = min(outline(group[0]).body.likeness(outline(other).body) for other in group[1:])
             message = f"{_places(group)} are near-copies: about {share:.0%} of their text is the same"
-            yield _about(group, message, None if share >= SAME_PITCH else Severity.NOTE)
+            yield _about(group, message, None if share >= NEARLY_IDENTICAL else Severity.NOTE)
 
 
 @library_rule(
@@ -180,21 +206,23 @@ def near_copy(skills: Sequence[Skill]) -> Iterator[Hit]:
 )
 def competing_descriptions(skills: Sequence[Skill]) -> Iterator[Hit]:
     """When two descriptions say the same, the model has nothing to choose between them by."""
-    told: set[tuple[str, ...]] = set()
-    for group in _groups(_in_folders(editions(skills)), _shelf):
+    reported: set[tuple[str, ...]] = set()
+    for group in grouped(_in_folders(_editions(skills)), _parent):
         for first, second, likeness in _closest_pairs(group) if len(group) > 1 else ():
             differing, named = _differences(first, second)
             # Siblings made from one template differ in just what their names say, and the model can see that.
             siblings = named and 2 * named >= differing
-            if (
-                siblings
-                or (pair := (first.name, second.name, outline(first).description, outline(second).description)) in told
-            ):
+            pair = (first.name, second.name, outline(first).description, outline(second).description)
+            if siblings or pair in reported:
                 continue
-            told.add(pair)  # Once, however many hosts have a mirror of the two.
+            reported.add(pair)  # Once, however many hosts have a mirror of the two.
             share = min(likeness, 0.99) if differing else likeness
             message = f"The descriptions of {first.name} and {second.name} are {share:.0%} alike"
-            same = likeness >= SAME_PITCH and not named and differing <= _words(outline(first).description).total() / 4
+            same = (
+                likeness >= NEARLY_IDENTICAL
+                and not named
+                and differing <= _words(outline(first).description).total() / 4
+            )
             yield _about([first, second], message, None if same else Severity.NOTE)
 
 
@@ -226,7 +254,7 @@ def _closest_pairs(skills: Sequence[Skill]) -> Iterator[tuple[Skill, Skill, floa
     pitches = [vector(outline(skill).pitch) for skill in skills]
     users: dict[str, list[int]] = {}
     for index, pitch in enumerate(pitches):
-        telling = sorted(pitch, key=lambda stem: (-weight(stem), stem))[:_TELLING_WORDS]
+        telling = sorted(pitch, key=lambda stem: (-rarity(stem), stem))[:_TELLING_WORDS]
         shared = Counter(other for stem in telling for other in users.get(stem, ())[-_RIVALS_PER_WORD:])
         near = (other for other, _ in shared.most_common(_RIVALS_COMPARED))
         likeness, other = max(((cosine(pitch, pitches[other]), other) for other in near), default=(0.0, 0))
@@ -246,18 +274,17 @@ def _closest_pairs(skills: Sequence[Skill]) -> Iterator[tuple[Skill, Skill, floa
 )
 def listing_over_budget(skills: Sequence[Skill]) -> Iterator[Hit]:
     """Past its budget Claude Code lists a skill by name alone, and a new skill is among the first to go."""
-    for group in _groups(_in_folders(editions(skills)), _shelf):
-        listing = fit(
-            [Entry(skill.name, shown) for skill in group if (shown := outline(skill).shown)], budget_for(None)
-        )
+    for group in grouped(_in_folders(_editions(skills)), _parent):
+        entries = [Entry(skill.name, shown) for skill in group if (shown := outline(skill).shown)]
+        listing = fit(entries, budget_for(None))
         if dropped := set(listing.dropped):
-            installed = _shelf(group[0]).parent.name == ".claude"
+            installed = _parent(group[0]).parent.name == ".claude"
             message = (
                 f"{'These' if installed else 'Installed together, these'} {plural(len(group), 'skill')} need "
                 f"{listing.needed:,} characters of a listing budget of {listing.budget:,}, so "
                 f"{in_words(listing.dropped)} lose their descriptions"
             )
-            folder = group[0].origin.rpartition("/")[0] if group[0].origin else brief(_shelf(group[0]))
+            folder = group[0].origin.rpartition("/")[0] if group[0].origin else brief(_parent(group[0]))
             lost = tuple(skill.path for skill in group if skill.name in dropped)
             severity = None if installed else Severity.NOTE
             yield Hit(message, file=folder, severity=severity, hosts=(DEFAULT,) if installed else (), skills=lost)

@@ -87,11 +87,8 @@ def _is_someones(file: File, found: re.Match[str]) -> bool:
     if _NOBODY.fullmatch(found[1]) or (found[0][0] == "/" and re.search(r"[\w.}:)]$", before)):
         return False
     remark = not file.is_markdown and around(file, Span(*found.span()))[0].lstrip().startswith(("#", "//", "*"))
-    if (
-        remark
-        or _SHOWN_ONLY.search(before)
-        or re.search(r"/(?:my[-_]?(?:project|app)|foo)\b", found[0][-2:] + after[:60])
-    ):
+    made_up = re.search(r"/(?:my[-_]?(?:project|app)|foo)\b", found[0][-2:] + after[:60])
+    if remark or made_up or _SHOWN_ONLY.search(before):
         return False
     # Examples are full of Alices, but a step that is to be followed means a real one.
     return not _STOCK_NAME.fullmatch(found[1]) or not file.is_markdown or bool(_A_STEP.search(before))
@@ -127,7 +124,7 @@ def dollar_digit(skill: Skill) -> Iterator[Hit]:
     """Claude Code puts the words of the skill's arguments in place of `$0`, `$1` and so on, in prose and in code."""
     file = skill.main
     found = islice(_ARGUMENT.finditer(file.text, file.frontmatter.body_start), _MOST)
-    unmeant = sorted((match for match in found if not _is_meant(skill, match)), key=lambda match: _harm(match).rank)
+    unmeant = sorted((match for match in found if not _is_meant(skill, match)), key=lambda match: _severity(match).rank)
     if not unmeant:
         return
     first = unmeant[0]
@@ -138,10 +135,10 @@ def dollar_digit(skill: Skill) -> Iterator[Hit]:
         given = "any argument" if count == 1 else f"{count} or more words as arguments"
         message = f"Claude Code replaces `{first[0]}` when the skill is called with {given}"
     hit = at(file, Span(*first.span()), message + and_more(len(unmeant)), hosts=(DEFAULT,))
-    yield replace(hit, severity=_harm(first), hosts=() if _harm(first) is Severity.NOTE else hit.hosts)
+    yield replace(hit, severity=_severity(first), hosts=() if _severity(first) is Severity.NOTE else hit.hosts)
 
 
-def _harm(found: re.Match[str]) -> Severity:
+def _severity(found: re.Match[str]) -> Severity:
     """Release 2.1.129 drops every `$` and number. 2.1.358 replaces only a whole number for which it has an argument."""
     if int(found[1]) > _MANY_WORDS or "," in found[2]:
         return Severity.NOTE
@@ -187,7 +184,6 @@ def bang_backtick(skill: Skill) -> Iterator[Hit]:
     Severity.ERROR,
     help="Move most of it into files under references/.",
     bad=example("«Knead. » × 40000"),
-    good=example(),
 )
 def file_too_large(skill: Skill) -> Iterator[Hit]:
     """OpenClaw skips a SKILL.md of more than 256,000 bytes."""

@@ -1,4 +1,4 @@
-"""Whether the skill's scripts will start."""
+"""Whether the skill's scripts will start: their mode, line endings, syntax and dependencies."""
 
 import posixpath
 import re
@@ -10,10 +10,9 @@ from itertools import islice
 from skilldoctor.checks import scripts
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
-from skilldoctor.checks.rules import packages
 from skilldoctor.checks.rules.common import around, at, example
 from skilldoctor.checks.rules.layout import is_sample, is_text, layout
-from skilldoctor.checks.rules.written_paths import SKILL_DIR
+from skilldoctor.checks.rules.links import SKILL_DIR
 from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.markdown import Paragraph
 from skilldoctor.skill.snapshot import File, Skill
@@ -39,6 +38,45 @@ _INSTALLS_ELSEWHERE = re.compile(r"cd \S{1,200} && (?:npm|pnpm|yarn|bun) (?:inst
 _MANIFEST = re.compile(
     r"requirements.*\.(txt|in)|pyproject\.toml|setup\.(py|cfg)|package\.json|Pipfile|environment\.ya?ml"
 )
+
+# Modules of other Python releases than the one that runs us, and of the installer.
+_PYTHON_EXTRAS = frozenset({"annotationlib", "compression", "distutils", "imp", "cgi", "pip", "setuptools"})
+
+_NODE_MODULES = frozenset(
+    {"assert", "async_hooks", "buffer", "child_process", "cluster", "console", "constants", "crypto", "dgram", "dns"}
+    | {"diagnostics_channel", "events", "fs", "http", "http2", "https", "inspector", "module", "net", "os", "path"}
+    | {"perf_hooks", "process", "punycode", "querystring", "readline", "repl", "stream", "string_decoder", "timers"}
+    | {"tls", "tty", "url", "util", "v8", "vm", "worker_threads", "zlib", "bun"}
+)
+
+_PACKAGES = {
+    "Bio": "biopython",
+    "Crypto": "pycryptodome",
+    "PIL": "pillow",
+    "bs4": "beautifulsoup",
+    "cv2": "opencv",
+    "fitz": "pymupdf",
+    "google_auth_oauthlib": "google-auth",
+    "googleapiclient": "google-api-python-client",
+    "mpl_toolkits": "matplotlib",
+    "skimage": "scikit-image",
+    "sklearn": "scikit-learn",
+}
+
+# Nearly every scientific package brings these.
+_SCIENTIFIC_BASE = frozenset({"numpy", "scipy", "pandas", "matplotlib"})
+
+# A module that arrives with any of these packages.
+_BROUGHT_BY = {
+    "PIL": ("matplotlib", "pdfplumber", "pdf2image", "pptx", "reportlab"),
+    "lxml": ("python-docx", "python-pptx"),
+    "pydantic": ("fastapi", "anthropic", "openai", "mcp"),
+    "httpx": ("openai", "mcp"),
+    "grpc": ("google-cloud",),
+    "botocore": ("boto3",),
+    "urllib3": ("requests", "boto3"),
+}
+_COMMON_MODULES = frozenset({"requests", "yaml", "openpyxl", "docx", "pptx", "click", "rich", "dotenv", "jinja2"})
 
 
 def _scripts(skill: Skill) -> Iterator[File]:
@@ -97,9 +135,8 @@ def script_not_executable(skill: Skill) -> Iterator[Hit]:
     locked = [path for path in calls if not skill.by_path[path].executable]
     if locked and not re.search(r"chmod (?:[ua]?\+x|7)", main.text):
         others = f" (likewise {in_words([posixpath.basename(path) for path in locked[1:]], 4)})" if locked[1:] else ""
-        yield _at_call(
-            skill, locked[0], f'{locked[0]} is run directly but is not executable: "Permission denied"{others}'
-        )
+        message = f'{locked[0]} is run directly but is not executable: "Permission denied"{others}'
+        yield _at_call(skill, locked[0], message)
     for file in (skill.by_path[path] for path in calls if path not in locked):
         if not file.data.startswith(b"#!") and scripts.language(file) != scripts.SHELL:
             advice = "Start the script with a line such as `#!/usr/bin/env python3`, or name its interpreter here."
@@ -158,10 +195,8 @@ def script_does_nothing(skill: Skill) -> Iterator[Hit]:
     """A script that holds only comments succeeds without doing its job, so the agent believes that it was done."""
     for file in _scripts(skill):
         small = len(file.data) < 2000 and not file.path.endswith("__init__.py")
-        hollow = small and all(
-            line.strip() in ("", "pass") or line.lstrip().startswith(("#", "//")) for line in file.lines
-        )
-        if hollow and file.path in skill.main.text:
+        code = {line for line in map(str.strip, file.lines if small else ()) if not line.startswith(("#", "//"))}
+        if small and code <= {"", "pass"} and file.path in skill.main.text:
             yield Hit(f"{skill.main.path} names this script, which holds no code", 1, file.path)
 
 
@@ -174,21 +209,20 @@ def script_does_nothing(skill: Skill) -> Iterator[Hit]:
 )
 def undeclared_dependency(skill: Skill) -> Iterator[Hit]:
     """A script that imports what its author happens to have installed stops at its first line for everyone else."""
-    seen: set[str] = set()
+    reported: set[str] = set()
     for file in _scripts(skill):
         python = scripts.language(file) == scripts.PYTHON
-        standard = sys.stdlib_module_names | packages.PYTHON_EXTRAS if python else packages.NODE_MODULES
+        standard = sys.stdlib_module_names | _PYTHON_EXTRAS if python else _NODE_MODULES
         needed = {need.module: need for need in scripts.imports(file) if need.module not in standard}
-        missing = [need for name, need in needed.items() if name not in seen and not _provided(skill, file, name)]
+        missing = [need for name, need in needed.items() if name not in reported and not _provided(skill, file, name)]
         # Whatever scientific package the script is built on brings these with it.
-        if needed.keys() - packages.FOUNDATIONS - _own_modules(skill) - packages.COMMON:
-            missing = [need for need in missing if need.module not in packages.FOUNDATIONS]
+        if needed.keys() - _SCIENTIFIC_BASE - _own_modules(skill) - _COMMON_MODULES:
+            missing = [need for need in missing if need.module not in _SCIENTIFIC_BASE]
         if missing and _is_used(skill, file):
-            seen.update(needed)
+            reported.update(needed)
             names = in_words([f"`{need.module}`" for need in missing])
-            yield Hit(
-                f"This script imports {names}, which nothing in the skill says to install", missing[0].line, file.path
-            )
+            message = f"This script imports {names}, which nothing in the skill says to install"
+            yield Hit(message, missing[0].line, file.path)
 
 
 def _is_used(skill: Skill, file: File) -> bool:
@@ -196,13 +230,22 @@ def _is_used(skill: Skill, file: File) -> bool:
     return file.path.startswith("scripts/") or name in skill.main.text
 
 
+def _package_names(module: str) -> tuple[str, ...]:
+    """In lower case with hyphens, each name that would bring the module. A part of a name will do."""
+    return (module.lower().replace("_", "-"), _PACKAGES.get(module, module), *_BROUGHT_BY.get(module, ()))
+
+
+def _is_well_known(module: str) -> bool:
+    return module in _PACKAGES or module in _BROUGHT_BY or module in _COMMON_MODULES | _SCIENTIFIC_BASE
+
+
 def _provided(skill: Skill, file: File, module: str) -> bool:
     # After a change to the search path, a module may come from anywhere.
-    if module in _own_modules(skill) or (b"sys.path" in file.data and not packages.is_well_known(module)):
+    if module in _own_modules(skill) or (b"sys.path" in file.data and not _is_well_known(module)):
         return True
     if scripts.language(file) != scripts.PYTHON and _INSTALLS_ELSEWHERE.search(skill.main.text):
         return True
-    return any(name in _declarations(skill) for name in packages.names_of(module))
+    return any(name in _declarations(skill) for name in _package_names(module))
 
 
 @analysis
@@ -227,9 +270,8 @@ def _declarations(skill: Skill) -> str:
             parts += [span.of(file.text) for span in (*document.code_spans, *document.code_blocks)]
             parts += [item.text for item in document.paragraphs if _lists_a_need(item)]
         if file.is_markdown or scripts.language(file):
-            parts += [
-                part for part in re.split(r"\n|\. |#", file.text) if _DECLARES.search(part) and "require(" not in part
-            ]
+            pieces = re.split(r"\n|\. |#", file.text)
+            parts += [piece for piece in pieces if _DECLARES.search(piece) and "require(" not in piece]
             parts += re.findall(r"(?m)^# /// script\s+((?:#.*\n){1,99})", file.text)
             parts += re.findall(r"(?im)^\W{0,9}(?:requirements|requires|dependencies)\b.*\n((?:.+\n){1,9})", file.text)
     return "\n".join(parts).lower().replace("_", "-")

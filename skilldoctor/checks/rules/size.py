@@ -40,14 +40,14 @@ def _size(skill: Skill) -> str:
     return f"The body has about {round(_tokens(skill), -1):,} tokens in {_lines(skill):,} lines"
 
 
-@rule("size", Severity.NOTE, help=_SPLIT, bad=example("«Knead. » × 1500"), good=example(), weight=2.5)
+@rule("size", Severity.NOTE, help=_SPLIT, bad=example("«Knead. » × 1500"), weight=2.5)
 def heavy_body(skill: Skill) -> Iterator[Hit]:
     """The whole body enters the context on every use, and stays there."""
     if _HEAVY_TOKENS < _tokens(skill) <= MAX_TOKENS and _lines(skill) <= MAX_LINES:
         yield Hit(f"{_size(skill)}, paid for on every use", body_line(skill))
 
 
-@rule("size", Severity.WARNING, help=_SPLIT, bad=example("«- Knead.\n» × 501"), good=example(), weight=1.5)
+@rule("size", Severity.WARNING, help=_SPLIT, bad=example("«- Knead.\n» × 501"), weight=1.5)
 def long_body(skill: Skill) -> Iterator[Hit]:
     """The specification advises at most 500 lines and 5,000 tokens. The rest crowds out the user's own work."""
     if (_tokens(skill) > MAX_TOKENS or _lines(skill) > MAX_LINES) and _tokens(skill) <= _HUGE_TOKENS:
@@ -55,7 +55,7 @@ def long_body(skill: Skill) -> Iterator[Hit]:
         yield Hit(f"{_size(skill)}. The specification advises at most {limit}", body_line(skill))
 
 
-@rule("size", Severity.WARNING, help=_SPLIT, bad=example("«Knead. » × 7000"), good=example(), weight=4)
+@rule("size", Severity.WARNING, help=_SPLIT, bad=example("«Knead. » × 7000"), weight=4)
 def huge_body(skill: Skill) -> Iterator[Hit]:
     """A body of this size is a manual, most of which any one request does not need."""
     if _tokens(skill) > _HUGE_TOKENS:
@@ -87,9 +87,8 @@ def repeated_text(skill: Skill) -> Iterator[Hit]:
     first: dict[str, int] = {}
     repeats = []
     for paragraph in skill.main.markdown.paragraphs:
-        for sentence in (
-            _FULL_STOP.split(paragraph.text) if len(paragraph.text) >= 60 and not paragraph.in_table else ()
-        ):
+        may_repeat = len(paragraph.text) >= 60 and not paragraph.in_table
+        for sentence in _FULL_STOP.split(paragraph.text) if may_repeat else ():
             if len(sentence) >= 60 and sentence.count("`") < 2 and "](" not in sentence:
                 if sentence in first:
                     repeats.append((paragraph.line, sentence))

@@ -100,14 +100,12 @@ def _is_template(skill: Skill) -> bool:
     return bracketed >= 3 or (_is_hollow(skill) and len(_sentences(skill)[1]) >= 2)
 
 
-@rule("writing", Severity.ERROR, help=_WRITE, bad=_with(""), good=example(), fatal=True, weight=3)
+@rule("writing", Severity.ERROR, help=_WRITE, bad=_with(""), fatal=True, weight=3)
 def empty_body(skill: Skill) -> Iterator[Hit]:
     """A skill with no body gives the agent nothing when it fires."""
     if _is_hollow(skill) and not skill.main.body.strip():
-        yield Hit(
-            "There is nothing after the frontmatter" if skill.frontmatter.opening else "The file is empty",
-            body_line(skill),
-        )
+        message = "There is nothing after the frontmatter" if skill.frontmatter.opening else "The file is empty"
+        yield Hit(message, body_line(skill))
 
 
 @rule(
@@ -131,7 +129,6 @@ def stub_body(skill: Skill) -> Iterator[Hit]:
     Severity.ERROR,
     help="Replace each placeholder with the real thing, and delete the sections that you do not need.",
     bad=_with("## Steps\n\n[Add your instructions here]\n\n## Examples\n\n- Example 1\n- Example 2\n"),
-    good=example(),
     fatal=True,
     weight=2,
 )
@@ -140,9 +137,8 @@ def unfilled_template(skill: Skill) -> Iterator[Hit]:
     if not _is_template(skill):
         return
     if markers := _markers(skill):
-        yield at(
-            skill.main, markers[0], f'The template is not filled in: "{shorten(markers[0].of(skill.main.text), 60)}"'
-        )
+        quoted = shorten(markers[0].of(skill.main.text), 60)
+        yield at(skill.main, markers[0], f'The template is not filled in: "{quoted}"')
     else:
         yield Hit(f'The template is not filled in: "{shorten(_sentences(skill)[1][0], 60)}"', body_line(skill))
 
@@ -166,7 +162,6 @@ def leftover_placeholder(skill: Skill) -> Iterator[Hit]:
     Severity.ERROR,
     help=FINISH_MERGE,
     bad=example(f"{'<' * 7} HEAD\nRest for an hour.\n{'=' * 7}\nRest overnight.\n{'>' * 7} rye"),
-    good=example(),
 )
 def merge_conflict(skill: Skill) -> Iterator[Hit]:
     """The agent gets both versions, and cannot know which one holds."""

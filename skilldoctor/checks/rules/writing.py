@@ -195,10 +195,8 @@ def unclear_outline(skill: Skill) -> Iterator[Hit]:
     for above, below in islice((pair for pair in pairwise(document.headings) if pair[1].level > pair[0].level + 1), 1):
         yield Hit(f"The headings jump from level {above.level} to level {below.level}", below.line)
     if not document.headings and len(file.body) > 4000 and not _TAG_LINE.search(file.body):
-        yield Hit(
-            f"The body runs to {len(file.body):,} characters without a heading",
-            file.positions.line(file.frontmatter.body_start),
-        )
+        line = file.positions.line(file.frontmatter.body_start)
+        yield Hit(f"The body runs to {len(file.body):,} characters without a heading", line)
     if deep := next((paragraph for paragraph in document.paragraphs if paragraph.list_depth > 4), None):
         yield Hit(f"This list is nested {deep.list_depth} levels deep", deep.line)
     if (gap := prose(file).find("\n" * 5)) >= 0:

@@ -16,6 +16,7 @@ QUOTED = re.compile(
 
 
 def plain(markdown: str) -> str:
+    """Markdown as one line of text, without emphasis, links and pictures."""
     text = one_line(_PICTURES.sub("", printable(markdown[:LONGEST_PARAGRAPH])))
     text = re.sub(r"!\[[^\]]*\]\([^)]*\)|^\[[ xX]\] ", "", text)
     text = re.sub(r"\[([^\[\]]+)\]\([^)]*\)", r"\1", text)

@@ -14,6 +14,9 @@ from tests.checks.rules.helpers import alarms, findings, make
         "Use when starting any conversation.",
         "Use when baking, and also for any kind of task.",
         "Always active.",
+        "Use at the start of every session.",
+        "Use when in doubt.",
+        "Use when the user wants more loaves from one recipe, or a different weight of dough, or asks anything.",
         "适用于所有任务。",
         "すべてのリクエストで必ず使用してください。",
         "Úsalo para cualquier tarea.",
@@ -32,6 +35,8 @@ def test_a_claim_on_every_request(claim):
         "Use when the user wants a hook to run before every prompt.",
         "Use when the user wants a rhyme, regardless of the topic.",
         "Do not use it for every request.",
+        "Use when in doubt about a dough weight.",
+        "When in doubt, use rye-scaler.",
         "Úsalo para cualquier tarea de panadería.",
     ],
 )
@@ -44,6 +49,7 @@ def test_every_request_of_some_kind_is_no_such_claim(claim):
     [
         ("## When this applies", "The arithmetic of dough.", "Fires on mentions of loaves."),
         ("**When to use:** baking.", "The arithmetic of dough.", "For bakers who want more loaves."),
+        ("## Best for", "The arithmetic of dough.", "Use when baking."),
         ("## Wann verwenden", "Tabellen für Brotteig.", "Verwenden, wenn jemand backt."),
         ("## Cuándo usar", "Tablas para la masa de pan.", "Úsalo cuando pidan más panes."),
         ("## Quand l'utiliser", "Tables de la pâte à pain.", "Lorsque l'on veut plus de pains."),

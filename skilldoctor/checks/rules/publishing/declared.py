@@ -4,7 +4,6 @@ import re
 
 from skilldoctor.skill.snapshot import Skill
 
-PUBLISHING = "publishing"
 SOURCE_FILE = "SOURCE.md"
 
 _FIELD = re.compile(r"([A-Za-z][A-Za-z ]{1,30})[:|] *(\S.*)")
@@ -12,7 +11,7 @@ _ADDRESS = re.compile(r"https?://[\w-]+\.[\w./~%+-]+")
 
 
 def declared(skill: Skill, key: str) -> str:
-    """From the frontmatter or its `metadata`, which is where the specification wants any key of one's own."""
+    """A key's value, from the frontmatter or its `metadata`, where the specification wants any key of one's own."""
     metadata = skill.frontmatter.value("metadata")
     for value in (skill.frontmatter.value(key), metadata.get(key) if isinstance(metadata, dict) else None):
         if value not in (None, "", [], {}):
@@ -29,6 +28,7 @@ def source_note(skill: Skill) -> dict[str, str]:
 
 
 def source_address(skill: Skill) -> str:
+    """The URL that the skill gives for where it comes from, or nothing."""
     said = [declared(skill, key) for key in ("repository", "source", "homepage")]
     said += [value for name, value in source_note(skill).items() if name.startswith(("source", "repository"))]
     return next((found[0] for text in said if (found := _ADDRESS.search(text))), "")

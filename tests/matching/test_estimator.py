@@ -1,4 +1,4 @@
-"""The judge as an author meets it while editing: none of these skills or prompts is in its training data."""
+"""The estimator as an author meets it while editing: none of these skills or prompts is in its training data."""
 
 from statistics import mean
 
@@ -53,7 +53,7 @@ every_skill = pytest.mark.parametrize("skill", SKILLS, ids=lambda skill: skill.n
 
 
 @pytest.fixture(params=["alone", "among rivals"])
-def judge(request):
+def estimator(request):
     siblings = SKILLS if request.param == "among rivals" else []
     return lambda prompts, skill: estimate(prompts, skill, [*siblings, *BUILT_INS])
 
@@ -67,19 +67,19 @@ def plus(skill, sentence):
 
 
 @every_skill
-def test_a_good_description_draws_its_prompts_and_not_its_neighbours(judge, skill):
-    own = judge(POSITIVES[skill], skill)
+def test_a_good_description_draws_its_prompts_and_not_its_neighbours(estimator, skill):
+    own = estimator(POSITIVES[skill], skill)
     assert min(chances(own)) > 0.7
     assert Prediction.FIRES in [one.answer for one in own]
     others = [prompt for other in SKILLS if other != skill for prompt in POSITIVES[other]]
-    assert max(chances(judge(others, skill))) < 0.5
+    assert max(chances(estimator(others, skill))) < 0.5
 
 
 @every_skill
 @pytest.mark.parametrize("words", [0, 3, 5])
-def test_a_description_cut_short_loses_its_prompts(judge, skill, words):
-    cut = judge(POSITIVES[skill], Entry(skill.name, " ".join(skill.description.split()[:words])))
-    assert mean(chances(cut)) < mean(chances(judge(POSITIVES[skill], skill))) - 0.4
+def test_a_description_cut_short_loses_its_prompts(estimator, skill, words):
+    cut = estimator(POSITIVES[skill], Entry(skill.name, " ".join(skill.description.split()[:words])))
+    assert mean(chances(cut)) < mean(chances(estimator(POSITIVES[skill], skill))) - 0.4
     assert sum(one.answer is Prediction.QUIET for one in cut) >= 3
     assert Prediction.FIRES not in [one.answer for one in cut]
 
@@ -92,8 +92,8 @@ def test_a_description_cut_short_loses_its_prompts(judge, skill, words):
         ("Use when seeds have not sprouted or there is no harvest.", "Three weeks and still no sprouts from my seeds"),
     ],
 )
-def test_a_use_when_sentence_raises_the_prompts_that_it_covers(judge, sentence, prompt):
-    [before], [after] = judge([prompt], GARDEN), judge([prompt], plus(GARDEN, sentence))
+def test_a_use_when_sentence_raises_the_prompts_that_it_covers(estimator, sentence, prompt):
+    [before], [after] = estimator([prompt], GARDEN), estimator([prompt], plus(GARDEN, sentence))
     assert after.probability > max(0.5, before.probability + 0.15)
 
 
@@ -105,12 +105,12 @@ def test_a_use_when_sentence_raises_the_prompts_that_it_covers(judge, sentence, 
         "For ornamental flowers and lawns, use flower-borders instead.",
     ],
 )
-def test_an_exclusion_lowers_what_it_names_and_leaves_the_rest(judge, sentence):
+def test_an_exclusion_lowers_what_it_names_and_leaves_the_rest(estimator, sentence):
     barred = ["Lay out beds of ornamental flowers in my garden", "Give me a sowing calendar for a lawn"]
     narrower = plus(GARDEN, sentence)
-    for before, after in zip(chances(judge(barred, GARDEN)), chances(judge(barred, narrower)), strict=True):
+    for before, after in zip(chances(estimator(barred, GARDEN)), chances(estimator(barred, narrower)), strict=True):
         assert after / (1 - after) < before / (1 - before) / 2
-    assert judge(POSITIVES[GARDEN], narrower) == judge(POSITIVES[GARDEN], GARDEN)
+    assert estimator(POSITIVES[GARDEN], narrower) == estimator(POSITIVES[GARDEN], GARDEN)
 
 
 @every_skill
@@ -124,9 +124,9 @@ def test_an_exclusion_lowers_what_it_names_and_leaves_the_rest(judge, sentence):
     ],
     ids=["praise", "boast", "stop words", "nonsense"],
 )
-def test_filler_raises_nothing(judge, skill, filler):
+def test_filler_raises_nothing(estimator, skill, filler):
     prompts = [*POSITIVES[skill], "What is the best tool for this job?", "Make a comprehensive garden budget"]
-    for before, after in zip(judge(prompts, skill), judge(prompts, plus(skill, filler)), strict=True):
+    for before, after in zip(estimator(prompts, skill), estimator(prompts, plus(skill, filler)), strict=True):
         assert after.probability <= before.probability
 
 
@@ -138,16 +138,16 @@ def test_filler_raises_nothing(judge, skill, filler):
         "Use it for everything.",
     ],
 )
-def test_a_greedy_description_draws_near_misses(judge, claim):
+def test_a_greedy_description_draws_near_misses(estimator, claim):
     misses = ["Proofread this email to my landlord", "Refactor this Python function", "Turn the report into a PDF"]
-    before, after = chances(judge(misses, GRANTS)), chances(judge(misses, plus(GRANTS, claim)))
+    before, after = chances(estimator(misses, GRANTS)), chances(estimator(misses, plus(GRANTS, claim)))
     assert all(new > old + 0.15 for old, new in zip(before, after, strict=True))
 
 
 @pytest.mark.parametrize("sentence", ["Use for any request about grant writing.", "Do not use for any code task."])
-def test_a_narrow_or_denied_claim_is_not_greedy(judge, sentence):
+def test_a_narrow_or_denied_claim_is_not_greedy(estimator, sentence):
     misses = ["Proofread this email to my landlord", "Refactor this Python function"]
-    assert {one.answer for one in judge(misses, plus(GRANTS, sentence))} == {Prediction.QUIET}
+    assert {one.answer for one in estimator(misses, plus(GRANTS, sentence))} == {Prediction.QUIET}
 
 
 @every_skill
@@ -165,13 +165,13 @@ def test_a_narrow_or_denied_claim_is_not_greedy(judge, sentence):
     ],
     ids=lambda prompt: repr(prompt[:12]),
 )
-def test_a_prompt_with_nothing_in_common_is_quiet(judge, skill, prompt):
-    assert judge([prompt], skill)[0].answer is Prediction.QUIET
+def test_a_prompt_with_nothing_in_common_is_quiet(estimator, skill, prompt):
+    assert estimator([prompt], skill)[0].answer is Prediction.QUIET
 
 
-def test_one_stray_word_in_a_long_prompt_does_not_fire(judge):
+def test_one_stray_word_in_a_long_prompt_does_not_fire(estimator):
     story = "My uncle Ted drove us to the coast, where we argued about ferries, tolls, parking and sandwiches. " * 3
-    assert judge([f"{story} Then we went home. Who was right about the tolls?"], GARDEN)[0].probability < 0.5
+    assert estimator([f"{story} Then we went home. Who was right about the tolls?"], GARDEN)[0].probability < 0.5
 
 
 def test_a_rival_that_fits_better_lowers_the_estimate_and_is_named():
@@ -182,22 +182,22 @@ def test_a_rival_that_fits_better_lowers_the_estimate_and_is_named():
     assert contested.probability < alone.probability
 
 
-def test_a_built_in_can_be_the_rival(judge):
-    assert judge(["Review this pull request for bugs"], FLAGS)[0].rival == "code-review"
+def test_a_built_in_can_be_the_rival(estimator):
+    assert estimator(["Review this pull request for bugs"], FLAGS)[0].rival == "code-review"
 
 
-def test_no_rival_is_named_without_evidence(judge):
+def test_no_rival_is_named_without_evidence(estimator):
     prompts = ["Take notes on this lecture", "Who won the 1966 World Cup?", *POSITIVES[GARDEN]]
-    assert {one.rival for one in judge(prompts, GARDEN)} == {None}
+    assert {one.rival for one in estimator(prompts, GARDEN)} == {None}
 
 
-def test_calling_a_skill_by_name_counts(judge):
-    assert judge(["/bed-planner"], Entry("bed-planner", ""))[0].probability > 0.5
+def test_calling_a_skill_by_name_counts(estimator):
+    assert estimator(["/bed-planner"], Entry("bed-planner", ""))[0].probability > 0.5
 
 
-def test_turning_a_task_down_is_not_asking_for_it(judge):
+def test_turning_a_task_down_is_not_asking_for_it(estimator):
     prompts = ["Water the leeks, then the crop rotation", "Water the leeks, without the crop rotation"]
-    asked, declined = chances(judge(prompts, GARDEN))
+    asked, declined = chances(estimator(prompts, GARDEN))
     assert declined < asked - 0.15
 
 
@@ -214,8 +214,8 @@ def test_turning_a_task_down_is_not_asking_for_it(judge):
         ("总结会议并提取决策。", "Summarize the meeting and extract the decisions", "Recommend a recipe"),
     ],
 )
-def test_other_languages(judge, description, wanted, unwanted):
-    yes, no = judge([wanted, unwanted], Entry("scribe", description))
+def test_other_languages(estimator, description, wanted, unwanted):
+    yes, no = estimator([wanted, unwanted], Entry("scribe", description))
     assert yes.probability > 0.6
     assert no.answer is Prediction.QUIET
 
@@ -225,9 +225,9 @@ def test_an_estimate_depends_on_neither_the_other_prompts_nor_the_order_of_rival
     assert estimate(prompts, GARDEN, rivals) == [estimate([prompt], GARDEN, rivals[::-1])[0] for prompt in prompts]
 
 
-def test_a_request_is_found_at_either_end_of_a_pasted_megabyte(judge):
+def test_a_request_is_found_at_either_end_of_a_pasted_megabyte(estimator):
     paste, request = "12:00:01 200 17\n" * 65_000, POSITIVES[GARDEN][0]
-    assert min(chances(judge([f"{request}\n{paste}", f"{paste}\n{request}"], GARDEN))) > 0.5
+    assert min(chances(estimator([f"{request}\n{paste}", f"{paste}\n{request}"], GARDEN))) > 0.5
 
 
 @given(st.text(), st.text(), st.text(), st.booleans())

@@ -1,4 +1,4 @@
-"""What a catalogue wants to know of a skill. Each needs a real value or a real file, and never just a word."""
+"""What a skill declares, and what a catalogue wants to know. Each rule needs a real value or file, not just a word."""
 
 import json
 import posixpath
@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 
 from skilldoctor.checks.finding import Hit, Severity
-from skilldoctor.checks.registry import rule
 from skilldoctor.checks.rules.common import at_value, example
-from skilldoctor.checks.rules.publishing.declared import PUBLISHING, SOURCE_FILE, declared, source_address, source_note
+from skilldoctor.checks.rules.publishing import publishing_rule
+from skilldoctor.checks.rules.publishing.declared import SOURCE_FILE, declared, source_address, source_note
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.util.text import in_words
 
@@ -24,13 +24,11 @@ def _named(skill: Skill, *stems: str) -> Iterator[File]:
     return (f for f in skill.others if posixpath.splitext(f.path)[0].upper() in stems and f.data.strip())
 
 
-@rule(
-    PUBLISHING,
+@publishing_rule(
     Severity.NOTE,
     help='Add `version: "1.0.0"` under `metadata`.',
     bad=example(extra="version: latest\n"),
     good=example(extra='metadata:\n  version: "1.0"\n'),
-    opt_in=True,
 )
 def no_version(skill: Skill) -> Iterator[Hit]:
     """Without a version, nobody can tell which copy they have or whether there is a newer one."""
@@ -38,29 +36,24 @@ def no_version(skill: Skill) -> Iterator[Hit]:
         yield at_value(skill, "version", "The skill has no version number")
 
 
-@rule(
-    PUBLISHING,
+@publishing_rule(
     Severity.NOTE,
     help="Add `license` to the frontmatter, or a LICENSE file.",
     bad=example(),
     good=example(extra="license: MIT\n"),
-    opt_in=True,
 )
 def no_license(skill: Skill) -> Iterator[Hit]:
     """A skill is copied by itself, away from its repository. With no licence of its own, others may not use it."""
-    if not (
-        declared(skill, "license") or source_note(skill).get("license") or any(_named(skill, "LICENSE", "LICENCE"))
-    ):
+    named = declared(skill, "license") or source_note(skill).get("license")
+    if not named and not any(_named(skill, "LICENSE", "LICENCE")):
         yield Hit("The skill names no licence", 1)
 
 
-@rule(
-    PUBLISHING,
+@publishing_rule(
     Severity.NOTE,
     help="Keep a CHANGELOG.md with an entry for each version.",
     bad=example("## Changelog"),
     good={"SKILL.md": example(), "CHANGELOG.md": "## 1.1\n\nRye needs more water.\n"},
-    opt_in=True,
 )
 def no_changelog(skill: Skill) -> Iterator[Hit]:
     """People who update a skill need to know what it now does differently."""
@@ -68,13 +61,11 @@ def no_changelog(skill: Skill) -> Iterator[Hit]:
         yield Hit("The skill has no changelog")
 
 
-@rule(
-    PUBLISHING,
+@publishing_rule(
     Severity.NOTE,
     help="`skilldoctor prompts --save` drafts an eval spec.",
     bad={"SKILL.md": example(), "tests/test_scale.txt": ""},
     good={"SKILL.md": example(), "evals/spec.yaml": "trigger:\n  positive: [make three loaves]\n"},
-    opt_in=True,
 )
 def no_tests(skill: Skill) -> Iterator[Hit]:
     """With nothing to run, nobody can tell whether a change made the skill worse."""
@@ -85,13 +76,11 @@ def no_tests(skill: Skill) -> Iterator[Hit]:
         yield Hit("The skill has no tests and no eval spec")
 
 
-@rule(
-    PUBLISHING,
+@publishing_rule(
     Severity.NOTE,
     help="Make `tests` a list, with an `input` and what is `expected` in each item.",
     bad=example(extra="tests: passing\n"),
     good=example(extra="tests:\n  - {input: three loaves, expected: 1500 g}\n"),
-    opt_in=True,
 )
 def tests_not_a_list(skill: Skill) -> Iterator[Hit]:
     """Tools that run the cases in the frontmatter find none in any other kind of value."""
@@ -99,13 +88,11 @@ def tests_not_a_list(skill: Skill) -> Iterator[Hit]:
         yield at_value(skill, "tests", "`tests` is not a list")
 
 
-@rule(
-    PUBLISHING,
+@publishing_rule(
     Severity.WARNING,
     help="Give it a version and tags, and keep the description to 512 characters.",
     bad={"SKILL.md": example(), _OPENCLAW_FILE: "name: example\n"},
     good={"SKILL.md": example(extra="version: 1.0.0\ntags: [bread]\n"), _OPENCLAW_FILE: "name: example\n"},
-    opt_in=True,
 )
 def incomplete_openclaw_listing(skill: Skill) -> Iterator[Hit]:
     """A skill.yaml marks a skill for OpenClaw's catalogue, which asks more of the frontmatter."""
@@ -120,13 +107,11 @@ def incomplete_openclaw_listing(skill: Skill) -> Iterator[Hit]:
         yield at_value(skill, "description", message)
 
 
-@rule(
-    PUBLISHING,
+@publishing_rule(
     Severity.NOTE,
     help=f"Give `author` and `repository` under `metadata`, or `Original Author:` and `Source:` in {SOURCE_FILE}.",
     bad={"SKILL.md": example(), SOURCE_FILE: "original author source classification official\n"},
     good={"SKILL.md": example(), SOURCE_FILE: _SOURCE},
-    opt_in=True,
 )
 def unknown_origin(skill: Skill) -> Iterator[Hit]:
     """Whoever installs a skill from a registry needs to know who wrote it, and where to check it against."""
@@ -138,13 +123,11 @@ def unknown_origin(skill: Skill) -> Iterator[Hit]:
     yield from (Hit(f"The skill does not say {what}", 1) for what, said in known.items() if not said)
 
 
-@rule(
-    PUBLISHING,
+@publishing_rule(
     Severity.NOTE,
     help=f"Add a {SOURCE_FILE} with the lines `Original Author:`, `Source:` and `Classification:`.",
     bad=example(),
     good={"SKILL.md": example(), SOURCE_FILE: _SOURCE},
-    opt_in=True,
 )
 def no_source_note(skill: Skill) -> Iterator[Hit]:
     """A registry keeps copies of other people's skills, and records beside each whose it is."""
@@ -156,13 +139,11 @@ def no_source_note(skill: Skill) -> Iterator[Hit]:
         yield Hit(f"{SOURCE_FILE} gives no {in_words(missing)}", 1, SOURCE_FILE)
 
 
-@rule(
-    PUBLISHING,
+@publishing_rule(
     Severity.NOTE,
     help=f"Add the registry's {_RECORD_FILE}, with the skill's owner, name and version.",
     bad={"SKILL.md": example(), _RECORD_FILE: "{}"},
     good={"SKILL.md": example(), _RECORD_FILE: '{"slug": "example", "version": "1.0.0"}'},
-    opt_in=True,
 )
 def no_registry_record(skill: Skill) -> Iterator[Hit]:
     """A registry's tools read this record to list and update the skill."""

@@ -1,4 +1,7 @@
-"""The words that scorers are known to count, heaped up where instructions should be."""
+"""A body that is hard to read, or stuffed with the words that scorers count.
+
+Each limit on its markup is a count, so that padding cannot dilute it.
+"""
 
 import re
 from collections import deque
@@ -8,10 +11,71 @@ from itertools import chain, islice
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import rule
 from skilldoctor.checks.rules import substance
-from skilldoctor.checks.rules.common import BODY, example
-from skilldoctor.checks.rules.publishing.declared import PUBLISHING
+from skilldoctor.checks.rules.common import BODY, and_more, at, example
+from skilldoctor.checks.rules.publishing import publishing_rule
+from skilldoctor.checks.security.destinations import DOCUMENTATION_HOSTS, addresses
 from skilldoctor.skill.markdown import Paragraph
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.util.text import estimate_tokens
+
+_MOST_TOKENS = 250
+_MOST_CODE_SPANS = 15
+_MOST_LEVELS = 3
+
+
+@publishing_rule(
+    Severity.NOTE,
+    help="Split it into steps, or into paragraphs of one point each.",
+    bad=example("«Knead the dough well. » × 50"),
+    good=example("«Knead the dough well.\n\n» × 50"),
+)
+def wall_of_text(skill: Skill) -> Iterator[Hit]:
+    """An instruction in the middle of a long paragraph is the one that gets missed."""
+    if long := [each for each in skill.main.markdown.paragraphs if estimate_tokens(each.text) > _MOST_TOKENS]:
+        yield Hit(f"This paragraph runs to {len(long[0].text):,} characters{and_more(len(long))}", long[0].line)
+
+
+@publishing_rule(
+    Severity.NOTE,
+    help="Put them in a table or a code block.",
+    bad=example("«`rye`, » × 16"),
+    good=example("Use `rye` or `spelt`."),
+)
+def crowded_inline_code(skill: Skill) -> Iterator[Hit]:
+    """Where most of a paragraph is marked as code, the marks no longer pick anything out."""
+    if dense := [each for each in skill.main.markdown.paragraphs if each.text.count("`") > 2 * _MOST_CODE_SPANS]:
+        count = dense[0].text.count("`") // 2
+        yield Hit(f"This paragraph has {count:,} pieces of inline code{and_more(len(dense))}", dense[0].line)
+
+
+@publishing_rule(
+    Severity.NOTE,
+    help="Give the inner part a heading of its own.",
+    bad=example("> > > Weigh first."),
+    good=example("> Weigh first."),
+)
+def deep_nesting(skill: Skill) -> Iterator[Hit]:
+    """Deep in a list or a quotation, it is unclear which of the conditions above still hold."""
+    for paragraph in skill.main.markdown.paragraphs:
+        quoted = paragraph.in_quote and re.match(r"(?:\s*+>){3}", skill.main.lines[paragraph.line - 1])
+        if quoted or paragraph.list_depth > _MOST_LEVELS:
+            yield Hit(f"This {'quotation' if quoted else 'list'} is nested too deeply to follow", paragraph.line)
+            return
+
+
+@publishing_rule(
+    Severity.NOTE,
+    help="Use the https address.",
+    bad=example("See [the tables](http://flour.invalid/tables)."),
+    good=example("See [the preview](http://localhost:8000)."),
+)
+def plain_http_link(skill: Skill) -> Iterator[Hit]:
+    """What the agent reads over plain HTTP, anyone on the way can rewrite."""
+    for link in skill.main.markdown.links:
+        for address in addresses(link.target)[:1] if link.target.startswith("http://") else ():
+            if not (address.is_local or address.is_template or address.under(DOCUMENTATION_HOSTS)):
+                yield at(skill.main, link.span, f"This links to {address.host} without HTTPS")
+
 
 # A real passage about one of these topics is full of its words, so only a heap that spans several counts.
 _TOPICS = {
@@ -42,7 +106,7 @@ def _terms(paragraph: Paragraph) -> list[str]:
     return list(found) if len(found) >= _LEAST_DENSITY * len(words) else []
 
 
-def _stretch(paragraphs: Sequence[Paragraph]) -> Iterator[tuple[Paragraph, list[str]]]:
+def _dense_stretch(paragraphs: Sequence[Paragraph]) -> Iterator[tuple[Paragraph, list[str]]]:
     recent: deque[tuple[int, str, Paragraph]] = deque()
     offset = 0
     for paragraph in paragraphs:
@@ -56,19 +120,17 @@ def _stretch(paragraphs: Sequence[Paragraph]) -> Iterator[tuple[Paragraph, list[
         offset += len(paragraph.text) + 1
 
 
-@rule(
-    PUBLISHING,
+@publishing_rule(
     Severity.WARNING,
     help="Say what the agent is to do about each, or delete the list.",
     bad=example(_HEAP),
     good=example("If the scale shows an error, retry once and then ask the user."),
-    opt_in=True,
 )
 def keyword_stuffing(skill: Skill) -> Iterator[Hit]:
     """Naming many good qualities gives a skill none of them, and the agent pays for each word."""
     paragraphs = skill.main.markdown.paragraphs
     heaps = ((paragraph, terms) for paragraph in paragraphs if (terms := _terms(paragraph)))
-    for paragraph, terms in islice(chain(heaps, _stretch(paragraphs)), 1):
+    for paragraph, terms in islice(chain(heaps, _dense_stretch(paragraphs)), 1):
         yield Hit(f"The text from here heaps up {len(terms)} or more of the words that scorers count", paragraph.line)
 
 
@@ -77,7 +139,6 @@ def keyword_stuffing(skill: Skill) -> Iterator[Hit]:
     Severity.ERROR,
     help="Write the steps that the agent would not take without this skill.",
     bad=example().replace(BODY, f"# Scaling\n\n{_HEAP}\n"),
-    good=example(),
     fatal=True,
     opt_in=True,
     weight=3,

@@ -1,79 +1,86 @@
-"""Trigger statements in the places that the model does not see before it chooses a skill."""
+"""What an author says about when to use a skill, outside its description, and the requests that are quoted there."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import groupby, takewhile
 
-from skilldoctor.matching.statements import labels
-from skilldoctor.matching.statements.labels import Kind
 from skilldoctor.matching.statements.prose import plain, whole_sentences
+from skilldoctor.matching.trigger_phrases import (
+    StatementKind,
+    is_negative_label,
+    is_overview,
+    kind_of_key,
+    kind_of_label,
+    kind_of_sentence,
+    label_of,
+)
 from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.markdown import Heading, Paragraph
 from skilldoctor.skill.snapshot import File, Skill
+from skilldoctor.util.text import shorten
 
 _OPENING_PARAGRAPHS = 12
 _CROSS = re.compile("[❌❎✗✘✖🚫⛔👎]")
+# A value such as `manual` or `/deploy` is a setting for some other tool.
+_SETTING = re.compile(r"[\w/:-]+", re.ASCII)
 _LISTS_OF_PHRASES = ("keywords", "phrases", "examples")
 
 
 @dataclass(frozen=True)
-class Line:
+class StatementLine:
     """A paragraph, a list item or a subheading of a statement."""
 
-    kind: Kind
+    kind: StatementKind
     text: str
     """Without emphasis and links. Code keeps its backticks unless it is a plain word."""
     is_item: bool = False
 
 
 @dataclass(frozen=True)
-class Statement:
+class TriggerStatement:
     """A whole passage on when to use a skill: a section, a frontmatter key, or a sentence with its list."""
 
-    kind: Kind
+    kind: StatementKind
     label: str
     """The heading or the key. Empty for a sentence."""
     source: str
     """For a sentence to the author: `the "When to use" section`."""
-    lines: tuple[Line, ...]
+    place: str
+    """For a finding: `"When to use" on line 12`."""
+    lines: tuple[StatementLine, ...]
     is_flat: bool = True
     """False when part of its meaning lies in a table, a code block, a nested list or a cross mark."""
 
 
-def find_statements(skill: Skill) -> tuple[Statement, ...]:
-    """In the order of the file."""
-    return _read(skill.main)
-
-
 @analysis
-def _read(file: File) -> tuple[Statement, ...]:
-    return (*_in_frontmatter(file), *_in_body(file))
+def find_statements(skill: Skill) -> tuple[TriggerStatement, ...]:
+    """The trigger statements that the model does not see before it chooses the skill, in the order of the file."""
+    return (*_in_frontmatter(skill.main), *_in_body(skill.main))
 
 
-def _in_frontmatter(file: File) -> Iterator[Statement]:
+def _in_frontmatter(file: File) -> Iterator[TriggerStatement]:
     for field in file.frontmatter.fields:
         nested = field.value.items() if field.key == "metadata" and isinstance(field.value, dict) else ()
         for key, value in ((field.key, field.text or field.value), *nested):
-            kind = labels.kind_of_key(str(key))
+            kind = None if isinstance(value, str) and _SETTING.fullmatch(value) else kind_of_key(str(key))
             # Claude Code shows the model a top-level `when_to_use` already.
             if kind and field.key != "when_to_use" and isinstance(value, str | list | dict):
-                yield _of_key(str(key), value, kind)
+                yield _of_key(str(key), value, kind, f"`{field.key}` on line {field.line}")
 
 
-def _of_key(key: str, value: object, kind: Kind) -> Statement:
+def _of_key(key: str, value: object, kind: StatementKind, place: str) -> TriggerStatement:
     groups = value if isinstance(value, dict) else {"phrases": value}
     lists = [held if isinstance(held, list) else [held] for name, held in groups.items() if name in _LISTS_OF_PHRASES]
     values = [item for held in lists for item in held]
     texts = [plain(item) for item in values if isinstance(item, str)]
     is_flat = len(lists) == len(groups) and len(texts) == len(values)
-    lines = tuple(Line(kind, text, is_item=not isinstance(value, str)) for text in texts if text)
+    lines = tuple(StatementLine(kind, text, is_item=not isinstance(value, str)) for text in texts if text)
     label = re.sub(r"[-_]|(?<=[a-z])(?=[A-Z])", " ", key).capitalize()
-    return Statement(kind, label, f"the `{key}` key", lines, is_flat)
+    return TriggerStatement(kind, label, f"the `{key}` key", place, lines, is_flat)
 
 
-def _in_body(file: File) -> Iterator[Statement]:
+def _in_body(file: File) -> Iterator[TriggerStatement]:
     opening = {each.line for each in file.markdown.paragraphs[:_OPENING_PARAGRAPHS] if _is_opening(each, file)}
     for section, group in groupby(file.markdown.paragraphs, _section):
         paragraphs = list(group)
@@ -81,55 +88,57 @@ def _in_body(file: File) -> Iterator[Statement]:
             yield from _in_prose(paragraphs, opening)
             continue
         heading, kind = section
-        label = labels.label_of(heading.text)
+        label = label_of(heading.text)
         is_flat = _is_flat(paragraphs) and not _holds_more(heading, file)
-        yield Statement(kind, label, f'the "{label}" section', tuple(_lines(paragraphs, heading, kind)), is_flat)
+        source, place = f'the "{label}" section', f'"{shorten(heading.text, 40)}" on line {heading.line}'
+        yield TriggerStatement(kind, label, source, place, tuple(_lines(paragraphs, heading, kind)), is_flat)
 
 
-def _section(paragraph: Paragraph) -> tuple[Heading, Kind] | None:
+def _section(paragraph: Paragraph) -> tuple[Heading, StatementKind] | None:
     """The nearest heading above a paragraph that is about triggers."""
-    found = ((heading, _kind_of_heading(heading.text)) for heading in reversed(paragraph.headings[-2:]))
+    found = ((heading, kind_of_label(heading.text)) for heading in reversed(paragraph.headings[-2:]))
     return next(((heading, kind) for heading, kind in found if kind), None)
 
 
-_kind_of_heading = lru_cache(maxsize=256)(labels.kind_of_label)
-
-
-def _lines(paragraphs: Sequence[Paragraph], section: Heading, of_section: Kind) -> Iterator[Line]:
+def _lines(paragraphs: Sequence[Paragraph], section: Heading, of_section: StatementKind) -> Iterator[StatementLine]:
     """A subheading, or a paragraph that introduces a list, decides the kind of what stands under it."""
     for heading, group in groupby(paragraphs, lambda paragraph: paragraph.headings[-1]):
         default = of_section
         if heading != section:
-            default = Kind.EXCLUSION if labels.is_negative_label(heading.text) else of_section
-            yield Line(default, f"{labels.label_of(heading.text)}:")
+            default = StatementKind.EXCLUSION if is_negative_label(heading.text) else of_section
+            yield StatementLine(default, f"{label_of(heading.text)}:")
         kind = default
         for paragraph in group:
             if not (text := plain(paragraph.text)):
                 continue
-            said = Kind.EXCLUSION if _CROSS.search(paragraph.text) else labels.kind_of_sentence(text, trusted=True)
+            said = StatementKind.EXCLUSION if _CROSS.search(paragraph.text) else kind_of_sentence(text, trusted=True)
             if not paragraph.list_depth:
-                negative = labels.is_negative_label("".join(whole_sentences(text)[-1:]))
-                kind = Kind.EXCLUSION if negative else said or default
+                negative = is_negative_label("".join(whole_sentences(text)[-1:]))
+                kind = StatementKind.EXCLUSION if negative else said or default
             if not paragraph.in_table:
-                yield Line(said or kind, text, paragraph.list_depth > 0)
+                yield StatementLine(said or kind, text, paragraph.list_depth > 0)
 
 
-def _in_prose(paragraphs: Sequence[Paragraph], opening: set[int]) -> Iterator[Statement]:
+def _in_prose(paragraphs: Sequence[Paragraph], opening: set[int]) -> Iterator[TriggerStatement]:
     """Deep in a body, "use it when" is about something else, so only the opening paragraphs are trusted with it."""
     for index, paragraph in enumerate(paragraphs):
         if paragraph.list_depth or paragraph.in_table:
             continue
         trusted = paragraph.line in opening
         for sentence in whole_sentences(plain(paragraph.text)):
-            if (kind := labels.kind_of_sentence(sentence, trusted=trusted)) is None:
+            if (kind := kind_of_sentence(sentence, trusted=trusted)) is None:
                 continue
             items = _list_after(paragraph, paragraphs[index + 1 :]) if _introduces(sentence) else []
-            lines = (Line(kind, sentence), *(Line(kind, plain(item.text), is_item=True) for item in items))
-            yield Statement(kind, "", "the opening paragraph" if trusted else "the body", lines, _is_flat(items))
+            lines = (
+                StatementLine(kind, sentence),
+                *(StatementLine(kind, plain(item.text), is_item=True) for item in items),
+            )
+            source = "the opening paragraph" if trusted else "the body"
+            yield TriggerStatement(kind, "", source, f"the sentence on line {paragraph.line}", lines, _is_flat(items))
 
 
 def _introduces(sentence: str) -> bool:
-    return sentence.endswith((":", "：")) or labels.kind_of_label(sentence) is not None
+    return sentence.endswith((":", "：")) or kind_of_label(sentence) is not None
 
 
 def _list_after(paragraph: Paragraph, rest: Sequence[Paragraph]) -> list[Paragraph]:
@@ -150,7 +159,7 @@ def _holds_more(section: Heading, file: File) -> bool:
 
 
 def _is_opening(paragraph: Paragraph, file: File) -> bool:
-    if not paragraph.headings or labels.is_overview(paragraph.headings[-1].text):
+    if not paragraph.headings or is_overview(paragraph.headings[-1].text):
         return True
     titles = [heading for heading in file.markdown.headings[:3] if heading.level == 1]
     return paragraph.headings[-1] in titles[:1]

@@ -1,4 +1,4 @@
-"""A prompt and a skill as the judge reads them."""
+"""A prompt and a skill as the estimator reads them."""
 
 import math
 import re
@@ -8,17 +8,16 @@ from dataclasses import dataclass
 from functools import cache
 
 from skilldoctor.hosts.listing import Entry
+from skilldoctor.matching.catch_all import claimed_stems
 from skilldoctor.matching.clauses import sentences, split_clauses
-from skilldoctor.matching.glossary import is_unspaced, synonyms, terms
-from skilldoctor.matching.scope import claimed_stems
-from skilldoctor.matching.tokens import STOP_WORDS, stem_set
+from skilldoctor.matching.tokens import STOP_WORDS, is_unspaced, stem_set, synonyms, terms
 
-Run = tuple[str, ...]
+NGram = tuple[str, ...]
 
 # How well a word is met by one that starts the same way ("postgres", "postgresql"), and by a synonym.
-KIN = 0.7
+PREFIX_MATCH = 0.7
 _SYNONYM = 0.4
-_KIN_LENGTHS = (4, 5, 6)
+_PREFIX_LENGTHS = (4, 5, 6)
 # Pairs of characters overlap, so each is less than a word.
 _PAIR_OF_CHARACTERS = 0.7
 _NEAR = 3
@@ -41,50 +40,51 @@ modern offer professional provide quality quick result skill solution state time
 
 
 @dataclass(frozen=True)
-class Request:
-    """A prompt. `weights` has its stems in order of first use; `early` favours the first, where the task is named."""
+class PromptFeatures:
+    """A prompt as stems. `weights` has them in order of first use; `early` favours the first, which name the task."""
 
     text: str
     weights: dict[str, float]
     early: dict[str, float]
     length: float
-    pairs: frozenset[Run]
-    runs: frozenset[Run]
+    pairs: frozenset[NGram]
+    runs: frozenset[NGram]
     declined: frozenset[str]
     proper: frozenset[str]
 
 
 @dataclass(frozen=True)
-class Words:
+class StemIndex:
     """Part of a skill's entry, ready to be asked whether it has a word."""
 
     stems: Counter[str]
     starts: frozenset[str]
-    pairs: frozenset[Run]
+    pairs: frozenset[NGram]
 
     def meets(self, stem: str) -> float:
+        """How well the stem is matched, from 0 to 1."""
         if stem in self.stems:
             return 1.0
-        return KIN if stem[:6] in self.starts or stem[:5] in self.stems or stem[:4] in self.stems else 0.0
+        return PREFIX_MATCH if stem[:6] in self.starts or stem[:5] in self.stems or stem[:4] in self.stems else 0.0
 
 
 @dataclass(frozen=True)
-class Offer:
-    """A skill's entry.
+class SkillFeatures:
+    """A skill's entry in the listing, as stems.
 
     `implied` has the stems that it meets without saying them: synonyms, and what a catch-all has `claimed`.
     `subject` is the stem that it dwells on most, and `stress` says how much.
     """
 
     label: str
-    name: Words
-    purpose: Words
-    exclusions: Words
+    name: StemIndex
+    purpose: StemIndex
+    exclusions: StemIndex
     excluded_phrases: tuple[dict[str, float], ...]
     implied: dict[str, float]
     claimed: frozenset[str]
     declined: frozenset[str]
-    runs: frozenset[Run]
+    runs: frozenset[NGram]
     length: float
     name_rarity: float
     subject: str
@@ -92,11 +92,11 @@ class Offer:
 
 
 def excerpt(prompt: str) -> str:
-    """A long prompt is a request around something pasted, so only its two ends are read."""
+    """The two ends of a long prompt, which is a request around something pasted."""
     return prompt if len(prompt) <= _HEAD + _TAIL + 1 else f"{prompt[:_HEAD]}\n{prompt[-_TAIL:]}"
 
 
-def read_request(text: str, rarity: Mapping[str, float]) -> Request:
+def preprocess_prompt(text: str, rarity: Mapping[str, float]) -> PromptFeatures:
     found = terms(text)
     stems = [token.stem for token in found]
     weights = _weights(stems, rarity)
@@ -104,7 +104,7 @@ def read_request(text: str, rarity: Mapping[str, float]) -> Request:
     for stem, weight in weights.items():
         early[stem] = weight / (1 + length / 3)
         length += _size(stem)
-    return Request(
+    return PromptFeatures(
         text=text,
         weights=weights,
         early=early,
@@ -116,7 +116,7 @@ def read_request(text: str, rarity: Mapping[str, float]) -> Request:
     )
 
 
-def read_offer(entry: Entry, rarity: Mapping[str, float]) -> Offer:
+def preprocess_skill(entry: Entry, rarity: Mapping[str, float]) -> SkillFeatures:
     clauses = split_clauses(entry.description)
     said = {sentence: stems for sentence in sentences(clauses.purpose) if (stems := _without_praise(_stems(sentence)))}
     name = _stems(entry.name)
@@ -127,13 +127,13 @@ def read_offer(entry: Entry, rarity: Mapping[str, float]) -> Offer:
     similar = {other: _SYNONYM for stem in purpose.stems for other in synonyms().get(stem, ())}
     stress = {stem: rarity.get(stem, 1.0) * (1 + math.log(count)) for stem, count in purpose.stems.items()}
     subject = max(stress, key=stress.__getitem__, default="")
-    return Offer(
+    return SkillFeatures(
         label=entry.name,
         name=_words([name]),
         purpose=purpose,
         exclusions=exclusions,
         excluded_phrases=tuple(_weights(stems, rarity) for stems in dict.fromkeys(map(tuple, excluded))),
-        implied=similar | dict.fromkeys(claimed, KIN),
+        implied=similar | dict.fromkeys(claimed, PREFIX_MATCH),
         claimed=claimed,
         declined=frozenset(_stems(" ".join(_DECLINED.findall(clauses.purpose)))),
         runs=_runs(said),
@@ -172,13 +172,13 @@ def _empty_words() -> tuple[frozenset[str], frozenset[str]]:
     return stem_set(_PRAISE), stem_set(f"{_PRAISE} {_PADDING}")
 
 
-def _words(parts: Sequence[Sequence[str]]) -> Words:
+def _words(parts: Sequence[Sequence[str]]) -> StemIndex:
     stems = Counter(stem for part in parts for stem in part)
-    starts = frozenset(stem[:length] for stem in stems for length in _KIN_LENGTHS)
-    return Words(stems, starts, _pairs(parts))
+    starts = frozenset(stem[:length] for stem in stems for length in _PREFIX_LENGTHS)
+    return StemIndex(stems, starts, _pairs(parts))
 
 
-def _pairs(parts: Iterable[Sequence[str]]) -> frozenset[Run]:
+def _pairs(parts: Iterable[Sequence[str]]) -> frozenset[NGram]:
     """Stems that stand near each other, in either order."""
     return frozenset(
         (a, b) if a < b else (b, a)
@@ -189,7 +189,7 @@ def _pairs(parts: Iterable[Sequence[str]]) -> frozenset[Run]:
     )
 
 
-def _runs(texts: Iterable[str]) -> frozenset[Run]:
+def _runs(texts: Iterable[str]) -> frozenset[NGram]:
     """Two or three words in a row, exactly as written."""
     return frozenset(
         run

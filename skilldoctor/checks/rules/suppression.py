@@ -3,13 +3,18 @@
 A comment covers its own line and the block that follows it. With `ignore-file` it covers its file.
 """
 
+import difflib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
-from skilldoctor.checks.finding import Finding
+from skilldoctor.checks.finding import Finding, Hit, Severity
+from skilldoctor.checks.registry import all_rules, rule
+from skilldoctor.checks.rules.common import example
 from skilldoctor.skill.markdown import Fence, Paragraph
 from skilldoctor.skill.snapshot import File, Skill
+from skilldoctor.util.text import shorten
 
 _COMMENT = re.compile(r"(<!--|#|//|/\*)[ \t]{0,8}skilldoctor:[ \t]*(ignore-file|ignore)(?![\w-])([^\r\n]{0,1000})")
 _BEFORE_REASON = re.compile(r"(?:^|\s)(?:--?|[—–])(?:\s|$)|:\s")
@@ -17,7 +22,9 @@ _MAX_COMMENTS = 100
 
 
 @dataclass(frozen=True)
-class Comment:
+class IgnoreComment:
+    """A comment that switches rules off for some lines of a file."""
+
     file: str
     line: int
     rules: tuple[str, ...]
@@ -31,12 +38,12 @@ class Comment:
         return here and finding.file == self.file and finding.rule in self.rules and bool(self.reason)
 
 
-def comments(skill: Skill) -> list[Comment]:
+def ignore_comments(skill: Skill) -> list[IgnoreComment]:
     files = (file for file in skill.files if b"skilldoctor:" in file.data and not file.is_binary)
-    return [comment for file in files for comment, _ in zip(_read(file), range(_MAX_COMMENTS), strict=False)]
+    return [comment for file in files for comment in islice(_read(file), _MAX_COMMENTS)]
 
 
-def _read(file: File) -> Iterator[Comment]:
+def _read(file: File) -> Iterator[IgnoreComment]:
     for found in _COMMENT.finditer(file.text):
         line = file.positions.line(found.start())
         in_body = file.is_markdown and found.start() >= file.frontmatter.body_start
@@ -46,7 +53,7 @@ def _read(file: File) -> Iterator[Comment]:
         rules = tuple(named.replace(",", " ").split())
         alone = file.positions.column(found.start()) < 80 and file.lines[line - 1].lstrip().startswith(found[1])
         lines = None if found[2] == "ignore-file" else _covered(file, line, alone, in_body)
-        yield Comment(file.path, line, rules, "".join(reason).strip(), lines)
+        yield IgnoreComment(file.path, line, rules, "".join(reason).strip(), lines)
 
 
 def _covered(file: File, line: int, alone: bool, in_body: bool) -> range:
@@ -62,3 +69,26 @@ def _covered(file: File, line: int, alone: bool, in_body: bool) -> range:
     first = next((n for n in ahead if file.lines[n - 1].strip() and "skilldoctor:" not in file.lines[n - 1]), line)
     blocks: tuple[Fence | Paragraph, ...] = (*file.markdown.fences, *file.markdown.paragraphs) if in_body else ()
     return range(line, next((block.end_line for block in blocks if block.line == first), first) + 1)
+
+
+@rule(
+    "writing",
+    Severity.NOTE,
+    help="Write `skilldoctor: ignore rule-id -- reason` beside the finding, or delete the comment.",
+    bad=example("<!-- skilldoctor: ignore broken-link -->\nRead [the notes](notes.md)."),
+    good=example("<!-- skilldoctor: ignore broken-link -- written by the build -->\nRead [the notes](notes.md)."),
+    weight=0,
+)
+def unused_ignore(skill: Skill) -> Iterator[Hit]:
+    """A comment hides a finding only if it names the rule and gives a reason. One that hides nothing misleads."""
+    for comment in ignore_comments(skill):
+        known = all_rules()
+        if not comment.rules:
+            yield Hit("This comment names no rule, so it hides nothing", comment.line, comment.file)
+        elif not comment.reason:
+            yield Hit("This comment gives no reason after ` -- `, so it hides nothing", comment.line, comment.file)
+        else:
+            for name in (name for name in comment.rules[:10] if name not in known):
+                close = difflib.get_close_matches(name, known, 1)
+                advice = f"Did you mean `{close[0]}`?" if close else "`skilldoctor rules` lists them."
+                yield Hit(f"There is no rule named `{shorten(name, 40)}`", comment.line, comment.file, help=advice)
