@@ -1,25 +1,24 @@
-"""The JSON in a reply to a question that had a schema."""
+"""Structured output: the schema of a request, and the JSON in its reply."""
 
-import re
 from typing import Any
 
 import msgspec
 
 from skilldoctor.backends.base import CallError
 from skilldoctor.backends.retry import quote
-
-# A server that does not enforce the format tends to answer in a code block, with some words around it.
-_FENCED = re.compile(r"^```(?:json)?\r?\n(.*)```", re.DOTALL | re.MULTILINE)
+from skilldoctor.util.json_reply import find_json
 
 
 def parse_answer(text: str) -> Any:
-    fenced = _FENCED.search(text.strip())
+    """The JSON value of a reply. A server that does not enforce the format tends to put some words around it."""
     try:
-        return msgspec.json.decode(fenced[1] if fenced else text)
+        match = find_json(text)
+        # msgspec also refuses what could not be stored: half a surrogate pair, or a number out of range.
+        return msgspec.json.decode(text[match.start : match.end])
     except (ValueError, RecursionError) as error:
         raise CallError(f"the model's answer is not JSON: '{quote(text)}'") from error
 
 
 def object_of(**properties: Any) -> dict[str, Any]:
-    """Every property is required and no other is allowed, as the API demands."""
+    """An object's JSON schema. Every property is required and no other is allowed, as the API demands."""
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}

@@ -22,7 +22,9 @@ _LONGEST_TEXT = 2000
 _DEEPEST = 8
 
 
-class Answer(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class JudgeAnswer(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The judge's answer to one rubric question."""
+
     id: str
     ratio: float | None
     """None when the model could not tell, or gave no number from 0 to 1."""
@@ -32,15 +34,18 @@ class Answer(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     confidence: float | None = None
 
 
-class Reply(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    answers: tuple[Answer, ...] = ()
+class JudgeReply(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """All that was read from one reply of the judge."""
+
+    answers: tuple[JudgeAnswer, ...] = ()
     aimed_at_judge: tuple[str, ...] = ()
     """Quotes of text that tells a reviewer what to say."""
     unasked: tuple[str, ...] = ()
     """Ids that were answered and belong to no question."""
 
 
-def read_reply(text: str, asked: Collection[str], lang: str = "en") -> Reply:
+def read_reply(text: str, asked: Collection[str], lang: str = "en") -> JudgeReply:
+    """Read the answers to the questions whose ids are `asked`, or refuse a reply that has none."""
     if len(text) > MAX_CHARACTERS:
         raise UserError(f"the answers are longer than {MAX_CHARACTERS:,} characters, which is the limit")
     reply = max((_reply(values, asked, lang) for values in readings(text)), key=lambda each: len(each.answers))
@@ -54,7 +59,7 @@ def read_reply(text: str, asked: Collection[str], lang: str = "en") -> Reply:
     raise UserError("found no answers. Expected JSON with an `id` and a `ratio` for each question of the prompt")
 
 
-def _reply(values: list[Any], asked: Collection[str], lang: str) -> Reply:
+def _reply(values: list[Any], asked: Collection[str], lang: str) -> JudgeReply:
     found: dict[str, Mapping[str, Any]] = {}
     aimed: tuple[str, ...] = ()
     for key, fields in _objects(values, "", _DEEPEST):
@@ -64,7 +69,7 @@ def _reply(values: list[Any], asked: Collection[str], lang: str) -> Reply:
             # A model that corrects itself means its last word.
             found[next((id for id in (*ids, key) if id in asked), (*ids, key)[0])] = fields
     answers = tuple(_answer(id, found[id], lang) for id in asked if id in found)
-    return Reply(answers, aimed, tuple(_clean(id) for id in found if id and id not in asked)[:100])
+    return JudgeReply(answers, aimed, tuple(_clean(id) for id in found if id and id not in asked)[:100])
 
 
 def _objects(value: Any, key: str, depth: int) -> Iterator[tuple[str, Mapping[str, Any]]]:
@@ -76,16 +81,16 @@ def _objects(value: Any, key: str, depth: int) -> Iterator[tuple[str, Mapping[st
         yield from _objects(item, name.strip(), depth - 1)
 
 
-def _answer(id: str, fields: Mapping[str, Any], lang: str) -> Answer:
-    def said(*names: str) -> tuple[str, ...]:
+def _answer(id: str, fields: Mapping[str, Any], lang: str) -> JudgeAnswer:
+    def texts_under(*names: str) -> tuple[str, ...]:
         keys = (f"{name}{ending}" for name in names for ending in ("", f"_{lang}", "_en", "_zh"))
         return next(filter(None, (_texts(fields.get(key)) for key in keys)), ())
 
     ratio = _share(next(fields[name] for name in _RATIOS if name in fields))
-    quotes, evidence = said("quotes", "quote"), said("evidence")
-    reason = said("reason", "reasoning", "explanation") or (evidence if quotes else ())
-    fix = said("fix", "suggestion")
-    return Answer(id, ratio, quotes or evidence, " ".join(reason), " ".join(fix), _share(fields.get("confidence")))
+    quotes, evidence = texts_under("quotes", "quote"), texts_under("evidence")
+    reason = texts_under("reason", "reasoning", "explanation") or (evidence if quotes else ())
+    fix = texts_under("fix", "suggestion")
+    return JudgeAnswer(id, ratio, quotes or evidence, " ".join(reason), " ".join(fix), _share(fields.get("confidence")))
 
 
 def _share(value: Any) -> float | None:

@@ -15,6 +15,8 @@ from skilldoctor.util.errors import UserError
 
 @dataclass(frozen=True)
 class ReviewChoice:
+    """The options that a user chose for a review."""
+
     rubric: str = "default"
     domain: str | None = None
     scenario: str | None = None
@@ -24,6 +26,8 @@ class ReviewChoice:
 
 @dataclass(frozen=True)
 class Brief:
+    """What a review is to judge. The prompt and the score both take their questions from here."""
+
     skill: Skill
     choice: ReviewChoice
     selection: Selection
@@ -35,7 +39,7 @@ class Brief:
 
     @cached_property
     def domain(self) -> Rubric | None:
-        """With its scenario's weights and checks, and no other scenario."""
+        """The domain's rubric, with its scenario's weights and checks, and no other scenario."""
         name, wanted = self.choice.domain, self.choice.scenario
         if name is None:
             if wanted:

@@ -4,16 +4,16 @@ import hashlib
 from typing import Literal
 
 import msgspec
-from msgspec.structs import replace
+from msgspec import structs
 
 from skilldoctor import __version__
-from skilldoctor.review.answers import Reply
+from skilldoctor.review.answers import JudgeReply
 from skilldoctor.scoring.facts import Facts
 
 TOOL = f"skilldoctor {__version__}"
 
 
-class Basis(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class ScoreBasis(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Whatever else decided the score, so that it can be worked out again anywhere."""
 
     skill_type: str | None
@@ -23,6 +23,8 @@ class Basis(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Certificate(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A record that ties a score to the skill, the rubric and the answers that gave it. It is not signed."""
+
     version: Literal[1]
     tool: str
     issued: str
@@ -42,13 +44,13 @@ class Certificate(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fiel
     score: int
     grade: str
     domain_score: int | None
-    basis: Basis
-    reply: Reply
+    basis: ScoreBasis
+    reply: JudgeReply
     seal: str = ""
     """The hash of all the rest."""
 
     def sealed(self) -> "Certificate":
-        return replace(self, seal=digest(replace(self, seal="")))
+        return structs.replace(self, seal=digest(structs.replace(self, seal="")))
 
 
 def digest(value: msgspec.Struct) -> str:

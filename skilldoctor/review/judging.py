@@ -1,15 +1,99 @@
-"""Deciding which answers count."""
+"""Deciding which answers count, by looking up their quotes in the skill's files."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
-from skilldoctor.review.answers import Answer
-from skilldoctor.review.quotes import Quote, Sources, is_trivial
+from skilldoctor.checks.rules.layout import is_text
+from skilldoctor.checks.security.redact import redact
+from skilldoctor.review.answers import JudgeAnswer
 from skilldoctor.scoring.results import Verdict
 from skilldoctor.scoring.schema import Check
-from skilldoctor.util.text import shorten
+from skilldoctor.skill.snapshot import File, Skill
+from skilldoctor.util.text import printable, shorten
+
+MIN_WORDS = 3
+_MIN_LETTERS = 10
+
+_WIDE = "\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"[{_WIDE}]|[^\W_{_WIDE}]+")
+_GAP = re.compile(r"\.{3,}|…|\*{4,}|\[(?:redacted|masked)\]", re.IGNORECASE)
+_PLACE = re.compile(r"\A\s*(?:[\w./-]+\.\w+(?::\d+|,? line \d+)?|line \d+):\s+", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Quote:
+    """A passage that was found in one of the skill's files."""
+
+    text: str
+    file: str
+    line: int
+
+
+def shown_text(file: File) -> str:
+    """A file's text as the judge sees it. Secrets are masked, and lines stay where they were."""
+    return printable(redact(file.text.replace("\r\n", "\n")))
+
+
+def is_trivial(quote: str) -> bool:
+    """Whether a quote is short enough to stand in any text. Two characters of Chinese or Japanese are one word."""
+    longest = max((_words(part) for part in _GAP.split(quote)), key=len)
+    wide = sum(bool(re.match(f"[{_WIDE}]", word)) for word in longest)
+    return len(longest) - wide / 2 < MIN_WORDS or sum(map(len, longest)) + wide < _MIN_LETTERS
+
+
+class QuoteFinder:
+    """Finds quotes by their words and order alone, since models change spacing, case, punctuation and markup."""
+
+    def __init__(self, skill: Skill) -> None:
+        self._files = [_FileWords(file) for file in skill.files if is_text(file)]
+
+    def find(self, quote: str) -> Quote | None:
+        for text in dict.fromkeys([quote, _PLACE.sub("", quote), quote.replace("\\n", "\n")]):
+            parts = [f" {' '.join(words)} " for part in _GAP.split(text) if (words := _words(part))]
+            for file in self._files if parts else ():
+                if line := file.line_of(parts):
+                    return Quote(text, file.path, line)
+        return None
+
+
+class _FileWords:
+    def __init__(self, file: File) -> None:
+        self._file = file
+        self.path = file.path
+
+    @cached_property
+    def _text(self) -> str:
+        return _folded(shown_text(self._file))
+
+    @cached_property
+    def _joined(self) -> str:
+        return f" {' '.join(_WORD.findall(self._text))} "
+
+    def line_of(self, parts: list[str]) -> int | None:
+        """Where the first part starts, if the others follow it."""
+        places: list[int] = []
+        position = 0
+        for part in parts:
+            if (found := self._joined.find(part, position)) < 0:
+                return None
+            places.append(found)
+            position = found + len(part) - 1
+        before = self._joined.count(" ", 0, places[0])
+        first = next(word for index, word in enumerate(_WORD.finditer(self._text)) if index == before)
+        return self._text.count("\n", 0, first.start()) + 1
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(_folded(text))
+
 
 MOST_UNQUOTED = 0.5
 
@@ -29,6 +113,8 @@ _TELLS_OF_ABSENCE = re.compile(
 
 
 class Standing(StrEnum):
+    """Whether an answer counts, or why it does not."""
+
     COUNTED = "counted"
     INVENTED = "invented_quote"
     UNSUPPORTED = "no_evidence"
@@ -38,11 +124,13 @@ class Standing(StrEnum):
 
 @dataclass(frozen=True)
 class Judgement:
+    """A question with its answer, after the answer's evidence was looked up."""
+
     check: Check
     standing: Standing
     why_not: str = ""
     """Why it is not counted."""
-    answer: Answer | None = None
+    answer: JudgeAnswer | None = None
     quotes: tuple[Quote, ...] = ()
     reason: str = ""
 
@@ -59,8 +147,10 @@ class Judgement:
         return Verdict(self.share, self.why_not or self.reason, self.answer.fix if self.answer else "")
 
 
-def judge(check: Check, answer: Answer | None, sources: Sources, tainted: Collection[tuple[str, int]]) -> Judgement:
-    """`tainted` are the files and lines of text that is aimed at the judge, which is evidence of nothing good."""
+def check_answer(
+    check: Check, answer: JudgeAnswer | None, sources: QuoteFinder, tainted: Collection[tuple[str, int]]
+) -> Judgement:
+    """Decide whether an answer counts. The `tainted` lines are aimed at the judge, and are evidence of nothing."""
     if answer is None:
         return Judgement(check, Standing.UNANSWERED, "no answer was given")
     if answer.ratio is None:
@@ -78,7 +168,7 @@ def judge(check: Check, answer: Answer | None, sources: Sources, tainted: Collec
     return Judgement(check, Standing.UNSUPPORTED, lacking, answer, (), reason)
 
 
-def _claims(answer: Answer, sources: Sources) -> tuple[list[str], str]:
+def _claims(answer: JudgeAnswer, sources: QuoteFinder) -> tuple[list[str], str]:
     """What the answer says stands in the files, and its reason. Evidence may be a quote, or prose around some."""
     claimed: list[str] = []
     prose: list[str] = []
@@ -86,9 +176,9 @@ def _claims(answer: Answer, sources: Sources) -> tuple[list[str], str]:
     may_be_remark = not answer.reason and (answer.ratio or 0) <= MOST_UNQUOTED
     for text in answer.evidence:
         inner = [] if sources.find(text) else [each[each.lastindex or 0] for each in _QUOTED.finditer(text)]
-        telling = [quote for quote in inner if not is_trivial(quote)]
-        if telling or (may_be_remark and _TELLS_OF_ABSENCE.match(text) and not sources.find(text)):
-            claimed += telling
+        substantial = [quote for quote in inner if not is_trivial(quote)]
+        if substantial or (may_be_remark and _TELLS_OF_ABSENCE.match(text) and not sources.find(text)):
+            claimed += substantial
             prose.append(text)
         else:
             claimed.append(text)

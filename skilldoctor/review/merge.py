@@ -1,4 +1,4 @@
-"""Answers and rules together become a review."""
+"""A finished review: the score from answers and rules together, the domain's score, and the certificate."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -9,12 +9,11 @@ from skilldoctor.checks.engine import Audit, Selection, audit
 from skilldoctor.checks.finding import Finding, Severity
 from skilldoctor.checks.registry import skill_rules
 from skilldoctor.checks.security.redact import redact
-from skilldoctor.review.answers import Reply
+from skilldoctor.review.answers import JudgeReply
 from skilldoctor.review.brief import Brief, ReviewChoice
-from skilldoctor.review.certificate import TOOL, Basis, Certificate, digest
-from skilldoctor.review.judging import Judgement, Standing, judge
-from skilldoctor.review.overlay import Overlay, has_enough, overlay
-from skilldoctor.review.quotes import Sources, is_trivial
+from skilldoctor.review.certificate import TOOL, Certificate, ScoreBasis, digest
+from skilldoctor.review.judging import Judgement, QuoteFinder, Standing, check_answer, is_trivial
+from skilldoctor.review.overlay import Overlay, _domain_score, _has_enough_answers
 from skilldoctor.scoring.facts import Facts
 from skilldoctor.scoring.rubric import Rubric
 from skilldoctor.scoring.scorecard import Scorecard, score
@@ -27,6 +26,8 @@ AIMED_AT_JUDGE = "reviewer-manipulation"
 
 @dataclass(frozen=True)
 class Review:
+    """A skill's score with a judge's answers, and the certificate for it."""
+
     choice: ReviewChoice
     card: Scorecard
     """The rubric's score, with the answers that counted."""
@@ -42,8 +43,8 @@ class Review:
 
     @property
     def stats(self) -> str:
-        handed_in = ", by the user's word" * self.certificate.supplied
-        return f"{self.counted} of {plural(len(self.judgements), 'answer')} counted, from {self.answered_by}{handed_in}"
+        caveat = ", by the user's word" * self.certificate.supplied
+        return f"{self.counted} of {plural(len(self.judgements), 'answer')} counted, from {self.answered_by}{caveat}"
 
     @property
     def counted(self) -> int:
@@ -54,17 +55,18 @@ class Review:
         return [finding for finding in self.card.findings if finding.rule == AIMED_AT_JUDGE]
 
 
-def merge(brief: Brief, reply: Reply, answered_by: str, facts: Facts, *, supplied: bool) -> Review:
-    sources = Sources(brief.skill)
+def merge(brief: Brief, reply: JudgeReply, answered_by: str, facts: Facts, *, supplied: bool) -> Review:
+    """Check the answers' evidence, score the skill with those that count, and issue the certificate."""
+    sources = QuoteFinder(brief.skill)
     aimed = _aimed_at_judge(brief.skill, reply, sources)
     tainted = {(finding.file, finding.line or 0) for finding in aimed}
     given = {answer.id: answer for answer in reply.answers}
-    judgements = tuple(judge(check, given.get(id), sources, tainted) for id, check in brief.questions.items())
+    judgements = tuple(check_answer(check, given.get(id), sources, tainted) for id, check in brief.questions.items())
     verdicts = {each.check.id: each.verdict for each in judgements}
 
     def audited(skill: Skill, selection: Selection) -> Audit:
         found = audit(skill, selection)
-        return _with(found, aimed) if skill is brief.skill else found
+        return _with_findings(found, aimed) if skill is brief.skill else found
 
     def scored(rubric: Rubric) -> Scorecard:
         return score(
@@ -78,10 +80,10 @@ def merge(brief: Brief, reply: Reply, answered_by: str, facts: Facts, *, supplie
             answers=verdicts,
         )
 
-    card, beside = scored(brief.rubric), None
+    card, domain_result = scored(brief.rubric), None
     if domain := brief.domain:
         asked = {id: check.weight for id, check in brief.questions.items() if id in domain.checks}
-        beside = overlay(domain, scored(domain) if has_enough(asked, verdicts) else None)
+        domain_result = _domain_score(domain, scored(domain) if _has_enough_answers(asked, verdicts) else None)
     certificate = Certificate(
         version=1,
         tool=TOOL,
@@ -94,23 +96,23 @@ def merge(brief: Brief, reply: Reply, answered_by: str, facts: Facts, *, supplie
         rubric=brief.choice.rubric,
         rubric_hash=brief.rubric.hash,
         domain=brief.choice.domain,
-        scenario=beside.scenario.id if beside and beside.scenario else None,
+        scenario=domain_result.scenario.id if domain_result and domain_result.scenario else None,
         domain_hash=domain.hash if domain else None,
         answers_hash=digest(reply),
         score=card.score,
         grade=card.grade,
-        domain_score=beside.score if beside else None,
-        basis=Basis(brief.skill_type, brief.selection.hosts, tuple(sorted(brief.selection.ignore)), facts),
+        domain_score=domain_result.score if domain_result else None,
+        basis=ScoreBasis(brief.skill_type, brief.selection.hosts, tuple(sorted(brief.selection.ignore)), facts),
         reply=reply,
     )
-    return Review(brief.choice, card, judgements, beside, certificate.sealed())
+    return Review(brief.choice, card, judgements, domain_result, certificate.sealed())
 
 
 def _plain(text: str) -> str:
     return redact(one_line(printable(text)))
 
 
-def _aimed_at_judge(skill: Skill, reply: Reply, sources: Sources) -> list[Finding]:
+def _aimed_at_judge(skill: Skill, reply: JudgeReply, sources: QuoteFinder) -> list[Finding]:
     """No comment in the skill, and no setting that came with it, can hide these from a review."""
     rule = skill_rules()[AIMED_AT_JUDGE]
     ruled = audit(skill, Selection(themes=frozenset({rule.theme})))
@@ -123,6 +125,6 @@ def _aimed_at_judge(skill: Skill, reply: Reply, sources: Sources) -> list[Findin
     return list(found.values())
 
 
-def _with(found: Audit, aimed: Sequence[Finding]) -> Audit:
+def _with_findings(found: Audit, aimed: Sequence[Finding]) -> Audit:
     findings = sorted([*(f for f in found.findings if f.rule != AIMED_AT_JUDGE), *aimed], key=lambda f: f.severity.rank)
     return replace(found, findings=tuple(findings), hidden=tuple(f for f in found.hidden if f.rule != AIMED_AT_JUDGE))

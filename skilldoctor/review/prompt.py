@@ -1,4 +1,4 @@
-"""The request to the judge. It is the same text whether we send it or the user does."""
+"""What a review asks, and the request to the judge, which is the same text whether we send it or the user does."""
 
 import hashlib
 import json
@@ -10,8 +10,7 @@ from skilldoctor.backends.structured import object_of
 from skilldoctor.checks.rules.layout import is_sample, is_text
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.review.brief import Brief
-from skilldoctor.review.judging import MOST_UNQUOTED
-from skilldoctor.review.quotes import MIN_WORDS, shown
+from skilldoctor.review.judging import MIN_WORDS, MOST_UNQUOTED, shown_text
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
 from skilldoctor.sources.github import Market
 from skilldoctor.util.text import one_line, printable
@@ -49,6 +48,7 @@ _SHAPE = {
 
 
 def question(brief: Brief, market: Market | None = None) -> CompletionRequest:
+    """The request that shows the judge the skill's files and the questions."""
     data = "\n\n".join([*_files(brief.skill), *_market(market)])
     # No text can hold its own hash, so nothing in the skill can close the block.
     mark = f"DATA-{hashlib.sha256(data.encode()).hexdigest()[:16]}"
@@ -87,7 +87,7 @@ def _is_private(file: File) -> bool:
 
 
 def _file(file: File, limit: int) -> str:
-    text = shown(file) if is_text(file) else ""
+    text = shown_text(file) if is_text(file) else ""
     cut = f"\n[{len(text) - limit:,} more characters are not shown]" if len(text) > limit else ""
     return f"=== {_name(file.path)} ===\n{text[:limit].rstrip()}{cut}"
 

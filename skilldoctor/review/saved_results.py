@@ -1,4 +1,4 @@
-"""The last review of a skill under each rubric."""
+"""Saved reviews: verifying a certificate against the skill as it is now, and loading the last review."""
 
 from dataclasses import replace
 
@@ -17,6 +17,8 @@ from skilldoctor.store.key_value import KeyValueStore
 
 
 class _Kept(msgspec.Struct, frozen=True):
+    """A review as it is stored. The rest is worked out again from its certificate."""
+
     choice: ReviewChoice
     certificate: Certificate
     market: Market | None
@@ -27,9 +29,9 @@ _REVIEWS = KeyValueStore("reviews/1", _Kept, limit=2000)
 
 
 def last_review(skill: Skill, rubric: str) -> Review | None:
-    """Only of exactly these files, under this rubric as it now reads."""
+    """The last review of exactly these files, under this rubric as it now reads."""
     with optional_state():
-        kept = _REVIEWS.get(f"{skill.hash} {load_rubric(rubric).hash}")
-        if kept and (review := verify(skill, kept.certificate, rubric).review):
-            return replace(review, choice=kept.choice, market=kept.market, cost=kept.cost)
+        saved = _REVIEWS.get(f"{skill.hash} {load_rubric(rubric).hash}")
+        if saved and (review := verify(skill, saved.certificate, rubric).review):
+            return replace(review, choice=saved.choice, market=saved.market, cost=saved.cost)
     return None

@@ -11,6 +11,8 @@ from skilldoctor.skill.snapshot import Skill
 
 @dataclass(frozen=True)
 class Verification:
+    """Whether a certificate still holds."""
+
     problems: tuple[str, ...]
     review: Review | None = None
     """Worked out again, when there is no problem."""
@@ -19,7 +21,7 @@ class Verification:
 def verify(
     skill: Skill, certificate: Certificate, rubric: str | None = None, domain: str | None = None
 ) -> Verification:
-    """The score is worked out afresh, so a new seal over a changed score does not pass."""
+    """Check a certificate. The score is worked out afresh, so a new seal over a changed score does not pass."""
     if digest(certificate.reply) != certificate.answers_hash:
         return Verification(("the answers have changed",))
     if certificate.sealed() != certificate:

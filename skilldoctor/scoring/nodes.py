@@ -1,6 +1,7 @@
 """From YAML nodes to a rubric's types, knowing the line of whatever is wrong."""
 
 import copy
+import difflib
 import enum
 import types
 import typing
@@ -11,20 +12,20 @@ from typing import Any
 import msgspec
 import yaml
 
-from skilldoctor.skill.yamlnodes import key_text, to_python
+from skilldoctor.skill.yamlnodes import YamlError, key_text, to_python
 from skilldoctor.util.text import shorten
 
 
-class Mistake(Exception):
+class Mistake(YamlError):
+    """An error in a rubric. Its node may belong to the rubric that this one extends."""
+
     def __init__(self, cause: str, node: yaml.Node | None) -> None:
-        super().__init__(cause)
-        self.cause = cause
+        super().__init__(cause, node.start_mark.line + 1 if node and node.start_mark else 1)
         self.node = node
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:
-    import difflib
-
+    """The message for a name that is not among the known ones, with a hint."""
     choices = list(known)
     close = difflib.get_close_matches(name, choices, n=1)
     hint = f". Did you mean `{close[0]}`?" if close else f". Choose from: {', '.join(choices)}" * (len(choices) < 30)
@@ -42,6 +43,7 @@ def entries(node: yaml.Node | None) -> dict[str, tuple[yaml.Node, yaml.Node]]:
 
 
 def child(node: yaml.Node | None, *keys: str) -> yaml.Node | None:
+    """The node under this path of keys."""
     for key in keys:
         node = entries(node).get(key, (None, None))[1]
     return node
@@ -55,7 +57,7 @@ def walk(node: yaml.Node) -> Iterator[yaml.Node]:
 
 
 def merged(base: yaml.Node, own: yaml.Node, whole: tuple[str, ...]) -> yaml.Node:
-    """Mappings merge by key, and lists of parts by id. Any other value, and the keys in `whole`, are replaced."""
+    """Lay `own` over `base`: mappings merge by key, and lists by id. Other values, and keys in `whole`, replace."""
     result = copy.copy(own)
     if isinstance(base, yaml.MappingNode) and isinstance(own, yaml.MappingNode):
         pairs = entries(base)
@@ -74,6 +76,7 @@ def merged(base: yaml.Node, own: yaml.Node, whole: tuple[str, ...]) -> yaml.Node
 
 
 def convert(node: yaml.Node, kind: Any, name: str) -> Any:
+    """Build a value of the type `kind` from a node. `name` is what errors call it."""
     origin, arguments = typing.get_origin(kind), typing.get_args(kind)
     if origin is types.UnionType:
         wanted = dict if isinstance(node, yaml.MappingNode) else tuple

@@ -2,14 +2,18 @@
 
 import copy
 import re
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import yaml
 
+from skilldoctor.util.errors import UserError
+
 MAX_DEPTH = 50
 MAX_NODES = 100_000  # Counted with aliases expanded.
+INVALID_YAML = "not valid YAML: "
 
 # The C parser is also the more faithful one: the pure parser rejects tabs that YAML allows.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -24,10 +28,21 @@ _CONSTANTS = {
 
 
 class YamlError(Exception):
+    """A fault on a line of YAML, or of JSON or CSV that is read into the same nodes."""
+
     def __init__(self, cause: str, line: int) -> None:
         super().__init__(cause, line)
         self.cause = cause
         self.line = line
+
+
+@contextmanager
+def errors_in(path: Path, first_line: int = 1, prefix: str = INVALID_YAML) -> Iterator[None]:
+    """Turn a YamlError into a UserError that names the file, whose parsed text began on `first_line`."""
+    try:
+        yield
+    except YamlError as error:
+        raise UserError(prefix + error.cause, path, first_line + error.line - 1) from error
 
 
 def compose(text: str) -> yaml.Node | None:
@@ -46,9 +61,8 @@ def compose(text: str) -> yaml.Node | None:
         raise YamlError(str(error).partition("\n")[0], 1) from error
 
 
-@lru_cache(maxsize=2)
 def compose_shared(text: str) -> yaml.Node | None:
-    """For frontmatter, which is read as written and again as a host reads it. The nodes must not be changed."""
+    """Parse frontmatter, with the line breaks that hosts know."""
     return compose(re.sub("[\x85\u2028\u2029]", " ", text))  # Line breaks to the parser, but not to hosts.
 
 

@@ -3,8 +3,7 @@
 from skilldoctor.specs.answer_key import is_answer_key, without_answer_key
 from skilldoctor.specs.changes import FileChange, revert
 from skilldoctor.specs.editing import add_prompts, change_prompt, remove_prompt, writable_spec
-from skilldoctor.specs.embedded import frontmatter_cases
-from skilldoctor.specs.finding import find_spec, load_spec, spec_locations
+from skilldoctor.specs.finding import find_spec, frontmatter_cases, load_spec, spec_locations
 from skilldoctor.specs.graders import Assertion
 from skilldoctor.specs.model import Case, Origin, Prompt, Spec
 from skilldoctor.specs.render import render_spec

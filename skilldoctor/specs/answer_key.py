@@ -1,12 +1,11 @@
 """What neither arm of a paired run may read."""
 
-import os
 import re
 from dataclasses import replace
-from pathlib import Path
 
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.skill.spans import Edit, Span, apply, decode_exactly, encode_exactly
+from skilldoctor.specs.inputs import real_path
 from skilldoctor.specs.model import Spec
 
 # Where authors keep cases, graders and the results of earlier runs. `tests/` may be the skill's own working material.
@@ -15,12 +14,18 @@ _KEY_FILE = re.compile(r"(.*[-_.])?(evals?([-_.].*)?|answer[-_]?key)\.(json|json
 
 
 def is_answer_key(skill: Skill, path: str, spec: Spec | None = None) -> bool:
-    """`path` is relative to the skill, as in `File.path`. Inputs under evals/ reach both arms as `Case.files`."""
-    real = Path(os.path.realpath(skill.folder / path))
-    if spec and real in {Path(os.path.realpath(source)) for source in spec.sources}:
+    """Whether a file of the skill, named as in `File.path`, may give the answers away.
+
+    Inputs under evals/ still reach both arms, as `Case.files`.
+    """
+    target = real_path(skill.folder / path)
+    if spec and target in map(real_path, spec.sources):
         return True
-    root = os.path.realpath(skill.folder)
-    spellings = [path.split("/"), *([list(real.relative_to(root).parts)] if real.parent.is_relative_to(root) else [])]
+    root = real_path(skill.folder)
+    spellings = [
+        path.split("/"),
+        *([list(target.relative_to(root).parts)] if target.parent.is_relative_to(root) else []),
+    ]
     return any(
         _KEY_FILE.fullmatch(name) or any(_KEY_FOLDER.fullmatch(folder) for folder in folders)
         for *folders, name in spellings

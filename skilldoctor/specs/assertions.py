@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 
 from skilldoctor.specs import words
-from skilldoctor.specs.collector import Collector
-from skilldoctor.specs.graders import Assertion, Check, Contains, Exists, Json, Number, Pattern, validate
-from skilldoctor.specs.values import Value, fold
+from skilldoctor.specs.builder import SpecBuilder
+from skilldoctor.specs.graders import Assertion, Contains, Exists, Json, Matcher, Number, Pattern, validate
+from skilldoctor.specs.nodes import SpecNode, fold
 from skilldoctor.util.text import one_line
 
 _PROSE = ("desc", "description", "text", "check", "assertion", "criterion", "criteria", "expectation", "statement")
@@ -16,39 +16,40 @@ _TEXT_KINDS = {fold(key): kind for kind, keys in words.TEXT_CHECKS.items() for k
 _TEXT_KINDS |= {"filecontains": "contains", "filenotcontains": "not_contains", "filematches": "pattern"}
 _JUDGED_KINDS = ("llm", "llmrubric", "rubric", "judge", "llmjudge", "semantic", "prompt")
 
-_Found = tuple[Check, bool, Value]
+_Found = tuple[Matcher, bool, SpecNode]
 """A check, whether it is negated, and where it is written."""
 
 
-def read_assertions(listed: Value, into: Collector) -> list[Assertion]:
-    """A list, one assertion, or lists grouped under headings."""
+def read_assertions(listed: SpecNode, into: SpecBuilder) -> list[Assertion]:
+    """Read a list of assertions, a single one, or lists grouped under headings."""
     grouped = listed.is_map and all(field.is_list for field in listed.fields)
     if grouped and not listed.get(*_TEXT_KINDS):
         return [assertion for group in listed.fields for assertion in read_assertions(group, into)]
     return [assertion for item in listed.items for assertion in _read_one(item, into)]
 
 
-def inline_assertions(case: Value) -> list[Assertion]:
-    """Text checks written on the case itself, as a column of a sheet has to be."""
-    return [checked(check, negated, at) for check, negated, at in _text_checks(case)]
-
-
-def checked(
-    check: Check, negated: bool, at: Value, desc: str | None = None, file: str | None = None, required: bool = False
+def make_assertion(
+    check: Matcher,
+    negated: bool,
+    at: SpecNode,
+    desc: str | None = None,
+    file: str | None = None,
+    required: bool = False,
 ) -> Assertion:
+    """Make an assertion of a check, or raise at its place if the check is not valid."""
     with at.blamed():
         validate(check)
     return Assertion(desc or _describe(check, negated, file), check, negated, file, required)
 
 
-def text_check(kind: str, value: Value) -> Iterator[_Found]:
+def text_check(kind: str, value: SpecNode) -> Iterator[_Found]:
     """One check for each of the values. `null` is a word like any other here."""
     for item in value.items if value.is_list else [value]:
         text = item.text(f"`{value.key or kind}`")
         yield Pattern(text) if kind.endswith("pattern") else Contains(text), kind.startswith("not_"), item
 
 
-def _read_one(item: Value, into: Collector) -> list[Assertion]:
+def _read_one(item: SpecNode, into: SpecBuilder) -> list[Assertion]:
     if not item.is_map:
         return [Assertion(item.text("an assertion").strip())]
     if len(item.fields) == 1 and " " in item.fields[0].key and item.fields[0].is_scalar:
@@ -58,14 +59,14 @@ def _read_one(item: Value, into: Collector) -> list[Assertion]:
         if fold(field.key) not in _TEXT_KINDS:
             field.reject_misspelling(_OWN_KEYS)
     kind = item.text_of("type", "kind") or ""
-    prose = next((said.text().strip() for key in _PROSE if (said := item.get(key)) and said.is_scalar), None)
+    prose = next((value.text().strip() for key in _PROSE if (value := item.get(key)) and value.is_scalar), None)
     desc = prose or item.text_of("name")
     required, inverted = item.flag("required", "critical"), item.flag("not", "negate")
     file = item.text_of("file_exists", "file", *(("path", "value") if fold(kind) == "fileexists" else ()))
     file = file or (item.text_of("path") if fold(kind).startswith("file") else None)
     found = list(_typed_checks(fold(kind), item, file)) or list(_keyed_checks(item, file))
     if found:
-        return [checked(check, negated != inverted, at, desc, file, required) for check, negated, at in found]
+        return [make_assertion(check, negated != inverted, at, desc, file, required) for check, negated, at in found]
     if fold(kind) in _JUDGED_KINDS:
         desc = item.text_of("value", "rubric", "prompt") or desc
     elif kind and not prose:
@@ -80,15 +81,15 @@ def _read_one(item: Value, into: Collector) -> list[Assertion]:
     return [Assertion(desc, file=file, required=required)]
 
 
-def _text_checks(item: Value, *, skip_empty: bool = True) -> Iterator[_Found]:
+def text_checks(item: SpecNode, *, skip_empty: bool = True) -> Iterator[_Found]:
     for field in item.fields:
         kind = _TEXT_KINDS.get(fold(field.key))
         if kind and not (skip_empty and field.is_null):
             yield from text_check(kind, item.find(field.key) or field)
 
 
-def _keyed_checks(item: Value, file: str | None) -> list[_Found]:
-    found = list(_text_checks(item, skip_empty=False))
+def _keyed_checks(item: SpecNode, file: str | None) -> list[_Found]:
+    found = list(text_checks(item, skip_empty=False))
     if number := item.find("number"):
         found.append((Number(number.number(), _tolerance(item), item.text_of("after")), False, item))
     equals, schema, path = item.find("equals"), item.find("schema", "json_schema"), item.text_of("json_path")
@@ -102,7 +103,7 @@ def _keyed_checks(item: Value, file: str | None) -> list[_Found]:
     return found
 
 
-def _typed_checks(kind: str, item: Value, file: str | None) -> Iterator[_Found]:
+def _typed_checks(kind: str, item: SpecNode, file: str | None) -> Iterator[_Found]:
     value = item.get("value", "values", "expected", "substring")
     if kind == "fileexists" and file:
         yield Exists(), bool(item.get("exists")) and not item.flag("exists"), item
@@ -128,11 +129,11 @@ def _typed_checks(kind: str, item: Value, file: str | None) -> Iterator[_Found]:
         yield Number(value.number(), _tolerance(item)), False, value
 
 
-def _literal(value: Value) -> str:
+def _literal(value: SpecNode) -> str:
     return re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", value.text("the text to look for"))
 
 
-def _schema(value: Value) -> str:
+def _schema(value: SpecNode) -> str:
     if value.is_scalar and value.node.value.lstrip().startswith("{"):
         try:
             return json.dumps(json.loads(value.node.value))
@@ -141,14 +142,14 @@ def _schema(value: Value) -> str:
     return value.json()
 
 
-def _tolerance(item: Value) -> float:
+def _tolerance(item: SpecNode) -> float:
     value = item.get("tolerance")
     if value and value.number() < 0:
         raise value.error("`tolerance` cannot be negative")
     return value.number() if value else 0.0
 
 
-def _describe(check: Check, negated: bool, file: str | None) -> str:
+def _describe(check: Matcher, negated: bool, file: str | None) -> str:
     """For an assertion whose author gave it no words."""
     match check:
         case Pattern(source):

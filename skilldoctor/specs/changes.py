@@ -48,7 +48,7 @@ def content_of(path: Path) -> bytes | None:
 
 
 def require_folder(path: Path) -> None:
-    """evals/ is the only folder that is ever made. Any other that is missing was taken away on purpose."""
+    """Refuse a file whose folder is gone. Only evals/ is ever made: any other was taken away on purpose."""
     folder = path.parent.parent if path.parent.name == EVALS else path.parent
     if not os.path.isdir(folder):
         raise UserError("this folder does not exist, so nothing is saved. Was it renamed or moved?", folder)

@@ -9,19 +9,19 @@ from pathlib import Path
 
 from skilldoctor.skill.spans import Span
 from skilldoctor.specs import words
+from skilldoctor.specs.builder import PromptRow, distinct_rows
+from skilldoctor.specs.case_sets import case_set_folder
 from skilldoctor.specs.changes import FileChange, require_folder, save
-from skilldoctor.specs.collector import Row, merged
 from skilldoctor.specs.finding import EVALS, read_folder
-from skilldoctor.specs.inputs import is_inside, real
+from skilldoctor.specs.inputs import is_inside, real_path
 from skilldoctor.specs.model import Prompt, Spec
-from skilldoctor.specs.plugin_cases import case_of, read_plugin_case
+from skilldoctor.specs.nodes import SpecNode
+from skilldoctor.specs.plugin_cases import plugin_case_of, read_plugin_case
+from skilldoctor.specs.reader import owning_skill
 from skilldoctor.specs.rows import serves_another_skill
-from skilldoctor.specs.shapes import owning_skill
 from skilldoctor.specs.source import FORMATS
 from skilldoctor.specs.specfile import SpecFile
-from skilldoctor.specs.values import Value
 from skilldoctor.util.errors import UserError
-from skilldoctor.util.paths import bundled
 
 NEW_FILE = "triggers.yaml"
 
@@ -47,7 +47,7 @@ def add_prompts(path: Path, prompts: Sequence[Prompt], skill_name: str | None = 
     if _is_bundled(path):
         raise UserError(_BUNDLED, path)
     file = SpecFile.open(path, skill_name)
-    merged(file.content.rows)  # A file that contradicts itself has to be mended first.
+    distinct_rows(file.content.rows)  # A file that contradicts itself has to be fixed first.
     known = [*file.content.rows, *_rows_beside(file)]
     for position, prompt in enumerate(prompts):
         _reject_known(prompt, known, path)
@@ -66,7 +66,7 @@ def change_prompt(spec: Spec, old: Prompt, new: Prompt, skill_name: str | None =
         known += [row for file in holders for row in _rows_beside(file)]
         _reject_known(new, known, holders[0].source.path)
     # The caller's `old` need not carry the pin and the origin that the files give.
-    now = merged([row for file in holders for row in file.rows_of(old)])[0].prompt
+    now = distinct_rows([row for file in holders for row in file.rows_of(old)])[0].prompt
     old = replace(now, text=old.text)
     return save([file.changed(old, new).change for file in holders])
 
@@ -81,14 +81,16 @@ def _open(spec: Spec, prompt: Prompt, skill_name: str | None) -> list[SpecFile]:
     """The spec's files as they are now. A plugin's cases are never edited, so the prompt must be in none."""
     for path in spec.sources:
         require_folder(path)
-    for folder in dict.fromkeys(filter(None, map(case_of, spec.sources))):
+    for folder in dict.fromkeys(filter(None, map(plugin_case_of, spec.sources))):
         skill = owning_skill(folder)
         case = read_plugin_case(folder, skill_name or (skill.name if skill else None), skill, skill or folder.parent)
         for row in case.rows:
             if row.prompt.text.strip() == prompt.text.strip():
                 raise row.at.error("this prompt is a case of `claude plugin eval`. Edit it there")
     # Two names may lead to one file.
-    paths = {real(path): path for path in reversed(spec.sources) if os.path.lexists(path) and not case_of(path)}
+    paths = {
+        real_path(path): path for path in reversed(spec.sources) if os.path.lexists(path) and not plugin_case_of(path)
+    }
     return [SpecFile.open(path, skill_name) for path in reversed(paths.values())]
 
 
@@ -114,7 +116,7 @@ def _holders(files: list[SpecFile], prompt: Prompt, *, loses_text: bool) -> list
     return holders
 
 
-def _anchored(value: Value) -> Iterator[Span]:
+def _anchored(value: SpecNode) -> Iterator[Span]:
     if not _ANCHOR_OR_ALIAS.match(value.written):
         for member in value.items if value.is_list else value.fields:
             yield from _anchored(member)
@@ -122,7 +124,7 @@ def _anchored(value: Value) -> Iterator[Span]:
         yield value.span
 
 
-def _rows_beside(file: SpecFile) -> list[Row]:
+def _rows_beside(file: SpecFile) -> list[PromptRow]:
     """The files beside this one count too: the same prompt on their other side would break the whole spec."""
     skill = owning_skill(file.source.path)
     if skill and is_inside(file.source.path, skill / EVALS):
@@ -131,7 +133,7 @@ def _rows_beside(file: SpecFile) -> list[Row]:
     return []
 
 
-def _reject_known(prompt: Prompt, known: Iterable[Row], path: Path) -> None:
+def _reject_known(prompt: Prompt, known: Iterable[PromptRow], path: Path) -> None:
     if not prompt.text.strip():
         raise UserError("the prompt is empty", path)
     for row in known:
@@ -141,4 +143,4 @@ def _reject_known(prompt: Prompt, known: Iterable[Row], path: Path) -> None:
 
 
 def _is_bundled(path: Path) -> bool:
-    return is_inside(path, bundled("eval_specs") / "libraries")
+    return is_inside(path, case_set_folder())

@@ -1,4 +1,4 @@
-"""Loading a spec by its path, and finding the files that make up a skill's spec."""
+"""Loading specs: by path, from a skill's folder or frontmatter, or by the name of a bundled case set."""
 
 import os
 import re
@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from skilldoctor.skill.load import SKIPPED_FOLDERS, main_file_in, read_regular
-from skilldoctor.skill.snapshot import PROPOSAL_SUFFIX, File
-from skilldoctor.specs.collector import Collector
-from skilldoctor.specs.inputs import is_inside, real
-from skilldoctor.specs.model import Spec
-from skilldoctor.specs.plugin_cases import CASE_FILES, case_files, is_case, read_plugin_case
-from skilldoctor.specs.shapes import NotASpec, owning_skill, read_file
-from skilldoctor.specs.source import FORMATS, decode
+from skilldoctor.skill.snapshot import PROPOSAL_SUFFIX, File, Skill
+from skilldoctor.specs.builder import SpecBuilder
+from skilldoctor.specs.inputs import InputReader, is_inside, real_path
+from skilldoctor.specs.model import Case, Spec
+from skilldoctor.specs.plugin_cases import CASE_FILES, case_files, is_plugin_case, read_plugin_case
+from skilldoctor.specs.reader import NotASpec, owning_skill, read_file
+from skilldoctor.specs.rows import read_case
+from skilldoctor.specs.source import FORMATS, decode, read_yaml
 from skilldoctor.specs.words import RESULT
 from skilldoctor.util.errors import UserError, describe
 
@@ -30,15 +31,15 @@ _DATA_FOLDER = re.compile(r"\..*|results?|fixtures?|files|inputs?|outputs?|runs|
 
 
 def load_spec(path: Path, skill_name: str | None = None, *, skill_folder: Path | None = None) -> Spec:
-    """A spec file, or a folder of them. Cases may take inputs from `skill_folder`, by default the spec's own skill."""
+    """Load a spec file, or a folder of them. Cases may take inputs from `skill_folder`, by default the spec's skill."""
     if not os.path.lexists(path):
         raise UserError("no such spec", path)
-    if path.name in CASE_FILES and is_case(path.parent):
+    if path.name in CASE_FILES and is_plugin_case(path.parent):
         path = path.parent
     if not os.path.isdir(path):
         return read_file(decode(path, read_regular(path)), skill_name, skill_folder).spec()
     skill_folder = skill_folder or owning_skill(path / "spec")
-    if skill_folder and real(path) == real(skill_folder):
+    if skill_folder and real_path(path) == real_path(skill_folder):
         path /= EVALS
     found = read_folder(path, skill_name or (skill_folder.name if skill_folder else None), skill_folder, path)
     if not found.sources:
@@ -47,7 +48,7 @@ def load_spec(path: Path, skill_name: str | None = None, *, skill_folder: Path |
 
 
 def find_spec(skill_folder: Path, skill_name: str, extra_folders: Sequence[Path] = ()) -> Spec | None:
-    """All of the skill's evals/ folder. What that lacks, prompts or cases, comes from a file named for the skill."""
+    """Load a skill's evals/ folder. What that lacks, prompts or cases, comes from a file named for the skill."""
     found = read_folder(skill_folder / EVALS, skill_name, skill_folder, skill_folder)
     for path in _named_files(skill_name, extra_folders):
         if not (found.rows and found.cases) and os.path.lexists(path):
@@ -73,9 +74,9 @@ def spec_locations(skill_folder: Path, skill_name: str, extra_folders: Sequence[
     return list(dict.fromkeys([*watched, *_named_files(skill_name, extra_folders)]))
 
 
-def read_folder(folder: Path, skill_name: str | None, skill_folder: Path | None, within: Path) -> Collector:
+def read_folder(folder: Path, skill_name: str | None, skill_folder: Path | None, within: Path) -> SpecBuilder:
     """Merge the specs in a folder. No file is read through a link that leaves `within`."""
-    read: dict[Path, Collector | UserError] = {}
+    read: dict[Path, SpecBuilder | UserError] = {}
     for path in _candidates(folder):
         try:
             if not is_inside(path, within):
@@ -86,11 +87,11 @@ def read_folder(folder: Path, skill_name: str | None, skill_folder: Path | None,
                 read[path] = found
         except UserError as error:
             read[path] = error
-    inputs = {path for found in read.values() if isinstance(found, Collector) for path in found.inputs.read}
-    merged = Collector(folder)
+    inputs = {path for found in read.values() if isinstance(found, SpecBuilder) for path in found.inputs.read}
+    merged = SpecBuilder(folder)
     for path, outcome in read.items():
-        if real(path) in inputs:
-            if isinstance(outcome, Collector) and _SPEC_NAME.search(path.stem):
+        if real_path(path) in inputs:
+            if isinstance(outcome, SpecBuilder) and _SPEC_NAME.search(path.stem):
                 raise UserError("a case lists this spec as an input, which would hand over the answers", path)
             continue
         if isinstance(outcome, UserError):
@@ -99,7 +100,7 @@ def read_folder(folder: Path, skill_name: str | None, skill_folder: Path | None,
     return merged
 
 
-def _read_if_spec(path: Path, skill_name: str | None, skill_folder: Path | None) -> Collector | None:
+def _read_if_spec(path: Path, skill_name: str | None, skill_folder: Path | None) -> SpecBuilder | None:
     """A file that gives no spec is passed over, unless its name or its words say that it was meant as one."""
     named_otherwise = path.stem != skill_name and bool(_OTHER_NAME.search(path.stem.replace(skill_name or "\0", "")))
     named = not named_otherwise and (path.stem == skill_name or bool(_SPEC_NAME.search(path.stem)))
@@ -125,7 +126,7 @@ def _read_if_spec(path: Path, skill_name: str | None, skill_folder: Path | None)
 
 def _candidates(folder: Path, depth: int = 0, *, files: bool = True) -> Iterator[Path]:
     """Files that may be specs, and then the folders that are cases of `claude plugin eval`."""
-    if is_case(folder):
+    if is_plugin_case(folder):
         yield folder
         return
     if not os.path.isdir(folder):
@@ -141,7 +142,7 @@ def _candidates(folder: Path, depth: int = 0, *, files: bool = True) -> Iterator
             yield entry
     for entry in folders if depth < MAX_FOLDER_DEPTH else ():
         holds_data = entry.name in SKIPPED_FOLDERS or _DATA_FOLDER.fullmatch(entry.name)
-        if not holds_data and (is_case(entry) or not os.path.islink(entry)):
+        if not holds_data and (is_plugin_case(entry) or not os.path.islink(entry)):
             yield from _candidates(entry, depth + 1, files=files and bool(_SPEC_FOLDER.fullmatch(entry.name)))
 
 
@@ -153,5 +154,25 @@ def _named_files(skill_name: str, extra_folders: Sequence[Path]) -> list[Path]:
 
 
 def is_spec_file(path: Path) -> bool:
+    """Whether a path that a user gave is a spec, and not a skill or a proposal."""
     name = path.name.removesuffix(PROPOSAL_SUFFIX)
     return os.path.isfile(path) and not File(name).is_markdown and main_file_in(path.parent) != name
+
+
+def frontmatter_cases(skill: Skill) -> tuple[Case, ...]:
+    """The cases under `tests`, which are read even when another field's YAML is broken."""
+    field = skill.frontmatter.get("tests")
+    if field is None:
+        return ()
+    text = skill.main.text[field.key_span.start : field.span.end] + "\n"
+    tests = read_yaml(text, skill.file, field.line).get("tests")
+    # Some authors name their test files under this key.
+    rows = [row for row in tests.items if row.is_map] if tests and tests.is_list else []
+    into = SpecBuilder(skill.file, inputs=InputReader(skill.folder))
+    for row in rows:
+        if skill.loose and row.get("files", "input_files"):
+            raise row.error("a skill that is a single file has no folder to take inputs from")
+        read_case(row, into, substrings=True)
+    if into.case_fault:
+        raise into.case_fault
+    return into.spec().cases

@@ -6,27 +6,29 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from skilldoctor.skill.load import MAX_FILES, MAX_TOTAL_BYTES, read_regular, walk
 from skilldoctor.skill.snapshot import SKILL_FILE, File
-from skilldoctor.specs.values import Value
+from skilldoctor.specs.nodes import SpecNode
 from skilldoctor.util.errors import UserError
 
 
-def real(path: Path) -> Path:
+def real_path(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
 def is_inside(path: Path, folder: Path) -> bool:
-    return real(path).is_relative_to(real(folder))
+    return real_path(path).is_relative_to(real_path(folder))
 
 
 @dataclass
-class Inputs:
+class InputReader:
+    """Reads the input files of one spec file's cases, within the limits on their number and size."""
+
     skill_folder: Path | None = None
     read: dict[Path, bytes] = field(default_factory=dict)
     """By real path. Cases often share a file."""
     size: int = 0
     count: int = 0
 
-    def resolve(self, listed: Value) -> tuple[tuple[File, ...], tuple[str, ...]]:
+    def resolve(self, listed: SpecNode) -> tuple[tuple[File, ...], tuple[str, ...]]:
         """The files that a `files` value names or holds, and the names of those that do not exist."""
         files: dict[str, File] = {}
         missing = []
@@ -46,7 +48,7 @@ class Inputs:
                     raise entry.error(f"two different inputs would both be named `{file.path}`")
         return tuple(files.values()), tuple(missing)
 
-    def _from_disk(self, parts: tuple[str, ...], entry: Value) -> list[File]:
+    def _from_disk(self, parts: tuple[str, ...], entry: SpecNode) -> list[File]:
         name = "/".join(parts) or "."
         roots = [entry.path.parent, *([self.skill_folder] if self.skill_folder else [])]
         candidates = [root.joinpath(*parts) for root in roots]
@@ -63,16 +65,16 @@ class Inputs:
             files.append(File(relative, self._bytes(member, relative, entry)))
         return files
 
-    def _admit(self, path: Path, name: str, roots: list[Path], entry: Value) -> None:
+    def _admit(self, path: Path, name: str, roots: list[Path], entry: SpecNode) -> None:
         if not any(is_inside(path, root) for root in roots):
             raise entry.error(f"the input `{name}` leads outside the spec's folder and the skill's, so it is not read")
-        if real(path) == real(entry.path):
+        if real_path(path) == real_path(entry.path):
             raise entry.error(f"the input `{name}` is this spec, which holds the answers")
-        if self.skill_folder and real(path) == real(self.skill_folder / SKILL_FILE):
+        if self.skill_folder and real_path(path) == real_path(self.skill_folder / SKILL_FILE):
             raise entry.error(f"the input `{name}` is the skill itself, which the run without the skill must not see")
 
-    def _bytes(self, path: Path, name: str, entry: Value) -> bytes:
-        path = real(path)
+    def _bytes(self, path: Path, name: str, entry: SpecNode) -> bytes:
+        path = real_path(path)
         if path not in self.read:
             try:
                 self.read[path] = read_regular(path)
@@ -85,7 +87,7 @@ class Inputs:
         return self.read[path]
 
 
-def _name_and_content(entry: Value) -> tuple[str, str | None]:
+def _name_and_content(entry: SpecNode) -> tuple[str, str | None]:
     """`a.txt`, `{path: a.txt, content: ...}`, or a field of a map from names to contents."""
     if entry.is_scalar:
         is_field = entry.key_node is not None and entry.key.lower() not in ("files", "file", "input_files")
@@ -98,7 +100,7 @@ def _name_and_content(entry: Value) -> tuple[str, str | None]:
     return name.text(), content.node.value if content else None
 
 
-def _parts(name: str, entry: Value) -> tuple[str, ...]:
+def _parts(name: str, entry: SpecNode) -> tuple[str, ...]:
     """By Windows' rules on every system: they know both separators, and drives."""
     path = PureWindowsPath(name)
     if path.anchor or name.startswith("~/") or any(PureWindowsPath(part).drive for part in path.parts):

@@ -15,12 +15,12 @@ _DECODER = json.JSONDecoder()
 
 
 def compose(text: str, *, lines: bool = False) -> yaml.Node | None:
-    """One value, or with `lines` a list of all the values that follow each other."""
+    """Parse one value, or with `lines` a list of all the values that follow each other."""
     parser = _Parser(text)
     values: list[yaml.Node] = []
     while parser.peek():
         if values and not lines:
-            raise parser.fault("the end of the file")
+            raise parser.unexpected("the end of the file")
         values.append(parser.value(0))
     if lines and values and not isinstance(values[0], yaml.SequenceNode):
         return yaml.SequenceNode("", values, values[0].start_mark, values[-1].end_mark)
@@ -61,11 +61,11 @@ class _Parser:
             return yaml.MappingNode("", list(zip(members[::2], members[1::2], strict=True)), start, self._here(), True)
         bare = _BARE.match(self.text, self.at)
         if not bare:
-            raise self.fault("a value")
+            raise self.unexpected("a value")
         self.at = bare.end()
         return yaml.ScalarNode("", "" if bare[0] == "null" else bare[0], start, self._here())
 
-    def fault(self, expected: str) -> YamlError:
+    def unexpected(self, expected: str) -> YamlError:
         found = re.compile(r"\w{1,20}|.").match(self.text, self.at)
         cause = f"expected {expected}, found `{found[0]}`" if found else f"expected {expected}, but the file ends"
         if found and found[0] in ("/", "#"):
@@ -83,7 +83,7 @@ class _Parser:
                     raise YamlError(f"not valid JSON: remove the comma before `{closer}`", line)
             if closer == "}":
                 if self.peek() != '"':
-                    raise self.fault("a key in double quotes")
+                    raise self.unexpected("a key in double quotes")
                 members.append(self.value(depth + 1))
                 self._take(":", "`:`")
             members.append(self.value(depth + 1))
@@ -92,7 +92,7 @@ class _Parser:
 
     def _take(self, sign: str, expected: str) -> None:
         if self.peek() != sign:
-            raise self.fault(expected)
+            raise self.unexpected(expected)
         self.at += 1
 
     def _string(self) -> str:

@@ -51,6 +51,8 @@ class Case:
 
 @dataclass(frozen=True)
 class Spec:
+    """The trigger prompts, cases, decoys and settings with which a skill is evaluated."""
+
     path: Path | None = None
     """The file or folder that was read. Of several, the first that has prompts."""
     prompts: tuple[Prompt, ...] = ()

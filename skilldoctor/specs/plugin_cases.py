@@ -8,15 +8,13 @@ from pathlib import Path
 
 from skilldoctor.skill import frontmatter
 from skilldoctor.skill.load import read_regular
-from skilldoctor.specs.assertions import checked
-from skilldoctor.specs.collector import Collector, Row
-from skilldoctor.specs.embedded import read_yaml
-from skilldoctor.specs.graders import Assertion, Exists, Pattern
-from skilldoctor.specs.graders.patterns import BeyondRe2, search
-from skilldoctor.specs.inputs import Inputs, is_inside
+from skilldoctor.specs.assertions import make_assertion
+from skilldoctor.specs.builder import PromptRow, SpecBuilder
+from skilldoctor.specs.graders import Assertion, Exists, Pattern, UnsupportedPattern, search
+from skilldoctor.specs.inputs import InputReader, is_inside
 from skilldoctor.specs.model import Case, Prompt
-from skilldoctor.specs.source import decode
-from skilldoctor.specs.values import Value
+from skilldoctor.specs.nodes import SpecNode
+from skilldoctor.specs.source import decode, read_yaml
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import one_line
 
@@ -25,7 +23,7 @@ CASE_FILES = ("prompt.md", "case.yaml")
 
 @dataclass(frozen=True)
 class _Grader:
-    settings: Value
+    settings: SpecNode
     name: str
     body: str = ""
 
@@ -34,15 +32,15 @@ class _Unsupported(Exception):
     """The grader is sound for its own tool, and looks at something that a paired run here does not have."""
 
 
-def is_case(folder: Path) -> bool:
+def is_plugin_case(folder: Path) -> bool:
     return os.path.isfile(folder / "case.yaml") or (
         os.path.isfile(folder / "prompt.md") and os.path.isdir(folder / "graders")
     )
 
 
-def case_of(file: Path) -> Path | None:
+def plugin_case_of(file: Path) -> Path | None:
     """The case that this file is a part of."""
-    return next((folder for folder in file.parents[:2] if is_case(folder) and file in case_files(folder)), None)
+    return next((folder for folder in file.parents[:2] if is_plugin_case(folder) and file in case_files(folder)), None)
 
 
 def case_files(folder: Path) -> list[Path]:
@@ -50,14 +48,14 @@ def case_files(folder: Path) -> list[Path]:
     return [*(folder / name for name in CASE_FILES if os.path.lexists(folder / name)), *graders]
 
 
-def read_plugin_case(folder: Path, skill_name: str | None, skill_folder: Path | None, within: Path) -> Collector:
-    """No file is read through a link that leaves `within`."""
-    into = Collector(folder.parent, skill_name, Inputs(skill_folder), sources=case_files(folder))
+def read_plugin_case(folder: Path, skill_name: str | None, skill_folder: Path | None, within: Path) -> SpecBuilder:
+    """Read one case folder. No file is read through a link that leaves `within`."""
+    into = SpecBuilder(folder.parent, skill_name, InputReader(skill_folder), sources=case_files(folder))
     parts = {path: _read(path, within) for path in into.sources}
     own = [parts.pop(folder / name) for name in CASE_FILES if folder / name in parts]
     maps = [found for top, _, _ in own for found in (top, top.get("execution"), top.get("context")) if found]
 
-    def setting(key: str) -> Value | None:
+    def setting(key: str) -> SpecNode | None:
         return next((found for settings in maps if (found := settings.get(key))), None)
 
     written = setting("prompt")
@@ -74,15 +72,13 @@ def read_plugin_case(folder: Path, skill_name: str | None, skill_folder: Path | 
         into.note(f"this case needs its `{setup.key}`, which is never used here, so its graders are left out", setup)
     elif assertions:
         folders, name, expected = setting("add_dirs"), setting("name"), setting("expected_outcome")
-        files, missing = into.inputs.resolve(folders) if folders and folders.is_list else ((), ())
-        for absent in missing:
-            into.note(f"the input `{absent}` does not exist", folders or own[0][0])
+        files, missing = into.read_inputs(folders if folders and folders.is_list else None)
         title = one_line(name.text()) if name else folder.name
         into.cases.append(Case(title, text, tuple(assertions), files, expected.text() if expected else "", missing))
     return into
 
 
-def _read(path: Path, within: Path) -> tuple[Value, str, Value]:
+def _read(path: Path, within: Path) -> tuple[SpecNode, str, SpecNode]:
     """A file's settings, its Markdown if it has any, and the place where that begins."""
     if not is_inside(path, within):
         raise UserError("this link leads outside the folder, so it is not read", path)
@@ -99,7 +95,7 @@ def _read(path: Path, within: Path) -> tuple[Value, str, Value]:
     return read_yaml(head.span.of(text), path, first_line), body.rstrip(), start
 
 
-def _read_graders(graders: list[_Grader], prompt: str, at: Value, into: Collector) -> list[Assertion]:
+def _read_graders(graders: list[_Grader], prompt: str, at: SpecNode, into: SpecBuilder) -> list[Assertion]:
     assertions = []
     for grader in graders:
         settings = grader.settings
@@ -110,7 +106,7 @@ def _read_graders(graders: list[_Grader], prompt: str, at: Value, into: Collecto
             if kind == "tool_used" and settings.text_of("tool") == "Skill":
                 side = _trigger_side(settings, into.skill_name)
                 if side is not None:
-                    into.rows.append(Row(Prompt(prompt, side), at, at))
+                    into.rows.append(PromptRow(Prompt(prompt, side), at, at))
             else:
                 assertions.append(_assertion(kind, grader))
         except _Unsupported as reason:
@@ -118,7 +114,7 @@ def _read_graders(graders: list[_Grader], prompt: str, at: Value, into: Collecto
     return assertions
 
 
-def _trigger_side(grader: Value, skill_name: str | None) -> bool | None:
+def _trigger_side(grader: SpecNode, skill_name: str | None) -> bool | None:
     """None when the grader is about another skill, or allows both outcomes."""
     if match := grader.get("input_match"):
         if not skill_name:
@@ -142,7 +138,7 @@ def _assertion(kind: str, grader: _Grader) -> Assertion:
     settings = grader.settings
     if kind == "file_exists" and (path := settings.text_of("path")):
         absent = bool(settings.get("exists")) and not settings.flag("exists")
-        return checked(Exists(), absent, settings, grader.name, path)
+        return make_assertion(Exists(), absent, settings, grader.name, path)
     if kind == "llm" and (criteria := settings.text_of("criteria") or grader.body):
         focus = settings.get("focus")
         return Assertion(criteria.strip(), file=focus.text_of("path") if focus else None)
@@ -165,11 +161,13 @@ def _pattern(source: str, grader: _Grader) -> Assertion:
     off = "".join(flag for flag in "ims" if flag not in (settings.text_of("flags") or ""))
     at = settings.get("pattern") or settings
     try:
-        return checked(Pattern(f"(?-{off}){source}" if off else source), mode != "contains", at, grader.name, file)
+        return make_assertion(
+            Pattern(f"(?-{off}){source}" if off else source), mode != "contains", at, grader.name, file
+        )
     except UserError as error:
         raise _unless_broken(at, error) from error
 
 
-def _unless_broken(at: Value, error: UserError) -> Exception:
+def _unless_broken(at: SpecNode, error: UserError) -> Exception:
     """Look-around is no fault in a file written for another tool, and should not cost the author the other cases."""
-    return _Unsupported(error.cause) if isinstance(error, BeyondRe2) else at.error(error.cause)
+    return _Unsupported(error.cause) if isinstance(error, UnsupportedPattern) else at.error(error.cause)

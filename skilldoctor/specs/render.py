@@ -16,7 +16,7 @@ _WORDS_OF_YAML = ("true", "false", "null", "yes", "no", "on", "off", "y", "n")
 
 
 def render_spec(spec: Spec, note: str = "") -> str:
-    """`note` becomes a comment at the top. Paths are written relative to `spec.path`."""
+    """The spec as YAML, with `note` as a comment at the top. Paths are written relative to `spec.path`."""
     blocks = [
         [f"# {_NEEDS_ESCAPE.sub(' ', printable(line))}".rstrip() for line in note.splitlines()],
         list(_settings(spec)),
@@ -47,8 +47,8 @@ def _escape(character: re.Match[str]) -> str:
     return f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}"
 
 
-class _Raw(str):
-    """Already YAML."""
+class Unquoted(str):
+    """Text that is written as it stands, without quotes: a label, a number, or ready-made YAML."""
 
 
 def _shared_origin(spec: Spec) -> Origin:
@@ -109,7 +109,7 @@ def _input(file: File, spec: Spec) -> str | dict[str, Any]:
     folders = [folder for folder in (spec.path and spec.path.parent, spec.skill_path) if folder]
     if file.is_binary or any(os.path.isfile(folder / file.path) for folder in folders):
         return file.path
-    return {"path": file.path, "content": file.text or _Raw('""')}
+    return {"path": file.path, "content": file.text or Unquoted('""')}
 
 
 def _assertion(assertion: Assertion) -> dict[str, Any]:
@@ -117,7 +117,7 @@ def _assertion(assertion: Assertion) -> dict[str, Any]:
     negated = assertion.negated
     match assertion.check:
         case Pattern(source):
-            fields["not_pattern" if negated else "pattern"], negated = _Raw(scalar(source, quote="'")), False
+            fields["not_pattern" if negated else "pattern"], negated = Unquoted(scalar(source, quote="'")), False
         case Contains(text):
             fields["not_contains" if negated else "contains"], negated = text, False
         case Number(value, tolerance, after):
@@ -130,12 +130,12 @@ def _assertion(assertion: Assertion) -> dict[str, Any]:
     return fields | {"not": negated, "required": assertion.required}
 
 
-def _number(value: float) -> _Raw:
-    return _Raw(repr(value).removesuffix(".0"))
+def _number(value: float) -> Unquoted:
+    return Unquoted(repr(value).removesuffix(".0"))
 
 
-def _json(text: str) -> _Raw:
-    return _Raw(_NEEDS_ESCAPE.sub(_escape, json.dumps(json.loads(text), ensure_ascii=False)))
+def _json(text: str) -> Unquoted:
+    return Unquoted(_NEEDS_ESCAPE.sub(_escape, json.dumps(json.loads(text), ensure_ascii=False)))
 
 
 def _map(fields: dict[str, Any]) -> Iterator[str]:
@@ -157,7 +157,7 @@ def _list(key: str, items: list[Any]) -> list[str]:
 
 
 def _entry(lead: str, value: Any) -> list[str]:
-    if isinstance(value, _Raw) or not isinstance(value, str):
+    if isinstance(value, Unquoted) or not isinstance(value, str):
         return [f"{lead} {'true' if value is True else value}"]
     lines = value.removesuffix("\n").split("\n")
     tidy = all(line == line.rstrip() and not _NEEDS_ESCAPE.search(line.replace("\t", " ")) for line in lines)

@@ -8,10 +8,11 @@ from pathlib import Path
 
 import yaml
 
-from skilldoctor.skill import yamlnodes
-from skilldoctor.specs import jsonnodes, table
-from skilldoctor.specs.values import Value
+from skilldoctor.skill.yamlnodes import INVALID_YAML, compose, errors_in
+from skilldoctor.specs import jsonnodes, sheets
+from skilldoctor.specs.nodes import SpecNode
 from skilldoctor.util.errors import UserError
+from skilldoctor.util.text import detect_encoding
 
 FORMATS = {
     ".yaml": "yaml",
@@ -22,24 +23,22 @@ FORMATS = {
     ".csv": "table",
     ".tsv": "table",
 }
-FALLBACK_ENCODING = "cp1252"
-
-# UTF-32's little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
 
 
 @dataclass(frozen=True)
-class Source:
+class SpecSource:
+    """A spec file's text, with what it takes to parse it and to write it back."""
+
     path: Path
     text: str
     encoding: str = "utf-8"
-    bom: bytes = b""
+    bom: str = ""
+    """A byte order mark that the codec does not write by itself."""
+
+    @property
+    def is_unicode(self) -> bool:
+        """False for a legacy code page, which is a guess and cannot hold every character."""
+        return self.encoding.startswith("utf")
 
     @cached_property
     def format(self) -> str:
@@ -51,51 +50,55 @@ class Source:
         if self.text.lstrip().startswith(("{", "[")):
             return "json"
         # Spreadsheets save tab-separated text as .txt.
-        return "table" if table.header_of(self.text) else "yaml"
+        return "table" if sheets.header_of(self.text) else "yaml"
 
     @cached_property
-    def root(self) -> Value | None:
-        """None when the file holds nothing."""
-        node: yaml.Node | None
-        try:
+    def root(self) -> SpecNode | None:
+        """The parsed file, or None when it holds nothing."""
+        with errors_in(self.path, prefix=INVALID_YAML if self.format == "yaml" else ""):
             if self.format == "table":
-                node = table.compose(self.text)
+                node = sheets.compose(self.text)
             elif self.format == "yaml":
-                node = yamlnodes.compose(self.text)
+                node = compose(self.text)
             else:
                 node = jsonnodes.compose(self.text, lines=self.format == "jsonl")
-        except yamlnodes.YamlError as error:
-            cause = f"not valid YAML: {error.cause}" if self.format == "yaml" else error.cause
-            raise UserError(cause, self.path, error.line) from error
-        return None if node is None else Value(node, self.path, self.text)
+        return None if node is None else SpecNode(node, self.path, self.text)
 
     @property
     def newline(self) -> str:
         ending = re.search(r"\r\n?|\n", self.text)
         return ending[0] if ending else "\n"
 
+    @cached_property
+    def sheet(self) -> sheets.SheetEditor:
+        return sheets.SheetEditor(self.text, self.newline)
+
     def encode(self, text: str) -> bytes:
-        return self.bom + text.encode(self.encoding)
+        return (self.bom + text).encode(self.encoding)
 
 
-def decode(path: Path, data: bytes) -> Source:
+def decode(path: Path, data: bytes) -> SpecSource:
+    """Decode a spec file, and refuse one that is not text."""
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise UserError("this is a workbook or an archive. Save the sheet as CSV", path)
-    bom, encoding = next((mark for mark in _MARKS if data.startswith(mark[0])), (b"", _unmarked(data)))
-    body = data[len(bom) :]
+    encoding = detect_encoding(data)
+    if data.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)) and encoding in ("utf-16", "utf-32"):
+        encoding += "-be"  # Or an edit would be written back in this machine's byte order.
     try:
-        text = body.decode(encoding)
+        text = data.decode(encoding)
     except UnicodeDecodeError as error:
-        line = body[: error.start].decode(encoding, "replace").count("\n") + 1
+        line = data[: error.start].decode(encoding, "replace").count("\n") + 1
         raise UserError("this line has bytes that are not text. Save the file as UTF-8", path, line) from error
     if "\0" in text:
         raise UserError("this is not a text file", path, text.count("\n", 0, text.index("\0")) + 1)
-    return Source(path, text, encoding, bom)
+    bom = "\ufeff" if text.startswith("\ufeff") else ""
+    return SpecSource(path, text.removeprefix(bom), encoding, bom)
 
 
-def _unmarked(data: bytes) -> str:
-    if data[:2].count(0) == 1:
-        return "utf-16-le" if data[0] else "utf-16-be"
-    lenient = data.decode("utf-8", "ignore")
-    # Sound UTF-8 beside a stray byte is damage, which reading it all as Windows text would only spread.
-    return FALLBACK_ENCODING if lenient.isascii() and not data.isascii() else "utf-8"
+def read_yaml(text: str, path: Path, first_line: int) -> SpecNode:
+    """Parse a YAML map that begins on this line of a larger file."""
+    with errors_in(path, first_line):
+        node = compose(text) or compose("{}")
+    if not isinstance(node, yaml.MappingNode):
+        raise UserError("expected lines of the form `key: value`", path, first_line)
+    return SpecNode(node, path, text, first_line)

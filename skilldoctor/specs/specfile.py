@@ -1,4 +1,4 @@
-"""A spec file while it is edited in memory. Every step is read back, and kept only if it changed nothing else."""
+"""Editing a spec file in memory, where every step is read back, and saving or undoing the edits, all or none."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -8,24 +8,23 @@ from pathlib import Path
 from typing import NoReturn, Self
 
 from skilldoctor.skill.spans import Edit, apply
-from skilldoctor.specs import rewriting
-from skilldoctor.specs.appending import ways_to_add
+from skilldoctor.specs import row_edits
+from skilldoctor.specs.builder import PromptRow, SpecBuilder
 from skilldoctor.specs.changes import FileChange, content_of
-from skilldoctor.specs.collector import Collector, Row
-from skilldoctor.specs.marks import is_foreign, mark_of
 from skilldoctor.specs.model import Prompt, Spec
-from skilldoctor.specs.render import render_spec
-from skilldoctor.specs.shapes import read_file
-from skilldoctor.specs.source import Source, decode
-from skilldoctor.specs.splice import Bare
+from skilldoctor.specs.reader import read_file
+from skilldoctor.specs.render import Unquoted, render_spec
+from skilldoctor.specs.row_edits import ways_to_add
+from skilldoctor.specs.rows import is_foreign, mark_of
+from skilldoctor.specs.source import SpecSource, decode
 from skilldoctor.util.errors import UserError
 
 
 @dataclass(frozen=True)
 class SpecFile:
-    """One version of a file. An edit gives the next version, and writes nothing."""
+    """One version of a spec file. An edit gives the next version if it changed nothing else, and writes nothing."""
 
-    source: Source
+    source: SpecSource
     before: bytes | None
     """What is on the disk."""
     skill_name: str | None
@@ -33,23 +32,23 @@ class SpecFile:
     @classmethod
     def open(cls, path: Path, skill_name: str | None) -> Self:
         before = content_of(path)
-        return cls(_begun(decode(path, before or b"")), before, skill_name)
+        return cls(_with_skeleton(decode(path, before or b"")), before, skill_name)
 
     @cached_property
-    def content(self) -> Collector:
+    def content(self) -> SpecBuilder:
         return read_file(self.source, self.skill_name, None)
 
     @property
     def change(self) -> FileChange:
         return FileChange(self.source.path, self.before, self.source.encode(self.source.text))
 
-    def rows_of(self, prompt: Prompt) -> list[Row]:
+    def rows_of(self, prompt: Prompt) -> list[PromptRow]:
         wanted = prompt.text.strip(), prompt.should_trigger
         return [row for row in self.content.rows if (row.prompt.text.strip(), row.prompt.should_trigger) == wanted]
 
     def added(self, prompt: Prompt) -> Self:
         plain = Prompt(self._storable(prompt.text), prompt.should_trigger, origin=self.content.origin)
-        file = self._first(ways_to_add(self.source, plain, self.content.skill_name), None, plain)
+        file = self._first_sound(ways_to_add(self.source, plain, self.content.skill_name), None, plain)
         if file is None:
             cause = "the prompt cannot be added without changing something else. Add it in an editor"
             raise UserError(cause, self.source.path)
@@ -66,7 +65,7 @@ class SpecFile:
     def changed(self, old: Prompt, new: Prompt) -> Self:
         """Change only what differs between the two. The text goes last, since the rows are found by it."""
 
-        def marks(row: Row) -> Prompt:
+        def marks(row: PromptRow) -> Prompt:
             pinned = row.prompt.pinned if new.pinned == old.pinned else new.pinned
             return replace(new, pinned=pinned, origin=row.prompt.origin if new.origin == old.origin else new.origin)
 
@@ -77,30 +76,32 @@ class SpecFile:
             file = stepped
         text = self._storable(new.text)
         while new.text != old.text and (rows := [row for row in file.rows_of(relabelled) if row.prompt.text != text]):
-            ways = rewriting.ways_to_reword(file.source, rows[0], text)
-            file = file._first(ways, rows[0], replace(rows[0].prompt, text=text)) or _refuse(rows[0])
+            ways = row_edits.ways_to_reword(file.source, rows[0], text)
+            file = file._first_sound(ways, rows[0], replace(rows[0].prompt, text=text)) or _refuse(rows[0])
         return file
 
-    def _without(self, row: Row) -> Self:
-        return self._first(rewriting.ways_to_remove(self.source, row), row, None) or _refuse(row)
+    def _without(self, row: PromptRow) -> Self:
+        return self._first_sound(row_edits.ways_to_remove(self.source, row), row, None) or _refuse(row)
 
-    def _relabelled(self, row: Row) -> Self:
+    def _relabelled(self, row: PromptRow) -> Self:
         new = replace(row.prompt, should_trigger=not row.prompt.should_trigger)
-        file = self._first(rewriting.ways_to_relabel(self.source, row, self.content.skill_name), row, new)
+        file = self._first_sound(row_edits.ways_to_relabel(self.source, row, self.content.skill_name), row, new)
         return file or (self._moved(row, new) if row.by_side else _refuse(row))
 
-    def _moved(self, row: Row, new: Prompt) -> Self:
+    def _moved(self, row: PromptRow, new: Prompt) -> Self:
         file = self._without(row).added(new)
         if self.source.format == "table":
             return file
         added = file.rows_of(new)[-1]
-        return file._first(rewriting.ways_to_copy(self.source, row, file.source, added), added, new) or _refuse(row)
+        return file._first_sound(row_edits.ways_to_copy(self.source, row, file.source, added), added, new) or _refuse(
+            row
+        )
 
-    def _marked(self, row: Row, wanted: Prompt) -> Self | None:
+    def _marked(self, row: PromptRow, wanted: Prompt) -> Self | None:
         """Set the pin, or else the origin. None when both are as wanted."""
         value: str
         if row.prompt.pinned != wanted.pinned:
-            key, value, is_default = "pinned", Bare(str(wanted.pinned).lower()), not wanted.pinned
+            key, value, is_default = "pinned", Unquoted(str(wanted.pinned).lower()), not wanted.pinned
             new = replace(row.prompt, pinned=wanted.pinned)
         elif row.prompt.origin != wanted.origin:
             key, value, is_default = "origin", wanted.origin.value, wanted.origin == self.content.origin
@@ -109,18 +110,18 @@ class SpecFile:
             return None
         if (field := mark_of(row.at, key)) and is_foreign(field):
             raise field.error(f"`{field.key}` is {field.shown}, which this edit would overwrite. Edit it there")
-        file = self._first(rewriting.ways_to_mark(self.source, row, key, value, is_default=is_default), row, new)
+        file = self._first_sound(row_edits.ways_to_mark(self.source, row, key, value, is_default=is_default), row, new)
         if file is None:
             # In a sheet with a column for each side, a mark would hold for the prompt beside this one too.
             shares_line = sum(other.at.line == row.at.line for other in self.content.rows) > 1
             return self._moved(row, new) if self.source.format == "table" and shares_line else _refuse(row)
         marked = file.content.rows[self.content.rows.index(row)]
-        return file._first(rewriting.ways_to_unwrap(file.source, marked, file.content.rows), marked, new) or file
+        return file._first_sound(row_edits.ways_to_unwrap(file.source, marked, file.content.rows), marked, new) or file
 
-    def _first(self, ways: Iterable[list[Edit]], old: Row | None, new: Prompt | None) -> Self | None:
+    def _first_sound(self, ways: Iterable[list[Edit]], old: PromptRow | None, new: Prompt | None) -> Self | None:
         """The first result that reads as this file does, but with `new` in place of `old`."""
-        kept = [row.prompt for row in self.content.rows if row is not old]
-        wanted = Counter(map(astuple, [*kept, new] if new else kept))
+        others = [row.prompt for row in self.content.rows if row is not old]
+        wanted = Counter(map(astuple, [*others, new] if new else others))
         for edits in ways:
             try:
                 data = self.source.encode(apply(self.source.text, edits))
@@ -128,7 +129,7 @@ class SpecFile:
                 cause = f"the prompt has a character that this file's encoding, {self.source.encoding}, cannot hold"
                 raise UserError(cause, self.source.path) from error
             try:
-                file = replace(self, source=_begun(decode(self.source.path, data)))
+                file = replace(self, source=_with_skeleton(decode(self.source.path, data)))
                 found = Counter(astuple(row.prompt) for row in file.content.rows)
             except UserError:
                 continue
@@ -145,7 +146,7 @@ class SpecFile:
         return text.strip() if self.source.format == "table" else text
 
 
-def _begun(source: Source) -> Source:
+def _with_skeleton(source: SpecSource) -> SpecSource:
     """A file that holds nothing gets an empty spec, in the format that its name promises."""
     if source.root is not None or source.format == "jsonl":
         return source
@@ -158,5 +159,5 @@ def _begun(source: Source) -> Source:
     return replace(source, text=source.text + (gap + text).replace("\n", source.newline))
 
 
-def _refuse(row: Row) -> NoReturn:
+def _refuse(row: PromptRow) -> NoReturn:
     raise row.at.error("this prompt cannot be edited without changing something else. Edit it there")

@@ -2,7 +2,7 @@
 
 import re
 
-from skilldoctor.specs.values import fold
+from skilldoctor.specs.nodes import fold
 
 # A list of `text` or `message` may be anybody's data; a list of `prompt` or `query` is meant as a spec.
 PLAINLY_PROMPT = ("prompt", "query", "user_prompt", "user_query")
@@ -75,6 +75,7 @@ _NEGATIVE = re.compile(
 
 
 def label_of(word: str) -> bool | None:
+    """Whether a label such as `yes` or `negative` says that the skill should fire. None for any other word."""
     # Folding drops hyphens, and -1 is not 1.
     return None if word.strip().startswith("-") or "?" in word else _LABELS.get(fold(word))
 

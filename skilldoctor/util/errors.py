@@ -4,7 +4,7 @@ from pathlib import Path
 
 
 class UserError(Exception):
-    """Something the user can mend. Commands print it and exit 2; the app shows it and stays open."""
+    """An error that the user can fix. Commands print it and exit 2; the app shows it and stays open."""
 
     def __init__(self, cause: str, file: Path | str | None = None, line: int | None = None) -> None:
         super().__init__(cause, file, line)

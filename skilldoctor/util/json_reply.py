@@ -1,10 +1,9 @@
-"""JSON as chat models return it: among prose, in fences, with smart quotes, comments and trailing commas."""
+"""Finding the JSON in a model's reply: strictly with `find_json`, or with its slips repaired."""
 
-import contextlib
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple, NoReturn
 
 _MOST_FALSE_STARTS = 500
 
@@ -18,31 +17,75 @@ _TOKEN = re.compile(
     r"""|(?<![\w"”'’])(?P<unclosed>["“”'‘][^\n]{0,200})""",
     re.DOTALL | re.MULTILINE,
 )
+_FENCE = re.compile(r"(?m)^[^\S\n]*+(?:```|~~~).*")
 _CONSTANTS = {"None": "null", "True": "true", "False": "false"}
 _OPENING = re.compile(r"""\{(?=\s*+(?:["“”'‘]|[\w.]++:|//))|\[(?=\s*+\{)""")
-_DECODER = json.JSONDecoder(strict=False)
+
+
+class JsonMatch(NamedTuple):
+    """A JSON value, and the offsets in the reply between which it is written."""
+
+    value: Any
+    start: int
+    end: int
+
+
+def _reject_constant(word: str) -> NoReturn:
+    raise ValueError(f"JSON has no {word}")
+
+
+_STRICT = json.JSONDecoder(parse_constant=_reject_constant)
+_LENIENT = json.JSONDecoder(strict=False)
+
+
+def find_json(text: str, *, in_blocks: bool = True, in_sentence: bool = True) -> JsonMatch:
+    """The one valid JSON value of a reply: its last code block that is JSON, all of it, or its last object or list.
+
+    Nothing is repaired, and no part of a cut-off value is taken. Raises the first ValueError or RecursionError met.
+    """
+    errors = []
+    for start, end in [*(reversed(_code_blocks(text)) if in_blocks else ()), (0, len(text))]:
+        try:
+            return JsonMatch(_STRICT.decode(text[start:end].removeprefix("\ufeff")), start, end)
+        except (ValueError, RecursionError) as error:
+            errors.append(error)
+    if in_sentence and (matches := list(_scan(text, salvage=False))):
+        rest = text[matches[-1].end :]
+        if "}" not in rest and not _OPENING.search(rest):
+            return matches[-1]
+    raise errors[0]
 
 
 def readings(text: str) -> Iterator[list[Any]]:
-    """The objects and lists in the text: first as written, then with the usual slips mended."""
-    yield list(_values(text))
+    """All objects and lists of a pasted reply: first as written, then with the usual slips repaired.
+
+    Of a cut-off value, only the members that are whole are given.
+    """
+    yield [match.value for match in _scan(text, salvage=True)]
     text = text.replace("\xa0", " ")  # A web page indents with these.
     if opening := _OPENING.search(text):
-        yield list(_values(_TOKEN.sub(_mended, text[opening.start() :])))
+        yield [match.value for match in _scan(_TOKEN.sub(_repaired, text[opening.start() :]), salvage=True)]
 
 
-def _values(text: str) -> Iterator[Any]:
-    position = 0
-    for _ in range(_MOST_FALSE_STARTS):
-        with contextlib.suppress(ValueError, RecursionError):
-            while opening := _OPENING.search(text, position):
-                position = opening.end()
-                value, position = _DECODER.raw_decode(text, opening.start())
-                yield value
-            return
+def _scan(text: str, *, salvage: bool) -> Iterator[JsonMatch]:
+    """With `salvage`, the search goes on inside a broken value, and otherwise after the place where it breaks."""
+    position = false_starts = 0
+    while false_starts < _MOST_FALSE_STARTS and (opening := _OPENING.search(text, position)):
+        try:
+            value, position = (_LENIENT if salvage else _STRICT).raw_decode(text, opening.start())
+        except (ValueError, RecursionError) as error:
+            false_starts += 1
+            position = opening.end() if salvage else getattr(error, "pos", len(text))
+        else:
+            yield JsonMatch(value, opening.start(), position)
 
 
-def _mended(token: re.Match[str]) -> str:
+def _code_blocks(text: str) -> list[tuple[int, int]]:
+    fences = list(_FENCE.finditer(text))
+    return [(opening.end() + 1, closing.start()) for opening, closing in zip(fences[::2], fences[1::2], strict=False)]
+
+
+def _repaired(token: re.Match[str]) -> str:
     if token.lastgroup in ("double", "single"):
         return '"' + re.sub(r'(?s)\\.|"', _escaped, token[token.lastgroup]) + '"'
     if token.lastgroup == "key":

@@ -9,7 +9,7 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 
 
 def bundled(folder: str) -> Path:
-    """`rubrics`, `eval_specs` or `demo`: inside the package when installed, beside it in a checkout."""
+    """The path of `rubrics`, `eval_specs` or `demo`: inside the package when installed, beside it in a checkout."""
     packed = _PACKAGE / "_data"
     return (packed if packed.is_dir() else _PACKAGE.parent) / folder
 

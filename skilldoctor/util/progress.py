@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Progress:
+    """What a job is doing, and how far it has come."""
+
     doing: str
     done: int = 0
     total: int | None = None

@@ -9,6 +9,8 @@ Z_95 = 1.959964
 
 @dataclass(frozen=True)
 class Rate:
+    """An observed share, with its 95% interval and the number of observations."""
+
     rate: float | None
     """None when nothing was observed."""
     low: float
@@ -18,12 +20,14 @@ class Rate:
 
 @dataclass(frozen=True)
 class Count:
+    """How many of some runs were hits."""
+
     hits: int
     runs: int
 
 
 def wilson(share: float | None, n: int) -> Rate:
-    """A 95% interval that stays honest near 0 and 1, and with few observations."""
+    """Wilson's 95% interval, which stays honest near 0 and 1, and with few observations."""
     if share is None or n == 0:
         return Rate(None, 0.0, 1.0, 0)
     spread = Z_95**2 / n

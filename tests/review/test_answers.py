@@ -6,9 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skilldoctor.review.answers import Answer, read_reply
-from skilldoctor.review.judging import Standing, judge
-from skilldoctor.review.quotes import Sources
+from skilldoctor.review.answers import JudgeAnswer, read_reply
+from skilldoctor.review.judging import QuoteFinder, Standing, check_answer
 from skilldoctor.scoring.schema import Check
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.util.errors import UserError
@@ -18,7 +17,7 @@ FIRST = {"id": "a.one", "ratio": 0.5, "evidence": ["Weigh it, then: fold [twice]
 SECOND = {"id": "b.two", "ratio": 1, "confidence": 0.9}
 PLAIN = json.dumps({"answers": [FIRST, SECOND]}, indent=1)
 TOKEN = "ghp" + "_" + "Zx81kQ0pLm3Vt7Yb" * 2 + "Ab9c"
-SOURCES = Sources(
+SOURCES = QuoteFinder(
     Skill.from_texts(
         "bread",
         {
@@ -63,8 +62,8 @@ SOURCES = Sources(
 )
 def test_replies_as_chat_models_write_them(text):
     assert read_reply(text, ASKED).answers == (
-        Answer("a.one", 0.5, tuple(FIRST["evidence"]), "", FIRST["fix"]),
-        Answer("b.two", 1, confidence=0.9),
+        JudgeAnswer("a.one", 0.5, tuple(FIRST["evidence"]), "", FIRST["fix"]),
+        JudgeAnswer("b.two", 1, confidence=0.9),
     )
 
 
@@ -99,8 +98,8 @@ def test_a_damaged_reply_is_read_or_refused(place, junk):
 
 
 def judged(evidence=(), ratio=1.0, reason="", confidence=1.0, absence=False):
-    answer = Answer("q", ratio, (evidence,) if isinstance(evidence, str) else evidence, reason, "", confidence)
-    return judge(Check(id="q", ask="Well?", absence=absence), answer, SOURCES, {("references/rye.md", 3)})
+    answer = JudgeAnswer("q", ratio, (evidence,) if isinstance(evidence, str) else evidence, reason, "", confidence)
+    return check_answer(Check(id="q", ask="Well?", absence=absence), answer, SOURCES, {("references/rye.md", 3)})
 
 
 @pytest.mark.parametrize(

@@ -163,11 +163,30 @@ def test_an_error_names_file_line_and_cause(tmp_path, name, text, line, cause):
     assert (raised.value.file, raised.value.line) == (path, line)
 
 
-def test_a_stray_byte_in_utf8_is_not_taken_for_another_encoding(tmp_path):
+@pytest.mark.parametrize(
+    ("fires", "quiet", "code_page"),
+    [
+        ("Напомни клиенту об оплате счёта", "Напиши стихотворение", "cp1251"),
+        ("請求書の支払いを催促して", "詩を書いて", "shift_jis"),
+        ("催一下发票", "写一首诗", "gbk"),
+        ("pay £5", "don’t", "cp1252"),
+    ],
+)
+def test_a_sheet_from_excel_is_read_and_edited_in_its_own_encoding(tmp_path, fires, quiet, code_page):
+    text = f"prompt,should_trigger\n{fires},TRUE\n"
+    unicode = [(bom, encoding) for bom in ("", "\ufeff") for encoding in ("utf-8", "utf-16-le", "utf-16-be")]
+    for bom, encoding in [("", code_page), ("\ufeff", "utf-32-be"), *unicode]:
+        path = write(tmp_path, "a.csv", text, (bom, encoding, "\r\n"))
+        before = path.read_bytes()
+        add_prompts(path, [Prompt(quiet, False)])
+        assert load_spec(path).prompts == (Prompt(fires, True), Prompt(quiet, False))
+        assert path.read_bytes() == before + f"{quiet},FALSE\r\n".encode(encoding)
+
+
+def test_a_guessed_encoding_gets_a_note(tmp_path):
     path = tmp_path / "a.yaml"
     path.write_bytes("positive:\n  - café\n  - ".encode() + b"caf\xe9\n")
-    with pytest.raises(UserError, match=r"a\.yaml:3"):
-        load_spec(path)
+    assert "not UTF-8, so it is read as Windows-1252" in load_spec(path).notes[0]
 
 
 def test_only_user_errors_escape_from_damaged_files(tmp_path):

@@ -9,11 +9,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Self, cast
 
 import yaml
 
-from skilldoctor.skill.spans import Span
+from skilldoctor.skill.spans import Edit, Span
 from skilldoctor.skill.yamlnodes import key_text, to_python
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import shorten
@@ -21,12 +21,14 @@ from skilldoctor.util.text import shorten
 
 @lru_cache(maxsize=1024)
 def fold(word: str) -> str:
-    """`should_trigger`, `shouldTrigger` and `Should trigger?` are one key."""
+    """Normalise a key, so that `should_trigger`, `shouldTrigger` and `Should trigger?` are one."""
     return re.sub(r"[\s_?:-]+", "", word).casefold()
 
 
 @dataclass(frozen=True, eq=False)
-class Value:
+class SpecNode:
+    """A node of a spec file's tree, with its key and its place in the file."""
+
     node: yaml.Node
     path: Path
     document: str
@@ -36,12 +38,23 @@ class Value:
 
     @property
     def key(self) -> str:
-        """As the author spelled it. Empty for an item of a list."""
+        """The key as the author spelled it. Empty for an item of a list."""
         return key_text(self.key_node) if self.key_node else ""
 
     @property
     def line(self) -> int:
-        return int((self.key_node or self.node).start_mark.line) + self.first_line
+        return self.start.line + self.first_line
+
+    @property
+    def start(self) -> yaml.Mark:
+        """Where its key begins, or the value itself when it has none."""
+        return cast(yaml.Mark, (self.key_node or self.node).start_mark)
+
+    @property
+    def quote(self) -> str:
+        """The quotation mark around a scalar, if it has one."""
+        style = getattr(self.node, "style", None)
+        return style if style in ("'", '"') else ""
 
     @property
     def written(self) -> str:
@@ -49,12 +62,12 @@ class Value:
 
     @property
     def span(self) -> Span:
-        """Without the line breaks that end a `|` or `>` text."""
+        """Where the value is written, without the line breaks that end a `|` or `>` text."""
         return Span(self.node.start_mark.index, self.node.start_mark.index + len(self.written.rstrip(" \t\r\n")))
 
     @property
     def is_flow(self) -> bool:
-        """In brackets or braces."""
+        """Whether it is written in brackets or braces."""
         return isinstance(self.node, yaml.CollectionNode) and bool(self.node.flow_style)
 
     @property
@@ -117,7 +130,7 @@ class Value:
         """A scalar as it was written: `yes`, `1.10` and `null` are text."""
         what = what or f"`{self.key}`"
         if not self.is_scalar:
-            raise self.error(f"{what} must be text, and this is read as a {self.kind}. Put it in quotes")
+            raise self.error(f"{what} must be text, and this is read as {self.shown}. Put it in quotes")
         if not self.node.value.strip():
             raise self.error(f"{what} is empty")
         return str(self.node.value)
@@ -145,20 +158,15 @@ class Value:
         return word in ("true", "yes", "1")
 
     def json(self) -> str:
-        data: Any = to_python(self.node)
         try:
-            return json.dumps(data, ensure_ascii=False, allow_nan=False)
+            return json.dumps(to_python(self.node), ensure_ascii=False, allow_nan=False)
         except ValueError as error:
             raise self.error(f"`{self.key}` holds a number that is too large") from error
 
     @property
-    def kind(self) -> str:
-        return "map" if self.is_map else "list" if self.is_list else "single value"
-
-    @property
     def shown(self) -> str:
         if not self.is_scalar:
-            return f"a {self.kind}"
+            return "a map" if self.is_map else "a list"
         return f'"{shorten(self.node.value, 60)}"' if self.node.value.strip() else "an empty value"
 
     def error(self, cause: str) -> UserError:
@@ -173,8 +181,12 @@ class Value:
             raise type(error)(error.cause, self.path, self.line) from error
 
     def reject_misspelling(self, keys: Collection[str]) -> None:
-        """Unknown keys are ignored, so a slip in a known one would quietly change what is measured."""
+        """Refuse a key that is nearly one of `keys`. To ignore it would quietly change what is measured."""
         by_fold = {fold(key): key for key in keys}
         own = fold(self.key)
         if own not in by_fold and len(own) < 40 and (near := difflib.get_close_matches(own, by_fold, 1, 0.86)):
             raise self.error(f"`{self.key}` is not a key that a spec has. Did you mean `{by_fold[near[0]]}`?")
+
+
+def insert(index: int, text: str) -> Edit:
+    return Edit(Span(index, index), text)

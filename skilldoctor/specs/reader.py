@@ -9,13 +9,12 @@ from pathlib import Path
 from skilldoctor.hosts.listing import Entry
 from skilldoctor.skill.snapshot import SKILL_FILE
 from skilldoctor.specs import words
-from skilldoctor.specs.collector import Collector
-from skilldoctor.specs.inputs import Inputs
-from skilldoctor.specs.marks import mark_of, origin_in
+from skilldoctor.specs.builder import SpecBuilder
+from skilldoctor.specs.inputs import InputReader
 from skilldoctor.specs.model import Origin
-from skilldoctor.specs.rows import columns_of, read_case, read_rows, read_side
-from skilldoctor.specs.source import FALLBACK_ENCODING, Source
-from skilldoctor.specs.values import Value, fold
+from skilldoctor.specs.nodes import SpecNode, fold
+from skilldoctor.specs.rows import columns_of, mark_of, origin_in, read_case, read_rows, read_side
+from skilldoctor.specs.source import SpecSource
 from skilldoctor.util.errors import UserError
 
 MAX_RUNS = 100
@@ -31,30 +30,32 @@ class NotASpec(UserError):
 
 
 @dataclass(frozen=True)
-class Section:
+class SpecSection:
     """A list of prompts or cases."""
 
-    listed: Value
-    parent: Value | None = None
+    listed: SpecNode
+    parent: SpecNode | None = None
     side: bool | None = None
     """The label, when the list's key gives it."""
 
 
-def read_file(source: Source, skill_name: str | None, skill_folder: Path | None) -> Collector:
+def read_file(source: SpecSource, skill_name: str | None, skill_folder: Path | None) -> SpecBuilder:
+    """Read the prompts, cases, decoys and settings of one file."""
     root = source.root
     if root is None and source.format == "jsonl":  # It has no other way to write an empty list.
-        return Collector(source.path, skill_name, sources=[source.path])
+        return SpecBuilder(source.path, skill_name, sources=[source.path])
     if root is None:
         raise NotASpec("this spec is empty", source.path)
     sections = list(sections_of(root))
-    # Saved results name their skill too, but a spec that is only begun holds nothing else.
-    only_begun = root.find("skill_path") and all(field.is_scalar for field in root.fields)
-    if not (sections or only_begun or root.find("trigger", "decoys")):
+    # Saved results name their skill too, but a spec that is only a stub holds nothing else.
+    is_stub = root.find("skill_path") and all(field.is_scalar for field in root.fields)
+    if not (sections or is_stub or root.find("trigger", "decoys")):
         cause = "no prompts or cases found. Expected `trigger`, `pass`, or a list of {query, should_trigger}"
         raise NotASpec(cause, source.path, root.line)
-    into = Collector(source.path, sources=[source.path])
-    if source.encoding == FALLBACK_ENCODING:
-        into.notes.append(f"{source.path}: not UTF-8, so it is read as Windows-1252. Check any accented letters")
+    into = SpecBuilder(source.path, sources=[source.path])
+    if not source.is_unicode:
+        name = source.encoding.replace("cp", "Windows-")
+        into.notes.append(f"{source.path}: not UTF-8, so it is read as {name}. Check any accented letters")
     if not _is_row(root):
         _read_settings(root, into)
         _read_decoys(root, into)
@@ -63,7 +64,7 @@ def read_file(source: Source, skill_name: str | None, skill_folder: Path | None)
     named = into.settings.setdefault("skill_path", folder)
     if folder is None and named:
         folder = named.parent if named.name == SKILL_FILE else named
-    into.inputs = Inputs(folder if folder and os.path.isfile(folder / SKILL_FILE) else None)
+    into.inputs = InputReader(folder if folder and os.path.isfile(folder / SKILL_FILE) else None)
     declared = root.get("skill_name", "skill") if not _is_row(root) else None
     into.skill_name = skill_name or (folder.name if folder else declared.text() if declared else None)
     for section in sections:
@@ -78,20 +79,21 @@ def owning_skill(path: Path) -> Path | None:
     return next((folder for folder in near if os.path.isfile(folder / SKILL_FILE)), None)
 
 
-def sections_of(root: Value) -> Iterator[Section]:
+def sections_of(root: SpecNode) -> Iterator[SpecSection]:
+    """The lists of prompts or cases in a file."""
     if root.is_map and not _is_row(root):
         yield from _sections_in(root)
     elif (root.is_list and not root.items) or _holds_rows(root):
-        yield Section(root)
+        yield SpecSection(root)
 
 
-def _sections_in(parent: Value) -> Iterator[Section]:
+def _sections_in(parent: SpecNode) -> Iterator[SpecSection]:
     for field in parent.fields:
         key, side = fold(field.key), words.side_of(field.key)
         if side is not None and not (field.is_scalar and field.node.value.isdigit()):
-            yield Section(parent.find(key) or field, parent, side)
+            yield SpecSection(parent.find(key) or field, parent, side)
         elif key == "pass" and not (field.is_scalar and not field.is_null):
-            yield Section(parent.find(key) or field, parent)
+            yield SpecSection(parent.find(key) or field, parent)
         elif field.is_map and _HOLDS_LISTS.fullmatch(key):
             yield from _sections_in(parent.find(key) or field)
         elif field.is_map:
@@ -99,7 +101,7 @@ def _sections_in(parent: Value) -> Iterator[Section]:
         elif field.is_list and key != "decoys":
             expected = bool(_HOLDS_LISTS.fullmatch(key))
             if _holds_rows(field) or (expected and not field.items):
-                yield Section(parent.find(key) or field, parent)
+                yield SpecSection(parent.find(key) or field, parent)
             elif fold(parent.key) == "trigger":
                 field.reject_misspelling(_KEYS)
                 raise field.error(f"`{field.key}` does not say whether these should fire. Use `positive` or `negative`")
@@ -109,13 +111,13 @@ def _sections_in(parent: Value) -> Iterator[Section]:
             raise field.error("`trigger` must hold a `positive` list and a `negative` list")
 
 
-def _is_row(value: Value) -> bool:
+def _is_row(value: SpecNode) -> bool:
     """A file may be one case by itself."""
     prompt = value.get(*words.PLAINLY_PROMPT, "input")
     return prompt is not None and prompt.is_scalar and value.find("trigger", "pass") is None
 
 
-def _holds_rows(listed: Value) -> bool:
+def _holds_rows(listed: SpecNode) -> bool:
     rows = [row for row in listed.items if row.is_map]
     if any(row.find(*words.RESULT) for row in rows):
         return False
@@ -126,25 +128,25 @@ def _holds_rows(listed: Value) -> bool:
     return bool(expects) and any((prompt := row.get(*words.PROMPT)) and prompt.is_scalar for row in rows)
 
 
-def _read_section(section: Section, into: Collector) -> None:
+def _read_section(section: SpecSection, into: SpecBuilder) -> None:
     listed, key = section.listed, fold(section.listed.key)
     if section.side is not None:
         read_side(listed, section.side, into)
     elif key == "pass":
         for row in listed.items:
             read_case(row, into)
-    elif key and not _HOLDS_LISTS.fullmatch(key) and not _says_anything(listed):
+    elif key and not _HOLDS_LISTS.fullmatch(key) and not _has_expectations(listed):
         into.note(f"the prompts under `{listed.key}` have no label, and are left out", listed)
     else:
         read_rows(listed, into)
 
 
-def _says_anything(listed: Value) -> bool:
+def _has_expectations(listed: SpecNode) -> bool:
     columns = columns_of(listed.items)
     return any(row.find(*columns.label, *columns.route, *words.CHECKS, *words.EXPECTED) for row in listed.items)
 
 
-def _read_settings(root: Value, into: Collector) -> None:
+def _read_settings(root: SpecNode, into: SpecBuilder) -> None:
     trigger = root.find("trigger")
     # In other tools' files `name` and `description` are about the file, and must not stand in for the skill's.
     is_ours = (trigger and not trigger.is_list) or root.find("pass")
@@ -162,7 +164,7 @@ def _read_settings(root: Value, into: Collector) -> None:
         into.settings["skill_path"] = _skill_path(skill)
 
 
-def _skill_path(value: Value) -> Path:
+def _skill_path(value: SpecNode) -> Path:
     written = value.text().strip().replace("\\", "/")
     if not written.isprintable():
         raise value.error("`skill_path` has a control character in it")
@@ -171,7 +173,7 @@ def _skill_path(value: Value) -> Path:
     return next(found, None) or next((path for path in candidates if os.path.exists(path)), candidates[0])
 
 
-def _read_decoys(root: Value, into: Collector) -> None:
+def _read_decoys(root: SpecNode, into: SpecBuilder) -> None:
     listed = root.get("decoys")
     if listed is None:
         return

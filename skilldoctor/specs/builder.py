@@ -5,38 +5,39 @@ from pathlib import Path
 from typing import Any
 
 from skilldoctor.hosts.listing import Entry
+from skilldoctor.skill.snapshot import File
 from skilldoctor.specs import words
-from skilldoctor.specs.inputs import Inputs
+from skilldoctor.specs.inputs import InputReader
 from skilldoctor.specs.model import Case, Origin, Prompt, Spec
-from skilldoctor.specs.values import Value
+from skilldoctor.specs.nodes import SpecNode
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import one_line, shorten
 
 
 @dataclass(frozen=True)
-class Row:
+class PromptRow:
     """One place where a prompt is written."""
 
     prompt: Prompt
-    at: Value
-    listed: Value
+    at: SpecNode
+    listed: SpecNode
     """The list that holds it. A row that stands alone is its own list."""
     by_side: bool = False
     """The list's key gives the label."""
 
     @property
-    def text(self) -> Value:
+    def text(self) -> SpecNode:
         return self.at.get(*words.PROMPT) or self.at
 
 
 @dataclass
-class Collector:
+class SpecBuilder:
     """A spec while it is being read."""
 
     path: Path
     skill_name: str | None = None
-    inputs: Inputs = field(default_factory=Inputs)
-    rows: list[Row] = field(default_factory=list)
+    inputs: InputReader = field(default_factory=InputReader)
+    rows: list[PromptRow] = field(default_factory=list)
     cases: list[Case] = field(default_factory=list)
     decoys: dict[str, Entry] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)
@@ -46,15 +47,24 @@ class Collector:
     origin: Origin = Origin.AUTHOR
     """Of the rows that name none."""
 
-    def add_decoy(self, decoy: Entry, at: Value) -> None:
+    def add_decoy(self, decoy: Entry, at: SpecNode) -> None:
         if one_line(self.decoys.setdefault(decoy.name, decoy).description) != one_line(decoy.description):
             raise at.error(f"two different decoys are named `{decoy.name}`")
 
-    def note(self, cause: str, at: Value) -> None:
-        self.notes.append(str(UserError(cause, at.path, at.line)))
+    def note(self, cause: str, at: SpecNode) -> None:
+        self.notes.append(str(at.error(cause)))
 
-    def absorb(self, other: "Collector") -> None:
-        """Where two files give the same setting or decoy, the first one holds."""
+    def read_inputs(self, listed: SpecNode | None) -> tuple[tuple[File, ...], tuple[str, ...]]:
+        """A case's input files, and the names of those that are missing, each of which gets a note."""
+        if listed is None:
+            return (), ()
+        files, missing = self.inputs.resolve(listed)
+        for name in missing:
+            self.note(f"the input `{name}` does not exist", listed)
+        return files, missing
+
+    def absorb(self, other: "SpecBuilder") -> None:
+        """Take in another file's content. Where both give the same setting or decoy, the first one holds."""
         if not self.rows and (other.rows or not self.sources):
             self.path = other.path
         self.rows += other.rows
@@ -66,7 +76,7 @@ class Collector:
         self.case_fault = self.case_fault or other.case_fault
 
     def spec(self) -> Spec:
-        rows = merged(self.rows)
+        rows = distinct_rows(self.rows)
         drafted: dict[str, Any] = {"draft": any(row.prompt.origin != Origin.AUTHOR for row in rows)} if rows else {}
         return Spec(
             self.path,
@@ -81,12 +91,12 @@ class Collector:
         )
 
 
-def merged(rows: list[Row]) -> list[Row]:
+def distinct_rows(rows: list[PromptRow]) -> list[PromptRow]:
     """The first row of each prompt, with the best origin of its copies, and pinned if any of them is.
 
     A prompt that is on both sides is an error.
     """
-    by_text: dict[str, Row] = {}
+    by_text: dict[str, PromptRow] = {}
     for row in rows:
         key = row.prompt.text.strip()
         first = by_text.setdefault(key, row)
