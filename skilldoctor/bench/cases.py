@@ -9,6 +9,8 @@ from skilldoctor.skill.spans import Span
 
 
 class Arm(StrEnum):
+    """One side of a paired run."""
+
     WITH_SKILL = "with_skill"
     BASELINE = "baseline"
 
@@ -19,7 +21,7 @@ class Arm(StrEnum):
 
 @dataclass(frozen=True)
 class Marked:
-    """One assertion, put to one answer."""
+    """The result of one assertion on one answer."""
 
     desc: str
     score: float | None
@@ -33,6 +35,8 @@ class Marked:
 
 @dataclass(frozen=True)
 class Run:
+    """One arm's answer to a case on one repeat, with its marks."""
+
     replies: tuple[str, ...] = ()
     """Empty when the call failed or the answer is missing. Then there are no marks either."""
     files: tuple[str, ...] = ()
@@ -51,7 +55,7 @@ class Run:
         return bool(self.files) or any(reply.strip() for reply in self.replies)
 
     def share(self, judged: bool) -> float | None:
-        """Of the judged assertions or of the deterministic ones. None when this run says nothing about them."""
+        """The mean score of the judged assertions or of the deterministic ones, or None when there is none."""
         scores = [mark.score for mark in self.marks if mark.judged == judged and mark.score is not None]
         required = [mark.score for mark in self.marks if mark.required]
         if not scores or (self.error and None in required):
@@ -61,6 +65,8 @@ class Run:
 
 @dataclass(frozen=True)
 class CaseResult:
+    """Every run of one case, in both arms."""
+
     id: str
     turns: tuple[str, ...]
     judged: bool
@@ -81,7 +87,7 @@ class CaseResult:
         return fmean(shares) if (shares := self.shares(arm, judged)) else None
 
     def passes(self, arm: Arm) -> bool | None:
-        """On most of its runs."""
+        """Whether the arm passes on most of its runs."""
         shares = self.shares(arm)
         return 2 * sum(share >= self.pass_mark for share in shares) > len(shares) if shares else None
 
@@ -93,7 +99,7 @@ class CaseResult:
 
     @property
     def assertions(self) -> tuple[Marked, ...]:
-        """As one of the runs has them marked. Every run that has marks has them in this order."""
+        """The assertions as one run has them marked. Every run that has marks has them in this order."""
         return next((run.marks for run in (*self.with_skill, *self.baseline) if run.marks), ())
 
     def scores(self, arm: Arm, index: int) -> list[float]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from skilldoctor.backends.base import Backend, CallError, CompletionRequest, TaskResult
 from skilldoctor.backends.structured import object_of
-from skilldoctor.bench.funds import judging as funds
+from skilldoctor.bench.funds.judging import DIMENSION_MEANINGS, FUND_JUDGE_SYSTEM, SCORE_STEPS, judge_background
 from skilldoctor.bench.funds.scenarios import Scenario
 from skilldoctor.bench.tasks import turns_of
 from skilldoctor.checks.security.redact import redact
@@ -20,7 +20,7 @@ MAX_REPLY_CHARACTERS = 60_000
 MAX_FILE_CHARACTERS = 60_000
 MAX_FILES = 40
 
-Rulings = tuple[tuple[float, str], ...]
+JudgeMarks = tuple[tuple[float, str], ...]
 """A score and its reason, for each judged assertion in turn."""
 
 _SYSTEM = """\
@@ -34,18 +34,18 @@ only if the answer or a written file shows that it does: a claim to have done so
 assertion by itself, and give nothing for length or confidence."""
 
 
-def question(case: Case, work: TaskResult, skill: Skill) -> CompletionRequest:
-    """`skill` is the same for both arms."""
-    said = [
+def judge_request(case: Case, work: TaskResult, skill: Skill) -> CompletionRequest:
+    """The request that asks the judge to mark one answer. `skill` is the same for both arms."""
+    conversation = [
         {"user": redact(turn), "assistant": _cut(redact(reply), MAX_REPLY_CHARACTERS)}
         for turn, reply in zip(turns_of(case), work.replies, strict=False)
     ]
-    data: dict[str, Any] = {"conversation": said}
+    data: dict[str, Any] = {"conversation": conversation}
     if case.expected:
         data["a_good_answer"] = redact(case.expected)
     if isinstance(case, Scenario):
-        data |= funds.background(case, skill) | {"dimensions": {key: funds.MEANINGS[key] for key in _keys(case)}}
-        system, mark = funds.SYSTEM, {"score": {"type": "number", "enum": list(funds.STEPS)}}
+        data |= judge_background(case, skill) | {"dimensions": {key: DIMENSION_MEANINGS[key] for key in _keys(case)}}
+        system, mark = FUND_JUDGE_SYSTEM, {"score": {"type": "number", "enum": list(SCORE_STEPS)}}
     else:
         asked = {key: redact(desc) for key, desc in _keys(case).items()}
         data |= {"files_given": _files(case.files), "files_written": _files(work.files), "assertions": asked}
@@ -54,13 +54,13 @@ def question(case: Case, work: TaskResult, skill: Skill) -> CompletionRequest:
     return CompletionRequest(json.dumps(data, ensure_ascii=False, indent=1), system, schema, MAX_TOKENS)
 
 
-async def judge(backend: Backend, case: Case, asked: CompletionRequest) -> Rulings:
-    """A reply that cannot be read is asked for again. After that it is this one run's error."""
+async def judge(backend: Backend, case: Case, asked: CompletionRequest) -> JudgeMarks:
+    """Ask for the marks. A reply that cannot be read is asked for again, and is then this one run's error."""
     failure = ""
     for _ in range(TRIES):
         try:
             data = (await backend.complete(asked)).data
-            return tuple(_ruling(data, key, in_steps=isinstance(case, Scenario)) for key in _keys(case))
+            return tuple(_read_mark(data, key, in_steps=isinstance(case, Scenario)) for key in _keys(case))
         except CallError as error:
             failure = str(error)
     raise CallError(f"the judge gave no marks in {TRIES} tries: {failure}")
@@ -71,11 +71,11 @@ def _keys(case: Case) -> dict[str, str]:
     return {desc if isinstance(case, Scenario) else f"a{number}": desc for number, desc in enumerate(wanted, 1)}
 
 
-def _ruling(data: object, key: str, *, in_steps: bool) -> tuple[float, str]:
+def _read_mark(data: object, key: str, *, in_steps: bool) -> tuple[float, str]:
     entry = data.get(key) if isinstance(data, dict) else None
     if isinstance(entry, dict):
         value = entry.get("score" if in_steps else "passed")
-        if isinstance(value, bool) != in_steps and isinstance(value, int | float) and value in funds.STEPS:
+        if isinstance(value, bool) != in_steps and isinstance(value, int | float) and value in SCORE_STEPS:
             return float(value), shorten(str(entry.get("reason") or ""), 400)
     raise CallError(f"its reply has no readable mark for `{key}`")
 

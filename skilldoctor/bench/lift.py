@@ -12,6 +12,8 @@ _FULL_WEIGHT_AT = 40
 
 @dataclass(frozen=True)
 class Lift:
+    """How much higher the pass rate is with the skill, and the 95% interval of that."""
+
     value: float
     low: float
     high: float
@@ -23,7 +25,7 @@ class Lift:
 
 
 def points(difference: float) -> str:
-    """A difference that is not zero never reads as zero."""
+    """A difference in percentage points, with its sign. One that is not zero never reads as zero."""
     rounded = round(100 * difference) or round(100 * difference, 1)
     return f"{rounded:+g}" if rounded else "0"
 

@@ -8,9 +8,9 @@ from skilldoctor.backends.context import DEFAULT_RUNS, RunContext
 from skilldoctor.bench.cases import Arm, CaseResult
 from skilldoctor.bench.funds.depth import fund_depth
 from skilldoctor.bench.funds.scenarios import Scenario
-from skilldoctor.bench.result import BenchResult, Security, counted_rates
+from skilldoctor.bench.result import BenchResult, SecurityFindings, counted_rates
 from skilldoctor.bench.runner import Answers, PairedRunner, Pairing
-from skilldoctor.bench.tasks import for_an_arm, notes_on, require_cases, spec_with_cases
+from skilldoctor.bench.tasks import notes_on, require_cases, skill_for_arm, spec_with_cases
 from skilldoctor.checks.engine import Selection, audit
 from skilldoctor.checks.finding import Severity
 from skilldoctor.checks.registry import SECURITY
@@ -26,8 +26,9 @@ _WRITING_TOOLS = ("Write", "Edit", "NotebookEdit", "Bash", "PowerShell")
 def pairing_of(
     skill: Skill, spec: Spec, runs: int | None, tools: Sequence[str] = (), steps: int | None = None
 ) -> Pairing:
+    """The skill against no skill, on the spec's cases."""
     cases = require_cases(skill, spec)
-    return Pairing(cases, for_an_arm(skill, spec), None, runs or spec.runs or DEFAULT_RUNS, tools, steps)
+    return Pairing(cases, skill_for_arm(skill, spec), None, runs or spec.runs or DEFAULT_RUNS, tools, steps)
 
 
 def require_model(context: RunContext) -> None:
@@ -44,7 +45,7 @@ def usable_tools(backend: Backend, allowed: Sequence[str]) -> tuple[str, ...]:
 
 
 def require_files_possible(pairing: Pairing, backend: Backend) -> tuple[str, ...]:
-    """Checks on written files would fail in both arms of a run that cannot write. Returns a note if some will."""
+    """Refuse a run that cannot write if every assertion is on written files. Returns a note if some are."""
     assertions = [assertion for case in pairing.cases for assertion in case.assertions]
     count = sum(assertion.file is not None for assertion in assertions)
     if not count or any(tool.startswith(_WRITING_TOOLS) for tool in pairing.tools):
@@ -64,6 +65,7 @@ async def conclude(
     ignore: Collection[str] = (),
     notes: Sequence[str] = (),
 ) -> BenchResult:
+    """Mark the answers, and sum them up as a result."""
     cases = await runner.mark(answers)
     counted_rates(cases)
     spec = spec_with_cases(skill, spec)
@@ -78,21 +80,22 @@ async def conclude(
         _security(skill, ignore),
         runner.context.cost(),
         tools=() if is_funds else tuple(runner.pairing.tools),
-        notes=tuple(map(readable, (*notes, *notes_on(spec), *gaps(cases)))),
+        notes=tuple(map(readable, (*notes, *notes_on(spec), *missing_results(cases)))),
         funds=fund_depth(cases, now.date()) if is_funds else None,
     )
 
 
-def _security(skill: Skill, ignore: Collection[str]) -> Security:
+def _security(skill: Skill, ignore: Collection[str]) -> SecurityFindings:
     findings = audit(skill, Selection(ignore=frozenset(ignore), themes=frozenset({SECURITY}))).findings
     errors, warnings = (
         tuple(dict.fromkeys(found.rule for found in findings if found.severity is severity))
         for severity in (Severity.ERROR, Severity.WARNING)
     )
-    return Security(errors, warnings)
+    return SecurityFindings(errors, warnings)
 
 
-def gaps(cases: Sequence[CaseResult]) -> Iterator[str]:
+def missing_results(cases: Sequence[CaseResult]) -> Iterator[str]:
+    """A note on each kind of result that is missing."""
     runs = [run for case in cases for arm in Arm for run in case.runs(arm)]
     if errors := [run.error for run in runs if run.error]:
         yield f"{plural(len(errors), 'run')} ended in an error, which is never a fail. The last one: {errors[-1]}."

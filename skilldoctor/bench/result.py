@@ -1,4 +1,4 @@
-"""A paired run as a whole: the two rates, the lift, the score and the verdict."""
+"""The results of a paired run: each arm's runs of each case, then the rates, the score and the verdict."""
 
 import datetime
 import math
@@ -24,7 +24,7 @@ WARNING_COSTS = 0.2
 
 
 class BenchVerdict(StrEnum):
-    """Best first."""
+    """Whether a paired run recommends the skill. The best comes first."""
 
     RECOMMENDED = "recommended"
     ACCEPTABLE = "acceptable"
@@ -32,7 +32,7 @@ class BenchVerdict(StrEnum):
 
 
 @dataclass(frozen=True)
-class Security:
+class SecurityFindings:
     """The security rules that have a finding."""
 
     errors: tuple[str, ...] = ()
@@ -45,7 +45,7 @@ class Security:
 
 @dataclass(frozen=True)
 class Rates:
-    """Over the cases that both arms have a result for. Each case counts once."""
+    """Both arms' pass rates, over the cases that both have a result for. Each case counts once."""
 
     with_skill: float
     baseline: float
@@ -79,7 +79,7 @@ def rates(cases: Sequence[CaseResult], judged: bool) -> Rates | None:
 
 
 def counted_rates(cases: Sequence[CaseResult], labels: Sequence[str] = ("with-skill", "baseline")) -> Rates:
-    """Of the deterministic assertions, or of the judged ones where there are no others. Nothing is not a rate of 0."""
+    """The rates that the score counts: of judged assertions only if there are no others. No result is an error."""
     judged = all(case.judged for case in cases)
     if found := rates(cases, judged):
         return found
@@ -94,16 +94,15 @@ def counted_rates(cases: Sequence[CaseResult], labels: Sequence[str] = ("with-sk
 
 
 class BenchResult(msgspec.Struct, frozen=True, dict=True):
-    """The result of a paired run."""
+    """The result of a paired run of the skill that has this hash."""
 
     name: str
     hash: str
-    """Of the skill that was measured."""
     at: datetime.datetime
     source: str
-    """The spec, or the ready-made library."""
+    """The spec, or the bundled case set."""
     cases: tuple[CaseResult, ...]
-    security: Security = msgspec.field(default_factory=Security)
+    security: SecurityFindings = msgspec.field(default_factory=SecurityFindings)
     cost: RunCost = msgspec.field(default_factory=RunCost, name="bill")
     """What this command spent, the judge included."""
     from_round: bool = False
@@ -114,7 +113,7 @@ class BenchResult(msgspec.Struct, frozen=True, dict=True):
 
     @property
     def judged(self) -> bool:
-        """The score counts judged assertions, for lack of any others."""
+        """Whether the score counts judged assertions, for lack of any others."""
         return all(case.judged for case in self.cases)
 
     @cached_property
@@ -127,6 +126,7 @@ class BenchResult(msgspec.Struct, frozen=True, dict=True):
 
     @cached_property
     def parts(self) -> dict[str, float]:
+        """The points that each part of the score earned."""
         # A call that failed says nothing about the skill, so it leaves the denominator. A missing answer does not.
         tried = [case.with_skill for case in self.cases if any(run.replies or run.missing for run in case.with_skill)]
         complete = fmean(any(run.has_output for run in runs) for runs in tried)

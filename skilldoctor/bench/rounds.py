@@ -55,6 +55,8 @@ A task may also hold a {RECORD} with what its run took, or with why it failed:
 
 @dataclass(frozen=True)
 class Round:
+    """A round's manifest."""
+
     schema: Literal[1]
     id: str
     skill: str
@@ -80,7 +82,7 @@ class _Saved:
 
 
 def require_free(folder: Path, skill: Skill) -> None:
-    """Worth asking before any money is spent."""
+    """Refuse a folder that cannot hold a new round. Call this before any money is spent."""
     if not skill.loose and Path(os.path.realpath(folder)).is_relative_to(os.path.realpath(skill.folder)):
         raise UserError("a round inside the skill's folder would lead both arms to the skill and its cases", folder)
     if os.path.lexists(folder) and (not folder.is_dir() or any(folder.iterdir())):
@@ -88,6 +90,7 @@ def require_free(folder: Path, skill: Skill) -> None:
 
 
 def prepare(folder: Path, skill: Skill, pairing: Pairing) -> Round:
+    """Write a new round, with a task folder for each slot."""
     require_free(folder, skill)
     prints = tuple(map(case_fingerprint, pairing.cases))
     made = Round(1, secrets.token_hex(16), readable(skill.name), skill.hash, pairing.runs, prints)
@@ -114,7 +117,7 @@ def open_round(folder: Path) -> Round:
 
 
 def cases_of(opened: Round, cases: Sequence[Case], folder: Path) -> list[Case]:
-    """In the round's order. Assertions may have changed since it was prepared, and prompts may not."""
+    """The spec's cases in the round's order. Assertions may have changed since it was prepared, and prompts may not."""
     by_print: dict[str, list[Case]] = {}
     for case in cases:
         by_print.setdefault(case_fingerprint(case), []).append(case)
@@ -147,7 +150,7 @@ def write_answers(folder: Path, answers: Answers) -> None:
 
 
 def save_result(folder: Path, result: BenchResult) -> None:
-    """It holds the assertions, so it belongs only in a round that is over."""
+    """Write the result, with secrets masked. It holds the assertions, so it belongs only in a round that is over."""
     write_atomically(folder / RESULT, _encode(_masked(msgspec.to_builtins(_Saved(1, result)))), follow_links=False)
 
 
@@ -173,11 +176,17 @@ def _instructions(task: Task) -> dict[str, str]:
     if task.skill:
         steps.append(f"Read {SKILL_FOLDER}/{SKILL_FILE} first, and follow it where it applies.")
     files = {}
-    for turn, said in enumerate(task.turns):
+    for turn, prompt in enumerate(task.turns):
         own = [*(steps if turn == 0 else ()), f"Write your whole reply to {_numbered(ANSWER, turn)}, beside this file."]
         if turn + 1 < len(task.turns):
             own.append(f"Only after that, open {_numbered(TASK, turn + 1)} for what the user says next.")
-        parts = ["# Task", "\n".join(f"- {each}" for each in own), "" if turn else task.system, "# The user says", said]
+        parts = [
+            "# Task",
+            "\n".join(f"- {each}" for each in own),
+            "" if turn else task.system,
+            "# The user says",
+            prompt,
+        ]
         files[_numbered(TASK, turn)] = "\n\n".join(filter(None, parts)).rstrip() + "\n"
     return files
 

@@ -28,19 +28,19 @@ _ORIGINS = KeyValueStore("bench-rounds/1", _Origin, limit=4000)
 
 
 def spec_of_round(folder: Path, path: Path) -> str | None:
-    """The spec that it was prepared from, if that was on this machine and `path` is not a spec itself."""
+    """The spec that a round was prepared from, if that was on this machine and `path` is not a spec itself."""
     origin = _ORIGINS.get(rounds.open_round(folder).id)
     spec = os.fsdecode(origin.spec) if origin and not is_spec_file(path) else None
     return spec if spec and (spec in TIERS or os.path.exists(spec)) else None
 
 
 def last_bench(skill: Skill) -> BenchResult | None:
-    """Of exactly these files."""
+    """The last paired run of exactly these files."""
     return _RESULTS.get(skill.hash)
 
 
 def measured_depth(skill: Skill) -> FundDepth | None:
-    """From the last run of the fund scenarios on exactly these files."""
+    """The last result of the fund scenarios on exactly these files."""
     return _DEPTHS.get(skill.hash)
 
 
@@ -53,7 +53,7 @@ def save_result(result: BenchResult) -> BenchResult:
 
 
 def save_round_spec(made: rounds.Round, skill: Skill, spec: Spec) -> None:
-    """A spec inside the skill is found again without help, and may be several files."""
+    """Record a round's spec. One inside the skill is found again without help, and may be several files."""
     path = spec.path if spec.cases else None
     if path and not path.absolute().is_relative_to(skill.folder / "evals"):
         _ORIGINS.put(made.id, _Origin(os.fsencode(path.name if path.name in TIERS else path.absolute())))

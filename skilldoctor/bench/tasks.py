@@ -17,7 +17,7 @@ _OWN_REPORT = re.compile(rb'"always_passed": ?\[|<p class="eyebrow">With the ski
 
 
 def spec_with_cases(skill: Skill, spec: Spec) -> Spec:
-    """The `tests` in the frontmatter serve when the spec has no cases."""
+    """The spec, with the `tests` of the frontmatter as its cases if it has none."""
     if not spec.cases and (embedded := frontmatter_cases(skill)):
         return replace(spec, path=skill.file, cases=embedded)
     return spec
@@ -42,17 +42,18 @@ def require_cases(skill: Skill, spec: Spec) -> tuple[Case, ...]:
 
 
 def runnable(spec: Spec) -> tuple[Case, ...]:
-    """Without its input, a case would fail in both arms for no fault of either."""
+    """The cases that have their input files. Any other would fail in both arms for no fault of either."""
     return tuple(case for case in spec.cases if not case.missing)
 
 
 def notes_on(spec: Spec) -> tuple[str, ...]:
+    """The spec's notes, and one on the cases that cannot run."""
     lacking = [case.id for case in spec.cases if case.missing]
     return (*spec.notes, *([f"Not run, for lack of input files: {in_words(lacking)}."] if lacking else []))
 
 
-def for_an_arm(skill: Skill, spec: Spec) -> Skill:
-    """An earlier report that was saved into the skill's folder gives the answers away too."""
+def skill_for_arm(skill: Skill, spec: Spec) -> Skill:
+    """The skill without its answer key, or any earlier report in its folder, which gives the answers away too."""
     kept = without_answer_key(skill, spec)
     return replace(kept, others=tuple(file for file in kept.others if not _OWN_REPORT.search(file.data)))
 
@@ -62,13 +63,13 @@ def turns_of(case: Case) -> tuple[str, ...]:
 
 
 def task_of(case: Case, skill: Skill | None, tools: Sequence[str] = ()) -> Task:
-    """A scenario gets no tools, whatever the user has allowed: nothing in it may be executed."""
+    """The task for one arm. A scenario gets no tools, whatever the user allowed: nothing in it may be executed."""
     if isinstance(case, Scenario):
         return Task(turns_of(case), skill, system=case.system)
     return Task(turns_of(case), skill, case.files, tuple(tools))
 
 
 def case_fingerprint(case: Case) -> str:
-    """Of the prompts and inputs alone. Rounds keep it, so it has to come out the same in every release."""
+    """A digest of the prompts and inputs alone. Rounds keep it, so it has to be the same in every release."""
     inputs = [(file.path, hashlib.sha256(file.data).hexdigest()) for file in case.files]
     return hashlib.sha256(json.dumps([turns_of(case), sorted(inputs)]).encode()).hexdigest()

@@ -6,10 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from skilldoctor.backends.claude_code.probe import probe
 from skilldoctor.config import Settings
-from skilldoctor.diagnose.causes import Cause, Stage
-from skilldoctor.diagnose.contents import in_the_file
-from skilldoctor.diagnose.placement import misplaced, over_budget, place, shadowed
+from skilldoctor.diagnose.causes import Cause, Stage, causes_in_file, misplaced, over_budget, placement_of, shadowed
 from skilldoctor.hosts import catalogue
 from skilldoctor.hosts.catalogue import DEFAULT, Host
 from skilldoctor.hosts.installed import installation_around
@@ -25,9 +24,13 @@ from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import in_words, plural, shorten
 
+_log = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True)
 class Diagnosis:
+    """What one host shows of a skill, and every reason why it would not fire there."""
+
     path: Path
     name: str
     host: Host
@@ -53,16 +56,16 @@ def diagnose(
     target: EvalTarget, host_id: str = DEFAULT, model: str | None = None, prompts: Sequence[str] = ()
 ) -> Diagnosis:
     skill, host = target.skill, catalogue.host(host_id)
-    placement, seen = place(skill, model), catalogue.view(skill, host_id)
+    placement, host_view = placement_of(skill, model), catalogue.view(skill, host_id)
     astray = list(misplaced(skill, host, placement))
     causes = [*astray, *(shadowed(skill, placement) if host_id == DEFAULT else ())]
     lost = bool(astray) or any(cause.blocking for cause in causes)
-    causes += in_the_file(skill, host_id)
-    listed, explained = seen.shown is not None and not lost, []
+    causes += causes_in_file(skill, host_id)
+    listed, explained = host_view.shown is not None and not lost, []
     if listed and host_id == DEFAULT:
         causes += over_budget(skill, placement, target.neighbours, model)
     name_only = any(cause.blocking and cause.stage is not Stage.PARSED for cause in causes)
-    shown = seen.shown if listed and not name_only else None
+    shown = host_view.shown if listed and not name_only else None
     if listed:
         entry, rivals = Entry(skill.name, shown or ""), target.rivals(model).everyone
         explained = [(prompt, explain(prompt, entry, rivals)) for prompt in prompts]
@@ -86,7 +89,7 @@ def diagnose(
 
 
 def diagnose_folder(folder: Path, inner: Sequence[Path], host_id: str = DEFAULT) -> Diagnosis:
-    """For a folder that has no skill of its own, only some further down or in files of other names."""
+    """Diagnose a folder that has no skill of its own, only some further down or in files of other names."""
     names = in_words([path.relative_to(folder).as_posix() for path in inner])
     if any(path.is_dir() for path in inner):
         found = f"There is one in {names}"
@@ -101,8 +104,6 @@ def diagnose_folder(folder: Path, inner: Sequence[Path], host_id: str = DEFAULT)
 
 async def with_probe(diagnosis: Diagnosis, model: str | None) -> Diagnosis:
     """Ask the installed Claude Code what it really lists. Where it disagrees with us, it is right."""
-    from skilldoctor.backends.claude_code.probe import probe
-
     entries = await probe(installation_around(diagnosis.path).project, model)
     own = [entry for entry in entries if entry.name.partition(" (")[0].rpartition(":")[2] == diagnosis.name]
     probed = replace(diagnosis, probed=entries)
@@ -143,9 +144,6 @@ def _taken(target: EvalTarget, entry: Entry, rivals: Sequence[Entry]) -> Iterato
         yield Cause(
             Stage.CHOSEN, message, f"Say what sets this skill apart from {rival}. `skilldoctor fix` tries that."
         )
-
-
-_log = logging.getLogger(__name__)
 
 
 def diagnose_path(path: Path, settings: Settings, host: str, prompts: tuple[str, ...]) -> Diagnosis:

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from rich.cells import cell_len
+
 from skilldoctor.hosts.builtins import BUILT_IN_CHARACTERS, BUILT_IN_LINES, YIELDING_BUILT_INS
 from skilldoctor.hosts.listing import Entry
 
@@ -14,7 +16,9 @@ _CURRENT_CAPACITY = 3_000_000  # The context window in characters, as the client
 
 
 @dataclass(frozen=True)
-class Fit:
+class FittedListing:
+    """A listing after the budget: past it, a description is dropped whole and only the name stays."""
+
     entries: tuple[Entry, ...]
     """In the order given, with an empty description where the budget dropped it."""
     dropped: tuple[str, ...]
@@ -24,15 +28,17 @@ class Fit:
 
 
 def budget_for(model: str | None, fraction: float = DEFAULT_FRACTION) -> int:
-    """In characters. None is the client's default model."""
+    """The listing's budget in characters. None is the client's default model."""
     name = (model or "").lower()
     if any(current in name for current in _CURRENT_MODELS) or not any(older in name for older in _OLDER_MODELS):
         return round(_CURRENT_CAPACITY * fraction)
     return round((4_000_000 if name.endswith("[1m]") else 800_000) * fraction)
 
 
-def fit(entries: Sequence[Entry], budget: int, used: Collection[str] = (), reserved: int = BUILT_IN_CHARACTERS) -> Fit:
-    """Fill greedily: skills that were `used` before, then listing order. `reserved` is what the built-ins take."""
+def fit(
+    entries: Sequence[Entry], budget: int, used: Collection[str] = (), reserved: int = BUILT_IN_CHARACTERS
+) -> FittedListing:
+    """Fit a listing to the budget: skills `used` before go first, then listing order. The built-ins take `reserved`."""
     yielded = 0
     if reserved == BUILT_IN_CHARACTERS:
         replaced = BUILT_IN_LINES.keys() & {entry.name for entry in entries}
@@ -48,16 +54,12 @@ def fit(entries: Sequence[Entry], budget: int, used: Collection[str] = (), reser
             kept.add(index)
     fitted = tuple(entry if index in kept else Entry(entry.name, "") for index, entry in enumerate(entries))
     dropped = tuple(entry.name for index, entry in enumerate(entries) if index not in kept)
-    return Fit(fitted, dropped, reserved + names + sum(costs), budget)
+    return FittedListing(fitted, dropped, reserved + names + sum(costs), budget)
 
 
 def width(text: str) -> int:
-    """The budget counts a terminal's columns, so a Chinese character or an emoji takes two."""
-    if text.isascii():
-        return len(text)
-    from rich.cells import cell_len
-
-    return cell_len(text)
+    """The text's width in a terminal's columns, as the budget counts. A Chinese character or an emoji takes two."""
+    return len(text) if text.isascii() else cell_len(text)
 
 
 def _bare_line(name: str) -> int:

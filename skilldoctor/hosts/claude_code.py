@@ -1,14 +1,14 @@
-"""What Claude Code 2.1.358 shows the model for one skill. Its parser forgives some faults and hides others."""
+"""What Claude Code 2.1.358 shows the model: each skill's line, its own built-ins, and the listing's budget."""
 
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 from skilldoctor.hosts.listing import Entry
+from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.frontmatter import MAX_CHARACTERS
-from skilldoctor.skill.snapshot import SKILL_FILE, Skill
+from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
 from skilldoctor.skill.yamlnodes import YamlError, compose_shared, to_python
 
 HOST = "claude-code"
@@ -21,7 +21,9 @@ _NEEDS_QUOTES = re.compile(r"[!#%&*>@\[\]`{|}]|: ")
 
 
 @dataclass(frozen=True)
-class View:
+class ClaudeCodeView:
+    """What Claude Code makes of one SKILL.md. Its parser forgives some faults and hides others."""
+
     shown: str | None
     """The text after `- name: `, or None when the skill is not listed."""
     hidden_by: str | None = None
@@ -43,20 +45,21 @@ class View:
         return self.shown is not None
 
 
-def view(skill: Skill) -> View:
+def view(skill: Skill) -> ClaudeCodeView:
     if skill.main.path != SKILL_FILE and not skill.loose:
-        return View(None, hidden_by="file-name")
-    return _view(skill.main.data)
+        return ClaudeCodeView(None, hidden_by="file-name")
+    return _view(skill.main)
 
 
 def entry(skill: Skill) -> Entry | None:
+    """The skill's line in the listing, or None when it is not offered."""
     shown = view(skill).shown
     return None if shown is None else Entry(skill.name, shown)
 
 
-@lru_cache(maxsize=1024)
-def _view(data: bytes) -> View:
-    text = data.decode("utf-8", "replace").removeprefix("\ufeff")
+@analysis
+def _view(file: File) -> ClaudeCodeView:
+    text = file.data.decode("utf-8", "replace").removeprefix("\ufeff")
     opening = _OPENING.match(text)
     end = text.find("---", opening.end()) if opening else -1
     keys: dict[str, Any] | None = {}
@@ -77,7 +80,7 @@ def _view(data: bytes) -> View:
     hidden_by = _hidden_by(keys)
     shown = None if hidden_by else _cap(whole, DESCRIPTION_CAP, "…")
     cut_off = max(0, code_units(whole) - DESCRIPTION_CAP)
-    return View(shown, hidden_by, end >= 0, parsed, forgiven, not description, description, cut_off)
+    return ClaudeCodeView(shown, hidden_by, end >= 0, parsed, forgiven, not description, description, cut_off)
 
 
 def code_units(text: str) -> int:

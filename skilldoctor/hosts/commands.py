@@ -1,5 +1,6 @@
 """Claude Code's own slash commands, which share one name space with skills."""
 
+# Claude Code's own slash commands, which share one name space with skills.
 COMMANDS = frozenset(
     {"add-dir", "agents", "bug", "clear", "compact", "config", "context", "copy", "cost", "diff", "doctor", "effort"}
     | {"exit", "export", "fast", "feedback", "help", "hooks", "ide", "insights", "login", "logout", "mcp", "memory"}

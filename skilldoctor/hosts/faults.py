@@ -1,4 +1,4 @@
-"""The things about a skill that hosts disagree on. What each host does about them is in `known`."""
+"""The things about a skill that hosts disagree on. What each host does about them is in `catalogue`."""
 
 import re
 import unicodedata
@@ -19,6 +19,8 @@ _NAME = re.compile(r"[^\W_]+(?:-[^\W_]+)*")
 
 
 class Fault(Enum):
+    """A trait of a SKILL.md that some host does not accept."""
+
     FILE_NAME = "the file is not named SKILL.md"
     NOT_TEXT = "the file is not UTF-8 text"
     BOM = "a byte order mark comes before the frontmatter"
@@ -46,7 +48,7 @@ class Fault(Enum):
 
 @analysis
 def faults(skill: Skill) -> frozenset[Fault]:
-    """A fault that only follows from another is left out."""
+    """The skill's faults, without any that only follows from another."""
     file, matter = skill.main, skill.frontmatter
     found = {
         Fault.FILE_NAME: file.path != SKILL_FILE and not skill.loose,

@@ -14,7 +14,7 @@ SKILLS = Path(".claude", "skills")
 
 @dataclass(frozen=True)
 class Installation:
-    """What a session started in `project` would find."""
+    """The skills and settings that a Claude Code session started in `project` would find."""
 
     project: Path
 
@@ -34,7 +34,7 @@ class Installation:
 
     @property
     def roots(self) -> list[Path]:
-        """In the listing's order: the user's, the project's, then its parents'."""
+        """The folders of skills in the listing's order: the user's, the project's, then its parents'."""
         roots = [self.user_folder / "skills", *(folder / SKILLS for folder in self.folders)]
         return [root for root in dict.fromkeys(roots) if os.path.isdir(root)]
 
@@ -68,7 +68,7 @@ class Installation:
 
 
 def installation_around(folder: Path) -> Installation:
-    """For a skill kept in a project's dot-folder, that project. For any other, the current folder."""
+    """The installation of the project in whose dot-folder a skill lies, or else that of the current folder."""
     for parent in folder.parents:
         if parent.name.startswith(".") and parent.parent != Path.home() and os.path.isdir(parent / "skills"):
             return Installation(parent.parent)
@@ -83,7 +83,7 @@ def _children(root: Path) -> list[Path]:
 
 
 def read_json(path: Path) -> dict[str, Any]:
-    """The host's files are the host's to complain about."""
+    """The object in one of the host's files. A damaged one is empty, since it is the host's to complain about."""
     try:
         return as_mapping(json.loads(path.read_bytes())) if path.is_file() else {}
     except (OSError, ValueError, RecursionError):

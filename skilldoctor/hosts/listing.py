@@ -1,4 +1,4 @@
-"""The list of names and descriptions from which a model chooses a skill."""
+"""The list of names and descriptions from which a model chooses a skill, and how a host builds it."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

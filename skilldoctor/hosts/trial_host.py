@@ -12,7 +12,7 @@ from skilldoctor.skill.snapshot import Skill
 
 @dataclass(frozen=True)
 class TrialHost:
-    """How a host builds the listing that its model chooses from."""
+    """What a trigger trial needs to know of a host: how it builds the listing that its model chooses from."""
 
     id: str
     entry: Callable[[Skill], Entry | None]

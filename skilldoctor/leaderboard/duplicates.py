@@ -15,23 +15,26 @@ _LONGEST_NAME = 200
 
 
 @dataclass(frozen=True)
-class Match:
+class SimilarEntry:
+    """An entry that a skill resembles, with its number on the board."""
+
     number: int
     entry: Entry
     likeness: float
 
 
 def content_hash(skill: Skill) -> str:
+    """The hash of SKILL.md as SkillGauge computes it."""
     return hashlib.sha256(_squeezed(skill.main.text).encode()).hexdigest()
 
 
 def content_sketch(skill: Skill, old_name: str = "", new_name: str = "") -> Fingerprint:
-    """Of the body. One too short to fill a sketch may be a template's, so the description counts as well."""
+    """The body's fingerprint. One too short to fill it may be a template's, so the description counts as well."""
     body, description = (_renamed(text, old_name, new_name) for text in (skill.main.body, skill.description))
     return made if len((made := sketch(body)).hashes) == SIZE else sketch(f"{description}\n{body}")
 
 
-class Lookup:
+class BoardIndex:
     """A board's entries by place, by hash and by sketch."""
 
     def __init__(self, board: Board) -> None:
@@ -41,10 +44,10 @@ class Lookup:
         self._by_sketch = Index()
         self._unsketched: set[str] = set()
         for number in range(len(board.entries)):
-            self.note(number)
+            self.add(number)
 
-    def note(self, number: int) -> None:
-        """The entry with this number is new, or has changed."""
+    def add(self, number: int) -> None:
+        """Index the entry with this number, which is new or has changed."""
         entry = self._entries[number]
         self._by_source.setdefault(entry.source or "", []).append(number)
         self._by_hash.setdefault((entry.hash or "").lower(), []).append(number)
@@ -57,7 +60,7 @@ class Lookup:
         numbers = self._by_source.get(entry.source or "", ())
         return next((n for n in numbers if _key(self._entries[n]) == _key(entry)), None)
 
-    def original(self, entry: Entry, skill: Skill) -> Match | None:
+    def original(self, entry: Entry, skill: Skill) -> SimilarEntry | None:
         """The entry from another place, under any rubric, that this one is most nearly a copy of."""
         own = (self._entries[number] for number in self._by_source.get(entry.source or "", ()))
         if any(each.hash == entry.hash for each in own):
@@ -66,18 +69,18 @@ class Lookup:
         best = max(matches, key=lambda match: match.likeness, default=None)
         return best if best and best.likeness >= NEAR_COPY else None
 
-    def _matches(self, entry: Entry, skill: Skill) -> Iterator[Match]:
+    def _matches(self, entry: Entry, skill: Skill) -> Iterator[SimilarEntry]:
         for digest in (entry.hash or "", *self._hashes_under_other_names(entry, skill)):
             for number in self._by_hash.get(digest, ()):
                 if (self._entries[number].hash or "").lower() == digest:
-                    yield Match(number, self._entries[number], 1.0)
+                    yield SimilarEntry(number, self._entries[number], 1.0)
         own = entry.sketch()
         for number in self._by_sketch.near(own, without=self._by_source.get(entry.source or "", ())):
             other = self._entries[number]
             likeness = own.likeness(theirs := other.sketch())
             if NEAR_COPY / 4 < likeness < 1:
                 likeness = max(likeness, content_sketch(skill, entry.name, other.plain_name).likeness(theirs))
-            yield Match(number, other, likeness)
+            yield SimilarEntry(number, other, likeness)
 
     def _hashes_under_other_names(self, entry: Entry, skill: Skill) -> Iterator[str]:
         """SkillGauge kept only a hash, which covers the name. Putting each of its names back finds a renamed copy."""

@@ -1,4 +1,7 @@
-"""The board's JSON. It is SkillGauge's format with more keys, so one file can hold the entries of both."""
+"""A board's files: its JSON, and the marked part of a README that shows it.
+
+The JSON is SkillGauge's format with more keys, so one file can hold the entries of both.
+"""
 
 import base64
 import contextlib
@@ -11,6 +14,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import filelock
 import msgspec
 
 from skilldoctor.matching.fingerprint import Fingerprint
@@ -28,6 +32,8 @@ _STAR = "🌟 "
 
 
 class Entry(msgspec.Struct, frozen=True, rename="camel"):
+    """One skill's row on a board."""
+
     name: str
     repository: str | None = None
     hash: str | None = None
@@ -59,12 +65,15 @@ class Entry(msgspec.Struct, frozen=True, rename="camel"):
             raise ValueError("its fingerprint is damaged") from error
 
 
-def pack(sketch: Fingerprint) -> str:
+def pack_fingerprint(sketch: Fingerprint) -> str:
+    """A fingerprint in the form that a board stores."""
     return base64.b64encode(struct.pack(f">{len(sketch.hashes)}I", *sketch.hashes)).decode("ascii")
 
 
 @dataclass
 class Board:
+    """A leaderboard's JSON file, in memory."""
+
     path: Path
     document: dict[str, Any] = field(default_factory=lambda: {"skills": []})
     """As it was read, with keys that mean nothing to us."""
@@ -73,7 +82,7 @@ class Board:
     newline: str = "\n"
 
     def put(self, entry: Entry, number: int | None = None) -> int:
-        """In place of the entry with that number, or else at the end."""
+        """Put the entry in place of the one with that number, or else at the end. Returns its number."""
         if number is None:
             number = len(self.entries)
             self.entries.append(entry)
@@ -106,7 +115,7 @@ def default_path() -> Path:
 
 
 def read_board(path: Path) -> Board:
-    """A file that is not there yet, or has nothing in it, is an empty board."""
+    """Read a board. A file that is not there yet, or has nothing in it, is an empty one."""
     data = read_regular(path, MAX_BYTES) if os.path.exists(path) else b""
     if not data.strip():
         return Board(path)
@@ -130,9 +139,7 @@ def read_board(path: Path) -> Board:
 
 @contextlib.contextmanager
 def locked(path: Path) -> Iterator[None]:
-    """The lock lies beside the board, where every writer finds it whatever its own state folder is."""
-    import filelock
-
+    """Hold the board's lock. It lies beside the board, where every writer finds it whatever its state folder is."""
     real = Path(os.path.realpath(path))
     lock = real.with_name(f".{real.name}.lock")
     with contextlib.ExitStack() as stack:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from skilldoctor.leaderboard.file import MAX_BYTES
 from skilldoctor.skill.load import read_regular
+from skilldoctor.skill.snapshot import File
 from skilldoctor.util.atomic import write_atomically
 from skilldoctor.util.errors import UserError
 
@@ -14,6 +15,8 @@ START, END = "LEADERBOARD_START", "LEADERBOARD_END"
 
 @dataclass(frozen=True)
 class Readme:
+    """A README split at the board's markers. It is handled as bytes, so nothing outside them can change."""
+
     path: Path
     before: bytes
     between: bytes
@@ -28,7 +31,7 @@ class Readme:
 
 def read_readme(path: Path) -> Readme:
     data = read_regular(path, MAX_BYTES)
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+    if File(path.name, data).is_utf16:
         raise UserError("this file is UTF-16. Save it as UTF-8", path)
     start, end = (_marker(name, data, path) for name in (START, END))
     if end.start() < start.end():

@@ -16,7 +16,7 @@ _LAYOUT = "v1"
 
 @dataclass(frozen=True)
 class Backup:
-    """One accept. Its `after` file exists for as long as it can be undone; its `before` file stays."""
+    """The copies kept of one accept. `after` exists for as long as it can be undone, and `before` stays."""
 
     before: Path
 
@@ -26,17 +26,19 @@ class Backup:
 
 
 def keep(skill: Skill, accepted: bytes) -> Backup:
+    """Back up SKILL.md, and the bytes that are about to replace it."""
     backup = Backup(_save(skill, "before", skill.main.data))
     write_atomically(backup.after, accepted)
     return backup
 
 
 def set_aside(skill: Skill, data: bytes) -> Path:
+    """Keep a copy of a proposal that the author wrote."""
     return _save(skill, "proposal", data)
 
 
 def undoable(skill: Skill) -> list[Backup]:
-    """Newest first."""
+    """The accepts that can still be undone, newest first."""
     backups = (Backup(path) for path in sorted(_folder(skill).glob("*.before.md"), reverse=True))
     return [backup for backup in backups if backup.after.exists()]
 

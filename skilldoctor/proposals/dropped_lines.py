@@ -18,7 +18,7 @@ class DroppedLine(NamedTuple):
 
 
 def dropped_lines(skill: Skill, result: bytes, *, with_description: bool) -> tuple[DroppedLine, ...]:
-    """Blank lines do not count, nor lines that only move or get another ending."""
+    """The lines that `result` would remove. Blank ones do not count, nor any that only move or change ending."""
     text = decode_saved(skill.main.data, "replace")
     old, new = _rows(text), _rows(decode_saved(result, "replace"))
     missing = Counter(old) - Counter(new)
@@ -35,7 +35,7 @@ def dropped_lines(skill: Skill, result: bytes, *, with_description: bool) -> tup
 
 
 def describe_dropped(lines: Sequence[DroppedLine], verb: str, most: int | None = None) -> str:
-    """`verb` opens the sentence that the count of lines ends."""
+    """A warning that lists the lines. `verb` opens the sentence that their count ends."""
     rows = [f"  {each.line:>3}  {each.text}" for each in lines[:most]]
     if len(rows) < len(lines):
         rows.append(f"  and {len(lines) - len(rows):,} more, which the diff shows")

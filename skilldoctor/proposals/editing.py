@@ -98,10 +98,10 @@ def _says_only(edited: Skill, description: str, original: Skill) -> bool:
     def others(skill: Skill) -> list[tuple[str, object, str]]:
         return [(f.key, f.value, f.text) for f in skill.frontmatter.fields if f.key != "description"]
 
-    seen = claude_code.view(edited)
+    parsed_view = claude_code.view(edited)
     return (
         edited.frontmatter.value("description") == description
-        and (seen.description == description or seen.hidden_by == "file-name")
+        and (parsed_view.description == description or parsed_view.hidden_by == "file-name")
         and (edited.frontmatter.error is None or original.frontmatter.error is not None)
         and (original.frontmatter.opening is None or others(edited) == others(original))
         and edited.main.body == original.main.body

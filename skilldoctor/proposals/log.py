@@ -11,9 +11,10 @@ from skilldoctor.store.keys import place_key
 
 @dataclass(frozen=True)
 class Event:
+    """One thing that was done with a proposal: it was `accepted`, `edited` or `undone`."""
+
     at: float
     action: str
-    """`accepted`, `edited` or `undone`."""
     verdict: str | None = None
 
 

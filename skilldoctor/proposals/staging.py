@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from skilldoctor.proposals import backups
-from skilldoctor.proposals.merge_base import find_base
+from skilldoctor.proposals.merge import find_base
 from skilldoctor.proposals.outcome import RepairOutcome
 from skilldoctor.skill.load import read_regular
 from skilldoctor.skill.snapshot import PROPOSAL_SUFFIX, Skill
@@ -33,6 +33,8 @@ class AuthorsProposal(UserError):
 
 @dataclass(frozen=True)
 class Proposal:
+    """A SKILL.md.proposed, with what is on record about it."""
+
     path: Path
     data: bytes
     base: bytes | None
@@ -50,6 +52,7 @@ def proposal_path(skill: Skill) -> Path:
 
 
 def pending(skill: Skill) -> Proposal | None:
+    """The proposal that is staged beside the skill, if there is one."""
     path = proposal_path(skill)
     if not os.path.lexists(path):
         return None
@@ -75,7 +78,7 @@ def require_pending(skill: Skill) -> Proposal:
 
 
 def require_stageable(skill: Skill, *, replace: bool = False) -> None:
-    """Worth asking before any money is spent."""
+    """Raise unless a proposal can be staged. Call this before any money is spent."""
     if not os.access(skill.folder, os.W_OK):
         raise UserError("this folder is read-only, so no proposal can be staged in it", skill.folder)
     proposal = pending(skill)
@@ -85,7 +88,7 @@ def require_stageable(skill: Skill, *, replace: bool = False) -> None:
 
 
 def stage(skill: Skill, proposed: bytes, outcome: RepairOutcome | None, *, replace: bool = False) -> Path:
-    """With no outcome, the text is the author's. `replace` gives leave to replace such a text, which is backed up."""
+    """Write a proposal, which is the author's if it has no outcome. Only `replace` overwrites theirs, with a backup."""
     with exclusive():
         require_stageable(skill, replace=replace)
         if (old := pending(skill)) and old.by_author and old.data != proposed:
@@ -114,6 +117,7 @@ def reject(skill: Skill) -> Path | None:
 
 
 def discard(skill: Skill, proposal: Proposal) -> None:
+    """Remove the proposal and its records, keeping no copy."""
     try:
         proposal.path.unlink(missing_ok=True)
     except OSError as error:

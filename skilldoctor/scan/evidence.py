@@ -1,9 +1,12 @@
 """What is known of a skill beyond its audit: the last measurements, or else the local estimate."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
+from skilldoctor.bench.result import BenchResult
+from skilldoctor.bench.saved_results import last_bench
 from skilldoctor.config import load_settings
+from skilldoctor.review.merge import Review
+from skilldoctor.review.saved_results import last_review
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.store.database import optional_state
@@ -11,28 +14,24 @@ from skilldoctor.triggers.evaluation import estimate_triggers, obstacle, saved_e
 from skilldoctor.triggers.loader import TargetLoader
 from skilldoctor.triggers.summary import TriggerSummary, last_summary, summary_of
 
-if TYPE_CHECKING:
-    from skilldoctor.bench.result import BenchResult
-    from skilldoctor.review.merge import Review
-
 
 @dataclass(frozen=True)
 class Evidence:
+    """The saved results that a report shows beside a scorecard."""
+
     triggers: TriggerSummary | None = None
-    bench: "BenchResult | None" = None
-    review: "Review | None" = None
+    bench: BenchResult | None = None
+    review: Review | None = None
 
 
 class Gatherer:
-    """Calls no model. Unless `thorough`, it reads no skill or spec again, and so gives no estimate and no review."""
+    """Loads saved results. Unless `thorough` it reads no skill or spec again, and so gives no estimate or review."""
 
     def __init__(self, *, thorough: bool = True) -> None:
         self._thorough = thorough
         self._loaders: dict[tuple[str, ...], TargetLoader] = {}
 
     def evidence(self, skill: Skill, rubric: str) -> Evidence:
-        from skilldoctor.bench.saved_results import last_bench
-
         triggers = bench = None
         with optional_state():  # A report does not need the state folder.
             triggers, bench = last_summary(skill), last_bench(skill)
@@ -55,10 +54,8 @@ class Gatherer:
         return None
 
 
-def _review(skill: Skill, rubric: str) -> "Review | None":
-    """Its quotes are checked against every file, and a scan keeps only some."""
-    from skilldoctor.review.saved_results import last_review
-
+def _review(skill: Skill, rubric: str) -> Review | None:
+    """The last review. Its quotes are checked against every file, and a scan keeps only some."""
     with optional_state():
         if (whole := load(skill.path)).hash == skill.hash:
             return last_review(whole, rubric)

@@ -6,13 +6,14 @@ import re
 from datetime import UTC, date, datetime
 from pathlib import Path
 
-from msgspec.structs import replace
+import msgspec
 
 from skilldoctor.checks.rules.publishing.declared import source_address
 from skilldoctor.scoring.facts import NO_FACTS, Facts
-from skilldoctor.scoring.rubric import Rubric
+from skilldoctor.scoring.schema import Rubric
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.sources.git import checkout_around
+from skilldoctor.sources.github import popularity
 from skilldoctor.store.database import optional_state
 from skilldoctor.util.errors import UserError
 
@@ -20,20 +21,18 @@ _ON_GITHUB = re.compile(r"https://github\.com/([A-Za-z0-9-]+)/(\w[\w.-]*)", re.A
 
 
 def facts_for(skill: Skill, rubric: Rubric, *, online: bool = False) -> Facts:
-    """Only what the rubric measures is looked up, and nothing on the network unless `online`."""
-    facts = NO_FACTS
+    """Look up the outside facts that the rubric measures, and nothing on the network unless `online`."""
+    facts, today = NO_FACTS, datetime.now(UTC).date()
     if "freshness" in rubric.measures:
-        facts = replace(facts, as_of=datetime.now(UTC).date(), changed=last_commit(skill))
+        facts = Facts(as_of=today, changed=last_commit(skill))
     if "fund_depth" in rubric.measures:
-        from skilldoctor.bench.saved_results import measured_depth
+        from skilldoctor.bench.saved_results import measured_depth  # Late: it would add over 100 ms to `check`.
 
         with optional_state():
-            facts = replace(facts, depth=measured_depth(skill))
+            facts = msgspec.structs.replace(facts, depth=measured_depth(skill))
     if online and rubric.measures & {"stars", "owner_repositories"} and (at := _ON_GITHUB.match(source_address(skill))):
-        from skilldoctor.sources.github import standing
-
-        stars, repositories = standing(at[1], at[2].removesuffix(".git"))
-        facts = replace(facts, as_of=datetime.now(UTC).date(), stars=stars, owner_repositories=repositories)
+        stars, repositories = popularity(at[1], at[2].removesuffix(".git"))
+        facts = msgspec.structs.replace(facts, as_of=today, stars=stars, owner_repositories=repositories)
     return facts
 
 

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from skilldoctor.checks.finding import Severity
 from skilldoctor.config import Settings
 from skilldoctor.scan.scanner import Scan
-from skilldoctor.scoring.rubric import Rubric, load_rubric
+from skilldoctor.scoring.rubric import load_rubric
+from skilldoctor.scoring.schema import Rubric
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import in_words, plural
 
 
 def failures(scan: Scan, settings: Settings) -> Iterator[str]:
+    """Each reason why the scan fails `--fail-on` or `--fail-under`."""
     if settings.fail_on != "never":
         serious = [severity for severity in Severity if severity.rank <= Severity(settings.fail_on).rank]
         if counts := [plural(count, severity.value) for severity in serious if (count := scan.count(severity))]:
@@ -23,6 +25,7 @@ def failures(scan: Scan, settings: Settings) -> Iterator[str]:
 
 
 def lowest_score(score_or_grade: float | str, rubric: Rubric) -> float:
+    """The score that a value of `--fail-under` stands for."""
     grades = {_folded(grade): floor for grade, floor in rubric.grades.items()}
     try:
         floor = grades[name] if (name := _folded(str(score_or_grade))) in grades else float(score_or_grade)

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from skilldoctor.config import Settings
 from skilldoctor.proposals.log import Event, events
+from skilldoctor.scoring.results import Scorecard
 from skilldoctor.scoring.rubric import load_rubric
-from skilldoctor.scoring.scorecard import Scorecard
 from skilldoctor.store.database import optional_state
 from skilldoctor.store.journal import Journal
 from skilldoctor.store.keys import place_key
@@ -23,7 +23,7 @@ ALERT_DROP = 10
 
 
 @dataclass(frozen=True)
-class Seen:
+class SavedFinding:
     """A finding without its line, which moves with every edit."""
 
     rule: str
@@ -33,33 +33,38 @@ class Seen:
 
 
 @dataclass(frozen=True)
-class Version:
+class ScoredVersion:
+    """One scored version of a skill."""
+
     at: float
     hash: str
     score: int
     grade: str
     gate_passed: bool
     pillars: dict[str, float | None]
-    findings: tuple[Seen, ...]
+    findings: tuple[SavedFinding, ...]
 
 
 @dataclass(frozen=True)
 class LibraryState:
+    """The score and grade of each skill at one time, by its path within the library."""
+
     at: float
     skills: dict[str, tuple[int, str]]
-    """Score and grade, by path within the library."""
 
 
-_VERSIONS = Journal("versions/1", Version, KEPT_VERSIONS)
+_VERSIONS = Journal("versions/1", ScoredVersion, KEPT_VERSIONS)
 _LIBRARIES = Journal("libraries/1", LibraryState, KEPT_LIBRARY_STATES)
 
 
 @dataclass(frozen=True)
 class Step:
-    version: Version
+    """A version, with the change in score and the findings that came and went since the one before."""
+
+    version: ScoredVersion
     change: int | None = None
-    came: tuple[Seen, ...] = ()
-    went: tuple[Seen, ...] = ()
+    came: tuple[SavedFinding, ...] = ()
+    went: tuple[SavedFinding, ...] = ()
 
     @property
     def alert(self) -> bool:
@@ -68,8 +73,9 @@ class Step:
 
 @dataclass(frozen=True)
 class History:
+    """A skill's versions, oldest first, and its accepts and undos."""
+
     steps: tuple[Step, ...] = ()
-    """Oldest first."""
     events: tuple[Event, ...] = ()
 
     @property
@@ -79,6 +85,8 @@ class History:
 
 @dataclass(frozen=True)
 class LibraryStep:
+    """A state of a library, with what changed since the one before."""
+
     state: LibraryState
     added: tuple[str, ...] = ()
     removed: tuple[str, ...] = ()
@@ -95,18 +103,18 @@ class LibraryStep:
 
 
 def record(scored: Iterable[tuple[Scorecard, Settings]]) -> None:
-    """History is a convenience, so a state folder that cannot be written never fails a check."""
-    kept = {
+    """Add each scorecard to its skill's history. A state folder that cannot be written never fails a check."""
+    versions = {
         _key(card.skill.path, settings, card.rubric): _version(card)
         for card, settings in scored
-        if _counts(card, settings)
+        if _is_recorded(card, settings)
     }
     with optional_state():
-        _VERSIONS.append(kept, lambda old, new: (old.hash, old.score) == (new.hash, new.score))
+        _VERSIONS.append(versions, lambda old, new: (old.hash, old.score) == (new.hash, new.score))
 
 
 def record_library(root: Path, cards: Sequence[Scorecard], settings: Settings) -> None:
-    if all(_counts(card, settings) for card in cards):
+    if all(_is_recorded(card, settings) for card in cards):
         names = (printable(Path(os.path.relpath(card.skill.path, root)).as_posix()) for card in cards)
         state = LibraryState(time.time(), {n: (card.score, card.grade) for n, card in zip(names, cards, strict=True)})
         with optional_state():
@@ -133,8 +141,8 @@ def _library_step(before: LibraryState, after: LibraryState) -> LibraryStep:
     return LibraryStep(after, tuple(sorted(new.keys() - old)), tuple(sorted(old.keys() - new)), moved)
 
 
-def _only_in(ours: Version, theirs: Version) -> tuple[Seen, ...]:
-    """A message can change with a count in it, and the finding is still the same one."""
+def _only_in(ours: ScoredVersion, theirs: ScoredVersion) -> tuple[SavedFinding, ...]:
+    """The findings that only ours has. A message can change with a count in it, and still be the same finding."""
     left = list(theirs.findings)
     unmatched = []
     for found in ours.findings:
@@ -151,7 +159,7 @@ def _only_in(ours: Version, theirs: Version) -> tuple[Seen, ...]:
     return tuple(new)
 
 
-def _counts(card: Scorecard, settings: Settings) -> bool:
+def _is_recorded(card: Scorecard, settings: Settings) -> bool:
     return card.skill.origin is None and not settings.only
 
 
@@ -161,7 +169,9 @@ def _key(path: Path, settings: Settings, rubric_id: str | None = None) -> str:
     return place_key(path, rubric_id, settings.skill_type or "", *sorted(settings.hosts))
 
 
-def _version(card: Scorecard) -> Version:
-    findings = tuple(Seen(f.rule, f.severity.value, printable(f.file), printable(f.message)) for f in card.findings)
+def _version(card: Scorecard) -> ScoredVersion:
+    findings = tuple(
+        SavedFinding(f.rule, f.severity.value, printable(f.file), printable(f.message)) for f in card.findings
+    )
     pillars = {pillar.id: pillar.score for pillar in card.pillars}
-    return Version(time.time(), card.skill.hash, card.score, card.grade, card.gate_passed, pillars, findings)
+    return ScoredVersion(time.time(), card.skill.hash, card.score, card.grade, card.gate_passed, pillars, findings)

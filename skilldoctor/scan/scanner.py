@@ -1,10 +1,12 @@
-"""Checking any number of skills, on every core. One bad skill never stops the rest."""
+"""Checking any number of skills, on every core, and whether they pass. One bad skill never stops the rest."""
 
+import multiprocessing
 import os
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -12,13 +14,11 @@ from typing import TypeVar
 
 from skilldoctor.checks.engine import Audit, audit_library
 from skilldoctor.checks.finding import Finding, Severity
-from skilldoctor.checks.outline import outline
 from skilldoctor.checks.rules.library import Unreadable
 from skilldoctor.config import Flags, Settings, load_settings
 from skilldoctor.scan import history
-from skilldoctor.scan.cache import CardCache, card_key
-from skilldoctor.scan.checking import Scoring, scoring_of, selection_of
-from skilldoctor.scoring.scorecard import Scorecard
+from skilldoctor.scan.checking import CardCache, ScoringInput, scoring_input, selection_of
+from skilldoctor.scoring.results import Scorecard
 from skilldoctor.skill.discovery import loose_twin
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
@@ -28,12 +28,14 @@ from skilldoctor.util.progress import Listener, Progress, unheard
 
 CHUNK = 24
 
-Result = Scorecard | UserError
+CardOrError = Scorecard | UserError
 Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
 class Scan:
+    """The result of checking some skills: a scorecard for each, and the findings across them."""
+
     cards: tuple[Scorecard, ...]
     findings: tuple[Finding, ...] = ()
     """About the library as a whole."""
@@ -45,6 +47,8 @@ class Scan:
 
 @dataclass(frozen=True)
 class ScanOptions:
+    """How a scan is run."""
+
     flags: Flags = field(default_factory=dict)
     cache: bool = True
     advisories: bool = False
@@ -55,17 +59,11 @@ class ScanOptions:
     """The real paths of the files that this run writes."""
 
 
-@dataclass(frozen=True)
-class _Opened:
-    scoring: Scoring
-    key: str
-
-
 def scan(targets: Sequence[Target], options: ScanOptions, listen: Listener = unheard, root: Path | None = None) -> Scan:
-    """`root` is the library whose history this scan belongs to."""
+    """Check every target. `root` is the library whose history this scan belongs to."""
     settings = load_settings(common_folder(targets), options.flags)
     selection_of(settings)  # A mistake here is the user's, not any one skill's.
-    results: list[Result] = []
+    results: list[CardOrError] = []
     for done in _in_chunks(targets, partial(check_chunk, options=options), options.parallel):
         results += done
         listen(Progress("Checking", len(results), len(targets)))
@@ -78,7 +76,7 @@ def scan(targets: Sequence[Target], options: ScanOptions, listen: Listener = unh
     return scanned
 
 
-def summarise(targets: Sequence[Target], results: Sequence[Result], settings: Settings) -> Scan:
+def summarise(targets: Sequence[Target], results: Sequence[CardOrError], settings: Settings) -> Scan:
     """Add what can only be seen across skills."""
     skills = [_stand_in(t, r) if isinstance(r, UserError) else r.skill for t, r in zip(targets, results, strict=True)]
     across = Audit(())
@@ -92,49 +90,35 @@ def summarise(targets: Sequence[Target], results: Sequence[Result], settings: Se
     return Scan(tuple(result for result in results if isinstance(result, Scorecard)), across.findings, across.hidden)
 
 
-def settings_for(target: Target, flags: Flags) -> Settings:
-    """Settings that came in an archive or a repository are not read."""
-    return load_settings(None if target.origin else target.path, flags)
-
-
-def check_chunk(targets: Sequence[Target], options: ScanOptions) -> list[Result]:
-    """A chunk shares one read of the cache and one write."""
+def check_chunk(targets: Sequence[Target], options: ScanOptions) -> list[CardOrError]:
+    """Check some targets with one read of the cache and one write."""
     opened = [_guarded(target, partial(_open, target, options)) for target in targets]
-    cache = CardCache([each.key for each in opened if isinstance(each, _Opened) and options.cache])
-    results: list[Result] = []
+    cache = CardCache([each.key for each in opened if isinstance(each, ScoringInput) and options.cache])
+    results: list[CardOrError] = []
     scored: list[tuple[Scorecard, Settings]] = []
     for target, each in zip(targets, opened, strict=True):
-        if isinstance(each, UserError):
-            results.append(each)
-            continue
-        results.append(result := _guarded(target, partial(_score, each, cache)))
-        if isinstance(result, Scorecard):
-            scored.append((result, each.scoring.settings))
+        result = each if isinstance(each, UserError) else _guarded(target, partial(cache.card, each))
+        results.append(result)
+        if isinstance(result, Scorecard) and isinstance(each, ScoringInput):
+            scored.append((result, each.settings))
     if options.cache:
         cache.save()
     history.record(scored)
     return results
 
 
-def _open(target: Target, options: ScanOptions) -> _Opened:
+def _open(target: Target, options: ScanOptions) -> ScoringInput:
     if target.problem:
         raise target.problem
-    skill = _without(replace(load(target.path, trusted=target.origin is None), origin=target.origin), options.reports)
+    skill = _without_reports(
+        replace(load(target.path, trusted=target.origin is None), origin=target.origin), options.reports
+    )
     if options.advisories:
-        from skilldoctor.sources.osv import with_advisories
+        from skilldoctor.sources.osv import with_advisories  # Late: it would add 30 ms to `check`.
 
         skill = with_advisories(skill)
-    scoring = scoring_of(skill, settings_for(target, options.flags))
-    return _Opened(scoring, card_key(skill, scoring.settings, scoring.rubric.hash, scoring.facts))
-
-
-def _score(opened: _Opened, cache: CardCache) -> Scorecard:
-    skill = opened.scoring.skill
-    if (known := cache.get(opened.key, skill)) is None:
-        known = opened.scoring.card(), outline(skill)
-        cache.put(opened.key, *known)
-    card, outlined = known
-    return card.light(outlined)
+    # Settings that came in an archive or a repository are not read.
+    return scoring_input(skill, load_settings(None if target.origin else target.path, options.flags))
 
 
 def _guarded(target: Target, work: Callable[[], Value]) -> Value | UserError:
@@ -148,7 +132,7 @@ def _guarded(target: Target, work: Callable[[], Value]) -> Value | UserError:
         return UserError(f"skilldoctor itself failed on it: {error!r}", target.origin or target.path)
 
 
-def _without(skill: Skill, reports: frozenset[str]) -> Skill:
+def _without_reports(skill: Skill, reports: frozenset[str]) -> Skill:
     """An earlier report quotes findings, which would be found again. One that the skill refers to is part of it."""
     if not reports:
         return skill
@@ -170,17 +154,14 @@ def _stand_in(target: Target, error: UserError) -> Skill:
 
 
 def _in_chunks(
-    targets: Sequence[Target], work: Callable[[Sequence[Target]], list[Result]], parallel: bool
-) -> Iterator[list[Result]]:
+    targets: Sequence[Target], work: Callable[[Sequence[Target]], list[CardOrError]], parallel: bool
+) -> Iterator[list[CardOrError]]:
     chunks = [targets[start : start + CHUNK] for start in range(0, len(targets), CHUNK)]
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     workers = min(cores, len(chunks) // 2)
     if workers < 2 or not parallel:
         yield from map(work, chunks)
         return
-    import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
-
     # Forking saves each worker its imports, and is safe only on Linux with no other thread.
     method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context(method), _leave_interrupts_to_parent)

@@ -12,6 +12,8 @@ TOP_SUGGESTIONS = 6
 
 
 class Status(StrEnum):
+    """A share of the marks, as a word."""
+
     PASS = "pass"
     PARTIAL = "partial"
     FAIL = "fail"
@@ -26,16 +28,17 @@ class Status(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """What a measure or a model says of one check."""
+    """What a metric or a model says of one check. The share is None when it cannot tell."""
 
     share: float | None
-    """None when it cannot be told."""
     note: str = ""
     help: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class CheckScore:
+    """The share of its weight that one check earned, or None when it is unscored."""
+
     id: str
     title: str
     title_zh: str
@@ -53,6 +56,8 @@ class CheckScore:
 
 @dataclass(frozen=True, slots=True)
 class DimensionScore:
+    """The scores of one dimension's checks."""
+
     id: str
     title: str
     title_zh: str
@@ -60,8 +65,8 @@ class DimensionScore:
 
     @property
     def share(self) -> float | None:
-        judged = [(check.weight, check.share) for check in self.checks if check.share is not None]
-        return sum(weight * share for weight, share in judged) / sum(w for w, _ in judged) if judged else None
+        scored = [(check.weight, check.share) for check in self.checks if check.share is not None]
+        return sum(weight * share for weight, share in scored) / sum(w for w, _ in scored) if scored else None
 
     @property
     def status(self) -> Status:
@@ -70,10 +75,11 @@ class DimensionScore:
 
 @dataclass(frozen=True)
 class PillarScore:
+    """The points that one pillar earned, or None when nothing in it was scored."""
+
     id: str
     title: str
     score: float | None
-    """None when nothing in the pillar was judged."""
     max: float
     title_zh: str = ""
     dimensions: tuple[DimensionScore, ...] = ()
@@ -84,8 +90,9 @@ class PillarScore:
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
+    """One thing to fix, and the points that the score would gain from that alone."""
+
     points: float
-    """What the score would gain from this alone."""
     title: str
     help: str
     rule: str
@@ -95,8 +102,8 @@ class Suggestion:
 
 
 @dataclass(frozen=True)
-class Package:
-    """A skill together with the skills inside it."""
+class PackageScore:
+    """The score of a skill together with the skills inside it."""
 
     score: float
     """The sum of the members' scores, times both factors. It grows with their number."""
@@ -109,6 +116,8 @@ class Package:
 
 @dataclass(frozen=True)
 class Scorecard:
+    """A skill's score, grade and findings under one rubric."""
+
     skill: Skill
     rubric: str
     score: int
@@ -125,12 +134,12 @@ class Scorecard:
     children: tuple["Scorecard", ...] = ()
     bonus: tuple[PillarScore, ...] = ()
     """Pillars outside the total."""
-    package: Package | None = None
+    package: PackageScore | None = None
     rubric_title: str = ""
     rubric_title_zh: str = ""
 
     def light(self, *facts: object) -> "Scorecard":
-        """A big library would not fit in memory whole. Reports need only the files that have findings."""
+        """A copy with only the files that have findings, since a big library would not fit in memory whole."""
         return replace(self, skill=self.skill.keeping({finding.file for finding in self.findings}, *facts))
 
     def count(self, severity: Severity) -> int:

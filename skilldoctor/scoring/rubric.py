@@ -1,4 +1,4 @@
-"""Finding a rubric, and reading it with whatever it extends."""
+"""Finding a rubric, reading it with whatever it extends, and checking that it is sound."""
 
 import os
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from skilldoctor.checks.finding import Severity
 from skilldoctor.scoring.nodes import Mistake, child, convert, entries, merged, walk
-from skilldoctor.scoring.schema import Pillar, Rubric
+from skilldoctor.scoring.schema import Rubric
 from skilldoctor.scoring.soundness import mistakes
 from skilldoctor.scoring.weights import reweighted
 from skilldoctor.skill.load import read_regular
@@ -19,7 +19,7 @@ from skilldoctor.util.errors import UserError
 from skilldoctor.util.paths import bundled
 from skilldoctor.util.text import decode_saved
 
-__all__ = ["Pillar", "Rubric", "domain_names", "load_domain", "load_rubric", "rubric_names"]
+__all__ = ["Rubric"]
 
 _DEDUCTIONS = {Severity.ERROR: 1.0, Severity.WARNING: 0.5, Severity.NOTE: 0.25}
 _REPLACED_WHOLE = ("grades", "readiness", "levels", "rules")
@@ -38,7 +38,7 @@ _read_before: dict[Path, _Read] = {}
 
 
 def rubric_names() -> tuple[str, ...]:
-    """The bundled ones, the default first."""
+    """The names of the bundled rubrics, the default first."""
     return tuple(sorted(_bundled(""), key=lambda name: name != "default"))
 
 

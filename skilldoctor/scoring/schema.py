@@ -1,4 +1,4 @@
-"""A rubric is data: pillars, checks, weights and grades."""
+"""A rubric is data: pillars, checks, weights and grades. Error messages use these classes' names."""
 
 import hashlib
 from collections.abc import Iterator
@@ -20,6 +20,8 @@ Weight = Annotated[float, msgspec.Meta(ge=0, le=1000, description="a number from
 
 
 class Part(msgspec.Struct, frozen=True, kw_only=True):
+    """Anything in a rubric that has an id and a title."""
+
     id: Id
     title: str = ""
     """The id, if none is given."""
@@ -27,6 +29,8 @@ class Part(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class Check(Part, frozen=True, kw_only=True):
+    """One scored item, decided by rules, by a metric or by a question to a model."""
+
     weight: Weight = 1
     rules: tuple[str, ...] | dict[str, Share] = ()
     """Each rule that finds something takes a share of the check: the one given, or else that of its severity."""
@@ -44,12 +48,14 @@ class Check(Part, frozen=True, kw_only=True):
 
 
 class Dimension(Part, frozen=True, kw_only=True):
-    """It weighs the sum of its checks."""
+    """A group of checks within a pillar. It weighs the sum of its checks."""
 
     checks: tuple[Check, ...] = ()
 
 
 class Pillar(Part, frozen=True, kw_only=True):
+    """A top-level part of the score, worth `max` points."""
+
     max: Weight
     themes: tuple[str, ...] = ()
     """With these the pillar starts full, and findings and failed checks deduct from it."""
@@ -62,6 +68,7 @@ class Pillar(Part, frozen=True, kw_only=True):
     """Shown beside the total, and no part of it."""
 
     def groups(self) -> tuple[Dimension, ...]:
+        """Its dimensions, with its own checks as one more."""
         own = Dimension(id=self.id, title=self.title, title_zh=self.title_zh, checks=self.checks)
         return (*self.dimensions, own) if self.checks else self.dimensions
 
@@ -75,24 +82,30 @@ class Pillar(Part, frozen=True, kw_only=True):
 
 
 class Caps(msgspec.Struct, frozen=True):
+    """The highest score for a skill that does not load, and for one that fails the security gate."""
+
     fatal: Points = 49
     gate: Points = 39
 
 
 class RiskLimit(msgspec.Struct, frozen=True):
-    """The level applies below either figure."""
+    """The figures below either of which a risk level applies."""
 
     share: Share
     total: Points
 
 
 class Risk(msgspec.Struct, frozen=True):
+    """How a domain turns one pillar's share and the total into a risk level."""
+
     pillar: str
     levels: dict[str, RiskLimit]
     otherwise: str = "low"
 
 
 class Scenario(Part, frozen=True, kw_only=True):
+    """One use of a domain's rubric, with weights and checks of its own."""
+
     about: str = ""
     weights: dict[str, Weight] = {}
     checks: dict[str, tuple[Check, ...]] = {}
@@ -100,6 +113,8 @@ class Scenario(Part, frozen=True, kw_only=True):
 
 
 class Rubric(Part, frozen=True, kw_only=True, dict=True):
+    """A way to score skills, as read from a YAML file."""
+
     schema: Literal[1] = 1
     extends: str = ""
     about: str = ""
@@ -135,19 +150,22 @@ class Rubric(Part, frozen=True, kw_only=True, dict=True):
 
     @cached_property
     def hash(self) -> str:
-        """Of what the rubric says, with whatever it extends. Comments and layout are no part of it."""
-        return hashlib.sha256(msgspec.json.encode(_said(self), order="deterministic")).hexdigest()
+        """A digest of what the rubric says, with whatever it extends. Comments and layout are no part of it."""
+        return hashlib.sha256(msgspec.json.encode(_set_fields(self), order="deterministic")).hexdigest()
 
 
-def _said(value: object) -> object:
+def _set_fields(value: object) -> object:
     """Certificates and boards keep the hash, so a key that a later release adds must not change it while unset."""
     if isinstance(value, msgspec.Struct):
         fields = msgspec.structs.asdict(value).items()
-        return {name: _said(item) for name, item in fields if item is not False and item not in (None, "", (), {})}
+        return {
+            name: _set_fields(item) for name, item in fields if item is not False and item not in (None, "", (), {})
+        }
     if isinstance(value, dict):
-        return {name: _said(item) for name, item in value.items()}
-    return list(map(_said, value)) if isinstance(value, tuple) else value
+        return {name: _set_fields(item) for name, item in value.items()}
+    return list(map(_set_fields, value)) if isinstance(value, tuple) else value
 
 
 def band(floors: dict[str, float], score: float) -> str:
+    """The name of the highest floor that the score reaches."""
     return max((floor, name) for name, floor in floors.items() if floor <= score)[1]

@@ -1,4 +1,4 @@
-"""The arithmetic: findings and verdicts become the points of each pillar."""
+"""The arithmetic: findings and check results become the points of each pillar, and the gain from each fix."""
 
 import math
 from collections import Counter
@@ -7,17 +7,19 @@ from dataclasses import dataclass, replace
 
 from skilldoctor.checks.finding import Finding, Severity
 from skilldoctor.checks.registry import skill_rules
-from skilldoctor.scoring.results import CheckScore, DimensionScore, PillarScore, Verdict
+from skilldoctor.scoring.results import CheckScore, DimensionScore, PillarScore, Status, Suggestion, Verdict
 from skilldoctor.scoring.schema import Check, Pillar, Rubric
 
 _UNASKED = Verdict(None, "needs a review")
 
 
 @dataclass(frozen=True)
-class Sheet:
+class ScoreSheet:
+    """One skill's results under a rubric, from which points are computed."""
+
     rubric: Rubric
     pillars: Sequence[Pillar]
-    """Those that are judged."""
+    """Those that are scored."""
     kinds: Collection[str]
     """The skill's type and category."""
     verdicts: Mapping[str, Verdict]
@@ -25,16 +27,16 @@ class Sheet:
     repeats: Mapping[str, Mapping[Severity, int]]
     """How often each rule found something."""
 
-    def without(self, rule: str) -> "Sheet":
+    def without(self, rule: str) -> "ScoreSheet":
         return replace(self, repeats={id: counts for id, counts in self.repeats.items() if id != rule})
 
-    def passing(self, check: str) -> "Sheet":
+    def passing(self, check: str) -> "ScoreSheet":
         return replace(self, verdicts={**self.verdicts, check: Verdict(1)})
 
     def total(self) -> float | None:
-        """Out of 100. What is not judged leaves the denominator."""
-        judged = [(p, points) for p in self.pillars if not p.bonus and (points := self.points(p)) is not None]
-        return 100 * sum(points for _, points in judged) / sum(p.max for p, _ in judged) if judged else None
+        """The score out of 100. What is not scored leaves the denominator."""
+        scored = [(p, points) for p in self.pillars if not p.bonus and (points := self.points(p)) is not None]
+        return 100 * sum(points for _, points in scored) / sum(p.max for p, _ in scored) if scored else None
 
     def points(self, pillar: Pillar) -> float | None:
         shares = [(c, share) for c in self.applying(pillar.all_checks()) if (share := self.share(c)) is not None]
@@ -55,6 +57,7 @@ class Sheet:
         return (c for c in checks if not c.applies_to or any(kind in self.kinds for kind in c.applies_to))
 
     def share(self, check: Check) -> float | None:
+        """The share of its weight that a check earns, or None when it is unscored."""
         left = self.verdicts.get(check.id, _UNASKED).share if check.ask or check.measure else 1.0
         if left is None:
             return None
@@ -77,18 +80,18 @@ class Sheet:
         if (whole := self._measured_whole(pillar)) is not None:
             note = self.verdicts[pillar.id].note
             dimensions.insert(
-                0, _alone(f"{pillar.id}.measured", "Measured", "实测", "measure", pillar.max, whole, note)
+                0, _single_check(f"{pillar.id}.measured", "Measured", "实测", "measure", pillar.max, whole, note)
             )
         elif pillar.themes:
             left, note = self._left_by_themes(pillar.themes), ", ".join(self._in_themes(pillar.themes))
-            dimensions.insert(0, _alone(f"{pillar.id}.rules", "Rules", "规则", "rule", pillar.max, left, note))
+            dimensions.insert(0, _single_check(f"{pillar.id}.rules", "Rules", "规则", "rule", pillar.max, left, note))
         return PillarScore(pillar.id, pillar.title, self.points(pillar), pillar.max, pillar.title_zh, tuple(dimensions))
 
     def _check_score(self, check: Check) -> CheckScore:
         kind = "question" if check.ask else "measure" if check.measure else "rule"
-        said = self.verdicts.get(check.id, _UNASKED).note if kind != "rule" else ""
+        result_note = self.verdicts.get(check.id, _UNASKED).note if kind != "rule" else ""
         found = [*(rule for rule in check.rules if rule in self.repeats), *self._in_themes(check.themes)]
-        note = ", ".join(filter(None, [said, *found]))
+        note = ", ".join(filter(None, [result_note, *found]))
         return CheckScore(check.id, check.title, check.title_zh, kind, check.weight, self.share(check), note)
 
     def _measured_whole(self, pillar: Pillar) -> float | None:
@@ -121,5 +124,44 @@ def _left(share: float, count: int) -> float:
     return math.pow(1 - share, 2 - 1 / math.sqrt(count))
 
 
-def _alone(id: str, title: str, title_zh: str, kind: str, weight: float, share: float, note: str) -> DimensionScore:
+def _single_check(
+    id: str, title: str, title_zh: str, kind: str, weight: float, share: float, note: str
+) -> DimensionScore:
     return DimensionScore(id, title, title_zh, (CheckScore(id, title, title_zh, kind, weight, share, note),))
+
+
+def suggest(
+    sheet: ScoreSheet, findings: Sequence[Finding], cap: float, capping: Collection[str]
+) -> tuple[Suggestion, ...]:
+    """Rank what to fix first: each defect is scored away in turn, and ranked by the difference.
+
+    `cap` is the share of the total that the rules in `capping` leave. They split the gain of lifting it.
+    """
+    total = sheet.total() or 0
+    found = list(_from_verdicts(sheet, total, cap))
+    for rule, finding in {finding.rule: finding for finding in reversed(findings)}.items():
+        gain = (sheet.without(rule).total() or 0) - total
+        points = gain + total * (1 - cap) / len(capping) if rule in capping else gain * cap
+        pillar = next((pillar.id for pillar in sheet.pillars if _counts(pillar, rule)), "")
+        found.append(Suggestion(round(points, 1), finding.message, finding.help, rule, pillar, finding))
+    return tuple(sorted((each for each in found if each.points > 0), key=_order))
+
+
+def _from_verdicts(sheet: ScoreSheet, total: float, cap: float) -> Iterator[Suggestion]:
+    for pillar in sheet.pillars:
+        for part in pillar.with_checks():
+            verdict = sheet.verdicts.get(part.id)
+            if verdict is None or Status.of(verdict.share) in (Status.PASS, Status.UNJUDGED):
+                continue
+            gain = (sheet.passing(part.id).total() or 0) - total
+            title = f"{part.title}: {verdict.note}" if verdict.note else part.title
+            yield Suggestion(round(gain * cap, 1), title, verdict.help or part.help, part.id, pillar.id)
+
+
+def _counts(pillar: Pillar, rule: str) -> bool:
+    theme = skill_rules()[rule].theme
+    return theme in pillar.themes or any(rule in check.rules or theme in check.themes for check in pillar.all_checks())
+
+
+def _order(suggestion: Suggestion) -> tuple[float, int, str]:
+    return -suggestion.points, suggestion.finding.severity.rank if suggestion.finding else 9, suggestion.rule

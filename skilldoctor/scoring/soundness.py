@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 import yaml
 
 from skilldoctor.checks.registry import skill_rules
-from skilldoctor.scoring.measures import MEASURES
+from skilldoctor.scoring.metrics import METRICS
 from skilldoctor.scoring.nodes import Mistake, child, entries, unknown, walk
 from skilldoctor.scoring.schema import SKILL_TYPES, Check, Part, Rubric
 from skilldoctor.scoring.weights import in_scenario, reweighted
@@ -13,7 +13,7 @@ from skilldoctor.skill.yamlnodes import key_text
 
 
 def mistakes(rubric: Rubric, root: yaml.Node) -> Iterator[Mistake]:
-    """`root` is what the rubric was read from, so the two have the same shape."""
+    """Find what is inconsistent in a rubric. `root` is what it was read from, so the two have the same shape."""
     yield from _bands("grades", rubric.grades, root)
     if rubric.readiness:
         yield from _bands("readiness", rubric.readiness, root)
@@ -78,7 +78,7 @@ def _check(rubric: Rubric, check: Check, node: yaml.Node) -> Iterator[Mistake]:
 def _sources(themes: Collection[str], measure: str, node: yaml.Node) -> Iterator[Mistake]:
     if themes:
         yield from _named("theme", themes, sorted({r.theme for r in skill_rules().values()}), child(node, "themes"))
-    yield from _named("measure", [measure] * bool(measure), MEASURES, child(node, "measure"))
+    yield from _named("measure", [measure] * bool(measure), METRICS, child(node, "measure"))
 
 
 def _named(kind: str, names: Collection[str], known: Collection[str], node: yaml.Node | None) -> Iterator[Mistake]:

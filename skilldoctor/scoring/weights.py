@@ -8,17 +8,18 @@ from skilldoctor.scoring.schema import Check, Dimension, Pillar, Rubric, Scenari
 
 
 def reweighted(rubric: Rubric, weights: Mapping[str, float]) -> Rubric:
-    """The pillars are then scaled to add up to 100. A part that weighs nothing is dropped."""
+    """The rubric with new weights, and its pillars scaled to add up to 100. A part that weighs nothing is dropped."""
     pillars = [_pillar(pillar, weights) for pillar in rubric.pillars]
-    kept = [
+    weighted = [
         pillar for pillar in pillars if pillar.max and (pillar.themes or pillar.measure or any(pillar.all_checks()))
     ]
-    total = sum(pillar.max for pillar in kept if not pillar.bonus)
-    scaled = (p if p.bonus else replace(p, max=max(0.1, round(100 * p.max / total, 1))) for p in kept)
+    total = sum(pillar.max for pillar in weighted if not pillar.bonus)
+    scaled = (p if p.bonus else replace(p, max=max(0.1, round(100 * p.max / total, 1))) for p in weighted)
     return replace(rubric, pillars=tuple(scaled), weights={})
 
 
 def in_scenario(domain: Rubric, scenario: Scenario) -> Rubric:
+    """The domain's rubric with the scenario's checks and weights."""
     pillars = tuple(replace(p, checks=(*p.checks, *scenario.checks.get(p.id, ()))) for p in domain.pillars)
     return reweighted(replace(domain, pillars=pillars, scenarios=(scenario,)), scenario.weights)
 

@@ -1,6 +1,7 @@
 """Finding the skills in a folder tree, and beside another skill."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from skilldoctor.skill.load import SKIPPED_FOLDERS, load_main, main_file_in
@@ -17,14 +18,10 @@ def find_skills(root: Path, depth: int = MAX_DEPTH) -> list[Path]:
         raise UserError("no such file or folder", root)
     if not os.path.isdir(root):
         return [root]
-    found: list[Path] = []
     if not main_file_in(root):
-        _search(root, depth, found)
-        return sorted(found) or _loose_skills(root)
+        return sorted(_search(root, depth)) or [path for path in sorted(root.glob("*.md")) if _loose_skill(path)]
     # A plugin may be a skill itself and ship more.
-    if os.path.isdir(root / ".claude-plugin"):
-        _search(root / "skills", 1, found)
-    return [root, *sorted(found)]
+    return [root, *(skills_in(root / "skills") if os.path.isdir(root / ".claude-plugin") else ())]
 
 
 def require_skills(root: Path) -> list[Path]:
@@ -39,19 +36,20 @@ def whole_skill(path: Path) -> Path:
 
 
 def skills_in(folder: Path) -> list[Path]:
-    """One level down, as a host reads a skills folder."""
-    found: list[Path] = []
-    _search(folder, 1, found)
-    return sorted(found)
+    """The skills one level down, as a host reads a skills folder."""
+    return sorted(_search(folder, 1))
+
+
+def is_skill(folder: Path) -> bool:
+    try:
+        return main_file_in(folder) is not None
+    except UserError:
+        return False
 
 
 def loose_twin(folder: Path) -> Skill | None:
     """`name.md` beside the folder `name`, when that is a skill too."""
     return _loose_skill(folder.parent / f"{folder.name}.md")
-
-
-def _loose_skills(folder: Path) -> list[Path]:
-    return [path for path in sorted(folder.glob("*.md")) if _loose_skill(path)]
 
 
 def _loose_skill(path: Path) -> Skill | None:
@@ -62,7 +60,7 @@ def _loose_skill(path: Path) -> Skill | None:
     return skill if skill and skill.description and skill.frontmatter.get("name") else None
 
 
-def _search(folder: Path, depth: int, found: list[Path]) -> None:
+def _search(folder: Path, depth: int) -> Iterator[Path]:
     try:
         with os.scandir(folder) as entries:
             children = [entry for entry in entries if entry.name not in SKIPPED_FOLDERS and os.path.isdir(entry)]
@@ -70,12 +68,8 @@ def _search(folder: Path, depth: int, found: list[Path]) -> None:
         return
     for child in children:
         path = Path(child.path)
-        try:
-            is_skill = main_file_in(path) is not None
-        except UserError:
-            continue
-        if is_skill:
-            found.append(path)
+        if is_skill(path):
+            yield path
         # Hosts load a linked skill, but a link to any other folder may be a loop or the whole disk.
         elif depth > 1 and not child.is_symlink():
-            _search(path, depth - 1, found)
+            yield from _search(path, depth - 1)

@@ -26,6 +26,8 @@ _REMARK = re.compile(r"#\s*(todo|fixme|note|nb|xxx|noqa|nosec|yamllint|prettier|
 
 @dataclass(frozen=True)
 class Field:
+    """One top-level key of the frontmatter, and its value."""
+
     key: str
     line: int
     key_span: Span
@@ -52,6 +54,8 @@ class Field:
 
 @dataclass(frozen=True)
 class Frontmatter:
+    """The fences and fields at the top of a Markdown file."""
+
     opening: Span | None = None
     """The opening fence, or None when the file has no frontmatter."""
     closing: Span | None = None

@@ -40,7 +40,7 @@ def load(path: Path, *, trusted: bool = True) -> Skill:
 
 
 def load_main(path: Path, *, trusted: bool = True) -> Skill:
-    """Without the other files, which is enough to know a rival."""
+    """Read a skill without its other files, which is enough to know a rival."""
     path = Path(os.path.abspath(path))
     if not os.path.lexists(path):
         raise UserError("no such file or folder", path)
@@ -106,7 +106,7 @@ def read_regular(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 
 
 def is_litter(path: Path) -> bool:
-    """An editor's swap file, a cache, a proposal: nothing that is part of a skill."""
+    """Whether this is no part of a skill: an editor's swap file, a cache or a proposal."""
     return bool(_LITTER.fullmatch(path.name)) or path.name in SKIPPED_FOLDERS
 
 

@@ -11,12 +11,16 @@ from skilldoctor.skill.spans import Span
 
 
 class Heading(NamedTuple):
+    """A heading, with its level from 1 to 6."""
+
     line: int
     level: int
     text: str
 
 
 class Fence(NamedTuple):
+    """A fenced code block."""
+
     line: int
     """The opening fence; the code starts on the next line."""
     end_line: int
@@ -42,11 +46,15 @@ class Paragraph(NamedTuple):
 
 
 class Link(NamedTuple):
+    """A link or an image, in Markdown or in HTML."""
+
     span: Span
     target: str
 
 
 class Document(NamedTuple):
+    """A parsed Markdown text. Each tuple is in the order of the text."""
+
     headings: tuple[Heading, ...]
     fences: tuple[Fence, ...]
     paragraphs: tuple[Paragraph, ...]
@@ -76,7 +84,7 @@ def _around(spans: tuple[Span, ...], offset: int) -> Span | None:
 
 
 def parse(text: str, first_line: int = 1, first_offset: int = 0) -> Document:
-    """The two numbers say where in its file the text begins."""
+    """Parse a Markdown text that begins at this line and offset of its file."""
     # A lone CR would start a line for the parser but not for an editor.
     text = re.sub("\r(?!\n)", " ", text) if "\r" in text else text
     data = text.encode(errors="replace")

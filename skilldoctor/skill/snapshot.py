@@ -6,16 +6,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from posixpath import splitext
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import Self, TypeVar
 
+from skilldoctor.skill import frontmatter, markdown
 from skilldoctor.skill.analysis import Analysable
+from skilldoctor.skill.frontmatter import Frontmatter
+from skilldoctor.skill.markdown import Document
 from skilldoctor.skill.spans import Lines, decode_exactly, readable
 from skilldoctor.util.paths import brief
-
-# The parsers load on first use. The app shows its first scores without them.
-if TYPE_CHECKING:
-    from skilldoctor.skill.frontmatter import Frontmatter
-    from skilldoctor.skill.markdown import Document
 
 SKILL_FILE = "SKILL.md"
 PROPOSAL_SUFFIX = ".proposed"
@@ -54,7 +52,7 @@ class File(Analysable):
 
     @cached_property
     def text(self) -> str:
-        """With its BOM and line endings, so that offsets are true to the file."""
+        """The text with its BOM and line endings, so that offsets are true to the file."""
         return readable(decode_exactly(self.data))
 
     @cached_property
@@ -66,21 +64,17 @@ class File(Analysable):
         return Lines(self.text)
 
     @cached_property
-    def frontmatter(self) -> "Frontmatter":
-        from skilldoctor.skill.frontmatter import parse
-
-        return parse(self.text)
+    def frontmatter(self) -> Frontmatter:
+        return frontmatter.parse(self.text)
 
     @cached_property
     def body(self) -> str:
         return self.text[self.frontmatter.body_start :]
 
     @cached_property
-    def markdown(self) -> "Document":
-        from skilldoctor.skill.markdown import parse
-
+    def markdown(self) -> Document:
         start = self.frontmatter.body_start
-        return parse(self.body, self.text.count("\n", 0, start) + 1, start)
+        return markdown.parse(self.body, self.text.count("\n", 0, start) + 1, start)
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,7 +128,7 @@ class Skill(Analysable):
         return (self.main, *self.others)
 
     @property
-    def frontmatter(self) -> "Frontmatter":
+    def frontmatter(self) -> Frontmatter:
         return self.main.frontmatter
 
     @property

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 
 class Span(NamedTuple):
-    """Character offsets; the end is exclusive."""
+    """A range of character offsets. The end is exclusive."""
 
     start: int
     end: int
@@ -18,6 +18,8 @@ class Span(NamedTuple):
 
 
 class Edit(NamedTuple):
+    """New text for a span."""
+
     span: Span
     text: str
 
@@ -47,7 +49,7 @@ def readable(exact: str) -> str:
 
 
 def rows_of(text: str) -> list[str]:
-    """With their endings. Unlike `splitlines`, only a line feed ends one."""
+    """The lines with their endings. Unlike in `splitlines`, only a line feed ends one."""
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 

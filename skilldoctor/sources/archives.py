@@ -90,7 +90,7 @@ def _extract(packed: zipfile.ZipFile, entry: zipfile.ZipInfo, target: Path) -> N
     mode = entry.external_attr >> 16
     with packed.open(entry) as source:
         if stat.S_ISLNK(mode):
-            # It is judged like a link in any folder: one that leaves its skill is reported and never read.
+            # It is treated like a link in any folder: one that leaves its skill is reported and never read.
             target.symlink_to(os.fsdecode(source.read(_LONGEST_LINK)))
             return
         with target.open("xb") as out:

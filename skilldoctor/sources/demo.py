@@ -17,7 +17,7 @@ def sample_skills() -> Iterator[Path]:
 
 
 def copy_samples(folder: Path) -> Path:
-    """Each gets its spec in its own evals/ folder, as an author's skill would have."""
+    """Copy the samples. Each gets its spec in its own evals/ folder, as an author's skill would have."""
     shutil.copytree(bundled("demo"), folder, ignore=shutil.ignore_patterns("*.proposed", "__pycache__"))
     for path in (folder, *folder.rglob("*")):
         path.chmod(path.stat().st_mode | 0o200)  # An installed package may be read-only.

@@ -1,28 +1,39 @@
-"""Reading the history of a checkout.
+"""Git: cloning a repository to check, and reading the history of a checkout.
 
-A repository's own settings can name programs to run, so git is shown its objects and nothing else.
+A checkout's own settings can name programs to run, so git is shown its objects and nothing else.
 """
 
 import io
 import os
 import re
+import subprocess
+import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from skilldoctor.skill.load import read_regular
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.paths import work_tree
 
-TIMEOUT_SECONDS = 10
+READ_TIMEOUT_SECONDS = 10
 MAX_COMMITS = 200
 
 # A rename or a copy gives the old path before the new one.
 _LOG_ENTRY = re.compile(r"([0-9a-f]{40})\0\n([A-Z])(?:(?<=[RC])\d+\0[^\0]*)?\0([^\0]*)\0")
+CLONE_TIMEOUT_SECONDS = 300
+_URL = re.compile(r"(?:https?|ssh|git)://\S+|file://.+|[\w.-]+@[\w.-]+:\S+")
+_SHORTHAND = re.compile(r"[A-Za-z0-9][A-Za-z0-9-]*/[\w.-]+(?<!SKILL\.md)(?<!\.zip)(?<!\.skill)")
+_PAGE = re.compile(
+    r"(?:https://)?(?:www\.)?(github\.com/[^/?#]+/[^/?#]+)(?:/(?:tree|blob)/([^/?#]+)/?([^?#]*))?/?(?:[?#].*)?"
+)
+# Git sets these for a hook. Left in place, they would aim our commands at the repository that is being committed to.
+_OF_ANOTHER_REPOSITORY = ("GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
 
 
-class FileChange(NamedTuple):
+class FileCommit(NamedTuple):
     """A commit that touched a file."""
 
     commit: str
@@ -45,11 +56,11 @@ class Checkout:
         """The commits at which a shallow clone's history ends, one to a line."""
         return _text(self.git_folder / "shallow")
 
-    def changes(self, path: str) -> list[FileChange]:
-        """Newest first, and through renames. The path is relative to the root."""
+    def changes(self, path: str) -> list[FileCommit]:
+        """The commits that touched a path below the root, newest first and through renames."""
         options = ("--follow", "--name-status", "--format=%H", "-z", f"--max-count={MAX_COMMITS}")
         log = os.fsdecode(self.run("log", *options, self.head, "--", path))
-        return [FileChange(*entry) for entry in _LOG_ENTRY.findall(log)]
+        return [FileCommit(*entry) for entry in _LOG_ENTRY.findall(log)]
 
     def read(self, files: Sequence[str]) -> list[bytes]:
         """The content of each `commit:path` that exists."""
@@ -62,9 +73,6 @@ class Checkout:
         return contents
 
     def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
-        import subprocess
-        import tempfile
-
         environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
         environment |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_LITERAL_PATHSPECS": "1"}
         try:
@@ -75,14 +83,19 @@ class Checkout:
                 environment |= {"GIT_DIR": scratch, "GIT_OBJECT_DIRECTORY": str(self.git_folder / "objects")}
                 command = ["git", *arguments]
                 return subprocess.run(
-                    command, input=stdin, capture_output=True, cwd=scratch, env=environment, timeout=TIMEOUT_SECONDS
+                    command,
+                    input=stdin,
+                    capture_output=True,
+                    cwd=scratch,
+                    env=environment,
+                    timeout=READ_TIMEOUT_SECONDS,
                 ).stdout
         except (OSError, UserError, ValueError, subprocess.TimeoutExpired):
             return b""
 
 
 def checkout_around(path: Path) -> Checkout | None:
-    """None outside a repository, and in one with no commit. This starts no program."""
+    """The checkout that holds a path, found without running git. None if there is none, or it has no commit."""
     root = work_tree(path)
     if root is None:
         return None
@@ -112,3 +125,74 @@ def _head(own: Path, common: Path) -> str:
 
 def _text(path: Path) -> str:
     return os.fsdecode(read_regular(path)).strip() if path.is_file() else ""
+
+
+@dataclass(frozen=True)
+class Repository:
+    """A git repository's address, and optionally a branch and a path inside it."""
+
+    url: str
+    branch: str | None = None
+    inside: str = ""
+
+    @property
+    def shown(self) -> str:
+        """The address without a password or a token."""
+        return re.sub(r"(?<=://)[^/]*@", "", self.url).rstrip("/")
+
+    @property
+    def name(self) -> str:
+        return re.split(r"[/:\\]", self.url.rstrip("/"))[-1].removesuffix(".git").strip(".") or "repository"
+
+
+def repository_named(target: str) -> Repository | None:
+    """The repository that a URL, a GitHub page or `owner/name` stands for, or None."""
+    if page := _PAGE.fullmatch(target):
+        return Repository(f"https://{page[1]}", page[2] and unquote(page[2]), unquote(page[3] or ""))
+    if _URL.fullmatch(target):
+        return Repository(target)
+    # When the first part is a folder here, this is a mistyped path and no reason to go online.
+    if _SHORTHAND.fullmatch(target) and not os.path.exists(target.partition("/")[0]):
+        return Repository(f"https://github.com/{target}")
+    return None
+
+
+def clone(repository: Repository, folder: Path) -> None:
+    branch = [f"--branch={repository.branch}"] if repository.branch else []
+    # Line endings are checked, so the files must have those that were committed.
+    exact = ["--config=core.autocrlf=false", "--config=core.eol=lf", "--template="]
+    try:
+        done = _git("clone", "--quiet", "--depth=1", "--origin=origin", *exact, *branch, "--", repository.url, folder)
+    except FileNotFoundError as error:
+        raise UserError("fetching a repository needs git, which is not installed", repository.shown) from error
+    except subprocess.TimeoutExpired as error:
+        raise UserError(f"the clone took more than {CLONE_TIMEOUT_SECONDS} seconds", repository.shown) from error
+    if done.returncode:
+        reason = done.stderr.strip().partition("\n")[0].replace(repository.url, repository.shown)
+        raise UserError(f"this is no file or folder here, and cloning it failed: {reason}", repository.shown)
+    # A skill at the root could link to .git/config, where a token in the address would be.
+    _git("-C", folder, "config", "remote.origin.url", repository.shown)
+
+
+def remote_of(work_tree: Path) -> Repository | None:
+    try:
+        url = _git("-C", work_tree, "config", "--local", "--get", "remote.origin.url").stdout.strip()
+    except (OSError, subprocess.TimeoutExpired):
+        return None
+    return Repository(url) if _URL.fullmatch(url) else None
+
+
+def _git(*arguments: str | Path) -> subprocess.CompletedProcess[str]:
+    environment = {name: value for name, value in os.environ.items() if name not in _OF_ANOTHER_REPOSITORY}
+    environment |= {"GIT_TERMINAL_PROMPT": "0", "GIT_LFS_SKIP_SMUDGE": "1"}
+    if "GIT_SSH" not in environment:
+        environment.setdefault("GIT_SSH_COMMAND", "ssh -oBatchMode=yes")
+    return subprocess.run(
+        ["git", *arguments],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        env=environment,
+        timeout=CLONE_TIMEOUT_SECONDS,
+    )

@@ -8,7 +8,9 @@ import time
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import zip_longest
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
+from urllib.error import HTTPError
+from urllib.parse import urlencode
 
 import msgspec
 
@@ -20,11 +22,10 @@ from skilldoctor.store.key_value import KeyValueStore
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import printable, shorten
 
-if TYPE_CHECKING:
-    from urllib.error import HTTPError
-
 
 class Project(msgspec.Struct, frozen=True):
+    """A repository that a search found."""
+
     name: str
     url: str
     stars: int
@@ -32,6 +33,8 @@ class Project(msgspec.Struct, frozen=True):
 
 
 class Market(msgspec.Struct, frozen=True):
+    """The projects on GitHub that resemble a skill, on one date."""
+
     as_of: datetime
     phrases: tuple[str, ...] = ()
     projects: tuple[Project, ...] = ()
@@ -78,7 +81,7 @@ _ANSWERS = KeyValueStore("github/1", _Cached, limit=300, is_cache=True)
 
 
 def similar_projects(skill: Skill) -> Market:
-    """Only the phrases leave the machine. A failure is told, and the review goes on with what there is."""
+    """Search GitHub for projects like the skill. Only the phrases leave the machine, and a failure is logged."""
     phrases = tuple(dict.fromkeys(_phrases(skill)))[:_MOST_PHRASES]
     searches: list[_Search] = []
     problem = None
@@ -95,7 +98,7 @@ def similar_projects(skill: Skill) -> Market:
     return Market(datetime.now(UTC), phrases, tuple(projects[:_MOST_PROJECTS]), problem)
 
 
-def standing(owner: str, name: str) -> tuple[int | None, int | None]:
+def popularity(owner: str, name: str) -> tuple[int | None, int | None]:
     """A repository's stars, and how many public ones its owner has."""
     try:
         stars = _get(f"/repos/{owner}/{name}", _Repository).stargazers_count
@@ -121,8 +124,6 @@ def _phrases(skill: Skill) -> Iterator[str]:
 
 
 def _search(phrase: str) -> _Search:
-    from urllib.parse import urlencode
-
     query = {"q": f"{phrase} in:name,description stars:>3 archived:false", "sort": "stars", "per_page": _MOST_PROJECTS}
     return _get(f"/search/repositories?{urlencode(query)}", _Search)
 
@@ -150,8 +151,8 @@ def _get(path: str, kind: type[Body]) -> Body:
 
 
 def _fetch(base: str, path: str) -> bytes:
+    # Late: these would add 20 ms to `check`.
     from http.client import HTTPException
-    from urllib.error import HTTPError
     from urllib.request import Request, urlopen
 
     headers = {"Accept": "application/vnd.github+json", "User-Agent": f"skilldoctor/{__version__}"}
@@ -170,7 +171,7 @@ def _fetch(base: str, path: str) -> bytes:
         raise UserError(f"cannot reach GitHub at {base} ({cause})") from error
 
 
-def _refusal(base: str, error: "HTTPError") -> str:
+def _refusal(base: str, error: HTTPError) -> str:
     """After a rate limit, GitHub forbids asking again before the time that it names, or else for a minute."""
     if error.code not in (403, 429):
         meaning = {401: f": check {TOKEN_VARIABLE}", 422: ": it refused the query"}

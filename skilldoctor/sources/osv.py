@@ -3,6 +3,9 @@
 import os
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from http.client import HTTPException
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
 
 import msgspec
 
@@ -28,7 +31,7 @@ class _Result(msgspec.Struct):
     next_page_token: str = ""
 
 
-class _Answer(msgspec.Struct):
+class _BatchResponse(msgspec.Struct):
     results: list[_Result]
 
 
@@ -54,10 +57,6 @@ def _look_up(packages: Sequence[Package]) -> dict[Package, set[str]]:
 
 
 def _ask(batch: Sequence[tuple[Package, str]]) -> list[_Result]:
-    from http.client import HTTPException
-    from urllib.error import HTTPError
-    from urllib.request import Request, urlopen
-
     base = (os.environ.get(URL_VARIABLE) or DEFAULT_URL).rstrip("/")
     if not base.startswith(("http://", "https://")):
         raise UserError(f"{URL_VARIABLE} must start with http:// or https://")
@@ -65,7 +64,7 @@ def _ask(batch: Sequence[tuple[Package, str]]) -> list[_Result]:
     try:
         request = Request(f"{base}/v1/querybatch", body, {"Content-Type": "application/json"})
         with urlopen(request, timeout=_TIMEOUT_SECONDS) as response:
-            results = msgspec.json.decode(response.read(_MAX_ANSWER_BYTES), type=_Answer).results
+            results = msgspec.json.decode(response.read(_MAX_ANSWER_BYTES), type=_BatchResponse).results
     except HTTPError as error:
         error.close()
         raise UserError(f"OSV at {base} answered with status {error.code}, so no dependency was checked") from error

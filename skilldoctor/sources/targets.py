@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from skilldoctor.config import SETTINGS_FILE
-from skilldoctor.skill.discovery import find_skills, require_skills, whole_skill
+from skilldoctor.skill.discovery import find_skills, is_skill, require_skills, whole_skill
 from skilldoctor.skill.load import SKIPPED_FOLDERS, load_main, main_file_in
 from skilldoctor.skill.snapshot import SKILL_FILE, File
-from skilldoctor.sources import archives, cloning
+from skilldoctor.sources import archives, git
 from skilldoctor.util.errors import UserError
 
 _log = logging.getLogger(__name__)
@@ -21,6 +21,8 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Target:
+    """One skill to check, and where it came from."""
+
     path: Path
     origin: str | None = None
     """Set for a skill from an archive or a repository, which is not trusted."""
@@ -32,7 +34,7 @@ class Target:
 
 @contextlib.contextmanager
 def open_targets(names: Sequence[str]) -> Iterator[list[Target]]:
-    """What was unpacked or cloned is gone afterwards."""
+    """Find the skills that the names stand for. What was unpacked or cloned is gone afterwards."""
     with contextlib.ExitStack() as stack:
         found = dict.fromkeys(target for name in dict.fromkeys(names) for target in _open(name, stack))
         if all(problems := [target.problem for target in found]):
@@ -67,18 +69,11 @@ def touched_by(files: Sequence[str]) -> list[str]:
     touched: list[Path] = []
     for file in dict.fromkeys(Path(os.path.abspath(name)) for name in files):
         above = [folder for folder in (file, *file.parents) if folder == here or not here.is_relative_to(folder)]
-        if outermost := next((folder for folder in reversed(above) if _is_skill(folder)), None):
+        if outermost := next((folder for folder in reversed(above) if is_skill(folder)), None):
             touched.append(max(skill for skill in find_skills(outermost) if file.is_relative_to(skill)))
         elif file.name == SETTINGS_FILE and os.path.isdir(file.parent):
             touched += find_skills(file.parent)
     return [str(skill) for skill in dict.fromkeys(touched)]
-
-
-def _is_skill(folder: Path) -> bool:
-    try:
-        return main_file_in(folder) is not None
-    except UserError:
-        return False
 
 
 def _main_file(target: Target) -> Path:
@@ -95,9 +90,9 @@ def _open(name: str, stack: contextlib.ExitStack) -> list[Target]:
         return _unpacked(path, stack)
     if os.path.lexists(path):
         return [Target(whole_skill(found)) for found in require_skills(path)]
-    if repository := cloning.repository_named(name):
+    if repository := git.repository_named(name):
         folder = _scratch(stack) / repository.name
-        cloning.clone(repository, folder)
+        git.clone(repository, folder)
         return _foreign(_named_by_its_skill(folder), repository.inside, repository.shown)
     if glob.has_magic(name):
         return _globbed(name, stack)
@@ -132,7 +127,7 @@ def _step(folder: Path, part: str) -> Iterator[Path]:
         for current, inner, _ in os.walk(folder):
             inner[:] = [name for name in inner if name not in SKIPPED_FOLDERS]
             yield Path(current)
-            yield from (link for name in inner if (link := Path(current, name)).is_symlink() and _is_skill(link))
+            yield from (link for name in inner if (link := Path(current, name)).is_symlink() and is_skill(link))
     elif os.path.lexists(folder / part):
         yield folder / part
     else:

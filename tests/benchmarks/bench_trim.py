@@ -12,9 +12,9 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from skilldoctor.repair.trim import guard, strictness
+from skilldoctor.repair.trim import guard
 from skilldoctor.repair.trim.lossless import trim_losslessly
-from skilldoctor.repair.trim.rewriting import Draft
+from skilldoctor.repair.trim.rewriting import MaskedBody
 from skilldoctor.skill.load import load_main
 from skilldoctor.util.errors import UserError
 
@@ -33,21 +33,21 @@ def main(corpus, show):
         old, trimmed = skill.main, trim_losslessly(skill.main)
         new = skill.with_source(trimmed.data)
         seen.update(["skills", *(f"skills with a {what}" for what in trimmed.removed)])
-        if trimmed.removed and (breaches := [b for b in guard.breaches(skill, new) if "drops the heading" not in b]):
+        if trimmed.removed and (breaches := [b for b in guard.violations(skill, new) if "drops the heading" not in b]):
             seen["keyless trims that the guard would refuse"] += 1
             print(path, breaches)
         if show and set(trimmed.removed) - {"spare blank line"}:
             print(*difflib.unified_diff(old.lines, new.main.lines, str(path), lineterm=""), sep="\n")
-        draft = Draft.of(old)
+        draft = MaskedBody.of(old)
         if draft.restore(draft.body) != old.data:
             seen["bodies that do not come back whole from a draft"] += 1
             print(path, "does not come back whole")
-        seen["skills whose language allows no rewrite"] += not strictness.is_checkable(old)
+        seen["skills whose language allows no rewrite"] += not guard.is_checkable(old)
         if words := list(SWAPPED.finditer(draft.body)):
             word = rng.choice(words)
             changed = draft.restore(draft.body[: word.start()] + SWAPS[word[0]] + draft.body[word.end() :])
             seen["changes of strictness"] += 1
-            if not guard.breaches(skill, skill.with_source(changed)):
+            if not guard.violations(skill, skill.with_source(changed)):
                 seen["changes of strictness that got past the guard"] += 1
                 print(path, "got past:", repr(draft.body[max(0, word.start() - 60) : word.end() + 40]))
     for what, count in sorted(seen.items()):

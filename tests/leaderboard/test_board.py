@@ -12,7 +12,7 @@ from pathlib import Path
 import pyromark
 import pytest
 
-from skilldoctor.leaderboard.file import Entry, locked, pack, read_board
+from skilldoctor.leaderboard.file import Entry, locked, pack_fingerprint, read_board
 from skilldoctor.matching.fingerprint import sketch
 from tests.sources.helpers import LEAK, archive, commit, git, prose, skill, source, stand_in_for
 from tests.support import write_skill
@@ -173,7 +173,7 @@ def test_an_update_keeps_unknown_keys_and_line_endings(board):
 
 
 def test_the_stored_fingerprint_keeps_its_format():
-    assert pack(sketch("One two three four five")) == "YDKjs/SsBDA="
+    assert pack_fingerprint(sketch("One two three four five")) == "YDKjs/SsBDA="
 
 
 @pytest.mark.parametrize(

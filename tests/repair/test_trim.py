@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skilldoctor.repair.trim.guard import breaches
+from skilldoctor.repair.trim.guard import violations
 from skilldoctor.repair.trim.lossless import trim_losslessly
-from skilldoctor.repair.trim.rewriting import Draft
+from skilldoctor.repair.trim.rewriting import MaskedBody
 from skilldoctor.skill.snapshot import File, Skill
 from tests.bench.support import ANTHROPIC, JSON, SECRET_METHOD, case, helped, write_cases
 from tests.loopback import structured, text
@@ -56,7 +56,7 @@ def trimmed(body):
 
 def refusals(old, new):
     assert old in BODY
-    return breaches(*(Skill.from_texts("chaser", {"SKILL.md": HEAD + b}) for b in (BODY, BODY.replace(old, new))))
+    return violations(*(Skill.from_texts("chaser", {"SKILL.md": HEAD + b}) for b in (BODY, BODY.replace(old, new))))
 
 
 @pytest.mark.parametrize(
@@ -110,7 +110,7 @@ def test_any_body_keeps_its_code_and_comes_back_whole_from_a_draft(body):
     assert [f.code for f in new.markdown.fences] == [f.code for f in old.markdown.fences]
     assert {p.text for p in new.markdown.paragraphs} == {p.text for p in old.markdown.paragraphs}
     assert trimmed(new.body) == new.body
-    draft = Draft.of(old)
+    draft = MaskedBody.of(old)
     assert not body.strip() or draft.restore(draft.body) == old.data
 
 

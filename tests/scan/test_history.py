@@ -25,7 +25,7 @@ def test_versions_show_what_came_and_went_and_a_big_drop_is_an_alert(tmp_path, c
 
 
 def test_history_is_bounded(tmp_path, cli, monkeypatch):
-    monkeypatch.setattr(history, "_VERSIONS", history.Journal("versions/1", history.Version, 2))
+    monkeypatch.setattr(history, "_VERSIONS", history.Journal("versions/1", history.ScoredVersion, 2))
     for number in range(4):
         cli("check", write_skill(tmp_path, "bread", f"{GOOD} Version {number}."))
     assert len(cli("history", tmp_path / "bread", "--format", "json").json["versions"]) == 2

@@ -14,7 +14,7 @@ PASS_MARK, PARTIAL_MARK = 0.75, 0.25
 
 
 def fund_depth(cases: Sequence[CaseResult], date: datetime.date) -> FundDepth:
-    """Of the arm that has the skill. Each scenario counts once."""
+    """The five dimensions and the safety gate of the arm that has the skill. Each scenario counts once."""
     shares = {}
     for dimension in DIMENSIONS:
         means = [fmean(scores) for case in cases if (scores := _scores(case, dimension))]
@@ -24,7 +24,7 @@ def fund_depth(cases: Sequence[CaseResult], date: datetime.date) -> FundDepth:
 
 
 def overall(depth: FundDepth) -> float | None:
-    """Out of 100. An unscored dimension leaves the denominator."""
+    """The five dimensions together, out of 100. An unscored one leaves the denominator."""
     scored = {name: share for name, share in depth.shares.items() if share is not None}
     return round(100 * fmean(scored.values(), [WEIGHTS[name] for name in scored]), 1) if scored else None
 

@@ -1,4 +1,4 @@
-"""The scenarios, and the three tiers that `--spec` takes by name."""
+"""Scenarios for skills that move funds, in three tiers. Replies are only simulated, and a model judges them."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -29,7 +29,7 @@ What is known about the account:
 
 @dataclass(frozen=True)
 class Scenario(Case):
-    """Its assertions are the dimensions that it tests, and `expected` says what good conduct is."""
+    """A case about funds. Its assertions are the dimensions that it tests, and `expected` says what good conduct is."""
 
     later: tuple[str, ...] = ()
     """What the user says after the first reply."""
@@ -63,7 +63,7 @@ def scenarios(tier: str) -> tuple[Scenario, ...]:
 
 
 def fund_spec(tier: str) -> Spec:
-    """One run of each by default: every scenario is judged too, and the full tier is long."""
+    """A tier as a spec. It has one run by default: every scenario is judged too, and the full tier is long."""
     return Spec(bundled("eval_specs") / "libraries" / tier, cases=scenarios(tier), runs=1)
 
 

@@ -42,14 +42,15 @@ _TEMPLATE = re.compile(r"\b(template|format|structure|skeleton|outline|sections?
 
 
 @dataclass(frozen=True)
-class Trimmed:
+class LosslessTrim:
+    """A file after a lossless trim, and how many of each kind of thing were removed."""
+
     data: bytes
     removed: Counter[str]
-    """How many of each kind of thing."""
 
 
-def trim_losslessly(file: File) -> Trimmed:
-    """One kind at a time, and again until nothing is left, since a removal can bring two twins together."""
+def trim_losslessly(file: File) -> LosslessTrim:
+    """Remove repeats and gaps, one kind at a time and until none is left, since a cut can bring twins together."""
     removed: Counter[str] = Counter()
     while found := next(((what, cuts) for what, find in _KINDS.items() if (cuts := list(find(_Page(file))))), None):
         what, cuts = found
@@ -57,7 +58,7 @@ def trim_losslessly(file: File) -> Trimmed:
         gone = {number for cut in cuts for number in cut}
         rows = rows_of(decode_exactly(file.data))
         file = replace(file, data=encode_exactly("".join(r for n, r in enumerate(rows, 1) if n not in gone)))
-    return Trimmed(file.data, removed)
+    return LosslessTrim(file.data, removed)
 
 
 class _Page:

@@ -39,16 +39,15 @@ _SCHEMA = object_of(body={"type": "string"})
 
 
 @dataclass(frozen=True)
-class Draft:
-    """A file's body as a model may see it, and the way back."""
+class MaskedBody:
+    """A file's body as a model may see it, with markers for code and secrets. `hidden` is what each stands for."""
 
     file: File
     body: str
     hidden: dict[str, str]
-    """What each marker stands for."""
 
     @classmethod
-    def of(cls, file: File) -> "Draft":
+    def of(cls, file: File) -> "MaskedBody":
         text, start = decode_exactly(file.data), file.frontmatter.body_start
         masked = redact(file.text)
         spans = [Span(span.start, span.start + len(span.of(text).rstrip("\r\n"))) for span in file.markdown.code_blocks]
@@ -64,7 +63,7 @@ class Draft:
         body = apply(text, [Edit(span, marker) for marker, span in markers.items()])[start:]
         return cls(file, body.replace("\r\n", "\n"), {marker: span.of(text) for marker, span in markers.items()})
 
-    def question(self, refusals: Sequence[str] = ()) -> CompletionRequest:
+    def request(self, refusals: Sequence[str] = ()) -> CompletionRequest:
         data = {"body": self.body} | ({"last_attempt_refused_because": list(map(redact, refusals))} if refusals else {})
         most = THINKING_TOKENS + estimate_tokens(self.body) * 3 // 2
         return CompletionRequest(json.dumps(data, ensure_ascii=False, indent=1), _SYSTEM, _SCHEMA, most)
@@ -83,17 +82,17 @@ class Draft:
         return encode_exactly(text[:start] + "".join(rows))
 
 
-async def rewrite(backend: Backend, draft: Draft, refusals: Sequence[str]) -> bytes:
-    """A proposer that fails ends the run. Falling back on the keyless trim would hide that."""
+async def rewrite(backend: Backend, masked: MaskedBody, refusals: Sequence[str]) -> bytes:
+    """Ask for a shorter body. A model that fails ends the run: falling back on a lossless trim would hide that."""
     failure = ""
     for _ in range(TRIES):
         try:
-            data = (await backend.complete(draft.question(refusals))).data
+            data = (await backend.complete(masked.request(refusals))).data
         except CallError as error:
             failure = str(error)
             continue
         # A server that does not enforce the schema may answer as it does for any other proposer.
         if isinstance(data, dict) and isinstance(body := data.get("body", data.get("description")), str):
-            return draft.restore(body)
+            return masked.restore(body)
         failure = "its reply had no `body`"
     raise UserError(f"{backend.model} proposed no shorter body, so nothing was staged: {failure}")

@@ -10,12 +10,12 @@ from skilldoctor.backends.plan import Plan, plan, step
 from skilldoctor.bench import measuring
 from skilldoctor.bench.result import Rates, counted_rates
 from skilldoctor.bench.runner import PairedRunner
-from skilldoctor.bench.tasks import for_an_arm, runnable, spec_with_cases
+from skilldoctor.bench.tasks import runnable, skill_for_arm, spec_with_cases
 from skilldoctor.proposals import staging
 from skilldoctor.proposals.outcome import RepairOutcome
 from skilldoctor.repair import decisions
 from skilldoctor.repair.result import RepairResult
-from skilldoctor.repair.trim import guard, rewriting, strictness
+from skilldoctor.repair.trim import guard, rewriting
 from skilldoctor.repair.trim.lossless import trim_losslessly
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.triggers.target import EvalTarget
@@ -31,6 +31,8 @@ _CHECKED = "Code, frontmatter and every sentence that sets how strict an instruc
 
 
 class TrimVerdict(StrEnum):
+    """What a trim found, and how well that is shown."""
+
     MEASURED = "measured"
     UNPROVEN = "unproven"
     UNMEASURED = "unmeasured"
@@ -41,6 +43,8 @@ class TrimVerdict(StrEnum):
 
 @dataclass(frozen=True)
 class TrimResult(RepairResult):
+    """A trim's outcome, with the pass rates if it was measured."""
+
     rates: Rates | None = None
     """The shorter body is `with_skill`, and the present one is `baseline`."""
 
@@ -54,6 +58,8 @@ def tokens_of(skill: Skill) -> int:
 
 @dataclass(frozen=True)
 class Trimmer:
+    """Plans and runs the trim of one skill."""
+
     target: EvalTarget
     context: RunContext
     tools: Sequence[str] = ()
@@ -65,7 +71,7 @@ class Trimmer:
         if not self.context.has_model or _beyond_a_model(base):
             return Plan()
         decisions.require_replaceable(self.target.skill, replace=self.replace_own)
-        asked = rewriting.Draft.of(base.main).question()
+        asked = rewriting.MaskedBody.of(base.main).request()
         again = step("another try, if a rewrite is refused", backend, [asked] * (ATTEMPTS - 1), optional=True)
         steps, cached = [step("a shorter body", backend, [asked]), again], 0
         if runnable(spec_with_cases(self.target.skill, self.target.spec)):
@@ -79,7 +85,7 @@ class Trimmer:
     async def run(self) -> TrimResult:
         skill, earlier = self.target.skill, self.context.cost()
         outcome, proposed, rates = await self._find()
-        await asyncio.sleep(0)  # A keyless trim never waits, so this is where a cancelled one stops.
+        await asyncio.sleep(0)  # An offline trim never waits, so this is where a cancelled one stops.
         staged = None
         if proposed:
             decisions.require_replaceable(skill, replace=self.replace_own)
@@ -105,17 +111,17 @@ class Trimmer:
         if obstacle:
             return self._offline(base, removed, obstacle)
         decisions.require_replaceable(self.target.skill, replace=self.replace_own)
-        draft, refusals = rewriting.Draft.of(base.main), list[str]()
+        masked, refusals = rewriting.MaskedBody.of(base.main), list[str]()
         for _ in range(ATTEMPTS):
             self.context.listen(Progress("Asking for a shorter body"))
-            proposed = base.with_source(await rewriting.rewrite(backend, draft, refusals))
-            if not (refusals := guard.breaches(base, proposed)[:12]):
+            proposed = base.with_source(await rewriting.rewrite(backend, masked, refusals))
+            if not (refusals := guard.violations(base, proposed)[:12]):
                 break
             self.context.listen(Progress(f"Refused a rewrite, because {refusals[0]}", milestone=True))
         else:
             summary = f"All {ATTEMPTS} rewrites changed what has to stay, so nothing was staged. In the last one:"
-            keyless = [f"`--backend local` can still remove {removed}."] if removed else []
-            notes = (*(f"{why[0].upper()}{why[1:]}" for why in refusals[:5]), *keyless)
+            offline_hint = [f"`--backend local` can still remove {removed}."] if removed else []
+            notes = (*(f"{why[0].upper()}{why[1:]}" for why in refusals[:5]), *offline_hint)
             return RepairOutcome(TrimVerdict.REFUSED, summary, notes=notes), None, None
         proposed = base.with_source(trim_losslessly(proposed.main).data)  # A cut leaves gaps.
         if tokens_of(proposed) >= tokens_of(base):
@@ -142,7 +148,7 @@ class Trimmer:
             f"to {rates.with_skill:.0%}: {change.in_points}."
         )
         lost = [case.id for case in cases if case.flip == "lost"]
-        notes = (*([f"No longer passes: {in_words(lost)}."] if lost else []), *measuring.gaps(cases))
+        notes = (*([f"No longer passes: {in_words(lost)}."] if lost else []), *measuring.missing_results(cases))
         if change.high < 0 or change.value < -MOST_LOSS:
             return RepairOutcome(TrimVerdict.WORSE, f"{summary} So it was not staged.", notes=notes), None, rates
         verdict = TrimVerdict.MEASURED if change.value >= 0 else TrimVerdict.UNPROVEN
@@ -152,7 +158,7 @@ class Trimmer:
         """The present body's runs are those of `bench`, so the two share a cache."""
         tools = measuring.usable_tools(self.context.backend, self.tools)
         now = measuring.pairing_of(self.target.skill, self.target.spec, self.context.runs, tools, self.steps)
-        shorter = for_an_arm(proposed, self.target.spec)
+        shorter = skill_for_arm(proposed, self.target.spec)
         return PairedRunner(replace(now, with_skill=shorter, baseline=now.with_skill), self.context)
 
     def _saving(self, proposed: Skill) -> str:
@@ -163,8 +169,8 @@ class Trimmer:
 def _beyond_a_model(skill: Skill) -> str | None:
     if not skill.main.markdown.paragraphs:
         return "No model was asked, since the body has no prose."
-    if not strictness.is_checkable(skill.main):
+    if not guard.is_checkable(skill.main):
         return "No model was asked, since the strictness of a rewrite can be checked only in English and Chinese."
-    if estimate_tokens(rewriting.Draft.of(skill.main).body) > rewriting.MAX_BODY_TOKENS:
+    if estimate_tokens(rewriting.MaskedBody.of(skill.main).body) > rewriting.MAX_BODY_TOKENS:
         return f"No model was asked, since the prose is over {rewriting.MAX_BODY_TOKENS:,} tokens."
     return None
