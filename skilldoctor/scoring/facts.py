@@ -1,4 +1,4 @@
-"""What is known of a skill from outside its files. It is handed to scoring, which never looks anything up."""
+"""The outside facts that scoring is given."""
 
 from datetime import date
 

@@ -1,4 +1,4 @@
-"""Finding a rubric, reading it with whatever it extends, and checking that it is sound."""
+"""Finding a rubric, and reading it with whatever it extends."""
 
 import os
 from dataclasses import dataclass

@@ -22,8 +22,9 @@ def analysis(compute: Callable[[Snapshot], Result]) -> Callable[[Snapshot], Resu
 
     @wraps(compute)
     def once(snapshot: Snapshot) -> Result:
-        if compute not in snapshot.analysis:
-            snapshot.analysis[compute] = compute(snapshot)
-        return cast(Result, snapshot.analysis[compute])
+        # Keyed by the wrapper, which pickle can find by name.
+        if once not in snapshot.analysis:
+            snapshot.analysis[once] = compute(snapshot)
+        return cast(Result, snapshot.analysis[once])
 
     return once
