@@ -27,27 +27,30 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Applied:
+    """A change that was written to SKILL.md: an accept, an edit in the app, or an undo."""
+
     skill: Skill
-    """As it is now."""
+    """The skill after the change."""
     written_to: Path
     """Where the bytes went, which a symlink may put outside the skill's folder."""
     backup: Path
     merged: bool
-    """The author had edited the file in between, and those edits were kept."""
+    """Whether edits that the author had made in between were kept."""
     dropped: tuple[DroppedLine, ...] = ()
-    """The lines that went, when a later edit could be among them."""
-    passed_over: int = 0
+    """The lines that were removed, when a later edit could be among them."""
+    skipped: int = 0
     """For an undo, how many newer accepts are not in this file and can still be undone."""
 
     @property
     def summary(self) -> str:
+        """What to tell the author about the change."""
         file = self.skill.file
         linked = f"{brief(file)} is reached by a link to {self.written_to}, so that file was written"
-        kept = ", and your edits in between were kept" if self.merged else ""
-        summary = f"{linked if self.written_to != file else f'Wrote {brief(file)}'}{kept}."
-        if self.passed_over:
+        edits = ", and your edits in between were kept" if self.merged else ""
+        summary = f"{linked if self.written_to != file else f'Wrote {brief(file)}'}{edits}."
+        if self.skipped:
             summary += (
-                f" This took back an older accept, as the file does not hold {plural(self.passed_over, 'newer one')}."
+                f" This took back an older accept, as the file does not hold {plural(self.skipped, 'newer one')}."
                 " Undo a newer one on the branch that has it."
             )
         return f"{summary}\n{describe_dropped(self.dropped, 'Accepting removed')}" if self.dropped else summary
@@ -55,43 +58,47 @@ class Applied:
 
 @dataclass(frozen=True)
 class Preview:
+    """What accepting a proposal would do, worked out without writing anything."""
+
     proposal: Proposal
     data: bytes
     """What accepting would write. After a conflict, the proposal as it is."""
     conflict: UserError | None = None
     """Why accepting would be refused."""
     dropped: tuple[DroppedLine, ...] = ()
-    """The lines that would go, when a later edit could be among them."""
+    """The lines that would be removed, when a later edit could be among them."""
 
     @property
     def caveat(self) -> str | None:
+        """What the author should know before accepting, if anything."""
         if self.conflict:
             return self.conflict.cause[0].upper() + self.conflict.cause[1:]
-        said = []
+        warnings = []
         if self.proposal.outcome is None:
-            said.append("You wrote or edited this proposal, and it has not been measured as it now stands.")
+            warnings.append("You wrote or edited this proposal, and it has not been measured as it now stands.")
         if self.data != self.proposal.data and self.proposal.recorded:
-            said.append("SKILL.md has changed since this was staged. Accepting keeps your edits, as shown.")
+            warnings.append("SKILL.md has changed since this was staged. Accepting keeps your edits, as shown.")
         elif self.data != self.proposal.data:
-            said.append(
+            warnings.append(
                 "It matches an earlier SKILL.md, so accepting keeps your edits since then, as shown. "
                 "`accept --force` writes the proposal as it is."
             )
         if self.dropped:
-            said.append(describe_dropped(self.dropped, "Accepting removes", _LINES_IN_CAVEAT))
-        return " ".join(said) or None
+            warnings.append(describe_dropped(self.dropped, "Accepting removes", _LINES_IN_CAVEAT))
+        return " ".join(warnings) or None
 
 
 def preview(skill: Skill, proposal: Proposal) -> Preview:
+    """Work out what accepting would do. A refusal is returned in the preview, not raised."""
     try:
         data = _checked_result(skill, proposal)
     except UserError as conflict:
         return Preview(proposal, proposal.data, conflict)
-    return Preview(proposal, data, dropped=_at_risk(skill, proposal, data))
+    return Preview(proposal, data, dropped=_edits_at_risk(skill, proposal, data))
 
 
 def result_of(skill: Skill, proposal: Proposal) -> bytes:
-    """What accepting would write."""
+    """The bytes that accepting would write: the proposal, merged with any edits since it was staged."""
     if proposal.base is None:
         return proposal.data
     try:
@@ -105,7 +112,10 @@ def result_of(skill: Skill, proposal: Proposal) -> bytes:
 
 
 def accept(skill: Skill, *, force: bool = False, reviewed: bytes | None = None) -> Applied:
-    """`reviewed` is the proposal that the author was shown. Any other is refused."""
+    """Write the pending proposal to SKILL.md, with a backup.
+
+    `reviewed` is the proposal that the author was shown, and any other is refused. `force` skips merging and checking.
+    """
     with exclusive():
         skill = _reread(skill)
         proposal = require_pending(skill)
@@ -119,7 +129,7 @@ def accept(skill: Skill, *, force: bool = False, reviewed: bytes | None = None) 
         if earlier and read_regular(earlier.after) == data:
             applied = Applied(skill, Path(os.path.realpath(skill.file)), earlier.before, merged=False)
         else:
-            applied = _replace(skill, data, merged=data != proposal.data)
+            applied = _back_up_and_write(skill, data, merged=data != proposal.data)
         try:
             discard(skill, proposal)
         except UserError as error:
@@ -127,7 +137,7 @@ def accept(skill: Skill, *, force: bool = False, reviewed: bytes | None = None) 
     if proposal.by_author and autofix(applied.skill):
         _log.warning("Some hosts will misread the frontmatter as it now stands. `skilldoctor fix` stages a repair.")
     log.note(skill.path, "accepted", proposal.outcome.verdict if proposal.outcome else None)
-    return replace(applied, dropped=_at_risk(skill, proposal, data))
+    return replace(applied, dropped=_edits_at_risk(skill, proposal, data))
 
 
 def save_edit(original: Skill, edited: Skill) -> Applied:
@@ -135,7 +145,7 @@ def save_edit(original: Skill, edited: Skill) -> Applied:
     with exclusive():
         skill = _reread(original)
         data = carry_over(original.main.data, edited.main.data, skill)
-        applied = _replace(skill, data, merged=data != edited.main.data)
+        applied = _back_up_and_write(skill, data, merged=data != edited.main.data)
     log.note(skill.path, "edited")
     return applied
 
@@ -148,7 +158,7 @@ def undo(skill: Skill) -> Applied:
         if not undoable:
             raise UserError("there is no accepted proposal to take back", skill.path)
         for index, backup in enumerate(undoable):
-            if (data := _undone(skill, backup, undoable[index + 1 :])) is not None:
+            if (data := _reverted(skill, backup, undoable[index + 1 :])) is not None:
                 break
         else:
             cause = (
@@ -160,16 +170,16 @@ def undo(skill: Skill) -> Applied:
         target = _write(skill, data)
         backup.after.unlink()
     log.note(skill.path, "undone")
-    return Applied(skill.with_source(data), target, backup.before, merged, passed_over=index)
+    return Applied(skill.with_source(data), target, backup.before, merged, skipped=index)
 
 
-def _undone(skill: Skill, backup: backups.Backup, older: list[backups.Backup]) -> bytes | None:
+def _reverted(skill: Skill, backup: backups.Backup, older: list[backups.Backup]) -> bytes | None:
     """The file without that accept's change. None if the change is not in it."""
     before, after = read_regular(backup.before), read_regular(backup.after)
     try:
         data = carry_over(after, before, skill)
     except UserError as conflict:
-        if any(_stems_from(skill, read_regular(each.after), rather_than=after) for each in older):
+        if any(_derives_from(skill, read_regular(each.after), rather_than=after) for each in older):
             return None
         cause = (
             f"cannot undo: {conflict.cause} the accept, or the change is not in this file but on another branch. "
@@ -179,33 +189,33 @@ def _undone(skill: Skill, backup: backups.Backup, older: list[backups.Backup]) -
     return None if data == skill.main.data and before != after else data
 
 
-def _stems_from(skill: Skill, accepted: bytes, rather_than: bytes) -> bool:
-    """The file is what that accept wrote, or at least has its description and not the other's."""
+def _derives_from(skill: Skill, accepted: bytes, rather_than: bytes) -> bool:
+    """Whether the file is what that accept wrote, or at least has its description and not the other's."""
     if with_endings_of(skill.main.data, accepted) == skill.main.data:
         return True
     return skill.with_source(accepted).description == skill.description != skill.with_source(rather_than).description
 
 
-def _at_risk(skill: Skill, proposal: Proposal, result: bytes) -> tuple[DroppedLine, ...]:
-    """Only a recorded base shows that a line which goes is not a later edit. An inferred one may be too new."""
+def _edits_at_risk(skill: Skill, proposal: Proposal, result: bytes) -> tuple[DroppedLine, ...]:
+    """The removed lines that could be later edits. Only a recorded base rules that out, not an inferred one."""
     return () if proposal.recorded else dropped_lines(skill, result, with_description=proposal.base is None)
 
 
 def _checked_result(skill: Skill, proposal: Proposal) -> bytes:
-    """Claude Code says nothing of a frontmatter that it cannot read, so a slip in the author's proposal would hide."""
+    """`result_of`, refused if it breaks the frontmatter, since Claude Code would drop the description silently."""
     result = skill.with_source(result_of(skill, proposal))
     if claude_code.view(result).fallback and not claude_code.view(skill).fallback:
         loading = Selection((claude_code.HOST,), themes=frozenset({"loading"}))
-        slip = next(iter(audit(skill.with_source(proposal.data), loading).findings), None)
+        finding = next(iter(audit(skill.with_source(proposal.data), loading).findings), None)
         cause = "accepting this would leave the skill with no description that the model can see. Nothing was changed"
-        detail = f" {slip.message}." if slip else ""
+        detail = f" {finding.message}." if finding else ""
         raise UserError(
-            f"{cause}.{detail} Mend the proposal, or pass --force", proposal.path, slip.line if slip else None
+            f"{cause}.{detail} Mend the proposal, or pass --force", proposal.path, finding.line if finding else None
         )
     return result.main.data
 
 
-def _replace(skill: Skill, data: bytes, *, merged: bool) -> Applied:
+def _back_up_and_write(skill: Skill, data: bytes, *, merged: bool) -> Applied:
     backup = backups.keep(skill, data)
     try:
         return Applied(skill.with_source(data), _write(skill, data), backup.before, merged)
@@ -223,12 +233,12 @@ def _write(skill: Skill, data: bytes) -> Path:
     if read_regular(skill.file) != skill.main.data:
         raise Conflict("this file was saved just now. Nothing was changed; try again", skill.file)
     clear_leftovers(skill.file)
-    other_names = skill.file.stat().st_nlink - 1
+    hard_links = skill.file.stat().st_nlink - 1
     target = write_atomically(skill.file, data)
-    if other_names > 0:
+    if hard_links > 0:
         _log.warning(
             "%s had %s, where the old text stays: an atomic write makes a new file. Link it again, or use a symlink.",
             brief(skill.file),
-            plural(other_names, "hard link"),
+            plural(hard_links, "hard link"),
         )
     return target

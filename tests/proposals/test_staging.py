@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from skilldoctor.proposals import accepting
+from skilldoctor.proposals import accepting, backups
 from skilldoctor.proposals.editing import with_description
 from skilldoctor.proposals.merge import carry_over
 from skilldoctor.proposals.outcome import RepairOutcome
-from skilldoctor.proposals.staging import stage
+from skilldoctor.proposals.staging import require_pending, stage
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.util.errors import UserError
@@ -131,6 +131,16 @@ def test_an_accept_on_another_branch_does_not_hide_an_older_one(branched_before_
     assert (cli("undo", folder).code, file.read_bytes()) == (0, start)
 
 
+def test_undo_passes_over_another_branchs_change_to_the_same_line(folder):
+    file = folder / "SKILL.md"
+    original = file.read_bytes()
+    for licence in (b"ISC", b"BSD"):
+        file.write_bytes(original)
+        accepting.save_edit(load(folder), load(folder).with_source(original.replace(b"MIT", licence)))
+    edit(file, "BSD", "ISC")
+    assert (accepting.undo(load(folder)).skipped, file.read_bytes()) == (1, original)
+
+
 def test_an_edit_that_blocks_an_undo_does_not_make_it_take_an_older_accept(folder, cli):
     cli("accept", folder)
     stage(load(folder), load(folder).main.data.replace(b"MIT", b"ISC"), None)
@@ -186,6 +196,60 @@ def test_an_empty_or_linked_proposal_is_refused(folder, tmp_path, cli):
 def test_a_proposal_that_changed_after_it_was_shown_is_not_accepted(folder):
     with pytest.raises(UserError, match="while you were reading"):
         accepting.accept(load(folder), reviewed=b"what was on the screen")
+
+
+def test_a_save_in_the_middle_of_an_accept_is_not_overwritten(folder, monkeypatch):
+    keep = backups.keep
+
+    def keep_while_an_editor_saves(*args):
+        edit(folder / "SKILL.md", "MIT", "ISC")
+        return keep(*args)
+
+    monkeypatch.setattr(backups, "keep", keep_while_an_editor_saves)
+    before = tree(folder)
+    with pytest.raises(UserError, match="saved just now"):
+        accepting.accept(load(folder))
+    assert tree(folder) == before | {"SKILL.md": before["SKILL.md"].replace(b"MIT", b"ISC")}
+    with pytest.raises(UserError, match="no accepted proposal"):
+        accepting.undo(load(folder))
+
+
+def test_the_caveat_names_only_what_applies(folder):
+    def caveat():
+        return accepting.preview(load(folder), require_pending(load(folder))).caveat
+
+    assert caveat() is None
+    edit(folder / "SKILL.md", "MIT", "ISC")
+    assert caveat() == "SKILL.md has changed since this was staged. Accepting keeps your edits, as shown."
+    edit(folder / "SKILL.md.proposed", NEW, "My own proposal")
+    assert "has not been measured" in caveat()
+    edit(folder / "SKILL.md", OLD, "My own words")
+    assert caveat().startswith("The proposal no longer fits")
+
+
+def test_the_summary_says_when_edits_were_kept_and_a_plain_write_warns_of_nothing(folder, caplog):
+    stale = load(folder)
+    assert "were kept" not in accepting.accept(stale).summary
+    assert "were kept" in accepting.save_edit(stale, stale.with_source(stale.main.data + b"3. Bake.\n")).summary
+    assert (load(folder).description, load(folder).main.text.endswith("3. Bake.\n")) == (NEW, True)
+    summary = accepting.undo(load(folder)).summary
+    assert ("were kept" in summary, "older accept" in summary, caplog.text) == (False, False, "")
+
+
+def test_an_accept_that_was_cut_off_after_its_write_leaves_one_undo(folder, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(accepting, "discard", lambda *_: None)
+        first = accepting.accept(load(folder))
+    second = accepting.accept(load(folder))
+    assert (second.backup, second.merged, second.skipped) == (first.backup, False, 0)
+    assert accepting.undo(load(folder)).skill.description == OLD
+
+
+def test_accept_does_not_force_unless_asked(folder):
+    (folder / "SKILL.md.proposed").write_bytes(b'---\nname: bread\ndescription: "Unclosed\n---\nBody\n')
+    with pytest.raises(UserError, match="no description") as refusal:
+        accepting.accept(load(folder))
+    assert refusal.value.line
 
 
 def test_backups_outlive_a_damaged_database(folder, cli):
