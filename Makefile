@@ -1,15 +1,23 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+LOWEST := $(VENV)/lowest
 CLAUDE_CODE_VERSION ?= 2.1.358
 
-.PHONY: run test test-claude-code lint docs
+.PHONY: run test test-lowest test-claude-code lint docs
 
 run: $(VENV)/.installed
 	@$(BIN)/skilldoctor demo
 
 test: $(VENV)/.installed-test
 	$(BIN)/pytest -n auto -q
+
+# Tries the oldest release that pyproject.toml allows of each dependency. Wheels only, so nothing needs a compiler.
+test-lowest: $(VENV)/.installed-installer
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct \
+		--only-binary :all: --no-binary skilldoctor --editable ".[smoke]"
+	$(LOWEST)/bin/pytest -q tests/smoke.py
 
 test-claude-code: $(VENV)/.installed-test
 	npm install --silent --no-audit --no-fund --prefix .real-client @anthropic-ai/claude-code@$(CLAUDE_CODE_VERSION)

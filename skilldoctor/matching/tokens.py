@@ -9,7 +9,14 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-import Stemmer
+try:
+    import Stemmer
+except ImportError:  # PyStemmer has no wheels for the newest Python. Its pure-Python twin takes no cache size.
+    from types import SimpleNamespace
+
+    import snowballstemmer
+
+    Stemmer = SimpleNamespace(Stemmer=lambda language, _cache_size: snowballstemmer.stemmer(language))
 
 # Scripts whose words are not set apart by spaces (or, in Korean, carry their particles): read as pairs of characters.
 UNSPACED = "\u0e00-\u0e7f\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\uff66-\uff9f"
