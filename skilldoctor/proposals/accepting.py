@@ -202,7 +202,7 @@ def _edits_at_risk(skill: Skill, proposal: Proposal, result: bytes) -> tuple[Dro
 
 
 def _checked_result(skill: Skill, proposal: Proposal) -> bytes:
-    """`result_of`, refused if it breaks the frontmatter, since Claude Code would drop the description silently."""
+    """The merged proposal, refused if it breaks the frontmatter: Claude Code would drop the description silently."""
     result = skill.with_source(result_of(skill, proposal))
     if claude_code.view(result).fallback and not claude_code.view(skill).fallback:
         loading = Selection((claude_code.HOST,), themes=frozenset({"loading"}))
