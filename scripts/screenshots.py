@@ -26,7 +26,7 @@ async def draw(keys: list[str], file: Path, size: tuple[int, int] = SIZE, theme:
         app = DoctorApp(Workspace([Path.cwd()], {"backend": "local"}))
         async with app.run_test(size=size) as pilot:
             app.theme = theme
-            while len(app.session.rows) < 2 or not app.session.view.explained:
+            while len(app.session.summaries) < 2 or not app.session.view.explained:
                 await pilot.pause(0.1)
             for key in keys:
                 await pilot.press(key)

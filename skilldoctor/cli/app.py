@@ -10,8 +10,9 @@ import click
 
 from skilldoctor.backends.choice import BACKENDS
 from skilldoctor.cli import options
+from skilldoctor.hosts.installed import Installation
+from skilldoctor.skill.discovery import find_skills
 from skilldoctor.util.errors import UserError
-from skilldoctor.workspace.headstart import Headstart
 
 
 @click.command("app", epilog=options.examples("my-skill", "~/.claude/skills", "app skills/ --backend local"))
@@ -33,20 +34,17 @@ def command(path: Path | None, **flags: Any) -> None:
 def open_app(roots: Sequence[Path], flags: Mapping[str, Any]) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise UserError("the app needs a terminal. `skilldoctor check` prints the same scores and findings")
-    headstart = Headstart(roots, flags)
+    # These take 0.5 s to import, and `skilldoctor --help` loads this module too.
     from skilldoctor.tui.app import DoctorApp
     from skilldoctor.workspace.workspace import Workspace
 
-    app = DoctorApp(Workspace(roots, flags, headstart))
+    app = DoctorApp(Workspace(roots, flags))
     app.run()
     if app.return_code:
         raise click.exceptions.Exit(2)
 
 
 def _default_roots() -> list[Path]:
-    from skilldoctor.hosts.installed import Installation
-    from skilldoctor.skill.discovery import find_skills
-
     here = Path.cwd()
     # A home folder is too big to search, and its skills are the installed ones.
     if here not in (Path.home(), Path(here.anchor)) and find_skills(here):

@@ -17,35 +17,45 @@ from skilldoctor.report.safe import safe
 from skilldoctor.store.database import optional_state
 from skilldoctor.store.key_value import KeyValueStore
 from skilldoctor.tui import colours
+from skilldoctor.tui.actions.measuring import measure_after_save
+from skilldoctor.tui.actions.prompts import add_typed
 from skilldoctor.tui.keys import KEYS
-from skilldoctor.tui.panes import TABS
-from skilldoctor.tui.screens.main import MainScreen
-from skilldoctor.tui.session import Session
-from skilldoctor.workspace.events import Explained, Surveyed, WorkspaceEvent
+from skilldoctor.tui.panes.triggers import TriggersPane
+from skilldoctor.tui.screens.main import TABS, MainScreen
+from skilldoctor.tui.session import AppSession
+from skilldoctor.workspace.events import LibraryScanned, SkillDiagnosed, WorkspaceEvent
 from skilldoctor.workspace.workspace import Workspace
 
-SURVEY_REDRAW_SECONDS = 0.25
+SCAN_REDRAW_SECONDS = 0.25
 
 _PREFERENCES = KeyValueStore("preferences/1", str)
 
 
 @dataclass
-class News(Message):
+class WorkspaceMessage(Message):
+    """Carries an event from the workspace's threads to the app's loop."""
+
     event: WorkspaceEvent
 
 
 class DoctorApp(App[None]):
+    """The Textual app, on one workspace."""
+
     CSS_PATH = "app.tcss"
     TITLE = "skilldoctor"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c", "quit", show=False, priority=True),
+        # Every other screen is modal, so these keys reach only the main one.
+        *(Binding(key.key, f"screen.do('{key.run.__name__}')", key.label, show=False) for key in KEYS if key.key),
+    ]
 
     ansi_theme_dark = Reactive(colours.DARK, init=False)
     ansi_theme_light = Reactive(colours.LIGHT, init=False)
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.workspace, self.session = workspace, Session()
-        self._warnings = _Warnings(self)
+        self.workspace, self.session = workspace, AppSession()
+        self._warnings = _WarningToasts(self)
         self._redraw_due = False
         self.animation_level = "none"
         with optional_state():
@@ -53,9 +63,8 @@ class DoctorApp(App[None]):
                 self.theme = str(theme)
 
     def get_default_screen(self) -> Screen[None]:
-        for event in self.workspace.first_look():
-            self.session.apply(event)
-        self.main = MainScreen(self.workspace, self.session)
+        self.session.apply(self.workspace.discover())
+        self.main = MainScreen(self.workspace, self.session, KEYS)
         return self.main
 
     def on_mount(self) -> None:
@@ -68,31 +77,33 @@ class DoctorApp(App[None]):
         self.workspace.stop()
         logging.getLogger("skilldoctor").removeHandler(self._warnings)
 
-    async def on_news(self, news: News) -> None:
-        event = news.event
+    async def on_workspace_message(self, message: WorkspaceMessage) -> None:
+        event = message.event
         self.session.apply(event)
-        if not isinstance(event, Surveyed):
+        if not isinstance(event, LibraryScanned):
             self.main.redraw()
         elif not self._redraw_due:
             self._redraw_due = True
-            self.set_timer(SURVEY_REDRAW_SECONDS, self.redraw)
-        if isinstance(event, Explained):
-            await self._measure_if_agreed()
+            self.set_timer(SCAN_REDRAW_SECONDS, self.redraw)
+        if isinstance(event, SkillDiagnosed):
+            await measure_after_save(self.main)
+
+    async def on_triggers_pane_prompt_typed(self, typed: TriggersPane.PromptTyped) -> None:
+        await self.main.attempt(add_typed(self.main, typed))
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         if screen is self.main:
-            for name, key in KEYS.items():
+            for name, key in self.main.keys.items():
                 about = f"{key.about}  ({key.cap})" if key.key else key.about
                 yield SystemCommand(key.label.capitalize(), about, partial(self.main.action_do, name))
             for number, tab in enumerate(TABS, 1):
-                yield SystemCommand(
-                    f"{tab.title()} tab", f"Show it  ({number})", partial(self.main.action_open_tab, tab)
-                )
+                show_tab = partial(self.main.action_open_tab, tab)
+                yield SystemCommand(f"{tab.title()} tab", f"Show it  ({number})", show_tab)
         yield from (each for each in super().get_system_commands(screen) if each.title in ("Theme", "Screenshot"))
 
     def _post(self, event: WorkspaceEvent) -> None:
         with contextlib.suppress(RuntimeError):  # The loop closed while the event was on its way.
-            self.post_message(News(event))
+            self.post_message(WorkspaceMessage(event))
 
     def redraw(self) -> None:
         self._redraw_due = False
@@ -100,22 +111,12 @@ class DoctorApp(App[None]):
             if redraw := getattr(screen, "redraw", None):
                 redraw()
 
-    async def _measure_if_agreed(self) -> None:
-        session, view = self.session, self.session.view
-        seen = view.status
-        ready = seen and seen.estimate and not view.problem and not session.running and not view.is_measured_in_vain
-        lacking = seen and seen.was_measured and (seen.measured is None or seen.measured.unmeasured)
-        if session.remeasure_budget is not None and lacking and ready:
-            from skilldoctor.tui.actions.running import measure_after_save
-
-            await measure_after_save(self.main, session.remeasure_budget)
-
     def _remember_theme(self) -> None:
         with optional_state():
             _PREFERENCES.put("theme", self.theme)
 
 
-class _Warnings(logging.Handler):
+class _WarningToasts(logging.Handler):
     def __init__(self, app: App[None]) -> None:
         super().__init__()
         self._app = app

@@ -3,27 +3,32 @@
 import asyncio
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from skilldoctor.bench.result import BenchResult
+from skilldoctor.checks.finding import Finding
+from skilldoctor.config import Settings
+from skilldoctor.diagnose.why import Diagnosis
+from skilldoctor.proposals.accepting import Preview
+from skilldoctor.repair.candidates import SavedCandidate
+from skilldoctor.repair.proposer_input import Steering
+from skilldoctor.repair.result import RepairResult
+from skilldoctor.review.merge import Review
+from skilldoctor.scoring.results import Scorecard
+from skilldoctor.specs import FileChange
+from skilldoctor.triggers.evaluation import Evaluation
+from skilldoctor.triggers.results import PromptStats
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.progress import Progress
-from skilldoctor.workspace.events import Explained, Failed, Listed, Row, Scored, Surveyed, WorkspaceEvent
-
-if TYPE_CHECKING:
-    from skilldoctor.bench.result import BenchResult
-    from skilldoctor.checks.finding import Finding
-    from skilldoctor.config import Settings
-    from skilldoctor.diagnose.why import Diagnosis
-    from skilldoctor.proposals.accepting import Preview
-    from skilldoctor.repair.candidates import SavedCandidate
-    from skilldoctor.repair.proposer_input import Steering
-    from skilldoctor.repair.result import RepairResult
-    from skilldoctor.review.merge import Review
-    from skilldoctor.scoring.results import Scorecard
-    from skilldoctor.specs import FileChange
-    from skilldoctor.triggers.evaluation import Evaluation
-    from skilldoctor.triggers.results import PromptStats
-    from skilldoctor.workspace.status import SkillStatus
+from skilldoctor.workspace.events import (
+    LibraryScanned,
+    SkillDiagnosed,
+    SkillFailed,
+    SkillScored,
+    SkillsListed,
+    SkillSummary,
+    WorkspaceEvent,
+)
+from skilldoctor.workspace.status import SkillStatus
 
 
 @dataclass(frozen=True)
@@ -31,7 +36,7 @@ class CandidateRow:
     """A row of the Fix tab: the skill's own description, a candidate, or a proposal that is no candidate."""
 
     description: str
-    saved: "SavedCandidate | None" = None
+    saved: SavedCandidate | None = None
     number: int | None = None
     staged: bool = False
 
@@ -41,38 +46,38 @@ class CandidateRow:
 
 
 @dataclass
-class View:
-    """One skill. After a problem, the last good results stay and are marked stale."""
+class SkillViewModel:
+    """What the app shows of one skill. After a problem, the last good results stay and are marked stale."""
 
     path: Path
     problem: UserError | None = None
-    card: "Scorecard | None" = None
-    earlier: "Scorecard | None" = None
+    card: Scorecard | None = None
+    earlier: Scorecard | None = None
     """The version before the last save, to show the change."""
-    settings: "Settings | None" = None
-    status: "SkillStatus | None" = None
+    settings: Settings | None = None
+    status: SkillStatus | None = None
     outdated: bool = False
-    """The app has changed a file since the examination, and the next one is on its way."""
-    explained: Explained | None = None
-    probed: "Diagnosis | None" = None
-    last_run: "Evaluation | None" = None
-    """The last eval of this session. What is shown comes from the examination."""
-    repair: "RepairResult | None" = None
+    """The app has changed a file since `status` was read, and the next one is on its way."""
+    explained: SkillDiagnosed | None = None
+    probed: Diagnosis | None = None
+    last_run: Evaluation | None = None
+    """The last eval of this session. What is shown comes from `status`."""
+    repair: RepairResult | None = None
     repaired_by_chat: bool = False
-    steered_in_vain: bool = False
-    steering: "Steering | None" = None
+    steering_failed: bool = False
+    steering: Steering | None = None
     """The author's limits hold until an accept. Their guide holds until a run has answered it."""
     chosen: str | None = None
     """The description of the selected candidate, or "" for the skill's own. None is the proposal."""
     prompt: str | None = None
     """The text of the selected prompt."""
-    edits: "list[tuple[list[FileChange], str | None]]" = field(default_factory=list)
+    edits: list[tuple[list[FileChange], str | None]] = field(default_factory=list)
     """The edits to prompts that can be undone, each with the prompt that was selected."""
     asked_for_complaint: bool = False
     just_rejected: bool = False
-    bench: "BenchResult | None" = None
-    review: "Review | None" = None
-    news: dict[str, list[str]] = field(default_factory=dict)
+    bench: BenchResult | None = None
+    review: Review | None = None
+    job_log: dict[str, list[str]] = field(default_factory=dict)
     """By tab, what its last job said on the way."""
     failures: dict[str, str] = field(default_factory=dict)
     """By tab, why its last job did not finish."""
@@ -80,11 +85,11 @@ class View:
     """What the last accept, reject or undo did."""
 
     @property
-    def preview(self) -> "Preview | None":
+    def preview(self) -> Preview | None:
         return self.status.preview if self.status else None
 
     @property
-    def stats(self) -> "PromptStats | None":
+    def stats(self) -> PromptStats | None:
         """The result of the selected prompt."""
         per_prompt = self.status.per_prompt if self.status else []
         return next(
@@ -93,11 +98,13 @@ class View:
 
     @property
     def candidate_rows(self) -> list[CandidateRow]:
-        if (seen := self.status) is None:
+        if (status := self.status) is None:
             return []
-        waiting = seen.proposed_description
-        rows = [CandidateRow(seen.target.skill.description)]
-        rows += [CandidateRow(c.description, c, n, c.description == waiting) for n, c in enumerate(seen.candidates, 1)]
+        waiting = status.proposed_description
+        rows = [CandidateRow(status.target.skill.description)]
+        rows += [
+            CandidateRow(c.description, c, n, c.description == waiting) for n, c in enumerate(status.candidates, 1)
+        ]
         unlisted = waiting is not None and not any(row.staged for row in rows)
         return [*rows, CandidateRow(waiting or "", staged=True)] if unlisted else rows
 
@@ -110,12 +117,12 @@ class View:
         return next(chosen, None) or next((row for row in rows if row.staged), rows[0])
 
     @property
-    def is_measured_in_vain(self) -> bool:
+    def was_just_measured(self) -> bool:
         """Whether these very prompts and this text were just run, so that what is still unmeasured has failed."""
         now = self.status
         return bool(self.last_run and now and self.last_run.cost.model and not self.last_run.is_stale(now.target))
 
-    def show_repair(self, repair: "RepairResult", *, by_chat: bool = False) -> None:
+    def show_repair(self, repair: RepairResult, *, by_chat: bool = False) -> None:
         """Take in the end of a run, and select its best candidate."""
         rounds = repair.outcome.rounds
         # A round without counts was never tried, so the run's own account of it says more than its row.
@@ -125,40 +132,44 @@ class View:
         self.repair, self.repaired_by_chat, self.done, self.just_rejected = repair, by_chat, None, False
         unstaged = [*best, *([repair.proposed.description] if repair.proposed else [])]
         self.chosen = unstaged[-1] if unstaged and not repair.staged else None
-        self.steered_in_vain = bool(self.steering and self.steering.guide) and not repair.staged
+        self.steering_failed = bool(self.steering and self.steering.guide) and not repair.staged
         if self.steering and repair.outcome.verdict != "stopped" and (repair.staged or not by_chat):
             self.steering = replace(self.steering, guide="", revise=None)
 
     @property
-    def current_repair(self) -> "RepairResult | None":
+    def current_repair(self) -> RepairResult | None:
         """The last repair, unless the skill has changed since."""
         same = self.repair and self.card and self.repair.skill.hash == self.card.skill.hash
         return self.repair if same else None
 
 
 @dataclass
-class Running:
+class RunningJob:
+    """The job that is running, and the tab and skill that it belongs to."""
+
     tab: str
     path: Path
     progress: Progress
-    go_on: asyncio.Event | None = None
+    resume: asyncio.Event | None = None
     """Set by the user, while the job waits for them to read a draft."""
 
 
 @dataclass
-class Session:
+class AppSession:
+    """The state of the open app."""
+
     paths: tuple[Path, ...] = ()
     selected: Path | None = None
     problem: UserError | None = None
     """Why there is no skill to show."""
-    views: dict[Path, View] = field(default_factory=dict)
-    rows: dict[Path, Row] = field(default_factory=dict)
-    findings: "tuple[Finding, ...]" = ()
+    views: dict[Path, SkillViewModel] = field(default_factory=dict)
+    summaries: dict[Path, SkillSummary] = field(default_factory=dict)
+    findings: tuple[Finding, ...] = ()
     """About the library as a whole."""
     revision: int = 0
-    """Goes up when `paths` or `rows` change."""
+    """Goes up when `paths` or `summaries` change."""
     backend: str | None = None
-    running: Running | None = None
+    running: RunningJob | None = None
     spent: float = 0.0
     spent_is_exact: bool = True
     """False once a call of unknown cost has been counted at its worst."""
@@ -166,36 +177,40 @@ class Session:
     """What is left for measuring again on each save. None when that is off."""
 
     @property
-    def view(self) -> View:
+    def view(self) -> SkillViewModel:
         return self.view_of(self.selected or Path())
 
-    def view_of(self, path: Path) -> View:
-        return self.views.setdefault(path, View(path))
+    def view_of(self, path: Path) -> SkillViewModel:
+        return self.views.setdefault(path, SkillViewModel(path))
 
     @property
     def staged(self) -> list[Path]:
-        return [path for path in self.paths if self.row(path).staged]
+        return [path for path in self.paths if self.summary(path).staged]
 
-    def row(self, path: Path) -> Row:
-        return self.rows.get(path) or Row(path)
+    def is_running_on(self, tab: str) -> bool:
+        """Whether a job is running on this tab of the selected skill."""
+        return self.running is not None and (self.running.tab, self.running.path) == (tab, self.view.path)
+
+    def summary(self, path: Path) -> SkillSummary:
+        return self.summaries.get(path) or SkillSummary(path)
 
     def apply(self, event: WorkspaceEvent) -> None:
-        self.revision += isinstance(event, Listed | Surveyed)
+        self.revision += isinstance(event, SkillsListed | LibraryScanned)
         match event:
-            case Listed():
+            case SkillsListed():
                 self.paths, self.problem = event.paths, event.problem
                 self.selected = self.selected if self.selected in event.paths else event.selected
-            case Failed():
+            case SkillFailed():
                 self.view_of(event.path).problem = event.problem
-            case Scored():
+            case SkillScored():
                 self._rescore(self.view_of(event.path), event)
-            case Explained():
+            case SkillDiagnosed():
                 self.view_of(event.path).explained, self.backend = event, event.backend
-            case Surveyed():
-                self.rows.update((row.path, row) for row in event.rows)
+            case LibraryScanned():
+                self.summaries.update((row.path, row) for row in event.rows)
                 self.findings = self.findings if event.findings is None else event.findings
 
-    def _rescore(self, view: View, event: Scored) -> None:
+    def _rescore(self, view: SkillViewModel, event: SkillScored) -> None:
         if view.card and view.card.rubric != event.card.rubric:
             view.earlier = None
         elif view.card and (view.card.skill.hash, view.card.score) != (event.card.skill.hash, event.card.score):

@@ -2,40 +2,41 @@
 
 import os
 import threading
-import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from skilldoctor.config import Flags, Settings, load_settings
+from skilldoctor.proposals.staging import proposal_path
+from skilldoctor.scan.history import record_library
+from skilldoctor.scan.scanner import ScanOptions, check_chunk, summarise
+from skilldoctor.sources.targets import Target
+from skilldoctor.triggers.evaluation import estimate_triggers, obstacle
+from skilldoctor.triggers.loader import TargetLoader
 from skilldoctor.util.errors import UserError
-from skilldoctor.workspace.events import Row, Surveyed, WorkspaceEvent
-
-if TYPE_CHECKING:
-    from skilldoctor.triggers.loader import TargetLoader
+from skilldoctor.workspace.events import LibraryScanned, SkillSummary, WorkspaceEvent
 
 BATCH = 8
-# Findings across a big library take a while, so they wait for a pause in the author's saves.
-PAUSE_SECONDS_PER_SKILL = 0.004
 
 
 class BackgroundScan:
+    """A queue of skills to score, which is worked off only while `idle` is set."""
+
     def __init__(
-        self, flags: Flags, loader: Callable[[Settings], "TargetLoader"], idle: threading.Event, stop: threading.Event
+        self, flags: Flags, loader: Callable[[Settings], TargetLoader], idle: threading.Event, stop: threading.Event
     ) -> None:
         self._flags, self._loader, self._idle, self._stop = flags, loader, idle, stop
         self._paths: Sequence[Path] = ()
-        self._rows: dict[Path, Row] = {}
+        self._rows: dict[Path, SkillSummary] = {}
         self._queue: dict[Path, None] = {}
         self._lock = threading.Lock()
         self._work = threading.Event()
 
-    def cover(self, paths: Sequence[Path]) -> None:
+    def set_library(self, paths: Sequence[Path]) -> None:
         self._paths = paths
         self.wake()
 
-    def add(self, paths: Iterable[Path]) -> None:
+    def enqueue(self, paths: Iterable[Path]) -> None:
         with self._lock:
             self._queue.update(dict.fromkeys(paths))
             if self._queue:
@@ -45,17 +46,17 @@ class BackgroundScan:
         self._work.set()
 
     def run(self, emit: Callable[[WorkspaceEvent], None], roots: Sequence[Path]) -> None:
+        """Score what is queued and then the library as a whole, each time that it is woken, until `stop` is set."""
         while self._work.wait() and not self._stop.is_set():
             self._work.clear()
             if len(self._paths) < 2:
                 continue
-            while batch := self._next():
-                emit(Surveyed(self._score(batch)))
-            if not self._work.wait(PAUSE_SECONDS_PER_SKILL * len(self._paths)):
-                self._across(emit, roots)
+            while batch := self._next_batch():
+                emit(LibraryScanned(self._score(batch)))
+            if not self._work.is_set():
+                self._scan_library(emit, roots)
 
-    def _next(self) -> list[Path]:
-        time.sleep(0.05 if len(self._queue) == 1 else 0)  # A lone one has just been saved, and is being drawn.
+    def _next_batch(self) -> list[Path]:
         self._idle.wait()
         with self._lock:
             batch = [] if self._stop.is_set() else list(self._queue)[:BATCH]
@@ -63,24 +64,18 @@ class BackgroundScan:
                 del self._queue[path]
         return batch
 
-    def _score(self, batch: Sequence[Path]) -> tuple[Row, ...]:
-        from skilldoctor.proposals.staging import proposal_path
-        from skilldoctor.scan.scanner import ScanOptions, check_chunk
-        from skilldoctor.sources.targets import Target
-
+    def _score(self, batch: Sequence[Path]) -> tuple[SkillSummary, ...]:
         for path, result in zip(batch, check_chunk(list(map(Target, batch)), ScanOptions(self._flags)), strict=True):
             if isinstance(result, UserError):
-                self._rows[path] = Row(path, problem=result)
+                self._rows[path] = SkillSummary(path, problem=result)
             else:
                 staged = os.path.lexists(proposal_path(result.skill))
-                self._rows[path] = replace(self._rows.get(path, Row(path)), card=result, problem=None, staged=staged)
+                self._rows[path] = replace(
+                    self._rows.get(path, SkillSummary(path)), card=result, problem=None, staged=staged
+                )
         return tuple(self._rows[path] for path in batch)
 
-    def _across(self, emit: Callable[[WorkspaceEvent], None], roots: Sequence[Path]) -> None:
-        from skilldoctor.scan.history import record_library
-        from skilldoctor.scan.scanner import summarise
-        from skilldoctor.sources.targets import Target
-
+    def _scan_library(self, emit: Callable[[WorkspaceEvent], None], roots: Sequence[Path]) -> None:
         rows = [self._rows[path] for path in self._paths if path in self._rows]
         try:
             settings = load_settings(roots[0], self._flags)
@@ -88,7 +83,7 @@ class BackgroundScan:
             scan = summarise([Target(row.path) for row in rows], results, settings)
         except UserError:
             return  # The selected skill has the same settings, and shows the fault.
-        emit(Surveyed((), scan.findings))
+        emit(LibraryScanned((), scan.findings))
         if len(roots) == 1:
             record_library(roots[0], scan.cards, settings)
         for row in rows:
@@ -97,11 +92,9 @@ class BackgroundScan:
                 return
             if (estimated := self._estimated(row, settings)) != row:
                 self._rows[row.path] = estimated
-                emit(Surveyed((estimated,)))
+                emit(LibraryScanned((estimated,)))
 
-    def _estimated(self, row: Row, settings: Settings) -> Row:
-        from skilldoctor.triggers.evaluation import estimate_triggers, obstacle
-
+    def _estimated(self, row: SkillSummary, settings: Settings) -> SkillSummary:
         loader, plain = self._loader(settings), replace(row, recall=None, taken=())
         try:
             spec = loader.spec_of(row.card.skill) if row.card else None
@@ -109,8 +102,8 @@ class BackgroundScan:
             return plain
         if not (row.card and spec and spec.prompts) or obstacle(target := loader.target(row.card.skill, spec)):
             return plain
-        seen = estimate_triggers(target).results
+        results = estimate_triggers(target).results
         taken = tuple(
-            (stats.taken_by, stats.prompt.text) for stats in seen.side(True) if stats.taken_by and stats.wrong
+            (stats.taken_by, stats.prompt.text) for stats in results.side(True) if stats.taken_by and stats.wrong
         )
-        return replace(row, recall=seen.recall.rate, taken=taken)
+        return replace(row, recall=results.recall.rate, taken=taken)

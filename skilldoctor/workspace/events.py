@@ -2,25 +2,22 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from skilldoctor.checks.finding import Finding
+from skilldoctor.config import Settings
+from skilldoctor.diagnose.why import Diagnosis
+from skilldoctor.scan.history import History
+from skilldoctor.scoring.results import Scorecard
 from skilldoctor.util.errors import UserError
-
-if TYPE_CHECKING:
-    from skilldoctor.checks.finding import Finding
-    from skilldoctor.config import Settings
-    from skilldoctor.diagnose.why import Diagnosis
-    from skilldoctor.scan.history import History
-    from skilldoctor.scoring.results import Scorecard
-    from skilldoctor.workspace.status import SkillStatus
+from skilldoctor.workspace.status import SkillStatus
 
 
 @dataclass(frozen=True)
-class Row:
+class SkillSummary:
     """One skill of the library, in brief."""
 
     path: Path
-    card: "Scorecard | None" = None
+    card: Scorecard | None = None
     problem: UserError | None = None
     staged: bool = False
     recall: float | None = None
@@ -30,42 +27,50 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Listed:
+class SkillsListed:
+    """The skills under the roots were found, or found again."""
+
     paths: tuple[Path, ...]
     selected: Path | None
     problem: UserError | None = None
 
 
 @dataclass(frozen=True)
-class Failed:
+class SkillFailed:
+    """The selected skill could not be read."""
+
     path: Path
     problem: UserError
 
 
 @dataclass(frozen=True)
-class Scored:
+class SkillScored:
+    """The selected skill was read and scored."""
+
     path: Path
-    card: "Scorecard"
-    settings: "Settings | None" = None
-    status: "SkillStatus | None" = None
-    """None at first, when the scores are shown before the judge has loaded."""
+    card: Scorecard
+    settings: Settings
+    status: SkillStatus | None = None
+    """None at launch, when the scores are shown before the estimator and the rivals have loaded."""
 
 
 @dataclass(frozen=True)
-class Explained:
-    """What is slower to work out, and follows the scores."""
+class SkillDiagnosed:
+    """The selected skill's diagnosis and history, which are slower and follow its scores."""
 
     path: Path
-    diagnosis: "Diagnosis"
-    history: "History"
+    diagnosis: Diagnosis
+    history: History
     backend: str
 
 
 @dataclass(frozen=True)
-class Surveyed:
-    rows: tuple[Row, ...]
-    findings: "tuple[Finding, ...] | None" = None
+class LibraryScanned:
+    """The background scan has new summaries, or new findings."""
+
+    rows: tuple[SkillSummary, ...]
+    findings: tuple[Finding, ...] | None = None
     """About the library as a whole. They come last."""
 
 
-WorkspaceEvent = Listed | Failed | Scored | Explained | Surveyed
+WorkspaceEvent = SkillsListed | SkillFailed | SkillScored | SkillDiagnosed | LibraryScanned

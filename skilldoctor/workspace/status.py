@@ -26,7 +26,7 @@ class SkillStatus:
     """A skill's prompts, their results, its proposal and its candidates, as they are now."""
 
     target: EvalTarget
-    """With its kept draft."""
+    """The skill, its rivals and its spec, with any saved draft."""
     estimate: Evaluation | None
     autofixable: bool
     measured: Evaluation | None = None
@@ -53,14 +53,14 @@ class SkillStatus:
 
 
 def read_status(skill: Skill, loader: TargetLoader) -> SkillStatus:
-    """A broken spec, proposal or state folder costs only the part that needs it."""
-    target, spec_problem, seen, proposal_problem = loader.target(skill, Spec()), None, None, None
+    """Gather a skill's status. A broken spec, proposal or state folder costs only the part that needs it."""
+    target, spec_problem, staged, proposal_problem = loader.target(skill, Spec()), None, None, None
     try:
         target = saved_drafts.with_draft(loader.target(skill, loader.spec_of(skill)))
     except UserError as error:
         spec_problem = error
     try:
-        seen = preview(skill, proposal) if (proposal := pending(skill)) else None
+        staged = preview(skill, proposal) if (proposal := pending(skill)) else None
     except UserError as error:
         proposal_problem = error
     measured, tried, rejected = None, [], False
@@ -72,7 +72,7 @@ def read_status(skill: Skill, loader: TargetLoader) -> SkillStatus:
         estimate=None if obstacle(target) else estimate_triggers(target),
         autofixable=autofix(skill) is not None,
         measured=measured,
-        preview=seen,
+        preview=staged,
         candidates=tuple(tried),
         was_measured=last_setup(skill) is not None,
         can_undo=backups.latest(skill) is not None,

@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import watchfiles
+
 from skilldoctor.config import SETTINGS_FILE
 from skilldoctor.skill.discovery import find_skills
 from skilldoctor.skill.snapshot import SKILL_FILE
@@ -25,15 +27,17 @@ _Stamp = tuple[int, ...] | None
 
 
 @dataclass(frozen=True)
-class Interest:
+class WatchedPaths:
+    """The folders and files whose changes matter."""
+
     folders: frozenset[Path]
     """Watched with all below them."""
     files: frozenset[Path] = frozenset()
     """Looked at on every tick, through any links. They need not exist."""
 
 
-def interest_in(roots: Sequence[Path], skills: Sequence[Path] | None = None) -> Interest:
-    """The folders that hold skills, and not all of a repository around them."""
+def interest_in(roots: Sequence[Path], skills: Sequence[Path] | None = None) -> WatchedPaths:
+    """What to watch for these roots: the folders that hold skills, and not all of a repository around them."""
     if skills is None:
         skills = [skill for root in roots if os.path.lexists(root) for skill in find_skills(root)]
     homes = {skill if skill in roots and not os.path.isfile(skill) else skill.parent for skill in skills}
@@ -42,35 +46,46 @@ def interest_in(roots: Sequence[Path], skills: Sequence[Path] | None = None) -> 
     mains = [skill if os.path.isfile(skill) else skill / SKILL_FILE for skill in skills]
     linked = [main for main in mains if len(mains) == 1 or os.path.islink(main) or os.path.islink(main.parent)]
     settings = [folder / SETTINGS_FILE for root in roots for folder in (root, *root.parents)]
-    return Interest(frozenset(folders), frozenset([*linked, *settings, *(set(roots) - folders)]))
+    return WatchedPaths(frozenset(folders), frozenset([*linked, *settings, *(set(roots) - folders)]))
 
 
-def changes(interest: Callable[[], Interest], stop: threading.Event) -> Iterator[set[Path]]:
+def changes(watched: Callable[[], WatchedPaths], stop: threading.Event) -> Iterator[set[Path]]:
     """Paths that change from now until `stop` is set. A folder among them means that anything in it may have."""
-    wanted = interest()
-    return _changes(interest, stop, _stamps(wanted.folders, _place), _stamps(wanted.files, _content))
+    wanted = watched()
+    return _changes(watched, stop, _stamps(wanted.folders, _identity), _stamps(wanted.files, _content))
 
 
 def _changes(
-    interest: Callable[[], Interest], stop: threading.Event, places: dict[Path, _Stamp], stamps: dict[Path, _Stamp]
+    watched: Callable[[], WatchedPaths],
+    stop: threading.Event,
+    identities: dict[Path, _Stamp],
+    stamps: dict[Path, _Stamp],
 ) -> Iterator[set[Path]]:
-    own = state_folder()
+    own, held = state_folder(), set[Path]()
     while not stop.is_set():
-        for events in _events([folder for folder, place in places.items() if place], stop):
-            wanted, old_places, old_stamps = interest(), places, stamps
-            places, stamps = _stamps(wanted.folders, _place), _stamps(wanted.files, _content)
+        for events in _events([folder for folder, exists in identities.items() if exists], stop):
+            wanted, old_identities, old_stamps = watched(), identities, stamps
+            identities, stamps = _stamps(wanted.folders, _identity), _stamps(wanted.files, _content)
             changed = {path for path in events if not path.is_relative_to(own)}
-            changed |= _differing(old_places, places) | _differing(old_stamps, stamps)
-            if changed:
-                yield changed
+            changed |= _differing(old_identities, identities) | _differing(old_stamps, stamps)
+            held |= changed
+            if held and not any(map(_is_half_saved, changed)):
+                yield held
+                held = set()
             # A folder that was deleted and made again can get its old inode back.
-            if places != old_places or not changed.isdisjoint(places):
+            if identities != old_identities or not changed.isdisjoint(identities):
                 break
 
 
-def _events(folders: list[Path], stop: threading.Event) -> Iterator[set[Path]]:
-    import watchfiles
+def _is_half_saved(path: Path) -> bool:
+    """Some editors delete or empty a file before they write it, so such a change waits for the next event or tick."""
+    try:
+        return path.name == SKILL_FILE and path.stat().st_size == 0
+    except OSError:
+        return True
 
+
+def _events(folders: list[Path], stop: threading.Event) -> Iterator[set[Path]]:
     # With no folder to watch, or no watches left in the system, the ticks still work.
     with contextlib.suppress(OSError, RuntimeError):
         if folders:
@@ -99,7 +114,7 @@ def _stamps(paths: Iterable[Path], read: Callable[[os.stat_result], _Stamp]) -> 
     return stamps
 
 
-def _place(status: os.stat_result) -> _Stamp:
+def _identity(status: os.stat_result) -> _Stamp:
     return status.st_dev, status.st_ino
 
 

@@ -1,67 +1,58 @@
 """An open skill or library. It follows the disk on threads of its own, and reports through events."""
 
-import contextlib
 import os
 import threading
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from skilldoctor.backends.choice import backend_name
 from skilldoctor.config import SETTINGS_FILE, Flags, Settings, load_settings
+from skilldoctor.diagnose.why import diagnose
+from skilldoctor.scan import history
+from skilldoctor.scan.checking import check_skill
 from skilldoctor.skill.discovery import require_skills, whole_skill
 from skilldoctor.skill.load import load
-from skilldoctor.skill.snapshot import SKILL_FILE, Skill
+from skilldoctor.skill.snapshot import SKILL_FILE
+from skilldoctor.specs import spec_locations
 from skilldoctor.store.database import optional_state
+from skilldoctor.triggers.loader import TargetLoader
 from skilldoctor.util.errors import UserError
 from skilldoctor.workspace.background_scan import BackgroundScan
-from skilldoctor.workspace.events import Explained, Failed, Listed, Scored, WorkspaceEvent
-from skilldoctor.workspace.headstart import Headstart
-from skilldoctor.workspace.watcher import Interest, changes, interest_in
-
-if TYPE_CHECKING:
-    from skilldoctor.scoring.results import Scorecard
-    from skilldoctor.triggers.loader import TargetLoader
-    from skilldoctor.workspace.status import SkillStatus
-
-# An editor that deletes or empties a file before it writes gets this long to finish.
-SETTLE_SECONDS = 0.2
-# New scores get this long to be drawn, before other work competes with the screen.
-DRAW_SECONDS = 0.08
+from skilldoctor.workspace.events import SkillDiagnosed, SkillFailed, SkillScored, SkillsListed, WorkspaceEvent
+from skilldoctor.workspace.status import read_status
+from skilldoctor.workspace.watcher import WatchedPaths, changes, interest_in
 
 
 class Workspace:
-    def __init__(self, roots: Sequence[Path], flags: Flags | None = None, headstart: Headstart | None = None) -> None:
+    """The skills under some roots, of which one is selected and is read again after every save."""
+
+    def __init__(self, roots: Sequence[Path], flags: Flags | None = None) -> None:
         self.roots = [whole_skill(Path(os.path.abspath(root))) for root in roots]
         self.flags = dict(flags or {})
-        self._headstart = headstart
         self._paths: tuple[Path, ...] = ()
         self._selected: Path | None = None
         self._emit: Callable[[WorkspaceEvent], None] = lambda _: None
         self._stop, self._stale, self._moved, self._idle = (threading.Event() for _ in range(4))
-        self._survey = BackgroundScan(self.flags, self.loader, self._idle, self._stop)
+        self._scan = BackgroundScan(self.flags, self.loader, self._idle, self._stop)
         self._loaders: dict[tuple[str, ...], TargetLoader] = {}
-        self._library = Interest(frozenset())
+        self._library = WatchedPaths(frozenset())
         self._own_files: frozenset[Path] = frozenset()
         self._threads: list[threading.Thread] = []
 
-    def first_look(self) -> list[WorkspaceEvent]:
-        """What there is to show before any thread has started."""
-        listed = self._discover()
-        card = self._headstart.result() if self._headstart else None
-        return [listed, Scored(card.skill.path, card)] if card else [listed]
-
     def start(self, emit: Callable[[WorkspaceEvent], None]) -> None:
-        """Follows `first_look`. `emit` is called on other threads."""
+        """Begin to follow the disk, after a first `discover`. `emit` is called on other threads."""
         self._emit = emit
         self._stale.set()
-        self._spawn(self._follow)
+        saves = changes(lambda: replace(self._library, files=self._library.files | self._own_files), self._stop)
+        self._spawn(lambda: self._watch(saves))
+        self._spawn(self._read_when_stale)
+        self._spawn(lambda: self._scan.run(emit, self.roots))
 
     def stop(self) -> None:
         for event in (self._stop, self._stale, self._idle):
             event.set()
-        self._survey.wake()
+        self._scan.wake()
         for thread in self._threads:
             thread.join(timeout=2)
 
@@ -74,10 +65,10 @@ class Workspace:
         for loader in list(self._loaders.values()):
             for path in paths:
                 loader.forget(path)
-        self._survey.add(paths)
+        self._scan.enqueue(paths)
         self._stale.set()
 
-    def choose(self, **flags: object) -> None:
+    def override_settings(self, **flags: object) -> None:
         """Change settings for as long as the workspace is open."""
         self.flags.update(flags)
         self.refresh(*self._paths)
@@ -85,37 +76,33 @@ class Workspace:
     def settings(self, path: Path) -> Settings:
         return load_settings(path, self.flags)
 
-    def loader(self, settings: Settings) -> "TargetLoader":
-        from skilldoctor.triggers.loader import TargetLoader
-
+    def loader(self, settings: Settings) -> TargetLoader:
         return self._loaders.setdefault(settings.specs, TargetLoader(settings.specs))
 
     def _spawn(self, work: Callable[[], None]) -> None:
         self._threads.append(threading.Thread(target=work, daemon=True))
         self._threads[-1].start()
 
-    def _follow(self) -> None:
-        self._start_watching()
-        first = True
+    def _read_when_stale(self) -> None:
         while self._stale.wait() and not self._stop.is_set():
             self._idle.clear()
             self._stale.clear()
             if self._moved.is_set():
                 self._moved.clear()
-                self._emit(self._discover())
+                self._emit(self.discover())
             if path := self._selected:
                 try:
-                    self._examine(path, first)
+                    self._read_selected(path)
                 except UserError as error:
-                    self._emit(Failed(path, error))
+                    self._emit(SkillFailed(path, error))
                 except Exception as error:  # The app has to outlive a fault of ours on one strange file.
-                    self._emit(Failed(path, UserError(f"skilldoctor itself failed on this skill: {error!r}", path)))
-            if first:
-                self._spawn(lambda: self._survey.run(self._emit, self.roots))
-            first = False
+                    self._emit(
+                        SkillFailed(path, UserError(f"skilldoctor itself failed on this skill: {error!r}", path))
+                    )
             self._idle.set()
 
-    def _discover(self) -> Listed:
+    def discover(self) -> SkillsListed:
+        """Find the skills under the roots, and queue the new ones for the background scan."""
         found: list[Path] = []
         problem = None
         for root in self.roots:
@@ -130,69 +117,41 @@ class Workspace:
         if self._selected not in paths:
             self._selected = paths[0] if paths else None
         self._library = interest_in(self.roots, found)
-        self._survey.cover(paths)
-        self._survey.add(new)
-        return Listed(paths, self._selected, None if paths else problem)
+        self._scan.set_library(paths)
+        self._scan.enqueue(new)
+        return SkillsListed(paths, self._selected, None if paths else problem)
 
-    def _examine(self, path: Path, first: bool) -> None:
-        from skilldoctor.scan.checking import check_skill
-
-        skill, settings = _settled(path), self.settings(path)
+    def _read_selected(self, path: Path) -> None:
+        skill, settings = load(path), self.settings(path)
         card = check_skill(skill, settings)
-        if first:
-            self._emit(Scored(path, card))
-        from skilldoctor.specs import spec_locations
-        from skilldoctor.workspace.status import read_status
-
+        if not self._own_files:  # At launch the status takes a moment, so the scores go ahead of it.
+            self._emit(SkillScored(path, card, settings))
         loader = self.loader(settings)
-        seen = read_status(skill, loader)
-        self._emit(Scored(path, card, settings, seen))
+        status = read_status(skill, loader)
+        self._emit(SkillScored(path, card, settings, status))
         specs = spec_locations(skill.path, skill.name, loader.spec_folders)
-        beside = [path.parent, *(neighbour.file for neighbour in seen.target.neighbours[:100])]
+        beside = [path.parent, *(neighbour.file for neighbour in status.target.neighbours[:100])]
         self._own_files = frozenset([skill.file, *specs, *(beside if len(self._paths) == 1 else ())])
-        if not self._stale.wait(DRAW_SECONDS):
-            self._explain(path, card, settings, seen)
-
-    def _explain(self, path: Path, card: "Scorecard", settings: Settings, seen: "SkillStatus") -> None:
-        from skilldoctor.backends.choice import backend_name
-        from skilldoctor.diagnose.why import diagnose
-        from skilldoctor.scan import history
-
+        if self._stale.is_set():
+            return
         past = history.History()
         history.record([(card, settings)])
         with optional_state():
             past = history.history_of(path, settings)
-        diagnosis = diagnose(seen.target, model=settings.model)
-        backend = backend_name(settings)
-        self._emit(Explained(path, diagnosis, past, backend))
+        self._emit(SkillDiagnosed(path, diagnose(status.target, model=settings.model), past, backend_name(settings)))
 
-    def _start_watching(self) -> None:
-        saves = changes(lambda: replace(self._library, files=self._library.files | self._own_files), self._stop)
+    def _watch(self, saves: Iterable[set[Path]]) -> None:
+        for changed in saves:
+            self._on_changes(changed)
 
-        def watch() -> None:
-            for changed in saves:
-                self._notice(changed)
-
-        self._spawn(watch)
-
-    def _notice(self, changed: set[Path]) -> None:
+    def _on_changes(self, changed: set[Path]) -> None:
         known = set(self._paths)
         owners = {path: next((each for each in (path, *path.parents) if each in known), None) for path in changed}
         touched = {owner for owner in owners.values() if owner}
         outside = [path for path, owner in owners.items() if owner is None]
         gone = [path for path in touched if not os.path.lexists(path / SKILL_FILE) and not os.path.isfile(path)]
-        if gone:
-            time.sleep(SETTLE_SECONDS)
         if gone or outside:
             self._moved.set()
         if any(path.name == SETTINGS_FILE or path in self._library.folders for path in outside):
             touched = known
         self.refresh(*touched)
-
-
-def _settled(path: Path) -> Skill:
-    with contextlib.suppress(UserError):
-        if (skill := load(path)).main.data:
-            return skill
-    time.sleep(SETTLE_SECONDS)
-    return load(path)

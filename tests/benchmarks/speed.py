@@ -20,8 +20,12 @@ import time
 from pathlib import Path
 
 import skilldoctor
+from skilldoctor.cli.entry import tune_interpreter
 from skilldoctor.skill.discovery import find_skills
 from skilldoctor.sources.demo import copy_samples
+from skilldoctor.tui.app import DoctorApp
+from skilldoctor.workspace.workspace import Workspace
+from tests.loopback import Loopback, skill_call
 from tests.terminal import Terminal
 
 OURS = str(Path(sys.executable).with_name("skilldoctor"))
@@ -35,7 +39,7 @@ Minimal().run()
 """
 
 
-class Stand:
+class Fixture:
     """A typical skill with a spec of 20 prompts: by itself, and first in a library of 500."""
 
     def __init__(self, corpus, peers, scratch):
@@ -75,71 +79,71 @@ def in_turns(rounds, *measures):
     return map(statistics.median, zip(*([measure() for measure in measures] for _ in range(rounds)), strict=True))
 
 
-def saves(stand):
+def saves(fixture):
     def latency(command, folder):
         with Terminal(command, folder.parent) as terminal:
             terminal.wait_for("first")
-            terminal.ignore(20 if folder is stand.inside else 2)
+            terminal.ignore(20 if folder is fixture.inside else 2)
             times = []
             for number in range(15):
                 mark, start = f"{chr(97 + number) * 5}", time.perf_counter()
-                stand.save(folder, mark)
+                fixture.save(folder, mark)
                 times.append(terminal.wait_for(mark) - start)
                 terminal.ignore(0.7 + number / 30)
-        stand.save(folder, "first")
+        fixture.save(folder, "first")
         return statistics.median(times) * 1000
 
-    alone = latency([OURS, stand.alone, "--backend", "local"], stand.alone)
-    inside = latency([OURS, stand.library, "--backend", "local"], stand.inside)
-    theirs = latency([stand.peers / "agnix", "--watch", stand.alone], stand.alone)
+    alone = latency([OURS, fixture.alone, "--backend", "local"], fixture.alone)
+    inside = latency([OURS, fixture.library, "--backend", "local"], fixture.inside)
+    theirs = latency([fixture.peers / "agnix", "--watch", fixture.alone], fixture.alone)
     print(f"save to screen: {alone:.0f} ms alone, {inside:.0f} ms among 500; agnix's watch {theirs:.0f} ms")
 
 
-def launch(stand):
+def launch(fixture):
     def first_paint(command):
         with Terminal(command) as terminal:
             return terminal.wait_for("Triggering") - terminal.started
 
     def ours():
-        stand.forget()
-        return first_paint([OURS, stand.alone, "--backend", "local"])
+        fixture.forget()
+        return first_paint([OURS, fixture.alone, "--backend", "local"])
 
     own, minimal = in_turns(11, ours, lambda: first_paint([sys.executable, "-c", MINIMAL_APP]))
     print(f"launch to scores: {own * 1000:.0f} ms; a minimal app {minimal * 1000:.0f} ms; ratio {own / minimal:.2f}")
 
 
-def one(stand):
+def one(fixture):
     own, theirs = in_turns(
         7,
-        lambda: timed([OURS, "check", stand.median, "--no-cache"]),
-        lambda: timed([stand.peers / "skillsaw", "lint", stand.median]),
+        lambda: timed([OURS, "check", fixture.median, "--no-cache"]),
+        lambda: timed([fixture.peers / "skillsaw", "lint", fixture.median]),
     )
     print(f"check one skill: {own:.2f} s; skillsaw {theirs:.2f} s")
 
 
-def corpus(stand):
+def corpus(fixture):
     def cold():
-        stand.forget()
-        return timed([OURS, "check", stand.corpus])
+        fixture.forget()
+        return timed([OURS, "check", fixture.corpus])
 
     def changed():
-        with (stand.median / "SKILL.md").open("a", encoding="utf-8") as file:
+        with (fixture.median / "SKILL.md").open("a", encoding="utf-8") as file:
             file.write("\nOne more line.\n")
-        return timed([OURS, "check", stand.corpus])
+        return timed([OURS, "check", fixture.corpus])
 
-    own, again, theirs = in_turns(3, cold, changed, lambda: timed([stand.peers / "agnix", stand.corpus]))
-    print(f"check {stand.count} skills: {own:.2f} s cold, {again:.2f} s after one change; agnix {theirs:.2f} s")
+    own, again, theirs = in_turns(3, cold, changed, lambda: timed([fixture.peers / "agnix", fixture.corpus]))
+    print(f"check {fixture.count} skills: {own:.2f} s cold, {again:.2f} s after one change; agnix {theirs:.2f} s")
 
 
-def tenfold(stand):
+def tenfold(fixture):
     for number in range(10):
-        shutil.copytree(stand.corpus, stand.scratch / "ten" / str(number), symlinks=True)
-    stand.forget()
-    once = timed([OURS, "check", stand.corpus])
-    stand.forget()
+        shutil.copytree(fixture.corpus, fixture.scratch / "ten" / str(number), symlinks=True)
+    fixture.forget()
+    once = timed([OURS, "check", fixture.corpus])
+    fixture.forget()
     start, peak = time.perf_counter(), 0
     process = subprocess.Popen(
-        [OURS, "check", stand.scratch / "ten"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        [OURS, "check", fixture.scratch / "ten"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     )
     while process.poll() is None:
         peak = max(peak, _megabytes(process.pid))
@@ -157,8 +161,8 @@ def _megabytes(pid):
     return (int(resident[1]) / 1024 if resident else 0) + sum(map(_megabytes, children))
 
 
-def idle(stand):
-    for title, path in (("one skill", stand.alone), ("500 skills", stand.library)):
+def idle(fixture):
+    for title, path in (("one skill", fixture.alone), ("500 skills", fixture.library)):
         with Terminal([OURS, path, "--backend", "local"]) as terminal:
             terminal.wait_for("Triggering")
             terminal.ignore(20)
@@ -167,12 +171,7 @@ def idle(stand):
             print(f"idle on {title}: {(terminal.cpu_seconds() - before) / 20:.2%} of a core")
 
 
-def stalls(stand):
-    from skilldoctor.cli.entry import tune_interpreter
-    from skilldoctor.tui.app import DoctorApp
-    from skilldoctor.workspace.workspace import Workspace
-    from tests.loopback import Loopback, skill_call
-
+def stalls(fixture):
     async def longest_stall(until):
         longest = 0
         while not until():
@@ -185,17 +184,17 @@ def stalls(stand):
         app, session = pilot.app, pilot.app.session
         await longest_stall(lambda: session.view.card)
         scan = await longest_stall(lambda: session.findings)
-        measuring = asyncio.create_task(longest_stall(lambda: session.view.measured))
+        measuring = asyncio.create_task(longest_stall(lambda: session.view.status.measured))
         await pilot.press("e")
         await longest_stall(lambda: app.screen is not app.main)
         await pilot.press("y")
         app.exit((scan, await measuring))
 
-    stand.forget()
+    fixture.forget()
     tune_interpreter()
     with Loopback(lambda _: skill_call("0-typical")) as server:
         os.environ.update(server.environment)
-        app = DoctorApp(Workspace([stand.library], {"backend": "anthropic"}))
+        app = DoctorApp(Workspace([fixture.library], {"backend": "anthropic"}))
         scan, measuring = app.run(headless=True, size=(140, 40), auto_pilot=play)
     print(f"longest stall: {scan:.0f} ms in a scan of 500, {measuring:.0f} ms in an eval with the SDK's import")
 
@@ -211,9 +210,9 @@ def main():
     compileall.compile_dir(Path(skilldoctor.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(HOME=scratch, SKILLDOCTOR_HOME=f"{scratch}/state")
-        stand = Stand(options.corpus, options.peers.resolve(), Path(scratch))
+        fixture = Fixture(options.corpus, options.peers.resolve(), Path(scratch))
         for name in options.parts or parts:
-            parts[name](stand)
+            parts[name](fixture)
             sys.stdout.flush()
 
 

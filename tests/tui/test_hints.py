@@ -6,10 +6,8 @@ import re
 
 import pytest
 
-from skilldoctor.tui.advice import REVIEW_DRAFT, next_step
-from skilldoctor.tui.screens.chat import ChatScreen
-from skilldoctor.tui.screens.dialogs import Confirm
-from skilldoctor.tui.screens.steering import ComplaintScreen, SteeringScreen
+from skilldoctor.tui.hints import REVIEW_DRAFT, next_step
+from skilldoctor.tui.screens.dialogs import ChatDialog, ConfirmDialog, SteeringDialog, TextDialog
 from tests.bakery import COMPLAINT, GOOD, GREEDY, HARDER, OLD, SHORT, UNWANTED, WANTED, agent
 from tests.support import tree, write_skill, write_spec
 
@@ -65,21 +63,21 @@ class Walker:
                 return
             await self.user.pilot.pause()
             await self.user.type(self._words_for(dialog))
-            await self.user.press("y" if isinstance(dialog, Confirm) else "enter")
+            await self.user.press("y" if isinstance(dialog, ConfirmDialog) else "enter")
             await self.user.until(lambda dialog=dialog: self.app.screen is not dialog)
 
     def _is_idle(self):
         running = self.session.running
-        return (running is None or (running.go_on and not running.go_on.is_set())) and not self.session.view.outdated
+        return (running is None or (running.resume and not running.resume.is_set())) and not self.session.view.outdated
 
     def _words_for(self, dialog):
-        if isinstance(dialog, ChatScreen):
+        if isinstance(dialog, ChatDialog):
             return json.dumps(
                 {"positive": WANTED, "negative": UNWANTED, "description": f"{GOOD} {self.chance.random()}"}
             )
-        if isinstance(dialog, ComplaintScreen):
+        if isinstance(dialog, TextDialog) and dialog.optional:
             return self.chance.choice([COMPLAINT, ""])
-        return "Shorter" if isinstance(dialog, SteeringScreen) else ""
+        return "Shorter" if isinstance(dialog, SteeringDialog) else ""
 
 
 @pytest.mark.parametrize("seed", [*range(6), 73, 97])
@@ -91,16 +89,16 @@ async def test_following_the_hints_always_makes_progress(seed, using, serve, tmp
     if model := MODELS[list(MODELS)[seed % len(MODELS)]]:
         serve(model())
     async with using(folder, (100, 30), runs=2) as user:
-        walker, seen, detours = Walker(user, folder, chance), [], 2
+        walker, status, detours = Walker(user, folder, chance), [], 2
         while not walker.hint.startswith(ENDS):
             if detours and chance.random() < 0.3:
-                detours, seen = detours - 1, []
+                detours, status = detours - 1, []
                 await walker.press(chance.choice(DETOURS))
                 user.app.clear_notifications()
                 continue
-            assert walker.state not in seen, f"the hints go in a circle:\n{user.screen}"
-            assert len(seen) < MOST_STEPS, [state[0] for state in seen]
-            seen.append(walker.state)
+            assert walker.state not in status, f"the hints go in a circle:\n{user.screen}"
+            assert len(status) < MOST_STEPS, [state[0] for state in status]
+            status.append(walker.state)
             await walker.press(re.search(r"`(.+?)`", walker.hint)[1])
             errors = [each.message for each in user.app._notifications if each.severity == "error"]
-            assert (errors, user.app.session.view.failures) == ([], {}), seen[-1][0]
+            assert (errors, user.app.session.view.failures) == ([], {}), status[-1][0]

@@ -1,5 +1,7 @@
 import threading
 
+import pytest
+
 from skilldoctor.skill.load import load
 from tests.loopback import http_error, skill_call, structured, text
 from tests.support import tree, write_skill, write_spec
@@ -106,6 +108,33 @@ async def test_a_model_runs_only_after_its_plan_and_its_result_belongs_to_one_te
         write_skill(tmp_path, "bread", f"{GOOD} Also buns.")
         await user.until(lambda: server.requests[-1].listing["bread"].endswith("buns."))
         await user.until("Measured on")
+
+
+async def test_each_measured_save_is_paid_from_what_is_left_of_one_budget(using, serve, tmp_path):
+    folder = write_skill(tmp_path, "bread", GOOD)
+    write_spec(folder, ["more bread"], ["a guitar"], runs=1)
+    server = serve(lambda request: skill_call("bread") if "bread" in request.prompt else text("No."))
+    async with using(folder, max_cost=2.0) as user:
+        session = user.app.session
+        await user.press("e")
+        await user.until("Run it")
+        await user.press("y")
+        await user.until("Measured on")
+        await user.app.main.run_action("do('remeasure_on_save')")
+        await user.until("until $2.00 is spent")
+        await user.press("y")
+        await user.until(lambda: session.remeasure_budget and not session.running)
+        before = session.spent
+        for word in ("rolls", "buns"):
+            spent = session.spent
+            write_skill(tmp_path, "bread", f"{GOOD} Also {word}.")
+            await user.until(lambda spent=spent: session.spent > spent and not session.running)
+            assert session.remeasure_budget == pytest.approx(2.0 - (session.spent - before))
+
+        session.remeasure_budget, paid = 1e-9, len(server.requests)
+        write_skill(tmp_path, "bread", f"{GOOD} Also bagels.")
+        await user.until(lambda: session.view.failures and not session.running)
+        assert (session.remeasure_budget, len(server.requests)) == (None, paid)
 
 
 async def test_escape_cancels_a_repair_and_a_failure_leaves_the_app_open(using, serve, samples):

@@ -34,8 +34,8 @@ async def test_with_no_key_any_chat_model_can_answer(using, tmp_path):
         await user.press("v")
         for question in ("By which rubric?", "special domain", "Who answers?"):
             await choose(user, question)
-        await user.until("Where is the reply?")
-        prompt = (state_folder() / "review-prompt.md").read_text(encoding="utf-8")
+        await user.until("Paste the reply")
+        prompt = (state_folder() / "chat-prompt.md").read_text(encoding="utf-8")
         (tmp_path / "reply.txt").write_text(f"Here it is:\n{json.dumps(reply_to(prompt))}", encoding="utf-8")
         await user.type(str(tmp_path / "reply.txt"))
         await user.press("enter")

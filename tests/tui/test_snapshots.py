@@ -24,9 +24,9 @@ def test_screen(scene, samples, snap_compare):
         user, session = User(pilot), pilot.app.session
 
         def is_idle():
-            rows = [session.row(path) for path in session.paths]
-            surveyed = rows and all(row.recall is not None for row in rows)
-            return surveyed and session.view.explained and not session.running
+            rows = [session.summary(path) for path in session.paths]
+            scanned = rows and all(row.recall is not None for row in rows)
+            return scanned and session.view.explained and not session.running
 
         for key in keys:
             await user.until(is_idle)

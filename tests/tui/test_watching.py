@@ -1,6 +1,9 @@
 import os
 import shutil
+import threading
 
+from skilldoctor.workspace import watcher
+from skilldoctor.workspace.watcher import changes, interest_in
 from tests.support import write_skill, write_spec
 
 GOOD = "Scales bread recipes by weight. Use when the user wants more loaves or a different dough weight."
@@ -46,6 +49,19 @@ async def test_every_way_of_saving_is_seen(using, tmp_path):
             save(source(f"save{number}"))
             await user.until(f'ends at "save{number}"')
         assert user.sees("▼") or user.app.session.view.earlier
+
+
+def test_an_emptied_file_is_reported_only_with_the_write_that_follows(tmp_path, monkeypatch):
+    file = write_skill(tmp_path, "bread", GOOD) / "SKILL.md"
+
+    def slow_save(*_):
+        for text in ("", source("saved")):
+            file.write_text(text, encoding="utf-8")
+            yield {file}
+
+    monkeypatch.setattr(watcher, "_events", slow_save)
+    saves = changes(lambda: interest_in([file.parent]), threading.Event())
+    assert (next(saves), file.read_text(encoding="utf-8")) == ({file}, source("saved"))
 
 
 async def test_bad_input_is_named_and_the_app_recovers(using, tmp_path):

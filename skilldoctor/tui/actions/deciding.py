@@ -4,20 +4,21 @@ import asyncio
 
 from skilldoctor.proposals import accepting
 from skilldoctor.repair import decisions
-from skilldoctor.tui.actions import selected_status
-from skilldoctor.tui.screens.dialogs import Ask
+from skilldoctor.tui.actions.base import selected_status
+from skilldoctor.tui.actions.prompts import undo_edit
+from skilldoctor.tui.screens.dialogs import TextDialog
 from skilldoctor.tui.screens.main import MainScreen
 from skilldoctor.tui.session import CandidateRow
 from skilldoctor.util.errors import UserError
 
 
 async def accept(screen: MainScreen) -> None:
-    """On a candidate that is not staged, this stages it: only the proposal can be accepted."""
-    row, seen = await _on_screen(screen), selected_status(screen)
-    if row and row.staged and seen.preview:
-        if seen.preview.conflict:
+    """Accept the proposal. On a candidate that is not staged, this stages it instead."""
+    row, status = await _on_screen(screen), selected_status(screen)
+    if row and row.staged and status.preview:
+        if status.preview.conflict:
             raise UserError("the proposal no longer fits your SKILL.md. The d key carries its description over")
-        applied = await asyncio.to_thread(accepting.accept, seen.target.skill, reviewed=seen.preview.proposal.data)
+        applied = await asyncio.to_thread(accepting.accept, status.target.skill, reviewed=status.preview.proposal.data)
         screen.session.view.steering = None
         _done(screen, f"Accepted. {applied.summary}\nThe old file is at {applied.backup}")
     elif row:
@@ -37,31 +38,21 @@ async def reject(screen: MainScreen) -> None:
 
 
 async def reject_with_reason(screen: MainScreen) -> None:
-    if (row := await _on_screen(screen)) is None:
-        return
-
-    async def answered(reason: str | None) -> None:
-        try:
-            if reason is not None:
-                await _reject(screen, row, reason)
-        except UserError as error:
-            screen.complain(error)
-
-    about = "The next proposer is told, such as: too long, or it is not for invoices."
-    await screen.app.push_screen(Ask("Why not this one?", about, (row.saved and row.saved.rejection) or ""), answered)
+    if row := await _on_screen(screen):
+        about = "The next proposer is told, such as: too long, or it is not for invoices."
+        dialog = TextDialog("Why not this one?", about, (row.saved and row.saved.rejection) or "")
+        await screen.ask(dialog, lambda reason: _reject(screen, row, reason))
 
 
 async def undo(screen: MainScreen) -> None:
     """Take back what is in sight: an edit of a prompt, the selected rejection, or else the last accept."""
-    view, seen = screen.session.view, selected_status(screen)
-    skill, row = seen.target.skill, view.row if screen.tab == "fix" else None
-    if screen.tab == "triggers" and (view.edits or not seen.can_undo):
-        from skilldoctor.tui.actions.prompts import undo_edit
-
+    view, status = screen.session.view, selected_status(screen)
+    skill, row = status.target.skill, view.row if screen.tab == "fix" else None
+    if screen.tab == "triggers" and (view.edits or not status.can_undo):
         await undo_edit(screen)
         return
     await screen.action_open_tab("fix")
-    if seen.can_undo_rejection and (view.just_rejected or not (seen.can_undo or (row and row.rejected))):
+    if status.can_undo_rejection and (view.just_rejected or not (status.can_undo or (row and row.rejected))):
         await asyncio.to_thread(decisions.undo_rejection, skill)
         _done(screen, None)
     elif row and row.rejected:
@@ -79,8 +70,8 @@ async def _reject(screen: MainScreen, row: CandidateRow, reason: str) -> None:
         copy = await asyncio.to_thread(decisions.reject, skill, reason)
     elif reason or not row.rejected:
         await asyncio.to_thread(decisions.set_rejection, skill, row.description, reason)
-    kept = f"\nYour own text is kept at {copy}" if copy else ""
-    _done(screen, f"Rejected. SKILL.md is as it was.{kept}", select=row.description)
+    backup = f"\nYour own text is kept at {copy}" if copy else ""
+    _done(screen, f"Rejected. SKILL.md is as it was.{backup}", select=row.description)
     view.just_rejected = just_rejected
 
 
@@ -99,8 +90,8 @@ async def _on_screen(screen: MainScreen) -> CandidateRow | None:
     return None
 
 
-def _done(screen: MainScreen, said: str | None, *, select: str | None = None) -> None:
+def _done(screen: MainScreen, message: str | None, *, select: str | None = None) -> None:
     view = screen.session.view
-    view.done, view.repair, view.chosen, view.just_rejected = said, None, select, False
+    view.done, view.repair, view.chosen, view.just_rejected = message, None, select, False
     view.failures.pop("fix", None)
-    screen.action_reread()
+    screen.reread()

@@ -1,21 +1,59 @@
 """Editing a file in the user's editor, and the description in place."""
 
+import os
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
 from textual.app import SuspendNotSupported
 
 from skilldoctor.proposals.accepting import save_edit
 from skilldoctor.proposals.editing import with_description
 from skilldoctor.repair import decisions
 from skilldoctor.skill.snapshot import SKILL_FILE, Skill
-from skilldoctor.tui.actions import selected_status
-from skilldoctor.tui.editor import editor_command, run_editor
+from skilldoctor.tui.actions.base import selected_status
 from skilldoctor.tui.screens.description import DescriptionScreen
 from skilldoctor.tui.screens.main import MainScreen
+from skilldoctor.util.errors import UserError, describe
+
+_GOTO = ("code", "code-insiders", "codium", "cursor", "windsurf")
+_COLON = ("subl", "zed", "hx", "helix")
+_NO_LINE = ("notepad", "open", "xdg-open")
 
 
-async def open(screen: MainScreen) -> None:
+def editor_command(file: Path, line: int | None) -> list[str]:
+    chosen = os.environ.get("VISUAL") or os.environ.get("EDITOR")
+    try:
+        words = shlex.split(chosen or "", posix=os.name != "nt")
+    except ValueError as error:
+        raise UserError(f"cannot read your EDITOR variable: {error}") from error
+    installed = [name for name in ("nano", "vi", "notepad") if shutil.which(name)]
+    words = [word.strip('"') for word in words] or installed[:1]
+    if not words:
+        raise UserError("no editor was found. Set the EDITOR variable")
+    program, path = Path(words[0]).stem.lower(), os.path.abspath(file)
+    if line is None or program in _NO_LINE:
+        return [*words, path]
+    if program in _GOTO:
+        return [*words, "--goto", f"{path}:{line}"]
+    return [*words, f"{path}:{line}"] if program in _COLON else [*words, f"+{line}", path]
+
+
+def run_editor(command: list[str]) -> UserError | None:
+    """Run the editor. A failure is returned, because the app has to take the terminal back before it can show one."""
+    try:
+        subprocess.run(command, check=False)
+    except OSError as error:
+        return UserError(f"cannot start {command[0]}: {describe(error)}")
+    return None
+
+
+async def open_editor(screen: MainScreen) -> None:
+    """Open the user's editor at the selected line, or at the mistake that stops the skill from being read."""
     view = screen.session.view
     main = view.card.skill.file if view.card else view.path / SKILL_FILE
-    file, line = screen.pane.place() or (main, None)
+    file, line = screen.pane.editor_location() or (main, None)
     if view.problem and view.problem.file and not (view.path / view.problem.file).is_dir():
         file, line = view.path / view.problem.file, view.problem.line
     command = editor_command(file, line)
@@ -24,18 +62,18 @@ async def open(screen: MainScreen) -> None:
             failure = run_editor(command)
     except SuspendNotSupported:
         failure = run_editor(command)
-    screen.action_reread()
+    screen.reread()
     if failure:
         raise failure
 
 
-async def describe(screen: MainScreen) -> None:
-    """On a candidate of the Fix tab, the edited text becomes the proposal. Anywhere else this edits SKILL.md."""
-    seen, view = selected_status(screen), screen.session.view
-    skill = start = seen.target.skill
+async def edit_description(screen: MainScreen) -> None:
+    """Edit the description: on a candidate of the Fix tab as the proposal, and anywhere else in SKILL.md."""
+    status, view = selected_status(screen), screen.session.view
+    skill = start = status.target.skill
     row = view.row if screen.tab == "fix" else None
-    if row and row.staged and seen.preview and not seen.preview.conflict:
-        start = skill.with_source(seen.preview.data)
+    if row and row.staged and status.preview and not status.preview.conflict:
+        start = skill.with_source(status.preview.data)
     elif row and (row.staged or row.saved):
         start = with_description(skill, row.description)
 
@@ -47,7 +85,7 @@ async def describe(screen: MainScreen) -> None:
             decisions.stage_edit(skill, edited)
             view.chosen = view.repair = view.done = None
         view.just_rejected = False
-        screen.action_reread()
+        screen.reread()
 
     where = skill.main.path if start is skill else "the proposal"
-    await screen.app.push_screen(DescriptionScreen(seen, start, where, save))
+    await screen.app.push_screen(DescriptionScreen(status, start, where, save))

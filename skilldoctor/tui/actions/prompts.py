@@ -13,11 +13,10 @@ from skilldoctor.specs import FileChange, Origin, Prompt, revert
 from skilldoctor.triggers.drafting import saved_drafts
 from skilldoctor.triggers.drafting.offline_drafter import draft_offline
 from skilldoctor.triggers.prompt_editor import PromptEditor
-from skilldoctor.tui.actions import selected_status
-from skilldoctor.tui.actions.running import context_for, read_again
-from skilldoctor.tui.jobs import Run, start
-from skilldoctor.tui.screens.chat import ChatScreen
-from skilldoctor.tui.screens.dialogs import Ask
+from skilldoctor.triggers.target import EvalTarget
+from skilldoctor.tui.actions.base import JobRunner, context_for, job_action, reload_target, selected_status
+from skilldoctor.tui.panes.triggers import TriggersPane
+from skilldoctor.tui.screens.dialogs import ChatDialog, TextDialog
 from skilldoctor.tui.screens.main import MainScreen
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.paths import brief
@@ -36,20 +35,23 @@ async def add(screen: MainScreen, prompt: Prompt) -> None:
     screen.notify(safe(f"Added to {brief(changes[0].path, screen.session.view.path)}"), markup=False, timeout=2)
 
 
+async def add_typed(screen: MainScreen, typed: TriggersPane.PromptTyped) -> None:
+    await add(screen, typed.prompt)
+    typed.pane.input.clear()
+    typed.pane.take_focus()  # The hint names keys, and they would be typed into the box.
+
+
 async def reword(screen: MainScreen) -> None:
     if (text := _selected(screen)) is None:
         return
     if safe(text) != text or "\n" in text.strip():
         raise UserError("this prompt has several lines, a secret or a control character. The o key opens its line")
 
-    async def answered(new: str | None) -> None:
-        if new and new != text:
-            try:
-                await _change(screen, text, lambda old: replace(old, text=new), select=new)
-            except UserError as error:
-                screen.complain(error)
+    async def answered(new: str) -> None:
+        if new != text:
+            await _change(screen, text, lambda old: replace(old, text=new), select=new)
 
-    await screen.app.push_screen(Ask("Reword the prompt", "Write it as a user would type it.", text), answered)
+    await screen.ask(TextDialog("Reword the prompt", "Write it as a user would type it.", text), answered)
 
 
 async def relabel(screen: MainScreen) -> None:
@@ -86,35 +88,29 @@ async def undo_edit(screen: MainScreen) -> None:
         raise UserError("there is no edit of a prompt to take back")
     changes, view.prompt = view.edits.pop()
     await asyncio.to_thread(revert, changes)
-    screen.action_reread()
+    screen.reread()
 
 
-async def draft(screen: MainScreen) -> None:
+@job_action("triggers", "Drafting")
+async def draft(run: JobRunner, target: EvalTarget) -> None:
     """Have a model draft prompts. With none, lift the requests that the skill quotes, or else ask a chat model."""
-    seen = selected_status(screen)
-    if seen.spec_problem:
-        raise seen.spec_problem
-
-    async def flow(run: Run) -> None:
-        own = await read_again(screen, run.view.path)
-        context = await asyncio.to_thread(context_for, screen, own)
-        known = saved_drafts.with_draft(own)
-        if any(prompt.origin is Origin.MODEL and saved_drafts.is_kept(known, prompt) for prompt in known.spec.prompts):
-            await run.ask_plainly("Draft afresh?", "The drafted prompts that you have not approved are dropped.")
-            if not context.has_model:
-                saved_drafts.set_aside(own.skill)
-                known = own
-        if context.has_model:
-            made = (await run.job(lambda: drafting.draft_job(own, context, fresh=True))).spec
-        elif saved_drafts.new_prompts(made := draft_offline(own.skill, own.neighbours), known.spec):
-            saved_drafts.keep(known, made, saved_drafts.DraftKind.LIFTED, None)
-        else:
-            asking = chat.export_for_prompts(known)
-            made = await run.answer(ChatScreen("prompts", asking, lambda reply: chat.import_prompts(own, reply)))
-        run.view.repair = None
-        screen.notify(f"Drafted {plural(len(made.prompts), 'prompt')}.", timeout=2)
-
-    await start(screen, "triggers", "Drafting", flow)
+    own = await reload_target(run.screen, target.skill.path)
+    context = await asyncio.to_thread(context_for, run.screen, own)
+    known = saved_drafts.with_draft(own)
+    if any(prompt.origin is Origin.MODEL and saved_drafts.is_kept(known, prompt) for prompt in known.spec.prompts):
+        await run.confirm("Draft afresh?", "The drafted prompts that you have not approved are dropped.")
+        if not context.has_model:
+            saved_drafts.set_aside(own.skill)
+            known = own
+    if context.has_model:
+        made = (await run.job(lambda: drafting.draft_job(own, context, fresh=True))).spec
+    elif saved_drafts.new_prompts(made := draft_offline(own.skill, own.neighbours), known.spec):
+        saved_drafts.keep(known, made, saved_drafts.DraftKind.LIFTED, None)
+    else:
+        request = chat.export_for_prompts(known)
+        made = await run.answer(ChatDialog("prompts", request, lambda reply: chat.import_prompts(own, reply)))
+    run.view.repair = None
+    run.screen.notify(f"Drafted {plural(len(made.prompts), 'prompt')}.", timeout=2)
 
 
 def _selected(screen: MainScreen) -> str | None:
@@ -135,12 +131,12 @@ async def _change(screen: MainScreen, text: str, change: Callable[[Prompt], Prom
 
 
 async def _apply(screen: MainScreen, edit: _Edit, *, select: str) -> list[FileChange]:
-    """Edits work on the files as they are now, since keys can come faster than the screen follows."""
+    """Edit the spec as it is on the disk now, since keys can come faster than the screen follows."""
     view = screen.session.view
-    target = await read_again(screen, view.path)
+    target = await reload_target(screen, view.path)
     changes = await asyncio.to_thread(lambda: edit(PromptEditor(target)))
     view.edits.append((changes, view.stats.prompt.text if view.stats else None))
     view.prompt, view.repair, view.done = select, None, None
-    screen.action_reread()
+    screen.reread()
     screen.redraw()
     return changes

@@ -8,73 +8,76 @@ from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
 from textual.message import Message
 
-from skilldoctor.report.terminal.parts import BAD, BLANK, CROSS, DOUBT, QUIET, hanging, line
-from skilldoctor.tui.session import Session
-from skilldoctor.tui.widgets.rows import Rows
-from skilldoctor.tui.widgets.text import Plain
+from skilldoctor.report.terminal.parts import BLANK, DOUBT, QUIET, hanging, line
+from skilldoctor.tui.session import AppSession
+from skilldoctor.tui.widgets import DrawRow, RowList, TextBlock, error_line
 
 STALE = line(("Stale: the skill has changed since this was run.", f"bold {DOUBT}"))
 
-Place = tuple[Path, int | None]
+FileLocation = tuple[Path, int | None]
 
 
 class BasePane(Vertical):
     """A page of text. Panes with more to them compose their own widgets around it."""
 
+    TAB = ""
     ABOUT = ""
     """For the help screen. Keys stand in backticks."""
 
     class Changed(Message):
         """The selection moved, and the keys and the hint have to follow."""
 
-    def __init__(self, id: str) -> None:
-        super().__init__(id=id)
-        self.session = Session()
-        self.text = Plain()
+    def __init__(self, session: AppSession) -> None:
+        super().__init__(id=f"pane-{self.TAB}")
+        self.session = session
+        self.text = TextBlock()
         self.page = VerticalScroll(self.text, classes="page")
         self._shown: Path | None = None
 
     def compose(self) -> ComposeResult:
         yield self.page
 
-    def show(self, session: Session) -> None:
-        self.session = session
-        if session.selected != self._shown:
-            self._shown = session.selected
+    def show(self) -> None:
+        if self.session.selected != self._shown:
+            self._shown = self.session.selected
             self.start_over()
         self.redraw()
 
     def start_over(self) -> None:
-        """Another skill was selected."""
+        """Go back to the top, because another skill was selected."""
         self.page.scroll_home(animate=False)
 
-    @abstractmethod
-    def redraw(self) -> None: ...
+    def redraw(self) -> None:
+        self.text.show(*self._job_report(), *self.page_text())
 
-    def enter(self) -> None:
+    @abstractmethod
+    def page_text(self) -> list[RenderableType]: ...
+
+    def take_focus(self) -> None:
         self.page.focus()
 
-    def place(self) -> Place | None:
+    def editor_location(self) -> FileLocation | None:
         """What `o` opens, when that is not SKILL.md."""
         return None
 
-    def job_report(self, tab: str) -> list[RenderableType]:
+    def _job_report(self) -> list[RenderableType]:
         """What this tab's job has said while it runs, or why it failed."""
-        view, running = self.session.view, self.session.running
-        busy = running is not None and (running.tab, running.path) == (tab, view.path)
+        view, tab, busy = self.session.view, self.TAB, self.session.is_running_on(self.TAB)
         if not busy and tab not in view.failures:
             return []
-        rows: list[RenderableType] = [hanging(line(("·", QUIET)), line(said)) for said in view.news.get(tab, ())]
-        rows += [] if busy else [trouble(view.failures[tab])]
+        rows: list[RenderableType] = [
+            hanging(line(("·", QUIET)), line(message)) for message in view.job_log.get(tab, ())
+        ]
+        rows += [] if busy else [error_line(view.failures[tab])]
         return [*rows, BLANK] if rows else []
 
 
 class ListPane(BasePane):
     """A list above a page that describes its selected row. The list is hidden while it is empty."""
 
-    def __init__(self, id: str) -> None:
-        super().__init__(id)
-        self.rows = Rows()
+    def __init__(self, session: AppSession) -> None:
+        super().__init__(session)
+        self.rows = RowList()
 
     def compose(self) -> ComposeResult:
         yield self.rows
@@ -84,9 +87,20 @@ class ListPane(BasePane):
         super().start_over()
         self.rows.cursor = 0
 
-    def enter(self) -> None:
+    def take_focus(self) -> None:
         (self.rows if self.rows.display else self.page).focus()
 
+    def show_rows(self, count: int, draw: DrawRow, cursor: int | None = None) -> None:
+        if count and not self.rows.display and self.page.has_focus:
+            self.call_after_refresh(self.rows.focus)
+        self.rows.display = bool(count)
+        self.rows.fill(count, draw, cursor)
 
-def trouble(problem: object) -> RenderableType:
-    return hanging(line((CROSS, BAD)), line(str(problem)))
+    def remember_row(self, index: int) -> None:
+        """Put the selection into the session, where keys act on it."""
+
+    def on_row_list_moved(self, event: RowList.Moved) -> None:
+        event.stop()
+        self.remember_row(event.index)
+        self.page.scroll_home(animate=False)
+        self.post_message(self.Changed())

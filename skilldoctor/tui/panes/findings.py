@@ -1,5 +1,7 @@
 """The Findings tab."""
 
+from collections.abc import Sequence
+
 from rich.console import RenderableType
 from rich.text import Text
 
@@ -7,22 +9,20 @@ from skilldoctor.checks.finding import Finding
 from skilldoctor.report.terminal import scores
 from skilldoctor.report.terminal.parts import BLANK, GOOD, QUIET, TICK, hanging, line
 from skilldoctor.scoring.results import Suggestion
-from skilldoctor.tui.panes.base import ListPane, Place, trouble
-from skilldoctor.tui.widgets.rows import Rows
-from skilldoctor.tui.widgets.text import keyed
+from skilldoctor.tui.panes.base import FileLocation, ListPane
+from skilldoctor.tui.widgets import RowList, error_line, with_keys
 from skilldoctor.util.text import plural
 
 
-class Pane(ListPane):
+class FindingsPane(ListPane):
+    """The findings, and then the rubric's other checks that have points to give."""
+
+    TAB = "findings"
     ABOUT = (
         "What the rules found in the files, worst first. It follows every save. `↑` and `↓` choose a finding, and "
         "`enter` or `o` opens your editor at its line. ✖ is an error, ▲ a warning and · a note."
     )
-
-    def __init__(self, id: str) -> None:
-        super().__init__(id)
-        self.items: list[Finding | Suggestion] = []
-        """The findings, and then the rubric's other checks that have points to give."""
+    items: Sequence[Finding | Suggestion] = ()
 
     def redraw(self) -> None:
         view = self.session.view
@@ -30,35 +30,29 @@ class Pane(ListPane):
         card = None if view.problem else view.card
         checks = [each for each in card.suggestions if each.finding is None] if card else []
         items = self.items = [*card.findings, *shared, *checks] if card else []
-        self.rows.display = bool(items)
-        self.rows.fill(len(items), lambda index, _: _headline(items[index]))
-        self.text.show(*self._detail())
+        self.show_rows(len(items), lambda index, _: _headline(items[index]))
+        super().redraw()
 
-    def place(self) -> Place | None:
+    def editor_location(self) -> FileLocation | None:
         card = self.session.view.card
         found = self.items[self.rows.cursor] if self.items else None
         if card and isinstance(found, Finding) and found.file in card.skill.by_path:
             return card.skill.folder / found.file, found.line
         return None
 
-    def on_rows_moved(self, event: Rows.Moved) -> None:
+    async def on_row_list_chosen(self, event: RowList.Chosen) -> None:
         event.stop()
-        self.page.scroll_home(animate=False)
-        self.text.show(*self._detail())
+        await self.run_action("screen.do('open_editor')")
 
-    async def on_rows_chosen(self, event: Rows.Chosen) -> None:
-        event.stop()
-        await self.run_action("screen.do('open')")
-
-    def _detail(self) -> list[RenderableType]:
+    def page_text(self) -> list[RenderableType]:
         view = self.session.view
         if problem := self.session.problem or view.problem:
-            return [trouble(problem)]
+            return [error_line(problem)]
         if view.card is None:
             return [BLANK]
         hidden = [line((f"{plural(len(view.card.hidden), 'finding')} hidden by you.", QUIET))] * bool(view.card.hidden)
         if not self.items:
-            proof = keyed("That does not show that the skill fires. `2` has its trigger rates.")
+            proof = with_keys("That does not show that the skill fires. `2` has its trigger rates.")
             return [line((f"{TICK} The rules found nothing in the files.", GOOD)), BLANK, proof, *hidden]
         found = self.items[self.rows.cursor]
         if isinstance(found, Suggestion):
@@ -75,7 +69,7 @@ class Pane(ListPane):
         ]
 
     def on_resize(self) -> None:
-        self.text.show(*self._detail())
+        self.redraw()
 
 
 def _headline(item: Finding | Suggestion) -> Text:

@@ -11,10 +11,9 @@ from skilldoctor.repair.result import dropped_names_note
 from skilldoctor.report.terminal import proposals
 from skilldoctor.report.terminal.parts import ACCENT, BLANK, DOUBT, GOOD, QUIET, TICK, hanging, line
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.tui.panes.base import STALE, ListPane, Place, trouble
+from skilldoctor.tui.panes.base import STALE, FileLocation, ListPane
 from skilldoctor.tui.session import CandidateRow
-from skilldoctor.tui.widgets.rows import Rows
-from skilldoctor.tui.widgets.text import keyed
+from skilldoctor.tui.widgets import RowList, error_line, with_keys
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import in_words, plural
 
@@ -26,7 +25,10 @@ _CONFLICT = "You have since edited the part of SKILL.md that this changes. It fi
 _OTHER_WAYS = "`s` says what you want first. `c` has any chat model do the writing. `t` stages a shorter body."
 
 
-class Pane(ListPane):
+class FixPane(ListPane):
+    """The candidate descriptions, and the selected one beside the skill's own."""
+
+    TAB = "fix"
     ABOUT = (
         "Each description that has been tried, with the prompts that it fires on (~ marks an estimate) and its length. "
         "`↑` and `↓` show each beside your text. ● marks the proposal: `a` accepts it. `enter` stages another, `d` "
@@ -38,52 +40,46 @@ class Pane(ListPane):
     def redraw(self) -> None:
         view = self.session.view
         rows, chosen = view.candidate_rows, view.row
-        shown = any(row.saved for row in rows)
-        if shown and not self.rows.display and self.page.has_focus:
-            self.call_after_refresh(self.rows.focus)
-        self.rows.display = shown
-        self.rows.fill(len(rows), lambda index, _: _row(rows[index], rows), rows.index(chosen) if chosen else 0)
-        self.text.show(*self.job_report("fix"), *self._content())
+        count = len(rows) if any(row.saved for row in rows) else 0
+        self.show_rows(count, lambda index, _: _row(rows[index], rows), rows.index(chosen) if chosen else 0)
+        super().redraw()
 
-    def place(self) -> Place | None:
+    def editor_location(self) -> FileLocation | None:
         view = self.session.view
         return (view.preview.proposal.path, None) if view.preview and view.row and view.row.staged else None
 
-    def on_rows_moved(self, event: Rows.Moved) -> None:
-        event.stop()
+    def remember_row(self, index: int) -> None:
         view = self.session.view
-        if event.index < len(rows := view.candidate_rows):
-            view.chosen, view.done = "" if event.index == 0 else rows[event.index].description, None
-            self.page.scroll_home(animate=False)
-            self.post_message(self.Changed())
+        if index < len(rows := view.candidate_rows):
+            view.chosen, view.done = "" if index == 0 else rows[index].description, None
 
-    async def on_rows_chosen(self, event: Rows.Chosen) -> None:
+    async def on_row_list_chosen(self, event: RowList.Chosen) -> None:
         event.stop()
         if self.session.view.row and self.session.view.row.saved:
             await self.run_action("screen.do('stage')")
 
-    def _content(self) -> list[RenderableType]:
-        view, running, row = self.session.view, self.session.running, self.session.view.row
+    def page_text(self) -> list[RenderableType]:
+        view, row = self.session.view, self.session.view.row
         if view.status is None or row is None:
-            return [trouble(problem)] if (problem := self.session.problem or view.problem) else []
-        if running and (running.tab, running.path) == ("fix", view.path):
+            return [error_line(problem)] if (problem := self.session.problem or view.problem) else []
+        if self.session.is_running_on(self.TAB):
             return [line(("Working…", QUIET))]
         if problem := view.status.proposal_problem:
-            return [trouble(problem)]
-        skill, news = view.status.target.skill, self._news(row)
+            return [error_line(problem)]
+        skill, outcome = view.status.target.skill, self._last_outcome(row)
         if row.staged and (preview := view.preview):
             caveat = _CONFLICT if preview.conflict else preview.caveat
             caveats = [_warning(caveat)] if caveat else []
-            return [*news, *_candidate(skill, preview.data, preview.proposal.outcome, caveats, row.saved)]
+            return [*outcome, *_candidate(skill, preview.data, preview.proposal.outcome, caveats, row.saved)]
         if row.saved:
-            return [*news, *_unstaged(skill, row.saved)]
+            return [*outcome, *_unstaged(skill, row.saved)]
         if view.repair and not view.repair.staged:
-            return [*news, *proposals.evidence(view.repair.outcome), *_now(skill)]
-        if news or len(view.candidate_rows) > 1:
-            return [*news, *([] if view.done else _now(skill))]
-        return [keyed(_EMPTY), BLANK, keyed(_OTHER_WAYS, QUIET)]
+            return [*outcome, *proposals.evidence(view.repair.outcome), *_now(skill)]
+        if outcome or len(view.candidate_rows) > 1:
+            return [*outcome, *([] if view.done else _now(skill))]
+        return [with_keys(_EMPTY), BLANK, with_keys(_OTHER_WAYS, QUIET)]
 
-    def _news(self, row: CandidateRow) -> list[RenderableType]:
+    def _last_outcome(self, row: CandidateRow) -> list[RenderableType]:
         """What the last key or run came to, unless the selected candidate says that itself."""
         view, rows = self.session.view, list[RenderableType]()
         if view.done:
@@ -131,7 +127,7 @@ def _unstaged(skill: Skill, saved: SavedCandidate) -> list[RenderableType]:
     try:
         data = with_description(skill, saved.description).main.data
     except UserError as error:
-        return [trouble(error), line(saved.description)]
+        return [error_line(error), line(saved.description)]
     return _candidate(skill, data, saved.outcome, caveats, saved)
 
 
@@ -145,14 +141,14 @@ def _candidate(
     dropped = dropped_names_note(skill, saved.description) if saved else None
     if dropped and not (outcome and dropped in outcome.notes):
         caveats = [*caveats, _warning(dropped)]
-    said = {"You asked": saved.guide, "Its writer says": saved.reason} if saved else {}
+    quotes = {"You asked": saved.guide, "Its writer says": saved.reason} if saved else {}
     above = [*([proposals.verdict(outcome)] if outcome else []), *caveats]
     return [
         *above,
         *[BLANK] * bool(above),
         proposals.Diff(skill.main.data, data),
-        *[BLANK] * any(said.values()),
-        *(line((f"{who}: ", QUIET), words) for who, words in said.items() if words),
+        *[BLANK] * any(quotes.values()),
+        *(line((f"{who}: ", QUIET), words) for who, words in quotes.items() if words),
         *(proposals.evidence(outcome) if outcome else []),
     ]
 

@@ -1,14 +1,15 @@
 """The Triggers tab."""
 
+from dataclasses import dataclass
 from typing import ClassVar
 
 from rich.console import RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.message import Message
 
 from skilldoctor.matching.explain import explain
-from skilldoctor.report.safe import safe
 from skilldoctor.report.terminal import triggers
 from skilldoctor.report.terminal.parts import ACCENT, BAD, BLANK, DOUBT, GOOD, QUIET, line
 from skilldoctor.specs import Origin, Prompt
@@ -16,11 +17,10 @@ from skilldoctor.triggers.drafting.saved_drafts import is_kept
 from skilldoctor.triggers.evaluation import entry_of, obstacle
 from skilldoctor.triggers.results import PromptStats
 from skilldoctor.triggers.target import EvalTarget
-from skilldoctor.tui.advice import COMPLAINT
-from skilldoctor.tui.panes.base import ListPane, Place, trouble
-from skilldoctor.tui.widgets.rows import Rows
-from skilldoctor.tui.widgets.text import LineInput, Plain, keyed
-from skilldoctor.util.errors import UserError
+from skilldoctor.tui.hints import COMPLAINT
+from skilldoctor.tui.panes.base import FileLocation, ListPane
+from skilldoctor.tui.session import AppSession
+from skilldoctor.tui.widgets import LineInput, RowList, TextBlock, error_line, with_keys
 from skilldoctor.util.paths import brief
 
 _ADD = "`enter` add as should fire  `ctrl+n` add as near miss  `esc` leave"
@@ -33,7 +33,10 @@ _ORIGINS = {
 }
 
 
-class Pane(ListPane):
+class TriggersPane(ListPane):
+    """The prompts with their results, under a box in which to try a new one."""
+
+    TAB = "triggers"
     ABOUT = (
         "Each prompt, and whether the skill fires for it: ✓ right, ✖ wrong, ? unsure. A result is runs that fired, "
         "such as 2/3, or an estimate, such as ~70%. `e` measures on a model. `n` tries any request and adds it, and "
@@ -42,10 +45,17 @@ class Pane(ListPane):
     )
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+n", "add(False)", show=False)]
 
-    def __init__(self, id: str) -> None:
-        super().__init__(id)
+    @dataclass
+    class PromptTyped(Message):
+        """The user wants the prompt in the box added to the spec."""
+
+        pane: "TriggersPane"
+        prompt: Prompt
+
+    def __init__(self, session: AppSession) -> None:
+        super().__init__(session)
         self.input = LineInput()
-        self.heading = Plain(line("   should  result       from     prompt"), classes="heading")
+        self.heading = TextBlock(line("   should  result       from     prompt"), classes="heading")
 
     def compose(self) -> ComposeResult:
         yield from (self.input, self.heading, self.rows, self.page)
@@ -53,79 +63,60 @@ class Pane(ListPane):
     def redraw(self) -> None:
         view = self.session.view
         per_prompt = view.status.per_prompt if view.status else []
-        if per_prompt and not self.rows.display and self.page.has_focus:
-            self.call_after_refresh(self.rows.focus)
-        self.heading.display = self.rows.display = bool(per_prompt)
+        self.heading.display = bool(per_prompt)
         self.set_class(not per_prompt, "-empty")
         self.input.placeholder = f"n  {_TRY if per_prompt else COMPLAINT}"
-        self.rows.fill(
-            len(per_prompt), lambda index, _: _row(per_prompt[index]), per_prompt.index(view.stats) if view.stats else 0
-        )
-        self._describe()
+        cursor = per_prompt.index(view.stats) if view.stats else 0
+        self.show_rows(len(per_prompt), lambda index, _: _row(per_prompt[index]), cursor)
+        super().redraw()
 
-    def place(self) -> Place | None:
-        seen, stats = self.session.view.status, self.session.view.stats
-        if seen is None:
+    def editor_location(self) -> FileLocation | None:
+        status, stats = self.session.view.status, self.session.view.stats
+        if status is None:
             return None
-        if seen.spec_problem and seen.spec_problem.file:
-            return seen.target.skill.folder / seen.spec_problem.file, seen.spec_problem.line
-        spec = seen.target.spec
+        if status.spec_problem and status.spec_problem.file:
+            return status.target.skill.folder / status.spec_problem.file, status.spec_problem.line
+        spec = status.target.spec
         if stats and stats.prompt in spec.locations:
             return spec.locations[stats.prompt]
         return (spec.path, None) if spec.path else None
 
-    def on_rows_moved(self, event: Rows.Moved) -> None:
-        event.stop()
+    def remember_row(self, index: int) -> None:
         view = self.session.view
-        if view.status and event.index < len(per_prompt := view.status.per_prompt):
-            view.prompt = per_prompt[event.index].prompt.text
-            self.post_message(self.Changed())
+        if view.status and index < len(per_prompt := view.status.per_prompt):
+            view.prompt = per_prompt[index].prompt.text
 
-    async def on_rows_chosen(self, event: Rows.Chosen) -> None:
+    async def on_row_list_chosen(self, event: RowList.Chosen) -> None:
         event.stop()
         await self.run_action("screen.do('reword')")
 
     def on_input_changed(self) -> None:
-        self._describe()
+        self.redraw()
 
-    async def on_input_submitted(self) -> None:
-        await self.action_add(True)
+    def on_input_submitted(self) -> None:
+        self.action_add(True)
 
-    async def action_add(self, should_trigger: bool) -> None:
-        from skilldoctor.tui.actions.prompts import add
-        from skilldoctor.tui.screens.main import MainScreen
+    def action_add(self, should_trigger: bool) -> None:
+        if typed := self.input.value.strip():
+            self.post_message(self.PromptTyped(self, Prompt(typed, should_trigger)))
 
-        if not (typed := self.input.value.strip()) or not isinstance(self.screen, MainScreen):
-            return
-        try:
-            await add(self.screen, Prompt(typed, should_trigger))
-        except UserError as error:
-            self.notify(safe(error), severity="error", markup=False)
-            return
-        self.input.clear()
-        # The hint names keys, and they would be typed into the box.
-        self.enter()
-
-    def _describe(self) -> None:
-        self.text.show(*self.job_report("triggers"), *self._description())
-
-    def _description(self) -> list[RenderableType]:
+    def page_text(self) -> list[RenderableType]:
         view = self.session.view
-        seen, typed = view.status, self.input.value.strip()
-        if seen is None:
+        status, typed = view.status, self.input.value.strip()
+        if status is None:
             return [BLANK]
-        if typed and seen.target.entry:
-            return [_explained(typed, seen.target), keyed(_ADD, QUIET)]
-        if seen.spec_problem:
-            return [trouble(seen.spec_problem), BLANK, keyed("`o` opens it at that line.")]
-        if seen.target.entry is None:
-            return [trouble((obstacle(seen.target) or "").capitalize())]
-        if (stats := view.stats) is None or (result := seen.measured or seen.estimate) is None:
+        if typed and status.target.entry:
+            return [_explained(typed, status.target), with_keys(_ADD, QUIET)]
+        if status.spec_problem:
+            return [error_line(status.spec_problem), BLANK, with_keys("`o` opens it at that line.")]
+        if status.target.entry is None:
+            return [error_line((obstacle(status.target) or "").capitalize())]
+        if (stats := view.stats) is None or (result := status.measured or status.estimate) is None:
             about = "This tab shows which requests would load the skill. It needs prompts, and there are none yet."
-            return [line(about), BLANK, keyed(f"{COMPLAINT} `n` adds it, and one is enough. `p` drafts a set.")]
+            return [line(about), BLANK, with_keys(f"{COMPLAINT} `n` adds it, and one is enough. `p` drafts a set.")]
         return [
-            _measured(stats, result.cost.model) if stats.runs else _explained(stats.prompt.text, seen.target),
-            line((_provenance(stats.prompt, seen.target), QUIET)),
+            _measured(stats, result.cost.model) if stats.runs else _explained(stats.prompt.text, status.target),
+            line((_provenance(stats.prompt, status.target), QUIET)),
             line(("Estimated rates" if result.results.estimated else "Measured rates", "bold")),
             triggers.rates(result.results),
             *(line((note, QUIET)) for note in triggers.notes(result)),

@@ -1,80 +1,200 @@
-"""Questions that need an answer before the app goes on."""
+"""The dialogs: questions that need an answer before the app goes on, and the help."""
 
-from collections.abc import Sequence
-from typing import ClassVar
+import asyncio
+import contextlib
+import os
+import re
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import ClassVar, TypeVar
 
 from rich.console import RenderableType
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
-from textual.widgets import Button, Input
+from textual.screen import ModalScreen
+from textual.widget import Widget
+from textual.widgets import Button, Input, TextArea
 
-from skilldoctor.report.terminal.parts import QUIET, line
-from skilldoctor.tui.screens.layer import Layer
-from skilldoctor.tui.widgets.rows import Rows
-from skilldoctor.tui.widgets.text import LineInput, Plain, fitted, keyed
+from skilldoctor.hosts.faults import MAX_DESCRIPTION
+from skilldoctor.repair.proposer_input import Steering
+from skilldoctor.report.terminal.parts import ACCENT, BLANK, QUIET, grid, hanging, line
+from skilldoctor.skill.load import read_regular
+from skilldoctor.tui.widgets import LineInput, RowList, TextBlock, error_line, fitted, with_keys
+from skilldoctor.util.atomic import save_text
+from skilldoctor.util.errors import UserError
+from skilldoctor.util.paths import state_folder
+from skilldoctor.util.text import decode_saved, one_line
+
+Result = TypeVar("Result")
 
 
-class Confirm(Layer[bool]):
+class ModalLayer(ModalScreen[Result | None]):
+    """A screen that lies over the main one. Its result is None when the user cancels."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close")]
+
+    def action_close(self, answer: Result | None = None) -> bool:
+        """Close it, unless it has gone already: two quick keys can both arrive, and only the first may count."""
+        on_top = self.app.screen is self
+        if on_top:
+            self.dismiss(answer)
+        return on_top
+
+
+class Dialog(ModalLayer[Result]):
+    """A titled box around some widgets, with a last line that names its keys."""
+
+    def __init__(self, title: str, *body: Widget, keys: str = "`enter` goes on   `esc` cancels") -> None:
+        super().__init__()
+        self._box = Vertical(*body, *[TextBlock(with_keys(keys), classes="buttons")] * bool(keys), classes="dialog")
+        self._box.border_title = line(title)
+
+    def compose(self) -> ComposeResult:
+        yield self._box
+
+
+class ConfirmDialog(Dialog[bool]):
     """A question that takes a yes or a no. Enter is no answer, since it may be left over from the dialog before."""
 
     AUTO_FOCUS = ".content"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("y", "close(True)"), Binding("n,escape", "dismiss(False)")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("y", "close(True)"), Binding("n,escape", "close(False)")]
 
     def __init__(self, title: str, body: RenderableType, yes: str) -> None:
-        super().__init__()
-        self._title, self._body, self._yes = title, body, yes
-
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog") as dialog:
-            dialog.border_title = line(self._title)
-            yield VerticalScroll(Plain(self._body), classes="content")
-            with Horizontal(classes="buttons"):
-                yield Button(f"y  {self._yes}", "primary", id="yes", compact=True)
-                yield Button("n  Cancel", id="no", compact=True)
+        agree = Button(f"y  {yes}", "primary", id="yes", compact=True)
+        buttons = Horizontal(agree, Button("n  Cancel", id="no", compact=True), classes="buttons")
+        super().__init__(title, VerticalScroll(TextBlock(body), classes="content"), buttons, keys="")
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         self.action_close(event.button.id == "yes")
 
 
-class Choose(Layer[str]):
-    """Options are each a value and what it means."""
-
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close")]
+class ChoiceDialog(Dialog[str]):
+    """A choice among options, each of which is a value and what it means."""
 
     def __init__(self, title: str, options: Sequence[tuple[str, str]], current: str | None = None) -> None:
-        super().__init__()
-        self._title, self._options, self._rows = title, options, Rows()
+        self._options, self._rows = options, RowList()
         self._start = next((index for index, (value, _) in enumerate(options) if value == current), 0)
-
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog") as dialog:
-            dialog.border_title = line(self._title)
-            yield self._rows
-            yield Plain(keyed("`enter` chooses   `esc` cancels"), classes="buttons")
+        super().__init__(title, self._rows, keys="`enter` chooses   `esc` cancels")
 
     def on_mount(self) -> None:
         width = max(len(value) for value, _ in self._options) + 2
         rows = [line(fitted(line((value, "bold")), width), (about, QUIET)) for value, about in self._options]
         self._rows.fill(len(rows), lambda index, _: rows[index], self._start)
 
-    def on_rows_chosen(self, event: Rows.Chosen) -> None:
+    def on_row_list_chosen(self, event: RowList.Chosen) -> None:
         self.action_close(self._options[event.index][0])
 
 
-class Ask(Layer[str]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "close")]
+class TextDialog(Dialog[str]):
+    """A question that takes one line of text. An empty answer cancels, unless the answer is `optional`."""
 
-    def __init__(self, title: str, about: str, value: str = "") -> None:
-        super().__init__()
-        self._title, self._about, self._value = title, about, value
-
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog") as dialog:
-            dialog.border_title = line(self._title)
-            yield Plain(line(self._about, "\n"))
-            yield LineInput(self._value)
-            yield Plain(keyed("`enter` goes on   `esc` cancels"), classes="buttons")
+    def __init__(self, title: str, about: str, value: str = "", *, optional: bool = False) -> None:
+        box = LineInput(value, "Type or paste it, or leave this empty" if optional else "")
+        keys = f"`enter` goes on{', with or without one' * optional}   `esc` cancels"
+        super().__init__(title, TextBlock(line(about, "\n")), box, keys=keys)
+        self.optional = optional
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.action_close(event.value.strip() or None)
+        self.action_close(event.value.strip() or ("" if self.optional else None))
+
+
+class SteeringDialog(Dialog[Steering]):
+    """Asks what the next description should be like."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("down", "app.focus_next"), Binding("up", "app.focus_previous")]
+
+    def __init__(self, last: Steering) -> None:
+        length = "" if last.max_length == MAX_DESCRIPTION else str(last.max_length)
+        self._guide = LineInput(last.guide, placeholder="Shorter, and say that it is only for Postgres")
+        self._keep = Input(", ".join(last.keep), placeholder="With commas between them", compact=True)
+        self._length = Input(length, placeholder=str(MAX_DESCRIPTION), restrict=r"[0-9]{0,4}", compact=True)
+        self._problem = TextBlock()
+        super().__init__(
+            "Steer the next description",
+            *(TextBlock(line("What should change? Say it in your own words.")), self._guide),
+            *(TextBlock(line("\nWords to keep ", ("(optional)", QUIET))), self._keep),
+            *(TextBlock(line("\nMost characters ", ("(optional)", QUIET))), self._length, self._problem),
+            keys="`enter` goes on   `tab` next field   `esc` cancels",
+        )
+
+    def on_input_submitted(self) -> None:
+        keep = tuple(filter(None, map(one_line, re.split("[,，、]", self._keep.value))))
+        length = min(int(self._length.value or 0) or MAX_DESCRIPTION, MAX_DESCRIPTION)
+        try:
+            self.action_close(Steering(one_line(self._guide.value), keep, length))
+        except UserError as error:
+            self._problem.show(error_line(error))
+
+
+class ChatDialog(Dialog[Result]):
+    """A round trip through any chat model: the prompt goes to the clipboard, and the reply is pasted back.
+
+    `use` reads the reply. If it raises, the dialog stays open and says why, so that nothing pasted is lost.
+    """
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter,ctrl+s", "use", priority=True),
+        Binding("escape", "close", priority=True),
+    ]
+
+    def __init__(self, wanted: str, prompt: str, use: Callable[[str], Result]) -> None:
+        self._prompt, self._use = prompt, use
+        # Not beside the skill, whose folder gets nothing that the author did not ask for.
+        self._file = state_folder() / "chat-prompt.md"
+        self._area = TextArea(compact=True, highlight_cursor_line=False, placeholder="Paste the whole reply here")
+        self._problem = TextBlock()
+        copied = line("The prompt is on your clipboard. Paste it into any chat model.")
+        elsewhere = line((f"If your terminal does not share its clipboard, it is in {self._file}", QUIET))
+        back = line("Paste the reply below, or type the path of a file that holds it.")
+        steps = TextBlock()
+        steps.show(hanging(line(("1", ACCENT)), copied, elsewhere), hanging(line(("2", ACCENT)), back), BLANK)
+        title, keys = f"Have any chat model write {wanted}", "`enter` uses the reply   `esc` cancels"
+        super().__init__(title, steps, self._area, self._problem, keys=keys)
+
+    def on_mount(self) -> None:
+        self.app.copy_to_clipboard(self._prompt)
+        try:
+            save_text(self._file, self._prompt)
+        except UserError as error:
+            self._problem.show(error_line(error))
+
+    async def action_use(self) -> None:
+        if self.app.screen is not self:
+            return
+        try:
+            result = await asyncio.to_thread(lambda: self._use(self._reply()))
+        except UserError as error:
+            self._problem.show(error_line(error))
+            self._area.select_all()
+        else:
+            self.action_close(result)
+
+    def _reply(self) -> str:
+        typed = self._area.text.strip()
+        if not typed:
+            raise UserError("Paste the chat model's reply first.")
+        # A terminal puts quotes around the path of a file that is dropped on it.
+        with contextlib.suppress(ValueError):
+            if os.path.isfile(path := os.path.expanduser(typed.strip("'\""))):
+                return decode_saved(read_regular(Path(path)), "replace")
+        return typed
+
+
+class HelpScreen(ModalLayer[None]):
+    """A paragraph of help, and a table of keys."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,question_mark,q,enter", "close")]
+
+    def __init__(self, title: str, about: str, keys: Iterable[tuple[str, str]]) -> None:
+        super().__init__()
+        self._title, self._text = title, TextBlock()
+        table = grid(columns=2, gap=2)
+        for key, does in keys:
+            table.add_row(line((key, f"bold {ACCENT}")), line(does))
+        self._text.show(with_keys(about), BLANK, table)
+
+    def compose(self) -> ComposeResult:
+        dialog = VerticalScroll(self._text, classes="dialog")
+        dialog.border_title, dialog.border_subtitle = line(self._title), "esc closes"
+        yield dialog

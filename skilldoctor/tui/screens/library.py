@@ -16,15 +16,11 @@ from textual.widgets import Input
 from skilldoctor.checks.finding import Severity
 from skilldoctor.report.terminal import scores
 from skilldoctor.report.terminal.parts import ACCENT, BAD, BLANK, DOUBT, QUIET, line
-from skilldoctor.tui.panes.base import trouble
-from skilldoctor.tui.screens.help import HelpScreen
-from skilldoctor.tui.screens.layer import Layer
-from skilldoctor.tui.screens.main import MainScreen
-from skilldoctor.tui.widgets.rows import Rows
-from skilldoctor.tui.widgets.text import Plain, fitted, keyed
-from skilldoctor.util.errors import UserError
+from skilldoctor.tui.screens.dialogs import HelpScreen, ModalLayer
+from skilldoctor.tui.session import AppSession
+from skilldoctor.tui.widgets import RowList, TextBlock, error_line, fitted, with_keys
 from skilldoctor.util.text import in_words, plural, shorten
-from skilldoctor.workspace.events import Row
+from skilldoctor.workspace.events import SkillSummary
 
 MOST_DETAILS = 30
 
@@ -48,39 +44,39 @@ class _Column:
     title: str
     width: int
     """Zero shares what is left."""
-    order: Callable[[Row], float | str]
+    order: Callable[[SkillSummary], float | str]
     """Worst first."""
-    cell: Callable[[Row], Text]
+    cell: Callable[[SkillSummary], Text]
 
 
-def _count(row: Row, severity: Severity) -> int:
+def _count(row: SkillSummary, severity: Severity) -> int:
     return row.card.count(severity) if row.card else 0
 
 
-def _tally(title: str, severity: Severity, style: str) -> _Column:
+def _count_column(title: str, severity: Severity, style: str) -> _Column:
     return _Column(
         title, len(title) + 2, lambda r: -_count(r, severity), lambda r: line((str(_count(r, severity) or ""), style))
     )
 
 
-def _name(row: Row) -> Text:
+def _name(row: SkillSummary) -> Text:
     unsafe = row.card is not None and not row.card.gate_passed
     return line(row.path.name, (" ●" if row.staged else "", ACCENT), (" unsafe" if unsafe else "", f"bold {BAD}"))
 
 
-def _grade(row: Row) -> Text:
+def _grade(row: SkillSummary) -> Text:
     return scores.grade(row.card) if row.card else line(("unread", BAD) if row.problem else ("…", QUIET))
 
 
-def _takers(row: Row) -> list[str]:
+def _takers(row: SkillSummary) -> list[str]:
     return list(dict.fromkeys(rival for rival, _ in row.taken))
 
 
 _COLUMNS = (
     _Column("skill", 0, lambda r: r.path.name.casefold(), _name),
     _Column("score", 11, lambda r: r.card.score if r.card else -1, _grade),
-    _tally("errors", Severity.ERROR, BAD),
-    _tally("warnings", Severity.WARNING, DOUBT),
+    _count_column("errors", Severity.ERROR, BAD),
+    _count_column("warnings", Severity.WARNING, DOUBT),
     _Column(
         "recall",
         8,
@@ -91,8 +87,10 @@ _COLUMNS = (
 )
 
 
-class LibraryScreen(Layer[None]):
-    AUTO_FOCUS = "Rows"
+class LibraryScreen(ModalLayer[Path | list[Path]]):
+    """The table of all skills. Its result is the skill to open, or a list of skills to repair."""
+
+    AUTO_FOCUS = "RowList"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("s", "sort"),
         Binding("r", "reverse"),
@@ -104,18 +102,20 @@ class LibraryScreen(Layer[None]):
         Binding("q", "app.quit"),
     ]
 
-    def __init__(self, main: MainScreen) -> None:
+    def __init__(self, session: AppSession) -> None:
         super().__init__()
-        self._main, self._session = main, main.session
+        self._session = session
         self._order, self._reversed = 1, False
         self._marked: set[Path] = set()
-        self._shown: list[Row] = []
-        self._title, self._heading, self._detail = Plain(id="title"), Plain(classes="heading"), Plain()
-        self._filter, self._rows = Input(placeholder="/  Filter", compact=True), Rows()
+        self._shown: list[SkillSummary] = []
+        self._title, self._heading, self._detail = TextBlock(id="title"), TextBlock(classes="heading"), TextBlock()
+        self._filter, self._rows = Input(placeholder="/  Filter", compact=True), RowList()
 
     def compose(self) -> ComposeResult:
         yield from (self._title, self._filter, self._heading, self._rows, VerticalScroll(self._detail, classes="page"))
-        yield Plain(keyed("`enter` open `s` sort `/` filter `space` mark `f` repair `?` help `esc` back"), id="next")
+        yield TextBlock(
+            with_keys("`enter` open `s` sort `/` filter `space` mark `f` repair `?` help `esc` back"), id="next"
+        )
 
     def on_resize(self) -> None:
         self.redraw()
@@ -123,26 +123,26 @@ class LibraryScreen(Layer[None]):
     def redraw(self, *, to_top: bool = False) -> None:
         session, words = self._session, self._filter.value.casefold().split()
         here = None if to_top else self._current()
-        rows = (session.row(path) for path in session.paths)
-        kept = [row for row in rows if all(_matches(row, word) for word in words)]
-        shown = self._shown = sorted(kept, key=_COLUMNS[self._order].order, reverse=self._reversed)
+        rows = (session.summary(path) for path in session.paths)
+        matching = [row for row in rows if all(_matches(row, word) for word in words)]
+        shown = self._shown = sorted(matching, key=_COLUMNS[self._order].order, reverse=self._reversed)
         cursor = next((index for index, row in enumerate(shown) if here and row.path == here.path), 0)
         self._rows.fill(len(shown), lambda index, _: self._row(shown[index]), cursor)
-        waiting = len(session.paths) - sum(path in session.rows for path in session.paths)
+        waiting = len(session.paths) - sum(path in session.summaries for path in session.paths)
         counts = {"shown": len(shown) * bool(words), "marked": len(self._marked), "still to score": waiting}
-        facts = "".join(f" · {count} {said}" for said, count in counts.items() if count)
+        facts = "".join(f" · {count} {label}" for label, count in counts.items() if count)
         self._title.show(line((" skilldoctor  ", QUIET), (plural(len(session.paths), "skill"), "bold"), facts))
         arrow = " ▲" if self._reversed else " ▼"
         titles = [line(column.title + arrow * (index == self._order)) for index, column in enumerate(_COLUMNS)]
         self._heading.show(line("   ", *map(fitted, titles, self._widths())))
         self._describe()
 
-    def on_rows_moved(self) -> None:
+    def on_row_list_moved(self) -> None:
         self._describe()
 
-    def on_rows_chosen(self) -> None:
-        if (row := self._current()) and self.action_close():
-            self._main.select(row.path)
+    def on_row_list_chosen(self) -> None:
+        if row := self._current():
+            self.action_close(row.path)
 
     def on_input_changed(self) -> None:
         self.redraw(to_top=True)
@@ -170,15 +170,9 @@ class LibraryScreen(Layer[None]):
             self._rows.action_move(1)
             self.redraw()
 
-    async def action_repair(self) -> None:
-        from skilldoctor.tui.actions.fixing import fix_many
-
-        paths = sorted(self._marked) or [row.path for row in self._shown]
-        if paths and self.action_close():
-            try:
-                await fix_many(self._main, paths)
-            except UserError as error:
-                self._main.complain(error)
+    def action_repair(self) -> None:
+        if paths := sorted(self._marked) or [row.path for row in self._shown]:
+            self.action_close(paths)
 
     def action_help(self) -> None:
         self.app.push_screen(HelpScreen("Library", _ABOUT, _KEYS))
@@ -193,7 +187,7 @@ class LibraryScreen(Layer[None]):
         self._order, self._reversed = column, column == self._order and not self._reversed
         self.redraw(to_top=True)
 
-    def _current(self) -> Row | None:
+    def _current(self) -> SkillSummary | None:
         return self._shown[self._rows.cursor] if self._shown else None
 
     def _widths(self) -> list[int]:
@@ -201,7 +195,7 @@ class LibraryScreen(Layer[None]):
         name = min(44, spare * 3 // 5)
         return [name, *(column.width or spare - name for column in _COLUMNS[1:])]
 
-    def _row(self, row: Row) -> Text:
+    def _row(self, row: SkillSummary) -> Text:
         cells = (
             line(fitted(column.cell(row), width - 1), " ")
             for column, width in zip(_COLUMNS, self._widths(), strict=True)
@@ -212,24 +206,21 @@ class LibraryScreen(Layer[None]):
         row = self._current()
         self._detail.show(*(self._about(row) if row else [line("No skill matches the filter.")]))
 
-    def _about(self, row: Row) -> list[RenderableType]:
+    def _about(self, row: SkillSummary) -> list[RenderableType]:
         session = self._session
-        rows: list[RenderableType] = [trouble(row.problem)] if row.problem else []
-        for rival, prompt in row.taken:
-            rows.append(line((f"Loses to {rival}: ", DOUBT), shorten(prompt, 100)))
-        for other in session.rows.values():
+        rows: list[RenderableType] = [error_line(row.problem)] if row.problem else []
+        rows += [line((f"Loses to {rival}: ", DOUBT), shorten(prompt, 100)) for rival, prompt in row.taken]
+        for other in session.summaries.values():
             stolen = (prompt for rival, prompt in other.taken if rival == row.path.name)
             rows += [line((f"Takes from {other.path.name}: ", DOUBT), shorten(prompt, 100)) for prompt in stolen]
         own = [found for found in row.card.findings if found.severity is not Severity.NOTE] if row.card else []
         rows += map(scores.headline, [*(found for found in session.findings if row.path in found.skills), *own])
         where = line((row.card.skill.location if row.card else str(row.path), QUIET))
-        return [
-            where,
-            *(rows[:MOST_DETAILS] or [line("No error, no warning, and no rival in its way.") if row.card else BLANK]),
-        ]
+        all_clear = line("No error, no warning, and no rival in its way.") if row.card else BLANK
+        return [where, *(rows[:MOST_DETAILS] or [all_clear])]
 
 
-def _matches(row: Row, word: str) -> bool:
+def _matches(row: SkillSummary, word: str) -> bool:
     if row.card and len(word) == 1:
         return word == row.card.grade.casefold()
     rules = [found.rule for found in row.card.findings] if row.card else []

@@ -1,5 +1,7 @@
 """The main screen: scores above, tabs below, and the next step at the bottom."""
 
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
@@ -12,26 +14,48 @@ from textual.screen import Screen
 
 from skilldoctor.report.safe import safe
 from skilldoctor.report.terminal.parts import ACCENT, bar, line
-from skilldoctor.tui.advice import REVIEW_DRAFT, next_step
-from skilldoctor.tui.keys import KEYS, perform
-from skilldoctor.tui.panes import TABS, findings, make_pane
+from skilldoctor.tui import header
+from skilldoctor.tui.hints import REVIEW_DRAFT, next_step
 from skilldoctor.tui.panes.base import BasePane
-from skilldoctor.tui.session import Session
-from skilldoctor.tui.widgets import header
-from skilldoctor.tui.widgets.bars import KeyBar, TabBar
-from skilldoctor.tui.widgets.rows import Rows
-from skilldoctor.tui.widgets.text import Plain, keyed
+from skilldoctor.tui.panes.findings import FindingsPane
+from skilldoctor.tui.panes.fix import FixPane
+from skilldoctor.tui.panes.reports import BenchPane, HistoryPane, ListingPane, ReviewPane
+from skilldoctor.tui.panes.triggers import TriggersPane
+from skilldoctor.tui.screens.dialogs import ModalLayer, Result
+from skilldoctor.tui.session import AppSession
+from skilldoctor.tui.widgets import KeyBar, RowList, TabBar, TextBlock, with_keys
 from skilldoctor.util.errors import UserError
 from skilldoctor.workspace.workspace import Workspace
 
 TINY, WIDE = 72, 120
 SHORT = 30
 
+_PANES = (FindingsPane, TriggersPane, FixPane, ListingPane, BenchPane, ReviewPane, HistoryPane)
+TABS = [pane.TAB for pane in _PANES]
+
+
+@dataclass(frozen=True)
+class KeyAction:
+    """An action of the main screen, and the key that runs it."""
+
+    key: str
+    """Empty for an action that only the palette offers."""
+    label: str
+    about: str
+    run: Callable[["MainScreen"], Awaitable[None]]
+    shown: Callable[[AppSession, str], bool] = lambda *_: False
+    """Whether the key bar has it, on this tab."""
+
+    @property
+    def cap(self) -> str:
+        return "del" if self.key == "delete,backspace" else self.key
+
 
 class MainScreen(Screen[None]):
+    """The screen of the selected skill. The app hands it the table of keys."""
+
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(Binding(key.key, f"do('{name}')", key.label, show=False, id=name) for name, key in KEYS.items() if key.key),
         *(Binding(str(number), f"open_tab('{tab}')", show=False) for number, tab in enumerate(TABS, 1)),
         Binding("left", "turn(-1)", show=False),
         Binding("right", "turn(1)", show=False),
@@ -40,18 +64,19 @@ class MainScreen(Screen[None]):
         Binding("escape", "back", show=False),
     ]
 
-    def __init__(self, workspace: Workspace, session: Session) -> None:
+    def __init__(self, workspace: Workspace, session: AppSession, keys: Sequence[KeyAction]) -> None:
         super().__init__()
         self.workspace, self.session = workspace, session
+        self.keys = {key.run.__name__: key for key in keys}
         self.tab, self.zoomed = TABS[0], False
-        self.panes: dict[str, BasePane] = {self.tab: findings.Pane(id="pane-findings")}
-        self.skills = Rows(id="skills")
-        self._texts = {name: Plain(id=name) for name in ("title", "pillars", "firing", "next")}
-        self._tabs, self._keys = TabBar(), KeyBar()
+        self.panes: dict[str, BasePane] = {self.tab: FindingsPane(session)}
+        self.skills = RowList(id="skills")
+        self._texts = {name: TextBlock(id=name) for name in ("title", "pillars", "firing", "next")}
+        self._tab_bar, self._key_bar = TabBar(), KeyBar()
         self._drawn_for: Size | None = None
         self._listed: tuple[int, Path | None] | None = None
         self._body = Container(id="body")
-        self._stack = Vertical(self._tabs, self.pane, id="tabs")
+        self._stack = Vertical(self._tab_bar, self.pane, id="tabs")
 
     @property
     def pane(self) -> BasePane:
@@ -65,7 +90,7 @@ class MainScreen(Screen[None]):
             yield Horizontal(self._texts["pillars"], self._texts["firing"], id="scores")
             yield self._stack
         yield self._texts["next"]
-        yield self._keys
+        yield self._key_bar
 
     def on_mount(self) -> None:
         self.redraw()
@@ -84,12 +109,16 @@ class MainScreen(Screen[None]):
         self._texts["pillars"].styles.width = taken = header.pillars_width(view, bars)
         taken += (38 if width >= WIDE else 27) if len(session.paths) > 1 else 4
         self._texts["pillars"].show(*header.pillars(view, bars))
-        self._texts["firing"].show(*header.firing(view, room=width - taken))
+        self._texts["firing"].show(*header.trigger_rates(view, room=width - taken))
         count = len(view.card.findings) if view.card and not view.problem else 0
-        self._tabs.draw(self.tab, {"findings": f"({count})" if count else "", "fix": "●" if view.preview else ""})
-        self._keys.draw([(name, key) for name, key in KEYS.items() if key.shown(session, self.tab)])
+        self._tab_bar.draw(
+            TABS, self.tab, {"findings": f"({count})" if count else "", "fix": "●" if view.preview else ""}
+        )
+        self._key_bar.draw(
+            [(name, key.cap, key.label) for name, key in self.keys.items() if key.shown(session, self.tab)]
+        )
         self.redraw_progress()
-        self.pane.show(session)
+        self.pane.show()
         if (self.focused is None or not self.focused.display) and view.card:
             self._focus_first()
 
@@ -117,14 +146,27 @@ class MainScreen(Screen[None]):
         self._texts["next"].show(self._status())
 
     async def action_do(self, name: str) -> None:
+        await self.attempt(self.keys[name].run(self))
+
+    async def attempt(self, action: Awaitable[object]) -> None:
+        """Await an action, and show a UserError that it raises."""
         try:
-            await perform(name, self)
+            await action
         except UserError as error:
-            self.complain(error)
+            self.show_error(error)
+
+    async def ask(self, dialog: ModalLayer[Result], then: Callable[[Result], Awaitable[None]]) -> None:
+        """Open a dialog, and act on its answer later, unless it is cancelled."""
+
+        async def answered(answer: Result | None) -> None:
+            if answer is not None:
+                await self.attempt(then(answer))
+
+        await self.app.push_screen(dialog, answered)
 
     async def action_open_tab(self, tab: str) -> None:
         if tab not in self.panes:
-            pane = await make_pane(tab)
+            pane = _PANES[TABS.index(tab)](self.session)
             pane.display = False
             await self._stack.mount(pane)
             self.panes[tab] = pane
@@ -132,27 +174,29 @@ class MainScreen(Screen[None]):
         self.tab = tab
         self.pane.display = True
         self.redraw()
-        self.pane.enter()
+        self.pane.take_focus()
 
     async def action_turn(self, by: int) -> None:
         await self.action_open_tab(TABS[(TABS.index(self.tab) + by) % len(TABS)])
 
     def action_page(self, by: int) -> None:
         page = self.pane.page
-        if isinstance(self.focused, Rows) and not page.max_scroll_y:
+        if isinstance(self.focused, RowList) and not page.max_scroll_y:
             self.focused.action_move(by * self.focused.size.height)
         else:
             page.scroll_relative(y=by * max(1, page.size.height - 2), animate=False)
 
     def action_back(self) -> None:
+        """Leave a text box, or else cancel the job, or else go back to the list of skills."""
         if self.focused and self.focused.check_consume_key("a", "a"):
-            self.pane.enter()
+            self.pane.take_focus()
         elif self.session.running:
             self.workers.cancel_group(self, "job")
         else:
             self._focus_first()
 
-    def action_reread(self) -> None:
+    def reread(self) -> None:
+        """Have the selected skill read again, after the app has changed one of its files."""
         self.session.view.outdated = True
         self.workspace.refresh(self.session.view.path)
 
@@ -161,31 +205,31 @@ class MainScreen(Screen[None]):
         self.workspace.select(path)
         self.redraw()
 
-    def on_rows_moved(self, event: Rows.Moved) -> None:
+    def on_row_list_moved(self, event: RowList.Moved) -> None:
         if self.focused is self.skills and event.index < len(self.session.paths):
             self.select(self.session.paths[self.skills.cursor])
 
     def on_base_pane_changed(self) -> None:
         self.redraw()
 
-    def on_rows_chosen(self) -> None:
-        self.pane.enter()
+    def on_row_list_chosen(self) -> None:
+        self.pane.take_focus()
 
-    def complain(self, problem: object) -> None:
-        said = safe(problem)
-        self.notify(said[:1].upper() + said[1:] if said[:1] != "/" else said, severity="error", markup=False, timeout=8)
+    def show_error(self, problem: object) -> None:
+        text = safe(problem)
+        self.notify(text[:1].upper() + text[1:] if text[:1] != "/" else text, severity="error", markup=False, timeout=8)
 
     def _focus_first(self) -> None:
         if len(self.session.paths) > 1 and not self.has_class("-zoomed"):
             self.skills.focus()
         else:
-            self.pane.enter()
+            self.pane.take_focus()
 
     def _status(self) -> Text:
         if self.session.running is None:
-            return keyed(next_step(self.session, self.tab))
-        if self.session.running.go_on:
-            return keyed(REVIEW_DRAFT)
+            return with_keys(next_step(self.session, self.tab))
+        if self.session.running.resume:
+            return with_keys(REVIEW_DRAFT)
         now = self.session.running.progress
         count = line(" ", bar(now.done / now.total, 12, ACCENT), f" {now.done}/{now.total}") if now.total else line("…")
-        return line(now.doing, count, "  ", keyed("`esc` cancels"))
+        return line(now.doing, count, "  ", with_keys("`esc` cancels"))

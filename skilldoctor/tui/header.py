@@ -5,15 +5,16 @@ from rich.text import Text
 
 from skilldoctor.report.terminal import scores
 from skilldoctor.report.terminal.parts import ACCENT, BAD, DOUBT, GOOD, QUIET, line, money, sparkline
-from skilldoctor.tui.session import Session, View
-from skilldoctor.tui.widgets.text import fitted
+from skilldoctor.report.terminal.triggers import in_short
+from skilldoctor.tui.session import AppSession, SkillViewModel
+from skilldoctor.tui.widgets import fitted
 
 TREND = 12
 
 _SENTENCE = len("and on 10 of 10 that it should not (+1 unsure)")
 
 
-def title(session: Session, width: int) -> Text:
+def title(session: AppSession, width: int) -> Text:
     view = session.view
     state = ("✖ cannot read", BAD) if view.problem or session.problem else ("● watching", GOOD)
     left = line((" skilldoctor  ", QUIET), (view.card.skill.name if view.card else view.path.name, "bold"), "  ", state)
@@ -25,13 +26,14 @@ def title(session: Session, width: int) -> Text:
     return line(fitted(left, width - len(right)), (right, QUIET))
 
 
-def pillars_width(view: View, bar_width: int) -> int:
+def pillars_width(view: SkillViewModel, bar_width: int) -> int:
     """Room for the longest title, the bar, the points and their change, so that a change moves nothing."""
     titles = [line(pillar.title).cell_len for pillar in view.card.pillars] if view.card else []
     return min(max([11, *titles]), 24) + bar_width + (16 if bar_width <= 10 else 21)
 
 
-def pillars(view: View, bar_width: int) -> list[RenderableType]:
+def pillars(view: SkillViewModel, bar_width: int) -> list[RenderableType]:
+    """The grade with its trend, and a bar for each pillar."""
     if view.card is None:
         return [line(("No scores" if view.problem else "Reading…", QUIET))]
     moved = scores.change(view.card.score, view.earlier.score if view.earlier else None)
@@ -46,28 +48,27 @@ def pillars(view: View, bar_width: int) -> list[RenderableType]:
     return [first, scores.pillars(view.card, view.earlier, bar_width)]
 
 
-def firing(view: View, room: int) -> list[RenderableType]:
-    seen, narrow = view.status, room < _SENTENCE
-    if seen is None:
+def trigger_rates(view: SkillViewModel, room: int) -> list[RenderableType]:
+    """The trigger rates beside the scores: measured if they can be, or else estimated."""
+    status, narrow = view.status, room < _SENTENCE
+    if status is None:
         return [line("")]
-    if seen.spec_problem:
+    if status.spec_problem:
         return [line(("The eval spec cannot be read", BAD))]
-    if seen.estimate is None:
-        return [line(("No prompts to test it on" if seen.target.entry else "Not offered to the model", QUIET))]
-    from skilldoctor.report.terminal.triggers import in_short
-
-    if measured := seen.measured:
+    if status.estimate is None:
+        return [line(("No prompts to test it on" if status.target.entry else "Not offered to the model", QUIET))]
+    if measured := status.measured:
         title = "Measured fires" if room < 34 else f"Measured on {measured.cost.model}"
         rest = [line((f"{measured.unmeasured} more not measured", DOUBT))] if measured.unmeasured else []
         return [line((title, QUIET)), in_short(measured.results, narrow=narrow), *rest]
-    title = "Estimated fires" if narrow else "Estimated on a draft" if seen.target.spec.draft else "Estimated"
-    stale = [line(("This text is not measured", DOUBT))] if seen.was_measured else []
-    return [line((title, QUIET)), in_short(seen.estimate.results, narrow=narrow), *stale]
+    title = "Estimated fires" if narrow else "Estimated on a draft" if status.target.spec.draft else "Estimated"
+    stale = [line(("This text is not measured", DOUBT))] if status.was_measured else []
+    return [line((title, QUIET)), in_short(status.estimate.results, narrow=narrow), *stale]
 
 
-def skill_row(session: Session, index: int, width: int) -> Text:
+def skill_row(session: AppSession, index: int, width: int) -> Text:
     path = session.paths[index]
-    row, view = session.row(path), session.view if path == session.selected else None
+    row, view = session.summary(path), session.view if path == session.selected else None
     card, problem = (view.card or row.card, view.problem) if view else (row.card, row.problem)
     staged = bool(view.preview) if view and view.status else row.staged
     grade = line(("✖", BAD)) if problem else scores.grade(card) if card else line(("…", QUIET))

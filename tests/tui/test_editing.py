@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from skilldoctor.tui.editor import editor_command, run_editor
+from skilldoctor.tui.actions.editing import editor_command, run_editor
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,15 @@
 """The best next step, in one line. Keys stand in backticks, and the first is the one to press."""
 
 from skilldoctor.checks.finding import Severity
-from skilldoctor.tui.session import Session, View
+from skilldoctor.repair.split import are_enough
+from skilldoctor.tui.session import AppSession, SkillViewModel
 
 COMPLAINT = "What did you type that did not fire?"
 REVIEW_DRAFT = "`f` goes on once you have read the draft. `space` relabels a row, `enter` rewords and `del` deletes."
 _REWORDING_HELPS = ("triggers-out-of-sight", "vague-description", "short-description", "overbroad-description")
 
 
-def next_step(session: Session, tab: str) -> str:
+def next_step(session: AppSession, tab: str) -> str:
     view = session.view
     if session.problem:
         return "Add a folder with a SKILL.md here, and it will appear."
@@ -28,7 +29,7 @@ def next_step(session: Session, tab: str) -> str:
     return _about_tab(session, tab) or _about_triggering(session, tab) or _about_the_rest(session, tab) + onward
 
 
-def _about_candidate(session: Session) -> str | None:
+def _about_candidate(session: AppSession) -> str | None:
     view = session.view
     row, preview = view.row, view.preview
     if view.current_repair and view.current_repair.outcome.verdict == "stopped":
@@ -53,7 +54,7 @@ def _about_candidate(session: Session) -> str | None:
     return "`a` goes back to the proposal, which is marked ●." if preview else None
 
 
-def _about_tab(session: Session, tab: str) -> str | None:
+def _about_tab(session: AppSession, tab: str) -> str | None:
     view = session.view
     if tab == "review" and view.review is None:
         return "`v` starts a review."
@@ -66,11 +67,11 @@ def _about_tab(session: Session, tab: str) -> str | None:
     return "`b` runs the cases, once you have seen the cost."
 
 
-def _about_triggering(session: Session, tab: str) -> str | None:
+def _about_triggering(session: AppSession, tab: str) -> str | None:
     view = session.view
-    seen = view.status
-    assert seen and view.card
-    if seen.spec_problem:
+    status = view.status
+    assert status and view.card
+    if status.spec_problem:
         return "The eval spec has a mistake. " + (
             "`o` opens it at that line." if tab == "triggers" else "`2` shows it."
         )
@@ -80,13 +81,13 @@ def _about_triggering(session: Session, tab: str) -> str | None:
         )
     if repair := view.current_repair:
         return _after_repair(session, repair.outcome.verdict)
-    if seen.autofixable:
+    if status.autofixable:
         return "The frontmatter is misread. `f` stages a repair that changes no word."
-    if seen.target.entry is None:
+    if status.target.entry is None:
         return None
-    if not seen.target.spec.prompts:
+    if not status.target.spec.prompts:
         return f"{COMPLAINT} `f` starts a repair, with that or without."
-    per_prompt, result = seen.per_prompt, seen.measured or seen.estimate
+    per_prompt, result = status.per_prompt, status.measured or status.estimate
     pins = any(stats.prompt.pinned and not stats.passes for stats in per_prompt)
     if pins or (result and result.results.shows_a_fault):
         wrong = sum(stats.wrong or (stats.prompt.pinned and not stats.passes) for stats in per_prompt)
@@ -97,12 +98,12 @@ def _about_triggering(session: Session, tab: str) -> str | None:
     return "These prompts are too few to go by. `f` starts a repair from them." if _has_few_prompts(view) else None
 
 
-def _after_repair(session: Session, verdict: str) -> str | None:
+def _after_repair(session: AppSession, verdict: str) -> str | None:
     if verdict == "not_wording":
         return "No wording can help until that cause is gone. `o` opens SKILL.md."
     if verdict != "no_gain":
         return None
-    if session.view.steered_in_vain:
+    if session.view.steering_failed:
         return "That brought nothing better. `d` edits the text yourself, and `s` steers again."
     if session.view.repaired_by_chat:
         return "Nothing was staged. `n` adds a request that it missed, and `s` says what you want of the next try."
@@ -111,28 +112,26 @@ def _after_repair(session: Session, verdict: str) -> str | None:
     return "`c` has any chat model write the description, by copy and paste. `d` edits it yourself."
 
 
-def _about_the_rest(session: Session, tab: str) -> str:
+def _about_the_rest(session: AppSession, tab: str) -> str:
     view = session.view
-    seen = view.status
-    assert seen and view.card
+    status = view.status
+    assert status and view.card
     if any(finding.severity is not Severity.NOTE for finding in view.card.findings):
         return (
             "`o` opens the selected finding in your editor." if tab == "findings" else "`1` shows what the rules found."
         )
-    if seen.target.entry is None:
+    if status.target.entry is None:
         return "The model is not offered this skill. " + (
             "`o` opens SKILL.md." if tab == "listing" else "`4` says why."
         )
-    if _has_model(session) and (seen.measured is None or seen.measured.unmeasured) and not view.is_measured_in_vain:
+    if _has_model(session) and (status.measured is None or status.measured.unmeasured) and not view.was_just_measured:
         return "Some results are only estimates so far. `e` measures them on a model."
     return "Nothing to mend. `n` tries a prompt of your own."
 
 
-def _has_few_prompts(view: View) -> bool:
-    from skilldoctor.repair.split import are_enough
-
+def _has_few_prompts(view: SkillViewModel) -> bool:
     return view.status is not None and not are_enough(view.status.target.spec.prompts)
 
 
-def _has_model(session: Session) -> bool:
+def _has_model(session: AppSession) -> bool:
     return session.backend not in (None, "local")
