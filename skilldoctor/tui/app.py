@@ -23,7 +23,7 @@ from skilldoctor.tui.keys import KEYS
 from skilldoctor.tui.panes.triggers import TriggersPane
 from skilldoctor.tui.screens.main import TABS, MainScreen
 from skilldoctor.tui.session import AppSession
-from skilldoctor.workspace.events import LibraryScanned, SkillDiagnosed, WorkspaceEvent
+from skilldoctor.workspace.events import LibraryScanned, SkillDiagnosed, SkillScored, WorkspaceEvent
 from skilldoctor.workspace.workspace import Workspace
 
 SCAN_REDRAW_SECONDS = 0.25
@@ -85,7 +85,9 @@ class DoctorApp(App[None]):
         elif not self._redraw_due:
             self._redraw_due = True
             self.set_timer(SCAN_REDRAW_SECONDS, self.redraw)
-        if isinstance(event, SkillDiagnosed):
+        if isinstance(event, SkillScored):
+            self.call_after_refresh(self.workspace.scores_drawn)
+        elif isinstance(event, SkillDiagnosed):
             await measure_after_save(self.main)
 
     async def on_triggers_pane_prompt_typed(self, typed: TriggersPane.PromptTyped) -> None:

@@ -2,7 +2,7 @@
 
 from skilldoctor.checks.finding import Severity
 from skilldoctor.repair.split import are_enough
-from skilldoctor.tui.session import AppSession, SkillViewModel
+from skilldoctor.tui.session import AppSession
 
 COMPLAINT = "What did you type that did not fire?"
 REVIEW_DRAFT = "`f` goes on once you have read the draft. `space` relabels a row, `enter` rewords and `del` deletes."
@@ -68,8 +68,7 @@ def _about_tab(session: AppSession, tab: str) -> str | None:
 
 
 def _about_triggering(session: AppSession, tab: str) -> str | None:
-    view = session.view
-    status = view.status
+    view, status = session.view, session.view.status
     assert status and view.card
     if status.spec_problem:
         return "The eval spec has a mistake. " + (
@@ -95,7 +94,8 @@ def _about_triggering(session: AppSession, tab: str) -> str | None:
         return f"{count} wrong. `f` looks for a better description."
     if any(finding.rule in _REWORDING_HELPS for finding in view.card.findings):
         return "The description gives the model little to go on. `f` looks for a better one."
-    return "These prompts are too few to go by. `f` starts a repair from them." if _has_few_prompts(view) else None
+    few = not are_enough(status.target.spec.prompts)
+    return "These prompts are too few to go by. `f` starts a repair from them." if few else None
 
 
 def _after_repair(session: AppSession, verdict: str) -> str | None:
@@ -113,8 +113,7 @@ def _after_repair(session: AppSession, verdict: str) -> str | None:
 
 
 def _about_the_rest(session: AppSession, tab: str) -> str:
-    view = session.view
-    status = view.status
+    view, status = session.view, session.view.status
     assert status and view.card
     if any(finding.severity is not Severity.NOTE for finding in view.card.findings):
         return (
@@ -127,10 +126,6 @@ def _about_the_rest(session: AppSession, tab: str) -> str:
     if _has_model(session) and (status.measured is None or status.measured.unmeasured) and not view.was_just_measured:
         return "Some results are only estimates so far. `e` measures them on a model."
     return "Nothing to mend. `n` tries a prompt of your own."
-
-
-def _has_few_prompts(view: SkillViewModel) -> bool:
-    return view.status is not None and not are_enough(view.status.target.spec.prompts)
 
 
 def _has_model(session: AppSession) -> bool:

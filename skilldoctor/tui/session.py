@@ -92,9 +92,8 @@ class SkillViewModel:
     def stats(self) -> PromptStats | None:
         """The result of the selected prompt."""
         per_prompt = self.status.per_prompt if self.status else []
-        return next(
-            (stats for stats in per_prompt if stats.prompt.text == self.prompt), per_prompt[0] if per_prompt else None
-        )
+        selected = (stats for stats in per_prompt if stats.prompt.text == self.prompt)
+        return next(selected, per_prompt[0] if per_prompt else None)
 
     @property
     def candidate_rows(self) -> list[CandidateRow]:
@@ -126,11 +125,9 @@ class SkillViewModel:
         """Take in the end of a run, and select its best candidate."""
         rounds = repair.outcome.rounds
         # A round without counts was never tried, so the run's own account of it says more than its row.
-        best = [each.description for each in rounds if each.kept] or [
-            each.description for each in rounds if each.counts
-        ]
+        best = [each for each in rounds if each.kept] or [each for each in rounds if each.counts]
         self.repair, self.repaired_by_chat, self.done, self.just_rejected = repair, by_chat, None, False
-        unstaged = [*best, *([repair.proposed.description] if repair.proposed else [])]
+        unstaged = [each.description for each in best] + ([repair.proposed.description] if repair.proposed else [])
         self.chosen = unstaged[-1] if unstaged and not repair.staged else None
         self.steering_failed = bool(self.steering and self.steering.guide) and not repair.staged
         if self.steering and repair.outcome.verdict != "stopped" and (repair.staged or not by_chat):

@@ -39,9 +39,9 @@ class TextBlock(Widget):
     DEFAULT_CSS = "TextBlock { height: auto; }"
     ALLOW_SELECT = False
 
-    def __init__(self, content: RenderableType = BLANK, id: str | None = None, classes: str | None = None) -> None:
+    def __init__(self, *parts: RenderableType, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)
-        self._parts: tuple[RenderableType, ...] = (content,)
+        self._parts = parts or (BLANK,)
         self._laid_out: dict[int, list[Strip]] = {}
 
     def show(self, *parts: RenderableType) -> None:

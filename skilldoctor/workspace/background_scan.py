@@ -16,7 +16,7 @@ from skilldoctor.triggers.loader import TargetLoader
 from skilldoctor.util.errors import UserError
 from skilldoctor.workspace.events import LibraryScanned, SkillSummary, WorkspaceEvent
 
-BATCH = 8
+BATCH_SIZE = 8
 
 
 class BackgroundScan:
@@ -59,7 +59,7 @@ class BackgroundScan:
     def _next_batch(self) -> list[Path]:
         self._idle.wait()
         with self._lock:
-            batch = [] if self._stop.is_set() else list(self._queue)[:BATCH]
+            batch = [] if self._stop.is_set() else list(self._queue)[:BATCH_SIZE]
             for path in batch:
                 del self._queue[path]
         return batch

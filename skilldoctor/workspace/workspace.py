@@ -33,7 +33,7 @@ class Workspace:
         self._paths: tuple[Path, ...] = ()
         self._selected: Path | None = None
         self._emit: Callable[[WorkspaceEvent], None] = lambda _: None
-        self._stop, self._stale, self._moved, self._idle = (threading.Event() for _ in range(4))
+        self._stop, self._stale, self._moved, self._idle, self._drawn = (threading.Event() for _ in range(5))
         self._scan = BackgroundScan(self.flags, self.loader, self._idle, self._stop)
         self._loaders: dict[tuple[str, ...], TargetLoader] = {}
         self._library = WatchedPaths(frozenset())
@@ -45,16 +45,20 @@ class Workspace:
         self._emit = emit
         self._stale.set()
         saves = changes(lambda: replace(self._library, files=self._library.files | self._own_files), self._stop)
-        self._spawn(lambda: self._watch(saves))
-        self._spawn(self._read_when_stale)
-        self._spawn(lambda: self._scan.run(emit, self.roots))
+        for work in (lambda: self._watch(saves), self._read_when_stale, lambda: self._scan.run(emit, self.roots)):
+            self._threads.append(threading.Thread(target=work, daemon=True))
+            self._threads[-1].start()
 
     def stop(self) -> None:
-        for event in (self._stop, self._stale, self._idle):
+        for event in (self._stop, self._stale, self._idle, self._drawn):
             event.set()
         self._scan.wake()
         for thread in self._threads:
             thread.join(timeout=2)
+
+    def scores_drawn(self) -> None:
+        """Say that the last `SkillScored` is on the screen. Other work waits for this, or it would slow the drawing."""
+        self._drawn.set()
 
     def select(self, path: Path) -> None:
         self._selected = path
@@ -79,10 +83,6 @@ class Workspace:
     def loader(self, settings: Settings) -> TargetLoader:
         return self._loaders.setdefault(settings.specs, TargetLoader(settings.specs))
 
-    def _spawn(self, work: Callable[[], None]) -> None:
-        self._threads.append(threading.Thread(target=work, daemon=True))
-        self._threads[-1].start()
-
     def _read_when_stale(self) -> None:
         while self._stale.wait() and not self._stop.is_set():
             self._idle.clear()
@@ -96,9 +96,8 @@ class Workspace:
                 except UserError as error:
                     self._emit(SkillFailed(path, error))
                 except Exception as error:  # The app has to outlive a fault of ours on one strange file.
-                    self._emit(
-                        SkillFailed(path, UserError(f"skilldoctor itself failed on this skill: {error!r}", path))
-                    )
+                    fault = UserError(f"skilldoctor itself failed on this skill: {error!r}", path)
+                    self._emit(SkillFailed(path, fault))
             self._idle.set()
 
     def discover(self) -> SkillsListed:
@@ -125,10 +124,10 @@ class Workspace:
         skill, settings = load(path), self.settings(path)
         card = check_skill(skill, settings)
         if not self._own_files:  # At launch the status takes a moment, so the scores go ahead of it.
-            self._emit(SkillScored(path, card, settings))
+            self._show(SkillScored(path, card, settings))
         loader = self.loader(settings)
         status = read_status(skill, loader)
-        self._emit(SkillScored(path, card, settings, status))
+        self._show(SkillScored(path, card, settings, status))
         specs = spec_locations(skill.path, skill.name, loader.spec_folders)
         beside = [path.parent, *(neighbour.file for neighbour in status.target.neighbours[:100])]
         self._own_files = frozenset([skill.file, *specs, *(beside if len(self._paths) == 1 else ())])
@@ -140,18 +139,22 @@ class Workspace:
             past = history.history_of(path, settings)
         self._emit(SkillDiagnosed(path, diagnose(status.target, model=settings.model), past, backend_name(settings)))
 
-    def _watch(self, saves: Iterable[set[Path]]) -> None:
-        for changed in saves:
-            self._on_changes(changed)
+    def _show(self, scores: SkillScored) -> None:
+        self._drawn.clear()
+        self._emit(scores)
+        if not self._stop.is_set():
+            self._drawn.wait()
 
-    def _on_changes(self, changed: set[Path]) -> None:
-        known = set(self._paths)
-        owners = {path: next((each for each in (path, *path.parents) if each in known), None) for path in changed}
-        touched = {owner for owner in owners.values() if owner}
-        outside = [path for path, owner in owners.items() if owner is None]
-        gone = [path for path in touched if not os.path.lexists(path / SKILL_FILE) and not os.path.isfile(path)]
-        if gone or outside:
-            self._moved.set()
-        if any(path.name == SETTINGS_FILE or path in self._library.folders for path in outside):
-            touched = known
-        self.refresh(*touched)
+    def _watch(self, saves: Iterable[set[Path]]) -> None:
+        """Mark the skills that each batch of changes touches, and whether skills may have come or gone."""
+        for changed in saves:
+            known = set(self._paths)
+            owners = {path: next((up for up in (path, *path.parents) if up in known), None) for path in changed}
+            touched = {owner for owner in owners.values() if owner}
+            outside = [path for path, owner in owners.items() if owner is None]
+            gone = [path for path in touched if not os.path.lexists(path / SKILL_FILE) and not os.path.isfile(path)]
+            if gone or outside:
+                self._moved.set()
+            if any(path.name == SETTINGS_FILE or path in self._library.folders for path in outside):
+                touched = known
+            self.refresh(*touched)

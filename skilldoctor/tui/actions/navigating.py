@@ -20,6 +20,12 @@ _AROUND = (
     ("esc", "Cancel the running job, or go back"),
     ("ctrl+p", "Search all commands, and change the theme"),
 )
+_BACKENDS = (
+    ("local", "Estimates from words. Free, and needs no key"),
+    ("anthropic", "The Messages API, with a key or a cloud provider"),
+    ("claude-code", "The installed Claude Code, on your subscription"),
+    ("auto", "The first of anthropic, claude-code and local that is there"),
+)
 
 
 async def next_skill(screen: MainScreen) -> None:
@@ -53,6 +59,20 @@ async def open_library(screen: MainScreen) -> None:
     await screen.ask(LibraryScreen(screen.session), chosen)
 
 
+async def next_rubric(screen: MainScreen) -> None:
+    names = list(rubric_names())
+    now = screen.workspace.settings(screen.session.view.path).rubric
+    screen.workspace.override_settings(rubric=names[(names.index(now) + 1) % len(names)] if now in names else names[0])
+
+
+async def choose_backend(screen: MainScreen) -> None:
+    async def chosen(name: str) -> None:
+        screen.workspace.flags["backend"] = name
+        screen.workspace.refresh()
+
+    await screen.ask(ChoiceDialog("Who measures and proposes?", _BACKENDS, screen.session.backend), chosen)
+
+
 async def zoom(screen: MainScreen) -> None:
     screen.zoomed = not screen.zoomed
     screen.redraw()
@@ -78,25 +98,3 @@ def _from_here(screen: MainScreen) -> list[Path]:
     paths = list(screen.session.paths)
     here = paths.index(screen.session.selected) if screen.session.selected in paths else 0
     return paths[here:] + paths[:here]
-
-
-_BACKENDS = (
-    ("local", "Estimates from words. Free, and needs no key"),
-    ("anthropic", "The Messages API, with a key or a cloud provider"),
-    ("claude-code", "The installed Claude Code, on your subscription"),
-    ("auto", "The first of anthropic, claude-code and local that is there"),
-)
-
-
-async def next_rubric(screen: MainScreen) -> None:
-    names = list(rubric_names())
-    now = screen.workspace.settings(screen.session.view.path).rubric
-    screen.workspace.override_settings(rubric=names[(names.index(now) + 1) % len(names)] if now in names else names[0])
-
-
-async def choose_backend(screen: MainScreen) -> None:
-    async def chosen(name: str) -> None:
-        screen.workspace.flags["backend"] = name
-        screen.workspace.refresh()
-
-    await screen.ask(ChoiceDialog("Who measures and proposes?", _BACKENDS, screen.session.backend), chosen)

@@ -19,7 +19,6 @@ _RUBRICS = {
     "prompt": "Is it a good prompt?",
 }
 _NO_DOMAIN = ("none", "The rubric's own questions only")
-_MODEL, _CHAT = "model", "chat"
 
 
 async def review(screen: MainScreen) -> None:
@@ -29,9 +28,9 @@ async def review(screen: MainScreen) -> None:
     async def flow(run: JobRunner) -> None:
         choice = await _choose(run, settings)
         backend = screen.session.backend
-        who = [(_MODEL, f"The {backend} backend, once you have seen the cost")] * (backend != "local")
-        who.append((_CHAT, "Any chat model: you paste the prompt there, and its reply here"))
-        if await run.answer(ChoiceDialog("Who answers?", who)) == _MODEL:
+        who = [("model", f"The {backend} backend, once you have seen the cost")] * (backend != "local")
+        who.append(("chat", "Any chat model: you paste the prompt there, and its reply here"))
+        if await run.answer(ChoiceDialog("Who answers?", who)) == "model":
             run.view.review = await run.job(
                 lambda: reviewing.review_job(skill, choice, open_context(settings), settings)
             )

@@ -6,7 +6,6 @@ from pathlib import Path
 from rich.console import RenderableType
 from textual.app import ComposeResult
 from textual.containers import Vertical, VerticalScroll
-from textual.message import Message
 
 from skilldoctor.report.terminal.parts import BLANK, DOUBT, QUIET, hanging, line
 from skilldoctor.tui.session import AppSession
@@ -23,9 +22,6 @@ class BasePane(Vertical):
     TAB = ""
     ABOUT = ""
     """For the help screen. Keys stand in backticks."""
-
-    class Changed(Message):
-        """The selection moved, and the keys and the hint have to follow."""
 
     def __init__(self, session: AppSession) -> None:
         super().__init__(id=f"pane-{self.TAB}")
@@ -100,7 +96,6 @@ class ListPane(BasePane):
         """Put the selection into the session, where keys act on it."""
 
     def on_row_list_moved(self, event: RowList.Moved) -> None:
-        event.stop()
+        # The message goes on to the main screen, which redraws.
         self.remember_row(event.index)
         self.page.scroll_home(animate=False)
-        self.post_message(self.Changed())

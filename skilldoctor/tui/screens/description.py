@@ -100,8 +100,7 @@ class DescriptionScreen(ModalLayer[None]):
         not_right = grid(columns=4)
         for stats in sorted((stats for stats in now.per_prompt if not stats.right), key=lambda stats: not stats.wrong):
             should = line(("should fire" if stats.prompt.should_trigger else "should not", QUIET))
-            not_right.add_row(
-                triggers.mark(stats), should, line(f"{triggers.figure(stats):>4}"), triggers.prompt(stats, 90)
-            )
+            figure = line(f"{triggers.figure(stats):>4}")
+            not_right.add_row(triggers.mark(stats), should, figure, triggers.prompt(stats, 90))
         heading = line(("Estimate  ", "bold"), change(len(moved.gained), 0), " ", change(0, len(moved.lost)))
         return [*rows, heading, triggers.in_short(now), not_right]

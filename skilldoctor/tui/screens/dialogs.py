@@ -47,7 +47,8 @@ class Dialog(ModalLayer[Result]):
 
     def __init__(self, title: str, *body: Widget, keys: str = "`enter` goes on   `esc` cancels") -> None:
         super().__init__()
-        self._box = Vertical(*body, *[TextBlock(with_keys(keys), classes="buttons")] * bool(keys), classes="dialog")
+        last_line = [TextBlock(with_keys(keys), classes="buttons")] if keys else []
+        self._box = Vertical(*body, *last_line, classes="dialog")
         self._box.border_title = line(title)
 
     def compose(self) -> ComposeResult:
@@ -147,8 +148,7 @@ class ChatDialog(Dialog[Result]):
         copied = line("The prompt is on your clipboard. Paste it into any chat model.")
         elsewhere = line((f"If your terminal does not share its clipboard, it is in {self._file}", QUIET))
         back = line("Paste the reply below, or type the path of a file that holds it.")
-        steps = TextBlock()
-        steps.show(hanging(line(("1", ACCENT)), copied, elsewhere), hanging(line(("2", ACCENT)), back), BLANK)
+        steps = TextBlock(hanging(line(("1", ACCENT)), copied, elsewhere), hanging(line(("2", ACCENT)), back), BLANK)
         title, keys = f"Have any chat model write {wanted}", "`enter` uses the reply   `esc` cancels"
         super().__init__(title, steps, self._area, self._problem, keys=keys)
 
@@ -188,13 +188,11 @@ class HelpScreen(ModalLayer[None]):
 
     def __init__(self, title: str, about: str, keys: Iterable[tuple[str, str]]) -> None:
         super().__init__()
-        self._title, self._text = title, TextBlock()
         table = grid(columns=2, gap=2)
         for key, does in keys:
             table.add_row(line((key, f"bold {ACCENT}")), line(does))
-        self._text.show(with_keys(about), BLANK, table)
+        self._box = VerticalScroll(TextBlock(with_keys(about), BLANK, table), classes="dialog")
+        self._box.border_title, self._box.border_subtitle = line(title), "esc closes"
 
     def compose(self) -> ComposeResult:
-        dialog = VerticalScroll(self._text, classes="dialog")
-        dialog.border_title, dialog.border_subtitle = line(self._title), "esc closes"
-        yield dialog
+        yield self._box

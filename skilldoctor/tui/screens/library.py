@@ -49,14 +49,11 @@ class _Column:
     cell: Callable[[SkillSummary], Text]
 
 
-def _count(row: SkillSummary, severity: Severity) -> int:
-    return row.card.count(severity) if row.card else 0
-
-
 def _count_column(title: str, severity: Severity, style: str) -> _Column:
-    return _Column(
-        title, len(title) + 2, lambda r: -_count(r, severity), lambda r: line((str(_count(r, severity) or ""), style))
-    )
+    def count(row: SkillSummary) -> int:
+        return row.card.count(severity) if row.card else 0
+
+    return _Column(title, len(title) + 2, lambda r: -count(r), lambda r: line((str(count(r) or ""), style)))
 
 
 def _name(row: SkillSummary) -> Text:
@@ -68,6 +65,10 @@ def _grade(row: SkillSummary) -> Text:
     return scores.grade(row.card) if row.card else line(("unread", BAD) if row.problem else ("…", QUIET))
 
 
+def _recall(row: SkillSummary) -> Text:
+    return line("" if row.recall is None else f"{row.recall:.0%}")
+
+
 def _takers(row: SkillSummary) -> list[str]:
     return list(dict.fromkeys(rival for rival, _ in row.taken))
 
@@ -77,12 +78,7 @@ _COLUMNS = (
     _Column("score", 11, lambda r: r.card.score if r.card else -1, _grade),
     _count_column("errors", Severity.ERROR, BAD),
     _count_column("warnings", Severity.WARNING, DOUBT),
-    _Column(
-        "recall",
-        8,
-        lambda r: 2 if r.recall is None else r.recall,
-        lambda r: line("" if r.recall is None else f"{r.recall:.0%}"),
-    ),
+    _Column("recall", 8, lambda r: 2 if r.recall is None else r.recall, _recall),
     _Column("loses to", 0, lambda r: -len(r.taken), lambda r: line(in_words(_takers(r), 3))),
 )
 

@@ -95,6 +95,9 @@ class MainScreen(Screen[None]):
     def on_mount(self) -> None:
         self.redraw()
 
+    def on_screen_resume(self) -> None:
+        self.workspace.scores_drawn()  # A dialog that closes drops the callbacks that were waiting for its next paint.
+
     def on_resize(self) -> None:
         if self.app.size != self._drawn_for:
             self.redraw()
@@ -143,7 +146,7 @@ class MainScreen(Screen[None]):
         self.skills.fill(len(session.paths), lambda index, width: header.skill_row(session, index, width), cursor)
 
     def redraw_progress(self) -> None:
-        self._texts["next"].show(self._status())
+        self._texts["next"].show(self._hint())
 
     async def action_do(self, name: str) -> None:
         await self.attempt(self.keys[name].run(self))
@@ -208,9 +211,8 @@ class MainScreen(Screen[None]):
     def on_row_list_moved(self, event: RowList.Moved) -> None:
         if self.focused is self.skills and event.index < len(self.session.paths):
             self.select(self.session.paths[self.skills.cursor])
-
-    def on_base_pane_changed(self) -> None:
-        self.redraw()
+        else:
+            self.redraw()
 
     def on_row_list_chosen(self) -> None:
         self.pane.take_focus()
@@ -225,7 +227,7 @@ class MainScreen(Screen[None]):
         else:
             self.pane.take_focus()
 
-    def _status(self) -> Text:
+    def _hint(self) -> Text:
         if self.session.running is None:
             return with_keys(next_step(self.session, self.tab))
         if self.session.running.resume:
