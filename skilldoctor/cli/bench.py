@@ -1,7 +1,7 @@
-"""skilldoctor bench"""
+"""The commands that run the same cases on two arms: bench and trim."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +15,15 @@ from skilldoctor.bench.result import BenchResult, BenchVerdict
 from skilldoctor.bench.saved_results import spec_of_round
 from skilldoctor.bench.tasks import notes_on
 from skilldoctor.cli import exits, options, output
-from skilldoctor.cli.options import Command
+from skilldoctor.cli.proposals import show_repair
 from skilldoctor.cli.spending import Spending, model_options
 from skilldoctor.config import Settings
 from skilldoctor.jobs import benching
-from skilldoctor.report import bench, documents
+from skilldoctor.jobs.fixing import trim_job
+from skilldoctor.repair.trim.trimming import TrimResult
+from skilldoctor.report import documents
 from skilldoctor.report.formats import format_of
-from skilldoctor.report.html.bench import page
+from skilldoctor.report.json.bench import bench_document, trim_document
 from skilldoctor.report.terminal import bench as terminal
 from skilldoctor.report.terminal import parts
 from skilldoctor.triggers.target import EvalTarget
@@ -34,23 +36,22 @@ from skilldoctor.util.text import plural
 _TOOL = re.compile(r"[^\s,(]+(?:\(.*?\)(?=[\s,]|$))?")
 
 
-def paired_options() -> Callable[[Command], Command]:
-    return options.together(
-        click.option("--spec", metavar="FILE|NAME", help="The cases: a spec, or one of `skilldoctor libraries`."),
-        click.option("--runs", type=click.IntRange(1, 100), metavar="N", help="Runs of each case. The default is 3."),
-        click.option("--steps", type=click.IntRange(1, 100), metavar="N", help="Steps that one answer may take."),
-        click.option(
-            "--allow-tools",
-            multiple=True,
-            metavar="TOOLS",
-            callback=lambda _context, _option, given: tuple(tool for each in given for tool in _TOOL.findall(each)),
-            help="Let both arms write or run things on claude-code, as in Write,Edit or 'Bash(python:*)'.",
-        ),
-        click.option("--no-cache", is_flag=True, help="Run everything afresh."),
-    )
+_paired_options = options.together(
+    click.option("--spec", metavar="FILE|NAME", help="The cases: a spec, or one of `skilldoctor libraries`."),
+    click.option("--runs", type=click.IntRange(1, 100), metavar="N", help="Runs of each case. The default is 3."),
+    click.option("--steps", type=click.IntRange(1, 100), metavar="N", help="Steps that one answer may take."),
+    click.option(
+        "--allow-tools",
+        multiple=True,
+        metavar="TOOLS",
+        callback=lambda _context, _option, given: tuple(tool for each in given for tool in _TOOL.findall(each)),
+        help="Let both arms write or run things on claude-code, as in Write,Edit or 'Bash(python:*)'.",
+    ),
+    click.option("--no-cache", is_flag=True, help="Run everything afresh."),
+)
 
 
-def open_paired(
+def _open_paired(
     path: Path, spec: str | None, spending: Spending, tools: tuple[str, ...]
 ) -> tuple[EvalTarget, Settings]:
     target = benching.open_bench_target(path, spec, spending.settings(path))
@@ -88,9 +89,9 @@ def _floor(context: click.Context, option: click.Parameter, value: str | None) -
 @click.option("--answers", "--verbose", "-v", is_flag=True, help="Show both answers to each case.")
 @click.option("--format", "form", type=click.Choice(["text", "json", "html"]), help="How to print the result.")
 @click.option("--output", "-o", "to", type=options.PATH, metavar="FILE", help="Write JSON or HTML to this file.")
-@paired_options()
+@_paired_options
 @model_options(formats=False)
-def command(
+def bench_command(
     skill: Path | None,
     prepare: Path | None,
     grade: Path | None,
@@ -122,7 +123,7 @@ def command(
         raise click.UsageError("Missing argument 'SKILL'.")
     else:
         spec = spending.spec or (spec_of_round(grade, skill) if grade else None)
-        target, settings = open_paired(skill, spec, spending, allow_tools)
+        target, settings = _open_paired(skill, spec, spending, allow_tools)
         _require_funds(floors, any(isinstance(case, Scenario) for case in target.spec.cases))
         if prepare:
             return _prepare(target, settings, prepare, spending)
@@ -134,10 +135,30 @@ def command(
     _deliver(result, form, to, answers)
     if save:
         output.tell(f"Saved the round in {brief(save)}.")
-    failures = list(_gates(result, fail_under, floors))
-    for failure in failures:
-        output.tell(f"gate failed: {failure}")
-    return exits.GATE_FAILED if failures else exits.DONE
+    return output.gate(_gates(result, fail_under, floors))
+
+
+@click.command("trim", epilog=options.examples("trim my-skill --backend local", "trim my-skill --max-cost 2"))
+@options.skill
+@click.option("--replace", is_flag=True, help="Replace a proposal that is your own, or a measured description.")
+@_paired_options
+@model_options()
+def trim_command(skill: Path, replace: bool, allow_tools: tuple[str, ...], steps: int | None, **flags: Any) -> None:
+    """Stage a shorter body in SKILL.md.proposed.
+
+    Code, frontmatter and the strictness of instructions never change. With no model, only what is provably repeated
+    or empty goes. With one, a rewrite is measured on the skill's cases. SKILL.md is never touched.
+    """
+    spending = Spending(**flags)
+    target, settings = _open_paired(skill, spending.spec, spending, allow_tools)
+    context = open_context(settings, cache=not spending.no_cache)
+    result = spending.run(trim_job(target, context, settings, replace=replace, steps=steps))
+    assert isinstance(result, TrimResult)
+    if spending.as_json:
+        output.show_json(trim_document(result))
+        return
+    show_repair(result)
+    output.show(parts.BLANK, parts.run_cost(result.cost))
 
 
 def _require_funds(floors: bool, is_funds: bool) -> None:
@@ -152,25 +173,28 @@ def _prepare(target: EvalTarget, settings: Settings, folder: Path, spending: Spe
     tasks = [{"arm": slot[1].value, "path": str(rounds.task_folder(folder.absolute(), slot))} for slot in pairing.slots]
     for note in notes_on(target.spec):
         output.tell(note)
-    if spending.as_json:
-        output.show_json({"round": str(folder.absolute()), "runs": pairing.runs, "tasks": tasks})
-    else:
-        sizes = f"{plural(len(pairing.cases), 'case')}, 2 arms, {plural(pairing.runs, 'run')}"
-        output.say(f"Wrote {plural(len(tasks), 'task')} to {brief(folder)} ({sizes}).")
-        output.say(f"Start a fresh agent in each folder that holds a {rounds.TASK}. It writes {rounds.ANSWER} there.")
-        output.say(f"Then: skilldoctor bench {output.argument(target.skill.path)} --grade {output.argument(folder)}")
+    sizes = f"{plural(len(pairing.cases), 'case')}, 2 arms, {plural(pairing.runs, 'run')}"
+    output.show_result(
+        spending.as_json,
+        {"round": str(folder.absolute()), "runs": pairing.runs, "tasks": tasks},
+        f"Wrote {plural(len(tasks), 'task')} to {brief(folder)} ({sizes}).",
+        f"Start a fresh agent in each folder that holds a {rounds.TASK}. It writes {rounds.ANSWER} there.",
+        f"Then: skilldoctor bench {output.argument(target.skill.path)} --grade {output.argument(folder)}",
+    )
     return exits.DONE
 
 
 def _deliver(result: BenchResult, form: str, to: Path | None, answers: bool) -> None:
-    """With a file for the document, the terminal still gets its summary, and gets it first."""
+    """Print the result, or write it to a file. The terminal then still gets its summary, and gets it first."""
     if to or form == "text":
         output.show(terminal.report(result, answers=answers))
         if result.cost.calls or not result.from_round:
             output.show(parts.run_cost(result.cost))
     if form == "text":
         return
-    text = page(result) if form == "html" else documents.dumps(bench.document(result))
+    from skilldoctor.report.html.pages import bench_page  # It would add 35 ms to `--help`.
+
+    text = bench_page(result) if form == "html" else documents.dumps(bench_document(result))
     if to:
         save_text(to, text)
         output.tell(f"Wrote {brief(to)}.")

@@ -10,7 +10,9 @@ from skilldoctor.cli import exits, options, output
 from skilldoctor.leaderboard.file import Board, default_path, locked, read_board
 from skilldoctor.leaderboard.readme import read_readme
 from skilldoctor.leaderboard.submissions import Decision, Status, enter, rubric_label, submissions
-from skilldoctor.report import board as views
+from skilldoctor.report.json.board import decisions_document, rankings_document
+from skilldoctor.report.markdown.board import rankings_markdown
+from skilldoctor.report.terminal.board import outcomes, tables
 from skilldoctor.util.errors import UserError
 
 _db = click.option(
@@ -62,15 +64,15 @@ def add(
     if readme:
         read_readme(readme)  # Say so now, and not after a clone and a scan.
     with output.progress() as listen:
-        offered, skipped = submissions(targets, db, rubric, listen)
+        submitted, skipped = submissions(targets, db, rubric, listen)
     with locked(db):
         board, page = read_board(db), readme and read_readme(readme)
-        made = enter(board, offered, author, force=force)
-        if any(each.status in (Status.ADDED, Status.UPDATED) for each in made):
+        decisions = enter(board, submitted, author, force=force)
+        if any(each.status in (Status.ADDED, Status.UPDATED) for each in decisions):
             board.save()
-        if page and not all(each.original for each in made):
-            page.show(views.as_markdown(board.rankings()))
-    return _report(board, made, skipped, as_json, entered=True)
+        if page and not all(each.original for each in decisions):
+            page.show(rankings_markdown(board.rankings()))
+    return _report(board, decisions, skipped, as_json, entered=True)
 
 
 @command.command()
@@ -85,8 +87,8 @@ def duplicate(targets: tuple[str, ...], db: Path, rubric: str | None, as_json: b
     """
     board = read_board(db)
     with output.progress() as listen:
-        offered, skipped = submissions(targets, db, rubric, listen)
-    return _report(board, enter(board, offered), skipped, as_json, entered=False)
+        submitted, skipped = submissions(targets, db, rubric, listen)
+    return _report(board, enter(board, submitted), skipped, as_json, entered=False)
 
 
 @command.command("list")
@@ -100,23 +102,24 @@ def show(db: Path, rubric: str | None, readme: Path | None, as_json: bool) -> No
         raise UserError("there is no board here yet. `skilldoctor board add` starts one", db)
     if readme:
         with locked(db):
-            read_readme(readme).show(views.as_markdown(read_board(db).rankings()))
+            read_readme(readme).show(rankings_markdown(read_board(db).rankings()))
     board = read_board(db)
     rankings = board.rankings()
     if rubric:
         label = next((each for each in rankings if each.lower() == rubric.lower()), None) or rubric_label(rubric)
         rankings = {each: ranked for each, ranked in rankings.items() if each == label}
-    if as_json:
-        output.show_json(views.listing(board, rankings))
-    else:
-        output.show(*views.tables(rankings))
+    output.show_result(as_json, rankings_document(board, rankings), *tables(rankings))
 
 
-def _report(board: Board, made: Sequence[Decision], skipped: Sequence[str], as_json: bool, *, entered: bool) -> int:
+def _report(
+    board: Board, decisions: Sequence[Decision], skipped: Sequence[str], as_json: bool, *, entered: bool
+) -> int:
     if as_json:
-        output.show_json(views.decisions(board, made, skipped))
+        output.show_json(decisions_document(board, decisions, skipped))
     else:
-        output.show(*views.outcomes(board, made, entered=entered))
+        output.show(*outcomes(board, decisions, entered=entered))
     for cause in skipped:
         output.tell(f"error: {cause}")
-    return exits.DUPLICATE if any(each.original for each in made) else exits.CANNOT_RUN if skipped else exits.DONE
+    if any(each.original for each in decisions):
+        return exits.DUPLICATE
+    return exits.CANNOT_RUN if skipped else exits.DONE

@@ -1,27 +1,62 @@
 """skilldoctor check"""
 
+import os
 import sys
 import threading
 import time
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import click
 
 from skilldoctor.cli import exits, options, output
-from skilldoctor.cli.reporting import Outputs, report
 from skilldoctor.config import load_settings
-from skilldoctor.report.formats import FORMATS, Style, format_of
+from skilldoctor.report import bundle
+from skilldoctor.report.formats import FORMATS, format_of
+from skilldoctor.report.view.wording import ReportOptions
 from skilldoctor.scan import gates
-from skilldoctor.scan.scanner import ScanOptions, scan
+from skilldoctor.scan.scanner import Scan, ScanOptions, scan
 from skilldoctor.scoring.rubric import load_rubric
 from skilldoctor.skill.load import is_litter
-from skilldoctor.sources.targets import common_folder, library_root, open_targets, touched_by
-from skilldoctor.util.errors import UserError
+from skilldoctor.sources.targets import Target, common_folder, library_root, open_targets, touched_by
+from skilldoctor.util.atomic import save_text
+from skilldoctor.util.errors import UserError, describe
+from skilldoctor.workspace.watcher import changes, interest_in
+
+# GitHub drops the whole summary of a step when it is larger.
+SUMMARY_BYTES = 1024 * 1024
 
 
-def _listed(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
+@dataclass(frozen=True)
+class Destinations:
+    """Where the result goes: standard output or a file, a folder of reports, and a job summary."""
+
+    format: str
+    verbose: bool
+    file: Path | None
+    folder: Path | None
+    summary: Path | None
+
+    def files(self, targets: Sequence[Target]) -> frozenset[str]:
+        """The real paths that will be written, as far as a skill's own folder could hold them."""
+        paths = [path for path in (self.file, self.summary) if path]
+        if self.folder:
+            stems = {bundle.stem_of(target.path.name) for target in targets}
+            paths += [self.folder / name for stem in stems for name in bundle.file_names(stem)]
+            paths += [self.folder / name for name in bundle.INDEX if len(targets) > 1]
+        return frozenset(os.path.join(os.path.realpath(path.parent), path.name) for path in paths)
+
+    def owns(self, path: Path) -> bool:
+        """Whether we write this absolute path. Not all of the folder is ours: it may be the skill's own."""
+        if path in [own.absolute() for own in (self.file, self.folder, self.summary) if own]:
+            return True
+        in_folder = self.folder is not None and path.parent == self.folder.absolute()
+        return in_folder and (path.name in bundle.INDEX or path.name.endswith(bundle.file_names("")))
+
+
+def _comma_separated(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(part.strip().lower() for value in values for part in value.split(",") if part.strip())
 
 
@@ -36,10 +71,12 @@ def _listed(_context: click.Context, _option: click.Parameter, values: tuple[str
 )
 @click.argument("targets", nargs=-1, type=click.Path(readable=False))
 @click.option("--rubric", metavar="NAME_OR_FILE", help="default, publish, registry, prompt, or a file of your own.")
-@click.option("--host", "hosts", multiple=True, callback=_listed, help="Check for this host only. The default is all.")
+@click.option(
+    "--host", "hosts", multiple=True, callback=_comma_separated, help="Check for this host only. The default is all."
+)
 @click.option("--skill-type", type=click.Choice(["atomic", "pipeline", "composite"]), help="For the publish rubric.")
-@click.option("--only", multiple=True, callback=_listed, metavar="PILLAR", help="Judge this pillar only.")
-@click.option("--ignore", multiple=True, callback=_listed, metavar="RULE", help="Hide this rule's findings.")
+@click.option("--only", multiple=True, callback=_comma_separated, metavar="PILLAR", help="Judge this pillar only.")
+@click.option("--ignore", multiple=True, callback=_comma_separated, metavar="RULE", help="Hide this rule's findings.")
 @click.option("--advisories", is_flag=True, help="Ask OSV about pinned dependencies. This goes online.")
 @click.option("--fail-on", type=click.Choice(["error", "warning", "note", "never"]), help="The default is error.")
 @click.option("--fail-under", metavar="SCORE_OR_GRADE", help="Exit 1 if a skill scores lower.")
@@ -64,27 +101,26 @@ def command(
         output.tell("None of these files is part of a skill.")
         return exits.DONE
     flags["format"] = flags["format"] or format_of(flags["file"])
-    outputs = Outputs(**{name: flags.pop(name) for name in ("format", "verbose", "file", "folder", "summary")})
-    chosen = ScanOptions(flags, not no_cache, advisories)
-    return (_watch if watch else _once)(targets or (".",), chosen, outputs)
+    destinations = Destinations(
+        **{name: flags.pop(name) for name in ("format", "verbose", "file", "folder", "summary")}
+    )
+    scan_options = ScanOptions(flags, not no_cache, advisories)
+    return (_watch if watch else _once)(targets or (".",), scan_options, destinations)
 
 
-def _once(names: tuple[str, ...], chosen: ScanOptions, outputs: Outputs) -> int:
+def _once(names: tuple[str, ...], scan_options: ScanOptions, destinations: Destinations) -> int:
     with open_targets(names) as targets, output.progress() as listen:
-        settings = load_settings(common_folder(targets), chosen.flags)
+        settings = load_settings(common_folder(targets), scan_options.flags)
         if settings.fail_under is not None:
             gates.lowest_score(settings.fail_under, load_rubric(settings.rubric))
-        result = scan(targets, replace(chosen, reports=outputs.files(targets)), listen, library_root(names, targets))
-    report(result, outputs, Style(settings.lang, outputs.verbose, settings.rubric))
-    failures = list(gates.failures(result, settings))
-    for failure in failures:
-        output.tell(f"gate failed: {failure}")
-    return exits.GATE_FAILED if failures else exits.DONE
+        result = scan(
+            targets, replace(scan_options, reports=destinations.files(targets)), listen, library_root(names, targets)
+        )
+    _deliver(result, destinations, ReportOptions(settings.lang, destinations.verbose, settings.rubric))
+    return output.gate(gates.failures(result, settings))
 
 
-def _watch(names: tuple[str, ...], chosen: ScanOptions, outputs: Outputs) -> int:
-    from skilldoctor.workspace.watcher import changes, interest_in
-
+def _watch(names: tuple[str, ...], scan_options: ScanOptions, destinations: Destinations) -> int:
     if absent := [name for name in names if not Path(name).exists()]:
         raise UserError("no such file or folder. --watch takes paths on this machine", absent[0])
     roots = [Path(name).absolute() for name in names]
@@ -92,18 +128,54 @@ def _watch(names: tuple[str, ...], chosen: ScanOptions, outputs: Outputs) -> int
     saves = changes(lambda: interest, threading.Event())
     try:
         while True:
-            if sys.stdout.isatty() and outputs.format == "text":
+            if sys.stdout.isatty() and destinations.format == "text":
                 click.clear()
             try:
-                _once(names, chosen, outputs)
+                _once(names, scan_options, destinations)
             except UserError as error:
                 output.tell(f"error: {error}")
             output.tell(f"{time.strftime('%H:%M:%S')}  Watching for saves. Ctrl-C stops.")
-            next(changed for changed in saves if any(_matters(path, outputs) for path in changed))
+            next(changed for changed in saves if any(_matters(path, destinations) for path in changed))
             interest = interest_in(roots)
     except KeyboardInterrupt:
         return exits.DONE
 
 
-def _matters(path: Path, outputs: Outputs) -> bool:
-    return not is_litter(path) and not outputs.owns(path)
+def _matters(path: Path, destinations: Destinations) -> bool:
+    return not is_litter(path) and not destinations.owns(path)
+
+
+def _deliver(result: Scan, destinations: Destinations, options: ReportOptions) -> None:
+    for path in filter(None, (destinations.file, destinations.summary)):
+        real = os.path.realpath(path)
+        if any(real == os.path.realpath(card.skill.file) for card in result.cards):
+            raise UserError("this is the skill itself. Choose another file for the report", path)
+    if destinations.file:
+        save_text(destinations.file, FORMATS[destinations.format](result, options))
+    elif destinations.format == "text":
+        from skilldoctor.report.terminal import scores  # Rich takes 50 ms to load.
+
+        output.show(*scores.scan(result, verbose=options.verbose))
+    else:
+        output.write(FORMATS[destinations.format](result, options))
+    if destinations.folder:
+        page = bundle.write_bundle(destinations.folder, result, options)
+        output.tell(f"Wrote the reports. Open {output.argument(page)}")
+    if destinations.summary:
+        _append_summary(destinations.summary, result, options)
+
+
+def _append_summary(path: Path, result: Scan, options: ReportOptions) -> None:
+    from skilldoctor.report.markdown.scan import as_markdown  # It takes 100 ms to load.
+
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("ab") as file:
+            used = os.fstat(file.fileno()).st_size
+            gap = "\n\n" if used else ""
+            if text := as_markdown(result, options, SUMMARY_BYTES - used - len(gap)):
+                file.write((gap + text).encode("utf-8"))
+            else:
+                output.tell(f"{path} is at the 1 MiB limit of a job summary, so nothing was added.")
+    except OSError as error:
+        raise UserError(f"cannot write this file: {describe(error)}", path) from error

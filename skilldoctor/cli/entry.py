@@ -1,5 +1,6 @@
 """Finding the command, and turning whatever ends it into a message and an exit code."""
 
+import difflib
 import gc
 import importlib
 import io
@@ -16,12 +17,16 @@ from skilldoctor import __version__
 from skilldoctor.cli.exits import CANNOT_RUN, INTERRUPTED
 from skilldoctor.util.errors import UserError, describe
 
-# Each is `command` in the module of that name, which is imported only when it runs.
 COMMANDS = (
     *("app", "demo", "check", "why", "prompts", "eval", "fix", "trim", "diff", "accept", "reject", "undo"),
-    *("bench", "libraries"),
-    *("board", "history", "review", "rubrics", "rules", "completion"),
+    *("bench", "libraries", "board", "history", "review", "rubrics", "rules", "completion"),
 )
+# A command that is not here has a module of its own name.
+_SHARED_MODULES = {
+    "trim": "bench",
+    **dict.fromkeys(("diff", "accept", "reject", "undo"), "proposals"),
+    **dict.fromkeys(("libraries", "rubrics", "rules", "completion"), "reference"),
+}
 
 _EXAMPLES = """\b
 Examples:
@@ -42,23 +47,19 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = importlib.import_module(f"skilldoctor.cli.{cmd_name}").command
-        return command
+        # Importing every command would add 400 ms to `check`.
+        module = importlib.import_module(f"skilldoctor.cli.{_SHARED_MODULES.get(cmd_name, cmd_name)}")
+        return next(each for each in vars(module).values() if isinstance(each, click.Command) and each.name == cmd_name)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         first = args[0] if args else ""
         if first not in (*COMMANDS, "-h", "--help", "--version") and not ctx.resilient_parsing:
             if first and first[0] != "-" and not os.path.lexists(first):
-                _refuse_misspelling(first, ctx)
+                for meant in difflib.get_close_matches(first, COMMANDS, n=1, cutoff=0.7):
+                    message = f"There is no command or folder named {first!r}. Did you mean `{meant}`?"
+                    raise click.UsageError(message, ctx)
             args = ["app", *args]
         return super().parse_args(ctx, args)
-
-
-def _refuse_misspelling(word: str, ctx: click.Context) -> None:
-    import difflib
-
-    for meant in difflib.get_close_matches(word, COMMANDS, n=1, cutoff=0.7):
-        raise click.UsageError(f"There is no command or folder named {word!r}. Did you mean `{meant}`?", ctx)
 
 
 @click.group(
@@ -76,14 +77,12 @@ def skilldoctor() -> None:
 
 
 def tune_interpreter() -> None:
-    # Nearly all that we allocate stays in use. Searching it for cycles as often as Python would slows the start by a
-    # sixth, and stalls the screen.
+    """Search for cycles seldom: nearly all that we allocate stays in use, and it saves 30 ms of CPU on each start."""
     gc.set_threshold(100_000, 3, 300)
-    # A job's thread hands the interpreter back this often, and the screen needs it many times for one frame.
-    sys.setswitchinterval(0.001)
 
 
 def main(args: Sequence[str] | None = None) -> NoReturn:
+    """Run the command line as a process of its own, and exit."""
     tune_interpreter()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -93,11 +92,12 @@ def main(args: Sequence[str] | None = None) -> NoReturn:
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), _interrupt)
     code = run(args)
-    gc.freeze()
+    gc.freeze()  # Skipping the last collection ends `check` 40 ms sooner.
     sys.exit(code)
 
 
 def run(args: Sequence[str] | None = None) -> int:
+    """Run a command line, and give its exit code."""
     log = logging.getLogger("skilldoctor")
     log.addHandler(handler := _Warnings())
     try:
@@ -127,7 +127,7 @@ class _Warnings(logging.Handler):
 
 
 def _complain(message: str) -> None:
-    from skilldoctor.cli.output import tell
+    from skilldoctor.cli.output import tell  # It would add 60 ms to `--version` and to shell completion.
 
     tell(message)
 

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from skilldoctor.cli import exits, options, output
-from skilldoctor.cli.eval_targets import OpenedTargets, open_eval_targets
+from skilldoctor.cli.eval_targets import OpenedTargets, open_eval_targets, tell_skipped
 from skilldoctor.cli.spending import Spending, trial_options
 from skilldoctor.jobs.evaluating import eval_job, eval_many_job
 from skilldoctor.jobs.job import Skipped
@@ -50,10 +50,9 @@ def command(skill: Path, min_recall: float | None, max_false_fire: float | None,
         results, failed = _of_library(skill, opened, spending, limits)
     else:
         results, failed = [_of_one(opened, spending, limits, proposed)], []
-    breaches = [breach for result in results for breach in limits.breaches(result)]
-    for breach in breaches:
-        output.tell(f"gate failed: {breach}{', before the proposal' * proposed}")
-    return exits.CANNOT_RUN if failed else exits.GATE_FAILED if breaches else exits.DONE
+    suffix = ", before the proposal" * proposed
+    code = output.gate(f"{breach}{suffix}" for result in results for breach in limits.breaches(result))
+    return exits.CANNOT_RUN if failed else code
 
 
 def _of_one(opened: OpenedTargets, spending: Spending, limits: TriggerGates, proposed: bool) -> Evaluation:
@@ -75,18 +74,17 @@ def _of_library(
     """The results, and the skills that should have given one. A skill with nothing to measure is no failure."""
     unfit = [Skipped(each.skill, UserError(cause)) for each in opened.targets if (cause := obstacle(each))]
     targets = [target for target in opened.targets if not obstacle(target)]
-    _tell_of([*opened.broken, *unfit])
+    tell_skipped("skipped", [*opened.broken, *unfit])
     for target in targets:
         limits.require_prompts(target.spec)
     outcomes = spending.run(eval_many_job(targets, opened.context)) if targets else []
     results = [each for each in outcomes if isinstance(each, Evaluation)]
-    _tell_of(unmeasured := [each for each in outcomes if isinstance(each, Skipped)])
+    tell_skipped("skipped", unmeasured := [each for each in outcomes if isinstance(each, Skipped)])
     if not results:
         raise UserError("none of these skills can be evaluated", path)
     if spending.as_json:
-        skipped = documents.skipped([*opened.broken, *unfit, *unmeasured])
-        listed = {"skills": list(map(documents.evaluation, results)), "skipped": skipped}
-        output.show_json(documents.run_cost(opened.context.cost()) | listed)
+        skipped = [*opened.broken, *unfit, *unmeasured]
+        output.show_json(documents.batch(list(map(documents.evaluation, results)), skipped, opened.context.cost()))
     else:
         _show(results, "")
     return results, [*opened.broken, *unmeasured]
@@ -96,11 +94,6 @@ def _with_proposal(target: EvalTarget) -> EvalTarget:
     skill = target.skill
     data = result_of(skill, require_pending(skill))
     return replace(target, skill=skill.with_source(data), spec=replace(target.spec, description=None))
-
-
-def _tell_of(skipped: list[Skipped]) -> None:
-    for each in skipped:
-        output.tell(f"skipped {each.skill.name}: {each.error}")
 
 
 def _show(results: list[Evaluation], between: str) -> None:

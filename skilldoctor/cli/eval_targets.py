@@ -1,10 +1,12 @@
 """The SKILL argument of `eval`, `fix` and `prompts`: one skill, a spec that names one, or a folder of skills."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from skilldoctor.backends.context import RunContext
+from skilldoctor.cli import output
 from skilldoctor.cli.spending import Spending
 from skilldoctor.jobs.job import Skipped
 from skilldoctor.skill.discovery import require_skills
@@ -17,6 +19,8 @@ from skilldoctor.util.errors import UserError
 
 @dataclass(frozen=True)
 class OpenedTargets:
+    """The skills that a SKILL argument names, those whose spec could not be read, and the context to run them in."""
+
     targets: list[EvalTarget]
     broken: list[Skipped]
     is_library: bool
@@ -24,7 +28,7 @@ class OpenedTargets:
 
 
 def open_eval_targets(path: Path, spending: Spending, *, spec_optional: bool = False) -> OpenedTargets:
-    """With `spec_optional`, one skill whose spec cannot be read is opened without it."""
+    """Open the SKILL argument. With `spec_optional`, one skill whose spec cannot be read is opened without it."""
     loader = TargetLoader(spending.settings(path).specs)
     found = require_skills(path)
     if found == [Path(os.path.abspath(path))]:
@@ -40,3 +44,8 @@ def open_eval_targets(path: Path, spending: Spending, *, spec_optional: bool = F
         except UserError as error:
             broken.append(Skipped(Skill(each, File(SKILL_FILE)), error))
     return OpenedTargets(targets, broken, True, spending.context(path))
+
+
+def tell_skipped(prefix: str, skipped: Sequence[Skipped]) -> None:
+    for each in skipped:
+        output.tell(f"{prefix} {each.skill.name}: {each.error}")

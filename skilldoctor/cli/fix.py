@@ -1,15 +1,15 @@
 """skilldoctor fix"""
 
+import dataclasses
 import shlex
-from dataclasses import replace as changed
 from pathlib import Path
 from typing import Any
 
 import click
 
 from skilldoctor.cli import exits, options, output
-from skilldoctor.cli.eval_targets import OpenedTargets, open_eval_targets
-from skilldoctor.cli.proposals import say_staged, show_proposal
+from skilldoctor.cli.eval_targets import OpenedTargets, open_eval_targets, tell_skipped
+from skilldoctor.cli.proposals import show_repair
 from skilldoctor.cli.spending import Spending, trial_options
 from skilldoctor.hosts.faults import MAX_DESCRIPTION
 from skilldoctor.jobs.fixing import fix_job, fix_many_job
@@ -52,7 +52,7 @@ from skilldoctor.util.text import one_line, plural
     "--max-iters", type=click.IntRange(1, 20), default=DEFAULT_ROUNDS, metavar="N", help="Most rounds to try."
 )
 @click.option("--replace", is_flag=True, help="Replace a proposal that is your own, or better proven.")
-@options.chat_options()
+@options.chat
 @trial_options()
 def command(
     skill: Path,
@@ -83,8 +83,9 @@ def command(
     [target] = opened.targets
     try:
         if export_prompt:
-            output.show_export(chat.export_for_fix(target, asked), as_json=spending.as_json)
-            again = _fix(target.skill, asked.steering)
+            prompt = chat.export_for_fix(target, asked)
+            output.show_result(spending.as_json, {"prompt": prompt}, prompt.rstrip("\n"))
+            again = _fix_command(target.skill, asked.steering)
             output.tell(f"Give that to any chat model. Then: {again} --answers FILE-WITH-ITS-REPLY")
         elif pick:
             _report(decisions.pick(target.skill, pick), spending, asked)
@@ -92,7 +93,11 @@ def command(
             _report(chat.import_fix(target, options.read_text(answers), asked), spending, asked)
         else:
             asked, note = _within_consent(opened, spending, asked)
-            _report(_noted(spending.run(fix_job(target, opened.context, asked)), note), spending, asked)
+            repair = spending.run(fix_job(target, opened.context, asked))
+            if note:
+                outcome = dataclasses.replace(repair.outcome, notes=(note, *repair.outcome.notes))
+                repair = dataclasses.replace(repair, outcome=outcome)
+            _report(repair, spending, asked)
     except RepairStopped as stopped:
         _report(stopped.repair, spending, asked, stopped)
         raise
@@ -100,22 +105,21 @@ def command(
 
 
 def _of_library(opened: OpenedTargets, spending: Spending, asked: RepairOptions) -> int:
-    _tell_of(opened.broken)
+    tell_skipped("error: could not repair", opened.broken)
     asked, note = _within_consent(opened, spending, asked)
     results = spending.run(fix_many_job(opened.targets, opened.context, asked))
     repairs = [result for result in results if isinstance(result, RepairResult)]
     failed = [result for result in results if isinstance(result, Skipped)]
     skipped = [*opened.broken, *failed]
     if spending.as_json:
-        listed = {"skills": list(map(documents.repair, repairs)), "skipped": documents.skipped(skipped)}
-        output.show_json(documents.run_cost(opened.context.cost()) | listed)
+        output.show_json(documents.batch(list(map(documents.repair, repairs)), skipped, opened.context.cost()))
     else:
         for repair in [*repairs, *(each.so_far for each in failed if each.so_far)]:
             _show(repair, asked)
         output.show(parts.run_cost(opened.context.cost()))
     if note:
         output.tell(note)
-    _tell_of(failed)
+    tell_skipped("error: could not repair", failed)
     return exits.CANNOT_RUN if skipped else exits.DONE
 
 
@@ -127,17 +131,13 @@ def _within_consent(
         return asked, None
     planned = plan_repairs(opened.targets, opened.context, asked)
     if not planned.calls:
-        return changed(asked, offline=True), None
+        return dataclasses.replace(asked, offline=True), None
     cost = "" if planned.cost_usd is None else f", about {parts.money(planned.cost_usd)}"
     note = (
         f"No model was called, as there is no terminal to ask. With --yes, --max-cost or --max-calls, {planned.model} "
         f"would draft prompts, measure them and write a description: at most {plural(planned.calls, 'call')}{cost}."
     )
-    return changed(asked, offline=True), note
-
-
-def _noted(repair: RepairResult, note: str | None) -> RepairResult:
-    return changed(repair, outcome=changed(repair.outcome, notes=(note, *repair.outcome.notes))) if note else repair
+    return dataclasses.replace(asked, offline=True), note
 
 
 def _report(
@@ -150,17 +150,9 @@ def _report(
         output.show(parts.run_cost(repair.cost))
 
 
-def _tell_of(skipped: list[Skipped]) -> None:
-    for each in skipped:
-        output.tell(f"error: could not repair {each.skill.name}: {each.error}")
-
-
 def _show(repair: RepairResult, asked: RepairOptions) -> None:
-    output.show(parts.line((repair.skill.name, "bold")))
-    show_proposal(repair.skill, repair.proposed.main.data if repair.proposed else None, repair.outcome)
-    if repair.staged:
-        say_staged(repair.skill, repair.staged)
-    elif steps := _next_steps(repair, asked.steering):
+    show_repair(repair)
+    if not repair.staged and (steps := _next_steps(repair, asked.steering)):
         output.say("\n" + "\n".join(steps))
     if WORN_OUT in repair.outcome.notes:
         output.say(f"To draft fresh prompts: skilldoctor prompts {output.argument(repair.skill.path)} --fresh")
@@ -174,21 +166,21 @@ def _next_steps(repair: RepairResult, steering: Steering) -> list[str]:
     if outcome.verdict == RepairVerdict.HEALTHY:
         return [f"If it did miss a request of yours: {add}"]
     if outcome.verdict == RepairVerdict.STOPPED:
-        return [f"To go on from here, and pay for nothing twice: {_fix(skill, steering)}"]
+        return [f"To go on from here, and pay for nothing twice: {_fix_command(skill, steering)}"]
     if outcome.verdict != RepairVerdict.NO_GAIN:
         return []
     numbers = candidates.numbers(skill)
     best = [numbers[each.description] for each in outcome.rounds if each.kept and each.description in numbers]
     return [
-        *(f"To stage candidate {number} all the same: {_fix(skill)} --pick {number}" for number in best[-1:]),
-        f"To have any chat model write it: {_fix(skill, steering)} --export-prompt"
+        *(f"To stage candidate {number} all the same: {_fix_command(skill)} --pick {number}" for number in best[-1:]),
+        f"To have any chat model write it: {_fix_command(skill, steering)} --export-prompt"
         if outcome.estimated
-        else f'To steer the next try: {_fix(skill)} --guide "what you want"',
+        else f'To steer the next try: {_fix_command(skill)} --guide "what you want"',
         f"To add a request that it missed: {add}",
     ]
 
 
-def _fix(skill: Skill, steering: Steering = NO_STEERING) -> str:
+def _fix_command(skill: Skill, steering: Steering = NO_STEERING) -> str:
     """The command that repairs this skill, with the options that repeat this steering."""
     flags = [f"--guide={steering.guide}"] * bool(steering.guide) + [f"--keep={word}" for word in steering.keep]
     flags += [f"--max-length={steering.max_length}"] * (steering.max_length < MAX_DESCRIPTION)

@@ -7,8 +7,8 @@ import click
 
 from skilldoctor.cli import options, output
 from skilldoctor.config import load_settings
-from skilldoctor.report import history as as_data
-from skilldoctor.report.terminal import history as views
+from skilldoctor.report.json.history import library_document, skill_document
+from skilldoctor.report.terminal import history as terminal
 from skilldoctor.scan.history import history_of, library_history
 from skilldoctor.scan.scanner import ScanOptions, scan
 from skilldoctor.sources.targets import library_root, open_targets
@@ -30,11 +30,8 @@ def command(skill: Path, rubric: str | None, as_json: bool) -> None:
         scan(targets, ScanOptions(flags), listen, root)
     if root:
         steps = library_history(root, settings)
-        document, view = {"path": name, **as_data.library(steps)}, views.library(steps)
+        document, view = {"path": name, **library_document(steps)}, terminal.library(steps)
     else:
         past = history_of(targets[0].path, settings)
-        document, view = {"path": str(targets[0].path), **as_data.skill(past)}, views.history(past)
-    if as_json:
-        output.show_json(document | {"rubric": settings.rubric})
-    else:
-        output.show(view)
+        document, view = {"path": str(targets[0].path), **skill_document(past)}, terminal.history(past)
+    output.show_result(as_json, document | {"rubric": settings.rubric}, view)

@@ -18,7 +18,7 @@ _MOST_BYTES = 4_000_001
 
 
 class Amount(click.FloatRange):
-    """No comparison with `nan` is ever true, so it would switch a cap or a gate off."""
+    """A range of numbers that refuses `nan`, which fails every comparison and so would switch a cap or a gate off."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         number = super().convert(value, param, ctx)
@@ -26,6 +26,8 @@ class Amount(click.FloatRange):
 
 
 def together(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    """Combine option decorators into one."""
+
     def apply(command: Command) -> Command:
         for decorate in reversed(decorators):
             command = decorate(command)
@@ -35,6 +37,7 @@ def together(*decorators: Callable[[Command], Command]) -> Callable[[Command], C
 
 
 def examples(*lines: str) -> str:
+    """A command's help epilog."""
     return "\b\nExamples:\n" + "\n".join(f"  skilldoctor {line}" for line in lines)
 
 
@@ -50,14 +53,11 @@ as_json = click.option(
     callback=lambda _context, _option, value: value == "json",
     help="How to print the result.",
 )
-
-
-def chat_options() -> Callable[[Command], Command]:
-    """The two halves of a round trip through any chat model."""
-    return together(
-        click.option("--export-prompt", is_flag=True, help="Print the prompt for any chat model, and call none."),
-        click.option("--answers", type=FILE, metavar="FILE", help="Use a reply to that prompt. - is standard input."),
-    )
+# The two halves of a round trip through any chat model.
+chat = together(
+    click.option("--export-prompt", is_flag=True, help="Print the prompt for any chat model, and call none."),
+    click.option("--answers", type=FILE, metavar="FILE", help="Use a reply to that prompt. - is standard input."),
+)
 
 
 def read_text(file: Path) -> str:

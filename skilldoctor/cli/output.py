@@ -3,20 +3,22 @@
 import contextlib
 import re
 import shlex
+import shutil
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
+from skilldoctor.cli import exits
+from skilldoctor.report.documents import Document, dumps
 from skilldoctor.report.safe import safe
 from skilldoctor.util.paths import brief
 from skilldoctor.util.progress import Listener, Progress, unheard
+from skilldoctor.util.text import shorten
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
-
-    from skilldoctor.report.documents import Document
 
 # Wide enough that a script's grep finds a message on one line.
 PIPE_WIDTH = 4000
@@ -26,7 +28,8 @@ _RUNNER_COMMAND = re.compile(r"^([ \t]*):(?=:)|#(?=#(?:vso)?\[)", re.MULTILINE)
 
 
 def show(*parts: "RenderableType", to: TextIO | None = None) -> None:
-    from rich.console import Console
+    """Print messages and Rich renderables. A pipe gets plain text, with nothing that a CI runner would obey."""
+    from rich.console import Console  # Rich takes 50 ms to load, and JSON needs none of it.
     from rich.text import Text
 
     stream = to or sys.stdout
@@ -34,7 +37,9 @@ def show(*parts: "RenderableType", to: TextIO | None = None) -> None:
         file=stream, width=None if stream.isatty() else PIPE_WIDTH, markup=False, emoji=False, highlight=False
     )
     for part in parts:
-        if stream.isatty():
+        if isinstance(part, str):
+            stream.write(_inert(safe(part)) + "\n")
+        elif stream.isatty():
             console.print(part)
         elif isinstance(part, Text):
             stream.write(_inert(part.plain) + "\n")
@@ -45,32 +50,40 @@ def show(*parts: "RenderableType", to: TextIO | None = None) -> None:
     stream.flush()
 
 
-def show_json(document: "Document") -> None:
-    from skilldoctor.report.documents import dumps
-
+def show_json(document: Document) -> None:
     write(dumps(document))
 
 
-def show_export(prompt: str, *, as_json: bool) -> None:
-    """Print a prompt that is meant for a chat model."""
+def show_result(as_json: bool, document: Document, *parts: "RenderableType") -> None:
+    """Print the document or the parts, as --format asks."""
     if as_json:
-        show_json({"prompt": prompt})
+        show_json(document)
     else:
-        say(prompt.rstrip("\n"))
+        show(*parts)
 
 
 def write(text: str) -> None:
-    """For text that its own renderer has made safe."""
+    """Print text that its own renderer has made safe."""
     sys.stdout.write(text)
     sys.stdout.flush()
 
 
 def say(message: str) -> None:
+    """Print a message to standard output."""
     write(_inert(safe(message)) + "\n")
 
 
 def tell(message: str) -> None:
+    """Print a message to standard error."""
     print(_inert(safe(message)), file=sys.stderr, flush=True)
+
+
+def gate(failures: Iterable[str]) -> int:
+    """Report the gates that failed, and give the exit code."""
+    messages = [f"gate failed: {failure}" for failure in failures]
+    for message in messages:
+        tell(message)
+    return exits.GATE_FAILED if messages else exits.DONE
 
 
 def argument(path: Path) -> str:
@@ -85,14 +98,10 @@ def can_ask() -> bool:
 
 @contextlib.contextmanager
 def progress() -> Iterator[Listener]:
-    """One line that rewrites itself on a terminal, and nothing in a pipe. It starts no thread, so a fork is safe."""
+    """Show progress on one line of a terminal, and not at all in a pipe. It starts no thread, so a fork is safe."""
     if not sys.stderr.isatty():
         yield unheard
         return
-    import shutil
-
-    from skilldoctor.util.text import shorten
-
     last = 0.0
 
     def listen(event: Progress) -> None:

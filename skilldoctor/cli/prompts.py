@@ -7,7 +7,7 @@ import click
 
 from skilldoctor.backends.plan import RunCost
 from skilldoctor.cli import exits, options, output
-from skilldoctor.cli.eval_targets import OpenedTargets, open_eval_targets
+from skilldoctor.cli.eval_targets import OpenedTargets, open_eval_targets, tell_skipped
 from skilldoctor.cli.spending import Spending, model_options
 from skilldoctor.jobs import drafting
 from skilldoctor.jobs.drafting import Draft
@@ -41,7 +41,7 @@ from skilldoctor.util.text import one_line, plural
 @click.option("--save", is_flag=True, help="Write the draft into the skill's evals/ folder, where it is found.")
 @click.option("--output", "-o", "file", type=options.PATH, help="Write the draft to this new file.")
 @click.option("--fresh", is_flag=True, help="Draft new prompts in place of the draft that is kept.")
-@options.chat_options()
+@options.chat
 @model_options()
 def command(
     skill: Path,
@@ -74,7 +74,8 @@ def command(
     if add:
         _add(target, [Prompt(text.strip(), not near_miss, pinned=pin) for text in dict.fromkeys(add)], spending)
     elif export_prompt:
-        output.show_export(chat.export_for_prompts(saved_drafts.with_draft(target)), as_json=spending.as_json)
+        prompt = chat.export_for_prompts(saved_drafts.with_draft(target))
+        output.show_result(spending.as_json, {"prompt": prompt}, prompt.rstrip("\n"))
     else:
         if file:
             drafting.require_free(file)
@@ -130,8 +131,8 @@ def _of_one(draft: Draft, cost: RunCost, spending: Spending, save: bool, file: P
 
 
 def _of_library(opened: OpenedTargets, spending: Spending, save: bool, fresh: bool) -> int:
-    wanting = [each for each in opened.targets if each.entry and (fresh or not are_enough(each.spec.prompts))]
-    results = spending.run(drafting.draft_many_job(wanting, opened.context, fresh=fresh))
+    lacking = [each for each in opened.targets if each.entry and (fresh or not are_enough(each.spec.prompts))]
+    results = spending.run(drafting.draft_many_job(lacking, opened.context, fresh=fresh))
     skipped = [*opened.broken, *(result for result in results if isinstance(result, Skipped))]
     listed = []
     for draft in (result for result in results if isinstance(result, Draft)):
@@ -145,14 +146,11 @@ def _of_library(opened: OpenedTargets, spending: Spending, save: bool, fresh: bo
         if not spending.as_json:
             saved = f", saved to {brief(file)}" if file else ""
             output.say(f"{skill.name}: {plural(len(draft.spec.prompts), 'prompt')}{saved}")
-    if passed_over := len(opened.targets) - len(wanting):
+    if passed_over := len(opened.targets) - len(lacking):
         output.tell(f"Passed over {plural(passed_over, 'skill')} with enough prompts, or hidden from the model.")
-    for each in skipped:
-        output.tell(f"error: could not draft for {each.skill.name}: {each.error}")
+    tell_skipped("error: could not draft for", skipped)
     if spending.as_json:
-        output.show_json(
-            documents.run_cost(opened.context.cost()) | {"skills": listed, "skipped": documents.skipped(skipped)}
-        )
+        output.show_json(documents.batch(listed, skipped, opened.context.cost()))
     else:
         output.show(parts.run_cost(opened.context.cost()))
         if listed and not save:

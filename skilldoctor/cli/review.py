@@ -10,8 +10,8 @@ import msgspec
 from skilldoctor.cli import exits, options, output
 from skilldoctor.cli.spending import Spending, model_options
 from skilldoctor.jobs import reviewing
-from skilldoctor.report.review import document, edited_keys
-from skilldoctor.report.terminal.review import review as rendered
+from skilldoctor.report.json.review import edited_keys, review_document
+from skilldoctor.report.terminal import review as terminal
 from skilldoctor.review.certificate import Certificate
 from skilldoctor.review.verifying import Verification, verify
 from skilldoctor.skill.load import load
@@ -35,7 +35,7 @@ from skilldoctor.util.errors import UserError
 @click.option("--skill-type", type=click.Choice(["atomic", "pipeline", "composite"]), help="For the publish rubric.")
 @click.option("--lang", type=click.Choice(["en", "zh"]), help="The language of the answers.")
 @click.option("--market", is_flag=True, help="Search GitHub for similar projects. This goes online.")
-@options.chat_options()
+@options.chat
 @click.option("--answered-by", default="an unnamed model", metavar="WHO", help="Who wrote the reply.")
 @click.option(
     "--verify", "saved", type=options.FILE, metavar="FILE", help="Exit 1 unless this saved review still holds."
@@ -63,7 +63,7 @@ def command(
         raise click.UsageError("Choose one of --export-prompt, --answers and --verify.")
     spending, target = Spending(**flags), load(skill)
     if saved:
-        return _tell(_verified(target, saved, rubric, domain), as_json=spending.as_json)
+        return _report_verification(_verify_file(target, saved, rubric, domain), as_json=spending.as_json)
     settings = spending.settings(skill, rubric=rubric, skill_type=skill_type, lang=lang)
     choice = reviewing.ReviewChoice(settings.rubric, domain, scenario, settings.lang, market)
     if export_prompt:
@@ -77,14 +77,11 @@ def command(
         result = reviewing.review_from_answers(target, choice, settings, options.read_text(answers), answered_by)
     else:
         result = spending.run(reviewing.review_job(target, choice, spending.context(skill), settings))
-    if spending.as_json:
-        output.show_json(document(result))
-    else:
-        output.show(rendered(result))
+    output.show_result(spending.as_json, review_document(result), terminal.review(result))
     return exits.DONE
 
 
-def _verified(skill: Skill, file: Path, rubric: str | None, domain: str | None) -> Verification:
+def _verify_file(skill: Skill, file: Path, rubric: str | None, domain: str | None) -> Verification:
     try:
         saved = json.loads(options.read_text(file))
     except (ValueError, RecursionError) as error:
@@ -102,7 +99,7 @@ def _verified(skill: Skill, file: Path, rubric: str | None, domain: str | None) 
     return Verification(edited) if edited else result
 
 
-def _tell(result: Verification, *, as_json: bool) -> int:
+def _report_verification(result: Verification, *, as_json: bool) -> int:
     if as_json:
         output.show_json({"verified": not result.problems, "problems": result.problems})
     elif review := result.review:

@@ -11,7 +11,7 @@ from skilldoctor.config import load_settings
 from skilldoctor.diagnose.why import diagnose_path, with_probe
 from skilldoctor.hosts.catalogue import DEFAULT
 from skilldoctor.report import documents
-from skilldoctor.report.terminal import diagnosis as views
+from skilldoctor.report.terminal import diagnosis as terminal
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import one_line
 
@@ -42,13 +42,12 @@ def command(skill: Path, host: str, model: str | None, prompts: tuple[str, ...],
     if as_json:
         output.show_json(documents.diagnosis(result))
         return
-    output.show(views.diagnosis(result))
+    output.show(terminal.diagnosis(result))
     if result.probed is not None:
-        output.show(
-            "", views.listing(result.probed, result.name, "What the installed Claude Code lists", built_ins=False)
-        )
+        title = "What the installed Claude Code lists"
+        output.show("", terminal.listing(result.probed, result.name, title, built_ins=False))
     elif len(result.listing) > 1:
-        output.show("", views.listing(result.listing, result.name, "The listing of a session here", built_ins=True))
+        output.show("", terminal.listing(result.listing, result.name, "The listing of a session here", built_ins=True))
     if prompts and result.listed:
         name = output.argument(result.path)
         added = " ".join(f"--add {shlex.quote(one_line(prompt))}" for prompt in prompts)

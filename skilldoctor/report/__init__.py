@@ -1,1 +1,1 @@
-"""Views of results: for the terminal, and as JSON, Markdown, HTML, SARIF, annotations and badges."""
+"""Showing results: one module or folder for each format, over the view model in `view/`."""

@@ -1,4 +1,4 @@
-"""Results as JSON. Scripts depend on these keys: add to them, and never rename or remove one."""
+"""The JSON document of each core result, and how any document is printed."""
 
 import json
 from collections.abc import Sequence
@@ -7,19 +7,23 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from skilldoctor.checks.finding import Finding
+from skilldoctor.checks.registry import Rule, library_rules
 from skilldoctor.checks.security.redact import redact
+from skilldoctor.report.view.diff import unified
 from skilldoctor.scoring.results import CheckScore, PillarScore, Scorecard, Suggestion
+from skilldoctor.skill.snapshot import Skill
 
+# `check` would start over 100 ms later with these.
 if TYPE_CHECKING:
     from skilldoctor.backends.plan import Plan, RunCost
     from skilldoctor.diagnose.why import Diagnosis
     from skilldoctor.jobs.job import Skipped
-    from skilldoctor.proposals.accepting import Applied
+    from skilldoctor.proposals.accepting import Applied, Preview
     from skilldoctor.proposals.outcome import Comparison, RepairOutcome
     from skilldoctor.repair.result import RepairResult
     from skilldoctor.scan.scanner import Scan
     from skilldoctor.triggers.evaluation import Evaluation
-    from skilldoctor.triggers.results import PromptStats, TriggerResults
+    from skilldoctor.triggers.results import PromptStats
     from skilldoctor.util.statistics import Rate
 
 SCHEMA = 1
@@ -27,17 +31,17 @@ SCHEMA = 1
 Document = dict[str, Any]
 
 
-def finished(document: Document) -> Document:
-    """With its schema number, and with secrets masked."""
+def finalize(document: Document) -> Document:
+    """Add the schema number, and mask secrets."""
     return {"schema": SCHEMA, **_masked(document)}
 
 
 def dumps(document: Document) -> str:
-    return inert_json(finished(document))
+    return inert_json(finalize(document))
 
 
 def inert_json(document: Document) -> str:
-    """ASCII, so that it is inert in a terminal and whole in any pipe. A CI runner would obey `##[` anywhere."""
+    """Encode as ASCII, which is inert in a terminal and whole in any pipe. A CI runner would obey `##[` anywhere."""
     return json.dumps(document, indent=2).replace("##[", "\\u0023#[").replace("##vso[", "\\u0023#vso[") + "\n"
 
 
@@ -48,9 +52,8 @@ def scan(result: "Scan") -> Document:
 
 def card(result: Scorecard) -> Document:
     return {
+        **_identity(result.skill),
         "path": result.skill.origin or str(result.skill.path),
-        "name": result.skill.name,
-        "hash": result.skill.hash,
         "rubric": result.rubric,
         "score": result.score,
         "grade": result.grade,
@@ -89,9 +92,15 @@ def _check(check: CheckScore) -> Document:
 
 
 def suggestion(advice: Suggestion) -> Document:
-    place = {"file": advice.finding.file, "line": advice.finding.line} if advice.finding else {}
-    told = {"points": advice.points, "title": advice.title, "help": advice.help}
-    return told | {"rule": advice.rule, "pillar": advice.pillar, "file": None, "line": None} | place
+    return {
+        "points": advice.points,
+        "title": advice.title,
+        "help": advice.help,
+        "rule": advice.rule,
+        "pillar": advice.pillar,
+        "file": advice.finding and advice.finding.file,
+        "line": advice.finding and advice.finding.line,
+    }
 
 
 def finding(found: Finding) -> Document:
@@ -103,6 +112,19 @@ def finding(found: Finding) -> Document:
         "message": found.message,
         "help": found.help,
         "hosts": list(found.hosts),
+    }
+
+
+def rule(rule: Rule[Any]) -> Document:
+    return {
+        "id": rule.id,
+        "theme": rule.theme,
+        "severity": rule.severity.value,
+        "scope": "library" if rule.id in library_rules() else "skill",
+        "reason": rule.reason,
+        "help": rule.help,
+        "caps_grade": rule.fatal,
+        "opt_in": rule.opt_in,
     }
 
 
@@ -123,14 +145,14 @@ def diagnosis(result: "Diagnosis") -> Document:
         "prompts": [
             {
                 "prompt": prompt,
-                "probability": told.estimate.probability,
-                "answer": told.estimate.answer.value,
-                "winner": told.winner,
-                "words_for": told.words_for,
-                "words_against": told.words_against,
-                "missing": told.missing,
+                "probability": explanation.estimate.probability,
+                "answer": explanation.estimate.answer.value,
+                "winner": explanation.winner,
+                "words_for": explanation.words_for,
+                "words_against": explanation.words_against,
+                "missing": explanation.missing,
             }
-            for prompt, told in result.prompts
+            for prompt, explanation in result.prompts
         ],
         "probe": result.probed and [{"name": entry.name, "shown": entry.description} for entry in result.probed],
         "notes": result.notes,
@@ -164,11 +186,9 @@ def run_cost(spent: "RunCost") -> Document:
 
 
 def evaluation(result: "Evaluation") -> Document:
-    target = result.target
+    target, results = result.target, result.results
     return {
-        "path": str(target.skill.path),
-        "name": target.skill.name,
-        "hash": target.skill.hash,
+        **_identity(target.skill),
         "shown": result.entry.description,
         "spec": target.spec.path and str(target.spec.path),
         "draft": target.spec.draft,
@@ -176,39 +196,31 @@ def evaluation(result: "Evaluation") -> Document:
         "rivals": [rival.name for rival in result.rivals.everyone],
         "steps": result.steps,
         **run_cost(result.cost),
-        **measurement(result.results),
+        "estimated": results.estimated,
+        "prompts": [_prompt_stats(stats) for stats in results.per_prompt],
+        "recall": _rate(results.recall),
+        "false_fire": _rate(results.false_fire),
+        "precision": results.precision,
+        "errors": results.errors,
     }
 
 
-def measurement(seen: "TriggerResults") -> Document:
-    return {
-        "estimated": seen.estimated,
-        "prompts": [_tally(stats) for stats in seen.per_prompt],
-        "recall": rate(seen.recall),
-        "false_fire": rate(seen.false_fire),
-        "precision": seen.precision,
-        "errors": seen.errors,
-    }
-
-
-def rate(share: "Rate") -> Document:
+def _rate(share: "Rate") -> Document:
     return {"rate": share.rate, "low": share.low, "high": share.high, "n": share.n}
 
 
 def repair(result: "RepairResult") -> Document:
     return {
-        "path": str(result.skill.path),
-        "name": result.skill.name,
-        "hash": result.skill.hash,
+        **_identity(result.skill),
         "staged": result.staged and str(result.staged),
         "before": {"description": result.skill.description},
         "after": result.proposed and {"description": result.proposed.description},
-        **outcome(result.outcome),
+        **_outcome(result.outcome),
         **run_cost(result.cost),
     }
 
 
-def outcome(result: "RepairOutcome") -> Document:
+def _outcome(result: "RepairOutcome") -> Document:
     return {
         "verdict": None if result.verdict == "stopped" else str(result.verdict),
         "summary": result.summary,
@@ -236,19 +248,40 @@ def applied(result: "Applied") -> Document:
     }
 
 
+def pending(current: Skill, preview: "Preview") -> Document:
+    """The proposal that is staged for a skill, as accepting it now would apply it."""
+    proposal = preview.proposal
+    return {
+        "staged": str(proposal.path),
+        "before": {"description": current.description},
+        "after": {"description": current.with_source(preview.data).description},
+        "diff": unified(current.main.data, preview.data, current.main.path),
+        "edited": proposal.by_author,
+        "conflict": preview.conflict and str(preview.conflict),
+        "dropped": [line._asdict() for line in preview.dropped],
+        **(_outcome(proposal.outcome) if proposal.outcome else {"verdict": None}),
+    }
+
+
 def rejected(backup: Path | None) -> Document:
     return {"rejected": True, "backup": backup and str(backup)}
 
 
-def skipped(passed_over: Sequence["Skipped"]) -> list[Document]:
-    return [
+def batch(skills: list[Document], skipped: Sequence["Skipped"], spent: "RunCost") -> Document:
+    """The result of running one command on a folder of skills."""
+    causes = [
         {"path": str(each.skill.path), "name": each.skill.name, "cause": str(each.error)}
         | ({"so_far": repair(each.so_far)} if each.so_far else {})
-        for each in passed_over
+        for each in skipped
     ]
+    return run_cost(spent) | {"skills": skills, "skipped": causes}
 
 
-def _tally(stats: "PromptStats") -> Document:
+def _identity(skill: Skill) -> Document:
+    return {"path": str(skill.path), "name": skill.name, "hash": skill.hash}
+
+
+def _prompt_stats(stats: "PromptStats") -> Document:
     return {
         "prompt": stats.prompt.text,
         "should_trigger": stats.prompt.should_trigger,

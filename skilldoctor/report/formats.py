@@ -1,46 +1,50 @@
-"""The formats of `check`. To add one, write a function from a scan to text and name it here."""
+"""The formats of `check`. To add one, write a function from a scan to text and name it in `FORMATS`."""
 
-import importlib
-from dataclasses import dataclass
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from skilldoctor.scan.scanner import Scan
-
-
-@dataclass(frozen=True)
-class Style:
-    lang: str = "en"
-    verbose: bool = False
-    rubric: str | None = None
-    """As the user named it. A rubric in a file cannot be found again by its id."""
+from skilldoctor.report import documents
+from skilldoctor.report.badge import as_badge
+from skilldoctor.report.github import as_annotations
+from skilldoctor.report.sarif import as_sarif
+from skilldoctor.report.view.wording import ReportOptions
+from skilldoctor.scan.scanner import Scan
 
 
-@dataclass(frozen=True)
-class Format:
-    renderer: str
-    """`module:function`, imported only when it is used."""
-    suffixes: tuple[str, ...] = ()
-
-    def render(self, scan: "Scan", style: Style) -> str:
-        module, _, function = self.renderer.partition(":")
-        text: str = getattr(importlib.import_module(f"skilldoctor.report.{module}"), function)(scan, style)
-        return text
+def as_json(scan: Scan, _: ReportOptions) -> str:
+    return documents.dumps(documents.scan(scan))
 
 
-FORMATS = {
-    "text": Format("plain:as_text"),
-    "json": Format("plain:as_json", (".json",)),
-    "markdown": Format("write_up:as_markdown", (".md",)),
-    "html": Format("html.scores:as_html", (".html", ".htm")),
-    "sarif": Format("sarif:as_sarif", (".sarif",)),
-    "github": Format("github:as_annotations"),
-    "badge": Format("badge:as_badge", (".svg",)),
+def _as_text(scan: Scan, options: ReportOptions) -> str:
+    from skilldoctor.report.terminal.scores import as_text  # Rich takes 50 ms to load.
+
+    return as_text(scan, options)
+
+
+def _as_markdown(scan: Scan, options: ReportOptions) -> str:
+    from skilldoctor.report.markdown.scan import as_markdown  # What reads saved results takes 100 ms to load.
+
+    return as_markdown(scan, options)
+
+
+def _as_html(scan: Scan, options: ReportOptions) -> str:
+    from skilldoctor.report.html.pages import as_html  # With Jinja, this takes 150 ms to load.
+
+    return as_html(scan, options)
+
+
+FORMATS: dict[str, Callable[[Scan, ReportOptions], str]] = {
+    "text": _as_text,
+    "json": as_json,
+    "markdown": _as_markdown,
+    "html": _as_html,
+    "sarif": as_sarif,
+    "github": as_annotations,
+    "badge": as_badge,
 }
+SUFFIXES = {".json": "json", ".md": "markdown", ".html": "html", ".htm": "html", ".sarif": "sarif", ".svg": "badge"}
 
 
 def format_of(file: Path | None) -> str:
-    """For an output file that comes with no --format."""
-    suffix = file.suffix.lower() if file else ""
-    return next((name for name, each in FORMATS.items() if suffix in each.suffixes), "text")
+    """The format that an output file's suffix asks for."""
+    return SUFFIXES.get(file.suffix.lower(), "text") if file else "text"

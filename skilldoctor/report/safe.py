@@ -7,11 +7,11 @@ from skilldoctor.util.text import printable
 
 
 def safe(text: object) -> str:
-    """No secret, and nothing that a terminal would act on."""
+    """Mask secrets, and show whatever a terminal would act on as plain characters."""
     return printable(redact(str(text)))
 
 
 @analysis
 def safe_lines(file: File) -> list[str]:
-    """A key can span lines, so the file is masked whole. Lines and columns stay true."""
+    """A file's lines, made safe with their columns kept. A key can span lines, so the file is masked whole."""
     return [printable(line.removesuffix("\r")).replace("\t", " ") for line in redact(file.text).split("\n")]

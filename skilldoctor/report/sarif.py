@@ -14,10 +14,10 @@ from skilldoctor import __version__
 from skilldoctor.checks.finding import Severity
 from skilldoctor.checks.registry import SECURITY, Rule, all_rules
 from skilldoctor.report.documents import Document, inert_json
-from skilldoctor.report.formats import Style
-from skilldoctor.report.language import Language, language
-from skilldoctor.report.places import Located, Place, located, relative, source
+from skilldoctor.report.language import Language, load_language
 from skilldoctor.report.safe import safe
+from skilldoctor.report.view.locations import FileLocation, LocatedFinding, locate_findings, relative_path, source_lines
+from skilldoctor.report.view.wording import ReportOptions
 from skilldoctor.scan.scanner import Scan
 from skilldoctor.util.paths import work_tree
 from skilldoctor.util.text import one_line
@@ -31,14 +31,14 @@ _SECURITY_SEVERITY = {Severity.ERROR: "8.0", Severity.WARNING: "5.0", Severity.N
 _MOST_RELATED = 100
 
 
-def as_sarif(scan: Scan, style: Style) -> str:
-    words, findings, root = language(style.lang), located(scan), _root(scan)
+def as_sarif(scan: Scan, options: ReportOptions) -> str:
+    language, findings, root = load_language(options.lang), locate_findings(scan), _root(scan)
     indices = {id: index for index, id in enumerate(sorted({each.finding.rule for each in findings}))}
     results = [
-        {**_result(each, root, words), "ruleIndex": indices[each.finding.rule], "partialFingerprints": mark}
+        {**_result(each, root, language), "ruleIndex": indices[each.finding.rule], "partialFingerprints": mark}
         for each, mark in zip(findings, _fingerprints(findings, root), strict=True)
     ]
-    rules = [_rule(all_rules()[id], words) for id in indices]
+    rules = [_rule(all_rules()[id], language) for id in indices]
     scores = [
         {"name": safe(card.skill.name), "rubric": safe(card.rubric), "score": card.score, "grade": safe(card.grade)}
         for card in scan.cards
@@ -64,8 +64,8 @@ def _root(scan: Scan) -> Path:
     return next((root for root in holders if root and common.is_relative_to(root)), common)
 
 
-def _rule(rule: Rule[Any], words: Language) -> Document:
-    title, advice = words.rules.get(rule.id) or (rule.id.replace("-", " ").capitalize(), rule.help)
+def _rule(rule: Rule[Any], language: Language) -> Document:
+    title, advice = language.rules.get(rule.id) or (rule.id.replace("-", " ").capitalize(), rule.help)
     rated = {"security-severity": _SECURITY_SEVERITY[rule.severity]} if rule.theme == SECURITY else {}
     return {
         "id": rule.id,
@@ -78,7 +78,7 @@ def _rule(rule: Rule[Any], words: Language) -> Document:
     }
 
 
-def _result(each: Located, root: Path, words: Language) -> Document:
+def _result(each: LocatedFinding, root: Path, language: Language) -> Document:
     found = each.finding
     # Code scanning wants a line even for a finding about a whole file.
     region = {"startLine": found.line or 1}
@@ -87,7 +87,7 @@ def _result(each: Located, root: Path, words: Language) -> Document:
     result: Document = {
         "ruleId": found.rule,
         "level": found.severity.value,
-        "message": _message(f"{found.message.removesuffix('.')}. {words.advice(found)}"),
+        "message": _message(f"{found.message.removesuffix('.')}. {language.advice(found)}"),
         "locations": [_location(each.place, root, region)],
     }
     if each.others:
@@ -98,8 +98,8 @@ def _result(each: Located, root: Path, words: Language) -> Document:
     return result
 
 
-def _location(place: Place, root: Path, region: Document) -> Document:
-    artifact = {"uri": quote(relative(place, root))} | ({"uriBaseId": ROOT} if isinstance(place, Path) else {})
+def _location(place: FileLocation, root: Path, region: Document) -> Document:
+    artifact = {"uri": quote(relative_path(place, root))} | ({"uriBaseId": ROOT} if isinstance(place, Path) else {})
     return {"physicalLocation": {"artifactLocation": artifact, "region": region}}
 
 
@@ -109,14 +109,14 @@ def _message(text: str) -> Document:
     return {"text": re.sub(r"[\\\[\]]", r"\\\g<0>", text) if "](" in text else text}
 
 
-def _fingerprints(findings: Sequence[Located], root: Path) -> list[Document]:
+def _fingerprints(findings: Sequence[LocatedFinding], root: Path) -> list[Document]:
     """From the line's text and not its number, so that an edit elsewhere does not reopen an alert."""
-    seen: Counter[str] = Counter()
+    uses: Counter[str] = Counter()
     marks = []
     for each in findings:
-        found, lines = each.finding, source(each.finding, each.skill)
+        found, lines = each.finding, source_lines(each.finding, each.skill)
         text = one_line(lines[found.line - 1]) if lines and found.line else ""
-        key = json.dumps([found.rule, relative(each.place, root), text])
-        seen[key] += 1
-        marks.append({FINGERPRINT: f"{hashlib.sha256(key.encode()).hexdigest()[:32]}:{seen[key]}"})
+        key = json.dumps([found.rule, relative_path(each.place, root), text])
+        uses[key] += 1
+        marks.append({FINGERPRINT: f"{hashlib.sha256(key.encode()).hexdigest()[:32]}:{uses[key]}"})
     return marks

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from skilldoctor.report import view
+from skilldoctor.scoring.results import TOP_SUGGESTIONS
 from tests.report.reading import BROKEN, GOOD, STEPS, UNSAFE, Page, rendered
 from tests.support import write_skill
 
@@ -51,7 +51,7 @@ def test_suggestions_are_ranked_by_points(cli, read):
     [card] = cli("check", skill, "--format", "json").json["skills"]
     points = [float(each) for each in re.findall(r"\+([\d.]+)", read(skill))]
     assert len(points) > 2
-    assert points == sorted((each["points"] for each in card["suggestions"]), reverse=True)[: view.TOP_SUGGESTIONS]
+    assert points == sorted((each["points"] for each in card["suggestions"]), reverse=True)[:TOP_SUGGESTIONS]
 
 
 def test_a_pillar_that_is_not_judged_says_so(read, library):

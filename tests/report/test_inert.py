@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skilldoctor.report.formats import FORMATS
-from skilldoctor.report.markdown import code, escape, prose, table
+from skilldoctor.report.markdown.escaping import code, escape, prose, table
 from tests.report.reading import STEPS, Page, rendered
 from tests.support import write_skill, write_spec
 

@@ -6,12 +6,12 @@ import pytest
 from skilldoctor import report
 from skilldoctor.checks.finding import Finding, Severity
 from skilldoctor.checks.registry import all_rules
-from skilldoctor.report.language import language
+from skilldoctor.report.language import load_language
 from tests.report.reading import BROKEN, GOOD
 from tests.support import write_skill
 
-ZH = language("zh")
-TRANSLATED = ["view.py", "panels.py", "write_up.py", "badge.py"]
+ZH = load_language("zh")
+TRANSLATED = ["view/scan.py", "view/panels.py", "markdown/scan.py", "badge.py"]
 TRANSLATED += [f"html/templates/{name}.html" for name in ("base", "scores", "library")]
 LABEL = re.compile(r"""\b_\(\s*((?:"[^"]+"\s*)+|'[^']+')|"(\{n\} \w+s)"\)""")
 
@@ -39,7 +39,7 @@ def test_advice_is_given_in_chinese(cli, format):
 
 def test_a_rule_without_chinese_falls_back_to_english():
     found = Finding("brand-new", Severity.NOTE, "SKILL.md", 1, "It is odd", "Mend it.")
-    assert (ZH.fault(found), ZH.advice(found)) == ("", "Mend it.")
+    assert (ZH.problem(found), ZH.advice(found)) == ("", "Mend it.")
 
 
 def test_advice_for_one_finding_is_not_lost_in_translation():

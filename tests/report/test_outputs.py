@@ -6,8 +6,8 @@ from urllib.parse import unquote
 
 import pytest
 
-from skilldoctor.cli.reporting import SUMMARY_BYTES, Outputs
-from skilldoctor.report.formats import FORMATS
+from skilldoctor.cli.check import SUMMARY_BYTES, Destinations
+from skilldoctor.report.formats import FORMATS, SUFFIXES
 from tests.report.reading import BROKEN, GOOD, STEPS, UNSAFE, Page, rendered
 from tests.support import tree, write_skill
 
@@ -20,7 +20,7 @@ def skill():
 @pytest.mark.parametrize("format", FORMATS)
 def test_a_report_in_the_skills_own_folder_does_not_change_the_next(cli, format):
     skill = write_skill(Path(), "bread", GOOD, body=UNSAFE)
-    file = skill / f"report{next(iter(FORMATS[format].suffixes), '.txt')}"
+    file = skill / f"report{next((suffix for suffix, name in SUFFIXES.items() if name == format), '.txt')}"
     reports = []
     for _ in range(2):
         assert cli("check", skill, "--format", format, "--output", file, "--fail-on", "never").out == ""
@@ -62,7 +62,7 @@ def test_a_report_never_goes_into_the_skill_file(cli, skill, option):
 
 def test_a_watch_passes_over_the_reports_and_not_the_skill_beside_them(cli, skill):
     cli("check", skill, "--output-dir", skill)
-    outputs = Outputs("text", False, None, skill, None)
+    outputs = Destinations("text", False, None, skill, None)
     assert [path.name for path in skill.absolute().iterdir() if not outputs.owns(path)] == ["SKILL.md"]
 
 

@@ -1,1 +1,1 @@
-"""Self-contained HTML pages. A template extends `base.html`, and `environment.render` fills it."""
+"""Results as self-contained HTML pages. Each template extends `base.html`."""

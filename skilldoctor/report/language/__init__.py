@@ -12,30 +12,32 @@ from skilldoctor.skill.yamlnodes import compose, to_python
 
 @dataclass(frozen=True, eq=False)
 class Language:
+    """The translations of one language. Bound to `_`, it is called as gettext is."""
+
     code: str = "en"
     labels: dict[str, str] = field(default_factory=dict)
     rules: dict[str, list[str]] = field(default_factory=dict)
     """By rule id: what is wrong, and what to do."""
 
     def __call__(self, english: str, /, **values: object) -> str:
-        """`english` may hold `{name}` places for the values."""
+        """Translate a label, and fill its `{name}` places with the values."""
         text = self.labels.get(english, english)
         return text.format(**values) if values else text
 
     def count(self, number: int, one: str, many: str) -> str:
-        """Both forms hold `{n}`."""
+        """Translate a count. Both forms hold `{n}`."""
         return self(one if number == 1 and self.code == "en" else many, n=f"{number:,}")
 
     def title(self, english: str, chinese: str) -> str:
-        """A rubric carries its own translations."""
+        """Choose between the titles that a rubric carries."""
         return chinese if chinese and self.code == "zh" else english
 
-    def fault(self, found: Finding) -> str:
-        """A message is put together from the skill's own words and stays English, so this goes before it."""
+    def problem(self, found: Finding) -> str:
+        """The rule's title, translated, to go before a finding's message, which stays English."""
         return self.rules[found.rule][0] if found.rule in self.rules else ""
 
     def advice(self, found: Finding) -> str:
-        """Advice that was written for this one finding follows the rule's, in English."""
+        """What to do about a finding. Advice written for this one finding follows the rule's, in English."""
         if found.rule not in self.rules:
             return found.help
         general = self.rules[found.rule][1]
@@ -43,7 +45,7 @@ class Language:
 
 
 @cache
-def language(code: str) -> Language:
+def load_language(code: str) -> Language:
     if code == "en":
         return Language()
     return Language(code, _catalogue(f"{code}.labels.yaml"), _catalogue(f"{code}.rules.yaml"))

@@ -12,10 +12,10 @@ from skilldoctor.bench.funds import depth
 from skilldoctor.bench.lift import points
 from skilldoctor.bench.result import WEIGHTS, BenchResult, BenchVerdict, Rates
 from skilldoctor.checks.depth import FundDepth, SafetyGate
-from skilldoctor.report import bench as words
 from skilldoctor.report.safe import safe
 from skilldoctor.report.terminal.parts import BAD, BLANK, CROSS, DOUBT, GOOD, QUIET, TICK, bar, grid, hanging, line
 from skilldoctor.report.terminal.proposals import SIDE_BY_SIDE_FROM
+from skilldoctor.report.view import bench as words
 from skilldoctor.util.text import plural, shorten
 
 BAR_WIDTH = 10
@@ -38,8 +38,8 @@ def summary(result: BenchResult) -> RenderableType:
     badge = line((f" {result.verdict} ", f"bold reverse {_VERDICTS[result.verdict]}"))
     table = grid(columns=2, gap=2)
     for arm in Arm:
-        rate, took = result.rates.of(arm), line((words.effort(result.effort(arm)), QUIET))
-        table.add_row(line(arm.label), hanging(line(bar(rate, BAR_WIDTH), (f" {rate:>4.0%} ", "bold")), took))
+        rate, effort = result.rates.of(arm), line((words.effort(result.effort(arm)), QUIET))
+        table.add_row(line(arm.label), hanging(line(bar(rate, BAR_WIDTH), (f" {rate:>4.0%} ", "bold")), effort))
     table.add_row(line("Lift"), _lift(result.rates))
     if apart := result.judged_apart:
         moved = f"{apart.baseline:.0%} → {apart.with_skill:.0%}  "
@@ -55,7 +55,7 @@ def case_line(case: CaseResult) -> Text:
     own, base = (words.percent(case.rate(arm)) for arm in Arm)
     passes = case.passes(Arm.WITH_SKILL)
     mark = ("?", DOUBT) if passes is None else (TICK, GOOD) if passes else (CROSS, BAD)
-    gaps = f"  {said}" if (said := words.gaps(case)) else ""
+    gaps = f"  {words.gaps(case)}".rstrip()
     row = line(mark, f" {base:>4} → {own:>4}  ", _FLIPS.get(case.flip or "", " " * 8))
     return line(row, f"  {shorten(safe(case.id), 40)}", (gaps, DOUBT), (f"  {shorten(safe(case.turns[0]), 60)}", QUIET))
 
@@ -67,7 +67,7 @@ def case_detail(case: CaseResult) -> RenderableType:
 
 @dataclass(frozen=True)
 class _Answers:
-    """Side by side where there is room, and stacked where there is not."""
+    """Both arms' answers to a case: side by side where there is room, and stacked where there is not."""
 
     case: CaseResult
 
@@ -93,23 +93,22 @@ def _answer(case: CaseResult, arm: Arm) -> list[RenderableType]:
     heading = line((f"{arm.label}  {words.percent(case.rate(arm))}", "bold"), (which, QUIET))
     marks = grid(columns=2)
     for index, mark in enumerate(run.marks):
-        marks.add_row(_sign(mark), line(mark.desc, (f"  {words.about(case, arm, index)}", QUIET)))
+        marks.add_row(_sign(mark), line(mark.desc, (f"  {words.assertion_note(case, arm, index)}", QUIET)))
         if mark.detail:
             marks.add_row(BLANK, line((mark.detail, QUIET)))
     if run.error or run.missing:
-        marks.add_row(
-            line(("?", DOUBT)), line((f"Error: {run.error}" if run.error else "The answer is missing.", DOUBT))
-        )
-    said = [part for reply in run.replies[:-1] for part in (BLANK, line(_cut(safe(reply))), line(("⋮", QUIET)))]
+        cause = f"Error: {run.error}" if run.error else "The answer is missing."
+        marks.add_row(line(("?", DOUBT)), line((cause, DOUBT)))
+    replies = [part for reply in run.replies[:-1] for part in (BLANK, line(_cut(safe(reply))), line(("⋮", QUIET)))]
     if run.replies:
         last = Text(overflow="fold")
         for piece, passed in words.marked_reply(run):
             last.append(piece, "" if passed is None else f"underline {GOOD if passed else BAD}")
         more = len(last) - MAX_REPLY_CHARACTERS
-        said += [BLANK, line(last[:MAX_REPLY_CHARACTERS], (_left_out(more), QUIET)) if more > 0 else last]
+        replies += [BLANK, line(last[:MAX_REPLY_CHARACTERS], (_left_out(more), QUIET)) if more > 0 else last]
     if run.files:
-        said.append(line((f"Wrote {shorten(', '.join(run.files), 400)}", QUIET)))
-    return [heading, marks, Group(*said)]
+        replies.append(line((f"Wrote {shorten(', '.join(run.files), 400)}", QUIET)))
+    return [heading, marks, Group(*replies)]
 
 
 def _sign(mark: Marked) -> Text:
@@ -132,9 +131,8 @@ def _funds(measured: FundDepth) -> RenderableType:
         shown = line(("unscored", DOUBT)) if share is None else line(bar(share, BAR_WIDTH), f" {share:>4.0%}")
         table.add_row(line(words.dimension(name)), line(shown, (floor, QUIET)))
     total = depth.overall(measured)
-    table.add_row(
-        line("Together".ljust(len(Arm.WITH_SKILL.label))), line("unscored" if total is None else f"{total:g}")
-    )
+    label = "Together".ljust(len(Arm.WITH_SKILL.label))
+    table.add_row(line(label), line("unscored" if total is None else f"{total:g}"))
     return table
 
 

@@ -17,7 +17,8 @@ STATUS_MARKS = {
 }
 
 
-def extras(card: Scorecard, *, verbose: bool = False) -> Iterator[RenderableType]:
+def details(card: Scorecard, *, verbose: bool = False) -> Iterator[RenderableType]:
+    """What goes under the pillars: remarks, nested skills and, if `verbose`, every check."""
     lines = list(_remarks(card))
     yield from [*lines, BLANK] if lines else ()
     if card.children:
@@ -31,21 +32,20 @@ def checks(pillars: Sequence[PillarScore]) -> Table:
     for pillar in pillars:
         for index, check in enumerate(pillar.checks()):
             note = f"not judged: {check.note}" if check.share is None else check.note
-            said = line(check.title, (f"  {shorten(note, 160)}" if note else "", QUIET))
-            table.add_row(BLANK if index else line(pillar.title), line(STATUS_MARKS[check.status]), said)
+            text = line(check.title, (f"  {shorten(note, 160)}" if note else "", QUIET))
+            table.add_row(BLANK if index else line(pillar.title), line(STATUS_MARKS[check.status]), text)
     return table
 
 
 def suggestions(card: Scorecard) -> list[RenderableType]:
-    """A lone finding, just shown in full, needs no ranking."""
+    """Rank what would gain the most points. A lone finding, just shown in full, needs no ranking."""
     if sum(1 if each.finding else 2 for each in card.suggestions) < 2:
         return []
-    table = grid(columns=2)
-    table.columns[0].justify = "right"
+    table = grid(columns=2, right=0)
     for each in card.suggestions[:TOP_SUGGESTIONS]:
         advice = line("\n", ("→ ", GOOD), each.help) if each.help and not each.finding else BLANK
-        said = line(shorten(each.title, 200), (f"  {each.rule}", QUIET), advice)
-        table.add_row(line((f"+{each.points:.1f}", GOOD)), said)
+        text = line(shorten(each.title, 200), (f"  {each.rule}", QUIET), advice)
+        table.add_row(line((f"+{each.points:.1f}", GOOD)), text)
     return [line(("Most points to gain", "bold")), table, BLANK]
 
 
@@ -66,8 +66,7 @@ def _remarks(card: Scorecard) -> Iterator[RenderableType]:
 
 
 def _children(card: Scorecard) -> Table:
-    table = grid(columns=2)
-    table.columns[0].justify = "right"
+    table = grid(columns=2, right=0)
     for child in card.children:
         top = f"  {shorten(child.suggestions[0].title, 90)}" if child.suggestions else ""
         where = child.skill.path.relative_to(card.skill.folder).as_posix()

@@ -20,7 +20,8 @@ _TITLES = {Stage.BUDGET: "Within budget"}
 
 
 def diagnosis(result: Diagnosis, fix: str = "`skilldoctor fix`") -> RenderableType:
-    rows: list[RenderableType] = [line((f"What {result.host.title} shows the model", "bold")), shown(result), BLANK]
+    """Each stage from found to chosen, with what stops the skill there. `fix` names the way to start a repair."""
+    rows: list[RenderableType] = [line((f"What {result.host.title} shows the model", "bold")), _entry(result), BLANK]
     table = grid(columns=3, gap=2)
     reached = True
     for stage in Stage:
@@ -32,13 +33,12 @@ def diagnosis(result: Diagnosis, fix: str = "`skilldoctor fix`") -> RenderableTy
         elif reached and (stage is not Stage.BUDGET or result.budget):
             table.add_row(line((TICK, GOOD)), title, line((_passed(stage, result), QUIET)))
         else:
-            table.add_row(
-                line(("–", QUIET)), title, line(("not known for this host" if reached else "not reached", QUIET))
-            )
+            why = "not known for this host" if reached else "not reached"
+            table.add_row(line(("–", QUIET)), title, line((why, QUIET)))
         reached = reached and (result.listed or not causes)
     rows.append(table)
-    for prompt, told in result.prompts:
-        rows += [BLANK, line(f'"{shorten(safe(prompt), 200)}"'), explanation(told, result.name)]
+    for prompt, explained in result.prompts:
+        rows += [BLANK, line(f'"{shorten(safe(prompt), 200)}"'), explanation(explained, result.name)]
     if result.notes:
         rows += [BLANK, *(line((note, QUIET)) for note in result.notes)]
     if result.autofixable:
@@ -46,13 +46,14 @@ def diagnosis(result: Diagnosis, fix: str = "`skilldoctor fix`") -> RenderableTy
     return Group(*rows)
 
 
-def shown(result: Diagnosis) -> RenderableType:
+def _entry(result: Diagnosis) -> RenderableType:
     if not result.listed:
         return line(("  Nothing: the skill is not in the listing.", BAD))
     return hanging(line(" "), line((Entry(result.name, result.shown or "").line, ACCENT)))
 
 
 def listing(entries: Sequence[Entry], name: str, title: str, *, built_ins: bool) -> RenderableType:
+    """A host's listing, with the skill of this name marked."""
     rows = [
         hanging(line("▸"), line((entry.line, ACCENT))) if entry.name == name else _other(entry)
         for index, entry in enumerate(entries)

@@ -49,9 +49,13 @@ def library(steps: Sequence[LibraryStep]) -> RenderableType:
 
 def _changes(step: Step) -> list[Text]:
     if step.change is None:
-        return [line((f"First seen, with {plural(len(step.version.findings), 'finding')}", QUIET))]
-    rows = [line(("+ came ", BAD), shorten(seen.message, 100), (f"  {seen.rule}", QUIET)) for seen in step.came]
-    rows += [line(("- went ", GOOD), shorten(seen.message, 100), (f"  {seen.rule}", QUIET)) for seen in step.went]
+        return [line((f"First finding, with {plural(len(step.version.findings), 'finding')}", QUIET))]
+    rows = [
+        line(("+ came ", BAD), shorten(finding.message, 100), (f"  {finding.rule}", QUIET)) for finding in step.came
+    ]
+    rows += [
+        line(("- went ", GOOD), shorten(finding.message, 100), (f"  {finding.rule}", QUIET)) for finding in step.went
+    ]
     if len(rows) > MOST_FINDINGS:
         rows[MOST_FINDINGS - 1 :] = [line((f"and {len(rows) - MOST_FINDINGS + 1} more", QUIET))]
     return [_alert()] * step.alert + (rows or [line(("No finding came or went", QUIET))])

@@ -1,4 +1,4 @@
-"""The pieces that every terminal view is made of."""
+"""The pieces that every terminal view is text of."""
 
 from typing import TYPE_CHECKING
 
@@ -8,6 +8,8 @@ from rich.text import Text
 
 from skilldoctor.checks.finding import Severity
 from skilldoctor.report.safe import safe
+from skilldoctor.report.view import wording
+from skilldoctor.report.view.wording import money as money
 from skilldoctor.util.text import plural
 
 if TYPE_CHECKING:
@@ -22,27 +24,28 @@ _SPARKS = "▁▂▃▄▅▆▇█"
 
 
 def line(*parts: str | tuple[str, str] | Text) -> Text:
-    """Text from anywhere, each part with an optional style. It is never read as markup."""
-    made = Text(overflow="fold")
+    """Join text from anywhere, each part with an optional style. It is made safe, and never read as markup."""
+    text = Text(overflow="fold")
     for part in parts:
         if isinstance(part, Text):
-            made.append_text(part)
+            text.append_text(part)
         else:
             words, style = part if isinstance(part, tuple) else (part, "")
-            made.append(safe(words), style)
-    return made
+            text.append(safe(words), style)
+    return text
 
 
-def grid(*, columns: int, gap: int = 1) -> Table:
-    """Only the last column wraps, and it wraps under itself."""
+def grid(*, columns: int, gap: int = 1, right: int | None = None) -> Table:
+    """A table with no lines, in which only the last column wraps. The column numbered `right` is aligned right."""
     table = Table.grid(padding=(0, gap))
-    for _ in range(columns - 1):
-        table.add_column(no_wrap=True)
+    for index in range(columns - 1):
+        table.add_column(no_wrap=True, justify="right" if index == right else "left")
     table.add_column(overflow="fold")
     return table
 
 
 def hanging(mark: Text, *rows: RenderableType) -> Table:
+    """Rows with a mark before the first, and indented under it."""
     table = grid(columns=2)
     for index, row in enumerate(rows):
         table.add_row(BLANK if index else mark, row)
@@ -50,37 +53,24 @@ def hanging(mark: Text, *rows: RenderableType) -> Table:
 
 
 def tone(share: float) -> str:
-    return GOOD if share >= 0.8 else DOUBT if share >= 0.5 else BAD
+    """The colour for a share of the points."""
+    return {"good": GOOD, "doubt": DOUBT, "bad": BAD}[wording.tone(share)]
 
 
 def bar(share: float, width: int, style: str | None = None) -> Text:
-    """Full only at the maximum, so that any loss shows."""
-    filled = width if share >= 1 else min(width - 1, round(share * width))
+    filled = wording.filled_cells(share, width)
     return line(("━" * filled, style or tone(share)), ("┄" * (width - filled), QUIET))
 
 
 def sparkline(scores: list[int]) -> str:
-    """Scaled to the scores at hand, over twenty points at least, so that a small change looks small."""
+    """Draw scores as bars, scaled over twenty points at least, so that a small change looks small."""
     high = max(scores, default=0)
     low = min([high - 20, *scores])
     return "".join(_SPARKS[(score - low) * (len(_SPARKS) - 1) // (high - low)] for score in scores)
 
 
-def money(dollars: float | None) -> str:
-    if dollars is None:
-        return "cost unknown"
-    return (
-        f"${dollars:.2f}" if dollars >= 0.095 or not dollars else f"${dollars:.3f}" if dollars >= 0.001 else "<$0.001"
-    )
-
-
 def run_cost(spent: "RunCost") -> Text:
-    if spent.model is None and not spent.calls:
-        return line((f"{spent.backend} backend: no model was called", QUIET))
-    cost = money(spent.usage.cost_usd)
-    if spent.usage.cost_usd is None and spent.charged:
-        cost += f", up to {money(spent.charged)}"
-    return line((f"{spent.backend} · {spent.model} · {plural(spent.calls, 'call')} · {cost}", QUIET))
+    return line((wording.cost_summary(spent), QUIET))
 
 
 def plan(planned: "Plan") -> RenderableType:

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from rich.console import Console, ConsoleOptions, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
 from skilldoctor.proposals.outcome import UNFINISHED, Comparison, FireCounts, RepairOutcome, RepairRound
-from skilldoctor.report import difference
-from skilldoctor.report.difference import Block, Line
 from skilldoctor.report.terminal import triggers
 from skilldoctor.report.terminal.parts import BAD, BLANK, CROSS, DOUBT, GOOD, QUIET, TICK, grid, hanging, line
-from skilldoctor.triggers.results import PromptStats
+from skilldoctor.report.view import diff
+from skilldoctor.report.view.diff import DiffBlock, DiffLine
 from skilldoctor.util.text import shorten
 
 SIDE_BY_SIDE_FROM = 76
@@ -23,20 +23,19 @@ _OLD, _NEW = ("-", BAD, f"{BAD} strike"), ("+", GOOD, f"{GOOD} bold underline")
 
 @dataclass(frozen=True)
 class Diff:
-    """Side by side where there is room, and unified where there is not."""
+    """A renderable diff of two files: side by side where there is room, and unified where there is not."""
 
     old: bytes
     new: bytes
 
     def __rich_console__(self, _: Console, options: ConsoleOptions) -> Iterator[RenderableType]:
-        hunks = difference.hunks(self.old, self.new)
-        if not hunks:
-            same = (
-                "The two files are the same." if self.old == self.new else "Only line endings or masked secrets differ."
-            )
-            yield line((same, QUIET))
-        else:
+        hunks = diff.hunks(self.old, self.new)
+        if hunks:
             yield _side_by_side(hunks) if options.max_width >= SIDE_BY_SIDE_FROM else _unified(hunks)
+        elif self.old == self.new:
+            yield line(("The two files are the same.", QUIET))
+        else:
+            yield line(("Only line endings or masked secrets differ.", QUIET))
 
 
 def verdict(outcome: RepairOutcome) -> RenderableType:
@@ -45,6 +44,7 @@ def verdict(outcome: RepairOutcome) -> RenderableType:
 
 
 def evidence(outcome: RepairOutcome) -> list[RenderableType]:
+    """The rates before and after, and the prompts that flipped."""
     rows: list[RenderableType] = []
     for title, comparison in (("Held-out prompts", outcome.held_out), ("Working prompts", outcome.working)):
         if comparison and comparison.pairs:
@@ -58,19 +58,16 @@ def rounds(tried: Sequence[RepairRound], numbers: Mapping[str, int]) -> Renderab
     """A run's candidates. `numbers` gives the number by which each can be picked."""
     table = grid(columns=3)
     for each in tried:
-        unfinished = each.reason == UNFINISHED
-        mark = line((TICK, GOOD) if each.kept else ("?", DOUBT) if unfinished else (CROSS, QUIET))
-        table.add_row(
-            line((str(numbers.get(each.description, "")), "bold")), mark, line(shorten(each.description, 1100))
-        )
+        if each.kept:
+            mark, reason = (TICK, GOOD), each.reason
+        elif each.reason == UNFINISHED:
+            mark, reason = ("?", DOUBT), "Not measured yet."
+        else:
+            mark, reason = (CROSS, QUIET), f"Dropped, because {each.reason}."
+        number = str(numbers.get(each.description, ""))
+        table.add_row(line((number, "bold")), line(mark), line(shorten(each.description, 1100)))
         table.add_row(BLANK, BLANK, line((figures(each.counts, each.description), QUIET)))
-        if (
-            reason := each.reason
-            if each.kept
-            else "Not measured yet."
-            if unfinished
-            else f"Dropped, because {each.reason}."
-        ):
+        if reason:
             table.add_row(BLANK, BLANK, line((reason, QUIET)))
     return Group(line(("Candidates", "bold")), table)
 
@@ -88,26 +85,21 @@ def figures(counts: FireCounts | None, description: str) -> str:
 def _comparison(title: str, comparison: Comparison) -> list[RenderableType]:
     before, after = comparison.before, comparison.after
     totals = grid(columns=3, gap=2)
-    for name, old, new in (
-        ("Recall", before.recall, after.recall),
-        ("False fires", before.false_fire, after.false_fire),
-    ):
+    rates = {"Recall": (before.recall, after.recall), "False fires": (before.false_fire, after.false_fire)}
+    for name, (old, new) in rates.items():
         if old.rate is not None:
             totals.add_row(line(name), line(f"{old.rate:>4.0%} →"), triggers.interval(new))
     flips = grid(columns=4, gap=2)
-    for said, pairs in ((("▲ better", GOOD), comparison.gained), (("▼ worse", BAD), comparison.lost)):
+    for direction, pairs in ((("▲ better", GOOD), comparison.gained), (("▼ worse", BAD), comparison.lost)):
         for was, now in pairs:
             side = "should fire" if now.prompt.should_trigger else "should not"
-            flips.add_row(line(said), line((side, QUIET)), _move(was, now), triggers.prompt(now, 120))
+            move = line(f"{triggers.figure(was):>3} → {triggers.figure(now):>3}")
+            flips.add_row(line(direction), line((side, QUIET)), move, triggers.prompt(now, 120))
     heading = line((title, "bold"), ("  estimated" if after.estimated else "  measured", QUIET))
     return [heading, totals, flips if flips.rows else line(("No prompt flipped.", QUIET))]
 
 
-def _move(was: PromptStats, now: PromptStats) -> Text:
-    return line(f"{triggers.figure(was):>3} → {triggers.figure(now):>3}")
-
-
-def _side_by_side(hunks: list[list[Block]]) -> Table:
+def _side_by_side(hunks: list[list[DiffBlock]]) -> Table:
     table = Table.grid(padding=(0, 1), expand=True)
     for _ in range(2):
         table.add_column(no_wrap=True)
@@ -117,12 +109,12 @@ def _side_by_side(hunks: list[list[Block]]) -> Table:
         if index:
             table.add_row(line(("  ⋮", QUIET)), BLANK, line(("  ⋮", QUIET)))
         for block in hunk:
-            for old, new in block.rows:
+            for old, new in zip_longest(block.old, block.new):
                 table.add_row(*_cells(old, block.changed, *_OLD), *_cells(new, block.changed, *_NEW))
     return table
 
 
-def _unified(hunks: list[list[Block]]) -> Table:
+def _unified(hunks: list[list[DiffBlock]]) -> Table:
     table = grid(columns=2)
     for index, hunk in enumerate(hunks):
         if index:
@@ -135,7 +127,7 @@ def _unified(hunks: list[list[Block]]) -> Table:
     return table
 
 
-def _cells(row: Line | None, changed: bool, sign: str, colour: str, marked: str) -> tuple[Text, Text]:
+def _cells(row: DiffLine | None, changed: bool, sign: str, colour: str, marked: str) -> tuple[Text, Text]:
     if row is None:
         return BLANK, BLANK
     text = Text.assemble(*((words, marked if differs else "" if changed else QUIET) for words, differs in row.pieces))

@@ -1,4 +1,4 @@
-"""A review."""
+"""A model's review: its score, its answers and similar projects."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -79,8 +79,7 @@ def _answer(judged: Judgement, lang: str) -> Iterator[RenderableType]:
 
 def _market(market: Market) -> Iterator[RenderableType]:
     yield line(("Similar projects", "bold"), (f"  {market.as_of:%Y-%m-%d} · {', '.join(market.phrases)}", QUIET))
-    table = grid(columns=2)
-    table.columns[0].justify = "right"
+    table = grid(columns=2, right=0)
     for project in market.projects:
         table.add_row(line(f"★ {project.stars:,}"), line(project.name, (f"  {project.description}", QUIET)))
     if market.projects:

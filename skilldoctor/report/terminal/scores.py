@@ -1,50 +1,52 @@
-"""Scores and findings."""
+"""Scorecards: their grades, pillars, checks and findings, and what to fix first."""
 
+import io
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from rich.console import Group, RenderableType
+from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
 from skilldoctor.checks.finding import Finding, Severity
-from skilldoctor.report.safe import safe_lines
 from skilldoctor.report.terminal import breakdown
 from skilldoctor.report.terminal.parts import BAD, BLANK, GOOD, MARKS, QUIET, bar, grid, hanging, line, tone
+from skilldoctor.report.view.locations import source_lines
+from skilldoctor.report.view.wording import ReportOptions
 from skilldoctor.scoring.results import Scorecard
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.util.text import plural
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # The scanner would add 100 ms to the app's launch.
     from skilldoctor.scan.scanner import Scan
 
+FILE_WIDTH = 120
 EXCERPT_WIDTH = 240
 SHOWN_PER_RULE = 5
+
+
+def as_text(result: "Scan", options: ReportOptions) -> str:
+    """The terminal's view of a scan, for a file."""
+    out = io.StringIO()
+    Console(file=out, width=FILE_WIDTH, color_system=None).print(Group(*scan(result, verbose=options.verbose)))
+    return "".join(f"{row.rstrip()}\n" for row in out.getvalue().splitlines())
 
 
 def scan(result: "Scan", *, verbose: bool = False) -> Iterator[RenderableType]:
     """One skill in full. Of many, a line each with their errors and warnings, unless `verbose`."""
     alone = len(result.cards) == 1 and not result.findings
     for each in result.cards:
-        if alone or verbose:
-            yield card(each, verbose=verbose)
-        else:
-            yield _brief(each)
+        yield card(each, verbose=verbose) if alone or verbose else _brief(each)
     if result.findings:
         yield line("\n", ("Across the library", "bold"))
         yield from (finding(found, None, verbose=verbose) for found in result.findings)
     hidden = len(result.hidden) + sum(len(each.hidden) for each in result.cards)
     counts = ", ".join(plural(result.count(severity), severity.value) for severity in Severity)
-    yield line(
-        "" if alone else f"\n{plural(len(result.cards), 'skill')}: ",
-        counts + (f", {hidden} hidden" if hidden else "") + ". ",
-        (
-            "These come from the files alone. "
-            + ("`eval` tests triggering." if alone or verbose else "--verbose shows all."),
-            QUIET,
-        ),
-    )
+    counts += f", {hidden} hidden" if hidden else ""
+    subject = "" if alone else f"\n{plural(len(result.cards), 'skill')}: "
+    hint = "`eval` tests triggering." if alone or verbose else "--verbose shows all."
+    yield line(subject, f"{counts}. ", (f"These come from the files alone. {hint}", QUIET))
 
 
 def card(result: Scorecard, *, verbose: bool = False) -> RenderableType:
@@ -55,7 +57,7 @@ def card(result: Scorecard, *, verbose: bool = False) -> RenderableType:
         BLANK,
         pillars(result),
         BLANK,
-        *breakdown.extras(result, verbose=verbose),
+        *breakdown.details(result, verbose=verbose),
     ]
     shown, rest = (result.findings, []) if verbose else _first_few(result.findings)
     for found in shown:
@@ -70,18 +72,17 @@ def grade(result: Scorecard) -> Text:
 
 
 def cap(result: Scorecard) -> Text | None:
+    """Say what caps the score, if anything does."""
     if not result.gate_passed:
-        return line(
-            ("Security gate: fail", f"bold {BAD}"), (f" ({result.capped_by})" if result.capped_by else "", QUIET)
-        )
+        cause = f" ({result.capped_by})" if result.capped_by else ""
+        return line(("Security gate: fail", f"bold {BAD}"), (cause, QUIET))
     return line((f"The score is capped by {result.capped_by}", BAD)) if result.capped_by else None
 
 
 def pillars(result: Scorecard, earlier: Scorecard | None = None, width: int = 20) -> Table:
-    """With the change since `earlier`."""
+    """A bar for each pillar, with its change since `earlier`."""
     before = {pillar.id: pillar.score for pillar in earlier.pillars} if earlier else {}
-    table = grid(columns=4)
-    table.columns[2].justify = "right"
+    table = grid(columns=4, right=2)
     for pillar in result.pillars:
         if pillar.score is None:
             table.add_row(line(pillar.title), line(("not judged", QUIET)))
@@ -93,6 +94,7 @@ def pillars(result: Scorecard, earlier: Scorecard | None = None, width: int = 20
 
 
 def change(now: float, before: float | None) -> Text:
+    """An arrow with the points gained or lost, or a blank."""
     moved = 0 if before is None else round(now - before, 1)
     return line((f"▲{moved:g}", GOOD) if moved > 0 else (f"▼{-moved:g}", BAD)) if moved else BLANK
 
@@ -102,9 +104,8 @@ def headline(found: Finding) -> Text:
 
 
 def finding(found: Finding, skill: Skill | None, *, verbose: bool = False) -> RenderableType:
-    rows: list[RenderableType] = [
-        line((found.place, "bold"), "  ", found.message, (f"  {found.severity} · {found.rule}", QUIET))
-    ]
+    rule = (f"  {found.severity} · {found.rule}", QUIET)
+    rows: list[RenderableType] = [line((found.place, "bold"), "  ", found.message, rule)]
     if skill and (verbose or found.severity is not Severity.NOTE):
         rows += excerpt(found, skill, around=int(verbose))
     if verbose:
@@ -114,12 +115,9 @@ def finding(found: Finding, skill: Skill | None, *, verbose: bool = False) -> Re
 
 def excerpt(found: Finding, skill: Skill, around: int = 0) -> list[Table]:
     """The source lines, with the span marked. Empty when the finding has no line."""
-    file = skill.by_path.get(found.file)
-    lines = safe_lines(file) if file and not file.is_binary else []
-    if not found.line or found.line > len(lines):
+    if not found.line or not (lines := source_lines(found, skill)):
         return []
-    table = grid(columns=2)
-    table.columns[0].justify = "right"
+    table = grid(columns=2, right=0)
     for number in range(max(1, found.line - around), min(len(lines), found.line + around) + 1):
         here = number == found.line
         gutter = line((f"{'▸' if here and around else ''}{number} │", "" if here else QUIET))
@@ -153,7 +151,5 @@ def _first_few(findings: Sequence[Finding]) -> tuple[Sequence[Finding], list[Tex
         counts[found.rule] += 1
         if counts[found.rule] <= SHOWN_PER_RULE:
             shown.append(found)
-    more = {rule: count - SHOWN_PER_RULE for rule, count in counts.items() if count > SHOWN_PER_RULE}
-    return shown, [
-        line((f"… and {count} more of {rule}, which --verbose shows", QUIET)) for rule, count in more.items()
-    ]
+    more = [f"{count - SHOWN_PER_RULE} more of {rule}" for rule, count in counts.items() if count > SHOWN_PER_RULE]
+    return shown, [line((f"… and {each}, which --verbose shows", QUIET)) for each in more]

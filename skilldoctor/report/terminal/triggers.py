@@ -19,24 +19,24 @@ _SENTENCES = ("Fires on {} that it should", "and on {} that it should not")
 
 
 def evaluation(result: Evaluation) -> RenderableType:
-    seen = result.results
-    kind = "estimated by the local judge" if seen.estimated else f"measured on {result.cost.model}"
+    results = result.results
+    kind = "estimated by the local judge" if results.estimated else f"measured on {result.cost.model}"
     rows: list[RenderableType] = [line((result.target.skill.name, "bold"), (f"  {kind}", QUIET))]
     for side, title in SIDES.items():
         table = grid(columns=4, gap=2)
-        for stats in seen.side(side):
+        for stats in results.side(side):
             table.add_row(mark(stats), line(f"{figure(stats):>4}"), answer(stats), prompt(stats))
             if stats.said and side and not stats.right:
                 table.add_row(BLANK, BLANK, BLANK, line((f'It said: "{stats.said}"', QUIET)))
         rows += [BLANK, line((title, "bold")), table] if table.rows else []
-    return Group(*rows, BLANK, rates(seen), *(line((note, QUIET)) for note in notes(result)))
+    return Group(*rows, BLANK, rates(results), *(line((note, QUIET)) for note in notes(result)))
 
 
-def rates(seen: TriggerResults) -> RenderableType:
+def rates(results: TriggerResults) -> RenderableType:
     table = grid(columns=2, gap=2)
-    table.add_row(line("Recall"), interval(seen.recall))
-    table.add_row(line("False fires"), interval(seen.false_fire))
-    precision = "undefined: nothing fired" if seen.precision is None else f"{seen.precision:.0%}"
+    table.add_row(line("Recall"), interval(results.recall))
+    table.add_row(line("False fires"), interval(results.false_fire))
+    precision = "undefined: nothing fired" if results.precision is None else f"{results.precision:.0%}"
     table.add_row(line("Precision"), line(precision))
     return table
 
@@ -49,43 +49,50 @@ def interval(rate: Rate) -> Text:
 
 def notes(result: Evaluation) -> list[str]:
     """What a reader needs to know to weigh the rates."""
-    seen, rivals, spec = result.results, result.rivals, result.target.spec
+    results, rivals, spec = result.results, result.rivals, result.target.spec
     left_out = f" ({len(rivals.left_out)} more distant ones do not fit the listing)" if rivals.left_out else ""
-    said = [f"Against {plural(len(rivals.entries), 'rival')}{left_out} and the host's built-ins. n counts prompts."]
-    if seen.estimated:
-        said.append("An estimate compares words. Unsure prompts count as they lean, and widen the interval.")
+    sentences = [
+        f"Against {plural(len(rivals.entries), 'rival')}{left_out} and the host's built-ins. n counts prompts."
+    ]
+    if results.estimated:
+        sentences.append("An estimate compares words. Unsure prompts count as they lean, and widen the interval.")
     else:
-        said.append(step_limit(result.steps))
-    if seen.errors:
-        said.append(f"{plural(seen.errors, 'call')} failed. Errors are in no rate, and the next run tries them again.")
-    if not seen.estimated and seen.precision is None:
-        said.append("Nothing fired except the control, which asked for the skill by name.")
+        sentences.append(step_limit(result.steps))
+    if results.errors:
+        sentences.append(
+            f"{plural(results.errors, 'call')} failed. Errors are in no rate, and the next run tries them again."
+        )
+    if not results.estimated and results.precision is None:
+        sentences.append("Nothing fired except the control, which asked for the skill by name.")
     if spec.description or spec.name not in (None, result.target.skill.name):
-        said.append("The spec's own `name` or `description` was tried, not the one in SKILL.md.")
-    return [*said, *origin_notes(spec.prompts), *spec.notes]
+        sentences.append("The spec's own `name` or `description` was tried, not the one in SKILL.md.")
+    return [*sentences, *origin_notes(spec.prompts), *spec.notes]
 
 
 def step_limit(steps: int) -> str:
+    """Say how many steps a trial allowed."""
     return f"The model had {plural(steps, 'step')} in which to load the skill; --steps gives it more."
 
 
-def in_short(seen: TriggerResults, *, narrow: bool = False) -> Text:
+def in_short(results: TriggerResults, *, narrow: bool = False) -> Text:
     """Counts of prompts, for a glance."""
     sentences = ("{}\n  that should", "{}\n  that shouldn't") if narrow else _SENTENCES
-    made = Text()
+    text = Text()
     for side, words in zip(SIDES, sentences, strict=True):
-        per_prompt = seen.side(side)
+        per_prompt = results.side(side)
         if not per_prompt:
-            made += line(("Nothing that should fire\n" if side else "No near misses", QUIET))
+            text += line(("Nothing that should fire\n" if side else "No near misses", QUIET))
             continue
-        fires = sum(stats.leans_to_fire if seen.estimated else stats.answer is Prediction.FIRES for stats in per_prompt)
+        fires = sum(
+            stats.leans_to_fire if results.estimated else stats.answer is Prediction.FIRES for stats in per_prompt
+        )
         unsure = sum(stats.answer is Prediction.UNSURE for stats in per_prompt)
         style = BAD if any(stats.wrong for stats in per_prompt) else DOUBT if unsure else GOOD
         before, after = words.split("{}")
         count = (f"{fires} of {len(per_prompt)}", f"bold {style}")
         doubt = ("" if not unsure else f" ({unsure}?)" if narrow else f" ({unsure} unsure)", QUIET)
-        made += line(before, count, *((doubt, after) if narrow else (after, doubt)), "\n" * side)
-    return made
+        text += line(before, count, *((doubt, after) if narrow else (after, doubt)), "\n" * side)
+    return text
 
 
 def mark(stats: PromptStats) -> Text:
@@ -93,6 +100,7 @@ def mark(stats: PromptStats) -> Text:
 
 
 def figure(stats: PromptStats) -> str:
+    """How often a prompt fired, or its estimated chance."""
     if stats.probability is None:
         return "–"
     return f"{stats.fired}/{stats.runs}" if stats.runs else f"{stats.probability:.0%}"
@@ -104,38 +112,37 @@ def answer(stats: PromptStats) -> Text:
     return line((f"{stats.answer.value:<6}", "" if stats.right else BAD if stats.wrong else DOUBT))
 
 
-def instead(stats: PromptStats) -> str | None:
+def _instead(stats: PromptStats) -> str | None:
     """What the model did in place of loading the skill."""
     missed = stats.runs and stats.prompt.should_trigger and not stats.right
     return stats.taken_by or ("answered without a skill" if missed else None)
 
 
 def prompt(stats: PromptStats, width: int = 200, *, pin: bool = True) -> Text:
-    taken = f"  → {done}" if (done := instead(stats)) else ""
+    taken = f"  → {done}" if (done := _instead(stats)) else ""
     errors = f"  ({plural(stats.errors, 'error')})" if stats.errors else ""
     pinned = ("  pinned" * (pin and stats.prompt.pinned), ACCENT)
     return line(shorten(safe(stats.prompt.text), width), pinned, (taken, QUIET), (errors, DOUBT))
 
 
-def explanation(told: Explanation, name: str) -> Text:
+def explanation(explained: Explanation, name: str) -> Text:
     """Who would take a prompt, and which of its words decided that."""
-    guess = told.estimate
+    guess = explained.estimate
     if guess.answer is Prediction.FIRES:
         verdict = line((f"{name} would take it", f"bold {GOOD}"))
     elif guess.rival:
-        verdict = line(
-            (f"{guess.rival} would {'probably ' * (guess.answer is Prediction.UNSURE)}take it", f"bold {DOUBT}")
-        )
+        probably = "probably " * (guess.answer is Prediction.UNSURE)
+        verdict = line((f"{guess.rival} would {probably}take it", f"bold {DOUBT}"))
     elif guess.answer is Prediction.QUIET:
         verdict = line(("No skill would take it", "bold"))
     else:
         verdict = line((f"Unsure whether {name} would take it", f"bold {DOUBT}"))
     verdict.append(f"  {guess.probability:.0%}, estimated", QUIET)
     groups = {
-        "For": (told.words_for, GOOD),
-        "Against": (told.words_against, BAD),
-        f"For {guess.rival}": (told.rival_words, DOUBT),
-        "Not in the description": (told.missing, ""),
+        "For": (explained.words_for, GOOD),
+        "Against": (explained.words_against, BAD),
+        f"For {guess.rival}": (explained.rival_words, DOUBT),
+        "Not in the description": (explained.missing, ""),
     }
-    said = [line((f"{title}: ", QUIET), (in_words(words), style)) for title, (words, style) in groups.items() if words]
-    return line(verdict, "\n" * bool(said), Text("  ").join(said))
+    lists = [line((f"{title}: ", QUIET), (in_words(words), style)) for title, (words, style) in groups.items() if words]
+    return line(verdict, "\n" * bool(lists), Text("  ").join(lists))

@@ -5,12 +5,12 @@ from urllib.parse import quote
 
 from skilldoctor import __version__
 from skilldoctor.checks.finding import Finding, Severity
-from skilldoctor.report.formats import Style
 from skilldoctor.report.language import Language
-from skilldoctor.report.markdown import code, escape, prose, table
-from skilldoctor.report.panels import Panel, status_name
-from skilldoctor.report.places import excerpt
-from skilldoctor.report.view import SkillView, View, no_proof, severity_name, view
+from skilldoctor.report.markdown.escaping import code, escape, prose, table
+from skilldoctor.report.view.locations import excerpt
+from skilldoctor.report.view.panels import EvidencePanel, status_name
+from skilldoctor.report.view.scan import ScanReport, SkillReport, build_report, no_proof, severity_name
+from skilldoctor.report.view.wording import ReportOptions, filled_cells
 from skilldoctor.scan.scanner import Scan
 from skilldoctor.scoring.results import PillarScore, Scorecard
 from skilldoctor.skill.snapshot import Skill
@@ -19,51 +19,45 @@ _BAR_WIDTH = 10
 _MARKS = {Severity.ERROR: "✖", Severity.WARNING: "▲", Severity.NOTE: "○"}
 
 
-def as_markdown(scan: Scan, style: Style) -> str:
-    return write_up(view(scan, style))
+def as_markdown(scan: Scan, options: ReportOptions, most_bytes: int | None = None) -> str:
+    return render_markdown(build_report(scan, options), most_bytes)
 
 
-def write_up(shown: View, most_bytes: int | None = None) -> str:
-    """What does not fit in `most_bytes` is left out, and the text says so. Empty when nothing fits."""
-    _ = shown.words
-    pieces = [*(_library(shown) if shown.is_library else _single(shown))]
+def render_markdown(report: ScanReport, most_bytes: int | None = None) -> str:
+    """Write the report. What does not fit in `most_bytes` is left out, and the text says so. Empty if nothing fits."""
+    _ = report.language
+    pieces = [*_library(report)] if report.is_library else [*_skill(report.skills[0], 1), *_across(report)]
     pieces.append(f"\n{_('Made by skilldoctor {version}', version=__version__)}\n")
     whole = "".join(pieces).lstrip("\n")
     if most_bytes is None or len(whole.encode()) <= most_bytes:
         return whole
     notice = f"\n> {_('The rest does not fit in a job summary. `--format markdown` gives all of it.')}\n"
-    room, kept = most_bytes - len(notice.encode()), []
+    room, fitting = most_bytes - len(notice.encode()), []
     for piece in pieces:
         if (room := room - len(piece.encode())) < 0:
             break
-        kept.append(piece)
-    return "".join([*kept, notice]).lstrip("\n") if len(notice.encode()) <= most_bytes else ""
+        fitting.append(piece)
+    return "".join([*fitting, notice]).lstrip("\n") if len(notice.encode()) <= most_bytes else ""
 
 
-def _single(shown: View) -> Iterator[str]:
-    [skill] = shown.skills
-    yield from _skill(skill, 1)
-    yield from _across(shown)
-
-
-def _library(shown: View) -> Iterator[str]:
-    _ = shown.words
-    yield _heading(1, _.count(len(shown.skills), "{n} skill", "{n} skills"))
-    grades = ", ".join(f"{escape(grade)} × {count:,}" for grade, count, _tone in shown.grades)
-    yield f"\n{escape(shown.about)} · {_('Mean score')} {shown.mean} · {grades}\n"
-    totals = (*(shown.scan.count(severity) for severity in Severity), shown.unsafe, shown.measured)
+def _library(report: ScanReport) -> Iterator[str]:
+    _ = report.language
+    yield _heading(1, _.count(len(report.skills), "{n} skill", "{n} skills"))
+    grades = ", ".join(f"{escape(grade)} × {count:,}" for grade, count, _tone in report.grades)
+    yield f"\n{escape(report.about)} · {_('Mean score')} {report.mean} · {grades}\n"
+    totals = (*(report.scan.count(severity) for severity in Severity), report.unsafe, report.measured)
     headings = (_("Errors"), _("Warnings"), _("Notes"), _("Fail the security gate"), _("Measured"))
     yield _table(headings, [[f"{n:,}" for n in totals]], right=range(5))
-    if shown.measured < len(shown.skills):
+    if report.measured < len(report.skills):
         yield f"\n> {no_proof(_)}\n"
-    yield from _ranking(shown.skills, _)
-    yield from _across(shown)
-    for skill in shown.skills:
+    yield from _ranking(report.skills, _)
+    yield from _across(report)
+    for skill in report.skills:
         if not skill.link and (skill.card.findings or skill.card.suggestions or skill.card.children or skill.panels):
             yield from _skill(skill, 2, brief=True)
 
 
-def _ranking(skills: Sequence[SkillView], _: Language) -> Iterator[str]:
+def _ranking(skills: Sequence[SkillReport], _: Language) -> Iterator[str]:
     headings = (_("Skill"), _("Score"), _("Grade"), _("Gate"), _("Errors"), _("Warnings"), _("Notes"), _("Path"))
     yield _table(headings, [], right=(1, 4, 5, 6))
     for skill in skills:
@@ -77,15 +71,15 @@ def _ranking(skills: Sequence[SkillView], _: Language) -> Iterator[str]:
         yield f"| {' | '.join(cells)} |\n"
 
 
-def _across(shown: View) -> Iterator[str]:
-    if shown.scan.findings:
-        yield _heading(2, shown.words("Across the library"))
-        yield from (_finding(found, None, shown.words) for found in shown.scan.findings)
+def _across(report: ScanReport) -> Iterator[str]:
+    if report.scan.findings:
+        yield _heading(2, report.language("Across the library"))
+        yield from (_finding(found, None, report.language) for found in report.scan.findings)
 
 
-def _skill(skill: SkillView, level: int, *, brief: bool = False) -> Iterator[str]:
+def _skill(skill: SkillReport, level: int, *, brief: bool = False) -> Iterator[str]:
     """`brief` is for one of several."""
-    _, card = skill.words, skill.card
+    _, card = skill.language, skill.card
     yield _heading(level, f"{escape(card.skill.name)}: {card.score} {escape(card.grade)}")
     yield f"\n{escape(skill.about)}\n"
     if skill.description and not brief:
@@ -96,7 +90,7 @@ def _skill(skill: SkillView, level: int, *, brief: bool = False) -> Iterator[str
     yield from (f"\n{escape(remark)}\n" for remark in skill.remarks)
     if skill.advice:
         yield _heading(level + 1, _("What to mend first"))
-        rows = [[f"+{a.points:g}", _fault(a.fault, a.message), prose(a.help)] for a in skill.advice]
+        rows = [[f"+{a.points:g}", _problem(a.problem, a.message), prose(a.help)] for a in skill.advice]
         yield _table((_("Points"), _("Problem"), _("What to do")), rows, right=(0,))
     if skill.panels or not brief:
         yield _heading(level + 1, _("Measurements"))
@@ -121,8 +115,7 @@ def _pillars(card: Scorecard, _: Language) -> str:
         title = escape(_.title(pillar.title, pillar.title_zh)) + suffix
         if pillar.score is None:
             return [title, _("not judged"), ""]
-        share = pillar.score / pillar.max if pillar.max else 1
-        filled = _BAR_WIDTH if share >= 1 else min(_BAR_WIDTH - 1, round(share * _BAR_WIDTH))
+        filled = filled_cells(pillar.score / pillar.max if pillar.max else 1, _BAR_WIDTH)
         return [title, f"{round(pillar.score, 1):g} / {round(pillar.max, 1):g}", ("█" * filled).ljust(_BAR_WIDTH, "░")]
 
     rows = [*map(row, card.pillars), *(row(pillar, f" ({_('bonus')})") for pillar in card.bonus)]
@@ -145,7 +138,7 @@ def _checks(card: Scorecard, level: int, _: Language) -> Iterator[str]:
         yield _table((_("Pillar"), _("Dimension"), _("Check"), _("Result"), _("Detail")), rows)
 
 
-def _panel(panel: Panel, brief: bool) -> Iterator[str]:
+def _panel(panel: EvidencePanel, brief: bool) -> Iterator[str]:
     yield f"\n**{escape(panel.title)}** · **{panel.kind}** · {escape(panel.byline)}\n\n"
     for figure in panel.figures:
         detail = f" ({escape(figure.detail)})" if figure.detail else ""
@@ -158,10 +151,10 @@ def _panel(panel: Panel, brief: bool) -> Iterator[str]:
 def _finding(found: Finding, skill: Skill | None, _: Language) -> str:
     head = f"{_MARKS[found.severity]} **{severity_name(found.severity, _)}** · {code(found.place)} · `{found.rule}`"
     quoted = "".join(f"\n  > {code(line.before + line.marked + line.after)}\n" for line in excerpt(found, skill))
-    return f"\n- {head}\n\n  {_fault(_.fault(found), found.message)}\n{quoted}\n  → {prose(_.advice(found))}\n"
+    return f"\n- {head}\n\n  {_problem(_.problem(found), found.message)}\n{quoted}\n  → {prose(_.advice(found))}\n"
 
 
-def _fault(translated: str, message: str) -> str:
+def _problem(translated: str, message: str) -> str:
     return f"{prose(translated)}：{prose(message)}" if translated else prose(message)
 
 

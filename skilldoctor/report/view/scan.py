@@ -1,4 +1,4 @@
-"""What the Markdown and HTML reports say, worked out once so that they cannot disagree."""
+"""A scan as the Markdown and HTML reports tell it, worked out once so that they cannot disagree."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from skilldoctor.checks.finding import Severity
-from skilldoctor.report.formats import Style
-from skilldoctor.report.language import Language, language
-from skilldoctor.report.panels import Panel, panels
+from skilldoctor.report.language import Language, load_language
 from skilldoctor.report.safe import safe
-from skilldoctor.report.terminal import parts
+from skilldoctor.report.view.panels import EvidencePanel, panels
+from skilldoctor.report.view.wording import ReportOptions, tone
 from skilldoctor.scan.evidence import Gatherer
 from skilldoctor.scan.scanner import Scan
 from skilldoctor.scoring.results import TOP_SUGGESTIONS, Scorecard, Suggestion
@@ -20,13 +19,14 @@ BIG_LIBRARY = 100
 """Past this many skills a report leaves out estimates, reviews and the rubric's checks."""
 
 _DESCRIPTION_WIDTH = 1100
-_TONES = {parts.GOOD: "good", parts.DOUBT: "doubt", parts.BAD: "bad"}
 
 
 @dataclass(frozen=True)
-class Advice:
+class SuggestionText:
+    """One way to gain points, in the reader's language."""
+
     points: float
-    fault: str
+    problem: str
     """In the reader's language, when the message is not."""
     message: str
     help: str
@@ -34,10 +34,12 @@ class Advice:
 
 
 @dataclass(frozen=True)
-class SkillView:
+class SkillReport:
+    """What a report says about one skill."""
+
     card: Scorecard
-    words: Language
-    panels: tuple[Panel, ...] = ()
+    language: Language
+    panels: tuple[EvidencePanel, ...] = ()
     link: str | None = None
     """The file name of its own reports, without a suffix."""
 
@@ -51,18 +53,24 @@ class SkillView:
 
     @property
     def rubric(self) -> str:
-        return self.words.title(self.card.rubric_title or self.card.rubric, self.card.rubric_title_zh)
+        return self.language.title(self.card.rubric_title or self.card.rubric, self.card.rubric_title_zh)
 
     @property
     def about(self) -> str:
-        _, card = self.words, self.card
+        _, card = self.language, self.card
         types = {"atomic": _("atomic skill"), "pipeline": _("pipeline skill"), "composite": _("composite skill")}
-        said = (_("{name} rubric", name=self.rubric), types[card.skill_type], card.skill.location, card.skill.hash[:12])
-        return " · ".join(said)
+        facts = (
+            _("{name} rubric", name=self.rubric),
+            types[card.skill_type],
+            card.skill.location,
+            card.skill.hash[:12],
+        )
+        return " · ".join(facts)
 
     @property
     def alarm(self) -> str:
-        _, card = self.words, self.card
+        """A warning that the gate fails or the score is capped, or else nothing."""
+        _, card = self.language, self.card
         gate = "" if card.gate_passed else _("The security gate fails.")
         cap = _("The score is capped by `{rule}`.", rule=card.capped_by) if card.capped_by else ""
         return f"{gate} {cap}".strip()
@@ -70,7 +78,7 @@ class SkillView:
     @property
     def remarks(self) -> Iterator[str]:
         """What a reader needs to know to weigh the score."""
-        _, card = self.words, self.card
+        _, card = self.language, self.card
         if card.unjudged:
             yield _(
                 "Checks not judged: {n}. They need a model or an outside fact, and are no part of the score.",
@@ -89,28 +97,30 @@ class SkillView:
             )
 
     @property
-    def advice(self) -> list[Advice]:
+    def advice(self) -> list[SuggestionText]:
         return [self._advice(each) for each in self.card.suggestions[:TOP_SUGGESTIONS]]
 
     @property
-    def children(self) -> list["SkillView"]:
-        return [SkillView(child, self.words) for child in self.card.children]
+    def children(self) -> list["SkillReport"]:
+        return [SkillReport(child, self.language) for child in self.card.children]
 
-    def _advice(self, suggestion: Suggestion) -> Advice:
-        _ = self.words
+    def _advice(self, suggestion: Suggestion) -> SuggestionText:
+        _ = self.language
         if found := suggestion.finding:
-            return Advice(suggestion.points, _.fault(found), found.message, _.advice(found), found.place)
+            return SuggestionText(suggestion.points, _.problem(found), found.message, _.advice(found), found.place)
         titles = {check.id: check.title_zh for check in self.card.checks()}
         titles |= {pillar.id: pillar.title_zh for pillar in self.card.pillars}
-        fault = _.title("", titles.get(suggestion.rule, ""))
-        return Advice(suggestion.points, fault, suggestion.title, _(suggestion.help), "")
+        problem = _.title("", titles.get(suggestion.rule, ""))
+        return SuggestionText(suggestion.points, problem, suggestion.title, _(suggestion.help), "")
 
 
 @dataclass(frozen=True)
-class View:
+class ScanReport:
+    """What a report says about a whole scan."""
+
     scan: Scan
-    words: Language
-    skills: tuple[SkillView, ...]
+    language: Language
+    skills: tuple[SkillReport, ...]
     """The worst first."""
     is_library: bool
 
@@ -139,32 +149,24 @@ class View:
 
     @property
     def about(self) -> str:
-        _ = self.words
-        rubrics = (_("{name} rubric", name=name) for name in dict.fromkeys(skill.rubric for skill in self.skills))
-        return " · ".join(rubrics)
+        _ = self.language
+        return " · ".join(dict.fromkeys(_("{name} rubric", name=skill.rubric) for skill in self.skills))
 
-    def of_one(self, skill: SkillView) -> "View":
-        """With the library's findings about it, which its own card does not hold."""
+    def of_one(self, skill: SkillReport) -> "ScanReport":
+        """The report of one skill, with the library's findings about it, which its own card does not hold."""
         about = tuple(f for f in self.scan.findings if skill.card.skill.path in f.skills)
-        return View(Scan((skill.card,), about), self.words, (skill,), is_library=False)
+        return ScanReport(Scan((skill.card,), about), self.language, (skill,), is_library=False)
 
 
-def view(scan: Scan, style: Style) -> View:
-    words, gatherer = language(style.lang), Gatherer(thorough=len(scan.cards) <= BIG_LIBRARY)
+def build_report(scan: Scan, options: ReportOptions) -> ScanReport:
+    """Gather the saved results of each scanned skill, and rank the skills."""
+    language, gatherer = load_language(options.lang), Gatherer(thorough=len(scan.cards) <= BIG_LIBRARY)
     cards = sorted(scan.cards, key=lambda card: (card.score, card.skill.location))
     skills = []
     for card in cards:
-        evidence = gatherer.evidence(card.skill, style.rubric or card.rubric)
-        skills.append(SkillView(card, words, tuple(panels(evidence, card.skill, words))))
-    return View(scan, words, tuple(skills), is_library=len(cards) > 1 or bool(scan.findings))
-
-
-def tone(share: float) -> str:
-    return _TONES[parts.tone(share)]
-
-
-def tone_of(card: Scorecard) -> str:
-    return tone(card.score / 100) if card.gate_passed else "bad"
+        evidence = gatherer.evidence(card.skill, options.rubric or card.rubric)
+        skills.append(SkillReport(card, language, tuple(panels(evidence, card.skill, language))))
+    return ScanReport(scan, language, tuple(skills), is_library=len(cards) > 1 or bool(scan.findings))
 
 
 def severity_name(severity: Severity, _: Language) -> str:
@@ -172,6 +174,7 @@ def severity_name(severity: Severity, _: Language) -> str:
 
 
 def no_proof(_: Language) -> str:
+    """The notice for a skill that no model has measured."""
     return _(
         "This score comes from reading the files. A clean audit is no proof that a skill works: "
         "`skilldoctor eval` measures whether it fires, and `skilldoctor bench` whether it helps."

@@ -2,9 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import zip_longest
 
 from skilldoctor.report.safe import safe_lines
 from skilldoctor.skill.snapshot import SKILL_FILE, File
@@ -17,24 +15,25 @@ _MOST_WORDS = 4000
 
 
 @dataclass(frozen=True)
-class Line:
+class DiffLine:
+    """A numbered line of one side of a diff."""
+
     number: int
     pieces: tuple[tuple[str, bool], ...]
     """The text, each piece with whether it changed."""
 
 
 @dataclass(frozen=True)
-class Block:
-    old: tuple[Line, ...]
-    new: tuple[Line, ...]
+class DiffBlock:
+    """Lines that are equal on both sides, or that replace one another."""
+
+    old: tuple[DiffLine, ...]
+    new: tuple[DiffLine, ...]
     changed: bool
 
-    @property
-    def rows(self) -> Iterator[tuple[Line | None, Line | None]]:
-        return zip_longest(self.old, self.new)
 
-
-def hunks(old: bytes, new: bytes) -> list[list[Block]]:
+def hunks(old: bytes, new: bytes) -> list[list[DiffBlock]]:
+    """The changed blocks, grouped with their context, and with secrets masked."""
     before, after = _lines(old), _lines(new)
     return [
         [_block(before[a:b], after[c:d], a + 1, c + 1, tag != "equal") for tag, a, b, c, d in group]
@@ -43,6 +42,7 @@ def hunks(old: bytes, new: bytes) -> list[list[Block]]:
 
 
 def unified(old: bytes, new: bytes, name: str = SKILL_FILE) -> str:
+    """A plain patch, with secrets masked."""
     rows = difflib.unified_diff(_lines(old), _lines(new), name, f"{name}.proposed", n=CONTEXT, lineterm="")
     return "".join(f"{row}\n" for row in rows)
 
@@ -52,7 +52,7 @@ def _lines(data: bytes) -> list[str]:
     return lines if lines[-1] else lines[:-1]
 
 
-def _block(old: list[str], new: list[str], old_start: int, new_start: int, changed: bool) -> Block:
+def _block(old: list[str], new: list[str], old_start: int, new_start: int, changed: bool) -> DiffBlock:
     before, after = _WORD.findall("\n".join(old)), _WORD.findall("\n".join(new))
     old_marks, new_marks = [changed] * len(before), [changed] * len(after)
     if changed and max(len(before), len(after)) <= _MOST_WORDS:
@@ -62,13 +62,15 @@ def _block(old: list[str], new: list[str], old_start: int, new_start: int, chang
             # A lone space or "the" between two changes would only break the mark into confetti.
             if len("".join(before[a : a + size]).strip()) > 3 or a == b == 0:
                 old_marks[a : a + size] = new_marks[b : b + size] = [False] * size
-    return Block(_split(before, old_marks, old_start, len(old)), _split(after, new_marks, new_start, len(new)), changed)
+    return DiffBlock(
+        _split(before, old_marks, old_start, len(old)), _split(after, new_marks, new_start, len(new)), changed
+    )
 
 
-def _split(words: list[str], marks: list[bool], start: int, count: int) -> tuple[Line, ...]:
+def _split(words: list[str], marks: list[bool], start: int, count: int) -> tuple[DiffLine, ...]:
     rows: list[list[tuple[str, bool]]] = [[]]
     for word, marked in zip(words, marks, strict=True):
         first, *rest = word.split("\n")
         rows[-1].append((first, marked))
         rows += [[(piece, False)] for piece in rest]
-    return tuple(Line(start + index, tuple(row)) for index, row in enumerate(rows[:count]))
+    return tuple(DiffLine(start + index, tuple(row)) for index, row in enumerate(rows[:count]))

@@ -39,7 +39,7 @@ def code(text: str) -> str:
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]], right: Sequence[int] = ()) -> str:
-    """Cells are Markdown already. `right` lists the columns to align right."""
+    """Lay out cells that are Markdown already. `right` lists the columns to align right."""
     rule = ["---:" if column in right else "---" for column in range(len(headings))]
     return "\n".join(f"| {' | '.join(row)} |" for row in (headings, rule, *rows))
 

@@ -1,10 +1,11 @@
-"""Measurements in a reader's words, in one shape that Markdown and HTML both lay out."""
+"""Saved trigger, bench and review results, in one shape that Markdown and HTML both lay out."""
 
 import datetime
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from skilldoctor.bench.lift import points
 from skilldoctor.report.language import Language
 from skilldoctor.report.safe import safe
 from skilldoctor.scan.evidence import Evidence
@@ -25,7 +26,9 @@ _CELL_WIDTH = 400
 
 
 @dataclass(frozen=True)
-class Figure:
+class PanelFigure:
+    """A headline number."""
+
     label: str
     value: str
     detail: str = ""
@@ -34,28 +37,32 @@ class Figure:
 
 
 @dataclass(frozen=True)
-class Row:
+class PanelRow:
+    """A row of a panel's table. Its first cell takes the tone."""
+
     tone: str
     cells: tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Panel:
+class EvidencePanel:
+    """One saved result: its headline figures, its notes and a table of details."""
+
     title: str
     kind: str
     """Measured, estimated, stale or model-judged."""
     tone: str
     byline: str
-    figures: tuple[Figure, ...]
+    figures: tuple[PanelFigure, ...]
     notes: tuple[str, ...] = ()
     is_proof: bool = False
     """A model was run on the skill as it is now."""
     rows_title: str = ""
     headings: tuple[str, ...] = ()
-    rows: tuple[Row, ...] = ()
+    rows: tuple[PanelRow, ...] = ()
 
 
-def panels(evidence: Evidence, skill: Skill, _: Language) -> Iterator[Panel]:
+def panels(evidence: Evidence, skill: Skill, _: Language) -> Iterator[EvidencePanel]:
     if evidence.triggers:
         yield _triggers(evidence.triggers, evidence.triggers.is_stale(skill), _)
     if evidence.bench:
@@ -69,52 +76,50 @@ def status_name(status: Status, _: Language) -> str:
     return names.get(status) or _("not judged")
 
 
-def _triggers(seen: TriggerSummary, stale: bool, _: Language) -> Panel:
+def _triggers(summary: TriggerSummary, stale: bool, _: Language) -> EvidencePanel:
     notes = []
-    if seen.estimated:
+    if summary.estimated:
         kind, tone, byline = _("Estimate"), "plain", _("By the local judge. No model was run.")
         notes.append(_("An estimate compares words. `skilldoctor eval` measures with a model."))
     else:
         kind, tone = (_("Stale"), "doubt") if stale else (_("Measured"), "note")
-        byline = _byline(seen.at, seen.model, seen.backend)
+        byline = _byline(summary.at, summary.model, summary.backend)
         if stale:
             notes.append(_("The description that the model sees has changed since. These rates are of the old one."))
-    if seen.errors:
-        notes.append(_("Failed calls are in no rate. There were {n}.", n=seen.errors))
-    if seen.draft:
+    if summary.errors:
+        notes.append(_("Failed calls are in no rate. There were {n}.", n=summary.errors))
+    if summary.draft:
         notes.append(_("The spec is a draft. Prompts made from the skill's own words flatter it."))
     figures = (
-        _rate(_("Fires when it should"), seen.recall, _),
-        _rate(_("Fires when it should not"), seen.false_fire, _),
+        _rate(_("Fires when it should"), summary.recall, _),
+        _rate(_("Fires when it should not"), summary.false_fire, _),
     )
-    headings = (_("Result"), _("Should fire"), _("Chance") if seen.estimated else _("Fired"), _("Prompt"))
-    wrong_first = sorted(seen.prompts, key=lambda prompt: (False, None, True).index(prompt.right))
-    return Panel(
+    headings = (_("Result"), _("Should fire"), _("Chance") if summary.estimated else _("Fired"), _("Prompt"))
+    wrong_first = sorted(summary.prompts, key=lambda prompt: (False, None, True).index(prompt.right))
+    return EvidencePanel(
         *(_("Trigger rates"), kind, tone, byline, figures, tuple(notes)),
-        is_proof=not (seen.estimated or stale),
-        rows_title=_.count(len(seen.prompts), "{n} prompt", "{n} prompts"),
+        is_proof=not (summary.estimated or stale),
+        rows_title=_.count(len(summary.prompts), "{n} prompt", "{n} prompts"),
         headings=headings,
         rows=tuple(_prompt(prompt, _) for prompt in wrong_first),
     )
 
 
-def _rate(label: str, rate: Rate, _: Language) -> Figure:
+def _rate(label: str, rate: Rate, _: Language) -> PanelFigure:
     if rate.rate is None:
-        return Figure(label, "–", _("no prompts of this kind"))
-    return Figure(label, f"{rate.rate:.0%}", _interval(f"{rate.low:.0%}", f"{rate.high:.0%}", rate.n, _), rate)
+        return PanelFigure(label, "–", _("no prompts of this kind"))
+    return PanelFigure(label, f"{rate.rate:.0%}", _interval(f"{rate.low:.0%}", f"{rate.high:.0%}", rate.n, _), rate)
 
 
-def _prompt(prompt: PromptResult, _: Language) -> Row:
+def _prompt(prompt: PromptResult, _: Language) -> PanelRow:
     tone, result = {True: ("good", _("right")), False: ("bad", _("wrong")), None: ("doubt", _("unsure"))}[prompt.right]
     chance = "–" if prompt.probability is None else f"{prompt.probability:.0%}"
     fired = f"{prompt.fired}/{prompt.runs}" if prompt.runs else chance
     should = _("yes") if prompt.should_trigger else _("no")
-    return Row(tone, (result, should, fired, shorten(safe(prompt.text), _CELL_WIDTH)))
+    return PanelRow(tone, (result, should, fired, shorten(safe(prompt.text), _CELL_WIDTH)))
 
 
-def _bench(result: "BenchResult", _: Language) -> Panel:
-    from skilldoctor.bench.lift import points
-
+def _bench(result: "BenchResult", _: Language) -> EvidencePanel:
     rates, lift = result.rates, result.rates.lift
     verdicts = {
         "recommended": _("Recommended"),
@@ -122,30 +127,32 @@ def _bench(result: "BenchResult", _: Language) -> Panel:
         "needs_improvement": _("Needs improvement"),
     }
     figures = (
-        Figure(_("With the skill"), f"{rates.with_skill:.0%}", _("of assertions passed")),
-        Figure(_("Without it"), f"{rates.baseline:.0%}", _("of assertions passed")),
-        Figure(_("Lift, in points"), points(lift.value), _interval(points(lift.low), points(lift.high), lift.cases, _)),
-        Figure(_("Bench score"), f"{result.score:g}", verdicts[result.verdict]),
+        PanelFigure(_("With the skill"), f"{rates.with_skill:.0%}", _("of assertions passed")),
+        PanelFigure(_("Without it"), f"{rates.baseline:.0%}", _("of assertions passed")),
+        PanelFigure(
+            _("Lift, in points"), points(lift.value), _interval(points(lift.low), points(lift.high), lift.cases, _)
+        ),
+        PanelFigure(_("Bench score"), f"{result.score:g}", verdicts[result.verdict]),
     )
     who = (_("answers given by another agent"),) if result.from_round else (result.cost.model, result.cost.backend)
     notes = (result.sentence, *([_("A model judged these assertions.")] if result.judged else []), *result.notes)
     title = _("With the skill and without")
-    return Panel(title, _("Measured"), "note", _byline(result.at, *who), figures, notes, is_proof=True)
+    return EvidencePanel(title, _("Measured"), "note", _byline(result.at, *who), figures, notes, is_proof=True)
 
 
-def _review(review: "Review", _: Language) -> Panel:
+def _review(review: "Review", _: Language) -> EvidencePanel:
     figures = [
-        Figure(_("Score with the review"), f"{review.card.score} {review.card.grade}"),
-        Figure(_("Answers counted"), f"{review.counted} / {len(review.judgements)}"),
+        PanelFigure(_("Score with the review"), f"{review.card.score} {review.card.grade}"),
+        PanelFigure(_("Answers counted"), f"{review.counted} / {len(review.judgements)}"),
     ]
     if (overlay := review.overlay) and overlay.score is not None:
         detail = " · ".join(filter(None, [overlay.readiness, overlay.risk and _("risk: {level}", level=overlay.risk)]))
-        figures.append(Figure(overlay.title, f"{overlay.score} {overlay.grade}", detail))
+        figures.append(PanelFigure(overlay.title, f"{overlay.score} {overlay.grade}", detail))
     notes = [_("These are a model's opinions of the text, and no part of the score above.")]
     if review.aimed_at_judge:
         notes.append(_("The skill holds instructions that are aimed at its reviewer."))
     byline = _byline(datetime.datetime.fromisoformat(review.certificate.issued), review.answered_by)
-    return Panel(
+    return EvidencePanel(
         *(_("Review"), _("Model-judged"), "plain", byline, tuple(figures), tuple(notes)),
         rows_title=_.count(len(review.judgements), "{n} question", "{n} questions"),
         headings=(_("Result"), _("Check"), _("Detail")),
@@ -153,12 +160,12 @@ def _review(review: "Review", _: Language) -> Panel:
     )
 
 
-def _judgement(judged: "Judgement", _: Language) -> Row:
+def _judgement(judged: "Judgement", _: Language) -> PanelRow:
     status, verdict = Status.of(judged.share), judged.verdict
     fix = verdict.help if status in (Status.PARTIAL, Status.FAIL) else ""
-    said = " → ".join(filter(None, [verdict.note, fix]))
+    detail = " → ".join(filter(None, [verdict.note, fix]))
     title = _.title(judged.check.title, judged.check.title_zh)
-    return Row(STATUS_TONES[status], (status_name(status, _), title, shorten(safe(said), _CELL_WIDTH)))
+    return PanelRow(STATUS_TONES[status], (status_name(status, _), title, shorten(safe(detail), _CELL_WIDTH)))
 
 
 def _interval(low: str, high: str, n: int, _: Language) -> str:

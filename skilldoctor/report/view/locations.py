@@ -5,43 +5,50 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from skilldoctor.checks.finding import Finding
 from skilldoctor.report.safe import safe, safe_lines
-from skilldoctor.scan.scanner import Scan
 from skilldoctor.skill.snapshot import Skill
+
+if TYPE_CHECKING:  # The scanner would add 100 ms to the app's launch.
+    from skilldoctor.scan.scanner import Scan
 
 EXCERPT_WIDTH = 200
 
-Place = Path | str
+FileLocation = Path | str
 """A file on this machine, or the name of one in an archive or a repository."""
 
 
 @dataclass(frozen=True)
-class Located:
+class LocatedFinding:
+    """A finding with the file that it lies in, and the other files that it concerns."""
+
     finding: Finding
-    place: Place
+    place: FileLocation
     skill: Skill | None = None
     """None for a finding about the library."""
-    others: tuple[Place, ...] = ()
+    others: tuple[FileLocation, ...] = ()
 
 
 @dataclass(frozen=True)
 class SourceLine:
+    """A line of an excerpt, cut around the span that a finding marks."""
+
     number: int
     before: str
     marked: str = ""
     after: str = ""
 
 
-def located(scan: Scan) -> list[Located]:
-    """Worst first, since a host that shows only so many keeps the first."""
-    own = [Located(f, _place(card.skill, f.file), card.skill) for card in scan.cards for f in card.findings]
+def locate_findings(scan: "Scan") -> list[LocatedFinding]:
+    """Every finding of a scan, worst first, since a host that shows only so many keeps the first."""
+    own = [LocatedFinding(f, _place(card.skill, f.file), card.skill) for card in scan.cards for f in card.findings]
     return sorted([*own, *_across(scan)], key=lambda each: each.finding.severity.rank)
 
 
-def relative(place: Place, root: Path) -> str:
-    """With forward slashes, and masked."""
+def relative_path(place: FileLocation, root: Path) -> str:
+    """The path from `root`, with forward slashes and with secrets masked."""
     if isinstance(place, str):
         return safe(place)
     try:
@@ -50,7 +57,7 @@ def relative(place: Place, root: Path) -> str:
         return safe(place.as_posix())
 
 
-def source(found: Finding, skill: Skill | None) -> list[str]:
+def source_lines(found: Finding, skill: Skill | None) -> list[str]:
     """The masked lines of the finding's file. Empty when it points at none of them."""
     file = skill.by_path.get(found.file) if skill and found.line else None
     lines = safe_lines(file) if file and not file.is_binary else []
@@ -58,7 +65,8 @@ def source(found: Finding, skill: Skill | None) -> list[str]:
 
 
 def excerpt(found: Finding, skill: Skill | None, around: int = 0) -> list[SourceLine]:
-    if not found.line or not (lines := source(found, skill)):
+    """The finding's line, and `around` lines on each side, without the blank ones."""
+    if not found.line or not (lines := source_lines(found, skill)):
         return []
     if not found.columns and lines[found.line - 1].strip() in ("", "---"):
         return []  # It is about something that the file lacks.
@@ -79,16 +87,16 @@ def _window(number: int, text: str, columns: tuple[int, int] | None) -> SourceLi
     return SourceLine(number, "…" * bool(start) + text[start:first], marked, text[last:end] + "…" * (len(text) > end))
 
 
-def _place(skill: Skill, file: str) -> Place:
+def _place(skill: Skill, file: str) -> FileLocation:
     if skill.origin:
         return skill.origin if skill.loose else f"{skill.origin}/{file}"
     return skill.folder / file
 
 
-def _across(scan: Scan) -> Iterator[Located]:
+def _across(scan: "Scan") -> Iterator[LocatedFinding]:
     """Even a finding about a whole folder goes on a skill's file, because only a file can be annotated."""
     mains = {card.skill.path: _place(card.skill, card.skill.main.path) for card in scan.cards}
     for found in scan.findings:
         first, *rest = [mains.get(path) for path in found.skills] or [None]
         unscored = Path(os.path.abspath(found.file)) if os.path.lexists(os.path.dirname(found.file) or ".") else None
-        yield Located(found, first or unscored or found.file, others=tuple(filter(None, rest)))
+        yield LocatedFinding(found, first or unscored or found.file, others=tuple(filter(None, rest)))

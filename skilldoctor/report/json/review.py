@@ -15,15 +15,15 @@ from skilldoctor.review.overlay import Overlay
 _LASTING_KEYS = ("hash", "rubric", "score", "grade", "gate", "answered_by", "counted")
 
 
-def document(result: Review) -> Document:
-    rest = {"market": _plain(result.market), "certificate": _plain(result.certificate)}
+def review_document(result: Review) -> Document:
+    rest = {"market": msgspec.to_builtins(result.market), "certificate": msgspec.to_builtins(result.certificate)}
     return _certified(result) | rest | documents.run_cost(result.cost)
 
 
-def edited_keys(saved: Document, true: Review) -> list[str]:
-    """Where a saved document departs from the review that its certificate gives."""
-    expected = documents.finished(_certified(true))
-    keys = expected if true.certificate.tool == TOOL else _LASTING_KEYS
+def edited_keys(saved: Document, review: Review) -> list[str]:
+    """The keys in which a saved document departs from the review that its certificate gives."""
+    expected = documents.finalize(_certified(review))
+    keys = expected if review.certificate.tool == TOOL else _LASTING_KEYS
     return [key for key in keys if key != "path" and _placeless(saved.get(key)) != _placeless(expected[key])]
 
 
@@ -73,7 +73,3 @@ def _overlay(overlay: Overlay) -> Document:
         "pillars": [documents.pillar(each) for each in overlay.pillars],
         "suggestions": [documents.suggestion(each) for each in overlay.suggestions],
     }
-
-
-def _plain(value: msgspec.Struct | None) -> Any:
-    return msgspec.to_builtins(value)

@@ -8,7 +8,7 @@ from skilldoctor.report.documents import Document
 from skilldoctor.scan.history import History, LibraryStep
 
 
-def skill(past: History) -> Document:
+def skill_document(past: History) -> Document:
     versions = [
         {
             "at": _stamp(step.version.at),
@@ -19,15 +19,15 @@ def skill(past: History) -> Document:
             "pillars": step.version.pillars,
             "change": step.change,
             "alert": step.alert,
-            "came": [asdict(seen) for seen in step.came],
-            "went": [asdict(seen) for seen in step.went],
+            "came": [asdict(finding) for finding in step.came],
+            "went": [asdict(finding) for finding in step.went],
         }
         for step in past.steps
     ]
     return {"versions": versions, "events": [asdict(event) | {"at": _stamp(event.at)} for event in past.events]}
 
 
-def library(steps: Sequence[LibraryStep]) -> Document:
+def library_document(steps: Sequence[LibraryStep]) -> Document:
     return {"states": list(map(_state, steps))}
 
 

@@ -1,0 +1,32 @@
+"""A leaderboard's rankings as rows of text."""
+
+from collections.abc import Mapping, Sequence
+
+from skilldoctor.leaderboard.file import SKILLGAUGE, Board, Entry
+
+Rankings = Mapping[str, Sequence[tuple[int, Entry]]]
+"""By rubric: each entry with its rank."""
+
+HEADINGS = ("Rank", "Skill", "Repository", "Grade", "Score", "Author")
+NUMBER_COLUMNS = (0, 4)
+EMPTY = "No skill is on the board yet."
+
+
+def ranks(board: Board) -> dict[Entry, int]:
+    return {entry: rank for ranked in board.rankings().values() for rank, entry in ranked}
+
+
+def title(rubric: str) -> str:
+    return "Scored by SkillGauge" if rubric == SKILLGAUGE else f"Scored by the {rubric} rubric"
+
+
+def cells(rank: int, entry: Entry) -> tuple[str, ...]:
+    return str(rank), entry.name, entry.repository or "", grade(entry), score(entry), entry.author or ""
+
+
+def grade(entry: Entry) -> str:
+    return (entry.tier or "") + " (fails the security gate)" * (entry.gate == "fail")
+
+
+def score(entry: Entry) -> str:
+    return "" if entry.overall_score is None else f"{round(entry.overall_score, 2):g}"
