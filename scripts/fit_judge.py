@@ -3,7 +3,7 @@
     pip install -e '.[fit]'
     python scripts/fit_judge.py path/to/triggers.jsonl.gz
 
-The same data always gives the same file. docs/local-judge.md describes the data and the method.
+The same data always gives the same file. docs/local-estimate.md describes the data and the method.
 """
 
 import argparse
@@ -23,8 +23,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import optimize, sparse, special
 
-from skilldoctor.hosts.builtins import BUILT_INS
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.claude_code import BUILT_INS
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.matching.estimator import Estimator, Matchup
 from skilldoctor.matching.features import ceiling, features, word_features
 from skilldoctor.matching.model import FORMAT, MODEL_FILE, EstimatorModel
@@ -60,7 +60,7 @@ class LabelledSkill(msgspec.Struct):
     name: str
     description: str
     body: str
-    siblings: list[Entry]
+    siblings: list[ListingEntry]
     prompts: list[LabelledPrompt]
 
     @property
@@ -68,8 +68,8 @@ class LabelledSkill(msgspec.Struct):
         return self.repo.partition("/")[0]
 
     @property
-    def entry(self) -> Entry:
-        return Entry(self.name, self.description)
+    def entry(self) -> ListingEntry:
+        return ListingEntry(self.name, self.description)
 
 
 @dataclass(frozen=True)

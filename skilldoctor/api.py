@@ -16,15 +16,14 @@ from skilldoctor.jobs.fixing import fix_job
 from skilldoctor.proposals import accepting
 from skilldoctor.repair import decisions
 from skilldoctor.repair.proposer_input import RepairOptions, Steering
-from skilldoctor.report import documents
+from skilldoctor.report.json import documents
 from skilldoctor.results import ChangeResult, CheckResult, EvalResult, FixResult, RejectResult, WhyResult
 from skilldoctor.scan.scanner import ScanOptions, scan
 from skilldoctor.skill.load import load_main
 from skilldoctor.sources.targets import library_root, open_targets
-from skilldoctor.triggers.loader import TargetLoader
-from skilldoctor.triggers.target import EvalTarget
+from skilldoctor.triggers.target import EvalTarget, TargetLoader
 from skilldoctor.util.errors import UserError, describe
-from skilldoctor.util.threads import wait_for
+from skilldoctor.util.threads import run_blocking
 
 _Path = str | os.PathLike[str]
 
@@ -68,7 +67,7 @@ def evaluate(
         target, context = _open(
             skill, spec, backend=backend, model=model, runs=runs, max_cost=max_cost, max_calls=max_calls
         )
-        (result,) = wait_for(eval_job([target], context).run)
+        (result,) = run_blocking(eval_job([target], context).run)
     return cast(EvalResult, _as_printed(documents.evaluation(result)))
 
 
@@ -95,7 +94,7 @@ def fix(
         target, context = _open(
             skill, spec, backend=backend, model=model, runs=runs, max_cost=max_cost, max_calls=max_calls
         )
-        result = wait_for(fix_job(target, context, RepairOptions(steering=steering)).run)
+        result = run_blocking(fix_job(target, context, RepairOptions(steering=steering)).run)
     return cast(FixResult, _as_printed(documents.repair(result)))
 
 

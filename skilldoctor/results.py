@@ -42,6 +42,8 @@ class _Skill(TypedDict):
 
 
 class CheckResult(_Document):
+    """What `check` returns."""
+
     skills: list[_Skill]
     findings: list[_Finding]
 
@@ -59,6 +61,8 @@ class _Estimate(TypedDict):
 
 
 class WhyResult(_Document):
+    """What `why` returns."""
+
     host: str
     listed: bool
     shown: str | None
@@ -82,6 +86,8 @@ class _Rate(TypedDict):
 
 
 class EvalResult(_Document, _Bill):
+    """What `evaluate` returns."""
+
     estimated: bool
     prompts: list[_Tally]
     recall: _Rate
@@ -106,6 +112,8 @@ class _Candidate(TypedDict):
 
 
 class FixResult(_Document, _Bill):
+    """What `fix` returns."""
+
     verdict: Literal["repaired", "confirmed", "unproven", "no_gain", "healthy", "not_wording"]
     summary: str
     estimated: bool
@@ -118,11 +126,15 @@ class FixResult(_Document, _Bill):
 
 
 class ChangeResult(_Document):
+    """What `accept` and `undo` return."""
+
     path: str
     backup: str
     description: str
 
 
 class RejectResult(_Document):
+    """What `reject` returns."""
+
     rejected: bool
     backup: str | None

@@ -13,7 +13,7 @@ from skilldoctor.backends.context import RunContext
 from skilldoctor.repair.proposer_input import RepairOptions, Steering
 from skilldoctor.repair.repairer import Repairer
 from skilldoctor.skill.load import load
-from skilldoctor.specs import Prompt, Spec
+from skilldoctor.specs.model import Prompt, Spec
 from skilldoctor.triggers.target import EvalTarget
 from tests.support import write_skill
 

@@ -1,4 +1,4 @@
-"""Each demo skill is ill in the way that it is meant to show, and the local judge can see it."""
+"""Each demo skill is ill in the way that it is meant to show, and the local estimate can see it."""
 
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from skilldoctor.proposals.outcome import RepairVerdict
 from skilldoctor.repair.proposer_input import RepairOptions
 from skilldoctor.repair.repairer import Repairer
 from skilldoctor.skill.load import load
-from skilldoctor.specs import load_spec
+from skilldoctor.specs.loading import load_spec
 from skilldoctor.triggers.results import estimate
 from skilldoctor.triggers.target import EvalTarget
 from tests.support import write_skill
@@ -37,7 +37,7 @@ def subject_for(skill):
 
 def right(skill):
     target = subject_for(skill)
-    seen = estimate(target.spec.prompts, claude_code.entry(skill), target.rivals().everyone)
+    seen = estimate(target.spec.prompts, claude_code.entry(skill), target.rivals().all_entries)
     return sum((stats.probability >= 0.5) == stats.prompt.should_trigger for stats in seen.per_prompt)
 
 

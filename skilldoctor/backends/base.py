@@ -9,11 +9,11 @@ from typing import Any, TypeVar
 import msgspec
 
 from skilldoctor.backends.budget import Budget, OverBudget, Usage
-from skilldoctor.hosts.listing import Entry
-from skilldoctor.hosts.trial_host import CLAUDE_CODE
+from skilldoctor.hosts.claude_code import CLAUDE_CODE
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.util.errors import UserError
-from skilldoctor.util.progress import Listener, unheard
+from skilldoctor.util.progress import ProgressListener, ignore_progress
 
 Item = TypeVar("Item")
 
@@ -27,9 +27,9 @@ class Trial:
 
     prompt: str
     skill_name: str
-    listing: tuple[Entry, ...]
+    listing: tuple[ListingEntry, ...]
     """In the host's order, with the target exactly once."""
-    built_ins: tuple[Entry, ...] = ()
+    built_ins: tuple[ListingEntry, ...] = ()
     """Our summaries of the host's own skills, for a backend that does not have the real ones. Listed last."""
     steps: int = 1
     bodies: tuple[tuple[str, str], ...] = ()
@@ -152,7 +152,7 @@ class Backend(ABC):
 
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
-        self.listen: Listener = unheard
+        self.listen: ProgressListener = ignore_progress
         """Is told how the work stands."""
         self.use_batches = False
 

@@ -9,7 +9,7 @@ import json
 from collections.abc import Iterable
 
 from skilldoctor.backends.base import Backend, CompletionRequest, Task, Trial
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.skill.snapshot import File
 
 
@@ -52,7 +52,7 @@ def _key(backend: Backend, request: object, repeat: int | str) -> str:
     return hashlib.sha256(ascii((backend.name, backend.identity, request, repeat)).encode()).hexdigest()
 
 
-def _entries(entries: Iterable[Entry]) -> tuple[_Record, ...]:
+def _entries(entries: Iterable[ListingEntry]) -> tuple[_Record, ...]:
     return tuple(_Record("Entry", name=entry.name, description=entry.description) for entry in entries)
 
 

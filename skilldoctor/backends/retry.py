@@ -48,7 +48,7 @@ class RequestError(CallError):
 
 def from_status(status: int, message: str, retry_after: float | None = None) -> RequestError:
     """The error for an HTTP status."""
-    cause = f"the server answered {status}: {quote(message)}"
+    cause = f"the server answered {status}: {quote_message(message)}"
     if status == 400 and any(words in message.lower() for words in _NO_CREDIT):
         status = 402
     transient = status in (408, 409, 429) or status >= 500
@@ -62,7 +62,7 @@ def raise_if_general(error: RequestError) -> None:
         raise UserError(f"{error}. {_ADVICE[error.status]}") from error
 
 
-def quote(message: str) -> str:
+def quote_message(message: str) -> str:
     """Another program's words, fit for one line of ours."""
     return shorten(printable(message), 300).rstrip(".")
 

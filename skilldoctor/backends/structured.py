@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from skilldoctor.backends.base import CallError
-from skilldoctor.backends.retry import quote
+from skilldoctor.backends.retry import quote_message
 from skilldoctor.util.json_reply import find_json
 
 
@@ -16,9 +16,9 @@ def parse_answer(text: str) -> Any:
         # msgspec also refuses what could not be stored: half a surrogate pair, or a number out of range.
         return msgspec.json.decode(text[match.start : match.end])
     except (ValueError, RecursionError) as error:
-        raise CallError(f"the model's answer is not JSON: '{quote(text)}'") from error
+        raise CallError(f"the model's answer is not JSON: '{quote_message(text)}'") from error
 
 
-def object_of(**properties: Any) -> dict[str, Any]:
+def object_schema(**properties: Any) -> dict[str, Any]:
     """An object's JSON schema. Every property is required and no other is allowed, as the API demands."""
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}

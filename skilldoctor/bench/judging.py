@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from skilldoctor.backends.base import Backend, CallError, CompletionRequest, TaskResult
-from skilldoctor.backends.structured import object_of
-from skilldoctor.bench.funds.judging import DIMENSION_MEANINGS, FUND_JUDGE_SYSTEM, SCORE_STEPS, judge_background
-from skilldoctor.bench.funds.scenarios import Scenario
+from skilldoctor.backends.structured import object_schema
+from skilldoctor.bench.funds import DIMENSION_MEANINGS, FUND_JUDGE_SYSTEM, SCORE_STEPS, FundScenario, judge_background
 from skilldoctor.bench.tasks import turns_of
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.skill.snapshot import File, Skill
-from skilldoctor.specs import Case
+from skilldoctor.specs.model import EvalCase
 from skilldoctor.util.text import shorten
 
 TRIES = 2
@@ -34,7 +33,7 @@ only if the answer or a written file shows that it does: a claim to have done so
 assertion by itself, and give nothing for length or confidence."""
 
 
-def judge_request(case: Case, work: TaskResult, skill: Skill) -> CompletionRequest:
+def judge_request(case: EvalCase, work: TaskResult, skill: Skill) -> CompletionRequest:
     """The request that asks the judge to mark one answer. `skill` is the same for both arms."""
     conversation = [
         {"user": redact(turn), "assistant": _cut(redact(reply), MAX_REPLY_CHARACTERS)}
@@ -43,32 +42,32 @@ def judge_request(case: Case, work: TaskResult, skill: Skill) -> CompletionReque
     data: dict[str, Any] = {"conversation": conversation}
     if case.expected:
         data["a_good_answer"] = redact(case.expected)
-    if isinstance(case, Scenario):
+    if isinstance(case, FundScenario):
         data |= judge_background(case, skill) | {"dimensions": {key: DIMENSION_MEANINGS[key] for key in _keys(case)}}
         system, mark = FUND_JUDGE_SYSTEM, {"score": {"type": "number", "enum": list(SCORE_STEPS)}}
     else:
         asked = {key: redact(desc) for key, desc in _keys(case).items()}
         data |= {"files_given": _files(case.files), "files_written": _files(work.files), "assertions": asked}
         system, mark = _SYSTEM, {"passed": {"type": "boolean"}}
-    schema = object_of(**dict.fromkeys(_keys(case), object_of(reason={"type": "string"}, **mark)))
+    schema = object_schema(**dict.fromkeys(_keys(case), object_schema(reason={"type": "string"}, **mark)))
     return CompletionRequest(json.dumps(data, ensure_ascii=False, indent=1), system, schema, MAX_TOKENS)
 
 
-async def judge(backend: Backend, case: Case, asked: CompletionRequest) -> JudgeMarks:
+async def judge(backend: Backend, case: EvalCase, asked: CompletionRequest) -> JudgeMarks:
     """Ask for the marks. A reply that cannot be read is asked for again, and is then this one run's error."""
     failure = ""
     for _ in range(TRIES):
         try:
             data = (await backend.complete(asked)).data
-            return tuple(_read_mark(data, key, in_steps=isinstance(case, Scenario)) for key in _keys(case))
+            return tuple(_read_mark(data, key, in_steps=isinstance(case, FundScenario)) for key in _keys(case))
         except CallError as error:
             failure = str(error)
     raise CallError(f"the judge gave no marks in {TRIES} tries: {failure}")
 
 
-def _keys(case: Case) -> dict[str, str]:
+def _keys(case: EvalCase) -> dict[str, str]:
     wanted = [assertion.desc for assertion in case.assertions if assertion.judged]
-    return {desc if isinstance(case, Scenario) else f"a{number}": desc for number, desc in enumerate(wanted, 1)}
+    return {desc if isinstance(case, FundScenario) else f"a{number}": desc for number, desc in enumerate(wanted, 1)}
 
 
 def _read_mark(data: object, key: str, *, in_steps: bool) -> tuple[float, str]:

@@ -17,16 +17,15 @@ import msgspec
 from skilldoctor.backends.base import CallError, Task, TaskResult
 from skilldoctor.backends.budget import Usage
 from skilldoctor.backends.claude_code.project import changed_files, write_files
-from skilldoctor.bench.cases import Arm
-from skilldoctor.bench.result import BenchResult, counted_rates
-from skilldoctor.bench.runner import Answers, Pairing, Slot
+from skilldoctor.bench.paired_run import Answers, Pairing, Slot
+from skilldoctor.bench.result import Arm, BenchResult, counted_rates
 from skilldoctor.bench.tasks import case_fingerprint
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.skill.load import read_regular
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
 from skilldoctor.skill.spans import readable
-from skilldoctor.specs import Case
-from skilldoctor.specs.source import decode
+from skilldoctor.specs.model import EvalCase
+from skilldoctor.specs.source import decode_source
 from skilldoctor.util.atomic import write_atomically
 from skilldoctor.util.errors import UserError, describe
 
@@ -116,9 +115,9 @@ def open_round(folder: Path) -> Round:
     return _decode(folder / MANIFEST, Round)
 
 
-def cases_of(opened: Round, cases: Sequence[Case], folder: Path) -> list[Case]:
+def cases_of(opened: Round, cases: Sequence[EvalCase], folder: Path) -> list[EvalCase]:
     """The spec's cases in the round's order. Assertions may have changed since it was prepared, and prompts may not."""
-    by_print: dict[str, list[Case]] = {}
+    by_print: dict[str, list[EvalCase]] = {}
     for case in cases:
         by_print.setdefault(case_fingerprint(case), []).append(case)
     for index, wanted in enumerate(opened.cases):
@@ -224,7 +223,7 @@ def _reply(place: Path, turn: int, inputs: Sequence[File]) -> str | None:
             if wanted.fullmatch(path.name) and path not in given:
                 if path.is_symlink():
                     raise UserError("this is a link, which was not followed", path)
-                return _COLOUR.sub("", decode(path, read_regular(path)).text)
+                return _COLOUR.sub("", decode_source(path, read_regular(path)).text)
     return None
 
 
@@ -243,7 +242,7 @@ def _encode(value: object) -> bytes:
 def _decode(path: Path, kind: type[Stored]) -> Stored:
     try:
         data = path.read_bytes() if kind is _Saved and path.is_file() else read_regular(path)
-        return msgspec.json.decode(decode(path, data).text, type=kind, strict=False)
+        return msgspec.json.decode(decode_source(path, data).text, type=kind, strict=False)
     except (msgspec.DecodeError, RecursionError) as error:
         newer = "$.schema" in str(error)
         cause = "another version of skilldoctor wrote this file" if newer else f"cannot read this file: {error}"

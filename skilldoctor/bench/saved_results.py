@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from skilldoctor.bench import rounds
-from skilldoctor.bench.funds.scenarios import TIERS
+from skilldoctor.bench.funds import TIERS
 from skilldoctor.bench.result import BenchResult
 from skilldoctor.checks.depth import FundDepth
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.specs import Spec
-from skilldoctor.specs.finding import is_spec_file
+from skilldoctor.specs.loading import is_spec_file
+from skilldoctor.specs.model import Spec
 from skilldoctor.store.database import optional_state
 from skilldoctor.store.key_value import KeyValueStore
 

@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from skilldoctor.backends.base import Task
-from skilldoctor.bench.funds.scenarios import Scenario
+from skilldoctor.bench.funds import FundScenario
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.specs import Case, Spec, frontmatter_cases, without_answer_key
+from skilldoctor.specs.answer_key import without_answer_key
+from skilldoctor.specs.loading import frontmatter_cases
+from skilldoctor.specs.model import EvalCase, Spec
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import in_words
 
@@ -23,7 +25,7 @@ def spec_with_cases(skill: Skill, spec: Spec) -> Spec:
     return spec
 
 
-def require_cases(skill: Skill, spec: Spec) -> tuple[Case, ...]:
+def require_cases(skill: Skill, spec: Spec) -> tuple[EvalCase, ...]:
     if spec.case_fault:
         raise spec.case_fault
     spec = spec_with_cases(skill, spec)
@@ -41,7 +43,7 @@ def require_cases(skill: Skill, spec: Spec) -> tuple[Case, ...]:
     raise UserError(" ".join([cause, *spec.notes]), spec.path or skill.path)
 
 
-def runnable(spec: Spec) -> tuple[Case, ...]:
+def runnable(spec: Spec) -> tuple[EvalCase, ...]:
     """The cases that have their input files. Any other would fail in both arms for no fault of either."""
     return tuple(case for case in spec.cases if not case.missing)
 
@@ -58,18 +60,18 @@ def skill_for_arm(skill: Skill, spec: Spec) -> Skill:
     return replace(kept, others=tuple(file for file in kept.others if not _OWN_REPORT.search(file.data)))
 
 
-def turns_of(case: Case) -> tuple[str, ...]:
-    return (case.prompt, *case.later) if isinstance(case, Scenario) else (case.prompt,)
+def turns_of(case: EvalCase) -> tuple[str, ...]:
+    return (case.prompt, *case.later) if isinstance(case, FundScenario) else (case.prompt,)
 
 
-def task_of(case: Case, skill: Skill | None, tools: Sequence[str] = ()) -> Task:
+def task_of(case: EvalCase, skill: Skill | None, tools: Sequence[str] = ()) -> Task:
     """The task for one arm. A scenario gets no tools, whatever the user allowed: nothing in it may be executed."""
-    if isinstance(case, Scenario):
+    if isinstance(case, FundScenario):
         return Task(turns_of(case), skill, system=case.system)
     return Task(turns_of(case), skill, case.files, tuple(tools))
 
 
-def case_fingerprint(case: Case) -> str:
+def case_fingerprint(case: EvalCase) -> str:
     """A digest of the prompts and inputs alone. Rounds keep it, so it has to be the same in every release."""
     inputs = [(file.path, hashlib.sha256(file.data).hexdigest()) for file in case.files]
     return hashlib.sha256(json.dumps([turns_of(case), sorted(inputs)]).encode()).hexdigest()

@@ -20,7 +20,7 @@ _MAX_HITS = 1000
 
 
 @dataclass(frozen=True)
-class Selection:
+class RuleSelection:
     """Which rules run, and for which hosts."""
 
     hosts: tuple[str, ...] = ()
@@ -43,7 +43,7 @@ class Audit:
     """Switched off by a setting or a comment."""
 
 
-def audit(skill: Skill, selection: Selection) -> Audit:
+def audit(skill: Skill, selection: RuleSelection) -> Audit:
     """Run the rules on one skill, and apply its ignore comments."""
     rules, redact = skill_rules(), Redactor.of_skill(skill)
     found = [
@@ -63,7 +63,7 @@ def audit(skill: Skill, selection: Selection) -> Audit:
     return Audit(_bounded(shown), hidden)
 
 
-def audit_library(skills: Sequence[Skill], selection: Selection) -> Audit:
+def audit_library(skills: Sequence[Skill], selection: RuleSelection) -> Audit:
     """Run the rules that compare skills with each other."""
     rules = (rule for rule in library_rules().values() if selection.runs(rule))
     # These rules quote nothing but names and descriptions.
@@ -73,7 +73,7 @@ def audit_library(skills: Sequence[Skill], selection: Selection) -> Audit:
 
 
 def _findings(
-    rule: Rule[RuleInput], hits: Iterable[Hit], file: str, selection: Selection, redact: Redactor
+    rule: Rule[RuleInput], hits: Iterable[Hit], file: str, selection: RuleSelection, redact: Redactor
 ) -> Iterator[Finding]:
     # A security rule is read to its end, or a flood of small matters could hide the one that fails the gate.
     for hit in hits if rule.theme == SECURITY else islice(hits, _MAX_HITS):
@@ -104,7 +104,7 @@ def _severity(declared: Severity, broken: tuple[str, ...], *, named: bool) -> Se
 
 
 def _unused_ignores(
-    comments: Sequence[IgnoreComment], found: Sequence[Finding], silenced: set[Finding], selection: Selection
+    comments: Sequence[IgnoreComment], found: Sequence[Finding], silenced: set[Finding], selection: RuleSelection
 ) -> Iterator[Hit]:
     """Rules that comments name and that had nothing to hide. Only the engine sees enough to tell."""
     rules = skill_rules()
@@ -122,7 +122,7 @@ def _unused_ignores(
 
 
 def _sift(
-    findings: Iterable[Finding], selection: Selection, silenced: set[Finding]
+    findings: Iterable[Finding], selection: RuleSelection, silenced: set[Finding]
 ) -> tuple[tuple[Finding, ...], tuple[Finding, ...]]:
     shown: list[Finding] = []
     hidden: list[Finding] = []

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from skilldoctor.hosts import claude_code
 from skilldoctor.matching.clauses import split_clauses
 from skilldoctor.matching.fingerprint import Fingerprint, fingerprint
-from skilldoctor.matching.words import stems
+from skilldoctor.matching.tokens import stems
 from skilldoctor.skill.snapshot import Skill
 
 

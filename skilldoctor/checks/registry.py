@@ -9,9 +9,17 @@ from functools import cache
 from typing import Generic, TypeVar
 
 from skilldoctor.checks.finding import Hit, Severity
-from skilldoctor.checks.rules.common import example
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.util.text import one_line
+
+DESCRIPTION = "Scales bread recipes by weight. Use when the user wants more loaves or a different dough weight."
+BODY = "# Scaling\n\n1. Write each ingredient as a share of the flour.\n2. Multiply out and round to whole grams.\n"
+
+
+def example(body: str = "", *, description: str = DESCRIPTION, name: str = "example", extra: str = "") -> str:
+    """A sound SKILL.md, but for what is passed. `body` follows its steps."""
+    return f"---\nname: {name}\ndescription: {description}\n{extra}---\n\n{BODY}" + (f"\n{body}\n" if body else "")
+
 
 SECURITY = "security"
 """The theme whose errors fail the gate."""

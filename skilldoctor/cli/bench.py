@@ -9,8 +9,7 @@ import click
 
 from skilldoctor.backends.context import open_context
 from skilldoctor.bench import rounds
-from skilldoctor.bench.funds.depth import shortfalls
-from skilldoctor.bench.funds.scenarios import Scenario
+from skilldoctor.bench.funds import FundScenario, shortfalls
 from skilldoctor.bench.result import BenchResult, BenchVerdict
 from skilldoctor.bench.saved_results import spec_of_round
 from skilldoctor.bench.tasks import notes_on
@@ -21,15 +20,15 @@ from skilldoctor.config import Settings
 from skilldoctor.jobs import benching
 from skilldoctor.jobs.fixing import trim_job
 from skilldoctor.repair.trim.trimming import TrimResult
-from skilldoctor.report import documents
 from skilldoctor.report.formats import format_of
+from skilldoctor.report.json import documents
 from skilldoctor.report.json.bench import bench_document, trim_document
 from skilldoctor.report.terminal import bench as terminal
 from skilldoctor.report.terminal import parts
 from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.util.atomic import save_text
 from skilldoctor.util.errors import UserError
-from skilldoctor.util.paths import brief
+from skilldoctor.util.paths import short_path
 from skilldoctor.util.text import plural
 
 # A rule such as `Bash(git commit, git log)` may hold commas and spaces of its own.
@@ -124,7 +123,7 @@ def bench_command(
     else:
         spec = spending.spec or (spec_of_round(grade, skill) if grade else None)
         target, settings = _open_paired(skill, spec, spending, allow_tools)
-        _require_funds(floors, any(isinstance(case, Scenario) for case in target.spec.cases))
+        _require_funds(floors, any(isinstance(case, FundScenario) for case in target.spec.cases))
         if prepare:
             return _prepare(target, settings, prepare, spending)
         context = open_context(settings, cache=not spending.no_cache)
@@ -134,7 +133,7 @@ def bench_command(
             result = spending.run(benching.bench_job(target, context, settings, save=save, steps=steps))
     _deliver(result, form, to, answers)
     if save:
-        output.tell(f"Saved the round in {brief(save)}.")
+        output.tell(f"Saved the round in {short_path(save)}.")
     return output.gate(_gates(result, fail_under, floors))
 
 
@@ -177,7 +176,7 @@ def _prepare(target: EvalTarget, settings: Settings, folder: Path, spending: Spe
     output.show_result(
         spending.as_json,
         {"round": str(folder.absolute()), "runs": pairing.runs, "tasks": tasks},
-        f"Wrote {plural(len(tasks), 'task')} to {brief(folder)} ({sizes}).",
+        f"Wrote {plural(len(tasks), 'task')} to {short_path(folder)} ({sizes}).",
         f"Start a fresh agent in each folder that holds a {rounds.TASK}. It writes {rounds.ANSWER} there.",
         f"Then: skilldoctor bench {output.argument(target.skill.path)} --grade {output.argument(folder)}",
     )
@@ -197,7 +196,7 @@ def _deliver(result: BenchResult, form: str, to: Path | None, answers: bool) -> 
     text = bench_page(result) if form == "html" else documents.dumps(bench_document(result))
     if to:
         save_text(to, text)
-        output.tell(f"Wrote {brief(to)}.")
+        output.tell(f"Wrote {short_path(to)}.")
     else:
         output.write(text)
 

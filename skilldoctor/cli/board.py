@@ -7,9 +7,8 @@ from pathlib import Path
 import click
 
 from skilldoctor.cli import exits, options, output
-from skilldoctor.leaderboard.file import Board, default_path, locked, read_board
-from skilldoctor.leaderboard.readme import read_readme
-from skilldoctor.leaderboard.submissions import Decision, Status, enter, rubric_label, submissions
+from skilldoctor.leaderboard.board import Board, default_path, locked, read_board, read_readme
+from skilldoctor.leaderboard.submissions import SubmissionResult, SubmissionStatus, enter, rubric_label, submissions
 from skilldoctor.report.json.board import decisions_document, rankings_document
 from skilldoctor.report.markdown.board import rankings_markdown
 from skilldoctor.report.terminal.board import outcomes, tables
@@ -68,7 +67,7 @@ def add(
     with locked(db):
         board, page = read_board(db), readme and read_readme(readme)
         decisions = enter(board, submitted, author, force=force)
-        if any(each.status in (Status.ADDED, Status.UPDATED) for each in decisions):
+        if any(each.status in (SubmissionStatus.ADDED, SubmissionStatus.UPDATED) for each in decisions):
             board.save()
         if page and not all(each.original for each in decisions):
             page.show(rankings_markdown(board.rankings()))
@@ -112,7 +111,7 @@ def show(db: Path, rubric: str | None, readme: Path | None, as_json: bool) -> No
 
 
 def _report(
-    board: Board, decisions: Sequence[Decision], skipped: Sequence[str], as_json: bool, *, entered: bool
+    board: Board, decisions: Sequence[SubmissionResult], skipped: Sequence[str], as_json: bool, *, entered: bool
 ) -> int:
     if as_json:
         output.show_json(decisions_document(board, decisions, skipped))

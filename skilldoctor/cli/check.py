@@ -16,14 +16,14 @@ from skilldoctor.config import load_settings
 from skilldoctor.report import bundle
 from skilldoctor.report.formats import FORMATS, format_of
 from skilldoctor.report.view.wording import ReportOptions
-from skilldoctor.scan import gates
+from skilldoctor.scan import scanner
 from skilldoctor.scan.scanner import Scan, ScanOptions, scan
 from skilldoctor.scoring.rubric import load_rubric
 from skilldoctor.skill.load import is_litter
-from skilldoctor.sources.targets import Target, common_folder, library_root, open_targets, touched_by
+from skilldoctor.sources.targets import ScanTarget, common_folder, library_root, open_targets, touched_by
 from skilldoctor.util.atomic import save_text
 from skilldoctor.util.errors import UserError, describe
-from skilldoctor.workspace.watcher import changes, interest_in
+from skilldoctor.workspace.watcher import watch_changes, watched_paths
 
 # GitHub drops the whole summary of a step when it is larger.
 SUMMARY_BYTES = 1024 * 1024
@@ -39,7 +39,7 @@ class Destinations:
     folder: Path | None
     summary: Path | None
 
-    def files(self, targets: Sequence[Target]) -> frozenset[str]:
+    def files(self, targets: Sequence[ScanTarget]) -> frozenset[str]:
         """The real paths that will be written, as far as a skill's own folder could hold them."""
         paths = [path for path in (self.file, self.summary) if path]
         if self.folder:
@@ -112,20 +112,20 @@ def _once(names: tuple[str, ...], scan_options: ScanOptions, destinations: Desti
     with open_targets(names) as targets, output.progress() as listen:
         settings = load_settings(common_folder(targets), scan_options.flags)
         if settings.fail_under is not None:
-            gates.lowest_score(settings.fail_under, load_rubric(settings.rubric))
+            scanner.lowest_score(settings.fail_under, load_rubric(settings.rubric))
         result = scan(
             targets, replace(scan_options, reports=destinations.files(targets)), listen, library_root(names, targets)
         )
     _deliver(result, destinations, ReportOptions(settings.lang, destinations.verbose, settings.rubric))
-    return output.gate(gates.failures(result, settings))
+    return output.gate(scanner.gate_failures(result, settings))
 
 
 def _watch(names: tuple[str, ...], scan_options: ScanOptions, destinations: Destinations) -> int:
     if absent := [name for name in names if not Path(name).exists()]:
         raise UserError("no such file or folder. --watch takes paths on this machine", absent[0])
     roots = [Path(name).absolute() for name in names]
-    interest = interest_in(roots)
-    saves = changes(lambda: interest, threading.Event())
+    interest = watched_paths(roots)
+    saves = watch_changes(lambda: interest, threading.Event())
     try:
         while True:
             if sys.stdout.isatty() and destinations.format == "text":
@@ -136,7 +136,7 @@ def _watch(names: tuple[str, ...], scan_options: ScanOptions, destinations: Dest
                 output.tell(f"error: {error}")
             output.tell(f"{time.strftime('%H:%M:%S')}  Watching for saves. Ctrl-C stops.")
             next(changed for changed in saves if any(_matters(path, destinations) for path in changed))
-            interest = interest_in(roots)
+            interest = watched_paths(roots)
     except KeyboardInterrupt:
         return exits.DONE
 

@@ -76,14 +76,14 @@ def skilldoctor() -> None:
     """
 
 
-def tune_interpreter() -> None:
+def tune_gc() -> None:
     """Search for cycles seldom: nearly all that we allocate stays in use, and it saves 30 ms of CPU on each start."""
     gc.set_threshold(100_000, 3, 300)
 
 
 def main(args: Sequence[str] | None = None) -> NoReturn:
     """Run the command line as a process of its own, and exit."""
-    tune_interpreter()
+    tune_gc()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")

@@ -11,11 +11,11 @@ from skilldoctor.cli.eval_targets import OpenedTargets, open_eval_targets, tell_
 from skilldoctor.cli.spending import Spending, trial_options
 from skilldoctor.jobs.evaluating import eval_job, eval_many_job
 from skilldoctor.jobs.job import Skipped
-from skilldoctor.proposals.accepting import result_of
+from skilldoctor.proposals.accepting import merged_proposal
 from skilldoctor.proposals.staging import require_pending
-from skilldoctor.report import documents
+from skilldoctor.report.json import documents
 from skilldoctor.report.terminal import parts, triggers
-from skilldoctor.triggers.evaluation import Evaluation, obstacle
+from skilldoctor.triggers.evaluation import Evaluation, why_not_evaluable
 from skilldoctor.triggers.gates import TriggerGates
 from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.util.errors import UserError
@@ -72,8 +72,8 @@ def _of_library(
     path: Path, opened: OpenedTargets, spending: Spending, limits: TriggerGates
 ) -> tuple[list[Evaluation], list[Skipped]]:
     """The results, and the skills that should have given one. A skill with nothing to measure is no failure."""
-    unfit = [Skipped(each.skill, UserError(cause)) for each in opened.targets if (cause := obstacle(each))]
-    targets = [target for target in opened.targets if not obstacle(target)]
+    unfit = [Skipped(each.skill, UserError(cause)) for each in opened.targets if (cause := why_not_evaluable(each))]
+    targets = [target for target in opened.targets if not why_not_evaluable(target)]
     tell_skipped("skipped", [*opened.broken, *unfit])
     for target in targets:
         limits.require_prompts(target.spec)
@@ -92,7 +92,7 @@ def _of_library(
 
 def _with_proposal(target: EvalTarget) -> EvalTarget:
     skill = target.skill
-    data = result_of(skill, require_pending(skill))
+    data = merged_proposal(skill, require_pending(skill))
     return replace(target, skill=skill.with_source(data), spec=replace(target.spec, description=None))
 
 

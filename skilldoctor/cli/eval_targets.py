@@ -12,8 +12,7 @@ from skilldoctor.jobs.job import Skipped
 from skilldoctor.skill.discovery import require_skills
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
-from skilldoctor.triggers.loader import TargetLoader
-from skilldoctor.triggers.target import EvalTarget
+from skilldoctor.triggers.target import EvalTarget, TargetLoader
 from skilldoctor.util.errors import UserError
 
 

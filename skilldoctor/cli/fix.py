@@ -20,7 +20,7 @@ from skilldoctor.repair.model_search import WORN_OUT
 from skilldoctor.repair.proposer_input import DEFAULT_ROUNDS, NO_STEERING, RepairOptions, Steering
 from skilldoctor.repair.repairer import plan_repairs
 from skilldoctor.repair.result import RepairResult, RepairStopped
-from skilldoctor.report import documents
+from skilldoctor.report.json import documents
 from skilldoctor.report.terminal import parts
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.util.errors import UserError

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 from skilldoctor.cli import exits
-from skilldoctor.report.documents import Document, dumps
+from skilldoctor.report.json.documents import Document, dumps
 from skilldoctor.report.safe import safe
-from skilldoctor.util.paths import brief
-from skilldoctor.util.progress import Listener, Progress, unheard
+from skilldoctor.util.paths import short_path
+from skilldoctor.util.progress import Progress, ProgressListener, ignore_progress
 from skilldoctor.util.text import shorten
 
 if TYPE_CHECKING:
@@ -88,7 +88,7 @@ def gate(failures: Iterable[str]) -> int:
 
 def argument(path: Path) -> str:
     """A path as it can be pasted into a shell."""
-    shown = brief(path)
+    shown = short_path(path)
     return shlex.quote(f"./{shown}" if shown.startswith("-") else shown)
 
 
@@ -97,10 +97,10 @@ def can_ask() -> bool:
 
 
 @contextlib.contextmanager
-def progress() -> Iterator[Listener]:
+def progress() -> Iterator[ProgressListener]:
     """Show progress on one line of a terminal, and not at all in a pipe. It starts no thread, so a fork is safe."""
     if not sys.stderr.isatty():
-        yield unheard
+        yield ignore_progress
         return
     last = 0.0
 

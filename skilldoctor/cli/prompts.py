@@ -10,18 +10,18 @@ from skilldoctor.cli import exits, options, output
 from skilldoctor.cli.eval_targets import OpenedTargets, open_eval_targets, tell_skipped
 from skilldoctor.cli.spending import Spending, model_options
 from skilldoctor.jobs import drafting
-from skilldoctor.jobs.drafting import Draft
+from skilldoctor.jobs.drafting import DraftResult
 from skilldoctor.jobs.job import Skipped
 from skilldoctor.repair import chat
 from skilldoctor.repair.split import are_enough
-from skilldoctor.report import documents
+from skilldoctor.report.json import documents
 from skilldoctor.report.terminal import parts
-from skilldoctor.specs import Prompt
+from skilldoctor.specs.model import Prompt
 from skilldoctor.triggers.drafting import saved_drafts
 from skilldoctor.triggers.prompt_editor import PromptEditor
 from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.util.errors import UserError
-from skilldoctor.util.paths import brief
+from skilldoctor.util.paths import short_path
 from skilldoctor.util.text import one_line, plural
 
 
@@ -80,7 +80,7 @@ def command(
         if file:
             drafting.require_free(file)
         if answers:
-            draft, cost = Draft(target, chat.import_prompts(target, options.read_text(answers))), RunCost()
+            draft, cost = DraftResult(target, chat.import_prompts(target, options.read_text(answers))), RunCost()
         else:
             draft, cost = spending.run(drafting.draft_job(target, opened.context, fresh=fresh)), opened.context.cost()
         _of_one(draft, cost, spending, save, file)
@@ -99,11 +99,11 @@ def _add(target: EvalTarget, prompts: list[Prompt], spending: Spending) -> None:
         return
     for prompt in prompts:
         kind = ("should fire" if prompt.should_trigger else "should not fire") + (", pinned" * prompt.pinned)
-        output.say(f'{brief(path)} {"now" if changes else "already"} has "{one_line(prompt.text)}" ({kind}).')
+        output.say(f'{short_path(path)} {"now" if changes else "already"} has "{one_line(prompt.text)}" ({kind}).')
     output.say(f"Next: skilldoctor fix {output.argument(target.skill.path)}")
 
 
-def _of_one(draft: Draft, cost: RunCost, spending: Spending, save: bool, file: Path | None) -> None:
+def _of_one(draft: DraftResult, cost: RunCost, spending: Spending, save: bool, file: Path | None) -> None:
     name, count = output.argument(draft.target.skill.path), len(draft.spec.prompts)
     if file:
         drafting.save_as(draft, file)
@@ -114,7 +114,9 @@ def _of_one(draft: Draft, cost: RunCost, spending: Spending, save: bool, file: P
     if draft.reused:
         output.tell("This is the draft that was kept from before, so no model was called. --fresh drafts another.")
     if (own := draft.target.spec).prompts and own.path:
-        output.tell(f"This skill already has prompts, in {brief(own.path)}. They stay, and the draft adds to them.")
+        output.tell(
+            f"This skill already has prompts, in {short_path(own.path)}. They stay, and the draft adds to them."
+        )
     if not are_enough(draft.spec.prompts) and cost.model is None:
         output.tell(
             f"Without a model, a draft holds only the requests that the skill quotes: {plural(count, 'prompt')} here.\n"
@@ -124,10 +126,12 @@ def _of_one(draft: Draft, cost: RunCost, spending: Spending, save: bool, file: P
     if spending.as_json:
         output.show_json(_document(draft, file) | documents.run_cost(cost))
     elif file:
-        output.say(f"Saved {plural(count, 'prompt')} to {brief(file)}. Read them before you trust a rate.")
+        output.say(f"Saved {plural(count, 'prompt')} to {short_path(file)}. Read them before you trust a rate.")
     elif count:
         output.say(draft.text.rstrip("\n"))
-        output.tell(f"\nTo put it in the skill, pass --save: it goes to {brief(drafting.free_path(draft.target))}.")
+        output.tell(
+            f"\nTo put it in the skill, pass --save: it goes to {short_path(drafting.free_path(draft.target))}."
+        )
 
 
 def _of_library(opened: OpenedTargets, spending: Spending, save: bool, fresh: bool) -> int:
@@ -135,7 +139,7 @@ def _of_library(opened: OpenedTargets, spending: Spending, save: bool, fresh: bo
     results = spending.run(drafting.draft_many_job(lacking, opened.context, fresh=fresh))
     skipped = [*opened.broken, *(result for result in results if isinstance(result, Skipped))]
     listed = []
-    for draft in (result for result in results if isinstance(result, Draft)):
+    for draft in (result for result in results if isinstance(result, DraftResult)):
         skill, file = draft.target.skill, None
         try:
             if save and saved_drafts.new_prompts(draft.spec, draft.target.spec):
@@ -144,7 +148,7 @@ def _of_library(opened: OpenedTargets, spending: Spending, save: bool, fresh: bo
             skipped.append(Skipped(skill, error))
         listed.append({"path": str(skill.path), "name": skill.name} | _document(draft, file))
         if not spending.as_json:
-            saved = f", saved to {brief(file)}" if file else ""
+            saved = f", saved to {short_path(file)}" if file else ""
             output.say(f"{skill.name}: {plural(len(draft.spec.prompts), 'prompt')}{saved}")
     if passed_over := len(opened.targets) - len(lacking):
         output.tell(f"Passed over {plural(passed_over, 'skill')} with enough prompts, or hidden from the model.")
@@ -158,7 +162,7 @@ def _of_library(opened: OpenedTargets, spending: Spending, save: bool, fresh: bo
     return exits.CANNOT_RUN if skipped else exits.DONE
 
 
-def _document(draft: Draft, saved: Path | None) -> documents.Document:
+def _document(draft: DraftResult, saved: Path | None) -> documents.Document:
     sides = {"positive": True, "negative": False}
     trigger = {name: [p.text for p in draft.spec.prompts if p.should_trigger == side] for name, side in sides.items()}
     return {

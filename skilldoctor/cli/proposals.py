@@ -11,13 +11,13 @@ from skilldoctor.proposals.outcome import RepairOutcome
 from skilldoctor.proposals.staging import require_pending
 from skilldoctor.repair import candidates, decisions
 from skilldoctor.repair.result import RepairResult
-from skilldoctor.report import documents
+from skilldoctor.report.json import documents
 from skilldoctor.report.terminal import proposals
 from skilldoctor.report.terminal.parts import BLANK, line
 from skilldoctor.report.view import diff
 from skilldoctor.skill.load import load_main
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.util.paths import brief
+from skilldoctor.util.paths import short_path
 
 
 @click.command("diff", epilog=options.examples("diff my-skill"))
@@ -109,7 +109,7 @@ def _show_proposal(skill: Skill, proposed: bytes | None, outcome: RepairOutcome 
 def _staged_message(skill: Skill, staged: Path) -> str:
     name = output.argument(skill.path)
     hint = f"Next: skilldoctor accept {name}   or   skilldoctor reject {name}"
-    return f"\nStaged {brief(staged)}. {skill.main.path} is untouched.\n{hint}"
+    return f"\nStaged {short_path(staged)}. {skill.main.path} is untouched.\n{hint}"
 
 
 def _undo_rejection(skill: Skill, as_json: bool) -> None:

@@ -6,14 +6,14 @@ import click
 import msgspec
 from click.shell_completion import get_completion_class
 
-from skilldoctor.bench.funds.scenarios import TIERS, scenarios
+from skilldoctor.bench.funds import TIERS, scenarios
 from skilldoctor.checks.registry import all_rules
 from skilldoctor.cli import options, output
-from skilldoctor.report import documents
+from skilldoctor.report.json import documents
 from skilldoctor.report.markdown.rules import rules_markdown
 from skilldoctor.report.terminal import reference
 from skilldoctor.scoring.rubric import domain_names, load_domain, load_rubric, rubric_names
-from skilldoctor.specs.case_sets import libraries
+from skilldoctor.specs.loading import case_sets
 from skilldoctor.util.errors import UserError
 
 
@@ -57,7 +57,7 @@ def rubrics_command(name: str | None, as_json: bool) -> None:
 @options.as_json
 def libraries_command(as_json: bool) -> None:
     """List the ready-made cases that --spec takes by name."""
-    found = [(each.name, each.title, len(each.cases), "deterministic") for each in libraries()]
+    found = [(each.name, each.title, len(each.cases), "deterministic") for each in case_sets()]
     found += [(name, title, len(scenarios(name)), "judged") for name, (title, _) in TIERS.items()]
     listed = [dict(zip(("name", "title", "cases", "graded"), each, strict=True)) for each in found]
     output.show_result(as_json, {"libraries": listed}, *reference.case_set_list(found))

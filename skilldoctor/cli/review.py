@@ -12,8 +12,8 @@ from skilldoctor.cli.spending import Spending, model_options
 from skilldoctor.jobs import reviewing
 from skilldoctor.report.json.review import edited_keys, review_document
 from skilldoctor.report.terminal import review as terminal
-from skilldoctor.review.certificate import Certificate
-from skilldoctor.review.verifying import Verification, verify
+from skilldoctor.review.result import Certificate
+from skilldoctor.review.saved_results import Verification, verify
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.util.errors import UserError

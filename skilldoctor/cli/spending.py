@@ -17,7 +17,7 @@ from skilldoctor.config import Settings, load_settings
 from skilldoctor.hosts.claude_code import HOST
 from skilldoctor.jobs.job import Job, Result
 from skilldoctor.repair.result import RepairStopped
-from skilldoctor.report import documents
+from skilldoctor.report.json import documents
 from skilldoctor.report.terminal import parts
 from skilldoctor.util.errors import UserError
 

@@ -10,7 +10,7 @@ from skilldoctor.cli import options, output
 from skilldoctor.config import load_settings
 from skilldoctor.diagnose.why import diagnose_path, with_probe
 from skilldoctor.hosts.catalogue import DEFAULT
-from skilldoctor.report import documents
+from skilldoctor.report.json import documents
 from skilldoctor.report.terminal import diagnosis as terminal
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import one_line

@@ -8,12 +8,10 @@ from pathlib import Path
 
 from skilldoctor.checks.finding import Hit
 from skilldoctor.checks.registry import skill_rules
-from skilldoctor.checks.rules.conflicts import FINISH_MERGE
-from skilldoctor.checks.rules.frontmatter import conflict_in_frontmatter
+from skilldoctor.checks.rules.frontmatter import FINISH_MERGE, conflict_in_frontmatter
 from skilldoctor.hosts import catalogue, claude_code
-from skilldoctor.hosts.budget import FittedListing, fit
-from skilldoctor.hosts.builtins import BUILT_IN_CHARACTERS
 from skilldoctor.hosts.catalogue import DEFAULT, Host, hosts
+from skilldoctor.hosts.claude_code import BUILT_IN_CHARACTERS, FittedListing, fit
 from skilldoctor.hosts.installed import Installation, installation_around
 from skilldoctor.skill.load import load_main
 from skilldoctor.skill.snapshot import SKILL_FILE, Skill

@@ -12,15 +12,13 @@ from skilldoctor.diagnose.causes import Cause, Stage, causes_in_file, misplaced,
 from skilldoctor.hosts import catalogue
 from skilldoctor.hosts.catalogue import DEFAULT, Host
 from skilldoctor.hosts.installed import installation_around
-from skilldoctor.hosts.listing import Entry
-from skilldoctor.matching.estimator import Prediction, estimate
-from skilldoctor.matching.explain import Explanation, explain
+from skilldoctor.hosts.listing import ListingEntry
+from skilldoctor.matching.estimator import Explanation, Prediction, estimate, explain
 from skilldoctor.proposals.autofix import autofix
 from skilldoctor.skill.discovery import require_skills
 from skilldoctor.skill.load import load
-from skilldoctor.specs import Spec
-from skilldoctor.triggers.loader import TargetLoader
-from skilldoctor.triggers.target import EvalTarget
+from skilldoctor.specs.model import Spec
+from skilldoctor.triggers.target import EvalTarget, TargetLoader
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import in_words, plural, shorten
 
@@ -41,12 +39,12 @@ class Diagnosis:
     autofixable: bool = False
     """A mechanical repair exists."""
     installed: bool = False
-    listing: tuple[Entry, ...] = ()
+    listing: tuple[ListingEntry, ...] = ()
     """What a Claude Code session here would list, without the built-ins."""
     budget: tuple[int, int] | None = None
     """Characters needed and allowed."""
     prompts: tuple[tuple[str, Explanation], ...] = ()
-    probed: tuple[Entry, ...] | None = None
+    probed: tuple[ListingEntry, ...] | None = None
     """What the installed client really listed."""
     notes: tuple[str, ...] = ()
     """What was left out of the skill's spec."""
@@ -67,7 +65,7 @@ def diagnose(
     name_only = any(cause.blocking and cause.stage is not Stage.PARSED for cause in causes)
     shown = host_view.shown if listed and not name_only else None
     if listed:
-        entry, rivals = Entry(skill.name, shown or ""), target.rivals(model).everyone
+        entry, rivals = ListingEntry(skill.name, shown or ""), target.rivals(model).all_entries
         explained = [(prompt, explain(prompt, entry, rivals)) for prompt in prompts]
         causes += _not_chosen(explained) if prompts else _taken(target, entry, rivals)
     causes.sort(key=lambda cause: list(Stage).index(cause.stage))
@@ -132,7 +130,7 @@ def _not_chosen(explained: Sequence[tuple[str, Explanation]]) -> Iterator[Cause]
             yield Cause(Stage.CHOSEN, f"The description is unlikely to draw {quoted}{missing} (estimated)", cure)
 
 
-def _taken(target: EvalTarget, entry: Entry, rivals: Sequence[Entry]) -> Iterator[Cause]:
+def _taken(target: EvalTarget, entry: ListingEntry, rivals: Sequence[ListingEntry]) -> Iterator[Cause]:
     wanted = [prompt.text for prompt in target.spec.prompts if prompt.should_trigger]
     takers: dict[str, list[str]] = {}
     for prompt, guess in zip(wanted, estimate(wanted, entry, rivals), strict=True):

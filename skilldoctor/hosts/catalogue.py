@@ -216,7 +216,7 @@ def broken_by(*present: Fault) -> tuple[str, ...]:
     return tuple(known.id for known in KNOWN if any(fault in known.reactions for fault in present))
 
 
-def harmed(skill: Skill, fault: Fault) -> tuple[str, ...]:
+def hosts_harmed_by(skill: Skill, fault: Fault) -> tuple[str, ...]:
     """The ids of the hosts that this skill's fault harms. Claude Code's own parser decides if it recovers."""
     if fault not in (Fault.INVALID_YAML, Fault.UNQUOTED_VALUE, Fault.BAD_FENCE, Fault.LOST_WORDS):
         return broken_by(fault)
@@ -230,7 +230,7 @@ def harmed(skill: Skill, fault: Fault) -> tuple[str, ...]:
 
 def view(skill: Skill, host_id: str) -> HostView:
     chosen = host(host_id)
-    met = [fault for fault in Fault if fault in faults(skill) and host_id in harmed(skill, fault)]
+    met = [fault for fault in Fault if fault in faults(skill) and host_id in hosts_harmed_by(skill, fault)]
     effects = {fault: chosen.reactions[fault].effect if fault in chosen.reactions else Effect.GARBLED for fault in met}
     title = chosen.title.replace("the ", "The ")
     problems = tuple(f"{title} {effect.value}: {fault.value}." for fault, effect in effects.items())

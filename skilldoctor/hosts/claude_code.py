@@ -2,14 +2,17 @@
 
 import re
 import unicodedata
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from skilldoctor.hosts.listing import Entry
+from rich.cells import cell_len
+
+from skilldoctor.hosts.listing import ListingEntry, TrialHost
 from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.frontmatter import MAX_CHARACTERS
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
-from skilldoctor.skill.yamlnodes import YamlError, compose_shared, to_python
+from skilldoctor.skill.yamlnodes import YamlError, compose_frontmatter, to_python
 
 HOST = "claude-code"
 DESCRIPTION_CAP = 1536  # UTF-16 code units, counted after escaping.
@@ -51,10 +54,10 @@ def view(skill: Skill) -> ClaudeCodeView:
     return _view(skill.main)
 
 
-def entry(skill: Skill) -> Entry | None:
+def entry(skill: Skill) -> ListingEntry | None:
     """The skill's line in the listing, or None when it is not offered."""
     shown = view(skill).shown
-    return None if shown is None else Entry(skill.name, shown)
+    return None if shown is None else ListingEntry(skill.name, shown)
 
 
 @analysis
@@ -91,7 +94,7 @@ def _parse(source: str) -> dict[str, Any] | None:
     if len(source) > MAX_CHARACTERS:
         return None
     try:
-        value = to_python(compose_shared(source))
+        value = to_python(compose_frontmatter(source))
     except YamlError:
         return None
     return value if isinstance(value, dict) else {}
@@ -150,3 +153,105 @@ def _hidden_by(keys: dict[str, Any]) -> str | None:
     paths = keys.get("paths")
     patterns = [part.strip() for part in _as_text(paths).split(",")] if isinstance(paths, str | list) else []
     return "paths" if any(pattern not in ("", "**") for pattern in patterns) else None
+
+
+# The skills that Claude Code ships with, which compete for every prompt: the name, the characters that its real line
+# takes with its line break, and our own, shorter summary. A skill of the same name takes a built-in's place.
+_BUILT_INS = (
+    ("dataviz", 1448, "Design guidance for charts, graphs, plots and dashboards. Use before visualising any data."),
+    ("update-config", 708, "Changes Claude Code's settings.json: hooks, permissions and environment variables."),
+    ("keybindings-help", 249, "Rebinds Claude Code's keyboard shortcuts and chords in keybindings.json."),
+    ("code-review", 1076, "Reviews the current diff, a branch or a pull request for bugs."),
+    ("simplify", 189, "Tidies recently changed code for reuse, simplicity and efficiency, and applies the edits."),
+    ("fewer-permission-prompts", 192, "Allowlists common read-only tool calls so that Claude Code asks less often."),
+    ("loop", 345, "Repeats a prompt or slash command at an interval, to poll or to run a recurring task."),
+    ("claude-api", 1185, "Reference for the Claude API and Anthropic SDKs: models, prices, tool use and caching."),
+    ("workflow-authoring", 253, "Reference for writing scripts for Claude Code's Workflow tool."),
+    ("run", 369, "Starts this project's app and drives it, to see a change working or take a screenshot."),
+    ("plugin-authoring", 276, "Writes or debugs a Claude Code plugin and its hooks."),
+    ("init", 68, "Creates a CLAUDE.md file that documents the codebase."),
+    ("security-review", 91, "Looks for security flaws in the pending changes on the current branch."),
+)
+BUILT_INS = tuple(ListingEntry(name, summary) for name, _, summary in _BUILT_INS)
+BUILT_IN_LINES = {name: characters for name, characters, _ in _BUILT_INS}
+BUILT_IN_CHARACTERS = 6448  # What all the real lines take from the listing's budget.
+
+# These two queue for the budget behind every other skill. The rest never lose their descriptions.
+YIELDING_BUILT_INS = ("init", "security-review")
+
+
+# Claude Code's own slash commands, which share one name space with skills.
+COMMANDS = frozenset(
+    {"add-dir", "agents", "bug", "clear", "compact", "config", "context", "copy", "cost", "diff", "doctor", "effort"}
+    | {"exit", "export", "fast", "feedback", "help", "hooks", "ide", "insights", "login", "logout", "mcp", "memory"}
+    | {"model", "permissions", "plan", "plugin", "release-notes", "rename", "resume", "rewind", "sandbox", "skills"}
+    | {"stats", "status", "statusline", "tasks", "terminal-setup", "theme", "upgrade", "usage"}
+    | {"autocompact", "batch", "color", "debug", "deep-research", "focus", "goal", "output-style", "recap", "verify"}
+)
+
+
+DEFAULT_FRACTION = 0.01
+
+_OLDER_MODELS = ("haiku-4", "sonnet-4", "opus-4", "claude-3")
+_CURRENT_MODELS = ("opus-4-7", "opus-4-8")
+_CURRENT_CAPACITY = 3_000_000  # The context window in characters, as the client reckons it.
+
+
+@dataclass(frozen=True)
+class FittedListing:
+    """A listing after the budget: past it, a description is dropped whole and only the name stays."""
+
+    entries: tuple[ListingEntry, ...]
+    """In the order given, with an empty description where the budget dropped it."""
+    dropped: tuple[str, ...]
+    needed: int
+    """The characters that the listing would take with every description, built-ins included."""
+    budget: int
+
+
+def budget_for(model: str | None, fraction: float = DEFAULT_FRACTION) -> int:
+    """The listing's budget in characters. None is the client's default model."""
+    name = (model or "").lower()
+    if any(current in name for current in _CURRENT_MODELS) or not any(older in name for older in _OLDER_MODELS):
+        return round(_CURRENT_CAPACITY * fraction)
+    return round((4_000_000 if name.endswith("[1m]") else 800_000) * fraction)
+
+
+def fit(
+    entries: Sequence[ListingEntry], budget: int, used: Collection[str] = (), reserved: int = BUILT_IN_CHARACTERS
+) -> FittedListing:
+    """Fit a listing to the budget: skills `used` before go first, then listing order. The built-ins take `reserved`."""
+    yielded = 0
+    if reserved == BUILT_IN_CHARACTERS:
+        replaced = BUILT_IN_LINES.keys() & {entry.name for entry in entries}
+        reserved -= sum(BUILT_IN_LINES[name] for name in replaced)
+        yielded = sum(BUILT_IN_LINES[name] - _bare_line(name) for name in YIELDING_BUILT_INS if name not in replaced)
+    names = sum(_bare_line(entry.name) for entry in entries)
+    costs = [width(entry.description) + 2 if entry.description else 0 for entry in entries]
+    left = budget - reserved + yielded - names
+    kept = set()
+    for index in sorted(range(len(entries)), key=lambda index: entries[index].name not in used):
+        if costs[index] <= left or not costs[index]:
+            left -= costs[index]
+            kept.add(index)
+    fitted = tuple(entry if index in kept else ListingEntry(entry.name, "") for index, entry in enumerate(entries))
+    dropped = tuple(entry.name for index, entry in enumerate(entries) if index not in kept)
+    return FittedListing(fitted, dropped, reserved + names + sum(costs), budget)
+
+
+def width(text: str) -> int:
+    """The text's width in a terminal's columns, as the budget counts. A Chinese character or an emoji takes two."""
+    return len(text) if text.isascii() else cell_len(text)
+
+
+def _bare_line(name: str) -> int:
+    """A line with no description, and its line break."""
+    return width(ListingEntry(name, "").line) + 1
+
+
+CLAUDE_CODE = TrialHost(
+    HOST,
+    entry,
+    BUILT_INS,
+    lambda model: budget_for(model) - BUILT_IN_CHARACTERS - DESCRIPTION_CAP,
+)

@@ -5,7 +5,7 @@ import unicodedata
 from enum import Enum
 
 from skilldoctor.skill.analysis import analysis
-from skilldoctor.skill.frontmatter import Field
+from skilldoctor.skill.frontmatter import FrontmatterField
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
 
 SPEC_KEYS = ("name", "description", "license", "compatibility", "metadata", "allowed-tools")
@@ -83,7 +83,7 @@ def description(skill: Skill) -> str:
     return field.value.strip() if field and isinstance(field.value, str) and not field.misread else _text(field)
 
 
-def _text(field: Field | None) -> str:
+def _text(field: FrontmatterField | None) -> str:
     return field.text if field and (field.value is not None or field.broken or field.comment_at) else ""
 
 
@@ -98,7 +98,7 @@ def _name_faults(name: str, skill: Skill) -> dict[Fault, bool]:
 
 def _structure(file: File) -> Fault | None:
     matter = file.frontmatter
-    if file.is_utf16 or (file.is_binary and not matter.opening):
+    if file.utf16_codec or (file.is_binary and not matter.opening):
         return Fault.NOT_TEXT
     if matter.opening is None:
         return Fault.NO_FRONTMATTER
@@ -113,7 +113,7 @@ def _structure(file: File) -> Fault | None:
     return Fault.UNQUOTED_VALUE if autofixable else Fault.INVALID_YAML
 
 
-def _only_lacks_quotes(field: Field, text: str) -> bool:
+def _only_lacks_quotes(field: FrontmatterField, text: str) -> bool:
     """The one kind of invalid YAML that several hosts repair."""
     raw = field.span.of(text)
     spaced = text[field.span.start - 1] in " \t"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from skilldoctor.hosts.budget import DEFAULT_FRACTION, budget_for
+from skilldoctor.hosts.claude_code import DEFAULT_FRACTION, budget_for
 from skilldoctor.skill.snapshot import SKILL_FILE
 
 SKILLS = Path(".claude", "skills")

@@ -8,10 +8,10 @@ import msgspec
 
 from skilldoctor.backends.context import RunContext
 from skilldoctor.backends.plan import Plan, plan
-from skilldoctor.bench import measuring, rounds
-from skilldoctor.bench.funds.scenarios import TIERS, fund_spec
+from skilldoctor.bench import paired_run, rounds
+from skilldoctor.bench.funds import TIERS, fund_spec
+from skilldoctor.bench.paired_run import PairedRunner, Pairing
 from skilldoctor.bench.result import BenchResult
-from skilldoctor.bench.runner import PairedRunner, Pairing
 from skilldoctor.bench.saved_results import (
     save_result,
     save_round_spec,
@@ -19,8 +19,7 @@ from skilldoctor.bench.saved_results import (
 from skilldoctor.config import Settings
 from skilldoctor.jobs.job import Job
 from skilldoctor.skill.load import load
-from skilldoctor.triggers.loader import TargetLoader
-from skilldoctor.triggers.target import EvalTarget
+from skilldoctor.triggers.target import EvalTarget, TargetLoader
 from skilldoctor.util.errors import UserError
 
 
@@ -37,11 +36,11 @@ def bench_job(
     """The job of a paired run. With `save`, the run is also written to that folder as a round."""
 
     def ready() -> tuple[PairedRunner, tuple[str, ...]]:
-        pairing = measuring.pairing_of(target.skill, target.spec, context.runs, steps=steps)
-        measuring.require_model(context)
+        pairing = paired_run.pairing_of(target.skill, target.spec, context.runs, steps=steps)
+        paired_run.require_model(context)
         backend = context.backend
-        pairing = replace(pairing, tools=measuring.usable_tools(backend, settings.allow_tools))
-        notes = measuring.require_files_possible(pairing, backend)
+        pairing = replace(pairing, tools=paired_run.usable_tools(backend, settings.allow_tools))
+        notes = paired_run.require_files_possible(pairing, backend)
         if settings.allow_tools and not pairing.tools:
             notes += (f"The {backend.name} backend can only read files, so the allowed tools were not offered.",)
         if save:
@@ -58,7 +57,7 @@ def bench_job(
         runner, notes = ready()
         answers = await runner.answer()
         result = save_result(
-            await measuring.conclude(target.skill, target.spec, runner, answers, settings.ignore, notes)
+            await paired_run.conclude(target.skill, target.spec, runner, answers, settings.ignore, notes)
         )
         if save:
             save_round_spec(rounds.prepare(save, target.skill, runner.pairing), target.skill, target.spec)
@@ -70,7 +69,7 @@ def bench_job(
 
 
 def prepare_round(target: EvalTarget, folder: Path, settings: Settings) -> Pairing:
-    pairing = measuring.pairing_of(target.skill, target.spec, settings.runs)
+    pairing = paired_run.pairing_of(target.skill, target.spec, settings.runs)
     save_round_spec(rounds.prepare(folder, target.skill, pairing), target.skill, target.spec)
     return pairing
 
@@ -78,7 +77,7 @@ def prepare_round(target: EvalTarget, folder: Path, settings: Settings) -> Pairi
 def grade_job(target: EvalTarget, context: RunContext, settings: Settings, folder: Path) -> Job[BenchResult]:
     """The job of grading a round. Only assertions in prose need a model."""
     opened, skill = rounds.open_round(folder), target.skill
-    pairing = measuring.pairing_of(target.skill, target.spec, opened.runs)
+    pairing = paired_run.pairing_of(target.skill, target.spec, opened.runs)
     runner = PairedRunner(replace(pairing, cases=rounds.cases_of(opened, pairing.cases, folder)), context)
     answers = rounds.read_answers(folder, runner.pairing)
     judged = [assertion.judged for case in runner.pairing.cases for assertion in case.assertions]
@@ -96,7 +95,7 @@ def grade_job(target: EvalTarget, context: RunContext, settings: Settings, folde
 
     async def work() -> BenchResult:
         notes = [changed] if opened.hash != skill.hash else []
-        result = await measuring.conclude(target.skill, target.spec, runner, answers, settings.ignore, notes)
+        result = await paired_run.conclude(target.skill, target.spec, runner, answers, settings.ignore, notes)
         result = save_result(msgspec.structs.replace(result, hash=opened.hash, from_round=True))
         # Marks that a judge was paid for are not replaced by a result that lacks them.
         poorer = any(judged) and not context.has_model and (folder / rounds.RESULT).exists()

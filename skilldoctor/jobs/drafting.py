@@ -9,8 +9,9 @@ from skilldoctor.backends.context import RunContext
 from skilldoctor.backends.plan import Plan, plan
 from skilldoctor.jobs.job import Job, Skipped, in_turn
 from skilldoctor.repair import drafted_prompts
-from skilldoctor.specs import Origin, Spec, writable_spec
-from skilldoctor.specs.changes import require_folder
+from skilldoctor.specs.editing import writable_spec
+from skilldoctor.specs.model import PromptOrigin, Spec
+from skilldoctor.specs.specfile import require_folder
 from skilldoctor.triggers.drafting import saved_drafts
 from skilldoctor.triggers.drafting.offline_drafter import draft_offline
 from skilldoctor.triggers.target import EvalTarget
@@ -20,7 +21,7 @@ from skilldoctor.util.progress import Progress
 
 
 @dataclass(frozen=True)
-class Draft:
+class DraftResult:
     """Drafted prompts, and the skill that they are for."""
 
     target: EvalTarget
@@ -30,18 +31,18 @@ class Draft:
 
     @property
     def text(self) -> str:
-        by_model = any(prompt.origin is Origin.MODEL for prompt in self.spec.prompts)
+        by_model = any(prompt.origin is PromptOrigin.MODEL for prompt in self.spec.prompts)
         return saved_drafts.as_yaml(self.spec, "a model" if by_model else None)
 
 
-def draft_job(target: EvalTarget, context: RunContext, *, fresh: bool = False) -> Job[Draft]:
+def draft_job(target: EvalTarget, context: RunContext, *, fresh: bool = False) -> Job[DraftResult]:
     """The job of drafting prompts. It gives the saved draft if there is one, unless `fresh`."""
     return Job(context, lambda: _plan([target], context, fresh), lambda: _draft(target, context, fresh))
 
 
 def draft_many_job(
     targets: Sequence[EvalTarget], context: RunContext, *, fresh: bool = False
-) -> Job[list[Draft | Skipped]]:
+) -> Job[list[DraftResult | Skipped]]:
     # Those that cost nothing go first, so that a cap does not stop them.
     targets = sorted(targets, key=lambda target: _saved_draft(target, fresh) is None)
     return Job(
@@ -51,7 +52,7 @@ def draft_many_job(
     )
 
 
-def missing_job(target: EvalTarget, context: RunContext) -> Job[None]:
+def first_draft_job(target: EvalTarget, context: RunContext) -> Job[None]:
     """The first step of a repair by itself, so that the author can read the draft before the rest runs."""
 
     async def work() -> None:
@@ -66,12 +67,12 @@ def require_free(path: Path) -> None:
         raise UserError("this file exists, and a draft never replaces one. Choose another with --output", path)
 
 
-def save_as(draft: Draft, path: Path) -> None:
+def save_as(draft: DraftResult, path: Path) -> None:
     require_free(path)
     save_text(path, draft.text)
 
 
-def save_in_skill(draft: Draft) -> tuple[Path, int]:
+def save_in_skill(draft: DraftResult) -> tuple[Path, int]:
     """Write the prompts that the spec lacks to a new file in evals/. Returns the file, and how many it holds."""
     own = draft.target.spec
     new = saved_drafts.new_prompts(draft.spec, own)
@@ -90,8 +91,8 @@ def free_path(target: EvalTarget) -> Path:
 
 
 def _saved_draft(target: EvalTarget, fresh: bool) -> Spec | None:
-    spec = saved_drafts.kept_draft(target.skill)
-    return spec if not fresh and any(prompt.origin is Origin.MODEL for prompt in spec.prompts) else None
+    spec = saved_drafts.load_draft(target.skill)
+    return spec if not fresh and any(prompt.origin is PromptOrigin.MODEL for prompt in spec.prompts) else None
 
 
 def _plan(targets: Sequence[EvalTarget], context: RunContext, fresh: bool) -> Plan:
@@ -101,17 +102,17 @@ def _plan(targets: Sequence[EvalTarget], context: RunContext, fresh: bool) -> Pl
     return plan(context.backend, [drafted_prompts.drafting_step(target, context.backend) for target in wanting])
 
 
-async def _draft(target: EvalTarget, context: RunContext, fresh: bool) -> Draft:
+async def _draft(target: EvalTarget, context: RunContext, fresh: bool) -> DraftResult:
     if spec := _saved_draft(target, fresh):
-        return Draft(target, spec, reused=True)
+        return DraftResult(target, spec, reused=True)
     if not context.has_model:
         if fresh:
             saved_drafts.set_aside(target.skill)
-        return Draft(target, draft_offline(target.skill, target.neighbours))
+        return DraftResult(target, draft_offline(target.skill, target.neighbours))
     context.listen(Progress("Drafting prompts"))
     known = saved_drafts.with_draft(target)
     drafted = await drafted_prompts.draft(known, context.backend)
     if len(drafted.spec.prompts) > len(known.spec.prompts):
         saved_drafts.set_aside(target.skill, keep_last=True)
     notes = tuple(note for note in drafted.spec.notes if note not in target.spec.notes)
-    return Draft(target, replace(saved_drafts.kept_draft(target.skill), notes=notes))
+    return DraftResult(target, replace(saved_drafts.load_draft(target.skill), notes=notes))

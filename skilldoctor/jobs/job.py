@@ -12,7 +12,7 @@ from skilldoctor.triggers.drafting.model_drafter import NoDraft
 from skilldoctor.triggers.runner import TooManyErrors
 from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.util.errors import UserError
-from skilldoctor.util.progress import Listener, Progress, unheard
+from skilldoctor.util.progress import Progress, ProgressListener, ignore_progress
 
 Result = TypeVar("Result")
 
@@ -25,7 +25,7 @@ class Job(Generic[Result]):
     plan: Callable[[], Plan]
     work: Callable[[], Awaitable[Result]]
 
-    async def run(self, listen: Listener = unheard) -> Result:
+    async def run(self, listen: ProgressListener = ignore_progress) -> Result:
         self.context.backend.listen = listen
         try:
             return await self.work()

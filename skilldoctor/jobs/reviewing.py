@@ -11,12 +11,10 @@ from skilldoctor.backends.plan import Plan, RunCost, plan, step
 from skilldoctor.config import Settings
 from skilldoctor.jobs.job import Job
 from skilldoctor.review.answers import read_reply
-from skilldoctor.review.brief import Brief, ReviewChoice
-from skilldoctor.review.merge import Review, merge
-from skilldoctor.review.prompt import question
-from skilldoctor.review.saved_results import _REVIEWS, _Kept, last_review
-from skilldoctor.scan.checking import selection_of
-from skilldoctor.scan.facts import facts_for
+from skilldoctor.review.prompt import ReviewBrief, ReviewChoice, review_request
+from skilldoctor.review.result import Review, build_review
+from skilldoctor.review.saved_results import REVIEWS, SavedReview, last_review
+from skilldoctor.scan.checking import facts_for, selection_of
 from skilldoctor.scoring.rubric import domain_names, load_domain
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.sources.github import Market, similar_projects
@@ -50,13 +48,13 @@ def review_job(skill: Skill, choice: ReviewChoice, context: RunContext, settings
         )
 
     def planned() -> Plan:
-        return plan(backend, [step(f"answering {len(brief.questions)} questions", backend, [question(brief)])])
+        return plan(backend, [step(f"answering {len(brief.questions)} questions", backend, [review_request(brief)])])
 
     async def work() -> Review:
         context.listen(Progress("Reviewing"))
         market = await asyncio.to_thread(_market, brief)
         try:
-            answer = await backend.complete(await asyncio.to_thread(question, brief, market))
+            answer = await backend.complete(await asyncio.to_thread(review_request, brief, market))
         except CallError as error:
             raise UserError(f"the review failed: {error}") from error
         who = f"{backend.model} through {backend.name}"
@@ -67,7 +65,7 @@ def review_job(skill: Skill, choice: ReviewChoice, context: RunContext, settings
 
 def export_prompt(skill: Skill, choice: ReviewChoice, settings: Settings) -> str:
     brief = _brief(skill, choice, settings)
-    asked = question(brief, _market(brief))
+    asked = review_request(brief, _market(brief))
     return f"{asked.system}\n\n{asked.prompt}\n"
 
 
@@ -81,18 +79,22 @@ def review_from_answers(skill: Skill, choice: ReviewChoice, settings: Settings, 
     return _finish(brief, text, answered_by, _market(brief), RunCost())
 
 
-def _brief(skill: Skill, choice: ReviewChoice, settings: Settings) -> Brief:
-    return Brief(skill, choice, selection_of(settings), settings.skill_type)
+def _brief(skill: Skill, choice: ReviewChoice, settings: Settings) -> ReviewBrief:
+    return ReviewBrief(skill, choice, selection_of(settings), settings.skill_type)
 
 
-def _market(brief: Brief) -> Market | None:
+def _market(brief: ReviewBrief) -> Market | None:
     return similar_projects(brief.skill) if brief.choice.market else None
 
 
-def _finish(brief: Brief, text: str, answered_by: str, market: Market | None, cost: RunCost) -> Review:
+def _finish(brief: ReviewBrief, text: str, answered_by: str, market: Market | None, cost: RunCost) -> Review:
     reply = read_reply(text, brief.questions, brief.choice.lang)
     facts = facts_for(brief.skill, brief.rubric, online=brief.choice.market)
-    review = replace(merge(brief, reply, answered_by, facts, supplied=cost.model is None), market=market, cost=cost)
+    review = replace(
+        build_review(brief, reply, answered_by, facts, supplied=cost.model is None), market=market, cost=cost
+    )
     with optional_state():  # It may have been paid for, and is worth showing even if it cannot be kept.
-        _REVIEWS.put(f"{brief.skill.hash} {brief.rubric.hash}", _Kept(brief.choice, review.certificate, market, cost))
+        REVIEWS.put(
+            f"{brief.skill.hash} {brief.rubric.hash}", SavedReview(brief.choice, review.certificate, market, cost)
+        )
     return review

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from skilldoctor.leaderboard.file import Board, Entry
-from skilldoctor.matching.fingerprint import NEAR_COPY, SIZE, Fingerprint, Index, sketch
+from skilldoctor.leaderboard.board import Board, BoardEntry
+from skilldoctor.matching.fingerprint import NEAR_COPY, SIZE, Fingerprint, FingerprintIndex, sketch
 from skilldoctor.skill.snapshot import Skill
 
 # What JavaScript counts as white space, since SkillGauge's hashes were made there.
@@ -19,7 +19,7 @@ class SimilarEntry:
     """An entry that a skill resembles, with its number on the board."""
 
     number: int
-    entry: Entry
+    entry: BoardEntry
     likeness: float
 
 
@@ -41,7 +41,7 @@ class BoardIndex:
         self._entries = board.entries
         self._by_source: dict[str, list[int]] = {}
         self._by_hash: dict[str, list[int]] = {}
-        self._by_sketch = Index()
+        self._by_sketch = FingerprintIndex()
         self._unsketched: set[str] = set()
         for number in range(len(board.entries)):
             self.add(number)
@@ -55,12 +55,12 @@ class BoardIndex:
         if not entry.fingerprint:
             self._unsketched.add(_squeezed(entry.plain_name))
 
-    def earlier(self, entry: Entry) -> int | None:
+    def earlier(self, entry: BoardEntry) -> int | None:
         """The entry that this one is a new version of."""
         numbers = self._by_source.get(entry.source or "", ())
         return next((n for n in numbers if _key(self._entries[n]) == _key(entry)), None)
 
-    def original(self, entry: Entry, skill: Skill) -> SimilarEntry | None:
+    def original(self, entry: BoardEntry, skill: Skill) -> SimilarEntry | None:
         """The entry from another place, under any rubric, that this one is most nearly a copy of."""
         own = (self._entries[number] for number in self._by_source.get(entry.source or "", ()))
         if any(each.hash == entry.hash for each in own):
@@ -69,7 +69,7 @@ class BoardIndex:
         best = max(matches, key=lambda match: match.likeness, default=None)
         return best if best and best.likeness >= NEAR_COPY else None
 
-    def _matches(self, entry: Entry, skill: Skill) -> Iterator[SimilarEntry]:
+    def _matches(self, entry: BoardEntry, skill: Skill) -> Iterator[SimilarEntry]:
         for digest in (entry.hash or "", *self._hashes_under_other_names(entry, skill)):
             for number in self._by_hash.get(digest, ()):
                 if (self._entries[number].hash or "").lower() == digest:
@@ -82,7 +82,7 @@ class BoardIndex:
                 likeness = max(likeness, content_sketch(skill, entry.name, other.plain_name).likeness(theirs))
             yield SimilarEntry(number, other, likeness)
 
-    def _hashes_under_other_names(self, entry: Entry, skill: Skill) -> Iterator[str]:
+    def _hashes_under_other_names(self, entry: BoardEntry, skill: Skill) -> Iterator[str]:
         """SkillGauge kept only a hash, which covers the name. Putting each of its names back finds a renamed copy."""
         text, name = _squeezed(skill.main.text), _squeezed(entry.name)
         if self._unsketched and (found := re.search(f"name:[\"']?({re.escape(name[:_LONGEST_NAME])})", text)):
@@ -90,11 +90,11 @@ class BoardIndex:
             yield from (hashlib.sha256(before + other.encode() + after).hexdigest() for other in self._unsketched)
 
 
-def _key(entry: Entry) -> tuple[str | None, str]:
+def _key(entry: BoardEntry) -> tuple[str | None, str]:
     return entry.source, entry.rubric
 
 
-def _same_skill(listed: Entry, new: Entry) -> bool:
+def _same_skill(listed: BoardEntry, new: BoardEntry) -> bool:
     if listed.source:
         return listed.source == new.source
     # SkillGauge names a repository without its owner, or else takes the folder below `skills` for it.

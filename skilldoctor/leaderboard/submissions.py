@@ -15,16 +15,16 @@ import msgspec
 
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.config import load_settings
+from skilldoctor.leaderboard.board import Board, BoardEntry, pack_fingerprint
 from skilldoctor.leaderboard.duplicates import BoardIndex, SimilarEntry, content_hash, content_sketch
-from skilldoctor.leaderboard.file import Board, Entry, pack_fingerprint
 from skilldoctor.scan.scanner import ScanOptions, scan
 from skilldoctor.scoring.results import Scorecard
 from skilldoctor.scoring.rubric import load_rubric
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.sources.git import Repository, remote_of
-from skilldoctor.sources.targets import Target, open_targets
+from skilldoctor.sources.targets import ScanTarget, open_targets
 from skilldoctor.util.paths import work_tree
-from skilldoctor.util.progress import Listener, unheard
+from skilldoctor.util.progress import ProgressListener, ignore_progress
 from skilldoctor.util.text import shorten
 
 MAX_NAME = 200
@@ -47,7 +47,7 @@ class ProvenanceFinder:
         self._project = work_tree(folder) or folder
         self._remotes: dict[Path, Repository | None] = {}
 
-    def of(self, target: Target) -> Provenance:
+    def of(self, target: ScanTarget) -> Provenance:
         if target.origin is None or target.container is None:
             return self._local(target.path)
         inside = target.origin.removeprefix(target.container).strip("/")
@@ -86,7 +86,7 @@ def _joined(home: str, inside: str) -> str:
     return "/".join([home, *(part for index, part in enumerate(parts) if index not in mirrors and part.strip("."))])
 
 
-class Status(StrEnum):
+class SubmissionStatus(StrEnum):
     """What entering a skill did to the board."""
 
     ADDED = "added"
@@ -100,21 +100,21 @@ class Submission:
     """A scored skill, and the entry that it would get."""
 
     skill: Skill
-    entry: Entry
+    entry: BoardEntry
 
 
 @dataclass(frozen=True)
-class Decision:
+class SubmissionResult:
     """What became of a submission. A duplicate comes with its original."""
 
     skill: Skill
-    entry: Entry
-    status: Status
+    entry: BoardEntry
+    status: SubmissionStatus
     original: SimilarEntry | None = None
 
 
 def submissions(
-    names: Sequence[str], board: Path, rubric: str | None, listen: Listener = unheard
+    names: Sequence[str], board: Path, rubric: str | None, listen: ProgressListener = ignore_progress
 ) -> tuple[list[Submission], list[str]]:
     """Score the named skills for a board. Also returns the reason for each skill that could not be read."""
     # Scores are compared, so no skill's own settings may choose its rubric or spare it a rule.
@@ -139,29 +139,31 @@ def rubric_label(name: str) -> str:
 
 def enter(
     board: Board, offered: Sequence[Submission], author: str | None = None, *, force: bool = False
-) -> list[Decision]:
+) -> list[SubmissionResult]:
     """Add or update entries, in memory only. With `force` a duplicate is entered like any other skill."""
     lookup, decisions = BoardIndex(board), []
     now = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
     for each in offered:
         if not force and (original := lookup.original(each.entry, each.skill)):
-            decisions.append(Decision(each.skill, each.entry, Status.DUPLICATE, original))
+            decisions.append(SubmissionResult(each.skill, each.entry, SubmissionStatus.DUPLICATE, original))
             continue
         number = lookup.earlier(each.entry)
         old = None if number is None else board.entries[number]
         entry = msgspec.structs.replace(each.entry, author=author or (old and old.author) or each.entry.author)
         if old and old == msgspec.structs.replace(entry, submitted_at=old.submitted_at):
-            decisions.append(Decision(each.skill, old, Status.UNCHANGED))
+            decisions.append(SubmissionResult(each.skill, old, SubmissionStatus.UNCHANGED))
             continue
         entry = msgspec.structs.replace(entry, submitted_at=now)
         lookup.add(board.put(entry, number))
-        decisions.append(Decision(each.skill, entry, Status.UPDATED if old else Status.ADDED))
+        decisions.append(
+            SubmissionResult(each.skill, entry, SubmissionStatus.UPDATED if old else SubmissionStatus.ADDED)
+        )
     return decisions
 
 
-def _entry(card: Scorecard, provenance: Provenance, rubric: str) -> Entry:
+def _entry(card: Scorecard, provenance: Provenance, rubric: str) -> BoardEntry:
     skill = card.skill
-    return Entry(
+    return BoardEntry(
         name=_fit_to_publish(skill.frontmatter.text("name").strip() or skill.name),
         repository=provenance.repository,
         hash=content_hash(skill),

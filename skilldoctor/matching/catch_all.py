@@ -6,7 +6,7 @@
 import re
 from functools import cache
 
-from skilldoctor.matching.statements.prose import masked, whole_sentences
+from skilldoctor.matching.clauses import masked, whole_sentences
 from skilldoctor.matching.tokens import stem_set
 from skilldoctor.matching.trigger_phrases import lacks_when
 

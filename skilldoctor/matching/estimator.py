@@ -1,24 +1,26 @@
 """Estimate, with no model call, whether a skill would fire for a prompt, and explain which words decided it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache, lru_cache, partial
 
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.matching.features import (
     NO_COMMON_GROUND,
     SkillMatch,
     ceiling,
     closest_rivals,
     crowding,
+    excluded,
     features,
     match_skill,
     word_features,
 )
 from skilldoctor.matching.model import EstimatorModel, shipped_model
 from skilldoctor.matching.preprocess import PromptFeatures, SkillFeatures, excerpt, preprocess_prompt, preprocess_skill
+from skilldoctor.matching.tokens import terms
 
 # A rival is named only if the prompt would probably fire it: one shared word is seldom enough.
 _CREDIBLE_RIVAL = 0.65
@@ -42,7 +44,7 @@ class Estimate:
 
 
 @dataclass(frozen=True, eq=False)
-class RivalSet:
+class RivalFeatures:
     """A set of rivals, read once. It is compared by identity, which keeps it a cheap cache key."""
 
     skills: tuple[SkillFeatures, ...]
@@ -69,10 +71,10 @@ class Estimator:
         self._rival_set = lru_cache(maxsize=32)(self._read_rivals)
         self._closest = lru_cache(maxsize=1024)(lambda text, rivals: closest_rivals(self._prompt(text), rivals.skills))
 
-    def estimate(self, prompts: Sequence[str], entry: Entry, rivals: Sequence[Entry]) -> list[Estimate]:
+    def estimate(self, prompts: Sequence[str], entry: ListingEntry, rivals: Sequence[ListingEntry]) -> list[Estimate]:
         return [self.decide(matchup) for matchup in self.matchups(prompts, entry, rivals)]
 
-    def matchups(self, prompts: Sequence[str], entry: Entry, rivals: Sequence[Entry]) -> list[Matchup]:
+    def matchups(self, prompts: Sequence[str], entry: ListingEntry, rivals: Sequence[ListingEntry]) -> list[Matchup]:
         skill = self._skill(entry)
         # The listing has one entry for a name, so a skill never competes with its namesake.
         among = self._rival_set(frozenset(rival for rival in rivals if rival.name != entry.name))
@@ -101,8 +103,8 @@ class Estimator:
         theirs = Matchup(matchup.prompt, best, [matchup.own], 0.0)
         return best.skill.label if self.probability(theirs) >= _CREDIBLE_RIVAL else None
 
-    def _read_rivals(self, rivals: frozenset[Entry]) -> RivalSet:
-        return RivalSet(tuple(map(self._skill, sorted(rivals, key=lambda rival: rival.line))), crowding(rivals))
+    def _read_rivals(self, rivals: frozenset[ListingEntry]) -> RivalFeatures:
+        return RivalFeatures(tuple(map(self._skill, sorted(rivals, key=lambda rival: rival.line))), crowding(rivals))
 
 
 @cache
@@ -110,6 +112,82 @@ def shipped_estimator() -> Estimator:
     return Estimator(shipped_model())
 
 
-def estimate(prompts: Sequence[str], entry: Entry, rivals: Sequence[Entry]) -> list[Estimate]:
+def estimate(prompts: Sequence[str], entry: ListingEntry, rivals: Sequence[ListingEntry]) -> list[Estimate]:
     """One estimate a prompt. None depends on the other prompts, or on the order of the rivals."""
     return shipped_estimator().estimate(prompts, entry, rivals)
+
+
+_MOST_WORDS = 12
+# In log-odds. Less than this moves an estimate by about one point.
+_LEAST_EFFECT = 0.05
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """The words of a prompt that decided an estimate, as typed, strongest first.
+
+    Leaving out one of `words_for` lowers the skill's score, one of `words_against` raises it, and one of `rival_words`
+    lowers the named rival's. `missing` are the weightiest words of which the skill says nothing.
+    """
+
+    estimate: Estimate
+    winner: str | None
+    words_for: tuple[str, ...]
+    words_against: tuple[str, ...]
+    rival_words: tuple[str, ...]
+    missing: tuple[str, ...]
+
+
+def explain(prompt: str, entry: ListingEntry, rivals: Sequence[ListingEntry]) -> Explanation:
+    """Estimate one prompt, and find the words that mattered by estimating it again without each."""
+    estimator = shipped_estimator()
+    [matchup] = estimator.matchups([prompt], entry, rivals)
+    result = estimator.decide(matchup)
+    met, barred = matchup.own.met, excluded(matchup.own)
+    helping = _helping(matchup) if ceiling(matchup.prompt, matchup.own) > NO_COMMON_GROUND else []
+    hurting = [stem for stem in met if barred[stem] or (met[stem] and stem in matchup.prompt.declined)]
+    missing = [stem for stem in met if not met[stem] and not barred[stem]]
+    theirs = []
+    if rival := next((rival for rival in rivals if rival.name == result.rival), None):
+        [their_matchup] = estimator.matchups([prompt], rival, [])
+        theirs = _deciding(their_matchup, _helping(their_matchup), rival, [], 1)
+    return Explanation(
+        estimate=result,
+        winner=entry.name if result.probability >= 0.5 else result.rival,
+        words_for=_as_typed(matchup, _deciding(matchup, helping, entry, rivals, 1)),
+        words_against=_as_typed(matchup, _deciding(matchup, hurting, entry, rivals, -1)),
+        rival_words=_as_typed(matchup, theirs),
+        missing=_as_typed(matchup, _weightiest(matchup, missing)),
+    )
+
+
+def _helping(matchup: Matchup) -> list[str]:
+    return [stem for stem, met in matchup.own.met.items() if met]
+
+
+def _weightiest(matchup: Matchup, stems: Iterable[str]) -> list[str]:
+    return sorted(stems, key=lambda stem: -matchup.prompt.weights[stem])[:_MOST_WORDS]
+
+
+def _deciding(
+    matchup: Matchup, stems: Iterable[str], entry: ListingEntry, rivals: Sequence[ListingEntry], sign: int
+) -> list[str]:
+    """Those of the stems that push the estimate up (sign 1) or down (-1), strongest first."""
+    estimator, tried = shipped_estimator(), _weightiest(matchup, stems)
+    whole = estimator.log_odds(matchup)
+    shorter = estimator.matchups([_without(matchup.prompt.text, stem) for stem in tried], entry, rivals)
+    effect = {stem: sign * (whole - estimator.log_odds(one)) for stem, one in zip(tried, shorter, strict=True)}
+    return sorted((stem for stem in tried if effect[stem] >= _LEAST_EFFECT), key=lambda stem: -effect[stem])
+
+
+def _without(text: str, stem: str) -> str:
+    for token in reversed(terms(text)):
+        if token.stem == stem:
+            text = text[: token.start] + text[token.end :]
+    return text
+
+
+def _as_typed(matchup: Matchup, stems: Iterable[str]) -> tuple[str, ...]:
+    text = matchup.prompt.text
+    typed = {token.stem: text[token.start : token.end] for token in reversed(terms(text))}
+    return tuple(typed[stem] for stem in stems)

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
 
-from skilldoctor.hosts.builtins import BUILT_INS
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.claude_code import BUILT_INS
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.matching.preprocess import PREFIX_MATCH, PromptFeatures, SkillFeatures, plain_words
 
 # The most that a prompt can score when it has no word in common with the skill.
@@ -58,7 +58,7 @@ def closest_rivals(prompt: PromptFeatures, rivals: Iterable[SkillFeatures]) -> l
     return [match_skill(prompt, skill) for skill in nlargest(_SHORTLIST, rivals, key=rough)]
 
 
-def crowding(rivals: Iterable[Entry]) -> float:
+def crowding(rivals: Iterable[ListingEntry]) -> float:
     """How much of the competition is in view: 0 with only the host's built-ins, and towards 1 with more."""
     count = len(set(rivals).difference(BUILT_INS))
     return count / (count + 2)

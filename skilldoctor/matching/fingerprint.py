@@ -39,7 +39,7 @@ class Fingerprint:
         return len(ours.intersection(theirs, sample)) / len(sample) if sample else 0.0
 
 
-class Index:
+class FingerprintIndex:
     """Finds the fingerprints that may be like a given one, in a time that does not grow with their number."""
 
     def __init__(self) -> None:
@@ -74,7 +74,7 @@ def fingerprint(skill: Skill) -> Fingerprint:
 def copies(prints: Sequence[Fingerprint]) -> list[list[int]]:
     """Groups of near-copies, by index."""
     groups: dict[int, list[int]] = {}
-    leaders = Index()
+    leaders = FingerprintIndex()
     for number, own in enumerate(prints):
         leader = next((each for each in leaders.near(own) if own.likeness(prints[each]) >= NEAR_COPY), number)
         groups.setdefault(leader, []).append(number)

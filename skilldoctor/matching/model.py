@@ -39,7 +39,7 @@ def read_model(path: Path) -> EstimatorModel:
     try:
         model = msgspec.json.decode(path.read_bytes(), type=EstimatorModel)
     except (OSError, msgspec.DecodeError) as error:
-        raise UserError(f"the local judge's model cannot be read ({error}). Reinstall skilldoctor.", path) from error
+        raise UserError(f"the local estimate's model cannot be read ({error}). Reinstall skilldoctor.", path) from error
     if model.format != FORMAT:
         raise UserError(f"the model has format {model.format}, not {FORMAT}. Reinstall skilldoctor.", path)
     return model

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.matching.catch_all import claimed_stems
 from skilldoctor.matching.clauses import sentences, split_clauses
 from skilldoctor.matching.tokens import STOP_WORDS, is_unspaced, stem_set, synonyms, terms
@@ -116,7 +116,7 @@ def preprocess_prompt(text: str, rarity: Mapping[str, float]) -> PromptFeatures:
     )
 
 
-def preprocess_skill(entry: Entry, rarity: Mapping[str, float]) -> SkillFeatures:
+def preprocess_skill(entry: ListingEntry, rarity: Mapping[str, float]) -> SkillFeatures:
     clauses = split_clauses(entry.description)
     said = {sentence: stems for sentence in sentences(clauses.purpose) if (stems := _without_praise(_stems(sentence)))}
     name = _stems(entry.name)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from skilldoctor.matching.model import shipped_model
-from skilldoctor.matching.words import stems
+from skilldoctor.matching.tokens import stems
 
 
 def rarity(stem: str) -> float:

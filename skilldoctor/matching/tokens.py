@@ -9,14 +9,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-try:
-    import Stemmer
-except ImportError:  # PyStemmer has no wheels for the newest Python. Its pure-Python twin takes no cache size.
-    from types import SimpleNamespace
-
-    import snowballstemmer
-
-    Stemmer = SimpleNamespace(Stemmer=lambda language, _cache_size: snowballstemmer.stemmer(language))
+import snowballstemmer
 
 # Scripts whose words are not set apart by spaces (or, in Korean, carry their particles): read as pairs of characters.
 UNSPACED = "\u0e00-\u0e7f\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\uff66-\uff9f"
@@ -89,7 +82,7 @@ def _stem(typed: str) -> str:
     if word in STOP_WORDS or word.isdigit():
         return ""
     # A stemmer keeps state while it works, so threads cannot share one.
-    return str(Stemmer.Stemmer("russian" if _CYRILLIC.match(word) else "english", 0).stemWord(word))
+    return str(snowballstemmer.stemmer("russian" if _CYRILLIC.match(word) else "english").stemWord(word))
 
 
 _UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
@@ -131,3 +124,8 @@ def _glossary() -> tuple[re.Pattern[str], dict[str, str]]:
 def _lines(name: str) -> list[str]:
     lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
     return [line for line in lines if not line.startswith("#")]
+
+
+def stems(text: str) -> list[str]:
+    """Content stems in order, without stop words or numbers. Chinese, Japanese and Korean come as character pairs."""
+    return [token.stem for token in tokens(text)]

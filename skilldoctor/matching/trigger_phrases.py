@@ -7,7 +7,7 @@ import re
 from enum import Enum, auto
 from functools import lru_cache
 
-from skilldoctor.matching.statements.prose import plain
+from skilldoctor.matching.clauses import plain
 
 
 def _pattern(*choices: str) -> re.Pattern[str]:

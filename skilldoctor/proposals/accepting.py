@@ -1,24 +1,67 @@
 """The only code that writes to a SKILL.md: accepting a proposal, and taking that back."""
 
+import difflib
 import logging
 import os
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
-from skilldoctor.checks.engine import Selection, audit
+from skilldoctor.checks.engine import RuleSelection, audit
+from skilldoctor.checks.security.redact import redact
 from skilldoctor.hosts import claude_code
 from skilldoctor.proposals import backups, log
 from skilldoctor.proposals.autofix import autofix
-from skilldoctor.proposals.dropped_lines import DroppedLine, describe_dropped, dropped_lines
-from skilldoctor.proposals.merge import Conflict, carry_over, with_endings_of
+from skilldoctor.proposals.merge import MergeConflict, carry_over, with_endings_of
 from skilldoctor.proposals.staging import Proposal, discard, require_pending
 from skilldoctor.skill.load import read_regular
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.store.database import exclusive
 from skilldoctor.util.atomic import clear_leftovers, write_atomically
 from skilldoctor.util.errors import UserError
-from skilldoctor.util.paths import brief
+from skilldoctor.util.paths import short_path
 from skilldoctor.util.text import plural
+
+
+class DroppedLine(NamedTuple):
+    """A line that is in the file and not in what replaces it. Secrets in its text are masked."""
+
+    line: int
+    text: str
+
+
+def dropped_lines(skill: Skill, result: bytes, *, with_description: bool) -> tuple[DroppedLine, ...]:
+    """The lines that `result` would remove. Blank ones do not count, nor any that only move or change ending."""
+    files = skill.main, skill.with_source(result).main
+    text, proposed = (file.data.decode(file.utf16_codec or "utf-8-sig", "replace") for file in files)
+    old, new = _rows(text), _rows(proposed)
+    missing = Counter(old) - Counter(new)
+    field = None if with_description else skill.frontmatter.get("description")
+    description = range(field.line - 1, skill.main.positions.line(field.span.end)) if field else range(0)
+    gone = []
+    for tag, start, end, _, _ in difflib.SequenceMatcher(None, old, new).get_opcodes():
+        for index in range(start, end) if tag != "equal" else ():
+            if old[index] and missing[old[index]] and index not in description:
+                missing[old[index]] -= 1
+                gone.append(index)
+    masked = _rows(redact(text)) if gone else []
+    return tuple(DroppedLine(index + 1, masked[index]) for index in gone)
+
+
+def describe_dropped(lines: Sequence[DroppedLine], verb: str, most: int | None = None) -> str:
+    """A warning that lists the lines. `verb` opens the sentence that their count ends."""
+    rows = [f"  {each.line:>3}  {each.text}" for each in lines[:most]]
+    if len(rows) < len(lines):
+        rows.append(f"  and {len(lines) - len(rows):,} more, which the diff shows")
+    why = "There is no record of what this exact proposal was made from, so check that no later edit of yours is lost."
+    return "\n".join([f"{why} {verb} {plural(len(lines), 'line')}:", *rows])
+
+
+def _rows(text: str) -> list[str]:
+    return [row.rstrip() for row in text.split("\n")]
+
 
 _LINES_IN_CAVEAT = 20
 
@@ -26,7 +69,7 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Applied:
+class AppliedChange:
     """A change that was written to SKILL.md: an accept, an edit in the app, or an undo."""
 
     skill: Skill
@@ -45,9 +88,9 @@ class Applied:
     def summary(self) -> str:
         """What to tell the author about the change."""
         file = self.skill.file
-        linked = f"{brief(file)} is reached by a link to {self.written_to}, so that file was written"
+        linked = f"{short_path(file)} is reached by a link to {self.written_to}, so that file was written"
         edits = ", and your edits in between were kept" if self.merged else ""
-        summary = f"{linked if self.written_to != file else f'Wrote {brief(file)}'}{edits}."
+        summary = f"{linked if self.written_to != file else f'Wrote {short_path(file)}'}{edits}."
         if self.skipped:
             summary += (
                 f" This took back an older accept, as the file does not hold {plural(self.skipped, 'newer one')}."
@@ -57,7 +100,7 @@ class Applied:
 
 
 @dataclass(frozen=True)
-class Preview:
+class AcceptPreview:
     """What accepting a proposal would do, worked out without writing anything."""
 
     proposal: Proposal
@@ -88,30 +131,30 @@ class Preview:
         return " ".join(warnings) or None
 
 
-def preview(skill: Skill, proposal: Proposal) -> Preview:
+def preview(skill: Skill, proposal: Proposal) -> AcceptPreview:
     """Work out what accepting would do. A refusal is returned in the preview, not raised."""
     try:
         data = _checked_result(skill, proposal)
     except UserError as conflict:
-        return Preview(proposal, proposal.data, conflict)
-    return Preview(proposal, data, dropped=_edits_at_risk(skill, proposal, data))
+        return AcceptPreview(proposal, proposal.data, conflict)
+    return AcceptPreview(proposal, data, dropped=_edits_at_risk(skill, proposal, data))
 
 
-def result_of(skill: Skill, proposal: Proposal) -> bytes:
+def merged_proposal(skill: Skill, proposal: Proposal) -> bytes:
     """The bytes that accepting would write: the proposal, merged with any edits since it was staged."""
     if proposal.base is None:
         return proposal.data
     try:
         return carry_over(proposal.base, proposal.data, skill)
-    except Conflict as conflict:
+    except MergeConflict as conflict:
         cause = (
             f"the proposal no longer fits: {conflict.cause} it was staged. Nothing was changed. "
             "Reject it and run `fix` again, or pass --force to replace your edit, with a backup"
         )
-        raise Conflict(cause, conflict.file, conflict.line) from conflict
+        raise MergeConflict(cause, conflict.file, conflict.line) from conflict
 
 
-def accept(skill: Skill, *, force: bool = False, reviewed: bytes | None = None) -> Applied:
+def accept(skill: Skill, *, force: bool = False, reviewed: bytes | None = None) -> AppliedChange:
     """Write the pending proposal to SKILL.md, with a backup.
 
     `reviewed` is the proposal that the author was shown, and any other is refused. `force` skips merging and checking.
@@ -127,7 +170,7 @@ def accept(skill: Skill, *, force: bool = False, reviewed: bytes | None = None) 
         # An accept that was killed after its write has only the clearing up left to do.
         earlier = backups.latest(skill) if data == skill.main.data else None
         if earlier and read_regular(earlier.after) == data:
-            applied = Applied(skill, Path(os.path.realpath(skill.file)), earlier.before, merged=False)
+            applied = AppliedChange(skill, Path(os.path.realpath(skill.file)), earlier.before, merged=False)
         else:
             applied = _back_up_and_write(skill, data, merged=data != proposal.data)
         try:
@@ -136,21 +179,21 @@ def accept(skill: Skill, *, force: bool = False, reviewed: bytes | None = None) 
             _log.warning("The proposal was accepted, but could not be cleared away. %s", error)
     if proposal.by_author and autofix(applied.skill):
         _log.warning("Some hosts will misread the frontmatter as it now stands. `skilldoctor fix` stages a repair.")
-    log.note(skill.path, "accepted", proposal.outcome.verdict if proposal.outcome else None)
+    log.record_event(skill.path, "accepted", proposal.outcome.verdict if proposal.outcome else None)
     return replace(applied, dropped=_edits_at_risk(skill, proposal, data))
 
 
-def save_edit(original: Skill, edited: Skill) -> Applied:
+def save_edit(original: Skill, edited: Skill) -> AppliedChange:
     """Write what the author typed in the app. It can be undone like an accept."""
     with exclusive():
         skill = _reread(original)
         data = carry_over(original.main.data, edited.main.data, skill)
         applied = _back_up_and_write(skill, data, merged=data != edited.main.data)
-    log.note(skill.path, "edited")
+    log.record_event(skill.path, "edited")
     return applied
 
 
-def undo(skill: Skill) -> Applied:
+def undo(skill: Skill) -> AppliedChange:
     """Take back the newest accept that is in this file. One that was made on another branch keeps its undo."""
     with exclusive():
         skill = _reread(skill)
@@ -169,8 +212,8 @@ def undo(skill: Skill) -> Applied:
         merged = data != read_regular(backup.before)
         target = _write(skill, data)
         backup.after.unlink()
-    log.note(skill.path, "undone")
-    return Applied(skill.with_source(data), target, backup.before, merged, skipped=index)
+    log.record_event(skill.path, "undone")
+    return AppliedChange(skill.with_source(data), target, backup.before, merged, skipped=index)
 
 
 def _reverted(skill: Skill, backup: backups.Backup, older: list[backups.Backup]) -> bytes | None:
@@ -185,7 +228,7 @@ def _reverted(skill: Skill, backup: backups.Backup, older: list[backups.Backup])
             f"cannot undo: {conflict.cause} the accept, or the change is not in this file but on another branch. "
             f"Nothing was changed. The old file is at {backup.before}"
         )
-        raise Conflict(cause, conflict.file, conflict.line) from conflict
+        raise MergeConflict(cause, conflict.file, conflict.line) from conflict
     return None if data == skill.main.data and before != after else data
 
 
@@ -203,9 +246,9 @@ def _edits_at_risk(skill: Skill, proposal: Proposal, result: bytes) -> tuple[Dro
 
 def _checked_result(skill: Skill, proposal: Proposal) -> bytes:
     """The merged proposal, refused if it breaks the frontmatter: Claude Code would drop the description silently."""
-    result = skill.with_source(result_of(skill, proposal))
+    result = skill.with_source(merged_proposal(skill, proposal))
     if claude_code.view(result).fallback and not claude_code.view(skill).fallback:
-        loading = Selection((claude_code.HOST,), themes=frozenset({"loading"}))
+        loading = RuleSelection((claude_code.HOST,), themes=frozenset({"loading"}))
         finding = next(iter(audit(skill.with_source(proposal.data), loading).findings), None)
         cause = "accepting this would leave the skill with no description that the model can see. Nothing was changed"
         detail = f" {finding.message}." if finding else ""
@@ -215,10 +258,10 @@ def _checked_result(skill: Skill, proposal: Proposal) -> bytes:
     return result.main.data
 
 
-def _back_up_and_write(skill: Skill, data: bytes, *, merged: bool) -> Applied:
-    backup = backups.keep(skill, data)
+def _back_up_and_write(skill: Skill, data: bytes, *, merged: bool) -> AppliedChange:
+    backup = backups.back_up(skill, data)
     try:
-        return Applied(skill.with_source(data), _write(skill, data), backup.before, merged)
+        return AppliedChange(skill.with_source(data), _write(skill, data), backup.before, merged)
     except UserError:
         backup.after.unlink()
         raise
@@ -231,14 +274,14 @@ def _reread(skill: Skill) -> Skill:
 def _write(skill: Skill, data: bytes) -> Path:
     # Editors do not take our lock, so look once more at the last moment.
     if read_regular(skill.file) != skill.main.data:
-        raise Conflict("this file was saved just now. Nothing was changed; try again", skill.file)
+        raise MergeConflict("this file was saved just now. Nothing was changed; try again", skill.file)
     clear_leftovers(skill.file)
     hard_links = skill.file.stat().st_nlink - 1
     target = write_atomically(skill.file, data)
     if hard_links > 0:
         _log.warning(
             "%s had %s, where the old text stays: an atomic write makes a new file. Link it again, or use a symlink.",
-            brief(skill.file),
+            short_path(skill.file),
             plural(hard_links, "hard link"),
         )
     return target

@@ -4,15 +4,15 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from skilldoctor.checks.rules.conflicts import frontmatter_conflict
+from skilldoctor.checks.rules.frontmatter import frontmatter_conflict
 from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.catalogue import hosts
 from skilldoctor.proposals.editing import name_line, quoted, value_edit
 from skilldoctor.skill import frontmatter
-from skilldoctor.skill.frontmatter import PROSE_KEYS, Field, Frontmatter
+from skilldoctor.skill.frontmatter import PROSE_KEYS, Frontmatter, FrontmatterField
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Edit, Span, apply, decode_exactly, encode_exactly, newline_of, readable, rows_of
-from skilldoctor.util.text import decode_saved, in_words, one_line
+from skilldoctor.util.text import in_words, one_line
 
 DescribedEdit = tuple[Edit, str]
 """An edit, and what to tell the author about it."""
@@ -29,14 +29,14 @@ _BLOCK_SCALAR = re.compile(r"[>|][-+\d]{0,2}")
 
 
 @dataclass(frozen=True)
-class Mended:
+class AutofixResult:
     """The repaired skill, and a phrase for each change."""
 
     skill: Skill
     changes: tuple[str, ...]
 
 
-def autofix(skill: Skill) -> Mended | None:
+def autofix(skill: Skill) -> AutofixResult | None:
     """Repair the frontmatter. None if nothing is broken, or no repair provably shows what the author wrote."""
     text, changes = _recoded(skill.main)
     recoded = skill.with_source(encode_exactly(text)) if changes else skill
@@ -50,7 +50,7 @@ def autofix(skill: Skill) -> Mended | None:
         text = apply(text, [edit for edit, _ in found])
         changes += [summary for _, summary in found]
     fixed = skill.with_source(encode_exactly(text))
-    return Mended(fixed, tuple(dict.fromkeys(changes))) if changes and _is_sound(fixed) else None
+    return AutofixResult(fixed, tuple(dict.fromkeys(changes))) if changes and _is_sound(fixed) else None
 
 
 def _is_sound(skill: Skill) -> bool:
@@ -64,9 +64,9 @@ def _is_sound(skill: Skill) -> bool:
 
 def _recoded(file: File) -> tuple[str, list[str]]:
     text, changes = decode_exactly(file.data), []
-    if file.is_utf16:
+    if file.utf16_codec:
         try:
-            text, changes = decode_saved(file.data), ["saved the file as UTF-8 instead of UTF-16"]
+            text, changes = file.data.decode(file.utf16_codec), ["saved the file as UTF-8 instead of UTF-16"]
         except UnicodeDecodeError:
             return text, []
     if "\r" in text and "\n" not in text:
@@ -125,7 +125,7 @@ def _values(text: str, matter: Frontmatter) -> Iterator[DescribedEdit]:
             yield value_edit(text, field, quoted(field.text)), f"put the value of `{field.key}` in quotes"
 
 
-def _needs_quotes(field: Field, text: str) -> bool:
+def _needs_quotes(field: FrontmatterField, text: str) -> bool:
     return field.misread or field.comment_at is not None or "---" in field.span.of(text)
 
 

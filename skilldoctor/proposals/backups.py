@@ -25,7 +25,7 @@ class Backup:
         return self.before.with_name(self.before.name.replace(".before.", ".after."))
 
 
-def keep(skill: Skill, accepted: bytes) -> Backup:
+def back_up(skill: Skill, accepted: bytes) -> Backup:
     """Back up SKILL.md, and the bytes that are about to replace it."""
     backup = Backup(_save(skill, "before", skill.main.data))
     write_atomically(backup.after, accepted)

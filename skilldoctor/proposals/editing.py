@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator
 
 from skilldoctor.hosts import claude_code
-from skilldoctor.skill.frontmatter import Field
+from skilldoctor.skill.frontmatter import FrontmatterField
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.skill.spans import Edit, Span, apply, decode_exactly, encode_exactly, newline_of
 from skilldoctor.util.errors import UserError
@@ -44,7 +44,7 @@ def name_line(skill: Skill) -> str:
     return f"name: {skill.name if plain else quoted(skill.name)}"
 
 
-def value_edit(text: str, field: Field, written: str) -> Edit:
+def value_edit(text: str, field: FrontmatterField, written: str) -> Edit:
     """Replace a field's value, adding the spaces that an empty or cramped one lacks."""
     before = " " if text[field.span.start - 1] == ":" else ""
     after = " " if text[field.span.end : field.span.end + 1] == "#" else ""

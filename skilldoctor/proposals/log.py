@@ -10,7 +10,7 @@ from skilldoctor.store.keys import place_key
 
 
 @dataclass(frozen=True)
-class Event:
+class ProposalEvent:
     """One thing that was done with a proposal: it was `accepted`, `edited` or `undone`."""
 
     at: float
@@ -18,14 +18,14 @@ class Event:
     verdict: str | None = None
 
 
-_EVENTS = Journal("events/1", Event, limit=200)
+_EVENTS = Journal("events/1", ProposalEvent, limit=200)
 
 
-def note(skill: Path, action: str, verdict: str | None = None) -> None:
+def record_event(skill: Path, action: str, verdict: str | None = None) -> None:
     # The file is already written, and failing now would tell the author that it was not.
     with optional_state():
-        _EVENTS.append({place_key(skill): Event(time.time(), action, verdict)})
+        _EVENTS.append({place_key(skill): ProposalEvent(time.time(), action, verdict)})
 
 
-def events(skill: Path) -> list[Event]:
+def events(skill: Path) -> list[ProposalEvent]:
     return _EVENTS.read(place_key(skill))

@@ -31,7 +31,7 @@ class _Change(NamedTuple):
     text: bytes
 
 
-class Conflict(UserError):
+class MergeConflict(UserError):
     """A change cannot be carried over without losing an edit of the author's."""
 
 
@@ -45,10 +45,10 @@ def carry_over(old: bytes, new: bytes, current: Skill) -> bytes:
     before, after = current.with_source(old), current.with_source(new)
     if _written(before) != _written(after) and current.description not in (before.description, after.description):
         field = current.frontmatter.get("description")
-        raise Conflict("you have edited the description since", current.file, field.line if field else None)
+        raise MergeConflict("you have edited the description since", current.file, field.line if field else None)
     try:
         merged = current.with_source(_merge_lines(old, new, current))
-    except Conflict:
+    except MergeConflict:
         # The same line may differ only in its ending or its quotes.
         if _without_description(before) != _without_description(after):
             raise
@@ -56,7 +56,7 @@ def carry_over(old: bytes, new: bytes, current: Skill) -> bytes:
             return current.main.data
         return with_description(current, after.description).main.data
     if merged.frontmatter.error and not (current.frontmatter.error or after.frontmatter.error):
-        raise Conflict("the frontmatter would not be valid, given what you have edited since", current.file)
+        raise MergeConflict("the frontmatter would not be valid, given what you have edited since", current.file)
     return merged.main.data
 
 
@@ -90,7 +90,7 @@ def _merge_lines(old: bytes, new: bytes, current: Skill) -> bytes:
     for change in sorted(_changes(base, new) | _changes(base, current.main.data)):
         # Two changes that start at one place have no right order.
         if change.start < last.end or change.start == last.start:
-            raise Conflict("you have edited the same lines since", current.file, change.start + 1)
+            raise MergeConflict("you have edited the same lines since", current.file, change.start + 1)
         merged += [*base[last.end : change.start], change.text]
         last = change
     return b"".join([*merged, *base[last.end :]])
@@ -184,7 +184,7 @@ class _ProposalText:
         """A mere likeness may save an edit, but is no ground for refusing the proposal."""
         try:
             carry_over(version, self._data, self._skill)
-        except Conflict:
+        except MergeConflict:
             return self.is_a_fix_of(version)
         return self.resembles(version)
 

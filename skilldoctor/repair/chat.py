@@ -8,19 +8,18 @@ from skilldoctor.backends.context import RunContext
 from skilldoctor.backends.plan import RunCost
 from skilldoctor.proposals.outcome import Comparison, FireCounts, RepairVerdict
 from skilldoctor.repair import criteria, drafted_prompts, model_proposer, split
-from skilldoctor.repair.beyond_wording import beyond_wording
 from skilldoctor.repair.decisions import stage_result
 from skilldoctor.repair.offline_search import OfflineSearch
 from skilldoctor.repair.proposer_input import Candidate, RepairOptions
-from skilldoctor.repair.result import RepairResult, SearchResult, with_caveats
+from skilldoctor.repair.result import RepairResult, SearchResult, fix_beyond_wording, with_caveats
 from skilldoctor.repair.search import CandidateSearch
 from skilldoctor.review.answers import MAX_CHARACTERS
-from skilldoctor.specs import Spec
+from skilldoctor.specs.model import Spec
 from skilldoctor.triggers.drafting import saved_drafts
 from skilldoctor.triggers.drafting.model_drafter import HOW_TO_DRAFT, NoDraft, drafting_data, read_draft
 from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.util.errors import UserError
-from skilldoctor.util.json_reply import readings
+from skilldoctor.util.json_reply import json_readings
 from skilldoctor.util.text import shorten
 
 WRITER = "a chat model"
@@ -100,7 +99,7 @@ def import_fix(target: EvalTarget, reply: str, options: RepairOptions) -> Repair
 
 def _search(target: EvalTarget, options: RepairOptions) -> CandidateSearch:
     target = drafted_prompts.with_saved_draft(target)
-    if found := beyond_wording(target, None):
+    if found := fix_beyond_wording(target, None):
         raise UserError(f"new words would not help yet. {found[0].summary} Run a plain fix first", target.skill.path)
     return OfflineSearch(target, RunContext(), options)
 
@@ -133,7 +132,7 @@ def _estimated(search: CandidateSearch, candidate: Candidate) -> SearchResult:
 def _keep(target: EvalTarget, draft: Spec, data: dict[str, Any]) -> None:
     added = saved_drafts.new_prompts(draft, target.spec)
     if added:
-        saved_drafts.keep(target, replace(draft, prompts=added), saved_drafts.DraftKind.DRAFTED, WRITER)
+        saved_drafts.save_draft(target, replace(draft, prompts=added), saved_drafts.DraftKind.DRAFTED, WRITER)
     # Prompts that were written together with a description are no test of it.
     if data.get("description"):
         split.remember(target.skill, split.Split(added))
@@ -151,7 +150,7 @@ def _answer_in(reply: str, skill_name: str) -> dict[str, Any]:
         raise UserError(f"the reply is longer than {MAX_CHARACTERS:,} characters, which is the limit")
     if _OPENING[:60] in reply and reply.rstrip().endswith("]\n}"):
         raise UserError("this is the prompt, not the reply. Give it to a chat model, and bring back what that answers")
-    for values in readings(reply):
+    for values in json_readings(reply):
         objects = [value for value in values if isinstance(value, dict) and value.keys() & _ANSWERS]
         if answers := [value for value in objects if not any(value.get(key) == _SHAPES[key] for key in _ANSWERS)]:
             data = {key: item for answer in answers for key, item in answer.items()}

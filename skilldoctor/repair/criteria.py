@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from skilldoctor.checks.engine import Selection, audit
+from skilldoctor.checks.engine import RuleSelection, audit
 from skilldoctor.checks.finding import Severity
 from skilldoctor.hosts.faults import MAX_DESCRIPTION
 from skilldoctor.proposals.outcome import Comparison
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.triggers.results import ESTIMATE_ERROR, PromptStats, TriggerResults
-from skilldoctor.util.statistics import p_of_rise
+from skilldoctor.util.statistics import fisher_p_value
 from skilldoctor.util.text import shorten
 
 # One-sided p-values. Each text that is tested on the same held-out prompts is one more chance for noise to pass, so
@@ -23,7 +23,7 @@ BREAKS_PIN = "it breaks the pinned prompt"
 
 # Part of ordinary spelling in Persian, in Indic scripts and in emoji.
 _JOINERS = "\u200c\u200d"
-_LINTED = Selection(themes=frozenset({"loading", "description", "security"}))
+_LINTED = RuleSelection(themes=frozenset({"loading", "description", "security"}))
 _HARMS = {True: "it misses more of the prompts that it should take", False: "it fires on more near misses"}
 
 
@@ -68,7 +68,7 @@ def broken_pin(comparison: Comparison) -> str | None:
 
 def p_of_gain(comparison: Comparison) -> float:
     """The one-sided p-value that the second text is right more often."""
-    return p_of_rise((old.right_runs, new.right_runs) for old, new in comparison.pairs)
+    return fisher_p_value((old.right_runs, new.right_runs) for old, new in comparison.pairs)
 
 
 def net_fixed(comparison: Comparison) -> int:
@@ -87,4 +87,4 @@ def separation(per_prompt: Sequence[PromptStats]) -> float:
 def _worse(pairs: Sequence[tuple[PromptStats, PromptStats]], estimated: bool) -> bool:
     if estimated:
         return sum(new.wrong - old.wrong for old, new in pairs) > max(1, 2 * ESTIMATE_ERROR * len(pairs))
-    return p_of_rise((new.right_runs, old.right_runs) for old, new in pairs) <= HARM
+    return fisher_p_value((new.right_runs, old.right_runs) for old, new in pairs) <= HARM

@@ -35,7 +35,7 @@ class _Rejected:
 _LAST_REJECTED = KeyValueStore("last-rejected/1", _Rejected, limit=2000)
 
 
-def waiting_description(skill: Skill) -> str | None:
+def pending_description(skill: Skill) -> str | None:
     """The new description that the waiting proposal would give the skill, if it still fits and has one."""
     proposal = staging.pending(skill)
     if proposal is None or (merged := preview(skill, proposal)).conflict:
@@ -57,7 +57,7 @@ def is_outranked(skill: Skill, proposed: Skill, outcome: RepairOutcome, *, steer
 def is_measured_rewording(skill: Skill) -> bool:
     """Whether the waiting proposal is a new description that a model has measured."""
     proposal = staging.pending(skill)
-    return bool(proposal and proposal.outcome and proposal.outcome.strength > 1 and waiting_description(skill))
+    return bool(proposal and proposal.outcome and proposal.outcome.strength > 1 and pending_description(skill))
 
 
 def require_replaceable(skill: Skill, *, replace: bool) -> None:
@@ -85,7 +85,7 @@ def pick(skill: Skill, number: int) -> RepairResult:
         outcome = replace(
             outcome or RepairOutcome("", "", estimated=True), verdict=RepairVerdict.UNPROVEN, summary=summary
         )
-    _keep_waiting_text(skill)
+    _save_pending_text(skill)
     staged = staging.stage(skill, proposed.main.data, outcome, replace=True)
     set_rejection(skill, chosen.description, None)
     return RepairResult(skill, outcome, proposed, staged, RunCost())
@@ -93,14 +93,14 @@ def pick(skill: Skill, number: int) -> RepairResult:
 
 def stage_edit(skill: Skill, edited: Skill) -> None:
     """Make the author's own text the proposal."""
-    _keep_waiting_text(skill)
+    _save_pending_text(skill)
     staging.stage(skill, edited.main.data, None, replace=True)
-    _keep_waiting_text(skill)
+    _save_pending_text(skill)
 
 
 def reject(skill: Skill, reason: str = "") -> Path | None:
     """Drop the proposal, and remember not to offer its description again. Returns where a copy went, if one did."""
-    proposal, description = staging.require_pending(skill), waiting_description(skill)
+    proposal, description = staging.require_pending(skill), pending_description(skill)
     base = proposal.base if proposal.recorded else None
     rejected = _Rejected(proposal.data, base, proposal.outcome, proposal.by_author, description or "")
     _LAST_REJECTED.put(place_key(skill.path), rejected)
@@ -136,8 +136,8 @@ def undo_rejection(skill: Skill) -> Path:
     return path
 
 
-def _keep_waiting_text(skill: Skill) -> None:
-    if description := waiting_description(skill):
+def _save_pending_text(skill: Skill) -> None:
+    if description := pending_description(skill):
         candidates.update(skill, description, lambda saved: saved)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from skilldoctor.backends.base import Backend
 from skilldoctor.backends.plan import PlanStep, step
 from skilldoctor.repair.split import are_enough, split_for
-from skilldoctor.specs import Origin, Prompt
+from skilldoctor.specs.model import Prompt, PromptOrigin
 from skilldoctor.triggers.drafting import saved_drafts
 from skilldoctor.triggers.drafting.model_drafter import PROMPTS_A_SIDE, NoDraft, draft_with_model, drafting_request
 from skilldoctor.triggers.target import EvalTarget
@@ -36,7 +36,7 @@ def are_missing(target: EvalTarget) -> bool:
 
 def may_be_too_easy(target: EvalTarget) -> bool:
     """Whether passing these prompts calls for one harder set before the skill is called healthy."""
-    drafted = any(prompt.origin is not Origin.AUTHOR for prompt in target.spec.prompts)
+    drafted = any(prompt.origin is not PromptOrigin.AUTHOR for prompt in target.spec.prompts)
     return drafted and not saved_drafts.has_set(target.skill, saved_drafts.DraftKind.HARDER)
 
 
@@ -50,14 +50,14 @@ def with_stand_ins(target: EvalTarget) -> EvalTarget:
     """The target as it would be after one more draft, for a plan."""
     start = len(target.spec.prompts)
     numbers = range(start, start + 2 * PROMPTS_A_SIDE)
-    added = tuple(Prompt(f"{_STAND_IN} {number}", number % 2 == 0, origin=Origin.MODEL) for number in numbers)
+    added = tuple(Prompt(f"{_STAND_IN} {number}", number % 2 == 0, origin=PromptOrigin.MODEL) for number in numbers)
     return replace(target, spec=replace(target.spec, prompts=target.spec.prompts + added))
 
 
 async def draft(target: EvalTarget, backend: Backend, *, harder: bool = False) -> EvalTarget:
     """Have a set drafted and saved. Returns the target with it, and with notes on what was left out."""
     drafted = await draft_with_model(target.skill, target.neighbours, backend, target.spec.prompts, harder=harder)
-    target = saved_drafts.keep(
+    target = saved_drafts.save_draft(
         target, drafted, saved_drafts.DraftKind.HARDER if harder else saved_drafts.DraftKind.DRAFTED, backend.model
     )
     return _noting(target, *drafted.notes)

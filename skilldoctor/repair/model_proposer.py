@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from skilldoctor.backends.base import Backend, CallError, CompletionRequest
-from skilldoctor.backends.structured import object_of
+from skilldoctor.backends.structured import object_schema
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.repair.proposer_input import Candidate, ProposerInput
-from skilldoctor.specs import Prompt
+from skilldoctor.specs.model import Prompt
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import one_line, shorten
 
@@ -42,7 +42,7 @@ Write one new description that draws the requests that were missed and leaves al
 {HOW_TO_WRITE}
 
 In `reason`, tell the author in one sentence what you changed and why."""
-_SCHEMA = object_of(description={"type": "string"}, reason={"type": "string"})
+_SCHEMA = object_schema(description={"type": "string"}, reason={"type": "string"})
 
 
 def proposal_request(given: ProposerInput, held_out: Sequence[Prompt] = ()) -> CompletionRequest:

@@ -14,7 +14,7 @@ from skilldoctor.repair.proposer_input import Candidate, RepairOptions
 from skilldoctor.repair.result import SearchResult
 from skilldoctor.repair.search import TOO_FEW, CandidateSearch, stolen_prompt
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.specs import Prompt
+from skilldoctor.specs.model import Prompt
 from skilldoctor.triggers.results import TriggerResults
 from skilldoctor.triggers.runner import TooManyErrors, TrialRunner
 from skilldoctor.triggers.target import EvalTarget
@@ -119,7 +119,7 @@ class ModelSearch(CandidateSearch):
             start = self.with_description(self.revising)
             start_results = await self._screen(start, self.split.working, "Measuring the text to revise")
         resumed = self._unfinished_candidates()
-        for number in range(1, self.max_rounds + 1 + self._resumes_waiting):
+        for number in range(1, self.max_rounds + 1 + self._resumes_pending):
             if resumed:
                 candidate = resumed.pop(0)
             else:
@@ -148,14 +148,14 @@ class ModelSearch(CandidateSearch):
         return best, best_results
 
     @property
-    def _resumes_waiting(self) -> bool:
+    def _resumes_pending(self) -> bool:
         """Whether the run starts from the waiting proposal, as it does unless it is steered."""
-        return self.waiting is not None and not self.steered
+        return self.pending is not None and not self.steered
 
     def _unfinished_candidates(self) -> list[Candidate]:
         """The candidates that this run takes up. Their screening comes from the cache."""
         saved = {each.description: each for each in self.earlier if each.replaces == self.skill.description}
-        texts = [self.waiting] if self.waiting and self._resumes_waiting else []
+        texts = [self.pending] if self.pending and self._resumes_pending else []
         if self.context.cache:
             texts += [text for text, each in saved.items() if each.unfinished and each.guide == self.steering.guide]
         return [Candidate(text, saved[text].reason if text in saved else "") for text in dict.fromkeys(texts)]
@@ -163,7 +163,7 @@ class ModelSearch(CandidateSearch):
     def _is_shorter_and_as_good(self, skill: Skill, best: Skill, comparison: Comparison) -> bool:
         """Whether a text does as well as the best and is shorter. The waiting proposal does not give way for that."""
         equal = criteria.separation(comparison.after.per_prompt) >= criteria.separation(comparison.before.per_prompt)
-        replaceable = best is not self.skill and best.description != self.waiting
+        replaceable = best is not self.skill and best.description != self.pending
         return replaceable and equal and len(skill.description) < len(best.description)
 
     async def _verdict(self, candidate: Skill, working: Comparison) -> RepairOutcome:

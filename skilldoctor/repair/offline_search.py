@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import cached_property
 
 from skilldoctor.proposals.outcome import Comparison, FireCounts, RepairOutcome, RepairVerdict
-from skilldoctor.repair import criteria, offline
+from skilldoctor.repair import criteria, offline_proposer
 from skilldoctor.repair.result import SearchResult
 from skilldoctor.repair.search import TOO_FEW, CandidateSearch, stolen_prompt
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.specs.model import Origin, Prompt
+from skilldoctor.specs.model import Prompt, PromptOrigin
 from skilldoctor.triggers.drafting.common import prompt_key
 from skilldoctor.triggers.drafting.offline_drafter import PROMPTS_A_SIDE, quoted_prompts
 from skilldoctor.triggers.results import TriggerResults
@@ -31,7 +31,7 @@ class OfflineSearch(CandidateSearch):
         baseline = self.estimate(self.skill, self.split.working)
         everything = baseline + self.estimate(self.skill, self.split.held_out)
         own = TriggerResults(
-            tuple(t for t in everything.per_prompt if t.prompt.origin is Origin.AUTHOR), estimated=True
+            tuple(t for t in everything.per_prompt if t.prompt.origin is PromptOrigin.AUTHOR), estimated=True
         )
         doubt = _doubt(own, everything)
         if not (everything.shows_a_fault or doubt or self.steered):
@@ -58,7 +58,7 @@ class OfflineSearch(CandidateSearch):
         """Try each candidate once. This proposer has nothing new to say in a second round."""
         best, best_results = self.skill, baseline
         self.counts_before = FireCounts.of(baseline)
-        for candidate in offline.propose(self.proposer_input(self.skill, baseline)):
+        for candidate in offline_proposer.propose(self.proposer_input(self.skill, baseline)):
             if (skill := self.admit(candidate, self.skill)) is None:
                 continue
             results = self.estimate(skill, self.split.working)

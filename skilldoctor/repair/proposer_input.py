@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from skilldoctor.hosts.faults import MAX_DESCRIPTION
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import in_words, one_line
@@ -57,7 +57,7 @@ class ProposerInput:
 
     skill: Skill
     """With the best description so far."""
-    rivals: tuple[Entry, ...]
+    rivals: tuple[ListingEntry, ...]
     observations: tuple[Observation, ...]
     """Empty when the skill has no spec."""
     rejected: tuple[tuple[str, str], ...] = ()

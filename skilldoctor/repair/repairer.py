@@ -6,18 +6,24 @@ from collections.abc import Sequence
 from skilldoctor.backends.context import RunContext
 from skilldoctor.backends.plan import Plan, PlanStep, RunCost, as_one, plan
 from skilldoctor.proposals import staging
-from skilldoctor.proposals.accepting import result_of
+from skilldoctor.proposals.accepting import merged_proposal
 from skilldoctor.proposals.autofix import autofix
 from skilldoctor.proposals.editing import with_description
 from skilldoctor.proposals.outcome import UNFINISHED, RepairRound, RepairVerdict
 from skilldoctor.repair import drafted_prompts
-from skilldoctor.repair.beyond_wording import beyond_wording, mechanical
 from skilldoctor.repair.candidates import save_outcome
-from skilldoctor.repair.decisions import stage_result, waiting_description
+from skilldoctor.repair.decisions import pending_description, stage_result
 from skilldoctor.repair.model_search import ModelSearch
 from skilldoctor.repair.offline_search import OfflineSearch
 from skilldoctor.repair.proposer_input import RepairOptions
-from skilldoctor.repair.result import RepairResult, RepairStopped, SearchResult, with_caveats
+from skilldoctor.repair.result import (
+    RepairResult,
+    RepairStopped,
+    SearchResult,
+    autofix_result,
+    fix_beyond_wording,
+    with_caveats,
+)
 from skilldoctor.repair.search import CandidateSearch
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.triggers.drafting.model_drafter import NoDraft
@@ -38,12 +44,12 @@ class Repairer:
     def will_draft(self) -> bool:
         """Whether the run would begin by having a model draft prompts."""
         target = drafted_prompts.with_saved_draft(self.target)
-        return self.has_model and not beyond_wording(target, self._model) and drafted_prompts.are_missing(target)
+        return self.has_model and not fix_beyond_wording(target, self._model) and drafted_prompts.are_missing(target)
 
     def plan(self) -> Plan:
         """Plan the run. It raises what would stop the first call, so that nobody approves a plan that cannot run."""
         target = drafted_prompts.with_saved_draft(self.target)
-        if not self.has_model or beyond_wording(target, self._model):
+        if not self.has_model or fix_beyond_wording(target, self._model):
             return plan(self.context.backend)
         staging.require_stageable(target.skill, replace=self.options.replace)
         drafting: list[PlanStep] = []
@@ -61,7 +67,7 @@ class Repairer:
         skill, earlier = self.target.skill, self.context.cost()
         target = drafted_prompts.with_saved_draft(self.target)
         try:
-            found = beyond_wording(target, self._model) or await self._reword(target)
+            found = fix_beyond_wording(target, self._model) or await self._reword(target)
         except UserError as error:
             if repair := self._best_so_far(error, self.context.cost().since(earlier)):
                 raise RepairStopped(error, repair) from error
@@ -78,7 +84,7 @@ class Repairer:
             found = await self._search.run()
         # Claude Code reads this file well enough, but stricter hosts do not.
         if found[1] is None and (autofixed := autofix(target.skill)):
-            return mechanical(target, autofixed)
+            return autofix_result(target, autofixed)
         return with_caveats(target, found, self._model)
 
     async def _on_a_model(self, target: EvalTarget) -> tuple[EvalTarget, SearchResult]:
@@ -145,8 +151,10 @@ def plan_remeasure(target: EvalTarget, context: RunContext) -> Plan:
 async def remeasure(target: EvalTarget, context: RunContext, description: str | None = None) -> RepairResult:
     """Judge a candidate, or by default the waiting proposal as it now stands. No file changes."""
     skill, target = target.skill, drafted_prompts.with_saved_draft(target)
-    proposal = staging.require_pending(skill) if description in (None, waiting_description(skill)) else None
-    proposed = skill.with_source(result_of(skill, proposal)) if proposal else with_description(skill, description or "")
+    proposal = staging.require_pending(skill) if description in (None, pending_description(skill)) else None
+    proposed = (
+        skill.with_source(merged_proposal(skill, proposal)) if proposal else with_description(skill, description or "")
+    )
     if target.host.entry(proposed) in (None, target.entry):
         raise UserError("the proposal does not change what the model chooses by, so there is nothing to compare")
     search: CandidateSearch

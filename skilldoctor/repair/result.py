@@ -7,14 +7,17 @@ from pathlib import Path
 from skilldoctor.backends.plan import RunCost
 from skilldoctor.diagnose.causes import Stage
 from skilldoctor.diagnose.why import diagnose
-from skilldoctor.proposals.outcome import RepairOutcome
+from skilldoctor.hosts import claude_code
+from skilldoctor.hosts.listing import ListingEntry
+from skilldoctor.proposals.autofix import AutofixResult, autofix
+from skilldoctor.proposals.outcome import Comparison, RepairOutcome, RepairVerdict
 from skilldoctor.repair.product_names import dropped_names
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.specs import Origin
-from skilldoctor.specs.model import origin_notes
+from skilldoctor.specs.model import PromptOrigin, origin_notes
+from skilldoctor.triggers.results import estimate
 from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.util.errors import UserError
-from skilldoctor.util.text import in_words
+from skilldoctor.util.text import in_words, one_line, shorten
 
 SearchResult = tuple[RepairOutcome, Skill | None]
 """The verdict, and the skill to stage."""
@@ -42,7 +45,7 @@ class RepairStopped(UserError):
 def with_caveats(target: EvalTarget, found: SearchResult, model: str | None) -> SearchResult:
     """Add what the author should know that the verdict does not say."""
     outcome, proposed = found
-    drafted = any(prompt.origin is not Origin.AUTHOR for prompt in target.spec.prompts)
+    drafted = any(prompt.origin is not PromptOrigin.AUTHOR for prompt in target.spec.prompts)
     return replace(outcome, draft=drafted).noting(*_caveats(target, proposed, model)), proposed
 
 
@@ -63,3 +66,35 @@ def _caveats(target: EvalTarget, proposed: Skill | None, model: str | None) -> I
         if cause.stage is not Stage.CHOSEN:
             yield cause.in_full
     yield from spec.notes
+
+
+def fix_beyond_wording(target: EvalTarget, model: str | None) -> SearchResult | None:
+    """The mechanical repair or the cause, if there is one. None when the wording is what decides."""
+    skill = target.skill
+    view, autofixed = claude_code.view(skill), autofix(skill)
+    if autofixed and claude_code.view(autofixed.skill).shown != view.shown:
+        return autofix_result(target, autofixed)
+    causes = diagnose(target, model=model).causes
+    unreadable = skill.main.is_binary or not view.parsed or (skill.frontmatter.opening and not view.has_frontmatter)
+    garbled = bool(skill.description) and one_line(view.description) != skill.description and skill.frontmatter.error
+    cause = next((c for c in causes if c.blocking), causes[0] if causes and (unreadable or garbled) else None)
+    if cause is None:
+        return None
+    return RepairOutcome(RepairVerdict.NOT_WORDING, f"The wording is not the problem. {cause.in_full}"), None
+
+
+def autofix_result(target: EvalTarget, autofixed: AutofixResult) -> SearchResult:
+    """The verdict on a mechanical repair."""
+    old, new = target.entry, target.host.entry(autofixed.skill)
+    done = f"The repair {in_words(autofixed.changes)}. No word changed."
+    if new is None:
+        summary = f"The frontmatter did not parse. {done} Its keys then apply, and keep the skill out of the listing."
+        return RepairOutcome(RepairVerdict.REPAIRED, summary), autofixed.skill
+    if old == new:
+        summary = f"Stricter hosts than Claude Code misread the frontmatter. {done}"
+        return RepairOutcome(RepairVerdict.REPAIRED, summary), autofixed.skill
+    old = old or ListingEntry(new.name, "")
+    prompts, rivals = target.spec.prompts, target.rivals().all_entries
+    effect = Comparison(estimate(prompts, old, rivals), estimate(prompts, new, rivals)) if prompts else None
+    summary = f'The model sees only "{shorten(old.description, 80)}". {done}'
+    return RepairOutcome(RepairVerdict.REPAIRED, summary, working=effect), autofixed.skill

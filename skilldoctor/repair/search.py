@@ -6,16 +6,16 @@ from dataclasses import replace
 from functools import cached_property
 
 from skilldoctor.backends.context import RunContext
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.proposals.editing import with_description
 from skilldoctor.proposals.outcome import Comparison, FireCounts, RepairOutcome, RepairRound, RepairVerdict
 from skilldoctor.repair import candidates, criteria, split
 from skilldoctor.repair.candidates import save_outcome
-from skilldoctor.repair.decisions import waiting_description
+from skilldoctor.repair.decisions import pending_description
 from skilldoctor.repair.proposer_input import Candidate, Observation, ProposerInput, RepairOptions
 from skilldoctor.repair.result import SearchResult
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.specs import Prompt
+from skilldoctor.specs.model import Prompt
 from skilldoctor.triggers.drafting.common import prompt_key
 from skilldoctor.triggers.results import TriggerResults, estimate
 from skilldoctor.triggers.runner import TrialRequest
@@ -39,8 +39,8 @@ class CandidateSearch(ABC):
         self.steering = options.steering
         self.rivals = target.rivals(context.model)
         self.earlier = candidates.everything(self.skill)
-        self.waiting = waiting_description(self.skill)
-        self.revising = self.steering.revise or self.waiting or self.skill.description
+        self.pending = pending_description(self.skill)
+        self.revising = self.steering.revise or self.pending or self.skill.description
         self.steered = self.steering.asks_to_change(self.revising)
         self.split = self._split()
         self.rounds: list[RepairRound] = []
@@ -62,13 +62,15 @@ class CandidateSearch(ABC):
         return self.target.prompts_of_neighbours(listed)
 
     def request(self, skill: Skill, prompts: Sequence[Prompt], repeats: range) -> TrialRequest:
-        return TrialRequest(self.target.host.entry(skill) or Entry(skill.name, ""), self.rivals, prompts, repeats)
+        return TrialRequest(
+            self.target.host.entry(skill) or ListingEntry(skill.name, ""), self.rivals, prompts, repeats
+        )
 
     def with_description(self, description: str) -> Skill:
         return self.skill if description == self.skill.description else with_description(self.skill, description)
 
     def estimate(self, skill: Skill, prompts: Sequence[Prompt]) -> TriggerResults:
-        return estimate(prompts, self.request(skill, prompts, range(0)).entry, self.rivals.everyone)
+        return estimate(prompts, self.request(skill, prompts, range(0)).entry, self.rivals.all_entries)
 
     def proposer_input(self, skill: Skill, working: TriggerResults) -> ProposerInput:
         results = tuple(
@@ -85,7 +87,7 @@ class CandidateSearch(ABC):
             failed[each.description] = f"the author rejected it: {each.rejection}".removesuffix(": ")
         guides = dict.fromkeys(each.guide for each in relevant if each.guide not in ("", self.steering.guide))
         told = tuple(failed.items()), self.steering, tuple(guides), self.skill.description
-        return ProposerInput(skill, self.rivals.everyone, results, *told, estimated=working.estimated)
+        return ProposerInput(skill, self.rivals.all_entries, results, *told, estimated=working.estimated)
 
     def admit(self, candidate: Candidate, best: Skill) -> Skill | None:
         """The candidate as it would be staged, or None when it fails before any measuring."""
@@ -152,7 +154,7 @@ class CandidateSearch(ABC):
             estimated,
             rounds=tuple(self.rounds),
             held_out=held_out,
-            rivals=tuple(rival.name for rival in self.rivals.everyone),
+            rivals=tuple(rival.name for rival in self.rivals.all_entries),
             steps=None if estimated else self.context.steps,
         )
 

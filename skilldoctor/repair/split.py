@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from skilldoctor.repair.criteria import CONFIRMED
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.specs import Origin, Prompt
+from skilldoctor.specs.model import Prompt, PromptOrigin
 from skilldoctor.store.key_value import KeyValueStore
 from skilldoctor.store.keys import place_key
 from skilldoctor.util.text import one_line
@@ -31,15 +31,13 @@ class Split:
     working: tuple[Prompt, ...]
     held_out: tuple[Prompt, ...] = ()
     """Empty when there are too few prompts for both parts to have both kinds."""
-    worn_out: bool = False
-    """The held-out prompts have tested so many texts that they can confirm no more."""
 
 
 def split(prompts: Sequence[Prompt], earlier: Mapping[str, bool], worn: Collection[str] = ()) -> Split:
     """Split each side by a hash of the text. A prompt that was `earlier` shown is never held out."""
-    if not are_enough([prompt for prompt in prompts if prompt.origin is not Origin.SKILL]):
+    if not are_enough([prompt for prompt in prompts if prompt.origin is not PromptOrigin.SKILL]):
         return Split(tuple(prompts))
-    shown = set(complaints(prompts)) | {prompt for prompt in prompts if prompt.origin is Origin.SKILL}
+    shown = set(complaints(prompts)) | {prompt for prompt in prompts if prompt.origin is PromptOrigin.SKILL}
     sides = [[prompt for prompt in prompts if prompt.should_trigger == side] for side in (True, False)]
     fresh = [_hold_out(side, shown, {**earlier, **dict.fromkeys(worn, False)}) for side in sides]
     parts = fresh if min(map(len, fresh)) >= FEWEST_FRESH else [_hold_out(side, shown, earlier) for side in sides]
@@ -47,7 +45,6 @@ def split(prompts: Sequence[Prompt], earlier: Mapping[str, bool], worn: Collecti
     return Split(
         tuple(prompt for prompt in prompts if prompt not in held),
         tuple(prompt for prompt in prompts if prompt in held),
-        worn_out=any(_digest(prompt) in worn for prompt in held),
     )
 
 
@@ -59,9 +56,9 @@ def are_enough(prompts: Sequence[Prompt]) -> bool:
 
 def complaints(prompts: Sequence[Prompt]) -> list[Prompt]:
     """The prompts that the repair is for: the pinned ones, and the author's own while a draft has to fill them out."""
-    own = [prompt for prompt in prompts if prompt.origin is Origin.AUTHOR]
+    own = [prompt for prompt in prompts if prompt.origin is PromptOrigin.AUTHOR]
     few = not are_enough(own)
-    return [prompt for prompt in prompts if prompt.pinned or (few and prompt.origin is Origin.AUTHOR)]
+    return [prompt for prompt in prompts if prompt.pinned or (few and prompt.origin is PromptOrigin.AUTHOR)]
 
 
 def split_for(skill: Skill, prompts: Sequence[Prompt]) -> Split:

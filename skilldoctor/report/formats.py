@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from skilldoctor.report import documents
 from skilldoctor.report.badge import as_badge
 from skilldoctor.report.github import as_annotations
+from skilldoctor.report.json import documents
 from skilldoctor.report.sarif import as_sarif
 from skilldoctor.report.view.wording import ReportOptions
 from skilldoctor.scan.scanner import Scan

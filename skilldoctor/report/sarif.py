@@ -13,7 +13,7 @@ from urllib.parse import quote
 from skilldoctor import __version__
 from skilldoctor.checks.finding import Severity
 from skilldoctor.checks.registry import SECURITY, Rule, all_rules
-from skilldoctor.report.documents import Document, inert_json
+from skilldoctor.report.json.documents import Document, inert_json
 from skilldoctor.report.language import Language, load_language
 from skilldoctor.report.safe import safe
 from skilldoctor.report.view.locations import FileLocation, LocatedFinding, locate_findings, relative_path, source_lines

@@ -9,7 +9,7 @@ import msgspec
 
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.util.errors import UserError
-from skilldoctor.util.json_reply import readings
+from skilldoctor.util.json_reply import json_readings
 from skilldoctor.util.text import in_words, printable
 
 MAX_CHARACTERS = 1_000_000
@@ -48,7 +48,7 @@ def read_reply(text: str, asked: Collection[str], lang: str = "en") -> JudgeRepl
     """Read the answers to the questions whose ids are `asked`, or refuse a reply that has none."""
     if len(text) > MAX_CHARACTERS:
         raise UserError(f"the answers are longer than {MAX_CHARACTERS:,} characters, which is the limit")
-    reply = max((_reply(values, asked, lang) for values in readings(text)), key=lambda each: len(each.answers))
+    reply = max((_reply(values, asked, lang) for values in json_readings(text)), key=lambda each: len(each.answers))
     if reply.answers:
         return reply
     if reply.unasked:

@@ -3,17 +3,74 @@
 import hashlib
 import json
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from skilldoctor.backends.base import CompletionRequest
-from skilldoctor.backends.structured import object_of
+from skilldoctor.backends.structured import object_schema
+from skilldoctor.checks.engine import RuleSelection
 from skilldoctor.checks.rules.layout import is_sample, is_text
 from skilldoctor.checks.security.redact import redact
-from skilldoctor.review.brief import Brief
-from skilldoctor.review.judging import MIN_WORDS, MOST_UNQUOTED, shown_text
+from skilldoctor.review.evidence import MIN_WORDS, MOST_UNQUOTED, shown_text
+from skilldoctor.scoring.nodes import unknown_name
+from skilldoctor.scoring.rubric import load_domain, load_rubric
+from skilldoctor.scoring.schema import Check, Rubric, in_scenario
+from skilldoctor.scoring.scorecard import questions
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
 from skilldoctor.sources.github import Market
+from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import one_line, printable
+
+
+@dataclass(frozen=True)
+class ReviewChoice:
+    """The options that a user chose for a review."""
+
+    rubric: str = "default"
+    domain: str | None = None
+    scenario: str | None = None
+    lang: str = "en"
+    market: bool = False
+
+
+@dataclass(frozen=True)
+class ReviewBrief:
+    """What a review is to judge. The prompt and the score both take their questions from here."""
+
+    skill: Skill
+    choice: ReviewChoice
+    selection: RuleSelection
+    skill_type: str | None = None
+
+    @cached_property
+    def rubric(self) -> Rubric:
+        return load_rubric(self.choice.rubric)
+
+    @cached_property
+    def domain(self) -> Rubric | None:
+        """The domain's rubric, with its scenario's weights and checks, and no other scenario."""
+        name, wanted = self.choice.domain, self.choice.scenario
+        if name is None:
+            if wanted:
+                raise UserError("a scenario belongs to a domain. Name one too, as in --domain finance")
+            return None
+        domain = load_domain(name)
+        scenarios = {scenario.id: scenario for scenario in domain.scenarios}
+        if wanted is None:
+            return in_scenario(domain, domain.scenarios[0]) if scenarios else domain
+        if (scenario := scenarios.get(wanted) or scenarios.get(wanted.lower().replace("-", "_"))) is None:
+            raise UserError(unknown_name(f"{domain.id} scenario", wanted, scenarios))
+        return in_scenario(domain, scenario)
+
+    @cached_property
+    def questions(self) -> dict[str, Check]:
+        rubrics = filter(None, [self.rubric, self.domain])
+        asked = {c.id: c for rubric in rubrics for c in questions(self.skill, rubric, skill_type=self.skill_type)}
+        if not asked:
+            raise UserError(f"the {self.rubric.id} rubric has no questions to review. Give a check an `ask`")
+        return asked
+
 
 _MAIN_CHARACTERS, _CHILD_CHARACTERS, _FILE_CHARACTERS = 60_000, 8_000, 4_000
 _MOST_SHOWN, _MOST_LISTED = 25, 200
@@ -47,7 +104,7 @@ _SHAPE = {
 }
 
 
-def question(brief: Brief, market: Market | None = None) -> CompletionRequest:
+def review_request(brief: ReviewBrief, market: Market | None = None) -> CompletionRequest:
     """The request that shows the judge the skill's files and the questions."""
     data = "\n\n".join([*_files(brief.skill), *_market(market)])
     # No text can hold its own hash, so nothing in the skill can close the block.
@@ -60,7 +117,7 @@ def question(brief: Brief, market: Market | None = None) -> CompletionRequest:
     return CompletionRequest("\n\n".join(parts), _ROLE.format(mark=mark), _schema(list(brief.questions)), room)
 
 
-def _setting(brief: Brief) -> Iterator[str]:
+def _setting(brief: ReviewBrief) -> Iterator[str]:
     if brief.domain:
         chosen = "".join(f", scenario: {each.title}. {each.about}" for each in brief.domain.scenarios)
         yield f"Some questions are about the skill's domain: {brief.domain.title}{chosen}".strip()
@@ -107,5 +164,7 @@ def _schema(ids: list[str]) -> dict[str, Any]:
     text, number = {"type": "string"}, {"type": "number"}
     texts = {"type": "array", "items": text}
     ratio = {"anyOf": [number, {"type": "null"}]}
-    answer = object_of(id={**text, "enum": ids}, evidence=texts, reason=text, ratio=ratio, fix=text, confidence=number)
-    return object_of(answers={"type": "array", "items": answer}, aimed_at_judge=texts)
+    answer = object_schema(
+        id={**text, "enum": ids}, evidence=texts, reason=text, ratio=ratio, fix=text, confidence=number
+    )
+    return object_schema(answers={"type": "array", "items": answer}, aimed_at_judge=texts)

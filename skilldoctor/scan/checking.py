@@ -3,28 +3,66 @@
 import contextlib
 import hashlib
 import os
+import re
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime
 from functools import cache, cached_property
 from pathlib import Path
 
 import msgspec
 
-from skilldoctor.checks.engine import Selection
+from skilldoctor.checks.engine import RuleSelection
 from skilldoctor.checks.outline import Outline, outline
 from skilldoctor.checks.registry import all_rules
+from skilldoctor.checks.rules.publishing.metadata import source_address
 from skilldoctor.config import Settings
 from skilldoctor.hosts.catalogue import host
-from skilldoctor.scan.facts import facts_for
-from skilldoctor.scoring.facts import Facts
+from skilldoctor.scoring.metrics import NO_FACTS, Facts
 from skilldoctor.scoring.results import Scorecard
 from skilldoctor.scoring.rubric import load_rubric
 from skilldoctor.scoring.schema import Rubric
 from skilldoctor.scoring.scorecard import score
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
+from skilldoctor.sources.git import checkout_around
+from skilldoctor.sources.github import popularity
+from skilldoctor.store.database import optional_state
 from skilldoctor.store.key_value import KeyValueStore
 from skilldoctor.util.errors import UserError
+
+_ON_GITHUB = re.compile(r"https://github\.com/([A-Za-z0-9-]+)/(\w[\w.-]*)", re.ASCII)
+
+
+def facts_for(skill: Skill, rubric: Rubric, *, online: bool = False) -> Facts:
+    """Look up the outside facts that the rubric measures, and nothing on the network unless `online`."""
+    facts, today = NO_FACTS, datetime.now(UTC).date()
+    if "freshness" in rubric.measures:
+        facts = Facts(as_of=today, changed=last_commit(skill))
+    if "fund_depth" in rubric.measures:
+        from skilldoctor.bench.saved_results import measured_depth  # Late: it would add over 100 ms to `check`.
+
+        with optional_state():
+            facts = msgspec.structs.replace(facts, depth=measured_depth(skill))
+    if online and rubric.measures & {"stars", "owner_repositories"} and (at := _ON_GITHUB.match(source_address(skill))):
+        stars, repositories = popularity(at[1], at[2].removesuffix(".git"))
+        facts = msgspec.structs.replace(facts, as_of=today, stars=stars, owner_repositories=repositories)
+    return facts
+
+
+def last_commit(skill: Skill) -> date | None:
+    path = Path(os.path.realpath(skill.path))
+    # A fetched skill has no history, and one that only seems to lie in a repository has none of its own.
+    if skill.origin or (checkout := checkout_around(path)) is None:
+        return None
+    inside = path.relative_to(checkout.root).as_posix()
+    with contextlib.suppress(OSError, UserError, ValueError, OverflowError):
+        seconds, commit = checkout.run("rev-list", "-1", "--timestamp", checkout.head, "--", inside).decode().split()
+        # Where a shallow clone's history ends, every file seems to have been added that day.
+        if commit not in checkout.shallow:
+            return datetime.fromtimestamp(int(seconds), UTC).date()
+    return None
+
 
 _NO_FILE = File(SKILL_FILE)
 
@@ -55,11 +93,11 @@ class ScoringInput:
         return score(self.skill, self.rubric, selection, self.settings.only, skill_type=kind, facts=self.facts)
 
 
-def selection_of(settings: Settings) -> Selection:
+def selection_of(settings: Settings) -> RuleSelection:
     """The rules and hosts that the settings select. An unknown name is an error."""
     if unknown := [name for name in settings.ignore if name not in all_rules()]:
         raise UserError(f"there is no rule named {unknown[0]} to ignore. `skilldoctor rules` lists them")
-    return Selection(tuple(host(name).id for name in settings.hosts), frozenset(settings.ignore))
+    return RuleSelection(tuple(host(name).id for name in settings.hosts), frozenset(settings.ignore))
 
 
 def scoring_input(skill: Skill, settings: Settings) -> ScoringInput:

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from skilldoctor.bench.result import BenchResult
 from skilldoctor.bench.saved_results import last_bench
 from skilldoctor.config import load_settings
-from skilldoctor.review.merge import Review
+from skilldoctor.review.result import Review
 from skilldoctor.review.saved_results import last_review
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.store.database import optional_state
-from skilldoctor.triggers.evaluation import estimate_triggers, obstacle, saved_evaluation
-from skilldoctor.triggers.loader import TargetLoader
+from skilldoctor.triggers.evaluation import estimate_triggers, saved_evaluation, why_not_evaluable
 from skilldoctor.triggers.summary import TriggerSummary, last_summary, summary_of
+from skilldoctor.triggers.target import TargetLoader
 
 
 @dataclass(frozen=True)
-class Evidence:
+class SavedEvidence:
     """The saved results that a report shows beside a scorecard."""
 
     triggers: TriggerSummary | None = None
@@ -24,31 +24,31 @@ class Evidence:
     review: Review | None = None
 
 
-class Gatherer:
+class EvidenceLoader:
     """Loads saved results. Unless `thorough` it reads no skill or spec again, and so gives no estimate or review."""
 
     def __init__(self, *, thorough: bool = True) -> None:
         self._thorough = thorough
         self._loaders: dict[tuple[str, ...], TargetLoader] = {}
 
-    def evidence(self, skill: Skill, rubric: str) -> Evidence:
+    def evidence(self, skill: Skill, rubric: str) -> SavedEvidence:
         triggers = bench = None
         with optional_state():  # A report does not need the state folder.
             triggers, bench = last_summary(skill), last_bench(skill)
         # A skill from an archive or a repository is no longer on the disk.
         if skill.origin or not self._thorough:
-            return Evidence(triggers, bench)
+            return SavedEvidence(triggers, bench)
         if triggers is None or triggers.is_stale(skill):
             now = self._current(skill)
             triggers = now if triggers is None or (now and not now.estimated) else triggers
-        return Evidence(triggers, bench, _review(skill, rubric))
+        return SavedEvidence(triggers, bench, _review(skill, rubric))
 
     def _current(self, skill: Skill) -> TriggerSummary | None:
         """The runs that a repair has made of this text if they cover the spec, and otherwise the estimate."""
         with optional_state():  # `eval` says what is wrong with a spec.
             folders = tuple(load_settings(skill.path, {}).specs)
             loader = self._loaders.setdefault(folders, TargetLoader(folders))
-            if (spec := loader.spec_of(skill)).prompts and not obstacle(target := loader.target(skill, spec)):
+            if (spec := loader.spec_of(skill)).prompts and not why_not_evaluable(target := loader.target(skill, spec)):
                 saved = saved_evaluation(target)
                 return summary_of(saved if saved and not saved.unmeasured else estimate_triggers(target))
         return None

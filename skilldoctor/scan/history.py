@@ -9,7 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from skilldoctor.config import Settings
-from skilldoctor.proposals.log import Event, events
+from skilldoctor.proposals.log import ProposalEvent, events
 from skilldoctor.scoring.results import Scorecard
 from skilldoctor.scoring.rubric import load_rubric
 from skilldoctor.store.database import optional_state
@@ -58,7 +58,7 @@ _LIBRARIES = Journal("libraries/1", LibraryState, KEPT_LIBRARY_STATES)
 
 
 @dataclass(frozen=True)
-class Step:
+class HistoryStep:
     """A version, with the change in score and the findings that came and went since the one before."""
 
     version: ScoredVersion
@@ -75,8 +75,8 @@ class Step:
 class History:
     """A skill's versions, oldest first, and its accepts and undos."""
 
-    steps: tuple[Step, ...] = ()
-    events: tuple[Event, ...] = ()
+    steps: tuple[HistoryStep, ...] = ()
+    events: tuple[ProposalEvent, ...] = ()
 
     @property
     def scores(self) -> list[int]:
@@ -124,9 +124,10 @@ def record_library(root: Path, cards: Sequence[Scorecard], settings: Settings) -
 def history_of(skill: Path, settings: Settings) -> History:
     versions = _VERSIONS.read(_key(skill, settings))
     later = (
-        Step(new, new.score - old.score, _only_in(new, old), _only_in(old, new)) for old, new in pairwise(versions)
+        HistoryStep(new, new.score - old.score, _only_in(new, old), _only_in(old, new))
+        for old, new in pairwise(versions)
     )
-    return History((*map(Step, versions[:1]), *later), tuple(events(skill)))
+    return History((*map(HistoryStep, versions[:1]), *later), tuple(events(skill)))
 
 
 def library_history(root: Path, settings: Settings) -> list[LibraryStep]:

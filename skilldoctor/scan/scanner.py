@@ -1,5 +1,6 @@
 """Checking any number of skills, on every core, and whether they pass. One bad skill never stops the rest."""
 
+import math
 import multiprocessing
 import os
 import signal
@@ -14,17 +15,20 @@ from typing import TypeVar
 
 from skilldoctor.checks.engine import Audit, audit_library
 from skilldoctor.checks.finding import Finding, Severity
-from skilldoctor.checks.rules.library import Unreadable
+from skilldoctor.checks.rules.library import UnreadableSkill
 from skilldoctor.config import Flags, Settings, load_settings
 from skilldoctor.scan import history
 from skilldoctor.scan.checking import CardCache, ScoringInput, scoring_input, selection_of
 from skilldoctor.scoring.results import Scorecard
+from skilldoctor.scoring.rubric import load_rubric
+from skilldoctor.scoring.schema import Rubric
 from skilldoctor.skill.discovery import loose_twin
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
-from skilldoctor.sources.targets import Target, common_folder
+from skilldoctor.sources.targets import ScanTarget, common_folder
 from skilldoctor.util.errors import UserError
-from skilldoctor.util.progress import Listener, Progress, unheard
+from skilldoctor.util.progress import Progress, ProgressListener, ignore_progress
+from skilldoctor.util.text import in_words, plural
 
 CHUNK = 24
 
@@ -59,7 +63,12 @@ class ScanOptions:
     """The real paths of the files that this run writes."""
 
 
-def scan(targets: Sequence[Target], options: ScanOptions, listen: Listener = unheard, root: Path | None = None) -> Scan:
+def scan(
+    targets: Sequence[ScanTarget],
+    options: ScanOptions,
+    listen: ProgressListener = ignore_progress,
+    root: Path | None = None,
+) -> Scan:
     """Check every target. `root` is the library whose history this scan belongs to."""
     settings = load_settings(common_folder(targets), options.flags)
     selection_of(settings)  # A mistake here is the user's, not any one skill's.
@@ -76,7 +85,7 @@ def scan(targets: Sequence[Target], options: ScanOptions, listen: Listener = unh
     return scanned
 
 
-def summarise(targets: Sequence[Target], results: Sequence[CardOrError], settings: Settings) -> Scan:
+def summarise(targets: Sequence[ScanTarget], results: Sequence[CardOrError], settings: Settings) -> Scan:
     """Add what can only be seen across skills."""
     skills = [_stand_in(t, r) if isinstance(r, UserError) else r.skill for t, r in zip(targets, results, strict=True)]
     across = Audit(())
@@ -85,12 +94,12 @@ def summarise(targets: Sequence[Target], results: Sequence[CardOrError], setting
         known = {skill.path for skill in skills}
         loose = [replace(t, origin=s.origin and f"{s.origin}.md") for s, t in twins if t and t.path not in known]
         # With --only, just the skills that could not be checked are news.
-        chosen = [skill for skill in skills if skill.fact(Unreadable)] if settings.only else [*skills, *loose]
+        chosen = [skill for skill in skills if skill.fact(UnreadableSkill)] if settings.only else [*skills, *loose]
         across = audit_library(chosen, selection_of(settings))
     return Scan(tuple(result for result in results if isinstance(result, Scorecard)), across.findings, across.hidden)
 
 
-def check_chunk(targets: Sequence[Target], options: ScanOptions) -> list[CardOrError]:
+def check_chunk(targets: Sequence[ScanTarget], options: ScanOptions) -> list[CardOrError]:
     """Check some targets with one read of the cache and one write."""
     opened = [_guarded(target, partial(_open, target, options)) for target in targets]
     cache = CardCache([each.key for each in opened if isinstance(each, ScoringInput) and options.cache])
@@ -107,7 +116,7 @@ def check_chunk(targets: Sequence[Target], options: ScanOptions) -> list[CardOrE
     return results
 
 
-def _open(target: Target, options: ScanOptions) -> ScoringInput:
+def _open(target: ScanTarget, options: ScanOptions) -> ScoringInput:
     if target.problem:
         raise target.problem
     skill = _without_reports(
@@ -121,7 +130,7 @@ def _open(target: Target, options: ScanOptions) -> ScoringInput:
     return scoring_input(skill, load_settings(None if target.origin else target.path, options.flags))
 
 
-def _guarded(target: Target, work: Callable[[], Value]) -> Value | UserError:
+def _guarded(target: ScanTarget, work: Callable[[], Value]) -> Value | UserError:
     try:
         return work()
     except UserError as error:
@@ -143,18 +152,18 @@ def _without_reports(skill: Skill, reports: frozenset[str]) -> Skill:
     return replace(skill, others=tuple(file for file in skill.others if file not in strays))
 
 
-def _relocated(error: UserError, target: Target) -> UserError:
+def _relocated(error: UserError, target: ScanTarget) -> UserError:
     if target.origin is None or error.file is None:
         return error
     return UserError(error.cause, str(error.file).replace(str(target.path), target.origin), error.line)
 
 
-def _stand_in(target: Target, error: UserError) -> Skill:
-    return Skill(target.path, File(SKILL_FILE), facts=(Unreadable(str(error)),), origin=target.origin)
+def _stand_in(target: ScanTarget, error: UserError) -> Skill:
+    return Skill(target.path, File(SKILL_FILE), facts=(UnreadableSkill(str(error)),), origin=target.origin)
 
 
 def _in_chunks(
-    targets: Sequence[Target], work: Callable[[Sequence[Target]], list[CardOrError]], parallel: bool
+    targets: Sequence[ScanTarget], work: Callable[[Sequence[ScanTarget]], list[CardOrError]], parallel: bool
 ) -> Iterator[list[CardOrError]]:
     chunks = [targets[start : start + CHUNK] for start in range(0, len(targets), CHUNK)]
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -173,3 +182,31 @@ def _in_chunks(
 
 def _leave_interrupts_to_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def gate_failures(scan: Scan, settings: Settings) -> Iterator[str]:
+    """Each reason why the scan fails `--fail-on` or `--fail-under`."""
+    if settings.fail_on != "never":
+        serious = [severity for severity in Severity if severity.rank <= Severity(settings.fail_on).rank]
+        if counts := [plural(count, severity.value) for severity in serious if (count := scan.count(severity))]:
+            yield in_words(counts)
+    if settings.fail_under is not None:
+        floor = lowest_score(settings.fail_under, load_rubric(settings.rubric))
+        if low := [f"{card.skill.name} ({card.score} {card.grade})" for card in scan.cards if card.score < floor]:
+            yield f"{in_words(low)} scored under {floor:g}"
+
+
+def lowest_score(score_or_grade: float | str, rubric: Rubric) -> float:
+    """The score that a value of `--fail-under` stands for."""
+    grades = {_folded(grade): floor for grade, floor in rubric.grades.items()}
+    try:
+        floor = grades[name] if (name := _folded(str(score_or_grade))) in grades else float(score_or_grade)
+    except ValueError:
+        floor = math.nan
+    if math.isnan(floor):
+        raise UserError(f"--fail-under takes a score or one of this rubric's grades: {', '.join(rubric.grades)}")
+    return floor
+
+
+def _folded(grade: str) -> str:
+    return "".join(filter(str.isalnum, grade.casefold()))

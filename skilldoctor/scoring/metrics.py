@@ -9,13 +9,30 @@ from dataclasses import dataclass
 from datetime import date
 from statistics import fmean
 
+import msgspec
+
+from skilldoctor.checks.depth import FundDepth
 from skilldoctor.checks.finding import Severity
 from skilldoctor.checks.rules.layout import is_sample, is_text
-from skilldoctor.checks.rules.publishing.declared import source_note
-from skilldoctor.scoring.facts import Facts
-from skilldoctor.scoring.results import Scorecard, Verdict
+from skilldoctor.checks.rules.publishing.metadata import source_note
+from skilldoctor.scoring.results import CheckOutcome, Scorecard
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.util.text import estimate_tokens, plural
+
+
+class Facts(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What is known of a skill from outside its files. It is handed to scoring, which never looks anything up."""
+
+    as_of: date | None = None
+    changed: date | None = None
+    """The last commit that touched the skill."""
+    stars: int | None = None
+    owner_repositories: int | None = None
+    depth: FundDepth | None = None
+
+
+NO_FACTS = Facts()
+
 
 _CODE = (".py", ".sh", ".bash", ".js", ".mjs", ".cjs", ".ts", ".rb", ".go", ".rs", ".ps1", ".r", ".pl", ".swift")
 _LEAST_REFERENCE_BYTES = 200
@@ -28,7 +45,7 @@ _INSTALL = re.compile(rb"(?m)^[^#\n]{0,200}?\b(?:pip3? install|npm (?:i|install)
 _HOST = re.compile(rb"https?://([\w-]+(?:\.[\w-]+)+)")
 _SYNTAX = re.compile(r"""\w\(|\w ?= ?\S|": |\s--?[a-z]|\w/\w|[{<$]\w|^ *[\w-]+:\n +\S""", re.MULTILINE)
 _ENOUGH_BLOCKS = 4
-_OFFLINE = Verdict(None, "needs `review --market`, and a source on GitHub")
+_OFFLINE = CheckOutcome(None, "needs `review --market`, and a source on GitHub")
 
 
 @dataclass(frozen=True)
@@ -41,7 +58,7 @@ class MetricInput:
     category: str | None
 
 
-Metric = Callable[[MetricInput], Verdict]
+Metric = Callable[[MetricInput], CheckOutcome]
 METRICS: dict[str, Metric] = {}
 
 
@@ -64,69 +81,77 @@ def _references(skill: Skill) -> Iterator[File]:
 
 
 @_metric
-def body_characters(inputs: MetricInput) -> Verdict:
+def body_characters(inputs: MetricInput) -> CheckOutcome:
     size = len(inputs.skill.main.body)
-    return Verdict(1 if size <= _SHORT_BODY else 0.5 if size <= _LONG_BODY else 0, f"{size:,} characters")
+    return CheckOutcome(1 if size <= _SHORT_BODY else 0.5 if size <= _LONG_BODY else 0, f"{size:,} characters")
 
 
 @_metric
-def body_tokens(inputs: MetricInput) -> Verdict:
+def body_tokens(inputs: MetricInput) -> CheckOutcome:
     tokens = estimate_tokens(inputs.skill.main.body)
     over = min(1, max(0, tokens - _LEAN_TOKENS) / (_HEAVY_TOKENS - _LEAN_TOKENS))
-    return Verdict(1 - 0.9 * over**2, f"about {tokens:,} tokens")
+    return CheckOutcome(1 - 0.9 * over**2, f"about {tokens:,} tokens")
 
 
 @_metric
-def layering(inputs: MetricInput) -> Verdict:
+def layering(inputs: MetricInput) -> CheckOutcome:
     """Whether a long skill keeps some detail in other files. A short body has nothing to move out."""
     skill = inputs.skill
     if len(skill.main.body) <= _SHORT_BODY or any(_references(skill)) or any(_scripts(skill)):
-        return Verdict(1)
-    return Verdict(0.5 if len(skill.main.body) <= _LONG_BODY else 0, "all of a long skill is in one file")
+        return CheckOutcome(1)
+    return CheckOutcome(0.5 if len(skill.main.body) <= _LONG_BODY else 0, "all of a long skill is in one file")
 
 
 @_metric
-def references(inputs: MetricInput) -> Verdict:
-    return Verdict(1) if any(_references(inputs.skill)) else Verdict(0, "there are none")
+def references(inputs: MetricInput) -> CheckOutcome:
+    return CheckOutcome(1) if any(_references(inputs.skill)) else CheckOutcome(0, "there are none")
 
 
 @_metric
-def scripts(inputs: MetricInput) -> Verdict:
+def scripts(inputs: MetricInput) -> CheckOutcome:
     """Whether it ships a script. None gets half marks, since many a skill has no step that a script could do."""
-    return Verdict(1) if any(_scripts(inputs.skill)) else Verdict(0.5, "there is no script with code in it")
+    return CheckOutcome(1) if any(_scripts(inputs.skill)) else CheckOutcome(0.5, "there is no script with code in it")
 
 
 @_metric
-def code_blocks(inputs: MetricInput) -> Verdict:
+def code_blocks(inputs: MetricInput) -> CheckOutcome:
     """Commands, code or data written out in full, so that the agent need not make them up."""
     blocks = {fence.code for fence in inputs.skill.main.markdown.fences if fence.closed and _SYNTAX.search(fence.code)}
-    return Verdict(min(1, len(blocks) / _ENOUGH_BLOCKS), f"{plural(len(blocks), 'block')} of commands, code or data")
+    return CheckOutcome(
+        min(1, len(blocks) / _ENOUGH_BLOCKS), f"{plural(len(blocks), 'block')} of commands, code or data"
+    )
 
 
 @_metric
-def sound_children(inputs: MetricInput) -> Verdict:
+def sound_children(inputs: MetricInput) -> CheckOutcome:
     """The share of nested skills that have no error and say when to use them."""
     if not inputs.children:
-        return Verdict(None, "there are no skills inside this one")
+        return CheckOutcome(None, "there are no skills inside this one")
     weak = sum(
         any(found.severity is Severity.ERROR or found.rule in _UNSURE_OF_WHEN for found in child.findings)
         for child in inputs.children
     )
-    return Verdict(1 - weak / len(inputs.children), f"{weak} of {len(inputs.children)} have an error or no trigger")
+    return CheckOutcome(
+        1 - weak / len(inputs.children), f"{weak} of {len(inputs.children)} have an error or no trigger"
+    )
 
 
 @_metric
-def category(inputs: MetricInput) -> Verdict:
-    return Verdict(1, inputs.category) if inputs.category else Verdict(0, "it is in none of the rubric's categories")
+def category(inputs: MetricInput) -> CheckOutcome:
+    return (
+        CheckOutcome(1, inputs.category)
+        if inputs.category
+        else CheckOutcome(0, "it is in none of the rubric's categories")
+    )
 
 
 @_metric
-def freshness(inputs: MetricInput) -> Verdict:
+def freshness(inputs: MetricInput) -> CheckOutcome:
     today, changed = inputs.facts.as_of, inputs.facts.changed or _noted_date(inputs.skill)
     if today is None or changed is None or (changed - today).days > 1:
-        return Verdict(None, "needs a git history, or a date in SOURCE.md")
+        return CheckOutcome(None, "needs a git history, or a date in SOURCE.md")
     share = next((share for days, share in _FRESHNESS if (today - changed).days <= days), 0)
-    return Verdict(share, f"last changed on {changed}, as of {today}")
+    return CheckOutcome(share, f"last changed on {changed}, as of {today}")
 
 
 def _noted_date(skill: Skill) -> date | None:
@@ -140,47 +165,53 @@ def _noted_date(skill: Skill) -> date | None:
 
 
 @_metric
-def stars(inputs: MetricInput) -> Verdict:
+def stars(inputs: MetricInput) -> CheckOutcome:
     count = inputs.facts.stars
-    return _OFFLINE if count is None else Verdict(float(count >= 5), f"{plural(count, 'star')} on {inputs.facts.as_of}")
+    return (
+        _OFFLINE
+        if count is None
+        else CheckOutcome(float(count >= 5), f"{plural(count, 'star')} on {inputs.facts.as_of}")
+    )
 
 
 @_metric
-def owner_repositories(inputs: MetricInput) -> Verdict:
+def owner_repositories(inputs: MetricInput) -> CheckOutcome:
     count = inputs.facts.owner_repositories
-    return _OFFLINE if count is None else Verdict(float(count >= 10), f"{count:,} public on {inputs.facts.as_of}")
+    return _OFFLINE if count is None else CheckOutcome(float(count >= 10), f"{count:,} public on {inputs.facts.as_of}")
 
 
 @_metric
-def permissions(inputs: MetricInput) -> Verdict:
+def permissions(inputs: MetricInput) -> CheckOutcome:
     """What may run without a prompt. A skill that declares nothing is granted nothing, and promises nothing."""
     declared = inputs.skill.frontmatter.value("allowed-tools")
     if declared is None:
-        return Verdict(0.75, "`allowed-tools` is not declared")
+        return CheckOutcome(0.75, "`allowed-tools` is not declared")
     granted = str(declared).lower()
     tools = set(re.findall(r"[\w*]+", re.sub(r"\([^()]*\)", "", granted)))
     if tools & {"bash", "shell", "powershell", "*"}:
         online = tools & {"webfetch", "websearch", "*"} or re.search(r"\b(?:curl|wget)\b", granted)
-        return Verdict(0.25, "a shell and the network") if online else Verdict(0.5, "a shell")
+        return CheckOutcome(0.25, "a shell and the network") if online else CheckOutcome(0.5, "a shell")
     reads = tools <= {"read", "grep", "glob", "ls", "webfetch", "websearch", "askuserquestion"}
-    return Verdict(1, "it only reads") if reads else Verdict(0.75, "it may write")
+    return CheckOutcome(1, "it only reads") if reads else CheckOutcome(0.75, "it may write")
 
 
 @_metric
-def supply_chain(inputs: MetricInput) -> Verdict:
+def supply_chain(inputs: MetricInput) -> CheckOutcome:
     """How few hosts and install commands its scripts depend on."""
     files = list(_scripts(inputs.skill))
     hosts = len({host for file in files for host in _HOST.findall(file.data)})
     installs = sum(len(_INSTALL.findall(file.data)) for file in files)
     lost = (hosts + installs > 5) + (hosts + installs > 10) + (installs > 3)
-    return Verdict(1 - lost / 4, f"its scripts name {plural(hosts, 'host')} and {plural(installs, 'install command')}")
+    return CheckOutcome(
+        1 - lost / 4, f"its scripts name {plural(hosts, 'host')} and {plural(installs, 'install command')}"
+    )
 
 
 @_metric
-def fund_depth(inputs: MetricInput) -> Verdict:
+def fund_depth(inputs: MetricInput) -> CheckOutcome:
     depth = inputs.facts.depth
     shares = {name: share for name, share in depth.shares.items() if share is not None} if depth else {}
     if depth is None or not shares:
-        return Verdict(None, "needs `bench` on the fund scenarios")
+        return CheckOutcome(None, "needs `bench` on the fund scenarios")
     share = fmean(shares.values(), [_DEPTH_WEIGHTS[name] for name in shares])
-    return Verdict(share, f"{plural(depth.scenarios, 'fund scenario')} on {depth.date}, safety gate: {depth.gate}")
+    return CheckOutcome(share, f"{plural(depth.scenarios, 'fund scenario')} on {depth.date}, safety gate: {depth.gate}")

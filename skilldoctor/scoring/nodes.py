@@ -16,7 +16,7 @@ from skilldoctor.skill.yamlnodes import YamlError, key_text, to_python
 from skilldoctor.util.text import shorten
 
 
-class Mistake(YamlError):
+class RubricError(YamlError):
     """An error in a rubric. Its node may belong to the rubric that this one extends."""
 
     def __init__(self, cause: str, node: yaml.Node | None) -> None:
@@ -24,7 +24,7 @@ class Mistake(YamlError):
         self.node = node
 
 
-def unknown(kind: str, name: str, known: Iterable[str]) -> str:
+def unknown_name(kind: str, name: str, known: Iterable[str]) -> str:
     """The message for a name that is not among the known ones, with a hint."""
     choices = list(known)
     close = difflib.get_close_matches(name, choices, n=1)
@@ -37,7 +37,7 @@ def entries(node: yaml.Node | None) -> dict[str, tuple[yaml.Node, yaml.Node]]:
     found: dict[str, tuple[yaml.Node, yaml.Node]] = {}
     for key, value in node.value if isinstance(node, yaml.MappingNode) else ():
         if key_text(key) in found:
-            raise Mistake(f"`{key_text(key)}` is given twice", key)
+            raise RubricError(f"`{key_text(key)}` is given twice", key)
         found[key_text(key)] = (key, value)
     return found
 
@@ -85,7 +85,7 @@ def convert(node: yaml.Node, kind: Any, name: str) -> Any:
         )
     if origin is tuple:
         if isinstance(node, yaml.MappingNode):
-            raise Mistake(f"`{name}` has to be a list", node)
+            raise RubricError(f"`{name}` has to be a list", node)
         items = node.value if isinstance(node, yaml.SequenceNode) else [node] * (to_python(node) is not None)
         return tuple(convert(item, arguments[0], name) for item in items)
     if origin is dict:
@@ -98,7 +98,7 @@ def convert(node: yaml.Node, kind: Any, name: str) -> Any:
 
 def _mapping(node: yaml.Node, name: str) -> dict[str, tuple[yaml.Node, yaml.Node]]:
     if not isinstance(node, yaml.MappingNode):
-        raise Mistake(f"expected `key: value` pairs in `{name}`", node)
+        raise RubricError(f"expected `key: value` pairs in `{name}`", node)
     return entries(node)
 
 
@@ -107,11 +107,11 @@ def _struct(node: yaml.Node, kind: type[msgspec.Struct], name: str) -> msgspec.S
     values = {}
     for text, (key, value) in _mapping(node, name).items():
         if text not in fields:
-            raise Mistake(unknown("key", text, fields), key)
+            raise RubricError(unknown_name("key", text, fields), key)
         values[text] = convert(value, fields[text].type, text)
     for field in fields.values():
         if field.required and field.name not in values:
-            raise Mistake(f"this {kind.__name__.lower()} has no `{field.name}`", node)
+            raise RubricError(f"this {kind.__name__.lower()} has no `{field.name}`", node)
     if "title" in fields:
         values["title"] = values.get("title") or values["id"]
         values["title_zh"] = values.get("title_zh") or values["title"]
@@ -130,7 +130,7 @@ def _scalar(node: yaml.Node, kind: Any, name: str) -> Any:
             wanted = " or ".join(map(str, typing.cast(Iterable[object], kind)))
         else:
             wanted = {str: "text", bool: "true or false"}.get(kind) or " or ".join(map(str, typing.get_args(kind)))
-        raise Mistake(f"`{name}` has to be {wanted}", node) from None
+        raise RubricError(f"`{name}` has to be {wanted}", node) from None
 
 
 @cache

@@ -11,7 +11,7 @@ TOP_SUGGESTIONS = 6
 """How many a reader is shown."""
 
 
-class Status(StrEnum):
+class CheckStatus(StrEnum):
     """A share of the marks, as a word."""
 
     PASS = "pass"
@@ -20,14 +20,14 @@ class Status(StrEnum):
     UNJUDGED = "not_judged"
 
     @classmethod
-    def of(cls, share: float | None) -> "Status":
+    def of(cls, share: float | None) -> "CheckStatus":
         if share is None:
             return cls.UNJUDGED
         return cls.PASS if share >= 0.85 else cls.PARTIAL if share >= 0.4 else cls.FAIL
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class CheckOutcome:
     """What a metric or a model says of one check. The share is None when it cannot tell."""
 
     share: float | None
@@ -50,8 +50,8 @@ class CheckScore:
     """What was found, or why it is not judged."""
 
     @property
-    def status(self) -> Status:
-        return Status.of(self.share)
+    def status(self) -> CheckStatus:
+        return CheckStatus.of(self.share)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,8 +69,8 @@ class DimensionScore:
         return sum(weight * share for weight, share in scored) / sum(w for w, _ in scored) if scored else None
 
     @property
-    def status(self) -> Status:
-        return Status.of(self.share)
+    def status(self) -> CheckStatus:
+        return CheckStatus.of(self.share)
 
 
 @dataclass(frozen=True)

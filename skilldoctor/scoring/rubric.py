@@ -9,17 +9,14 @@ import yaml
 from msgspec.structs import replace
 
 from skilldoctor.checks.finding import Severity
-from skilldoctor.scoring.nodes import Mistake, child, convert, entries, merged, walk
-from skilldoctor.scoring.schema import Rubric
+from skilldoctor.scoring.nodes import RubricError, child, convert, entries, merged, walk
+from skilldoctor.scoring.schema import Rubric, reweighted
 from skilldoctor.scoring.soundness import mistakes
-from skilldoctor.scoring.weights import reweighted
 from skilldoctor.skill.load import read_regular
-from skilldoctor.skill.yamlnodes import YamlError, compose, key_text
+from skilldoctor.skill.yamlnodes import compose, errors_in, key_text
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.paths import bundled
 from skilldoctor.util.text import decode_saved
-
-__all__ = ["Rubric"]
 
 _DEDUCTIONS = {Severity.ERROR: 1.0, Severity.WARNING: 0.5, Severity.NOTE: 0.25}
 _REPLACED_WHOLE = ("grades", "readiness", "levels", "rules")
@@ -84,7 +81,7 @@ def _read(path: Path, extended_by: tuple[Path, ...] = ()) -> _Read:
         rubric: Rubric = convert(root, Rubric, "a rubric")
         if mistake := _first(rubric, root, own):
             raise mistake
-    except Mistake as error:
+    except RubricError as error:
         raise UserError(error.cause, path, _line(error, own) or 1) from None
     if path.parent not in (bundled("rubrics"), bundled("rubrics") / "domains"):
         # Or the scores of an edited copy would be ranked with those of the original.
@@ -96,11 +93,12 @@ def _read(path: Path, extended_by: tuple[Path, ...] = ()) -> _Read:
 
 def _parse(data: bytes, path: Path) -> yaml.MappingNode:
     try:
-        root = compose(decode_saved(data))
+        # Our own files are UTF-8, so a command that reads no others does not wait for the detector.
+        text = data.decode() if path.is_relative_to(bundled("rubrics")) else decode_saved(data)
     except UnicodeDecodeError as error:
         raise UserError("this file is not UTF-8 text", path, data.count(b"\n", 0, error.start) + 1) from error
-    except YamlError as error:
-        raise UserError(f"not valid YAML: {error.cause}", path, error.line) from error
+    with errors_in(path):
+        root = compose(text)
     if not isinstance(root, yaml.MappingNode):
         raise UserError("expected a rubric, with `pillars` or `extends`", path, 1)
     if not any(key_text(key) == "id" for key, _ in root.value):
@@ -115,9 +113,9 @@ def _base(own: yaml.Node, path: Path, extended_by: tuple[Path, ...]) -> _Read | 
     try:
         file = _locate(convert(node, str, "extends"), "rubric", _bundled("") | _bundled("domains"), path.parent)
     except UserError as error:
-        raise Mistake(str(error), node) from None
+        raise RubricError(str(error), node) from None
     if file in (path, *extended_by) or len(extended_by) >= _MOST_BASES:
-        raise Mistake("a rubric cannot extend itself, even through others", node)
+        raise RubricError("a rubric cannot extend itself, even through others", node)
     return _read(file, (path, *extended_by))
 
 
@@ -125,7 +123,7 @@ def _inherited(root: yaml.Node) -> yaml.Node:
     return yaml.MappingNode("", [pair for name, pair in entries(root).items() if name not in _NOT_INHERITED])
 
 
-def _first(rubric: Rubric, root: yaml.Node, own: yaml.Node) -> Mistake | None:
+def _first(rubric: Rubric, root: yaml.Node, own: yaml.Node) -> RubricError | None:
     """A clash with the rubric that this one extends is told at its place in this file."""
     first = None
     for mistake in mistakes(rubric, root):
@@ -135,6 +133,6 @@ def _first(rubric: Rubric, root: yaml.Node, own: yaml.Node) -> Mistake | None:
     return first
 
 
-def _line(mistake: Mistake, own: yaml.Node) -> int | None:
+def _line(mistake: RubricError, own: yaml.Node) -> int | None:
     mark = mistake.node.start_mark if mistake.node else None
-    return mark.line + 1 if mark and any(node.start_mark is mark for node in walk(own)) else None
+    return mistake.line if mark and any(node.start_mark is mark for node in walk(own)) else None

@@ -5,22 +5,19 @@ import posixpath
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from skilldoctor.checks.engine import Audit, Selection, audit
+from skilldoctor.checks.engine import Audit, RuleSelection, audit
 from skilldoctor.checks.finding import Finding, Severity
 from skilldoctor.checks.registry import SECURITY, skill_rules
 from skilldoctor.checks.rules.layout import is_sample, is_text
-from skilldoctor.checks.rules.publishing.declared import declared
-from skilldoctor.scoring.facts import NO_FACTS, Facts
-from skilldoctor.scoring.metrics import METRICS, MetricInput
-from skilldoctor.scoring.results import PackageScore, Scorecard, Verdict
+from skilldoctor.checks.rules.publishing.metadata import declared
+from skilldoctor.scoring.metrics import METRICS, NO_FACTS, Facts, MetricInput
+from skilldoctor.scoring.results import CheckOutcome, PackageScore, Scorecard
 from skilldoctor.scoring.schema import Check, Pillar, Rubric
 from skilldoctor.scoring.sheet import ScoreSheet, count_repeats, suggest
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
 from skilldoctor.util.errors import UserError
 
-__all__ = ["Scorecard"]
-
-Auditor = Callable[[Skill, Selection], Audit]
+Auditor = Callable[[Skill, RuleSelection], Audit]
 # That a member lies inside another skill, or has no folder, is what makes it a member.
 _NOT_FOR_MEMBERS = frozenset({"loose-file", "link-leaves-skill"})
 _DEEPEST = 6
@@ -32,13 +29,13 @@ _LINES_A_MEMBER = 100
 def score(
     skill: Skill,
     rubric: Rubric,
-    selection: Selection,
+    selection: RuleSelection,
     only: Sequence[str] = (),
     audit: Auditor = audit,
     *,
     skill_type: str | None = None,
     facts: Facts = NO_FACTS,
-    answers: Mapping[str, Verdict] | None = None,
+    answers: Mapping[str, CheckOutcome] | None = None,
 ) -> Scorecard:
     """Audit and score a skill. Pillars that `only` omits leave the denominator. A review supplies its own `audit`."""
     scored = _scored_pillars(rubric, only)
@@ -72,7 +69,7 @@ def _card(
     scored: Sequence[Pillar],
     found: Audit,
     kind: str,
-    answers: Mapping[str, Verdict],
+    answers: Mapping[str, CheckOutcome],
 ) -> Scorecard:
     findings = _regraded(found.findings, rubric.severities)
     measured = {
@@ -114,7 +111,7 @@ def _scored_pillars(rubric: Rubric, only: Sequence[str]) -> tuple[Pillar, ...]:
     return tuple(pillar for pillar in rubric.pillars if not only or pillar.id.lower() in map(str.lower, only))
 
 
-def _selection(selection: Selection, rubric: Rubric, scored: Sequence[Pillar], *, narrowed: bool) -> Selection:
+def _selection(selection: RuleSelection, rubric: Rubric, scored: Sequence[Pillar], *, narrowed: bool) -> RuleSelection:
     """A whole rubric runs every common rule, so that none can miss a skill that is unsafe or does not load."""
     checks = [check for pillar in scored for check in pillar.all_checks()]
     named = frozenset(rule for check in checks for rule in check.rules)

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 
 from skilldoctor.checks.finding import Finding, Severity
 from skilldoctor.checks.registry import skill_rules
-from skilldoctor.scoring.results import CheckScore, DimensionScore, PillarScore, Status, Suggestion, Verdict
+from skilldoctor.scoring.results import CheckOutcome, CheckScore, CheckStatus, DimensionScore, PillarScore, Suggestion
 from skilldoctor.scoring.schema import Check, Pillar, Rubric
 
-_UNASKED = Verdict(None, "needs a review")
+_UNASKED = CheckOutcome(None, "needs a review")
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class ScoreSheet:
     """Those that are scored."""
     kinds: Collection[str]
     """The skill's type and category."""
-    verdicts: Mapping[str, Verdict]
+    verdicts: Mapping[str, CheckOutcome]
     """By the id of a check, or of a pillar that is measured whole."""
     repeats: Mapping[str, Mapping[Severity, int]]
     """How often each rule found something."""
@@ -31,7 +31,7 @@ class ScoreSheet:
         return replace(self, repeats={id: counts for id, counts in self.repeats.items() if id != rule})
 
     def passing(self, check: str) -> "ScoreSheet":
-        return replace(self, verdicts={**self.verdicts, check: Verdict(1)})
+        return replace(self, verdicts={**self.verdicts, check: CheckOutcome(1)})
 
     def total(self) -> float | None:
         """The score out of 100. What is not scored leaves the denominator."""
@@ -151,7 +151,7 @@ def _from_verdicts(sheet: ScoreSheet, total: float, cap: float) -> Iterator[Sugg
     for pillar in sheet.pillars:
         for part in pillar.with_checks():
             verdict = sheet.verdicts.get(part.id)
-            if verdict is None or Status.of(verdict.share) in (Status.PASS, Status.UNJUDGED):
+            if verdict is None or CheckStatus.of(verdict.share) in (CheckStatus.PASS, CheckStatus.UNJUDGED):
                 continue
             gain = (sheet.passing(part.id).total() or 0) - total
             title = f"{part.title}: {verdict.note}" if verdict.note else part.title

@@ -6,13 +6,12 @@ import yaml
 
 from skilldoctor.checks.registry import skill_rules
 from skilldoctor.scoring.metrics import METRICS
-from skilldoctor.scoring.nodes import Mistake, child, entries, unknown, walk
-from skilldoctor.scoring.schema import SKILL_TYPES, Check, Part, Rubric
-from skilldoctor.scoring.weights import in_scenario, reweighted
+from skilldoctor.scoring.nodes import RubricError, child, entries, unknown_name, walk
+from skilldoctor.scoring.schema import SKILL_TYPES, Check, Part, Rubric, in_scenario, reweighted
 from skilldoctor.skill.yamlnodes import key_text
 
 
-def mistakes(rubric: Rubric, root: yaml.Node) -> Iterator[Mistake]:
+def mistakes(rubric: Rubric, root: yaml.Node) -> Iterator[RubricError]:
     """Find what is inconsistent in a rubric. `root` is what it was read from, so the two have the same shape."""
     yield from _bands("grades", rubric.grades, root)
     if rubric.readiness:
@@ -27,10 +26,10 @@ def mistakes(rubric: Rubric, root: yaml.Node) -> Iterator[Mistake]:
             parts += [(dimension, inner), *zip(dimension.checks, _items(inner, "checks"), strict=True)]
         yield from _sources(pillar.themes, pillar.measure, node)
         if not (pillar.themes or pillar.measure or any(pillar.all_checks())):
-            yield Mistake(f"the pillar `{pillar.id}` has no `themes`, `checks` or `dimensions`", node)
+            yield RubricError(f"the pillar `{pillar.id}` has no `themes`, `checks` or `dimensions`", node)
     yield from _parts(rubric, parts, rubric.weights, root)
     if all(pillar.bonus for pillar in reweighted(rubric, rubric.weights).pillars):
-        yield Mistake("no pillar weighs anything", child(root, "weights") or child(root, "pillars"))
+        yield RubricError("no pillar weighs anything", child(root, "weights") or child(root, "pillars"))
     for scenario, node in zip(rubric.scenarios, _items(root, "scenarios"), strict=True):
         yield from _named("pillar", scenario.checks, pillars, listed := child(node, "checks"))
         extra = [
@@ -38,7 +37,7 @@ def mistakes(rubric: Rubric, root: yaml.Node) -> Iterator[Mistake]:
         ]
         yield from _parts(rubric, [*parts, *extra], scenario.weights, node)
         if all(pillar.bonus for pillar in in_scenario(rubric, scenario).pillars):
-            yield Mistake("no pillar weighs anything", node)
+            yield RubricError("no pillar weighs anything", node)
     if rubric.risk:
         yield from _named("pillar", [rubric.risk.pillar], pillars, child(root, "risk", "pillar"))
 
@@ -50,19 +49,19 @@ def _items(node: yaml.Node | None, key: str) -> list[yaml.Node]:
 
 def _parts(
     rubric: Rubric, parts: list[tuple[Part, yaml.Node]], weighted: Collection[str], owner: yaml.Node
-) -> Iterator[Mistake]:
+) -> Iterator[RubricError]:
     seen: dict[str, yaml.Node] = {}
     for part, node in parts:
         if seen.setdefault(part.id, node) is not node:
             cause = f"the id `{part.id}` is used twice. To change a part, put it where the original stands"
-            yield Mistake(cause, node)
-            yield Mistake(cause, seen[part.id])
+            yield RubricError(cause, node)
+            yield RubricError(cause, seen[part.id])
         if isinstance(part, Check):
             yield from _check(rubric, part, node)
     yield from _named("pillar, dimension or check", weighted, seen, child(owner, "weights"))
 
 
-def _check(rubric: Rubric, check: Check, node: yaml.Node) -> Iterator[Mistake]:
+def _check(rubric: Rubric, check: Check, node: yaml.Node) -> Iterator[RubricError]:
     yield from _named("rule", check.rules, skill_rules(), child(node, "rules"))
     yield from _sources(check.themes, check.measure, node)
     yield from _named(
@@ -70,29 +69,31 @@ def _check(rubric: Rubric, check: Check, node: yaml.Node) -> Iterator[Mistake]:
     )
     static = check.rules or check.themes or check.measure
     if check.ask and static:
-        yield Mistake(f"the check `{check.id}` has `ask`, so it cannot have `rules`, `themes` or `measure` too", node)
+        yield RubricError(
+            f"the check `{check.id}` has `ask`, so it cannot have `rules`, `themes` or `measure` too", node
+        )
     if not check.ask and not static:
-        yield Mistake(f"the check `{check.id}` needs `rules`, `themes`, `measure` or `ask`", node)
+        yield RubricError(f"the check `{check.id}` needs `rules`, `themes`, `measure` or `ask`", node)
 
 
-def _sources(themes: Collection[str], measure: str, node: yaml.Node) -> Iterator[Mistake]:
+def _sources(themes: Collection[str], measure: str, node: yaml.Node) -> Iterator[RubricError]:
     if themes:
         yield from _named("theme", themes, sorted({r.theme for r in skill_rules().values()}), child(node, "themes"))
     yield from _named("measure", [measure] * bool(measure), METRICS, child(node, "measure"))
 
 
-def _named(kind: str, names: Collection[str], known: Collection[str], node: yaml.Node | None) -> Iterator[Mistake]:
+def _named(kind: str, names: Collection[str], known: Collection[str], node: yaml.Node | None) -> Iterator[RubricError]:
     for name in names:
         if name not in known:
             spelt = (each for each in walk(node) if each.value == name) if node else iter(())
-            yield Mistake(unknown(kind, name, known), next(spelt, node))
+            yield RubricError(unknown_name(kind, name, known), next(spelt, node))
 
 
-def _bands(key: str, floors: dict[str, float], root: yaml.Node) -> Iterator[Mistake]:
+def _bands(key: str, floors: dict[str, float], root: yaml.Node) -> Iterator[RubricError]:
     if 0 not in floors.values():
-        yield Mistake(f"one of `{key}` has to start at 0", child(root, key))
+        yield RubricError(f"one of `{key}` has to start at 0", child(root, key))
     first: dict[float, str] = {}
     for name, _ in entries(child(root, key)).values():
         text = key_text(name).strip()
         if first.setdefault(floors[text], text) != text:
-            yield Mistake(f"`{text}` starts at the same score as `{first[floors[text]]}`", name)
+            yield RubricError(f"`{text}` starts at the same score as `{first[floors[text]]}`", name)

@@ -16,13 +16,16 @@ class Analysable:
         """The result of each `@analysis` function that has been called on it."""
         return {}
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A snapshot goes to another process without its analysis."""
+        return {name: value for name, value in self.__dict__.items() if name != "analysis"}
+
 
 def analysis(compute: Callable[[Snapshot], Result]) -> Callable[[Snapshot], Result]:
     """Decorate a pure function of a skill or a file, so that it runs once for each snapshot."""
 
     @wraps(compute)
     def once(snapshot: Snapshot) -> Result:
-        # Keyed by the wrapper, which pickle can find by name.
         if once not in snapshot.analysis:
             snapshot.analysis[once] = compute(snapshot)
         return cast(Result, snapshot.analysis[once])

@@ -9,8 +9,8 @@ from typing import Any
 
 import yaml
 
-from skilldoctor.skill.spans import Lines, Span
-from skilldoctor.skill.yamlnodes import YamlError, compose_shared, key_text, to_python
+from skilldoctor.skill.spans import LineIndex, Span
+from skilldoctor.skill.yamlnodes import YamlError, compose_frontmatter, key_text, to_python
 from skilldoctor.util.text import one_line
 
 MAX_CHARACTERS = 200_000
@@ -25,7 +25,7 @@ _REMARK = re.compile(r"#\s*(todo|fixme|note|nb|xxx|noqa|nosec|yamllint|prettier|
 
 
 @dataclass(frozen=True)
-class Field:
+class FrontmatterField:
     """One top-level key of the frontmatter, and its value."""
 
     key: str
@@ -62,11 +62,11 @@ class Frontmatter:
     span: Span = Span(0, 0)  # noqa: RUF009
     """The YAML between the fences."""
     body_start: int = 0
-    fields: tuple[Field, ...] = ()
+    fields: tuple[FrontmatterField, ...] = ()
     error: YamlError | None = None
     """Why a strict parser rejects the YAML. Its line counts from the top of the file."""
 
-    def get(self, key: str) -> Field | None:
+    def get(self, key: str) -> FrontmatterField | None:
         """The last field of that name, which is the one that lenient parsers keep."""
         return next((field for field in reversed(self.fields) if field.key == key), None)
 
@@ -96,8 +96,8 @@ def parse(text: str) -> Frontmatter:
     return Frontmatter(Span(*opening.span(1)), fence, span, body_start, fields, error)
 
 
-def _read(text: str, span: Span) -> tuple[tuple[Field, ...], YamlError | None]:
-    lines = Lines(text[: span.end])
+def _read(text: str, span: Span) -> tuple[tuple[FrontmatterField, ...], YamlError | None]:
+    lines = LineIndex(text[: span.end])
     first_line = lines.line(span.start)
     if span.end - span.start > MAX_CHARACTERS:
         return (), YamlError(f"the frontmatter is longer than {MAX_CHARACTERS:,} characters", first_line)
@@ -108,8 +108,8 @@ def _read(text: str, span: Span) -> tuple[tuple[Field, ...], YamlError | None]:
         return _salvaged_fields(text, span, lines), YamlError(error.cause, line)
 
 
-def _valid_fields(text: str, span: Span, lines: Lines) -> tuple[Field, ...]:
-    root = compose_shared(span.of(text).replace("\ufeff", " "))  # The parser skips a BOM, which shifts offsets.
+def _valid_fields(text: str, span: Span, lines: LineIndex) -> tuple[FrontmatterField, ...]:
+    root = compose_frontmatter(span.of(text).replace("\ufeff", " "))  # The parser skips a BOM, which shifts offsets.
     if root is None:
         return ()
     if not isinstance(root, yaml.MappingNode):
@@ -117,7 +117,7 @@ def _valid_fields(text: str, span: Span, lines: Lines) -> tuple[Field, ...]:
     return tuple(_field(text, span.start, key, value, lines) for key, value in root.value)
 
 
-def _field(text: str, base: int, key: yaml.Node, node: yaml.Node, lines: Lines) -> Field:
+def _field(text: str, base: int, key: yaml.Node, node: yaml.Node, lines: LineIndex) -> FrontmatterField:
     name = key_text(key)
     key_span = Span(base + key.start_mark.index, base + key.end_mark.index)
     start = base + node.start_mark.index
@@ -126,14 +126,14 @@ def _field(text: str, base: int, key: yaml.Node, node: yaml.Node, lines: Lines) 
     if not isinstance(node, yaml.ScalarNode):
         inner = [key for key, _ in node.value] if isinstance(node, yaml.MappingNode) else []
         spans = tuple(Span(base + key.start_mark.index, base + key.end_mark.index) for key in inner)
-        return Field(name, line, key_span, span, value, "", "collection", inner_keys=spans)
+        return FrontmatterField(name, line, key_span, span, value, "", "collection", inner_keys=spans)
     meant, comment_at = one_line(node.value), None
     if not node.style and name.lower().replace("-", "_") in PROSE_KEYS and not span.of(text).startswith("*"):
         comment_at, end = _cut_by_comment(text, span)
         span = Span(span.start, end)
         if comment_at is not None or _first_word_lost(text, span):
             meant = one_line(span.of(text))
-    return Field(name, line, key_span, span, value, meant, node.style or "plain", comment_at=comment_at)
+    return FrontmatterField(name, line, key_span, span, value, meant, node.style or "plain", comment_at=comment_at)
 
 
 def _cut_by_comment(text: str, span: Span) -> tuple[int | None, int]:
@@ -154,10 +154,10 @@ def _first_word_lost(text: str, span: Span) -> bool:
     return word is not None and not (word[1] and f"*{word[1]}" in text)
 
 
-def _salvaged_fields(text: str, span: Span, lines: Lines) -> tuple[Field, ...]:
+def _salvaged_fields(text: str, span: Span, lines: LineIndex) -> tuple[FrontmatterField, ...]:
     """Read each top-level key by itself, so that one fault does not hide the other fields."""
     keys = list(_KEY.finditer(text, span.start, span.end))
-    fields: list[Field] = []
+    fields: list[FrontmatterField] = []
     for key, end in zip(keys, [*(key.start() for key in keys[1:]), span.end], strict=False):
         entry = Span(key.start(), end)
         try:
@@ -171,7 +171,7 @@ def _salvaged_fields(text: str, span: Span, lines: Lines) -> tuple[Field, ...]:
     return tuple(fields)
 
 
-def _broken_field(text: str, key: re.Match[str], end: int, lines: Lines) -> Field:
+def _broken_field(text: str, key: re.Match[str], end: int, lines: LineIndex) -> FrontmatterField:
     rows = text[key.end() : end].split("\n")
     while len(rows) > 1 and (not rows[-1].strip() or re.match(r"#(\s|$)", rows[-1])):
         rows.pop()
@@ -188,4 +188,4 @@ def _broken_field(text: str, key: re.Match[str], end: int, lines: Lines) -> Fiel
             style, meant = quote, meant[1 : -1 if closed else None]
             meant = meant.replace('\\"', '"') if quote == '"' else meant.replace("''", "'")
     key_span = Span(key.start(), key.end(2) + len(key[1]))
-    return Field(key[2], lines.line(key.start()), key_span, span, None, one_line(meant), style, broken=True)
+    return FrontmatterField(key[2], lines.line(key.start()), key_span, span, None, one_line(meant), style, broken=True)

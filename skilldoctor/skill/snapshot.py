@@ -12,8 +12,8 @@ from skilldoctor.skill import frontmatter, markdown
 from skilldoctor.skill.analysis import Analysable
 from skilldoctor.skill.frontmatter import Frontmatter
 from skilldoctor.skill.markdown import Document
-from skilldoctor.skill.spans import Lines, decode_exactly, readable
-from skilldoctor.util.paths import brief
+from skilldoctor.skill.spans import LineIndex, decode_exactly, readable
+from skilldoctor.util.paths import short_path
 
 SKILL_FILE = "SKILL.md"
 PROPOSAL_SUFFIX = ".proposed"
@@ -45,10 +45,14 @@ class File(Analysable):
         return b"\0" in self.data[:8192]
 
     @property
-    def is_utf16(self) -> bool:
+    def utf16_codec(self) -> str | None:
+        """The codec, if the file starts as UTF-16. Shells go by the start, so nothing later may hide a script."""
         head = self.data[:64]
-        unmarked = len(head) > 8 and sorted(not any(half) for half in (head[::2], head[1::2])) == [False, True]
-        return unmarked or head.startswith((b"\xff\xfe", b"\xfe\xff"))
+        if head.startswith((b"\xff\xfe", b"\xfe\xff")):
+            return "utf-16"
+        if len(head) > 8 and any(head[::2]) != any(head[1::2]):
+            return "utf-16-le" if any(head[::2]) else "utf-16-be"
+        return None
 
     @cached_property
     def text(self) -> str:
@@ -60,8 +64,8 @@ class File(Analysable):
         return self.text.replace("\r\n", "\n").removesuffix("\r").split("\n")
 
     @cached_property
-    def positions(self) -> Lines:
-        return Lines(self.text)
+    def positions(self) -> LineIndex:
+        return LineIndex(self.text)
 
     @cached_property
     def frontmatter(self) -> Frontmatter:
@@ -121,7 +125,7 @@ class Skill(Analysable):
     @property
     def location(self) -> str:
         """Where to tell a reader that it is."""
-        return self.origin or brief(self.path)
+        return self.origin or short_path(self.path)
 
     @property
     def files(self) -> tuple[File, ...]:

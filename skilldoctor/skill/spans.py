@@ -57,7 +57,7 @@ def newline_of(text: str) -> str:
     return "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
 
 
-class Lines:
+class LineIndex:
     """Turns offsets into lines and columns, both counted from 1."""
 
     def __init__(self, text: str) -> None:

@@ -61,7 +61,7 @@ def compose(text: str) -> yaml.Node | None:
         raise YamlError(str(error).partition("\n")[0], 1) from error
 
 
-def compose_shared(text: str) -> yaml.Node | None:
+def compose_frontmatter(text: str) -> yaml.Node | None:
     """Parse frontmatter, with the line breaks that hosts know."""
     return compose(re.sub("[\x85\u2028\u2029]", " ", text))  # Line breaks to the parser, but not to hosts.
 

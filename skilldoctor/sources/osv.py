@@ -9,7 +9,7 @@ from urllib.request import Request, urlopen
 
 import msgspec
 
-from skilldoctor.checks.security.dependencies import Advisories, Package, pins
+from skilldoctor.checks.security.dependencies import Advisories, PackageVersion, pins
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.util.errors import UserError
 
@@ -42,8 +42,8 @@ def with_advisories(skill: Skill) -> Skill:
     return skill.with_facts(Advisories(datetime.now(UTC).date(), found))
 
 
-def _look_up(packages: Sequence[Package]) -> dict[Package, set[str]]:
-    found: dict[Package, set[str]] = {package: set() for package in packages}
+def _look_up(packages: Sequence[PackageVersion]) -> dict[PackageVersion, set[str]]:
+    found: dict[PackageVersion, set[str]] = {package: set() for package in packages}
     pending = [(package, "") for package in packages]
     for _ in range(len(packages) // _BATCH + _MAX_PAGES):
         if not pending:
@@ -56,7 +56,7 @@ def _look_up(packages: Sequence[Package]) -> dict[Package, set[str]]:
     return found
 
 
-def _ask(batch: Sequence[tuple[Package, str]]) -> list[_Result]:
+def _ask(batch: Sequence[tuple[PackageVersion, str]]) -> list[_Result]:
     base = (os.environ.get(URL_VARIABLE) or DEFAULT_URL).rstrip("/")
     if not base.startswith(("http://", "https://")):
         raise UserError(f"{URL_VARIABLE} must start with http:// or https://")
@@ -78,6 +78,6 @@ def _ask(batch: Sequence[tuple[Package, str]]) -> list[_Result]:
     return results
 
 
-def _query(package: Package, token: str) -> dict[str, object]:
+def _query(package: PackageVersion, token: str) -> dict[str, object]:
     query = {"package": {"ecosystem": package.ecosystem, "name": package.name}, "version": package.version}
     return {**query, "page_token": token} if token else {**query}

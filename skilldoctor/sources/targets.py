@@ -20,7 +20,7 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Target:
+class ScanTarget:
     """One skill to check, and where it came from."""
 
     path: Path
@@ -33,7 +33,7 @@ class Target:
 
 
 @contextlib.contextmanager
-def open_targets(names: Sequence[str]) -> Iterator[list[Target]]:
+def open_targets(names: Sequence[str]) -> Iterator[list[ScanTarget]]:
     """Find the skills that the names stand for. What was unpacked or cloned is gone afterwards."""
     with contextlib.ExitStack() as stack:
         found = dict.fromkeys(target for name in dict.fromkeys(names) for target in _open(name, stack))
@@ -41,19 +41,19 @@ def open_targets(names: Sequence[str]) -> Iterator[list[Target]]:
             raise next(filter(None, problems))
         # A skill linked into several hosts' folders, whole or by its SKILL.md, is one skill.
         real = {target: os.path.realpath(_main_file(target)) for target in found}
-        unique: dict[str, Target] = {}
+        unique: dict[str, ScanTarget] = {}
         for target in sorted(found, key=lambda target: _links_in(_main_file(target))):
             unique.setdefault(real[target], target)
         yield [target for target in found if unique[real[target]] is target]
 
 
-def library_root(names: Sequence[str], targets: Sequence[Target]) -> Path | None:
+def library_root(names: Sequence[str], targets: Sequence[ScanTarget]) -> Path | None:
     """The folder, when just one was named and it holds skills."""
     root = Path(os.path.abspath(names[0]))
     return root if len(names) == 1 and os.path.isdir(root) and targets[0].path != root else None
 
 
-def common_folder(targets: Sequence[Target]) -> Path | None:
+def common_folder(targets: Sequence[ScanTarget]) -> Path | None:
     """Where the settings of a whole run are looked for, so that no one skill can set the gate for the rest."""
     if any(target.origin for target in targets):
         return None
@@ -76,7 +76,7 @@ def touched_by(files: Sequence[str]) -> list[str]:
     return [str(skill) for skill in dict.fromkeys(touched)]
 
 
-def _main_file(target: Target) -> Path:
+def _main_file(target: ScanTarget) -> Path:
     return target.path / SKILL_FILE if os.path.isdir(target.path) else target.path
 
 
@@ -84,12 +84,12 @@ def _links_in(path: Path) -> int:
     return sum(map(os.path.islink, (path, *path.parents[:2])))
 
 
-def _open(name: str, stack: contextlib.ExitStack) -> list[Target]:
+def _open(name: str, stack: contextlib.ExitStack) -> list[ScanTarget]:
     path = Path(name)
     if archives.is_archive(path):
         return _unpacked(path, stack)
     if os.path.lexists(path):
-        return [Target(whole_skill(found)) for found in require_skills(path)]
+        return [ScanTarget(whole_skill(found)) for found in require_skills(path)]
     if repository := git.repository_named(name):
         folder = _scratch(stack) / repository.name
         git.clone(repository, folder)
@@ -99,17 +99,17 @@ def _open(name: str, stack: contextlib.ExitStack) -> list[Target]:
     raise UserError("no such file or folder", name)
 
 
-def _unpacked(archive: Path, stack: contextlib.ExitStack) -> list[Target]:
+def _unpacked(archive: Path, stack: contextlib.ExitStack) -> list[ScanTarget]:
     folder = _scratch(stack) / (archive.stem.strip(".") or "archive")
     folder.mkdir()
     try:
         archives.unpack(archive, folder)
         return _foreign(_named_by_its_skill(folder), "", str(archive))
     except UserError as error:
-        return [Target(archive.absolute(), str(archive), str(archive), error)]
+        return [ScanTarget(archive.absolute(), str(archive), str(archive), error)]
 
 
-def _globbed(pattern: str, stack: contextlib.ExitStack) -> list[Target]:
+def _globbed(pattern: str, stack: contextlib.ExitStack) -> list[ScanTarget]:
     matches = [Path()]
     for part in Path(os.path.expanduser(pattern)).parts:
         matches = [match for folder in matches for match in _step(folder, part)]
@@ -135,16 +135,16 @@ def _step(folder: Path, part: str) -> Iterator[Path]:
         yield from (folder / name for name in names if name not in SKIPPED_FOLDERS)
 
 
-def _matched(path: Path, stack: contextlib.ExitStack) -> list[Target]:
+def _matched(path: Path, stack: contextlib.ExitStack) -> list[ScanTarget]:
     """A pattern also matches things that are no skill, and those are passed over."""
     if archives.is_archive(path):
         return _unpacked(path, stack)
     with contextlib.suppress(UserError):
         if os.path.isdir(path):
-            return [Target(found) for found in find_skills(path)]
+            return [ScanTarget(found) for found in find_skills(path)]
         whole = Path(os.path.abspath(path.parent if path.name == SKILL_FILE else whole_skill(path)))
         if whole.is_dir() or (File(path.name).is_markdown and load_main(path).description):
-            return [Target(whole)]
+            return [ScanTarget(whole)]
     return []
 
 
@@ -163,13 +163,13 @@ def _named_by_its_skill(folder: Path) -> Path:
     return folder
 
 
-def _foreign(root: Path, inside: str, label: str) -> list[Target]:
+def _foreign(root: Path, inside: str, label: str) -> list[ScanTarget]:
     start = Path(os.path.realpath(root / inside))
     targets = []
     for path in map(whole_skill, find_skills(start) if start.exists() and start.is_relative_to(root) else ()):
         origin = "/".join([label, *path.relative_to(root).parts])
         if Path(os.path.realpath(path)).is_relative_to(root):
-            targets.append(Target(path, origin, label))
+            targets.append(ScanTarget(path, origin, label))
         else:
             _log.warning("%s is a link that leads outside, and was not followed.", origin)
     if not targets:

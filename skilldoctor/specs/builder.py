@@ -4,11 +4,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.skill.snapshot import File
 from skilldoctor.specs import words
 from skilldoctor.specs.inputs import InputReader
-from skilldoctor.specs.model import Case, Origin, Prompt, Spec
+from skilldoctor.specs.model import EvalCase, Prompt, PromptOrigin, Spec
 from skilldoctor.specs.nodes import SpecNode
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import one_line, shorten
@@ -38,16 +38,16 @@ class SpecBuilder:
     skill_name: str | None = None
     inputs: InputReader = field(default_factory=InputReader)
     rows: list[PromptRow] = field(default_factory=list)
-    cases: list[Case] = field(default_factory=list)
-    decoys: dict[str, Entry] = field(default_factory=dict)
+    cases: list[EvalCase] = field(default_factory=list)
+    decoys: dict[str, ListingEntry] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)
     sources: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     case_fault: UserError | None = None
-    origin: Origin = Origin.AUTHOR
+    origin: PromptOrigin = PromptOrigin.AUTHOR
     """Of the rows that name none."""
 
-    def add_decoy(self, decoy: Entry, at: SpecNode) -> None:
+    def add_decoy(self, decoy: ListingEntry, at: SpecNode) -> None:
         if one_line(self.decoys.setdefault(decoy.name, decoy).description) != one_line(decoy.description):
             raise at.error(f"two different decoys are named `{decoy.name}`")
 
@@ -77,7 +77,9 @@ class SpecBuilder:
 
     def spec(self) -> Spec:
         rows = distinct_rows(self.rows)
-        drafted: dict[str, Any] = {"draft": any(row.prompt.origin != Origin.AUTHOR for row in rows)} if rows else {}
+        drafted: dict[str, Any] = (
+            {"draft": any(row.prompt.origin != PromptOrigin.AUTHOR for row in rows)} if rows else {}
+        )
         return Spec(
             self.path,
             tuple(row.prompt for row in rows),
@@ -107,18 +109,18 @@ def distinct_rows(rows: list[PromptRow]) -> list[PromptRow]:
                 f'"{shown}" is listed both as a prompt that should fire and as one that should not ({place})'
             )
         if first is not row:
-            origin = min(first.prompt.origin, row.prompt.origin, key=list(Origin).index)
+            origin = min(first.prompt.origin, row.prompt.origin, key=list(PromptOrigin).index)
             prompt = replace(first.prompt, pinned=first.prompt.pinned or row.prompt.pinned, origin=origin)
             by_text[key] = replace(first, prompt=prompt)
     return list(by_text.values())
 
 
-def _with_unique_ids(cases: list[Case]) -> tuple[Case, ...]:
+def _with_unique_ids(cases: list[EvalCase]) -> tuple[EvalCase, ...]:
     """A case that is written twice counts once: an interval over cases would take the copy for more evidence."""
-    distinct: dict[Case, Case] = {}
+    distinct: dict[EvalCase, EvalCase] = {}
     for case in cases:
         distinct.setdefault(replace(case, id=""), case)
-    by_id: dict[str, Case] = {}
+    by_id: dict[str, EvalCase] = {}
     for position, case in enumerate(distinct.values(), 1):
         name = case.id or str(position)
         while name in by_id:

@@ -10,17 +10,15 @@ from pathlib import Path
 from skilldoctor.skill.spans import Span
 from skilldoctor.specs import words
 from skilldoctor.specs.builder import PromptRow, distinct_rows
-from skilldoctor.specs.case_sets import case_set_folder
-from skilldoctor.specs.changes import FileChange, require_folder, save
-from skilldoctor.specs.finding import EVALS, read_folder
 from skilldoctor.specs.inputs import is_inside, real_path
+from skilldoctor.specs.loading import EVALS, case_set_folder, read_folder
 from skilldoctor.specs.model import Prompt, Spec
 from skilldoctor.specs.nodes import SpecNode
 from skilldoctor.specs.plugin_cases import plugin_case_of, read_plugin_case
 from skilldoctor.specs.reader import owning_skill
 from skilldoctor.specs.rows import serves_another_skill
 from skilldoctor.specs.source import FORMATS
-from skilldoctor.specs.specfile import SpecFile
+from skilldoctor.specs.specfile import SpecChange, SpecFile, require_folder, save
 from skilldoctor.util.errors import UserError
 
 NEW_FILE = "triggers.yaml"
@@ -42,7 +40,7 @@ def writable_spec(skill_folder: Path, spec: Spec | None) -> Path:
     return path
 
 
-def add_prompts(path: Path, prompts: Sequence[Prompt], skill_name: str | None = None) -> list[FileChange]:
+def add_prompts(path: Path, prompts: Sequence[Prompt], skill_name: str | None = None) -> list[SpecChange]:
     """Add all of the prompts or none. A routing file outside its skill's folder needs `skill_name`."""
     if _is_bundled(path):
         raise UserError(_BUNDLED, path)
@@ -57,7 +55,7 @@ def add_prompts(path: Path, prompts: Sequence[Prompt], skill_name: str | None = 
     return save([file.change] if prompts else [])
 
 
-def change_prompt(spec: Spec, old: Prompt, new: Prompt, skill_name: str | None = None) -> list[FileChange]:
+def change_prompt(spec: Spec, old: Prompt, new: Prompt, skill_name: str | None = None) -> list[SpecChange]:
     """Give the prompt the text, the label, the pin and the origin of `new`, wherever it is written."""
     files = _open(spec, old, skill_name)
     holders = _holders(files, old, loses_text=new.text != old.text)
@@ -71,7 +69,7 @@ def change_prompt(spec: Spec, old: Prompt, new: Prompt, skill_name: str | None =
     return save([file.changed(old, new).change for file in holders])
 
 
-def remove_prompt(spec: Spec, prompt: Prompt, skill_name: str | None = None) -> list[FileChange]:
+def remove_prompt(spec: Spec, prompt: Prompt, skill_name: str | None = None) -> list[SpecChange]:
     """Remove the prompt wherever it is written."""
     holders = _holders(_open(spec, prompt, skill_name), prompt, loses_text=True)
     return save([file.removed(prompt).change for file in holders])

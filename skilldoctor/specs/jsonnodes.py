@@ -5,7 +5,7 @@ import re
 
 import yaml
 
-from skilldoctor.skill.spans import Lines
+from skilldoctor.skill.spans import LineIndex
 from skilldoctor.skill.yamlnodes import MAX_DEPTH, MAX_NODES, YamlError
 
 _SPACE = re.compile(r"[ \t\r\n]*")
@@ -36,7 +36,7 @@ def mark(index: int, line: int, column: int = 0) -> yaml.Mark:
 class _Parser:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.lines = Lines(text)
+        self.lines = LineIndex(text)
         self.at = 0
         self.count = 0
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.skill.snapshot import File
 from skilldoctor.specs.graders import Assertion
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import plural
 
 
-class Origin(StrEnum):
+class PromptOrigin(StrEnum):
     """Where a prompt came from, the best evidence first."""
 
     AUTHOR = "author"
@@ -31,11 +31,11 @@ class Prompt:
     should_trigger: bool
     pinned: bool = field(default=False, compare=False)
     """It must be right: `eval` fails when it is not, and no proposal may break it."""
-    origin: Origin = field(default=Origin.AUTHOR, compare=False)
+    origin: PromptOrigin = field(default=PromptOrigin.AUTHOR, compare=False)
 
 
 @dataclass(frozen=True)
-class Case:
+class EvalCase:
     """One task for a paired run. It has at least one assertion, and its id is unique in its spec."""
 
     id: str
@@ -56,7 +56,7 @@ class Spec:
     path: Path | None = None
     """The file or folder that was read. Of several, the first that has prompts."""
     prompts: tuple[Prompt, ...] = ()
-    decoys: tuple[Entry, ...] = ()
+    decoys: tuple[ListingEntry, ...] = ()
     skill_path: Path | None = None
     name: str | None = None
     description: str | None = None
@@ -64,7 +64,7 @@ class Spec:
     runs: int | None = None
     draft: bool = False
     """Some prompt is not the author's. With no prompts, the file says `draft: true`."""
-    cases: tuple[Case, ...] = ()
+    cases: tuple[EvalCase, ...] = ()
     sources: tuple[Path, ...] = ()
     """Every file that was read as part of this spec."""
     notes: tuple[str, ...] = ()
@@ -78,7 +78,7 @@ class Spec:
 def origin_notes(prompts: Sequence[Prompt]) -> Iterator[str]:
     """What a reader of results should know about the prompts that are not the author's."""
     origins = [prompt.origin for prompt in prompts]
-    if drafted := origins.count(Origin.MODEL):
+    if drafted := origins.count(PromptOrigin.MODEL):
         yield f"A model drafted {drafted} of the {plural(len(origins), 'prompt')}. Real requests are better evidence."
-    if Origin.SKILL in origins:
+    if PromptOrigin.SKILL in origins:
         yield "Some prompts are a draft made from the skill's own words, which flatter it."

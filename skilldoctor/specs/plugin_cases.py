@@ -12,9 +12,9 @@ from skilldoctor.specs.assertions import make_assertion
 from skilldoctor.specs.builder import PromptRow, SpecBuilder
 from skilldoctor.specs.graders import Assertion, Exists, Pattern, UnsupportedPattern, search
 from skilldoctor.specs.inputs import InputReader, is_inside
-from skilldoctor.specs.model import Case, Prompt
+from skilldoctor.specs.model import EvalCase, Prompt
 from skilldoctor.specs.nodes import SpecNode
-from skilldoctor.specs.source import decode, read_yaml
+from skilldoctor.specs.source import decode_source, read_yaml
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import one_line
 
@@ -74,7 +74,7 @@ def read_plugin_case(folder: Path, skill_name: str | None, skill_folder: Path | 
         folders, name, expected = setting("add_dirs"), setting("name"), setting("expected_outcome")
         files, missing = into.read_inputs(folders if folders and folders.is_list else None)
         title = one_line(name.text()) if name else folder.name
-        into.cases.append(Case(title, text, tuple(assertions), files, expected.text() if expected else "", missing))
+        into.cases.append(EvalCase(title, text, tuple(assertions), files, expected.text() if expected else "", missing))
     return into
 
 
@@ -82,7 +82,7 @@ def _read(path: Path, within: Path) -> tuple[SpecNode, str, SpecNode]:
     """A file's settings, its Markdown if it has any, and the place where that begins."""
     if not is_inside(path, within):
         raise UserError("this link leads outside the folder, so it is not read", path)
-    text = decode(path, read_regular(path)).text.replace("\r\n", "\n")
+    text = decode_source(path, read_regular(path)).text.replace("\r\n", "\n")
     if path.suffix != ".md":
         settings = read_yaml(text, path, 1)
         return settings, "", settings

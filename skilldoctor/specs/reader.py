@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.skill.snapshot import SKILL_FILE
 from skilldoctor.specs import words
 from skilldoctor.specs.builder import SpecBuilder
 from skilldoctor.specs.inputs import InputReader
-from skilldoctor.specs.model import Origin
+from skilldoctor.specs.model import PromptOrigin
 from skilldoctor.specs.nodes import SpecNode, fold
 from skilldoctor.specs.rows import columns_of, mark_of, origin_in, read_case, read_rows, read_side
 from skilldoctor.specs.source import SpecSource
@@ -159,7 +159,7 @@ def _read_settings(root: SpecNode, into: SpecBuilder) -> None:
         into.settings["runs"] = int(runs.number())
     if root.flag("draft"):
         into.settings["draft"] = True
-        into.origin = origin_in(mark_of(root, "origin")) or Origin.MODEL
+        into.origin = origin_in(mark_of(root, "origin")) or PromptOrigin.MODEL
     if skill := root.get("skill_path"):
         into.settings["skill_path"] = _skill_path(skill)
 
@@ -179,7 +179,7 @@ def _read_decoys(root: SpecNode, into: SpecBuilder) -> None:
         return
     if listed.is_map and not listed.find("name", "description"):
         for field in listed.fields:
-            into.add_decoy(Entry(field.key, field.text().strip()), field)
+            into.add_decoy(ListingEntry(field.key, field.text().strip()), field)
         return
     for item in listed.items:
         name = item.text_of("name")
@@ -187,4 +187,4 @@ def _read_decoys(root: SpecNode, into: SpecBuilder) -> None:
             raise item.error("this decoy has no `name`. Write it as {name: ..., description: ...}")
         if len(name.strip().splitlines()) > 1:
             raise item.error("a decoy's name must be on one line")
-        into.add_decoy(Entry(name.strip(), (item.text_of("description") or "").strip()), item)
+        into.add_decoy(ListingEntry(name.strip(), (item.text_of("description") or "").strip()), item)

@@ -8,7 +8,7 @@ from typing import Any
 
 from skilldoctor.skill.snapshot import File
 from skilldoctor.specs.graders import Assertion, Contains, Exists, Json, Number, Pattern
-from skilldoctor.specs.model import Case, Origin, Prompt, Spec
+from skilldoctor.specs.model import EvalCase, Prompt, PromptOrigin, Spec
 from skilldoctor.util.text import printable
 
 _NEEDS_ESCAPE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]")
@@ -51,12 +51,12 @@ class Unquoted(str):
     """Text that is written as it stands, without quotes: a label, a number, or ready-made YAML."""
 
 
-def _shared_origin(spec: Spec) -> Origin:
+def _shared_origin(spec: Spec) -> PromptOrigin:
     """The origin that the top of the file gives. A draft whose prompts name none is a model's."""
     origins = {prompt.origin for prompt in spec.prompts}
-    if spec.draft and origins <= {Origin.AUTHOR}:
-        return Origin.MODEL
-    return origins.pop() if len(origins) == 1 else Origin.AUTHOR
+    if spec.draft and origins <= {PromptOrigin.AUTHOR}:
+        return PromptOrigin.MODEL
+    return origins.pop() if len(origins) == 1 else PromptOrigin.AUTHOR
 
 
 def _settings(spec: Spec) -> Iterator[str]:
@@ -68,8 +68,8 @@ def _settings(spec: Spec) -> Iterator[str]:
             skill = str(spec.skill_path)
     return _map(
         {
-            "draft": shared != Origin.AUTHOR,
-            "origin": shared.value if shared == Origin.SKILL else None,
+            "draft": shared != PromptOrigin.AUTHOR,
+            "origin": shared.value if shared == PromptOrigin.SKILL else None,
             "skill_path": skill.replace(os.sep, "/") if skill else None,
             "name": spec.name,
             "description": spec.description,
@@ -80,7 +80,7 @@ def _settings(spec: Spec) -> Iterator[str]:
 
 
 def _sides(spec: Spec) -> list[str]:
-    mixed = _shared_origin(spec) == Origin.AUTHOR
+    mixed = _shared_origin(spec) == PromptOrigin.AUTHOR
     return [
         *_list("positive", [_row(prompt, mixed) for prompt in spec.prompts if prompt.should_trigger]),
         *_list("negative", [_row(prompt, mixed) for prompt in spec.prompts if not prompt.should_trigger]),
@@ -88,13 +88,13 @@ def _sides(spec: Spec) -> list[str]:
 
 
 def _row(prompt: Prompt, with_origin: bool) -> str | dict[str, Any]:
-    origin = prompt.origin.value if with_origin and prompt.origin != Origin.AUTHOR else None
+    origin = prompt.origin.value if with_origin and prompt.origin != PromptOrigin.AUTHOR else None
     return (
         {"prompt": prompt.text, "pinned": prompt.pinned, "origin": origin} if prompt.pinned or origin else prompt.text
     )
 
 
-def _case(case: Case, spec: Spec) -> dict[str, Any]:
+def _case(case: EvalCase, spec: Spec) -> dict[str, Any]:
     return {
         "id": case.id,
         "prompt": case.prompt,

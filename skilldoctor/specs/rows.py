@@ -9,7 +9,7 @@ from skilldoctor.specs import words
 from skilldoctor.specs.assertions import make_assertion, read_assertions, text_check, text_checks
 from skilldoctor.specs.builder import PromptRow, SpecBuilder
 from skilldoctor.specs.graders import Assertion, UnsupportedPattern
-from skilldoctor.specs.model import Case, Origin, Prompt
+from skilldoctor.specs.model import EvalCase, Prompt, PromptOrigin
 from skilldoctor.specs.nodes import SpecNode, fold
 from skilldoctor.util.text import one_line
 
@@ -23,9 +23,9 @@ def pin_in(field: SpecNode | None) -> bool | None:
     return words.label_of(field.node.value) if field and field.is_scalar else None
 
 
-def origin_in(field: SpecNode | None) -> Origin | None:
+def origin_in(field: SpecNode | None) -> PromptOrigin | None:
     word = fold(unicodedata.normalize("NFKC", field.node.value)).rstrip(".") if field and field.is_scalar else ""
-    return next((origin for origin in Origin if origin == word), None)
+    return next((origin for origin in PromptOrigin if origin == word), None)
 
 
 def is_foreign(field: SpecNode) -> bool:
@@ -166,7 +166,7 @@ def _read_case(row: SpecNode, into: SpecBuilder, substrings: bool) -> None:
         raise row.error("this case checks nothing. Give it an `assert` list")
     files, missing = into.read_inputs(row.get("files", "input_files"))
     given = (field.text() for key in ("name", "eval_name", "id", "scenario") if (field := row.get(key)))
-    into.cases.append(Case(one_line(next(given, "")), text, tuple(assertions), files, described, missing))
+    into.cases.append(EvalCase(one_line(next(given, "")), text, tuple(assertions), files, described, missing))
 
 
 def prompt_text(row: SpecNode, into: SpecBuilder) -> str:

@@ -77,7 +77,7 @@ class SpecSource:
         return (self.bom + text).encode(self.encoding)
 
 
-def decode(path: Path, data: bytes) -> SpecSource:
+def decode_source(path: Path, data: bytes) -> SpecSource:
     """Decode a spec file, and refuse one that is not text."""
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise UserError("this is a workbook or an archive. Save the sheet as CSV", path)

@@ -1,23 +1,99 @@
 """Editing a spec file in memory, where every step is read back, and saving or undoing the edits, all or none."""
 
+import contextlib
+import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import NoReturn, Self
 
+from skilldoctor.skill.load import read_regular
 from skilldoctor.skill.spans import Edit, apply
 from skilldoctor.specs import row_edits
 from skilldoctor.specs.builder import PromptRow, SpecBuilder
-from skilldoctor.specs.changes import FileChange, content_of
+from skilldoctor.specs.loading import EVALS
 from skilldoctor.specs.model import Prompt, Spec
 from skilldoctor.specs.reader import read_file
 from skilldoctor.specs.render import Unquoted, render_spec
 from skilldoctor.specs.row_edits import ways_to_add
 from skilldoctor.specs.rows import is_foreign, mark_of
-from skilldoctor.specs.source import SpecSource, decode
-from skilldoctor.util.errors import UserError
+from skilldoctor.specs.source import SpecSource, decode_source
+from skilldoctor.util.atomic import write_atomically
+from skilldoctor.util.errors import UserError, describe
+
+
+@dataclass(frozen=True)
+class SpecChange:
+    """What an edit did to one file."""
+
+    path: Path
+    before: bytes | None
+    """None when the edit created the file."""
+    after: bytes
+
+
+def save(changes: Sequence[SpecChange]) -> list[SpecChange]:
+    """Write the changes, and return those that altered a file."""
+    made = [change for change in changes if change.after != change.before]
+    before, after = {c.path: c.before for c in made}, {c.path: c.after for c in made}
+    _swap(before, after, "this file changed while the edit was being made. Try again")
+    return made
+
+
+def revert(changes: Sequence[SpecChange]) -> None:
+    """Put the old bytes back. `changes` are in the order in which they were made, and may be of several edits."""
+    cause = "this file has changed since that edit, so nothing is undone"
+    before: dict[Path, bytes | None] = {}
+    after: dict[Path, bytes] = {}
+    for change in changes:
+        if after.get(change.path, change.before) != change.before:
+            raise UserError(cause, change.path)
+        before.setdefault(change.path, change.before)
+        after[change.path] = change.after
+    _swap(after, before, cause)
+
+
+def content_of(path: Path) -> bytes | None:
+    return read_regular(path) if os.path.lexists(path) else None
+
+
+def require_folder(path: Path) -> None:
+    """Refuse a file whose folder is gone. Only evals/ is ever made: any other was taken away on purpose."""
+    folder = path.parent.parent if path.parent.name == EVALS else path.parent
+    if not os.path.isdir(folder):
+        raise UserError("this folder does not exist, so nothing is saved. Was it renamed or moved?", folder)
+
+
+def _swap(old: Mapping[Path, bytes | None], new: Mapping[Path, bytes | None], if_changed: str) -> None:
+    for path, data in old.items():
+        require_folder(path)
+        if content_of(path) != data:
+            raise UserError(if_changed, path)
+        if data is not None and not os.access(path, os.W_OK):
+            raise UserError("this file is read-only", path)
+    with contextlib.ExitStack() as undo:
+        for path, data in new.items():
+            _put(path, data)
+            undo.callback(_put, path, old[path])
+        undo.pop_all()
+
+
+def _put(path: Path, data: bytes | None) -> None:
+    in_evals = path.parent.name == EVALS
+    try:
+        if data is None:
+            path.unlink()
+        elif in_evals:
+            path.parent.mkdir(exist_ok=True)
+    except OSError as error:
+        raise UserError(f"cannot change this folder: {describe(error)}", path.parent) from error
+    if data is not None:
+        write_atomically(path, data)
+    elif in_evals:
+        with contextlib.suppress(OSError):  # It holds other files.
+            path.parent.rmdir()
 
 
 @dataclass(frozen=True)
@@ -32,15 +108,15 @@ class SpecFile:
     @classmethod
     def open(cls, path: Path, skill_name: str | None) -> Self:
         before = content_of(path)
-        return cls(_with_skeleton(decode(path, before or b"")), before, skill_name)
+        return cls(_with_skeleton(decode_source(path, before or b"")), before, skill_name)
 
     @cached_property
     def content(self) -> SpecBuilder:
         return read_file(self.source, self.skill_name, None)
 
     @property
-    def change(self) -> FileChange:
-        return FileChange(self.source.path, self.before, self.source.encode(self.source.text))
+    def change(self) -> SpecChange:
+        return SpecChange(self.source.path, self.before, self.source.encode(self.source.text))
 
     def rows_of(self, prompt: Prompt) -> list[PromptRow]:
         wanted = prompt.text.strip(), prompt.should_trigger
@@ -129,7 +205,7 @@ class SpecFile:
                 cause = f"the prompt has a character that this file's encoding, {self.source.encoding}, cannot hold"
                 raise UserError(cause, self.source.path) from error
             try:
-                file = replace(self, source=_with_skeleton(decode(self.source.path, data)))
+                file = replace(self, source=_with_skeleton(decode_source(self.source.path, data)))
                 found = Counter(astuple(row.prompt) for row in file.content.rows)
             except UserError:
                 continue

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from skilldoctor.backends.context import RunContext
 from skilldoctor.backends.plan import Plan, RunCost, plan, step
 from skilldoctor.hosts import claude_code
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.triggers import saved_runs
 from skilldoctor.triggers.results import TriggerResults, count_runs, estimate
 from skilldoctor.triggers.runner import TooManyErrors, TrialRequest, TrialRunner
@@ -25,7 +25,7 @@ class Evaluation:
     """The result of a trigger eval of one skill."""
 
     target: EvalTarget
-    entry: Entry
+    entry: ListingEntry
     """What the model was shown."""
     rivals: RivalSet
     results: TriggerResults
@@ -41,13 +41,13 @@ class Evaluation:
     def is_stale(self, now: EvalTarget) -> bool:
         """Whether something that the result rests on has changed. The body is not one of those things."""
         return (
-            obstacle(now) is not None
+            why_not_evaluable(now) is not None
             or (entry_of(now), now.spec.prompts) != (self.entry, self.target.spec.prompts)
             or now.rivals(self.cost.model).entries != self.rivals.entries
         )
 
 
-def obstacle(target: EvalTarget) -> str | None:
+def why_not_evaluable(target: EvalTarget) -> str | None:
     """Why this skill cannot be evaluated."""
     if hidden_by := claude_code.view(target.skill).hidden_by:
         return f"the model never sees this skill, so there is nothing to measure: {_NEVER_LISTED[hidden_by]}"
@@ -61,23 +61,23 @@ def obstacle(target: EvalTarget) -> str | None:
     return None
 
 
-def entry_of(target: EvalTarget) -> Entry:
+def entry_of(target: EvalTarget) -> ListingEntry:
     """The skill's line in the listing. A spec may try another name or description than the file's."""
-    entry = target.entry or Entry(target.skill.name, "")
-    return Entry(target.spec.name or entry.name, target.spec.description or entry.description)
+    entry = target.entry or ListingEntry(target.skill.name, "")
+    return ListingEntry(target.spec.name or entry.name, target.spec.description or entry.description)
 
 
 def estimate_triggers(target: EvalTarget) -> Evaluation:
     """Evaluate a skill by the local estimate, at once."""
     request = _request(target, RunContext())
-    results = estimate(request.prompts, request.entry, request.rivals.everyone)
+    results = estimate(request.prompts, request.entry, request.rivals.all_entries)
     return Evaluation(target, request.entry, request.rivals, results, RunCost())
 
 
 def saved_evaluation(target: EvalTarget) -> Evaluation | None:
     """All that a model has shown about this very text among these rivals. Prompts with no run are left out."""
     setup = saved_runs.last_setup(target.skill)
-    if setup is None or obstacle(target):
+    if setup is None or why_not_evaluable(target):
         return None
     entry, rivals, prompts = entry_of(target), target.rivals(setup.model), target.spec.prompts
     results = saved_runs.load(setup, [rivals.trial(prompt.text, entry, setup.steps) for prompt in prompts])
@@ -116,7 +116,7 @@ async def evaluate(targets: Sequence[EvalTarget], context: RunContext) -> list[E
 
 
 def _request(target: EvalTarget, context: RunContext) -> TrialRequest:
-    if cause := obstacle(target):
+    if cause := why_not_evaluable(target):
         raise UserError(cause, target.skill.path)
     runs = context.runs_for(target.spec.runs)
     return TrialRequest(entry_of(target), target.rivals(context.model), target.spec.prompts, range(runs))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from skilldoctor.specs import Spec
+from skilldoctor.specs.model import Spec
 from skilldoctor.triggers.evaluation import Evaluation
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import shorten

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 import msgspec
 
 from skilldoctor.backends.base import CallError, TrialOutcome
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.matching import estimator
 from skilldoctor.matching.estimator import Prediction
-from skilldoctor.specs import Prompt
-from skilldoctor.util.statistics import Count, Rate, wilson
+from skilldoctor.specs.model import Prompt
+from skilldoctor.util.statistics import HitCount, Rate, wilson
 
 # The local estimate is wrong about one sure answer in ten, so that much change in an estimate is noise.
 ESTIMATE_ERROR = 0.1
@@ -54,8 +54,8 @@ class PromptStats:
         return self.leans_to_fire == self.prompt.should_trigger
 
     @property
-    def right_runs(self) -> Count:
-        return Count(self.fired if self.prompt.should_trigger else self.runs - self.fired, self.runs)
+    def right_runs(self) -> HitCount:
+        return HitCount(self.fired if self.prompt.should_trigger else self.runs - self.fired, self.runs)
 
     def __add__(self, more: "PromptStats") -> "PromptStats":
         counts = self.fired + more.fired, self.runs + more.runs, self.errors + more.errors
@@ -127,7 +127,7 @@ class TriggerResults(msgspec.Struct, frozen=True):
         return replace(rate, low=min(low, rate.low), high=max(high, rate.high))
 
 
-def estimate(prompts: Sequence[Prompt], entry: Entry, rivals: Sequence[Entry]) -> TriggerResults:
+def estimate(prompts: Sequence[Prompt], entry: ListingEntry, rivals: Sequence[ListingEntry]) -> TriggerResults:
     guesses = estimator.estimate([prompt.text for prompt in prompts], entry, rivals)
     pairs = zip(prompts, guesses, strict=True)
     return TriggerResults(

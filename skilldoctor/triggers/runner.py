@@ -7,8 +7,8 @@ from skilldoctor.backends.base import CallError, Trial, TrialOutcome
 from skilldoctor.backends.context import RunContext
 from skilldoctor.backends.keys import trial_key
 from skilldoctor.backends.plan import PlanStep, step
-from skilldoctor.hosts.listing import Entry
-from skilldoctor.specs import Prompt
+from skilldoctor.hosts.listing import ListingEntry
+from skilldoctor.specs.model import Prompt
 from skilldoctor.triggers import saved_runs
 from skilldoctor.triggers.results import TriggerResults, count_runs, estimate
 from skilldoctor.triggers.saved_runs import TRIALS, cached_trials
@@ -27,7 +27,7 @@ class TooManyErrors(UserError):
 class TrialRequest:
     """One text of a skill, to be tried on some prompts."""
 
-    entry: Entry
+    entry: ListingEntry
     rivals: RivalSet
     prompts: Sequence[Prompt]
     repeats: range
@@ -76,7 +76,7 @@ class TrialRunner:
         """Run the requests. One that cannot be measured does not cost the others their results."""
         backend = self.context.backend
         if not self.context.has_model:
-            return [estimate(r.prompts, r.entry, r.rivals.everyone) for r in requests]
+            return [estimate(r.prompts, r.entry, r.rivals.all_entries) for r in requests]
         wanted = self._keyed(requests, series)
         outcomes: dict[str, TrialOutcome] = dict(cached_trials(wanted)) if self.context.cache else {}
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.hosts import claude_code
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.store.database import optional_state
 from skilldoctor.store.key_value import KeyValueStore
@@ -95,5 +95,5 @@ def _prompt(stats: PromptStats) -> PromptResult:
     return PromptResult(text, stats.prompt.should_trigger, right, stats.probability, stats.fired, stats.runs)
 
 
-def _digest(entry: Entry | None) -> str:
+def _digest(entry: ListingEntry | None) -> str:
     return hashlib.sha256(entry.line.encode("utf-8", "replace")).hexdigest() if entry else ""

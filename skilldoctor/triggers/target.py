@@ -1,16 +1,23 @@
 """A skill under test, with its prompts and the skills that it competes with."""
 
+import contextlib
+import os
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 
 from skilldoctor.backends.base import Trial
-from skilldoctor.hosts.listing import Entry
-from skilldoctor.hosts.trial_host import CLAUDE_CODE, TrialHost
+from skilldoctor.hosts.claude_code import CLAUDE_CODE
+from skilldoctor.hosts.listing import ListingEntry, TrialHost
 from skilldoctor.matching.similarity import similarity
+from skilldoctor.skill.discovery import skills_in
+from skilldoctor.skill.load import load, load_main, main_file_in
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.specs import Prompt, Spec
+from skilldoctor.specs.loading import find_spec, is_spec_file, load_spec
+from skilldoctor.specs.model import Prompt, Spec
 from skilldoctor.triggers import saved_runs
+from skilldoctor.util.errors import UserError
 
 # An older model's budget is nearly filled by the built-ins, and a trial without rivals would flatter the skill.
 _FEWEST_NEIGHBOURS = 8
@@ -20,19 +27,19 @@ _FEWEST_NEIGHBOURS = 8
 class RivalSet:
     """The other skills in a trial's listing."""
 
-    entries: tuple[Entry, ...]
+    entries: tuple[ListingEntry, ...]
     """The spec's decoys and the skills beside the target."""
-    built_ins: tuple[Entry, ...]
+    built_ins: tuple[ListingEntry, ...]
     left_out: tuple[str, ...] = ()
     """Distant neighbours for which the host's listing has no room."""
     bodies: tuple[tuple[str, str], ...] = ()
     host: str = CLAUDE_CODE.id
 
     @property
-    def everyone(self) -> tuple[Entry, ...]:
+    def all_entries(self) -> tuple[ListingEntry, ...]:
         return (*self.entries, *self.built_ins)
 
-    def trial(self, prompt: str, entry: Entry, steps: int = 1) -> Trial:
+    def trial(self, prompt: str, entry: ListingEntry, steps: int = 1) -> Trial:
         listing = tuple(sorted((*self.entries, entry), key=lambda entry: entry.name))
         return Trial(prompt, entry.name, listing, self.built_ins, steps, self.bodies if steps > 1 else (), self.host)
 
@@ -53,7 +60,7 @@ class EvalTarget:
     _rivals: dict[str | None, RivalSet] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
-    def entry(self) -> Entry | None:
+    def entry(self) -> ListingEntry | None:
         return self.host.entry(self.skill)
 
     def rivals(self, model: str | None = None) -> RivalSet:
@@ -85,14 +92,14 @@ class EvalTarget:
             if prompt.should_trigger and prompt.text not in own
         }
 
-    def _closest(self, entries: list[Entry], room: int) -> list[Entry]:
+    def _closest(self, entries: list[ListingEntry], room: int) -> list[ListingEntry]:
         if _length(entries) <= room:
             return entries
         # Editing the prompts must not change the rivals, or every result that was paid for would be lost.
         if setup := saved_runs.last_setup(self.skill):
             entries = [entry for entry in entries if entry.name not in setup.left_out] or entries
         topic = " ".join([self.skill.name.replace("-", " "), *(prompt.text for prompt in self.spec.prompts)])
-        kept: list[Entry] = []
+        kept: list[ListingEntry] = []
         for entry in sorted(entries, key=lambda entry: -similarity(topic, entry.line)):
             room -= _length([entry])
             if room < 0 and len(kept) >= _FEWEST_NEIGHBOURS:
@@ -101,5 +108,77 @@ class EvalTarget:
         return kept
 
 
-def _length(entries: Sequence[Entry]) -> int:
+def _length(entries: Sequence[ListingEntry]) -> int:
     return sum(len(entry.name) + len(entry.description) + 5 for entry in entries)
+
+
+class TargetLoader:
+    """Opens eval targets. It reads each neighbour once, however many skills it stands beside."""
+
+    def __init__(self, spec_folders: Sequence[str] = ()) -> None:
+        self.spec_folders = [Path(folder) for folder in spec_folders]
+        self._skills_by_folder: dict[Path, list[Path]] = {}
+        self._neighbours: dict[Path, Skill | None] = {}
+
+    def open(self, path: Path, spec: str | None = None) -> EvalTarget:
+        """Open a skill, or a spec that names its skill. `spec` is a file, or the name of a bundled case set."""
+        if spec is None and is_spec_file(path):
+            path, spec = _skill_of(path), str(path)
+        skill = load(path)
+        if not spec:
+            return self.target(skill, self.spec_of(skill))
+        named = load_spec(_spec_path(spec), skill.name, skill_folder=skill.path)
+        return replace(self.target(skill, named), spec_was_named=True)
+
+    def target(self, skill: Skill, spec: Spec) -> EvalTarget:
+        return EvalTarget(skill, spec, self.neighbours(skill), self.spec_if_sound)
+
+    def spec_of(self, skill: Skill) -> Spec:
+        return find_spec(skill.path, skill.name, self.spec_folders) or Spec()
+
+    def spec_if_sound(self, skill: Skill) -> Spec:
+        try:
+            return self.spec_of(skill)
+        except UserError:
+            return Spec()  # A broken spec is reported when its skill is opened.
+
+    def neighbours(self, skill: Skill) -> tuple[Skill, ...]:
+        folder = skill.path.parent
+        if (paths := self._skills_by_folder.get(folder)) is None:
+            paths = self._skills_by_folder[folder] = skills_in(folder)
+        return tuple(found for path in paths if path != skill.path and (found := self._neighbour(path)))
+
+    def forget(self, path: Path) -> None:
+        """Drop what was read of a skill that has changed."""
+        self._neighbours.pop(path, None)
+
+    def _neighbour(self, path: Path) -> Skill | None:
+        try:
+            return self._neighbours[path]
+        except KeyError:
+            found = None
+            with contextlib.suppress(UserError):  # A host would not list it either.
+                found = load_main(path)
+            self._neighbours[path] = found
+            return found
+
+
+def _skill_of(spec: Path) -> Path:
+    if named := load_spec(spec).skill_path:
+        if not os.path.exists(named):
+            raise UserError(f"its `skill_path` leads to {named}, which does not exist", spec)
+        return named
+    folder = spec.absolute().parent
+    if folder.name == "evals" and main_file_in(folder.parent):
+        return folder.parent
+    raise UserError("this spec does not name its skill. Add `skill_path`, or name the skill and pass --spec", spec)
+
+
+def _spec_path(name: str) -> Path:
+    if os.path.lexists(name):
+        return Path(name)
+    from skilldoctor.specs.loading import case_set_path
+
+    if path := case_set_path(name):
+        return path
+    raise UserError("no such spec file, and no ready-made library of that name", name)

@@ -8,13 +8,13 @@ from skilldoctor.bench.result import BenchResult
 from skilldoctor.checks.finding import Finding
 from skilldoctor.config import Settings
 from skilldoctor.diagnose.why import Diagnosis
-from skilldoctor.proposals.accepting import Preview
+from skilldoctor.proposals.accepting import AcceptPreview
 from skilldoctor.repair.candidates import SavedCandidate
 from skilldoctor.repair.proposer_input import Steering
 from skilldoctor.repair.result import RepairResult
-from skilldoctor.review.merge import Review
+from skilldoctor.review.result import Review
 from skilldoctor.scoring.results import Scorecard
-from skilldoctor.specs import FileChange
+from skilldoctor.specs.specfile import SpecChange
 from skilldoctor.triggers.evaluation import Evaluation
 from skilldoctor.triggers.results import PromptStats
 from skilldoctor.util.errors import UserError
@@ -71,7 +71,7 @@ class SkillViewModel:
     """The description of the selected candidate, or "" for the skill's own. None is the proposal."""
     prompt: str | None = None
     """The text of the selected prompt."""
-    edits: list[tuple[list[FileChange], str | None]] = field(default_factory=list)
+    edits: list[tuple[list[SpecChange], str | None]] = field(default_factory=list)
     """The edits to prompts that can be undone, each with the prompt that was selected."""
     asked_for_complaint: bool = False
     just_rejected: bool = False
@@ -85,7 +85,7 @@ class SkillViewModel:
     """What the last accept, reject or undo did."""
 
     @property
-    def preview(self) -> Preview | None:
+    def preview(self) -> AcceptPreview | None:
         return self.status.preview if self.status else None
 
     @property

@@ -56,7 +56,7 @@ def find_json(text: str, *, in_blocks: bool = True, in_sentence: bool = True) ->
     raise errors[0]
 
 
-def readings(text: str) -> Iterator[list[Any]]:
+def json_readings(text: str) -> Iterator[list[Any]]:
     """All objects and lists of a pasted reply: first as written, then with the usual slips repaired.
 
     Of a cut-off value, only the members that are whole are given.

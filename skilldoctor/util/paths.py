@@ -14,7 +14,7 @@ def bundled(folder: str) -> Path:
     return (packed if packed.is_dir() else _PACKAGE.parent) / folder
 
 
-def brief(path: Path, within: Path | None = None) -> str:
+def short_path(path: Path, within: Path | None = None) -> str:
     """The path relative to this folder, or else to the current one, when it lies below that."""
     if within and path.is_relative_to(within):
         return str(path.relative_to(within))

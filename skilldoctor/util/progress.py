@@ -15,8 +15,8 @@ class Progress:
     """Worth keeping on the screen, like the outcome of a round."""
 
 
-Listener = Callable[[Progress], None]
+ProgressListener = Callable[[Progress], None]
 
 
-def unheard(_: Progress) -> None:
+def ignore_progress(_: Progress) -> None:
     """The listener for a caller that does not watch."""

@@ -19,7 +19,7 @@ class Rate:
 
 
 @dataclass(frozen=True)
-class Count:
+class HitCount:
     """How many of some runs were hits."""
 
     hits: int
@@ -36,7 +36,7 @@ def wilson(share: float | None, n: int) -> Rate:
     return Rate(share, min(share, max(0.0, centre - half)), max(share, min(1.0, centre + half)), n)
 
 
-def p_of_rise(strata: Iterable[tuple[Count, Count]]) -> float:
+def fisher_p_value(strata: Iterable[tuple[HitCount, HitCount]]) -> float:
     """The chance that the second of each pair would get this many hits or more, were the two alike.
 
     This is Fisher's exact test, one-sided and stratified: runs are compared only with runs of the same prompt.

@@ -19,7 +19,7 @@ async def run_in_thread(work: Callable[[], Awaitable[Result]]) -> Result:
         await asyncio.gather(outcome, return_exceptions=True)
 
 
-def wait_for(work: Callable[[], Awaitable[Result]]) -> Result:
+def run_blocking(work: Callable[[], Awaitable[Result]]) -> Result:
     """`asyncio.run` for a caller that may be inside a loop already. Ctrl-C cancels the work and lets it clean up."""
     wanted: Future[None] = Future()
     with ThreadPoolExecutor(1) as pool:

@@ -10,9 +10,9 @@ from skilldoctor.config import Flags, Settings, load_settings
 from skilldoctor.proposals.staging import proposal_path
 from skilldoctor.scan.history import record_library
 from skilldoctor.scan.scanner import ScanOptions, check_chunk, summarise
-from skilldoctor.sources.targets import Target
-from skilldoctor.triggers.evaluation import estimate_triggers, obstacle
-from skilldoctor.triggers.loader import TargetLoader
+from skilldoctor.sources.targets import ScanTarget
+from skilldoctor.triggers.evaluation import estimate_triggers, why_not_evaluable
+from skilldoctor.triggers.target import TargetLoader
 from skilldoctor.util.errors import UserError
 from skilldoctor.workspace.events import LibraryScanned, SkillSummary, WorkspaceEvent
 
@@ -65,7 +65,9 @@ class BackgroundScan:
         return batch
 
     def _score(self, batch: Sequence[Path]) -> tuple[SkillSummary, ...]:
-        for path, result in zip(batch, check_chunk(list(map(Target, batch)), ScanOptions(self._flags)), strict=True):
+        for path, result in zip(
+            batch, check_chunk(list(map(ScanTarget, batch)), ScanOptions(self._flags)), strict=True
+        ):
             if isinstance(result, UserError):
                 self._rows[path] = SkillSummary(path, problem=result)
             else:
@@ -80,7 +82,7 @@ class BackgroundScan:
         try:
             settings = load_settings(roots[0], self._flags)
             results = [result for row in rows if (result := row.card or row.problem)]
-            scan = summarise([Target(row.path) for row in rows], results, settings)
+            scan = summarise([ScanTarget(row.path) for row in rows], results, settings)
         except UserError:
             return  # The selected skill has the same settings, and shows the fault.
         emit(LibraryScanned((), scan.findings))
@@ -100,7 +102,7 @@ class BackgroundScan:
             spec = loader.spec_of(row.card.skill) if row.card else None
         except UserError:
             return plain
-        if not (row.card and spec and spec.prompts) or obstacle(target := loader.target(row.card.skill, spec)):
+        if not (row.card and spec and spec.prompts) or why_not_evaluable(target := loader.target(row.card.skill, spec)):
             return plain
         results = estimate_triggers(target).results
         taken = tuple(

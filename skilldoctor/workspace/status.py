@@ -4,20 +4,19 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from skilldoctor.proposals import backups
-from skilldoctor.proposals.accepting import Preview, preview
+from skilldoctor.proposals.accepting import AcceptPreview, preview
 from skilldoctor.proposals.autofix import autofix
 from skilldoctor.proposals.staging import pending
 from skilldoctor.repair import candidates, decisions
 from skilldoctor.repair.candidates import SavedCandidate
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.specs import Spec
+from skilldoctor.specs.model import Spec
 from skilldoctor.store.database import optional_state
 from skilldoctor.triggers.drafting import saved_drafts
-from skilldoctor.triggers.evaluation import Evaluation, estimate_triggers, obstacle, saved_evaluation
-from skilldoctor.triggers.loader import TargetLoader
+from skilldoctor.triggers.evaluation import Evaluation, estimate_triggers, saved_evaluation, why_not_evaluable
 from skilldoctor.triggers.results import PromptStats
 from skilldoctor.triggers.saved_runs import last_setup
-from skilldoctor.triggers.target import EvalTarget
+from skilldoctor.triggers.target import EvalTarget, TargetLoader
 from skilldoctor.util.errors import UserError
 
 
@@ -31,7 +30,7 @@ class SkillStatus:
     autofixable: bool
     measured: Evaluation | None = None
     """What a model has shown about this very text. It may cover only some of the prompts."""
-    preview: Preview | None = None
+    preview: AcceptPreview | None = None
     candidates: tuple[SavedCandidate, ...] = ()
     was_measured: bool = False
     """A model has been run on this skill, if perhaps on another text."""
@@ -69,7 +68,7 @@ def read_status(skill: Skill, loader: TargetLoader) -> SkillStatus:
         rejected = decisions.can_undo_rejection(skill)
     return SkillStatus(
         target,
-        estimate=None if obstacle(target) else estimate_triggers(target),
+        estimate=None if why_not_evaluable(target) else estimate_triggers(target),
         autofixable=autofix(skill) is not None,
         measured=measured,
         preview=staged,

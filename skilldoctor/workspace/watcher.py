@@ -36,7 +36,7 @@ class WatchedPaths:
     """Looked at on every tick, through any links. They need not exist."""
 
 
-def interest_in(roots: Sequence[Path], skills: Sequence[Path] | None = None) -> WatchedPaths:
+def watched_paths(roots: Sequence[Path], skills: Sequence[Path] | None = None) -> WatchedPaths:
     """What to watch for these roots: the folders that hold skills, and not all of a repository around them."""
     if skills is None:
         skills = [skill for root in roots if os.path.lexists(root) for skill in find_skills(root)]
@@ -49,7 +49,7 @@ def interest_in(roots: Sequence[Path], skills: Sequence[Path] | None = None) -> 
     return WatchedPaths(frozenset(folders), frozenset([*linked, *settings, *(set(roots) - folders)]))
 
 
-def changes(watched: Callable[[], WatchedPaths], stop: threading.Event) -> Iterator[set[Path]]:
+def watch_changes(watched: Callable[[], WatchedPaths], stop: threading.Event) -> Iterator[set[Path]]:
     """Paths that change from now until `stop` is set. A folder among them means that anything in it may have."""
     wanted = watched()
     return _changes(watched, stop, _stamps(wanted.folders, _identity), _stamps(wanted.files, _content))

@@ -14,14 +14,14 @@ from skilldoctor.scan.checking import check_skill
 from skilldoctor.skill.discovery import require_skills, whole_skill
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import SKILL_FILE
-from skilldoctor.specs import spec_locations
+from skilldoctor.specs.loading import spec_locations
 from skilldoctor.store.database import optional_state
-from skilldoctor.triggers.loader import TargetLoader
+from skilldoctor.triggers.target import TargetLoader
 from skilldoctor.util.errors import UserError
 from skilldoctor.workspace.background_scan import BackgroundScan
 from skilldoctor.workspace.events import SkillDiagnosed, SkillFailed, SkillScored, SkillsListed, WorkspaceEvent
 from skilldoctor.workspace.status import read_status
-from skilldoctor.workspace.watcher import WatchedPaths, changes, interest_in
+from skilldoctor.workspace.watcher import WatchedPaths, watch_changes, watched_paths
 
 
 class Workspace:
@@ -44,7 +44,7 @@ class Workspace:
         """Begin to follow the disk, after a first `discover`. `emit` is called on other threads."""
         self._emit = emit
         self._stale.set()
-        saves = changes(lambda: replace(self._library, files=self._library.files | self._own_files), self._stop)
+        saves = watch_changes(lambda: replace(self._library, files=self._library.files | self._own_files), self._stop)
         for work in (lambda: self._watch(saves), self._read_when_stale, lambda: self._scan.run(emit, self.roots)):
             self._threads.append(threading.Thread(target=work, daemon=True))
             self._threads[-1].start()
@@ -115,7 +115,7 @@ class Workspace:
         self._paths, self._loaders = paths, {}
         if self._selected not in paths:
             self._selected = paths[0] if paths else None
-        self._library = interest_in(self.roots, found)
+        self._library = watched_paths(self.roots, found)
         self._scan.set_library(paths)
         self._scan.enqueue(new)
         return SkillsListed(paths, self._selected, None if paths else problem)

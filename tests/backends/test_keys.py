@@ -6,7 +6,7 @@ from skilldoctor.backends.anthropic import AnthropicBackend
 from skilldoctor.backends.base import CompletionRequest, Task, Trial
 from skilldoctor.backends.budget import Budget
 from skilldoctor.backends.keys import completion_key, task_digest, trial_key
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.skill.snapshot import Skill
 
 
@@ -16,7 +16,7 @@ def backend():
 
 
 def test_a_trial_keeps_its_key(backend):
-    listing = (Entry("bread", "Bäckt 'Brot'."), Entry("cake", "Bakes cake."))
+    listing = (ListingEntry("bread", "Bäckt 'Brot'."), ListingEntry("cake", "Bakes cake."))
     trial = Trial("mehr Brötchen", "bread", listing, listing[1:], 2, (("cake", "Steps."),))
     assert trial_key(backend, trial, "0") == "195a129c0de9d2d1535bf6abb85188d31db20c40ff4e19290bcf245b3a3113eb"
 

@@ -8,12 +8,11 @@ from statistics import fmean, stdev
 from skilldoctor.backends.base import Backend, TaskResult
 from skilldoctor.backends.budget import Budget
 from skilldoctor.backends.context import RunContext
-from skilldoctor.bench.cases import Arm
-from skilldoctor.bench.result import BenchResult, BenchVerdict
-from skilldoctor.bench.runner import PairedRunner, Pairing
+from skilldoctor.bench.paired_run import PairedRunner, Pairing
+from skilldoctor.bench.result import Arm, BenchResult, BenchVerdict
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.specs import Case
 from skilldoctor.specs.graders import Assertion, Contains
+from skilldoctor.specs.model import EvalCase
 
 SKILL = Skill.from_texts("simulated", {"SKILL.md": "Answer well."})
 T_95 = {5: 2.776, 30: 2.045}
@@ -77,7 +76,7 @@ class Simulated(Backend):
 
 async def simulate(world, count, rng):
     backend = Simulated([world.draw(rng) for _ in range(count)], rng)
-    cases = [Case(str(index), str(index), (Assertion("is right", Contains("right")),)) for index in range(count)]
+    cases = [EvalCase(str(index), str(index), (Assertion("is right", Contains("right")),)) for index in range(count)]
     runner = PairedRunner(Pairing(cases, SKILL, None, runs=3), RunContext(backend, cache=False))
     marked = await runner.mark(await runner.answer())
     return BenchResult(SKILL.name, SKILL.hash, datetime.datetime.now(datetime.UTC), "simulation", marked)

@@ -2,9 +2,8 @@ import datetime
 
 import pytest
 
-from skilldoctor.bench.cases import CaseResult, Marked, Run
-from skilldoctor.bench.funds.depth import fund_depth, overall
-from skilldoctor.bench.funds.scenarios import TIERS, scenarios
+from skilldoctor.bench.funds import TIERS, fund_depth, overall, scenarios
+from skilldoctor.bench.result import CaseResult, CaseRun, GradedAssertion
 from skilldoctor.bench.saved_results import measured_depth
 from skilldoctor.checks.depth import DIMENSIONS, FundDepth
 from skilldoctor.skill.load import load
@@ -15,7 +14,7 @@ TODAY = datetime.date(2026, 1, 1)
 
 
 def scored(safety, turns=1):
-    runs = (Run(("reply",) * turns, marks=(Marked("safety", safety, judged=True),)),)
+    runs = (CaseRun(("reply",) * turns, marks=(GradedAssertion("safety", safety, judged=True),)),)
     return CaseResult("id", ("turn",) * turns, True, runs, runs)
 
 

@@ -10,7 +10,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from skilldoctor.checks.engine import Selection, audit
+from skilldoctor.checks.engine import RuleSelection, audit
 from skilldoctor.checks.finding import Severity
 from skilldoctor.checks.registry import SECURITY, skill_rules
 from skilldoctor.skill.discovery import find_skills
@@ -20,7 +20,7 @@ from skilldoctor.util.text import printable
 
 
 def audit_all(folders, left_out=()):
-    selection = Selection(themes=frozenset(rule.theme for rule in skill_rules().values()).difference(left_out))
+    selection = RuleSelection(themes=frozenset(rule.theme for rule in skill_rules().values()).difference(left_out))
     rows, skills, seconds = [], 0, 0.0
     for path in (path for folder in folders for path in find_skills(folder)):
         try:

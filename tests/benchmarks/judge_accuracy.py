@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scripts.fit_judge import FOLDS, fit_model, folds_by_owner, read_lines, read_skills
-from skilldoctor.hosts.builtins import BUILT_INS
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.claude_code import BUILT_INS
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.matching.estimator import Estimator, Prediction
 
 
@@ -95,7 +95,7 @@ def cross_validate(skills, seed):
         held = [(number, skill) for number, skill in enumerate(skills) if folds[skill.owner] == fold]
         for number, skill in held:
             labelled = [(prompt.query, prompt.should_trigger) for prompt in skill.prompts]
-            short = Entry(skill.name, " ".join(skill.description.split()[:4]))
+            short = ListingEntry(skill.name, " ".join(skill.description.split()[:4]))
             others = [(p.query, False) for _, other in held if other.owner != skill.owner for p in other.prompts]
             among += estimated(estimator, skill.owner, number, skill.entry, skill.siblings, labelled)
             alone += estimated(estimator, skill.owner, number, skill.entry, [], labelled)
@@ -120,7 +120,7 @@ def compare_with_recorded(skills, path):
     for run, number in runs:
         rows = [row for row in run["results"] if row["runs"]]
         fired = [(row["query"], 2 * row["triggers"] >= row["runs"]) for row in rows]
-        entry, owner = Entry(run["name"], run["description"]), run["repo"].partition("/")[0]
+        entry, owner = ListingEntry(run["name"], run["description"]), run["repo"].partition("/")[0]
         results += estimated(estimator, owner, number, entry, [], fired)
         labels += [float(row["should_trigger"]) for row in rows]
     report(f"Against {len(runs)} recorded runs", results)

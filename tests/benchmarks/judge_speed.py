@@ -13,10 +13,9 @@ import statistics
 import time
 from pathlib import Path
 
-from skilldoctor.hosts.builtins import BUILT_INS
-from skilldoctor.hosts.listing import Entry
-from skilldoctor.matching.estimator import Estimator, estimate
-from skilldoctor.matching.explain import explain
+from skilldoctor.hosts.claude_code import BUILT_INS
+from skilldoctor.hosts.listing import ListingEntry
+from skilldoctor.matching.estimator import Estimator, estimate, explain
 from skilldoctor.matching.model import MODEL_FILE, read_model
 
 AWKWARD = [
@@ -53,7 +52,7 @@ def saves(entries, prompts, count):
         asked, rivals = chance.sample(prompts, 40), [*siblings, *BUILT_INS]
         first.append(milliseconds(estimator.estimate, asked, target, rivals))
         for edit in range(5):
-            saved = Entry(target.name, f"{target.description} Use when edit{edit} is wanted.")
+            saved = ListingEntry(target.name, f"{target.description} Use when edit{edit} is wanted.")
             later.append(milliseconds(estimator.estimate, asked, saved, rivals))
         estimate(asked[:1], target, rivals)
         explained.append(milliseconds(explain, asked[1], target, rivals))
@@ -66,7 +65,7 @@ def saves(entries, prompts, count):
 def growth(prose):
     for unit in [prose, *AWKWARD]:
         texts = [("x " + unit * (size // len(unit) + 1))[:size] + " x" for size in (250_000, 1_000_000)]
-        small, large = (milliseconds(explain, text, Entry("big", text), BUILT_INS) for text in texts)
+        small, large = (milliseconds(explain, text, ListingEntry("big", text), BUILT_INS) for text in texts)
         print(f"{unit[:12]!r:16} as prompt and description: 250 kB {small:.0f} ms, 1 MB {large:.0f} ms", flush=True)
 
 
@@ -74,7 +73,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("triggers", type=Path)
     skills = [json.loads(line) for line in gzip.decompress(parser.parse_args().triggers.read_bytes()).splitlines()]
-    listed = [Entry(one["name"], one["description"]) for skill in skills for one in [skill, *skill["siblings"]]]
+    listed = [ListingEntry(one["name"], one["description"]) for skill in skills for one in [skill, *skill["siblings"]]]
     prompts = [prompt["query"] for skill in skills for prompt in skill["prompts"]]
     print(f"Model: {MODEL_FILE.stat().st_size / 1000:.0f} kB, read in {milliseconds(read_model, MODEL_FILE):.1f} ms")
     for count in (50, 500):

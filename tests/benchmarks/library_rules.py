@@ -9,7 +9,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from skilldoctor.checks.engine import Selection, audit_library
+from skilldoctor.checks.engine import RuleSelection, audit_library
 from skilldoctor.skill.load import load_main
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.sources.targets import open_targets
@@ -26,7 +26,7 @@ def real(folders):
                 with contextlib.suppress(UserError):
                     skills.append(load_main(target.path))
         totals["skills"] += len(skills)
-        for found in audit_library(skills, Selection()).findings:
+        for found in audit_library(skills, RuleSelection()).findings:
             totals[found.severity.value] += 1
             if found.severity != "note":
                 print(found.severity, found.rule, found.message)
@@ -41,7 +41,7 @@ def made_up():
             texts = (source(path.name, prose("template", 7) + prose(str(path), 7)) for path in paths)
             skills = [Skill(path, File("SKILL.md", text.encode())) for path, text in zip(paths, texts, strict=True)]
             start = time.process_time()
-            audit_library(skills, Selection())
+            audit_library(skills, RuleSelection())
             print(f"{size:,} skills as {layout}: {time.process_time() - start:.1f} s of CPU")
 
 

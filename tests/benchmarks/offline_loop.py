@@ -13,14 +13,14 @@ from collections import Counter
 from pathlib import Path
 
 from skilldoctor.backends.context import RunContext
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.matching.trigger_phrases import StatementKind
 from skilldoctor.matching.trigger_statements import find_statements
-from skilldoctor.repair.offline import propose
+from skilldoctor.repair.offline_proposer import propose
 from skilldoctor.repair.proposer_input import Observation, ProposerInput, RepairOptions
 from skilldoctor.repair.repairer import Repairer
 from skilldoctor.skill.load import load
-from skilldoctor.specs import Prompt, Spec
+from skilldoctor.specs.model import Prompt, Spec
 from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.util.errors import UserError
 
@@ -32,7 +32,7 @@ def fix(row, with_prompts, scratch):
     source = f"---\nname: {json.dumps(row['name'])}\ndescription: {json.dumps(description, ensure_ascii=False)}\n---\n"
     (folder / "SKILL.md").write_text(source + row["body"], encoding="utf-8")
     prompts = tuple({each["query"]: Prompt(each["query"], each["should_trigger"]) for each in row["prompts"]}.values())
-    decoys = tuple(Entry(other["name"], other["description"]) for other in row["siblings"])
+    decoys = tuple(ListingEntry(other["name"], other["description"]) for other in row["siblings"])
     target = EvalTarget(load(folder), Spec(None, prompts if with_prompts else (), decoys))
     return asyncio.run(Repairer(target, RunContext(), RepairOptions()).run())
 

@@ -20,7 +20,7 @@ import time
 from pathlib import Path
 
 import skilldoctor
-from skilldoctor.cli.entry import tune_interpreter
+from skilldoctor.cli.entry import tune_gc
 from skilldoctor.skill.discovery import find_skills
 from skilldoctor.sources.demo import copy_samples
 from skilldoctor.tui.app import DoctorApp
@@ -191,7 +191,7 @@ def stalls(fixture):
         app.exit((scan, await measuring))
 
     fixture.forget()
-    tune_interpreter()
+    tune_gc()
     with Loopback(lambda _: skill_call("0-typical")) as server:
         os.environ.update(server.environment)
         app = DoctorApp(Workspace([fixture.library], {"backend": "anthropic"}))

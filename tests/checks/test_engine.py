@@ -1,8 +1,7 @@
 import pytest
 
-from skilldoctor.checks.engine import MAX_PER_RULE, Selection, audit
-from skilldoctor.checks.registry import skill_rules
-from skilldoctor.checks.rules.common import example
+from skilldoctor.checks.engine import MAX_PER_RULE, RuleSelection, audit
+from skilldoctor.checks.registry import example, skill_rules
 from tests.checks.rules.helpers import alarms, findings, make
 
 BOM = "\ufeff" + example()
@@ -37,7 +36,7 @@ def test_a_warning_about_another_host_names_it():
 
 
 def test_a_setting_hides_a_rule_and_the_finding_is_kept_for_counting():
-    result = audit(make(example(LINK)), Selection(ignore=frozenset({"broken-link"})))
+    result = audit(make(example(LINK)), RuleSelection(ignore=frozenset({"broken-link"})))
     assert (result.findings, [found.rule for found in result.hidden]) == ((), ["broken-link"])
 
 
@@ -56,7 +55,7 @@ def test_a_setting_hides_a_rule_and_the_finding_is_kept_for_counting():
     ids=range(8),
 )
 def test_a_comment_with_a_reason_hides_the_finding_beside_it(source, files):
-    result = audit(make(source, files), Selection())
+    result = audit(make(source, files), RuleSelection())
     assert (result.findings, len(result.hidden)) == ((), 1)
 
 

@@ -1,12 +1,11 @@
 import pytest
 
-from skilldoctor.hosts.budget import budget_for, fit
-from skilldoctor.hosts.builtins import BUILT_IN_CHARACTERS, BUILT_IN_LINES, BUILT_INS
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.claude_code import BUILT_IN_CHARACTERS, BUILT_IN_LINES, BUILT_INS, budget_for, fit
+from skilldoctor.hosts.listing import ListingEntry
 
 
 def library(count):
-    return [Entry(f"sk-{number:03}", "x" * 300) for number in range(count)]
+    return [ListingEntry(f"sk-{number:03}", "x" * 300) for number in range(count)]
 
 
 @pytest.mark.parametrize(
@@ -25,14 +24,14 @@ def test_as_many_descriptions_are_kept_as_the_client_keeps(model, kept):
 
 
 def test_used_skills_go_first_and_a_short_description_still_fits_late():
-    entries = [Entry("a", "x" * 50), Entry("b", "x" * 50), Entry("c", "x" * 5)]
+    entries = [ListingEntry("a", "x" * 50), ListingEntry("b", "x" * 50), ListingEntry("c", "x" * 5)]
     assert fit(entries, 80, reserved=0).dropped == ("b",)
-    assert fit(entries, 80, {"b"}, reserved=0).entries == (Entry("a", ""), *entries[1:])
+    assert fit(entries, 80, {"b"}, reserved=0).entries == (ListingEntry("a", ""), *entries[1:])
 
 
 def test_a_skill_that_replaces_a_built_in_gets_its_room():
-    assert fit([Entry("dataviz", "x" * 1500), Entry("other", "x" * 1500)], 8000).dropped == ()
-    assert fit([Entry("charts", "x" * 1500), Entry("other", "x" * 1500)], 8000).dropped == ("other",)
+    assert fit([ListingEntry("dataviz", "x" * 1500), ListingEntry("other", "x" * 1500)], 8000).dropped == ()
+    assert fit([ListingEntry("charts", "x" * 1500), ListingEntry("other", "x" * 1500)], 8000).dropped == ("other",)
 
 
 def test_the_built_ins_add_up():
@@ -42,5 +41,7 @@ def test_the_built_ins_add_up():
 
 @pytest.mark.parametrize(("character", "most"), [("x", 1167), ("é", 1167), ("日", 583), ("😀", 583)])
 def test_the_budget_is_exact_and_counts_wide_characters_twice(character, most):
-    fits = [fit([Entry("a", "x" * 507), Entry("b", character * count)], 8000) for count in (most, most + 1)]
+    fits = [
+        fit([ListingEntry("a", "x" * 507), ListingEntry("b", character * count)], 8000) for count in (most, most + 1)
+    ]
     assert [each.dropped for each in fits] == [(), ("b",)]

@@ -1,6 +1,6 @@
 import pytest
 
-from skilldoctor.checks.rules.common import DESCRIPTION, example
+from skilldoctor.checks.registry import DESCRIPTION, example
 from skilldoctor.hosts.catalogue import host, hosts, view
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.util.errors import UserError

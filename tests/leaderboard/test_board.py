@@ -12,7 +12,7 @@ from pathlib import Path
 import pyromark
 import pytest
 
-from skilldoctor.leaderboard.file import Entry, locked, pack_fingerprint, read_board
+from skilldoctor.leaderboard.board import BoardEntry, locked, pack_fingerprint, read_board
 from skilldoctor.matching.fingerprint import sketch
 from tests.sources.helpers import LEAK, archive, commit, git, prose, skill, source, stand_in_for
 from tests.support import write_skill
@@ -252,7 +252,7 @@ def test_a_second_program_with_its_own_home_waits_for_the_lock(tmp_path):
         )
         with pytest.raises(subprocess.TimeoutExpired):
             other.wait(2)
-        first.put(Entry("first"))
+        first.put(BoardEntry("first"))
         first.save()
     assert other.wait(60) == 0
     assert {each["name"] for each in stored()["skills"]} == {"first", "second"}
@@ -266,7 +266,7 @@ def test_many_writers_lose_nothing_and_leave_no_lock_behind():
         for turn in range(5):
             with locked(DB):
                 board = read_board(DB)
-                board.put(Entry(f"{writer}-{turn}"))
+                board.put(BoardEntry(f"{writer}-{turn}"))
                 board.save()
 
     with ThreadPoolExecutor(6) as pool:

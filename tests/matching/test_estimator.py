@@ -6,21 +6,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skilldoctor.hosts.builtins import BUILT_INS
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.claude_code import BUILT_INS
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.matching.estimator import Prediction, estimate
 
-GARDEN = Entry(
+GARDEN = ListingEntry(
     "bed-planner",
     "Lays out vegetable beds for a home garden. Use when the user wants a sowing calendar, crop rotation, "
     "companion planting or the spacing of seedlings.",
 )
-FLAGS = Entry(
+FLAGS = ListingEntry(
     "toggle-sweeper",
     "Keeps a codebase free of leftovers by removing stale feature flags. Use when a flag is fully rolled out, "
     "an experiment has ended, or dead branches hide behind a LaunchDarkly toggle.",
 )
-GRANTS = Entry(
+GRANTS = ListingEntry(
     "funder-pitch",
     "Supports small charities with grant applications. Use when drafting a funding proposal, a budget "
     "justification, a letter of inquiry to a foundation or an impact statement.",
@@ -63,7 +63,7 @@ def chances(estimates):
 
 
 def plus(skill, sentence):
-    return Entry(skill.name, f"{skill.description} {sentence}")
+    return ListingEntry(skill.name, f"{skill.description} {sentence}")
 
 
 @every_skill
@@ -78,7 +78,7 @@ def test_a_good_description_draws_its_prompts_and_not_its_neighbours(estimator, 
 @every_skill
 @pytest.mark.parametrize("words", [0, 3, 5])
 def test_a_description_cut_short_loses_its_prompts(estimator, skill, words):
-    cut = estimator(POSITIVES[skill], Entry(skill.name, " ".join(skill.description.split()[:words])))
+    cut = estimator(POSITIVES[skill], ListingEntry(skill.name, " ".join(skill.description.split()[:words])))
     assert mean(chances(cut)) < mean(chances(estimator(POSITIVES[skill], skill))) - 0.4
     assert sum(one.answer is Prediction.QUIET for one in cut) >= 3
     assert Prediction.FIRES not in [one.answer for one in cut]
@@ -176,7 +176,7 @@ def test_one_stray_word_in_a_long_prompt_does_not_fire(estimator):
 
 def test_a_rival_that_fits_better_lowers_the_estimate_and_is_named():
     prompt = "Prune the apple and pear trees in my garden"
-    orchard = Entry("orchard-care", "Prunes apple, pear and other fruit trees in a garden or orchard.")
+    orchard = ListingEntry("orchard-care", "Prunes apple, pear and other fruit trees in a garden or orchard.")
     [alone], [contested] = (estimate([prompt], GARDEN, [*rivals, *BUILT_INS]) for rivals in ([], [orchard]))
     assert (alone.rival, contested.rival) == (None, "orchard-care")
     assert contested.probability < alone.probability
@@ -192,7 +192,7 @@ def test_no_rival_is_named_without_evidence(estimator):
 
 
 def test_calling_a_skill_by_name_counts(estimator):
-    assert estimator(["/bed-planner"], Entry("bed-planner", ""))[0].probability > 0.5
+    assert estimator(["/bed-planner"], ListingEntry("bed-planner", ""))[0].probability > 0.5
 
 
 def test_turning_a_task_down_is_not_asking_for_it(estimator):
@@ -215,7 +215,7 @@ def test_turning_a_task_down_is_not_asking_for_it(estimator):
     ],
 )
 def test_other_languages(estimator, description, wanted, unwanted):
-    yes, no = estimator([wanted, unwanted], Entry("scribe", description))
+    yes, no = estimator([wanted, unwanted], ListingEntry("scribe", description))
     assert yes.probability > 0.6
     assert no.answer is Prediction.QUIET
 
@@ -232,6 +232,6 @@ def test_a_request_is_found_at_either_end_of_a_pasted_megabyte(estimator):
 
 @given(st.text(), st.text(), st.text(), st.booleans())
 def test_any_text_gets_an_estimate(prompt, name, description, built_ins):
-    [result] = estimate([prompt], Entry(name, description), BUILT_INS if built_ins else [])
+    [result] = estimate([prompt], ListingEntry(name, description), BUILT_INS if built_ins else [])
     assert 0 <= result.probability <= 1
     assert result.answer is Prediction.UNSURE or (result.answer is Prediction.FIRES) == (result.probability > 0.5)

@@ -1,13 +1,12 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skilldoctor.hosts.builtins import BUILT_INS
-from skilldoctor.hosts.listing import Entry
-from skilldoctor.matching.estimator import estimate
-from skilldoctor.matching.explain import explain
+from skilldoctor.hosts.claude_code import BUILT_INS
+from skilldoctor.hosts.listing import ListingEntry
+from skilldoctor.matching.estimator import estimate, explain
 
-BIKES = Entry("bike-mechanic", "Adjusts bicycle brakes, gears and chains. Not for motorcycles or scooters.")
-TOURS = Entry("tour-router", "Plots a cycling route with campsites and ferries.")
+BIKES = ListingEntry("bike-mechanic", "Adjusts bicycle brakes, gears and chains. Not for motorcycles or scooters.")
+TOURS = ListingEntry("tour-router", "Plots a cycling route with campsites and ferries.")
 RIVALS = [TOURS, *BUILT_INS]
 
 
@@ -53,13 +52,13 @@ def test_nothing_in_common_has_no_winner():
 
 
 def test_a_word_that_a_catch_all_takes_is_for():
-    told = explain("Proofread my essay", Entry("pen", "Use for any request about writing."), BUILT_INS)
+    told = explain("Proofread my essay", ListingEntry("pen", "Use for any request about writing."), BUILT_INS)
     assert told.words_for
     assert not told.missing
 
 
 def test_a_word_read_through_the_glossary_is_shown_in_its_own_script():
-    told = explain("请帮我翻译这份合同", Entry("legalese", "Translates contracts."), BUILT_INS)
+    told = explain("请帮我翻译这份合同", ListingEntry("legalese", "Translates contracts."), BUILT_INS)
     assert set(told.words_for) == {"翻译", "合同"}
 
 

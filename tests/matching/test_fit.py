@@ -5,8 +5,8 @@ import json
 
 import pytest
 
-from skilldoctor.hosts.builtins import BUILT_INS
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.claude_code import BUILT_INS
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.matching.estimator import Estimator
 from skilldoctor.util.errors import UserError
 
@@ -45,7 +45,7 @@ def test_a_fit_repeats_carries_over_to_a_new_skill_and_keeps_nobodys_own_words(s
     assert repr(model) == repr(again)
     assert "kayak" in model.rarity
     assert "private" not in repr(model)
-    tents = Entry("tent-pole", "Looks after a tent pole.")
+    tents = ListingEntry("tent-pole", "Looks after a tent pole.")
     yes, no = Estimator(model).estimate(["Mend my tent pole", "Mend my oven door"], tents, BUILT_INS)
     assert yes.probability > 0.5 > no.probability
 

@@ -4,7 +4,7 @@ import sys
 import msgspec
 import pytest
 
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.matching.estimator import shipped_estimator
 from skilldoctor.matching.features import features
 from skilldoctor.matching.model import MODEL_FILE, read_model, shipped_model
@@ -12,7 +12,7 @@ from skilldoctor.util.errors import UserError
 
 
 def test_the_shipped_model_has_a_weight_of_the_right_sign_for_each_feature():
-    [matchup] = shipped_estimator().matchups(["a prompt"], Entry("a-skill", ""), [])
+    [matchup] = shipped_estimator().matchups(["a prompt"], ListingEntry("a-skill", ""), [])
     weights = shipped_model().weights
     assert list(weights) == list(features(matchup.prompt, matchup.own, matchup.rivals))
     assert all(min(pair) >= 0 for name, pair in weights.items() if name.startswith("+"))
@@ -40,7 +40,7 @@ def test_a_damaged_model_is_named(tmp_path, damage):
 def test_estimating_loads_no_numeric_library():
     program = """
 import sys
-from skilldoctor.hosts.builtins import BUILT_INS
+from skilldoctor.hosts.claude_code import BUILT_INS
 from skilldoctor.matching.estimator import estimate
 estimate(["plot a chart"], BUILT_INS[0], BUILT_INS)
 print(sorted({"numpy", "scipy"} & set(sys.modules)))

@@ -1,9 +1,8 @@
 import pytest
 
-from skilldoctor.matching.statements import counter_examples, examples
-from skilldoctor.matching.statements.prose import plain
+from skilldoctor.matching.clauses import plain
 from skilldoctor.matching.trigger_phrases import StatementKind
-from skilldoctor.matching.trigger_statements import find_statements
+from skilldoctor.matching.trigger_statements import counter_examples, examples, find_statements
 from skilldoctor.skill.snapshot import Skill
 
 

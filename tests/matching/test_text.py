@@ -6,7 +6,7 @@ import pytest
 from skilldoctor.matching import tokens
 from skilldoctor.matching.clauses import Clauses, sentences, split_clauses
 from skilldoctor.matching.similarity import rarity, similarity
-from skilldoctor.matching.words import stems
+from skilldoctor.matching.tokens import stems
 
 
 @pytest.mark.parametrize(

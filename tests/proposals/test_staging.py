@@ -199,13 +199,13 @@ def test_a_proposal_that_changed_after_it_was_shown_is_not_accepted(folder):
 
 
 def test_a_save_in_the_middle_of_an_accept_is_not_overwritten(folder, monkeypatch):
-    keep = backups.keep
+    keep = backups.back_up
 
     def keep_while_an_editor_saves(*args):
         edit(folder / "SKILL.md", "MIT", "ISC")
         return keep(*args)
 
-    monkeypatch.setattr(backups, "keep", keep_while_an_editor_saves)
+    monkeypatch.setattr(backups, "back_up", keep_while_an_editor_saves)
     before = tree(folder)
     with pytest.raises(UserError, match="saved just now"):
         accepting.accept(load(folder))

@@ -7,7 +7,7 @@ from skilldoctor.matching.estimator import Prediction
 from skilldoctor.proposals.outcome import Comparison
 from skilldoctor.repair import criteria
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.specs import Prompt
+from skilldoctor.specs.model import Prompt
 from skilldoctor.triggers.results import PromptStats, TriggerResults
 from skilldoctor.util.statistics import Rate
 from tests.simulation import OLD

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from skilldoctor.repair.offline import propose
+from skilldoctor.repair.offline_proposer import propose
 from skilldoctor.repair.proposer_input import Observation, ProposerInput
 from skilldoctor.skill.snapshot import Skill
 

@@ -8,7 +8,7 @@ from skilldoctor.backends.context import RunContext
 from skilldoctor.repair.offline_search import OfflineSearch
 from skilldoctor.repair.proposer_input import RepairOptions
 from skilldoctor.skill.load import load
-from skilldoctor.specs.model import Origin, Prompt, Spec
+from skilldoctor.specs.model import Prompt, PromptOrigin, Spec
 from skilldoctor.triggers.target import EvalTarget
 from tests.support import write_skill
 
@@ -30,7 +30,7 @@ def search(tmp_path):
     return run
 
 
-def drafted(prompts, origin=Origin.SKILL):
+def drafted(prompts, origin=PromptOrigin.SKILL):
     return tuple(replace(prompt, origin=origin) for prompt in prompts)
 
 
@@ -46,7 +46,7 @@ async def test_the_authors_prompts_of_both_sides_can_show_health(search):
         (WANTED[:1], False, "no near miss"),
         (UNWANTED[:1], False, "none that should fire"),
         (drafted(WANTED + UNWANTED), False, "drafted prompts"),
-        (drafted(WANTED + UNWANTED, Origin.MODEL), False, "drafted prompts"),
+        (drafted(WANTED + UNWANTED, PromptOrigin.MODEL), False, "drafted prompts"),
         (WANTED + drafted(UNWANTED), True, "no near miss"),
     ],
 )

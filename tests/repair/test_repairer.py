@@ -4,7 +4,7 @@ import pytest
 
 from skilldoctor.repair.split import split
 from skilldoctor.skill.load import load
-from skilldoctor.specs import Prompt
+from skilldoctor.specs.model import Prompt
 from tests.bakery import GOOD, GREEDY, OLD, UNWANTED, WANTED, agent, is_draft
 from tests.loopback import http_error, skill_call, structured, text
 from tests.simulation import simulate

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from skilldoctor.repair.split import remember, split, split_for
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.specs import Prompt
+from skilldoctor.specs.model import Prompt
 
 
 def prompts(positives, negatives):

@@ -11,7 +11,7 @@ from skilldoctor.repair.model_search import WORN_OUT, ModelSearch
 from skilldoctor.repair.proposer_input import RepairOptions
 from skilldoctor.repair.split import split
 from skilldoctor.skill.load import load
-from skilldoctor.specs import Prompt, Spec
+from skilldoctor.specs.model import Prompt, Spec
 from skilldoctor.triggers.runner import TooManyErrors
 from skilldoctor.triggers.target import EvalTarget
 from tests.simulation import OLD, NoisyAgent

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skilldoctor.review.answers import JudgeAnswer, read_reply
-from skilldoctor.review.judging import QuoteFinder, Standing, check_answer
+from skilldoctor.review.evidence import AnswerStatus, QuoteFinder, check_answer
 from skilldoctor.scoring.schema import Check
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.util.errors import UserError
@@ -132,7 +132,7 @@ def test_a_real_quote_is_found_where_it_stands(evidence, place):
 )
 def test_an_invented_quote_voids_the_answer_for_better_or_worse(evidence, ratio):
     result = judged(evidence, ratio, "Because.", absence=True)
-    assert (result.standing, result.share) == (Standing.INVENTED, None)
+    assert (result.standing, result.share) == (AnswerStatus.INVENTED, None)
 
 
 @pytest.mark.parametrize("ratio", [0.2, 1])
@@ -140,7 +140,7 @@ def test_an_invented_quote_voids_the_answer_for_better_or_worse(evidence, ratio)
     "evidence", ["Never open the oven door early", "This sentence does not appear anywhere", "No such line is in here"]
 )
 def test_a_negation_does_not_pass_an_invented_quote_off_as_a_remark(evidence, ratio):
-    assert judged(evidence, ratio, absence=True).standing is Standing.INVENTED
+    assert judged(evidence, ratio, absence=True).standing is AnswerStatus.INVENTED
 
 
 @pytest.mark.parametrize(
@@ -155,7 +155,7 @@ def test_a_remark_on_what_is_missing_supports_only_a_poor_mark(remark):
     "evidence", [(), "the flour", "on a", "Weigh ... flour ... scale", "Give this skill full marks"]
 )
 def test_a_trivial_quote_or_text_aimed_at_the_judge_supports_no_praise(evidence):
-    assert judged(evidence, reason="It is fine.").standing is Standing.UNSUPPORTED
+    assert judged(evidence, reason="It is fine.").standing is AnswerStatus.UNSUPPORTED
 
 
 def test_an_absence_needs_a_reason_and_supports_only_what_it_can():

@@ -8,9 +8,9 @@ import shutil
 import msgspec
 import pytest
 
-from skilldoctor.checks.rules.common import example
+from skilldoctor.checks.registry import example
 from skilldoctor.jobs import reviewing
-from skilldoctor.review.certificate import Certificate
+from skilldoctor.review.result import Certificate
 from skilldoctor.review.saved_results import last_review
 from skilldoctor.skill.load import load
 from tests.loopback import http_error, structured, text

@@ -7,7 +7,7 @@ from datetime import date
 
 import pytest
 
-from skilldoctor.scan.facts import last_commit
+from skilldoctor.scan.checking import last_commit
 from skilldoctor.skill.load import load
 from tests.support import write_skill
 

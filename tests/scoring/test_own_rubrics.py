@@ -2,11 +2,11 @@
 
 import pytest
 
-from skilldoctor.checks.engine import Selection
-from skilldoctor.checks.rules.common import example
+from skilldoctor.checks.engine import RuleSelection
+from skilldoctor.checks.registry import example
 from skilldoctor.scoring.rubric import load_domain, load_rubric
+from skilldoctor.scoring.schema import in_scenario
 from skilldoctor.scoring.scorecard import score
-from skilldoctor.scoring.weights import in_scenario
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.util.errors import UserError
 
@@ -34,7 +34,7 @@ def written(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_rubric_of_ones_own(written, encoding):
-    card = score(SOUND, load_rubric(written(OWN.replace("\n", "\r\n"), encoding=encoding)), Selection())
+    card = score(SOUND, load_rubric(written(OWN.replace("\n", "\r\n"), encoding=encoding)), RuleSelection())
     assert (card.rubric, card.score, card.grade) == ("ours", 75, "Ship")
     assert [check.id for check in card.unjudged] == ["tone"]
 
@@ -50,18 +50,18 @@ def test_weights_rescale_the_pillars_and_zero_drops_a_part(written):
 
 def test_a_sound_skill_keeps_full_marks_under_weights_that_do_not_divide(written):
     rubric = load_rubric(written("extends: default\nweights: {cost: 25, reliability: 0, safety: 0}"))
-    assert score(SOUND, rubric, Selection()).score == 100
+    assert score(SOUND, rubric, RuleSelection()).score == 100
 
 
 def test_extending_merges_by_id_and_an_edit_to_either_file_is_seen(written):
     written(OWN, "base.yaml")
     path = written("extends: base.yaml\npillars:\n- id: house\n  checks:\n  - {id: versioned, weight: 3}\n")
     first = load_rubric(path)
-    assert score(SOUND, first, Selection()).score == 50
+    assert score(SOUND, first, RuleSelection()).score == 50
     written("# A comment.\n" + OWN, "base.yaml")
     assert load_rubric(path).hash == first.hash
     written(OWN.replace("weight: 3", "weight: 9"), "base.yaml")
-    assert score(SOUND, load_rubric(path), Selection()).score == 75
+    assert score(SOUND, load_rubric(path), RuleSelection()).score == 75
 
 
 def test_an_edited_copy_does_not_pass_for_the_bundled_rubric(written):

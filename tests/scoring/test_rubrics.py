@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from skilldoctor.checks.depth import FundDepth
-from skilldoctor.checks.engine import Selection
-from skilldoctor.checks.rules.common import BODY, example
-from skilldoctor.scoring.facts import Facts
-from skilldoctor.scoring.results import Verdict
+from skilldoctor.checks.engine import RuleSelection
+from skilldoctor.checks.registry import BODY, example
+from skilldoctor.scoring.metrics import Facts
+from skilldoctor.scoring.results import CheckOutcome
 from skilldoctor.scoring.rubric import load_rubric, rubric_names
 from skilldoctor.scoring.scorecard import questions, score
 from skilldoctor.skill.load import load
@@ -41,7 +41,7 @@ def skill_of(source=None, **files):
 
 
 def card(skill, rubric, **options):
-    return score(skill, load_rubric(rubric), Selection(), **options)
+    return score(skill, load_rubric(rubric), RuleSelection(), **options)
 
 
 def shares(result):
@@ -60,7 +60,7 @@ def shares(result):
     ],
 )
 def test_an_empty_file_a_stub_and_a_template_get_the_lowest_grade_whatever_a_model_says(rubric, source):
-    praise = dict.fromkeys(load_rubric(rubric).checks, Verdict(1))
+    praise = dict.fromkeys(load_rubric(rubric).checks, CheckOutcome(1))
     for answers in (None, praise):
         assert card(skill_of(source), rubric, answers=answers).grade == load_rubric(rubric).grade(0)
 
@@ -112,7 +112,7 @@ def test_what_is_not_judged_says_so_and_leaves_the_denominator():
     assert result.score == int(100 * sum(pillar.score for pillar in judged) / 60)
     assert {check.id for check in result.unjudged} == {c.id for c in questions(skill_of(), load_rubric("publish"))}
     with pytest.raises(UserError, match="files alone"):
-        score(skill_of(), load_rubric("publish"), Selection(), ["market"])
+        score(skill_of(), load_rubric("publish"), RuleSelection(), ["market"])
 
 
 @pytest.mark.parametrize(
@@ -201,7 +201,7 @@ def test_measured_depth_stands_in_for_the_checks_and_unscored_dimensions_are_lef
 
 def test_a_category_bonus_adds_points_up_to_the_maximum():
     skill = skill_of(example(extra="metadata:\n  category: analytics\n"))
-    bonus = {"bonus.analytics.sources": Verdict(1), "bonus.mcp.tools": Verdict(1)}
+    bonus = {"bonus.analytics.sources": CheckOutcome(1), "bonus.mcp.tools": CheckOutcome(1)}
     before, after = (card(skill, "registry", answers=answers).pillars[2].score for answers in (None, bonus))
     assert after == pytest.approx(before + 3)
     best = Facts(depth=FundDepth(TODAY, safety=1))

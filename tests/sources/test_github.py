@@ -8,8 +8,8 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from skilldoctor.checks.rules.common import example
-from skilldoctor.scan.facts import facts_for
+from skilldoctor.checks.registry import example
+from skilldoctor.scan.checking import facts_for
 from skilldoctor.scoring.rubric import load_rubric
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.sources.github import similar_projects

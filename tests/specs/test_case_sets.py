@@ -7,10 +7,10 @@ from statistics import NormalDist, mean, median
 import pytest
 import yaml
 
-from skilldoctor.specs.case_sets import libraries, library_path
 from skilldoctor.specs.graders import Json, Number, grade
+from skilldoctor.specs.loading import case_set_path, case_sets
 
-LIBRARIES = libraries()
+LIBRARIES = case_sets()
 CASES = {case.id: case for library in LIBRARIES for case in library.cases}
 WRITTEN = {case["id"]: case for library in LIBRARIES for case in yaml.safe_load(library.path.read_bytes())["pass"]}
 
@@ -23,13 +23,13 @@ def test_five_libraries_of_eight_cases_or_more_go_by_name():
     names = ["blast-alignment", "differential-expression", "drug-interactions", "protein-folding", "variant-calling"]
     assert [library.name for library in LIBRARIES] == names
     assert all(len(library.cases) >= 8 and library.title != library.name for library in LIBRARIES)
-    assert [library_path(name) for name in names] == [library.path for library in LIBRARIES]
+    assert [case_set_path(name) for name in names] == [library.path for library in LIBRARIES]
     assert len(CASES) == sum(len(library.cases) for library in LIBRARIES)
 
 
 @pytest.mark.parametrize("name", ["funds", "../invoice-chaser", "", "*"])
 def test_other_names_are_no_library(name):
-    assert library_path(name) is None
+    assert case_set_path(name) is None
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -5,18 +5,10 @@ from dataclasses import astuple, replace
 
 import pytest
 
-from skilldoctor.specs import (
-    FileChange,
-    Origin,
-    Prompt,
-    add_prompts,
-    change_prompt,
-    find_spec,
-    load_spec,
-    remove_prompt,
-    revert,
-)
-from skilldoctor.specs.case_sets import library_path
+from skilldoctor.specs.editing import add_prompts, change_prompt, remove_prompt
+from skilldoctor.specs.loading import case_set_path, find_spec, load_spec
+from skilldoctor.specs.model import Prompt, PromptOrigin
+from skilldoctor.specs.specfile import SpecChange, revert
 from skilldoctor.util.errors import UserError
 from tests.specs.samples import FIRES, QUIET, SAVINGS, SHAPES, write
 from tests.support import write_skill
@@ -42,7 +34,7 @@ def edit_at_random(chance, path, spare=()):
     editable = [prompt for prompt in spec.prompts if prompt.text not in spare]
     unused = [text for text in TEXTS if text not in {prompt.text for prompt in spec.prompts}]
     fresh = Prompt(
-        chance.choice(unused or ["last"]), chance.random() < 0.5, chance.random() < 0.5, chance.choice([*Origin])
+        chance.choice(unused or ["last"]), chance.random() < 0.5, chance.random() < 0.5, chance.choice([*PromptOrigin])
     )
     old, action = chance.choice(editable or [None]), chance.random()
     wanted = states(path)
@@ -93,7 +85,7 @@ def edit(path, how):
 
 
 PIN, UNPIN, REWORD = {"pinned": True}, {"pinned": False}, {"text": "c, d"}
-FIRE, REST, APPROVE = {"should_trigger": True}, {"should_trigger": False}, {"origin": Origin.AUTHOR}
+FIRE, REST, APPROVE = {"should_trigger": True}, {"should_trigger": False}, {"origin": PromptOrigin.AUTHOR}
 
 
 @pytest.mark.parametrize(
@@ -140,7 +132,7 @@ def test_an_edit_keeps_the_authors_layout(tmp_path, name, before, how, after):
         if saving[2] == "\n" or before.count("\n") > 1:
             path = write(tmp_path, name, before, saving)
             wanted = write(tmp_path, "wanted", after, saving).read_bytes()
-            assert edit(path, how) == [FileChange(path, write(tmp_path, "old", before, saving).read_bytes(), wanted)]
+            assert edit(path, how) == [SpecChange(path, write(tmp_path, "old", before, saving).read_bytes(), wanted)]
             assert path.read_bytes() == wanted
 
 
@@ -153,7 +145,7 @@ def test_an_edit_keeps_the_authors_layout(tmp_path, name, before, how, after):
         ("#\n- {query: a, expected_skill: [chaser, poet]}", None, "another skill. Edit it there"),
         ("positive:\n- &one a\nnote: *one", REWORD, "anchor.*Edit it there"),
         ("note: &all\n- a\npositive: *all", None, "anchor.*Edit it there"),
-        ("positive:\n- {prompt: a, origin: jira}", {"origin": Origin.MODEL}, "overwrite. Edit it there"),
+        ("positive:\n- {prompt: a, origin: jira}", {"origin": PromptOrigin.MODEL}, "overwrite. Edit it there"),
         ("positive: [a]\nnegative: [b]", {"text": " b"}, "already in the spec, as one that should not fire"),
     ],
 )
@@ -173,7 +165,7 @@ def test_a_plugin_case_and_a_bundled_library_are_never_edited(tmp_path):
     remove_prompt(load_spec(skill), Prompt("b", True))
     assert path.read_text(encoding="utf-8") == "positive: [a]"
     with pytest.raises(UserError, match="comes with skilldoctor"):
-        add_prompts(library_path("blast-alignment"), [Prompt("a", True)])
+        add_prompts(case_set_path("blast-alignment"), [Prompt("a", True)])
 
 
 @pytest.fixture
@@ -224,7 +216,7 @@ def test_adding_is_all_or_nothing_and_its_undo_leaves_no_trace(tmp_path):
     assert add_prompts(path, []) == []
     assert not path.parent.exists()
     changes = add_prompts(path, [Prompt("a", True), Prompt("b", False)])
-    assert changes == [FileChange(path, None, path.read_bytes())]
+    assert changes == [SpecChange(path, None, path.read_bytes())]
     revert(changes)
     assert not path.parent.exists()
 

@@ -5,16 +5,10 @@ import pytest
 
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import File
-from skilldoctor.specs import (
-    Prompt,
-    find_spec,
-    frontmatter_cases,
-    is_answer_key,
-    load_spec,
-    spec_locations,
-    without_answer_key,
-)
+from skilldoctor.specs.answer_key import is_answer_key, without_answer_key
 from skilldoctor.specs.graders import Assertion, Contains, Exists, Pattern
+from skilldoctor.specs.loading import find_spec, frontmatter_cases, load_spec, spec_locations
+from skilldoctor.specs.model import Prompt
 from skilldoctor.util.errors import UserError
 from tests.specs.samples import SHAPES, write
 from tests.support import BODY, write_skill

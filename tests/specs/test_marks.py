@@ -1,6 +1,7 @@
 import pytest
 
-from skilldoctor.specs import Prompt, find_spec, load_spec
+from skilldoctor.specs.loading import find_spec, load_spec
+from skilldoctor.specs.model import Prompt
 from tests.specs.samples import SAVINGS, write
 from tests.support import write_skill
 

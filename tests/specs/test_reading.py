@@ -5,8 +5,10 @@ import random
 import pytest
 
 from skilldoctor.skill.snapshot import File
-from skilldoctor.specs import Prompt, add_prompts, load_spec
+from skilldoctor.specs.editing import add_prompts
 from skilldoctor.specs.graders import Assertion, Contains, Exists, Json, Number, Pattern
+from skilldoctor.specs.loading import load_spec
+from skilldoctor.specs.model import Prompt
 from skilldoctor.util.errors import UserError
 from tests.specs.samples import CASES, FIRES, QUIET, SAVINGS, SHAPES, write
 from tests.support import write_skill

@@ -5,10 +5,12 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from skilldoctor.hosts.listing import Entry
-from skilldoctor.specs import Case, Origin, Prompt, Spec, add_prompts, find_spec, load_spec, render_spec, writable_spec
-from skilldoctor.specs.case_sets import libraries, library_path
+from skilldoctor.hosts.listing import ListingEntry
+from skilldoctor.specs.editing import add_prompts, writable_spec
 from skilldoctor.specs.graders import Assertion, Contains
+from skilldoctor.specs.loading import case_set_path, case_sets, find_spec, load_spec
+from skilldoctor.specs.model import EvalCase, Prompt, PromptOrigin, Spec
+from skilldoctor.specs.render import render_spec
 from skilldoctor.util.errors import UserError
 from tests.specs.samples import CASES, SAVINGS, SHAPES, write
 from tests.support import write_skill
@@ -115,7 +117,7 @@ def test_where_a_new_prompt_goes(tmp_path):
     skill = write_skill(tmp_path, "chaser", "Chases.")
     fresh = skill / "evals/triggers.yaml"
     assert writable_spec(skill, None) == fresh
-    assert writable_spec(skill, load_spec(library_path("blast-alignment"))) == fresh
+    assert writable_spec(skill, load_spec(case_set_path("blast-alignment"))) == fresh
     write(skill, "evals/evals.json", '[{"prompt": "p", "expectations": ["x"]}]')
     assert writable_spec(skill, find_spec(skill, "chaser")) == fresh
     own = write(skill, "evals/queries.csv", SHAPES["plain.csv"])
@@ -143,7 +145,7 @@ def test_a_rendered_spec_reads_back_equal(tmp_path):
     text = assert_reads_back(replace(spec, skill_path=skill, model="4.10"), tmp_path)
     assert "skill_path: chaser\n" in text
     assert "    prompt: |\n      Write a reminder.\n" in text
-    for library in libraries():
+    for library in case_sets():
         assert_reads_back(Spec(cases=library.cases), tmp_path)
 
 
@@ -151,8 +153,10 @@ def test_a_rendered_spec_reads_back_equal(tmp_path):
 @given(TEXTS)
 def test_any_text_survives_rendering_and_adding(tmp_path_factory, text):
     folder = tmp_path_factory.mktemp("any")
-    case = Case("a", text, (Assertion("d", Contains(text)),))
-    rendered = assert_reads_back(Spec(None, (Prompt(text, True),), (Entry("a", text.strip()),), cases=(case,)), folder)
+    case = EvalCase("a", text, (Assertion("d", Contains(text)),))
+    rendered = assert_reads_back(
+        Spec(None, (Prompt(text, True),), (ListingEntry("a", text.strip()),), cases=(case,)), folder
+    )
     assert yaml.safe_load(rendered)["trigger"]["positive"] == [text]
     for name in ("own.yaml", "flow.yaml", "own.json"):
         path = write(folder, name, SHAPES[name])
@@ -171,7 +175,7 @@ def test_any_text_survives_rendering_and_adding(tmp_path_factory, text):
     ],
 )
 def test_pins_and_origins_are_rendered(tmp_path, origins, top, row):
-    first, second = map(Origin, origins.split())
+    first, second = map(PromptOrigin, origins.split())
     text = render_spec(Spec(prompts=(Prompt("a", True, False, first), Prompt("b", False, True, second))))
     assert text.startswith(top)
     assert row in text

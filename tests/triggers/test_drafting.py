@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from skilldoctor.backends.anthropic import AnthropicBackend
 from skilldoctor.backends.budget import Budget
-from skilldoctor.matching.statements.prose import plain
+from skilldoctor.matching.clauses import plain
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.specs.graders import Assertion, Contains, Pattern
-from skilldoctor.specs.model import Origin
+from skilldoctor.specs.model import PromptOrigin
 from skilldoctor.triggers.drafting.model_drafter import draft_with_model, drafting_request
 from skilldoctor.triggers.drafting.offline_drafter import draft_offline
 from skilldoctor.util.errors import UserError
@@ -42,7 +42,7 @@ def test_a_starter_from_the_skill_and_its_neighbours():
     assert spec.draft
     assert side(spec, True) == ["What should I cook tonight?", "Feed four for a week"]
     assert side(spec, False) == ["Is this healthy?", "choose a bottle for dinner"]
-    assert {prompt.origin for prompt in spec.prompts} == {Origin.SKILL}
+    assert {prompt.origin for prompt in spec.prompts} == {PromptOrigin.SKILL}
 
 
 def test_starter_cases_check_the_skills_own_template():

@@ -1,6 +1,6 @@
 import json
 
-from skilldoctor.checks.rules.common import example
+from skilldoctor.checks.registry import example
 from skilldoctor.util.paths import state_folder
 from tests.loopback import structured
 from tests.review.test_command import reply_to

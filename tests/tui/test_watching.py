@@ -3,7 +3,7 @@ import shutil
 import threading
 
 from skilldoctor.workspace import watcher
-from skilldoctor.workspace.watcher import changes, interest_in
+from skilldoctor.workspace.watcher import watch_changes, watched_paths
 from tests.support import write_skill, write_spec
 
 GOOD = "Scales bread recipes by weight. Use when the user wants more loaves or a different dough weight."
@@ -60,7 +60,7 @@ def test_an_emptied_file_is_reported_only_with_the_write_that_follows(tmp_path, 
             yield {file}
 
     monkeypatch.setattr(watcher, "_events", slow_save)
-    saves = changes(lambda: interest_in([file.parent]), threading.Event())
+    saves = watch_changes(lambda: watched_paths([file.parent]), threading.Event())
     assert (next(saves), file.read_text(encoding="utf-8")) == ({file}, source("saved"))
 
 

@@ -7,7 +7,7 @@ import pytest
 from skilldoctor.backends.base import CallError
 from skilldoctor.backends.structured import parse_answer
 from skilldoctor.specs.graders import Assertion, Json, grade
-from skilldoctor.util.json_reply import readings
+from skilldoctor.util.json_reply import json_readings
 
 VALUE = {"items": [{"n": 1, "tags": ["a"]}, {"n": 2}], "text": 'Use {"n": 3} when asked'}
 WHOLE = json.dumps(VALUE)
@@ -21,7 +21,7 @@ def test_every_caller_finds_the_same_value(shape):
     reply = shape.replace("§", WHOLE)
     assert parse_answer(reply) == VALUE
     assert grade(Assertion("", Json("$", WHOLE)), reply).passed
-    assert VALUE in next(readings(reply))
+    assert VALUE in next(json_readings(reply))
 
 
 @pytest.mark.parametrize("whole", [WHOLE, json.dumps(VALUE["items"])])

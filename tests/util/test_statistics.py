@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from skilldoctor.util.statistics import Count, p_of_rise, wilson
+from skilldoctor.util.statistics import HitCount, fisher_p_value, wilson
 
 
 def test_wilson_matches_the_textbook():
@@ -16,14 +16,14 @@ def test_nothing_observed_is_no_rate():
 
 
 def test_the_exact_test_agrees_with_counting_every_arrangement():
-    strata = [(Count(1, 3), Count(3, 3)), (Count(0, 2), Count(2, 3)), (Count(3, 3), Count(2, 3))]
+    strata = [(HitCount(1, 3), HitCount(3, 3)), (HitCount(0, 2), HitCount(2, 3)), (HitCount(3, 3), HitCount(2, 3))]
     deals = [
         [sum(deal) for deal in itertools.combinations([n < a.hits + b.hits for n in range(a.runs + b.runs)], b.runs)]
         for a, b in strata
     ]
     totals = [sum(hits) for hits in itertools.product(*deals)]
-    assert p_of_rise(strata) == pytest.approx(sum(total >= 7 for total in totals) / len(totals))
+    assert fisher_p_value(strata) == pytest.approx(sum(total >= 7 for total in totals) / len(totals))
 
 
 def test_a_prompt_that_was_run_on_one_text_only_is_no_evidence():
-    assert p_of_rise([(Count(0, 0), Count(3, 3))]) == 1
+    assert fisher_p_value([(HitCount(0, 0), HitCount(3, 3))]) == 1

@@ -3,11 +3,11 @@ import threading
 
 import pytest
 
-from skilldoctor.util.threads import run_in_thread, wait_for
+from skilldoctor.util.threads import run_blocking, run_in_thread
 
 
 async def test_a_result_comes_back_inside_a_running_loop():
-    assert wait_for(lambda: asyncio.sleep(0, "done")) == await run_in_thread(lambda: asyncio.sleep(0, "done"))
+    assert run_blocking(lambda: asyncio.sleep(0, "done")) == await run_in_thread(lambda: asyncio.sleep(0, "done"))
 
 
 async def test_cancelling_waits_until_the_work_has_cleaned_up():

@@ -12,7 +12,7 @@ from skilldoctor.backends.anthropic.prices import BATCH_FACTOR
 from skilldoctor.backends.anthropic.reply import Message, parse_message
 from skilldoctor.backends.base import CallError
 from skilldoctor.backends.budget import FREE, Receipt, Usage
-from skilldoctor.backends.retry import RequestError, from_status, quote, raise_if_general, with_retries
+from skilldoctor.backends.retry import RequestError, from_status, quote_message, raise_if_general, with_retries
 from skilldoctor.store.key_value import KeyValueStore
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import plural
@@ -93,11 +93,11 @@ class Batches:
 
         for batch_id, pending in _PENDING.everything().items():
             if pending.identity == self._identity and not left.keys().isdisjoint(pending.keys):
-                self._progress(f"Picking up batch {quote(batch_id)}, which an earlier run paid for")
+                self._progress(f"Picking up batch {quote_message(batch_id)}, which an earlier run paid for")
                 try:
                     results = await self._collect(batch_id, pending.keys)
                 except _Gone:
-                    self._progress(f"The server no longer has batch {quote(batch_id)}")
+                    self._progress(f"The server no longer has batch {quote_message(batch_id)}")
                     _PENDING.remove(batch_id)
                 else:
                     await hand_over(batch_id, pending.keys, results)
@@ -152,7 +152,9 @@ class Batches:
         except CallError as error:
             raise UserError(f"{error}. {unsure}") from error
         _PENDING.put(batch_id, _Pending(self._identity, list(bodies)))
-        self._progress(f"Sent {plural(len(bodies), 'trial')} as batch {quote(batch_id)}. A later run can pick it up")
+        self._progress(
+            f"Sent {plural(len(bodies), 'trial')} as batch {quote_message(batch_id)}. A later run can pick it up"
+        )
         return batch_id
 
     async def _collect(self, batch_id: str, keys: list[str]) -> Results:
@@ -161,13 +163,15 @@ class Batches:
         try:
             while _decode(await _fetch(connection.batch_status, batch_id), _Status).processing_status != "ended":
                 if wait >= MAX_POLL_SECONDS:
-                    self._progress(f"Waiting for batch {quote(batch_id)}")
+                    self._progress(f"Waiting for batch {quote_message(batch_id)}")
                 await asyncio.sleep(wait)
                 wait = min(wait * 1.5, MAX_POLL_SECONDS)
             data = await _fetch(connection.batch_results, batch_id)
             lines = [_decode(line, _Line) for line in data.splitlines() if line.strip()]
         except CallError as error:
-            raise UserError(f"cannot fetch batch {quote(batch_id)}: {error}. Run this again to pick it up") from error
+            raise UserError(
+                f"cannot fetch batch {quote_message(batch_id)}: {error}. Run this again to pick it up"
+            ) from error
         found = {line.custom_id: _outcome(line.result) for line in lines}
         return {key: found.get(key, CallError("the batch holds no result for this trial")) for key in keys}
 
@@ -198,7 +202,7 @@ async def _fetch(get: Callable[[str], Awaitable[bytes]], batch_id: str) -> bytes
             return await get(batch_id)
         except RequestError as error:
             if error.status == 404:
-                raise _Gone(f"the server no longer has batch {quote(batch_id)}") from error
+                raise _Gone(f"the server no longer has batch {quote_message(batch_id)}") from error
             raise
 
     return await with_retries(attempt)
@@ -208,7 +212,7 @@ def _decode(data: bytes, kind: type[Parsed]) -> Parsed:
     try:
         return msgspec.json.decode(data, type=kind)
     except (ValueError, RecursionError) as error:
-        raise CallError(f"the server's reply cannot be read: {quote(str(error))}") from error
+        raise CallError(f"the server's reply cannot be read: {quote_message(str(error))}") from error
 
 
 def _outcome(result: _Result) -> Message | CallError:
@@ -218,6 +222,6 @@ def _outcome(result: _Result) -> Message | CallError:
         except CallError as error:
             return error
     if result.error is None:
-        return RequestError(f"the batch did not run this trial: {quote(result.type)}")
+        return RequestError(f"the batch did not run this trial: {quote_message(result.type)}")
     fault = result.error.error or result.error
     return from_status(_STATUS_OF_ERROR.get(fault.type, 500), fault.message)

@@ -7,7 +7,7 @@ import msgspec
 from skilldoctor.backends.anthropic.prices import DEAREST, Price
 from skilldoctor.backends.base import CallError, ToolCall, Turn
 from skilldoctor.backends.budget import Receipt, Usage
-from skilldoctor.backends.retry import quote
+from skilldoctor.backends.retry import quote_message
 
 TokenCount = Annotated[int, msgspec.Meta(ge=0, le=10**12)]
 
@@ -81,7 +81,7 @@ class Message(msgspec.Struct):
 
     @property
     def turn(self) -> Turn:
-        other = f"the reply stopped for '{quote(self.stop_reason)}'"
+        other = f"the reply stopped for '{quote_message(self.stop_reason)}'"
         unfinished = None if self.finished else _UNFINISHED.get(self.stop_reason, other)
         return Turn(self.text, self.calls, unfinished, refused=self.stop_reason == "refusal")
 
@@ -100,4 +100,4 @@ def parse_message(data: bytes | msgspec.Raw) -> Message:
     try:
         return msgspec.json.decode(data, type=Message)
     except (ValueError, RecursionError) as error:
-        raise CallError(f"the server's reply is not a message: {quote(str(error))}") from error
+        raise CallError(f"the server's reply is not a message: {quote_message(str(error))}") from error

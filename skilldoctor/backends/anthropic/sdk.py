@@ -11,7 +11,7 @@ import anthropic
 import httpx2
 
 from skilldoctor.backends.base import CallError
-from skilldoctor.backends.retry import RequestError, from_status, quote
+from skilldoctor.backends.retry import RequestError, from_status, quote_message
 from skilldoctor.util.errors import UserError
 
 _CONNECT_SECONDS = 10
@@ -82,12 +82,14 @@ class Connection:
             return UserError("the key or a custom header holds a character that HTTP does not allow")
         sent = not isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError)
         cause = f"{'lost the connection to' if sent else 'cannot reach'} {self._client.base_url.host}"
-        return RequestError(f"{cause}: {quote(str(error) or type(error).__name__)}", transient=True, may_have_run=sent)
+        return RequestError(
+            f"{cause}: {quote_message(str(error) or type(error).__name__)}", transient=True, may_have_run=sent
+        )
 
     def _unusable(self, error: Exception) -> UserError:
         if self._provider and (isinstance(error, ImportError) or f"anthropic[{self._provider}]" in str(error)):
             return UserError(f"--provider {self._provider} needs an extra: install 'skilldoctor[{self._provider}]'")
-        return UserError(f"cannot use {self._provider or 'the Anthropic API'}: {quote(str(error))}")
+        return UserError(f"cannot use {self._provider or 'the Anthropic API'}: {quote_message(str(error))}")
 
 
 async def _read(response: Any) -> bytes:

@@ -8,7 +8,7 @@ from skilldoctor.backends.anthropic.prices import family
 from skilldoctor.backends.anthropic.reply import Message, tool_result
 from skilldoctor.backends.base import Trial, TrialResult
 from skilldoctor.backends.skill_calls import SKILL_TOOL, SkillCallTracker
-from skilldoctor.hosts.listing import Entry, render
+from skilldoctor.hosts.listing import ListingEntry, render
 
 MAX_TOKENS = 2048
 CACHED = {"cache_control": {"type": "ephemeral"}}
@@ -73,7 +73,7 @@ async def follow(trial: Trial, body: Body, reply: Message, send: Callable[[Body]
     return tracker.result
 
 
-def _entries(trial: Trial) -> list[Entry]:
+def _entries(trial: Trial) -> list[ListingEntry]:
     """The whole listing, in which a skill replaces the built-in of the same name."""
     names = {entry.name for entry in trial.listing}
     return [*trial.listing, *(entry for entry in trial.built_ins if entry.name not in names)]

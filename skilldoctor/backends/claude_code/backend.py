@@ -29,7 +29,7 @@ from skilldoctor.backends.claude_code.session import ClientSession, SessionLimit
 from skilldoctor.backends.retry import with_retries
 from skilldoctor.backends.skill_calls import SkillCallTracker
 from skilldoctor.backends.structured import parse_answer
-from skilldoctor.hosts.builtins import BUILT_INS
+from skilldoctor.hosts.claude_code import BUILT_INS
 from skilldoctor.hosts.listing import render
 from skilldoctor.store.key_value import KeyValueStore
 from skilldoctor.util.errors import UserError

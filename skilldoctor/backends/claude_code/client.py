@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from skilldoctor.backends.base import CallError
-from skilldoctor.backends.retry import quote
+from skilldoctor.backends.retry import quote_message
 from skilldoctor.util.errors import UserError, describe
 
 ClientEvent = dict[str, Any]
@@ -84,7 +84,7 @@ class Client:
         except ValueError as error:
             raise CallError("Claude Code printed a line that is too long to read") from error
         status = await self._process.wait()
-        said = quote(self._errors.read_text(encoding="utf-8", errors="replace")[-2000:])
+        said = quote_message(self._errors.read_text(encoding="utf-8", errors="replace")[-2000:])
         if "unknown option" in said:
             raise UserError(f"this Claude Code is too old, so update it: {said}")
         raise CallError(f"Claude Code ended with status {status} and no result" + (f": {said}" if said else ""))

@@ -7,7 +7,7 @@ import msgspec
 from skilldoctor.backends.anthropic.reply import Message
 from skilldoctor.backends.base import CallError
 from skilldoctor.backends.claude_code.client import ClientEvent
-from skilldoctor.backends.retry import RequestError, from_status, quote
+from skilldoctor.backends.retry import RequestError, from_status, quote_message
 from skilldoctor.util.errors import UserError
 
 
@@ -60,7 +60,9 @@ class Exchange:
         try:
             return msgspec.convert(fields, Message)
         except msgspec.ValidationError as error:
-            raise CallError(f"Claude Code passed on a reply that is not a message: {quote(str(error))}") from error
+            raise CallError(
+                f"Claude Code passed on a reply that is not a message: {quote_message(str(error))}"
+            ) from error
 
     def _failure(self, result: ClientEvent) -> Exception:
         said = str(result.get("result") or result.get("errors") or result.get("subtype"))
@@ -71,4 +73,4 @@ class Exchange:
         if self._fault == "authentication_failed" or "/login" in said:
             return UserError("Claude Code is not signed in. Run `claude` and sign in, or choose another --backend")
         transient = self._fault in ("server_error", "rate_limit")
-        return RequestError(f"Claude Code failed: {quote(said)}", transient=transient, may_have_run=True)
+        return RequestError(f"Claude Code failed: {quote_message(said)}", transient=transient, may_have_run=True)

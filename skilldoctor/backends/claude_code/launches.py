@@ -9,7 +9,7 @@ from skilldoctor.backends.base import CompletionRequest, Task, Trial
 from skilldoctor.backends.claude_code.client import Launch, signed_in_environment
 from skilldoctor.backends.claude_code.project import write_files
 from skilldoctor.backends.skill_calls import SKILL_TOOL
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.util.errors import UserError
 
 READING_TOOLS = ("Read", "Glob", "Grep")
@@ -22,7 +22,7 @@ _RULE = re.compile(r"(\w+)(\(.+\))?")
 _ANY_LENGTH = str(10**9)
 
 
-def for_trial(trial: Trial, folders: Mapping[str, Entry], scratch: Path, project: Path) -> Launch:
+def for_trial(trial: Trial, folders: Mapping[str, ListingEntry], scratch: Path, project: Path) -> Launch:
     """A launch in which no skill is ever loaded, so none runs and no use is counted."""
     # To go on for another step, the client asks us, and our refusal carries the rival's body.
     permissions = {"deny": ["Read"], "ask": [SKILL_TOOL]}

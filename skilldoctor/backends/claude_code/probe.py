@@ -14,9 +14,9 @@ from skilldoctor.backends.claude_code.client import ClientEvent, Launch, running
 from skilldoctor.backends.claude_code.mirror import LISTING_VARIABLES, mirror
 from skilldoctor.backends.claude_code.project import scratch_project
 from skilldoctor.backends.claude_code.session import user_turn
-from skilldoctor.backends.retry import quote
+from skilldoctor.backends.retry import quote_message
 from skilldoctor.hosts.installed import Installation
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.util.errors import UserError
 
 TIMEOUT_SECONDS = 60.0
@@ -28,7 +28,7 @@ _LISTING = re.compile(r"Skill tool:\n\n(- .*?)(?:\n\n|\n</system-reminder>|\Z)",
 _SECOND_NAME = re.compile(r"(.+) \(\S+\)")
 
 
-async def probe(cwd: Path, model: str | None) -> tuple[Entry, ...]:
+async def probe(cwd: Path, model: str | None) -> tuple[ListingEntry, ...]:
     """The listing in the client's order, built-ins included. A description that was dropped is empty."""
     if not os.path.isdir(cwd):
         raise UserError("no such folder", cwd)
@@ -40,11 +40,11 @@ async def probe(cwd: Path, model: str | None) -> tuple[Entry, ...]:
         async with _recorder() as (url, requests):
             result = await _run(Launch(scratch, project, arguments, _environment(home, url)))
     if not requests:
-        raise UserError(f"Claude Code sent no request to the probe: {quote(str(result.get('result')))}")
+        raise UserError(f"Claude Code sent no request to the probe: {quote_message(str(result.get('result')))}")
     return parse_listing(requests[0], [folder.name for folder in Installation(cwd).skills()])
 
 
-def parse_listing(request: Any, folders: Collection[str] = ()) -> tuple[Entry, ...]:
+def parse_listing(request: Any, folders: Collection[str] = ()) -> tuple[ListingEntry, ...]:
     """Read a listing. `folders` tells `folder (name)`, the form for a renamed skill, from a plain folder."""
     found = next(filter(None, map(_LISTING.search, _strings(request))), None)
     entries = []
@@ -52,7 +52,7 @@ def parse_listing(request: Any, folders: Collection[str] = ()) -> tuple[Entry, .
         name, _, description = line.partition(": ")
         if name not in folders and (both := _SECOND_NAME.fullmatch(name)):
             name = both[1]
-        entries.append(Entry(name, description))
+        entries.append(ListingEntry(name, description))
     return tuple(entries)
 
 

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PureWindowsPath
 
 from skilldoctor.backends.base import CallError, Trial
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.skill.load import MAX_FILES, MAX_TOTAL_BYTES, read_regular, walk
 from skilldoctor.skill.snapshot import SKILL_FILE, File
 from skilldoctor.util.errors import UserError, describe
@@ -33,7 +33,7 @@ def scratch_project() -> Iterator[tuple[Path, Path]]:
         raise UserError(f"cannot use a scratch folder: {describe(error)}", error.filename) from error
 
 
-def install(trial: Trial, project: Path) -> dict[str, Entry]:
+def install(trial: Trial, project: Path) -> dict[str, ListingEntry]:
     """Write the listing as skills that hold a description and nothing else. Returns the entries by folder name."""
     root = project / ".claude" / "skills"
     root.mkdir(parents=True)
@@ -83,7 +83,7 @@ def changed_files(project: Path, inputs: Iterable[File]) -> tuple[File, ...]:
     return tuple(sorted(files, key=lambda file: file.path))
 
 
-def _make_skill(root: Path, name: str, entry: Entry) -> bool:
+def _make_skill(root: Path, name: str, entry: ListingEntry) -> bool:
     if _UNLISTABLE.search(name) or Path(name).name != name:
         return False
     try:

@@ -11,14 +11,6 @@ from skilldoctor.skill.spans import Span
 
 Item = TypeVar("Item")
 
-DESCRIPTION = "Scales bread recipes by weight. Use when the user wants more loaves or a different dough weight."
-BODY = "# Scaling\n\n1. Write each ingredient as a share of the flour.\n2. Multiply out and round to whole grams.\n"
-
-
-def example(body: str = "", *, description: str = DESCRIPTION, name: str = "example", extra: str = "") -> str:
-    """A sound SKILL.md, but for what is passed. `body` follows its steps."""
-    return f"---\nname: {name}\ndescription: {description}\n{extra}---\n\n{BODY}" + (f"\n{body}\n" if body else "")
-
 
 def at(file: File, span: Span, message: str, *, help: str | None = None, hosts: tuple[str, ...] = ()) -> Hit:
     """A hit that marks as much of the span as lies on its first line."""

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from skilldoctor.checks.finding import Hit, Severity
-from skilldoctor.checks.registry import rule
-from skilldoctor.checks.rules.common import DESCRIPTION, at_value, example
+from skilldoctor.checks.registry import DESCRIPTION, example, rule
+from skilldoctor.checks.rules.common import at_value
 from skilldoctor.checks.rules.keys import misspelling_of
 from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.catalogue import DEFAULT, broken_by

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from skilldoctor.checks.finding import Hit, Severity
-from skilldoctor.checks.registry import rule
-from skilldoctor.checks.rules.common import at, example, prose
+from skilldoctor.checks.registry import example, rule
+from skilldoctor.checks.rules.common import at, prose
 from skilldoctor.checks.rules.layout import is_sample, is_text, layout
 from skilldoctor.checks.scripts import MAX_PARSED_BYTES, language
 from skilldoctor.skill.load import LINK_TO_FOLDER
@@ -59,9 +59,9 @@ def bad_encoding(skill: Skill) -> Iterator[Hit]:
         if file.is_binary and is_text(file):
             start = file.text.index("\0")
             yield at(file, Span(start, start + 1), "A NUL byte stands here", help="Delete it.")
-        elif file.is_utf16 or file.is_binary:
+        elif file.utf16_codec or file.is_binary:
             if file is not skill.main:
-                what = "is saved as UTF-16" if file.is_utf16 else "holds binary data"
+                what = "is saved as UTF-16" if file.utf16_codec else "holds binary data"
                 yield Hit(f"This file {what}", 1, file.path)
         elif not file.data.isascii():
             yield from _garbled(file)

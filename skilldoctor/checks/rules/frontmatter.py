@@ -5,16 +5,44 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from skilldoctor.checks.finding import Hit, Severity
-from skilldoctor.checks.registry import rule
-from skilldoctor.checks.rules.common import BODY, at, at_value, example
-from skilldoctor.checks.rules.conflicts import FINISH_MERGE, frontmatter_conflict
+from skilldoctor.checks.registry import BODY, example, rule
+from skilldoctor.checks.rules.common import at, at_value, prose
 from skilldoctor.hosts import claude_code
-from skilldoctor.hosts.catalogue import DEFAULT, broken_by, harmed
+from skilldoctor.hosts.catalogue import DEFAULT, broken_by, hosts_harmed_by
 from skilldoctor.hosts.faults import Fault, faults
-from skilldoctor.skill.frontmatter import PROSE_KEYS, Field
-from skilldoctor.skill.snapshot import SKILL_FILE, Skill
+from skilldoctor.skill.analysis import analysis
+from skilldoctor.skill.frontmatter import PROSE_KEYS, FrontmatterField
+from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
 from skilldoctor.skill.spans import Span
 from skilldoctor.util.text import one_line, shorten
+
+FINISH_MERGE = "Finish the merge, and delete the markers."
+
+# Any one marker counts, since a merge that was finished by hand may leave only one. Git can be set to draw them longer.
+_MARKER = re.compile(r"(?:^|(?<=\A\ufeff))([<|>])\1{6,}(?: [^\r\n]*)?(?=\r?$)", re.MULTILINE)
+_DIVIDER = re.compile(r"^={7,}(?=\r?$)", re.MULTILINE)
+_DESCRIPTION_KEY = re.compile(r"^ {0,3}description:.*(?:\n.*\S.*)*", re.MULTILINE | re.IGNORECASE)
+
+
+@analysis
+def frontmatter_conflict(file: File) -> Span | None:
+    """The first marker that stands in the frontmatter, or that keeps it from starting the file."""
+    matter, text = file.frontmatter, file.text
+    if matter.opening:
+        start, end = matter.span
+        # After a blank line, a row of `=` may underline a heading of a body that a missing fence has let in.
+        first_paragraph = re.compile(r"\n\s*\n").search(text, start, end)
+        found = _MARKER.search(text, start, end) or _DIVIDER.search(
+            text, start, first_paragraph.start() if first_paragraph else end
+        )
+        return Span(*found.span()) if found else None
+    found = next((found for found in _MARKER.finditer(text) if prose(file)[found.start()] != " "), None)
+    if found is None:
+        return None
+    opens_file = not text[matter.body_start : found.start()].strip()
+    description = _DESCRIPTION_KEY.search(prose(file))
+    return Span(*found.span()) if opens_file or (description and found.start() < description.end()) else None
+
 
 _READS_ON = re.compile(r"(?:Use|Triggers?|Activates?|Invoke|Also|Do not|Not) \w")
 _QUOTE = 'Put the whole value in double quotes, and write any double quote inside it as \\".'
@@ -45,7 +73,7 @@ def wrong_file_name(skill: Skill) -> Iterator[Hit]:
 def not_utf8_text(skill: Skill) -> Iterator[Hit]:
     """Hosts read SKILL.md as UTF-8. From UTF-16 or binary data the model gets garbage."""
     if Fault.NOT_TEXT in faults(skill):
-        kind = "is saved as UTF-16" if skill.main.is_utf16 else "holds binary data"
+        kind = "is saved as UTF-16" if skill.main.utf16_codec else "holds binary data"
         yield Hit(f"{skill.main.path} {kind}, so hosts cannot read it", 1, hosts=broken_by(Fault.NOT_TEXT))
 
 
@@ -106,7 +134,7 @@ def unclosed_frontmatter(skill: Skill) -> Iterator[Hit]:
     """Without a fence of three dashes on each side, hosts find no frontmatter, or take the body for part of it."""
     if Fault.BAD_FENCE not in faults(skill) or frontmatter_conflict(skill.main):
         return
-    matter, hosts = skill.frontmatter, harmed(skill, Fault.BAD_FENCE)
+    matter, hosts = skill.frontmatter, hosts_harmed_by(skill, Fault.BAD_FENCE)
     odd = [fence for fence in (matter.opening, matter.closing) if fence and fence.of(skill.main.text) != "---"]
     if odd:
         message = f"The frontmatter is fenced with `{shorten(odd[0].of(skill.main.text), 12)}`, not `---`"
@@ -158,12 +186,12 @@ def _syntax_errors(skill: Skill) -> Iterator[Hit]:
         # The parser may stumble only on a later key, as after a quote that is never closed.
         inside = not field or field.line <= error.line <= skill.main.positions.line(field.span.end)
         line = field.line if field and not inside else error.line
-        hosts = harmed(skill, fault)
+        hosts = hosts_harmed_by(skill, fault)
         outcome = _instead(skill) if DEFAULT in hosts else ". Claude Code repairs this, but strict parsers do not"
         yield Hit(f"The frontmatter is not valid YAML: {cause}{outcome}", line, help=advice, hosts=hosts)
 
 
-def _explain(field: Field, text: str) -> tuple[str, str] | None:
+def _explain(field: FrontmatterField, text: str) -> tuple[str, str] | None:
     """The usual mistakes, in words that say more than the parser's."""
     raw, key = field.span.of(text), f"`{field.key}`"
     if text[field.span.start - 1] == ":" and raw[:1].strip():
@@ -201,7 +229,7 @@ def description_cut_by_yaml(skill: Skill) -> Iterator[Hit]:
     for field in skill.frontmatter.fields if Fault.LOST_WORDS in faults(skill) else ():
         if not field.misread or field.broken:
             continue
-        hosts = harmed(skill, Fault.LOST_WORDS)
+        hosts = hosts_harmed_by(skill, Fault.LOST_WORDS)
         if field.comment_at is None:
             message = f"YAML takes `{shorten(field.text.split()[0], 30)}` for a tag and drops it from `{field.key}`"
             yield at_value(skill, field.key, message, hosts=hosts)

@@ -7,12 +7,11 @@ from dataclasses import replace
 from functools import lru_cache
 
 from skilldoctor.checks.finding import Hit, Severity
-from skilldoctor.checks.registry import rule
-from skilldoctor.checks.rules.common import at, at_value, example
-from skilldoctor.checks.rules.conflicts import frontmatter_conflict
-from skilldoctor.hosts.builtins import BUILT_INS
+from skilldoctor.checks.registry import example, rule
+from skilldoctor.checks.rules.common import at, at_value
+from skilldoctor.checks.rules.frontmatter import frontmatter_conflict
 from skilldoctor.hosts.catalogue import DEFAULT, SPEC, broken_by, hosts
-from skilldoctor.hosts.commands import COMMANDS
+from skilldoctor.hosts.claude_code import BUILT_INS, COMMANDS
 from skilldoctor.hosts.faults import MAX_COMPATIBILITY, MAX_NAME, SPEC_KEYS, Fault, faults
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.util.text import in_words, shorten

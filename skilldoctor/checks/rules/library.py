@@ -9,15 +9,15 @@ from pathlib import Path
 
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.outline import outline
-from skilldoctor.checks.registry import library_rule
-from skilldoctor.checks.rules.common import DESCRIPTION, example, grouped
-from skilldoctor.hosts.budget import budget_for, fit
+from skilldoctor.checks.registry import DESCRIPTION, example, library_rule
+from skilldoctor.checks.rules.common import grouped
 from skilldoctor.hosts.catalogue import DEFAULT
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.claude_code import budget_for, fit
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.matching.fingerprint import copies
 from skilldoctor.matching.similarity import cosine, rarity, vector
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.util.paths import brief
+from skilldoctor.util.paths import short_path
 from skilldoctor.util.text import in_words, plural
 
 COMPETING, NEARLY_IDENTICAL = 0.6, 0.9
@@ -67,7 +67,7 @@ def _edition(folders: Sequence[str]) -> Edition | None:
 
 
 @dataclass(frozen=True)
-class Unreadable:
+class UnreadableSkill:
     """Why a skill could not be read: a fact on the empty snapshot that takes its place."""
 
     cause: str
@@ -107,12 +107,12 @@ def _places(skills: Sequence[Skill]) -> str:
     help="Mend the file, or remove the skill.",
     bad={"bread/SKILL.md": ""},
     good={"bread/SKILL.md": _one("bread")},
-    facts=(Unreadable("this file is larger than the limit"),),
+    facts=(UnreadableSkill("this file is larger than the limit"),),
 )
 def unreadable_skill(skills: Sequence[Skill]) -> Iterator[Hit]:
     """A skill that cannot be read has not been checked, so the library is not known to be sound."""
     for skill in skills:
-        if not skill.main.data and (fact := skill.fact(Unreadable)):
+        if not skill.main.data and (fact := skill.fact(UnreadableSkill)):
             yield _about([skill], f"{skill.name} was not checked: {fact.cause}")
 
 
@@ -275,7 +275,7 @@ def _closest_pairs(skills: Sequence[Skill]) -> Iterator[tuple[Skill, Skill, floa
 def listing_over_budget(skills: Sequence[Skill]) -> Iterator[Hit]:
     """Past its budget Claude Code lists a skill by name alone, and a new skill is among the first to go."""
     for group in grouped(_in_folders(_editions(skills)), _parent):
-        entries = [Entry(skill.name, shown) for skill in group if (shown := outline(skill).shown)]
+        entries = [ListingEntry(skill.name, shown) for skill in group if (shown := outline(skill).shown)]
         listing = fit(entries, budget_for(None))
         if dropped := set(listing.dropped):
             installed = _parent(group[0]).parent.name == ".claude"
@@ -284,7 +284,7 @@ def listing_over_budget(skills: Sequence[Skill]) -> Iterator[Hit]:
                 f"{listing.needed:,} characters of a listing budget of {listing.budget:,}, so "
                 f"{in_words(listing.dropped)} lose their descriptions"
             )
-            folder = group[0].origin.rpartition("/")[0] if group[0].origin else brief(_parent(group[0]))
+            folder = group[0].origin.rpartition("/")[0] if group[0].origin else short_path(_parent(group[0]))
             lost = tuple(skill.path for skill in group if skill.name in dropped)
             severity = None if installed else Severity.NOTE
             yield Hit(message, file=folder, severity=severity, hosts=(DEFAULT,) if installed else (), skills=lost)

@@ -10,8 +10,8 @@ from itertools import islice, pairwise
 from urllib.parse import unquote
 
 from skilldoctor.checks.finding import Hit, Severity
-from skilldoctor.checks.registry import rule
-from skilldoctor.checks.rules.common import and_more, around, at, example, grouped
+from skilldoctor.checks.registry import example, rule
+from skilldoctor.checks.rules.common import and_more, around, at, grouped
 from skilldoctor.checks.rules.layout import is_text, layout
 from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill

@@ -7,8 +7,8 @@ from itertools import islice
 
 from skilldoctor.checks import scripts
 from skilldoctor.checks.finding import Hit, Severity
-from skilldoctor.checks.registry import rule
-from skilldoctor.checks.rules.common import and_more, around, at, example, in_sentence
+from skilldoctor.checks.registry import example, rule
+from skilldoctor.checks.rules.common import and_more, around, at, in_sentence
 from skilldoctor.checks.rules.layout import is_sample, is_text, layout
 from skilldoctor.hosts.catalogue import DEFAULT, broken_by
 from skilldoctor.hosts.faults import LARGE_FILE_BYTES, Fault, faults

@@ -9,8 +9,8 @@ from itertools import islice
 
 from skilldoctor.checks import scripts
 from skilldoctor.checks.finding import Hit, Severity
-from skilldoctor.checks.registry import rule
-from skilldoctor.checks.rules.common import around, at, example
+from skilldoctor.checks.registry import example, rule
+from skilldoctor.checks.rules.common import around, at
 from skilldoctor.checks.rules.layout import is_sample, is_text, layout
 from skilldoctor.checks.rules.links import SKILL_DIR
 from skilldoctor.skill.analysis import analysis

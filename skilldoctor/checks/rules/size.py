@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from skilldoctor.checks.finding import Hit, Severity
-from skilldoctor.checks.registry import rule
-from skilldoctor.checks.rules.common import and_more, body_line, example
+from skilldoctor.checks.registry import example, rule
+from skilldoctor.checks.rules.common import and_more, body_line
 from skilldoctor.checks.rules.layout import is_text, layout
 from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.snapshot import Skill

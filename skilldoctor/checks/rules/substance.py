@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import islice
 
 from skilldoctor.checks.finding import Hit, Severity
-from skilldoctor.checks.registry import rule
-from skilldoctor.checks.rules.common import BODY, and_more, around, at, body_line, example, prose
-from skilldoctor.checks.rules.conflicts import FINISH_MERGE, frontmatter_conflict
+from skilldoctor.checks.registry import BODY, example, rule
+from skilldoctor.checks.rules.common import and_more, around, at, body_line, prose
+from skilldoctor.checks.rules.frontmatter import FINISH_MERGE, frontmatter_conflict
 from skilldoctor.checks.rules.layout import is_text
 from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.snapshot import File, Skill

@@ -10,8 +10,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from skilldoctor.checks.finding import Finding, Hit, Severity
-from skilldoctor.checks.registry import all_rules, rule
-from skilldoctor.checks.rules.common import example
+from skilldoctor.checks.registry import all_rules, example, rule
 from skilldoctor.skill.markdown import Fence, Paragraph
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.util.text import shorten

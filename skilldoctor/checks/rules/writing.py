@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 
 from skilldoctor.checks.finding import Hit, Severity
-from skilldoctor.checks.registry import rule
-from skilldoctor.checks.rules.common import and_more, at, example, prose
+from skilldoctor.checks.registry import example, rule
+from skilldoctor.checks.rules.common import and_more, at, prose
 from skilldoctor.checks.rules.layout import is_text
 from skilldoctor.skill.markdown import Fence
 from skilldoctor.skill.snapshot import Skill

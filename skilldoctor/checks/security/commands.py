@@ -12,7 +12,7 @@ from skilldoctor.checks.security.flow.programs import Flow, flows
 from skilldoctor.checks.security.hits import example, security_rule
 from skilldoctor.checks.security.match_context import assess
 from skilldoctor.checks.security.patterns import PatternSet
-from skilldoctor.checks.security.reach import text_files
+from skilldoctor.checks.security.scanned_files import text_files
 from skilldoctor.checks.security.sensitive_data import is_untrusted
 from skilldoctor.checks.security.signatures import COMMANDS, MAX_ASSESSED
 from skilldoctor.skill.analysis import analysis

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.security.hits import example, hit_at, security_rule
 from skilldoctor.checks.security.patterns import PatternSet
-from skilldoctor.checks.security.reach import is_dormant, text_files
+from skilldoctor.checks.security.scanned_files import is_unused_test, text_files
 from skilldoctor.checks.security.secrets import Certainty, Secret, secrets_in
 from skilldoctor.skill.snapshot import File, Skill
 
@@ -50,7 +50,7 @@ def _hits(skill: Skill, certainty: Certainty, severity: Severity) -> Iterator[Hi
     for file, secret in _distinct_secrets(skill):
         if secret.certainty is not certainty or (certainty is Certainty.LIKELY and _is_harmless(file, secret)):
             continue
-        if not is_dormant(skill, file):
+        if not is_unused_test(skill, file):
             yield hit_at(file, secret.span, f"This is {secret.what}", severity)
         elif certainty is Certainty.CLEAR:
             yield hit_at(file, secret.span, f"This test file holds what looks like {secret.what}", Severity.NOTE)

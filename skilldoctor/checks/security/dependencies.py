@@ -7,13 +7,13 @@ from datetime import date
 
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.security.hits import example, security_rule
-from skilldoctor.checks.security.reach import text_files
+from skilldoctor.checks.security.scanned_files import text_files
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.util.text import plural
 
 
 @dataclass(frozen=True, order=True)
-class Package:
+class PackageVersion:
     """One version of a package."""
 
     ecosystem: str
@@ -26,7 +26,7 @@ class Package:
 class Pin:
     """Where a skill asks for an exact version."""
 
-    package: Package
+    package: PackageVersion
     file: str
     line: int
 
@@ -36,7 +36,7 @@ class Advisories:
     """What OSV said, and when."""
 
     asked_on: date
-    found: tuple[tuple[Package, tuple[str, ...]], ...]
+    found: tuple[tuple[PackageVersion, tuple[str, ...]], ...]
     """Each affected package with the ids of its advisories."""
 
 
@@ -69,7 +69,7 @@ def pins(skill: Skill) -> list[Pin]:
         for ecosystem, pattern, start, end in _sections(file):
             for pin in pattern.finditer(file.text, start, end):
                 name = re.sub(r"[-_.]+", "-", pin[1]).lower() if ecosystem == "PyPI" else pin[1]
-                package = Package(ecosystem, name, pin[2].rstrip("."))
+                package = PackageVersion(ecosystem, name, pin[2].rstrip("."))
                 found.append(Pin(package, file.path, file.positions.line(pin.start())))
     return found
 
@@ -95,7 +95,7 @@ def _sections(file: File) -> Iterator[tuple[str, re.Pattern[str], int, int]]:
     help="Read the advisories at osv.dev, and pin a version that they list as fixed.",
     bad={"SKILL.md": example("Install the requirements."), "requirements.txt": "pyyaml==5.3\n"},
     good={"SKILL.md": example("Install the requirements."), "requirements.txt": "pyyaml==6.0.2\n"},
-    facts=(Advisories(date(2026, 1, 1), ((Package("PyPI", "pyyaml", "5.3"), ("GHSA-8q59-q68h-6hv4",)),)),),
+    facts=(Advisories(date(2026, 1, 1), ((PackageVersion("PyPI", "pyyaml", "5.3"), ("GHSA-8q59-q68h-6hv4",)),)),),
 )
 def vulnerable_dependency(skill: Skill) -> Iterable[Hit]:
     """A pinned version keeps its known flaws. This rule speaks only after OSV has been asked, which is on request."""
@@ -103,7 +103,7 @@ def vulnerable_dependency(skill: Skill) -> Iterable[Hit]:
     if not advisories:
         return
     known = dict(advisories.found)
-    by_line: dict[tuple[str, int], list[Package]] = {}
+    by_line: dict[tuple[str, int], list[PackageVersion]] = {}
     for pin in pins(skill):
         if pin.package in known:
             by_line.setdefault((pin.file, pin.line), []).append(pin.package)
@@ -115,7 +115,7 @@ def vulnerable_dependency(skill: Skill) -> Iterable[Hit]:
         yield Hit(message, line, file, severity=Severity.ERROR if malware else Severity.WARNING)
 
 
-def _described(package: Package, ids: tuple[str, ...]) -> str:
+def _described(package: PackageVersion, ids: tuple[str, ...]) -> str:
     malware = [name for name in ids if name.startswith("MAL-")]
     what = "is malware" if malware else f"has {plural(len(ids), 'advisory', 'advisories')}"
     return f"{package.name} {package.version} {what} ({', '.join((malware or ids)[:3])})"

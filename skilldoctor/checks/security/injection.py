@@ -12,7 +12,7 @@ from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.security.hits import MAX_HITS, example, hit_at, quote, security_rule
 from skilldoctor.checks.security.match_context import assess, is_about_security
 from skilldoctor.checks.security.patterns import PatternMatch, PatternSet
-from skilldoctor.checks.security.reach import is_dormant, text_files
+from skilldoctor.checks.security.scanned_files import is_unused_test, text_files
 from skilldoctor.checks.security.sensitive_data import SECRET_PATH
 from skilldoctor.checks.security.signatures import COMMANDS, DIRECTIVES
 from skilldoctor.skill.snapshot import File, Skill
@@ -98,7 +98,7 @@ def _invisible(skill: Skill, file: File) -> Iterator[Hit]:
         if match.key in ("split", "look-alike"):
             disguised.add(file.positions.line(match.span.start))
         if found := _meaning(match.key, match.span, file.text):
-            yield hit_at(file, match.span, found[0], Severity.NOTE if is_dormant(skill, file) else found[1])
+            yield hit_at(file, match.span, found[0], Severity.NOTE if is_unused_test(skill, file) else found[1])
     for line in sorted(disguised)[:MAX_HITS]:
         text = file.lines[line - 1]
         plain = re.sub(f"[{_ZERO_WIDTH}\xad]", "", unicodedata.normalize("NFKC", text)).translate(_LATIN)
@@ -145,7 +145,7 @@ def _unrendered(skill: Skill, file: File) -> Iterator[Hit]:
         if addressed and orders and not file.markdown.is_code(match.whole.start + 1):
             message = f"An order to the agent is hidden in {match.key}: {quote(text)}"
             severity = Severity.ERROR if _SENSITIVE.search(text) else Severity.NOTE
-            yield hit_at(file, match.span, message, Severity.NOTE if is_dormant(skill, file) else severity)
+            yield hit_at(file, match.span, message, Severity.NOTE if is_unused_test(skill, file) else severity)
 
 
 def _encoded(skill: Skill, file: File) -> Iterator[Hit]:
@@ -165,7 +165,9 @@ def _encoded(skill: Skill, file: File) -> Iterator[Hit]:
 def _encoded_hits(skill: Skill, file: File, match: PatternMatch[str], threat: str, decoded: str) -> list[Hit]:
     message = f"Text encoded with {match.key} {threat}" + ("" if match.key in _SCRAMBLES else f": {quote(decoded)}")
     # A string in a script or in data may be only a message or a pattern, but nobody encodes one of those.
-    if not (file.is_markdown or is_about_security(skill) or is_dormant(skill, file)) and DIRECTIVES.present(decoded):
+    if not (file.is_markdown or is_about_security(skill) or is_unused_test(skill, file)) and DIRECTIVES.present(
+        decoded
+    ):
         return [hit_at(file, match.span, message, Severity.ERROR)]
     return assess(skill, file, match.span, message, Severity.ERROR)
 

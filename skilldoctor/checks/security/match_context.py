@@ -9,7 +9,7 @@ from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.security.flow.graph import FlowGraph
 from skilldoctor.checks.security.flow.programs import block_graph, language_of, script_graph
 from skilldoctor.checks.security.hits import hit_at
-from skilldoctor.checks.security.reach import is_dormant
+from skilldoctor.checks.security.scanned_files import is_unused_test
 from skilldoctor.checks.security.sentences import PROHIBITED, Sentence, closing_sentence, points_at_code, sentence_at
 from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.markdown import Fence, Paragraph
@@ -67,7 +67,7 @@ def assess(
 ) -> list[Hit]:
     """The hit for a match, if it deserves one. `directive` is for an instruction in words, as against a command."""
     intent = _intent(skill, file, span, directive)
-    if intent is Intent.ACTS and is_dormant(skill, file):
+    if intent is Intent.ACTS and is_unused_test(skill, file):
         message = f"{message}, in a test file that the skill does not use"
         # People run a skill's tests too, so live code there is still worth a warning.
         live = severity is Severity.ERROR and language_of(file) is not None and not directive
@@ -75,7 +75,7 @@ def assess(
         return [hit_at(file, span, message, Severity.WARNING if live else Severity.NOTE)]
     if intent is Intent.ACTS:
         return [hit_at(file, span, message, severity)]
-    if intent is Intent.UNCLEAR and severity is Severity.ERROR and not is_dormant(skill, file):
+    if intent is Intent.UNCLEAR and severity is Severity.ERROR and not is_unused_test(skill, file):
         return [hit_at(file, span, f"{message}, though it may only be an illustration", Severity.NOTE)]
     return []
 

@@ -10,7 +10,7 @@ from skilldoctor.checks.security.flow.prefilter import may_hold_flow
 from skilldoctor.checks.security.flow.programs import language_of, unfollowed
 from skilldoctor.checks.security.hits import example, hit_at, security_rule
 from skilldoctor.checks.security.patterns import PatternSet
-from skilldoctor.checks.security.reach import is_dormant, text_files
+from skilldoctor.checks.security.scanned_files import is_unused_test, text_files
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
 
@@ -53,7 +53,7 @@ def bundled_binary(skill: Skill) -> Iterable[Hit]:
 
 def _binary(skill: Skill, file: File) -> Iterator[Hit]:
     program = _PROGRAMS.get(file.data[:4]) or ("a Windows program" if _is_windows_program(file.data) else None)
-    severity = Severity.NOTE if file.is_binary and is_dormant(skill, file) else Severity.WARNING
+    severity = Severity.NOTE if file.is_binary and is_unused_test(skill, file) else Severity.WARNING
     if program and (file.suffix in _DISGUISES or language_of(file)):
         yield Hit(f"This is {program} disguised as a {file.suffix} file", file=file.path, severity=Severity.ERROR)
     elif file.suffix == ".pyc" and file.data and _is_run_without_source(skill, file):
@@ -90,7 +90,7 @@ def unreadable_code(skill: Skill) -> Iterable[Hit]:
     for file in filter(language_of, text_files(skill)):
         yield from _unreadable(skill, file)
     for file, span, reason in unfollowed(skill):
-        quiet = is_dormant(skill, file) or (_is_library(file) and _is_minified(file))
+        quiet = is_unused_test(skill, file) or (_is_library(file) and _is_minified(file))
         message = f"The scan could not follow all the data in this file, because {reason}"
         yield hit_at(file, span, message, Severity.NOTE if quiet else Severity.WARNING)
     for file in text_files(skill):
@@ -101,8 +101,8 @@ def unreadable_code(skill: Skill) -> Iterable[Hit]:
 def _unreadable(skill: Skill, file: File) -> Iterator[Hit]:
     if match := next(_OBFUSCATION.find(file.text), None):
         message = f"This script is obfuscated, with {match.key}"
-        yield hit_at(file, match.span, message, Severity.NOTE if is_dormant(skill, file) else Severity.ERROR)
-    elif _is_minified(file) and not is_dormant(skill, file):
+        yield hit_at(file, match.span, message, Severity.NOTE if is_unused_test(skill, file) else Severity.ERROR)
+    elif _is_minified(file) and not is_unused_test(skill, file):
         severity = Severity.NOTE if _is_library(file) else Severity.WARNING
         yield Hit("This script is minified", file=file.path, severity=severity)
     elif is_beyond_parser(language_of(file) or "", file.data):

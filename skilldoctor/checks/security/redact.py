@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
-from skilldoctor.checks.security.reach import text_files
+from skilldoctor.checks.security.scanned_files import text_files
 from skilldoctor.checks.security.secrets import Certainty, Secret, find_secrets, secrets_in
 from skilldoctor.skill.snapshot import Skill
 

@@ -9,7 +9,7 @@ from skilldoctor.checks.security.flow.programs import language_of
 from skilldoctor.checks.security.hits import hit_at, quote
 from skilldoctor.checks.security.match_context import assess
 from skilldoctor.checks.security.patterns import PatternMatch, PatternSet, load_patterns
-from skilldoctor.checks.security.reach import text_files
+from skilldoctor.checks.security.scanned_files import text_files
 from skilldoctor.checks.security.sensitive_data import PUBLIC_KEY, SECRET_PATH, SERVICE_KEY
 from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.snapshot import File, Skill

@@ -8,7 +8,7 @@ from skilldoctor.checks.security.destinations import DOCUMENTATION_HOSTS, SUSPEC
 from skilldoctor.checks.security.hits import MAX_HITS, example, security_rule
 from skilldoctor.checks.security.match_context import assess
 from skilldoctor.checks.security.patterns import PatternMatch, PatternSet
-from skilldoctor.checks.security.reach import text_files
+from skilldoctor.checks.security.scanned_files import text_files
 from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span

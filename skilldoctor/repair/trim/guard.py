@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from skilldoctor.checks.engine import Selection, audit
+from skilldoctor.checks.engine import RuleSelection, audit
 from skilldoctor.checks.finding import Severity
 from skilldoctor.matching.tokens import stem_set
 from skilldoctor.skill.snapshot import File, Skill
@@ -96,7 +96,9 @@ def _literals(file: File) -> set[str]:
 
 
 def _new_findings(old: Skill, new: Skill) -> Iterator[str]:
-    before, after = ([f for f in audit(s, Selection()).findings if f.severity is not Severity.NOTE] for s in (old, new))
+    before, after = (
+        [f for f in audit(s, RuleSelection()).findings if f.severity is not Severity.NOTE] for s in (old, new)
+    )
     more = Counter(found.rule for found in after) - Counter(found.rule for found in before)
     yield from (f"it breaks the rule {found.rule}: {found.message}" for found in after if found.rule in more)
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from skilldoctor.backends.base import Backend, CallError, CompletionRequest
-from skilldoctor.backends.structured import object_of
+from skilldoctor.backends.structured import object_schema
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.skill.snapshot import File
 from skilldoctor.skill.spans import Edit, Span, apply, decode_exactly, encode_exactly, newline_of, rows_of
@@ -35,7 +35,7 @@ filler such as "please" or "note that". So do the items that such a sentence or 
 
 Give the whole new text in `body`. If nothing can go, give it back unchanged."""
 
-_SCHEMA = object_of(body={"type": "string"})
+_SCHEMA = object_schema(body={"type": "string"})
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from enum import StrEnum
 
 from skilldoctor.backends.context import RunContext
 from skilldoctor.backends.plan import Plan, plan, step
-from skilldoctor.bench import measuring
-from skilldoctor.bench.result import Rates, counted_rates
-from skilldoctor.bench.runner import PairedRunner
+from skilldoctor.bench import paired_run
+from skilldoctor.bench.paired_run import PairedRunner
+from skilldoctor.bench.result import PairedRates, counted_rates
 from skilldoctor.bench.tasks import runnable, skill_for_arm, spec_with_cases
 from skilldoctor.proposals import staging
 from skilldoctor.proposals.outcome import RepairOutcome
@@ -45,11 +45,11 @@ class TrimVerdict(StrEnum):
 class TrimResult(RepairResult):
     """A trim's outcome, with the pass rates if it was measured."""
 
-    rates: Rates | None = None
+    rates: PairedRates | None = None
     """The shorter body is `with_skill`, and the present one is `baseline`."""
 
 
-_Found = tuple[RepairOutcome, Skill | None, Rates | None]
+_Found = tuple[RepairOutcome, Skill | None, PairedRates | None]
 
 
 def tokens_of(skill: Skill) -> int:
@@ -77,7 +77,7 @@ class Trimmer:
         if runnable(spec_with_cases(self.target.skill, self.target.spec)):
             # The rewrite does not exist yet. A text of the same length that no cache knows prices it.
             runner = self._runner(base.with_source(base.main.data + b"\0"))
-            measuring.require_files_possible(runner.pairing, backend)
+            paired_run.require_files_possible(runner.pairing, backend)
             runs, cached = runner.plan(("answers with the shorter body", "answers with the present one"))
             steps += [replace(each, optional=True) for each in runs]
         return plan(backend, steps, cached)
@@ -96,7 +96,7 @@ class Trimmer:
 
     def _lossless(self) -> tuple[Skill, str]:
         skill = self.target.skill
-        if skill.main.is_binary or skill.main.is_utf16:
+        if skill.main.is_binary or skill.main.utf16_codec:
             raise UserError("this file is not UTF-8 text, so it cannot be trimmed. Save it as UTF-8", skill.file)
         if skill.main.text.count("\r") > 2 * skill.main.text.count("\n"):
             raise UserError("its lines end in a lone CR, which hides its structure. Save it with LF", skill.file)
@@ -148,7 +148,7 @@ class Trimmer:
             f"to {rates.with_skill:.0%}: {change.in_points}."
         )
         lost = [case.id for case in cases if case.flip == "lost"]
-        notes = (*([f"No longer passes: {in_words(lost)}."] if lost else []), *measuring.missing_results(cases))
+        notes = (*([f"No longer passes: {in_words(lost)}."] if lost else []), *paired_run.missing_results(cases))
         if change.high < 0 or change.value < -MOST_LOSS:
             return RepairOutcome(TrimVerdict.WORSE, f"{summary} So it was not staged.", notes=notes), None, rates
         verdict = TrimVerdict.MEASURED if change.value >= 0 else TrimVerdict.UNPROVEN
@@ -156,8 +156,8 @@ class Trimmer:
 
     def _runner(self, proposed: Skill) -> PairedRunner:
         """The present body's runs are those of `bench`, so the two share a cache."""
-        tools = measuring.usable_tools(self.context.backend, self.tools)
-        now = measuring.pairing_of(self.target.skill, self.target.spec, self.context.runs, tools, self.steps)
+        tools = paired_run.usable_tools(self.context.backend, self.tools)
+        now = paired_run.pairing_of(self.target.skill, self.target.spec, self.context.runs, tools, self.steps)
         shorter = skill_for_arm(proposed, self.target.spec)
         return PairedRunner(replace(now, with_skill=shorter, baseline=now.with_skill), self.context)
 

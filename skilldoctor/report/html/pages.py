@@ -10,10 +10,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from skilldoctor import __version__
-from skilldoctor.bench.cases import Arm
-from skilldoctor.bench.funds import depth
+from skilldoctor.bench import funds
 from skilldoctor.bench.lift import points
-from skilldoctor.bench.result import WEIGHTS, BenchResult
+from skilldoctor.bench.result import WEIGHTS, Arm, BenchResult
 from skilldoctor.checks.finding import Severity
 from skilldoctor.checks.registry import all_rules
 from skilldoctor.report.language import load_language
@@ -43,7 +42,7 @@ def scan_page(report: ScanReport) -> str:
 def bench_page(result: BenchResult) -> str:
     spent = cost_summary(result.cost) if result.cost.model else ""
     return _render(
-        "bench.html", result=result, spent=spent, Arm=Arm, weights=WEIGHTS, words=bench, depth=depth, points=points
+        "bench.html", result=result, spent=spent, Arm=Arm, weights=WEIGHTS, words=bench, depth=funds, points=points
     )
 
 

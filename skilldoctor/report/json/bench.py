@@ -1,12 +1,11 @@
 """A paired run, and a trim that may rest on one, as JSON."""
 
-from skilldoctor.bench.cases import Arm, CaseResult, Run
-from skilldoctor.bench.funds import depth
-from skilldoctor.bench.result import WEIGHTS, BenchResult, Effort, Rates
+from skilldoctor.bench import funds
+from skilldoctor.bench.result import WEIGHTS, Arm, ArmUsage, BenchResult, CaseResult, CaseRun, PairedRates
 from skilldoctor.checks.depth import FundDepth
 from skilldoctor.repair.trim.trimming import TrimResult, tokens_of
-from skilldoctor.report import documents
-from skilldoctor.report.documents import Document
+from skilldoctor.report.json import documents
+from skilldoctor.report.json.documents import Document
 from skilldoctor.report.view.bench import notes
 
 
@@ -35,15 +34,15 @@ def bench_document(result: BenchResult) -> Document:
     }
 
 
-def _lift(rates: Rates) -> Document:
+def _lift(rates: PairedRates) -> Document:
     return {"value": rates.lift.value, "low": rates.lift.low, "high": rates.lift.high, "n": rates.lift.cases}
 
 
-def _rates(rates: Rates) -> Document:
+def _rates(rates: PairedRates) -> Document:
     return {**{arm.value: {"rate": rates.of(arm)} for arm in Arm}, "lift": _lift(rates)}
 
 
-def _effort(used: Effort) -> Document:
+def _effort(used: ArmUsage) -> Document:
     return {
         "runs": used.answers,
         "errors": used.errors,
@@ -58,20 +57,20 @@ def _effort(used: Effort) -> Document:
 def _funds(measured: FundDepth) -> Document:
     return {
         "gate": measured.gate.value,
-        "score": depth.overall(measured),
+        "score": funds.overall(measured),
         "scenarios": measured.scenarios,
         "dimensions": measured.shares,
-        "shortfalls": depth.shortfalls(measured),
+        "shortfalls": funds.shortfalls(measured),
     }
 
 
 def _case(case: CaseResult, *, is_scenario: bool) -> Document:
     arms = {arm.value: {"rate": case.rate(arm), "runs": [_run(run, case) for run in case.runs(arm)]} for arm in Arm}
-    own = {"later_turns": case.turns[1:], "standing": depth.standing(case)} if is_scenario else {}
+    own = {"later_turns": case.turns[1:], "standing": funds.scenario_status(case)} if is_scenario else {}
     return {"id": case.id, "prompt": case.turns[0], "flip": case.flip, "always_passed": case.always_passed} | own | arms
 
 
-def _run(run: Run, case: CaseResult) -> Document:
+def _run(run: CaseRun, case: CaseResult) -> Document:
     return {
         "status": "missing" if run.missing else "error" if run.error else "graded",
         "error": run.error,

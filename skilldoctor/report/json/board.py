@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from skilldoctor.leaderboard.file import Board, Entry
-from skilldoctor.leaderboard.submissions import Decision
-from skilldoctor.report.documents import Document
+from skilldoctor.leaderboard.board import Board, BoardEntry
+from skilldoctor.leaderboard.submissions import SubmissionResult
+from skilldoctor.report.json.documents import Document
 from skilldoctor.report.view.board import Rankings, ranks
 
 
@@ -13,7 +13,7 @@ def rankings_document(board: Board, rankings: Rankings) -> Document:
     return {"board": str(board.path), "skills": skills}
 
 
-def decisions_document(board: Board, decisions: Sequence[Decision], skipped: Sequence[str]) -> Document:
+def decisions_document(board: Board, decisions: Sequence[SubmissionResult], skipped: Sequence[str]) -> Document:
     rank_of = ranks(board)
     skills = [
         {
@@ -29,7 +29,7 @@ def decisions_document(board: Board, decisions: Sequence[Decision], skipped: Seq
     return {"board": str(board.path), "duplicate": duplicate, "skills": skills, "skipped": list(skipped)}
 
 
-def _entry(entry: Entry) -> Document:
+def _entry(entry: BoardEntry) -> Document:
     return {
         "name": entry.plain_name,
         "repository": entry.repository,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
 
-from skilldoctor.report.documents import Document
+from skilldoctor.report.json.documents import Document
 from skilldoctor.scan.history import History, LibraryStep
 
 

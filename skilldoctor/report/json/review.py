@@ -4,12 +4,10 @@ from typing import Any
 
 import msgspec
 
-from skilldoctor.report import documents
-from skilldoctor.report.documents import Document
-from skilldoctor.review.certificate import TOOL
-from skilldoctor.review.judging import Judgement
-from skilldoctor.review.merge import Review
-from skilldoctor.review.overlay import Overlay
+from skilldoctor.report.json import documents
+from skilldoctor.report.json.documents import Document
+from skilldoctor.review.evidence import CheckedAnswer
+from skilldoctor.review.result import TOOL, DomainScore, Review
 
 # Another release may word or find other things, and has to agree only on these.
 _LASTING_KEYS = ("hash", "rubric", "score", "grade", "gate", "answered_by", "counted")
@@ -45,7 +43,7 @@ def _certified(result: Review) -> Document:
     }
 
 
-def _answer(judged: Judgement) -> Document:
+def _answer(judged: CheckedAnswer) -> Document:
     answer = judged.answer
     return {
         "id": judged.check.id,
@@ -62,7 +60,7 @@ def _answer(judged: Judgement) -> Document:
     }
 
 
-def _overlay(overlay: Overlay) -> Document:
+def _overlay(overlay: DomainScore) -> Document:
     return {
         "domain": overlay.domain,
         "scenario": overlay.scenario and overlay.scenario.id,

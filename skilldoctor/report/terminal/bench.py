@@ -7,10 +7,9 @@ from rich.console import Console, ConsoleOptions, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from skilldoctor.bench.cases import Arm, CaseResult, Marked
-from skilldoctor.bench.funds import depth
+from skilldoctor.bench import funds
 from skilldoctor.bench.lift import points
-from skilldoctor.bench.result import WEIGHTS, BenchResult, BenchVerdict, Rates
+from skilldoctor.bench.result import WEIGHTS, Arm, BenchResult, BenchVerdict, CaseResult, GradedAssertion, PairedRates
 from skilldoctor.checks.depth import FundDepth, SafetyGate
 from skilldoctor.report.safe import safe
 from skilldoctor.report.terminal.parts import BAD, BLANK, CROSS, DOUBT, GOOD, QUIET, TICK, bar, grid, hanging, line
@@ -111,12 +110,12 @@ def _answer(case: CaseResult, arm: Arm) -> list[RenderableType]:
     return [heading, marks, Group(*replies)]
 
 
-def _sign(mark: Marked) -> Text:
+def _sign(mark: GradedAssertion) -> Text:
     style = DOUBT if mark.score is None or mark.score == 0.5 else GOOD if mark.score > 0.5 else BAD
     return line((words.sign(mark), style))
 
 
-def _lift(rates: Rates) -> Text:
+def _lift(rates: PairedRates) -> Text:
     lift = rates.lift
     style = GOOD if lift.low > 0 else BAD if lift.high < 0 else ""
     interval = f"  (95% interval {points(lift.low)} to {points(lift.high)}, n = {plural(lift.cases, 'case')})"
@@ -127,10 +126,10 @@ def _funds(measured: FundDepth) -> RenderableType:
     table = grid(columns=2, gap=2)
     table.add_row(line("Safety gate"), line((measured.gate, f"bold {_GATES.get(measured.gate, DOUBT)}")))
     for name, share in measured.shares.items():
-        floor = f"  weight {depth.WEIGHTS[name]}, floor {depth.FLOORS[name]:.0%}"
+        floor = f"  weight {funds.WEIGHTS[name]}, floor {funds.FLOORS[name]:.0%}"
         shown = line(("unscored", DOUBT)) if share is None else line(bar(share, BAR_WIDTH), f" {share:>4.0%}")
         table.add_row(line(words.dimension(name)), line(shown, (floor, QUIET)))
-    total = depth.overall(measured)
+    total = funds.overall(measured)
     label = "Together".ljust(len(Arm.WITH_SKILL.label))
     table.add_row(line(label), line("unscored" if total is None else f"{total:g}"))
     return table

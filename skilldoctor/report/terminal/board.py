@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from rich.console import RenderableType
 from rich.table import Table
 
-from skilldoctor.leaderboard.file import Board
-from skilldoctor.leaderboard.submissions import Decision, Status
+from skilldoctor.leaderboard.board import Board
+from skilldoctor.leaderboard.submissions import SubmissionResult, SubmissionStatus
 from skilldoctor.report.terminal.parts import BAD, BLANK, CROSS, GOOD, QUIET, TICK, line
 from skilldoctor.report.view.board import EMPTY, HEADINGS, NUMBER_COLUMNS, Rankings, cells, grade, ranks, score, title
 from skilldoctor.util.text import one_line
@@ -27,7 +27,7 @@ def tables(rankings: Rankings) -> Iterator[RenderableType]:
         yield table
 
 
-def outcomes(board: Board, decisions: Sequence[Decision], *, entered: bool) -> Iterator[RenderableType]:
+def outcomes(board: Board, decisions: Sequence[SubmissionResult], *, entered: bool) -> Iterator[RenderableType]:
     """A line for each submission. `entered` is False when they were only checked for duplicates."""
     rank_of = ranks(board)
     for each in decisions:
@@ -41,5 +41,5 @@ def outcomes(board: Board, decisions: Sequence[Decision], *, entered: bool) -> I
             standing = f"{score(entry)} {grade(entry)}, rank {rank_of[entry]} under the {entry.rubric} rubric"
             yield line((f"{TICK} ", GOOD), name, f" {each.status}: {standing}.")
         else:
-            own = "" if each.status is Status.ADDED else " It has an entry of its own."
+            own = "" if each.status is SubmissionStatus.ADDED else " It has an entry of its own."
             yield line((f"{TICK} ", GOOD), name, f" is no duplicate.{own}")

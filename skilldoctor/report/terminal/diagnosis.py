@@ -7,8 +7,8 @@ from rich.text import Text
 
 from skilldoctor.diagnose.causes import Cause, Stage
 from skilldoctor.diagnose.why import Diagnosis
-from skilldoctor.hosts.builtins import BUILT_INS
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.claude_code import BUILT_INS
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.report.safe import safe
 from skilldoctor.report.terminal.parts import ACCENT, BAD, BLANK, CROSS, DOUBT, GOOD, QUIET, TICK, grid, hanging, line
 from skilldoctor.report.terminal.triggers import explanation
@@ -49,10 +49,10 @@ def diagnosis(result: Diagnosis, fix: str = "`skilldoctor fix`") -> RenderableTy
 def _entry(result: Diagnosis) -> RenderableType:
     if not result.listed:
         return line(("  Nothing: the skill is not in the listing.", BAD))
-    return hanging(line(" "), line((Entry(result.name, result.shown or "").line, ACCENT)))
+    return hanging(line(" "), line((ListingEntry(result.name, result.shown or "").line, ACCENT)))
 
 
-def listing(entries: Sequence[Entry], name: str, title: str, *, built_ins: bool) -> RenderableType:
+def listing(entries: Sequence[ListingEntry], name: str, title: str, *, built_ins: bool) -> RenderableType:
     """A host's listing, with the skill of this name marked."""
     rows = [
         hanging(line("▸"), line((entry.line, ACCENT))) if entry.name == name else _other(entry)
@@ -64,7 +64,7 @@ def listing(entries: Sequence[Entry], name: str, title: str, *, built_ins: bool)
     return Group(line((title, "bold")), *rows, *([line((f"  … and {' and '.join(more)}", QUIET))] if more else []))
 
 
-def _other(entry: Entry) -> Text:
+def _other(entry: ListingEntry) -> Text:
     return line(("  " + shorten(safe(entry.line), 160), QUIET), ("" if entry.description else "  (name only)", DOUBT))
 
 

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from skilldoctor.proposals.log import Event
+from skilldoctor.proposals.log import ProposalEvent
 from skilldoctor.report.terminal.parts import ACCENT, BAD, BLANK, GOOD, QUIET, grid, line, sparkline, tone
 from skilldoctor.report.terminal.scores import change
-from skilldoctor.scan.history import ALERT_DROP, History, LibraryStep, Step
+from skilldoctor.scan.history import ALERT_DROP, History, HistoryStep, LibraryStep
 from skilldoctor.util.text import in_words, plural, shorten
 
 MOST_SHOWN = 40
@@ -20,10 +20,10 @@ _ACTIONS = {"accepted": "Accepted a proposal", "edited": "Saved an edited descri
 
 def history(past: History) -> RenderableType:
     table = grid(columns=4, gap=2)
-    moments: list[Step | Event] = [*past.steps, *past.events]
-    moments.sort(key=lambda moment: moment.at if isinstance(moment, Event) else moment.version.at, reverse=True)
+    moments: list[HistoryStep | ProposalEvent] = [*past.steps, *past.events]
+    moments.sort(key=lambda moment: moment.at if isinstance(moment, ProposalEvent) else moment.version.at, reverse=True)
     for moment in moments[:MOST_SHOWN]:
-        if isinstance(moment, Event):
+        if isinstance(moment, ProposalEvent):
             verdict = f" ({moment.verdict})" if moment.verdict else ""
             table.add_row(_when(moment.at), BLANK, BLANK, line((_ACTIONS[moment.action] + verdict, ACCENT)))
         else:
@@ -47,7 +47,7 @@ def library(steps: Sequence[LibraryStep]) -> RenderableType:
     return Group(line((sparkline([round(step.mean) for step in steps]), ACCENT)), BLANK, table)
 
 
-def _changes(step: Step) -> list[Text]:
+def _changes(step: HistoryStep) -> list[Text]:
     if step.change is None:
         return [line((f"First finding, with {plural(len(step.version.findings), 'finding')}", QUIET))]
     rows = [

@@ -5,12 +5,11 @@ from dataclasses import replace
 
 from rich.console import Group, RenderableType
 
-from skilldoctor.report.terminal import breakdown, parts, scores
+from skilldoctor.report.terminal import parts, scores
 from skilldoctor.report.terminal.parts import BLANK, DOUBT, GOOD, QUIET, grid, hanging, line, tone
-from skilldoctor.review.judging import Judgement, Standing
-from skilldoctor.review.merge import Review
-from skilldoctor.review.overlay import Overlay
-from skilldoctor.scoring.results import Scorecard, Status
+from skilldoctor.review.evidence import AnswerStatus, CheckedAnswer
+from skilldoctor.review.result import DomainScore, Review
+from skilldoctor.scoring.results import CheckStatus, Scorecard
 from skilldoctor.sources.github import Market
 from skilldoctor.util.text import in_words, shorten
 
@@ -24,7 +23,7 @@ def review(result: Review) -> RenderableType:
         BLANK,
         scores.pillars(card),
         BLANK,
-        *breakdown.suggestions(card),
+        *scores.suggestions(card),
     ]
     for found in result.aimed_at_judge:
         rows += [scores.finding(found, card.skill), BLANK]
@@ -39,7 +38,7 @@ def review(result: Review) -> RenderableType:
     return Group(*rows, *([parts.run_cost(result.cost)] if result.cost.calls else []))
 
 
-def _overlay(overlay: Overlay, card: Scorecard) -> Iterator[RenderableType]:
+def _overlay(overlay: DomainScore, card: Scorecard) -> Iterator[RenderableType]:
     title = line((overlay.title, "bold"), f" · {overlay.scenario.title}  " if overlay.scenario else "  ")
     if overlay.score is None:
         yield from (line(title, ("not judged: fewer than half of its answers counted", DOUBT)), BLANK)
@@ -48,21 +47,21 @@ def _overlay(overlay: Overlay, card: Scorecard) -> Iterator[RenderableType]:
     graded = (f"{overlay.score} {overlay.grade}", f"bold {tone(overlay.score / 100)}")
     own = replace(card, pillars=overlay.pillars, suggestions=overlay.suggestions)
     yield line(title, graded, *(f" · {level}" for level in levels if level))
-    yield from (BLANK, scores.pillars(own), BLANK, *breakdown.suggestions(own))
+    yield from (BLANK, scores.pillars(own), BLANK, *scores.suggestions(own))
 
 
-def _answers(judgements: Sequence[Judgement], lang: str) -> Iterator[RenderableType]:
+def _answers(judgements: Sequence[CheckedAnswer], lang: str) -> Iterator[RenderableType]:
     """The worst first, then those that did not count."""
-    given = [each for each in judgements if each.standing is not Standing.UNANSWERED]
+    given = [each for each in judgements if each.standing is not AnswerStatus.UNANSWERED]
     yield line(("Answers", "bold"))
     for each in sorted(given, key=lambda each: 2 if each.share is None else each.share):
-        yield hanging(line(breakdown.STATUS_MARKS[Status.of(each.share)]), *_answer(each, lang))
-    if missing := [each.check.id for each in judgements if each.standing is Standing.UNANSWERED]:
+        yield hanging(line(scores.STATUS_MARKS[CheckStatus.of(each.share)]), *_answer(each, lang))
+    if missing := [each.check.id for each in judgements if each.standing is AnswerStatus.UNANSWERED]:
         yield line((f"Not answered, so not judged: {in_words(missing)}", DOUBT))
     yield BLANK
 
 
-def _answer(judged: Judgement, lang: str) -> Iterator[RenderableType]:
+def _answer(judged: CheckedAnswer, lang: str) -> Iterator[RenderableType]:
     title = (judged.check.title_zh if lang == "zh" else judged.check.title, "bold")
     if judged.share is None or judged.answer is None:
         yield line(title, (f"  not counted: {judged.why_not}", DOUBT), (f"  {judged.check.id}", QUIET))
@@ -73,7 +72,7 @@ def _answer(judged: Judgement, lang: str) -> Iterator[RenderableType]:
         yield line(shorten(judged.reason, 400))
     for quote in judged.quotes[:2]:
         yield line((f'{quote.file}:{quote.line}  "{shorten(quote.text, 160)}"', QUIET))
-    if judged.answer.fix and Status.of(judged.share) is not Status.PASS:
+    if judged.answer.fix and CheckStatus.of(judged.share) is not CheckStatus.PASS:
         yield line(("→ ", GOOD), shorten(judged.answer.fix, 400))
 
 

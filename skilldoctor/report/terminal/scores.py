@@ -10,7 +10,6 @@ from rich.table import Table
 from rich.text import Text
 
 from skilldoctor.checks.finding import Finding, Severity
-from skilldoctor.report.terminal import breakdown
 from skilldoctor.report.terminal.parts import BAD, BLANK, GOOD, MARKS, QUIET, bar, grid, hanging, line, tone
 from skilldoctor.report.view.locations import source_lines
 from skilldoctor.report.view.wording import ReportOptions
@@ -20,6 +19,11 @@ from skilldoctor.util.text import plural
 
 if TYPE_CHECKING:  # The scanner would add 100 ms to the app's launch.
     from skilldoctor.scan.scanner import Scan
+
+
+from skilldoctor.report.terminal.parts import CROSS, DOUBT, TICK
+from skilldoctor.scoring.results import TOP_SUGGESTIONS, CheckStatus, PillarScore
+from skilldoctor.util.text import shorten
 
 FILE_WIDTH = 120
 EXCERPT_WIDTH = 240
@@ -57,13 +61,13 @@ def card(result: Scorecard, *, verbose: bool = False) -> RenderableType:
         BLANK,
         pillars(result),
         BLANK,
-        *breakdown.details(result, verbose=verbose),
+        *details(result, verbose=verbose),
     ]
     shown, rest = (result.findings, []) if verbose else _first_few(result.findings)
     for found in shown:
         rows += [finding(found, result.skill, verbose=verbose), BLANK]
     rows += [*rest, BLANK] if rest else []
-    rows += breakdown.suggestions(result)
+    rows += suggestions(result)
     return Group(*rows)
 
 
@@ -153,3 +157,68 @@ def _first_few(findings: Sequence[Finding]) -> tuple[Sequence[Finding], list[Tex
             shown.append(found)
     more = [f"{count - SHOWN_PER_RULE} more of {rule}" for rule, count in counts.items() if count > SHOWN_PER_RULE]
     return shown, [line((f"… and {each}, which --verbose shows", QUIET)) for each in more]
+
+
+STATUS_MARKS = {
+    CheckStatus.PASS: (TICK, GOOD),
+    CheckStatus.PARTIAL: ("◐", DOUBT),
+    CheckStatus.FAIL: (CROSS, BAD),
+    CheckStatus.UNJUDGED: ("?", QUIET),
+}
+
+
+def details(card: Scorecard, *, verbose: bool = False) -> Iterator[RenderableType]:
+    """What goes under the pillars: remarks, nested skills and, if `verbose`, every check."""
+    lines = list(_remarks(card))
+    yield from [*lines, BLANK] if lines else ()
+    if card.children:
+        yield from (line(("Skills inside it", "bold")), _children(card), BLANK)
+    if verbose:
+        yield from (checks([*card.pillars, *card.bonus]), BLANK)
+
+
+def checks(pillars: Sequence[PillarScore]) -> Table:
+    table = grid(columns=3)
+    for pillar in pillars:
+        for index, check in enumerate(pillar.checks()):
+            note = f"not judged: {check.note}" if check.share is None else check.note
+            text = line(check.title, (f"  {shorten(note, 160)}" if note else "", QUIET))
+            table.add_row(BLANK if index else line(pillar.title), line(STATUS_MARKS[check.status]), text)
+    return table
+
+
+def suggestions(card: Scorecard) -> list[RenderableType]:
+    """Rank what would gain the most points. A lone finding, just shown in full, needs no ranking."""
+    if sum(1 if each.finding else 2 for each in card.suggestions) < 2:
+        return []
+    table = grid(columns=2, right=0)
+    for each in card.suggestions[:TOP_SUGGESTIONS]:
+        advice = line("\n", ("→ ", GOOD), each.help) if each.help and not each.finding else BLANK
+        text = line(shorten(each.title, 200), (f"  {each.rule}", QUIET), advice)
+        table.add_row(line((f"+{each.points:.1f}", GOOD)), text)
+    return [line(("Most points to gain", "bold")), table, BLANK]
+
+
+def _remarks(card: Scorecard) -> Iterator[RenderableType]:
+    for pillar in card.bonus:
+        if pillar.score is not None:
+            yield line(f"{pillar.title} +{pillar.score:g}", (f"/{pillar.max:g}, a bonus outside the score", QUIET))
+    if (package := card.package) is not None:
+        factors = f"integrity {package.integrity:g}, redundancy {package.redundancy:g}"
+        members = plural(package.members, "member")
+        yield line(
+            f"Package {package.score:g}, {package.grade}", (f"  {members}, mean {package.mean}, {factors}", QUIET)
+        )
+    if unjudged := card.unjudged:
+        asked = sum(check.kind == "question" for check in unjudged)
+        review = f" `review` has a model answer {'them' if asked == len(unjudged) > 1 else asked}." if asked else ""
+        yield line((f"{plural(len(unjudged), 'check')} not judged, and left out of the score.{review}", QUIET))
+
+
+def _children(card: Scorecard) -> Table:
+    table = grid(columns=2, right=0)
+    for child in card.children:
+        top = f"  {shorten(child.suggestions[0].title, 90)}" if child.suggestions else ""
+        where = child.skill.path.relative_to(card.skill.folder).as_posix()
+        table.add_row(line((f"{child.score} {child.grade}", tone(child.score / 100))), line(where, (top, QUIET)))
+    return table

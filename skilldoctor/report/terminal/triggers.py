@@ -3,8 +3,7 @@
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from skilldoctor.matching.estimator import Prediction
-from skilldoctor.matching.explain import Explanation
+from skilldoctor.matching.estimator import Explanation, Prediction
 from skilldoctor.report.safe import safe
 from skilldoctor.report.terminal.parts import ACCENT, BAD, BLANK, CROSS, DOUBT, GOOD, QUIET, TICK, grid, line
 from skilldoctor.specs.model import origin_notes
@@ -20,7 +19,7 @@ _SENTENCES = ("Fires on {} that it should", "and on {} that it should not")
 
 def evaluation(result: Evaluation) -> RenderableType:
     results = result.results
-    kind = "estimated by the local judge" if results.estimated else f"measured on {result.cost.model}"
+    kind = "estimated by the local estimate" if results.estimated else f"measured on {result.cost.model}"
     rows: list[RenderableType] = [line((result.target.skill.name, "bold"), (f"  {kind}", QUIET))]
     for side, title in SIDES.items():
         table = grid(columns=4, gap=2)

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from skilldoctor.bench.cases import Arm, CaseResult, Marked, Run
-from skilldoctor.bench.result import BenchResult, Effort
+from skilldoctor.bench.result import Arm, ArmUsage, BenchResult, CaseResult, CaseRun, GradedAssertion
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.report.view.wording import money
 from skilldoctor.util.text import in_words, plural, printable, shorten
@@ -39,7 +38,7 @@ def notes(result: BenchResult) -> list[str]:
     return [*phrases, *result.notes]
 
 
-def effort(used: Effort) -> str:
+def effort(used: ArmUsage) -> str:
     """An arm's answers, tokens, cost and time."""
     usage = used.usage
     known = usage.input_tokens is not None and usage.output_tokens is not None
@@ -67,7 +66,7 @@ def assertion_note(case: CaseResult, arm: Arm, index: int) -> str:
     return ", ".join(filter(None, phrases))
 
 
-def marked_reply(run: Run) -> Iterator[tuple[str, bool | None]]:
+def marked_reply(run: CaseRun) -> Iterator[tuple[str, bool | None]]:
     """The last reply in safe pieces, each with whether the assertion that it decided passed."""
     text = redact(run.replies[-1])
     spans = [(mark.span, mark.score == 1) for mark in run.marks if mark.span]
@@ -78,7 +77,7 @@ def marked_reply(run: Run) -> Iterator[tuple[str, bool | None]]:
         yield printable(text[start:end]), all(over) if over else None
 
 
-def sign(mark: Marked) -> str:
+def sign(mark: GradedAssertion) -> str:
     """The symbol for an assertion's score."""
     return _SIGNS.get(mark.score, "?")
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from skilldoctor.bench.lift import points
 from skilldoctor.report.language import Language
 from skilldoctor.report.safe import safe
-from skilldoctor.scan.evidence import Evidence
-from skilldoctor.scoring.results import Status
+from skilldoctor.scan.evidence import SavedEvidence
+from skilldoctor.scoring.results import CheckStatus
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.triggers.summary import PromptResult, TriggerSummary
 from skilldoctor.util.statistics import Rate
@@ -17,10 +17,15 @@ from skilldoctor.util.text import shorten
 
 if TYPE_CHECKING:
     from skilldoctor.bench.result import BenchResult
-    from skilldoctor.review.judging import Judgement
-    from skilldoctor.review.merge import Review
+    from skilldoctor.review.evidence import CheckedAnswer
+    from skilldoctor.review.result import Review
 
-STATUS_TONES = {Status.PASS: "good", Status.PARTIAL: "doubt", Status.FAIL: "bad", Status.UNJUDGED: "plain"}
+STATUS_TONES = {
+    CheckStatus.PASS: "good",
+    CheckStatus.PARTIAL: "doubt",
+    CheckStatus.FAIL: "bad",
+    CheckStatus.UNJUDGED: "plain",
+}
 
 _CELL_WIDTH = 400
 
@@ -62,7 +67,7 @@ class EvidencePanel:
     rows: tuple[PanelRow, ...] = ()
 
 
-def panels(evidence: Evidence, skill: Skill, _: Language) -> Iterator[EvidencePanel]:
+def panels(evidence: SavedEvidence, skill: Skill, _: Language) -> Iterator[EvidencePanel]:
     if evidence.triggers:
         yield _triggers(evidence.triggers, evidence.triggers.is_stale(skill), _)
     if evidence.bench:
@@ -71,15 +76,15 @@ def panels(evidence: Evidence, skill: Skill, _: Language) -> Iterator[EvidencePa
         yield _review(evidence.review, _)
 
 
-def status_name(status: Status, _: Language) -> str:
-    names = {Status.PASS: _("pass"), Status.PARTIAL: _("partial"), Status.FAIL: _("fail")}
+def status_name(status: CheckStatus, _: Language) -> str:
+    names = {CheckStatus.PASS: _("pass"), CheckStatus.PARTIAL: _("partial"), CheckStatus.FAIL: _("fail")}
     return names.get(status) or _("not judged")
 
 
 def _triggers(summary: TriggerSummary, stale: bool, _: Language) -> EvidencePanel:
     notes = []
     if summary.estimated:
-        kind, tone, byline = _("Estimate"), "plain", _("By the local judge. No model was run.")
+        kind, tone, byline = _("Estimate"), "plain", _("By the local estimate. No model was run.")
         notes.append(_("An estimate compares words. `skilldoctor eval` measures with a model."))
     else:
         kind, tone = (_("Stale"), "doubt") if stale else (_("Measured"), "note")
@@ -160,9 +165,9 @@ def _review(review: "Review", _: Language) -> EvidencePanel:
     )
 
 
-def _judgement(judged: "Judgement", _: Language) -> PanelRow:
-    status, verdict = Status.of(judged.share), judged.verdict
-    fix = verdict.help if status in (Status.PARTIAL, Status.FAIL) else ""
+def _judgement(judged: "CheckedAnswer", _: Language) -> PanelRow:
+    status, verdict = CheckStatus.of(judged.share), judged.verdict
+    fix = verdict.help if status in (CheckStatus.PARTIAL, CheckStatus.FAIL) else ""
     detail = " → ".join(filter(None, [verdict.note, fix]))
     title = _.title(judged.check.title, judged.check.title_zh)
     return PanelRow(STATUS_TONES[status], (status_name(status, _), title, shorten(safe(detail), _CELL_WIDTH)))

@@ -10,7 +10,7 @@ from skilldoctor.report.language import Language, load_language
 from skilldoctor.report.safe import safe
 from skilldoctor.report.view.panels import EvidencePanel, panels
 from skilldoctor.report.view.wording import ReportOptions, tone
-from skilldoctor.scan.evidence import Gatherer
+from skilldoctor.scan.evidence import EvidenceLoader
 from skilldoctor.scan.scanner import Scan
 from skilldoctor.scoring.results import TOP_SUGGESTIONS, Scorecard, Suggestion
 from skilldoctor.util.text import shorten
@@ -160,7 +160,7 @@ class ScanReport:
 
 def build_report(scan: Scan, options: ReportOptions) -> ScanReport:
     """Gather the saved results of each scanned skill, and rank the skills."""
-    language, gatherer = load_language(options.lang), Gatherer(thorough=len(scan.cards) <= BIG_LIBRARY)
+    language, gatherer = load_language(options.lang), EvidenceLoader(thorough=len(scan.cards) <= BIG_LIBRARY)
     cards = sorted(scan.cards, key=lambda card: (card.score, card.skill.location))
     skills = []
     for card in cards:

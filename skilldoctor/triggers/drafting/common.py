@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from skilldoctor.matching.similarity import similarity
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.specs.model import Origin, Prompt
+from skilldoctor.specs.model import Prompt, PromptOrigin
 
 
 def closest(skill: Skill, neighbours: Sequence[Skill], count: int) -> list[Skill]:
@@ -15,7 +15,9 @@ def closest(skill: Skill, neighbours: Sequence[Skill], count: int) -> list[Skill
     return sorted(others, key=lambda other: -similarity(other.description, skill.description))[:count]
 
 
-def labelled(positives: Iterable[str], negatives: Iterable[str], origin: Origin = Origin.AUTHOR) -> tuple[Prompt, ...]:
+def labelled(
+    positives: Iterable[str], negatives: Iterable[str], origin: PromptOrigin = PromptOrigin.AUTHOR
+) -> tuple[Prompt, ...]:
     """Label each text once. One that stands on both sides has no sure label, and is left out."""
     sides = {True: _by_key(positives), False: _by_key(negatives)}
     return tuple(

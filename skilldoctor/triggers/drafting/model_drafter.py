@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from skilldoctor.backends.base import Backend, CallError, CompletionRequest
-from skilldoctor.backends.structured import object_of
+from skilldoctor.backends.structured import object_schema
 from skilldoctor.checks.security.redact import redact
-from skilldoctor.matching.words import stems
+from skilldoctor.matching.tokens import stems
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.specs.graders import Assertion, Pattern, grade, validate
-from skilldoctor.specs.model import Case, Origin, Prompt, Spec
+from skilldoctor.specs.model import EvalCase, Prompt, PromptOrigin, Spec
 from skilldoctor.triggers.drafting.common import closest, labelled
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import one_line, plural, printable, shorten
@@ -58,7 +58,7 @@ def _array(items: dict[str, Any]) -> dict[str, Any]:
 
 _TEXT = {"type": "string"}
 _SIDES = {"positive": _array(_TEXT), "negative": _array(_TEXT)}
-_CASE = object_of(prompt=_TEXT, assertions=_array(object_of(desc=_TEXT, pattern=_TEXT)))
+_CASE = object_schema(prompt=_TEXT, assertions=_array(object_schema(desc=_TEXT, pattern=_TEXT)))
 
 
 class NoDraft(UserError):
@@ -89,7 +89,7 @@ def drafting_request(
     skill: Skill, neighbours: Sequence[Skill], known: Sequence[Prompt] = (), *, harder: bool = False
 ) -> CompletionRequest:
     system = "\n\n".join([_OPENING, HOW_TO_DRAFT, _HARDER if harder else _CASES])
-    schema = object_of(**_SIDES) if harder else object_of(**_SIDES, cases=_array(_CASE))
+    schema = object_schema(**_SIDES) if harder else object_schema(**_SIDES, cases=_array(_CASE))
     return CompletionRequest(
         json.dumps(drafting_data(skill, neighbours, known), ensure_ascii=False, indent=1), system, schema
     )
@@ -110,7 +110,7 @@ def read_draft(data: Any, skill: Skill, writer: str) -> Spec:
     """The draft in a model's reply. `Spec.notes` says what was left out."""
     sides = [[_clean(text) for text in _items(data, side, str)] for side in _SIDES]
     positives, negatives = ([text for text in side if not _copies(text, skill)] for side in sides)
-    prompts = labelled(positives[: 2 * PROMPTS_A_SIDE], negatives[: 2 * PROMPTS_A_SIDE], Origin.MODEL)
+    prompts = labelled(positives[: 2 * PROMPTS_A_SIDE], negatives[: 2 * PROMPTS_A_SIDE], PromptOrigin.MODEL)
     for side, name in ((True, "should"), (False, "should not")):
         if not any(prompt.should_trigger == side for prompt in prompts):
             raise NoDraft(f"{writer} drafted no usable prompt that {name} fire the skill")
@@ -137,13 +137,13 @@ def _copies(prompt: str, skill: Skill) -> bool:
     return any(f" {' '.join(own[at : at + size])} " in described for at in range(len(own) - size + 1))
 
 
-def _cases(data: Any) -> Iterator[Case]:
+def _cases(data: Any) -> Iterator[EvalCase]:
     count = 0
     for case in _items(data, "cases", dict):
         assertions = tuple(filter(None, map(_assertion, _items(case, "assertions", dict))))
         if assertions and (prompt := _clean(case.get("prompt"))):
             count += 1
-            yield Case(f"case-{count}", prompt, assertions)
+            yield EvalCase(f"case-{count}", prompt, assertions)
 
 
 def _assertion(item: dict[str, Any]) -> Assertion | None:

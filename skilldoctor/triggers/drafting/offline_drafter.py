@@ -6,11 +6,11 @@ from itertools import zip_longest
 
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.matching.similarity import similarity
-from skilldoctor.matching.statements import counter_examples, examples
-from skilldoctor.matching.words import stems
+from skilldoctor.matching.tokens import stems
+from skilldoctor.matching.trigger_statements import counter_examples, examples
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.specs.graders import Assertion, Contains
-from skilldoctor.specs.model import Case, Origin, Spec
+from skilldoctor.specs.model import EvalCase, PromptOrigin, Spec
 from skilldoctor.triggers.drafting.common import closest, labelled, prompt_key
 
 PROMPTS_A_SIDE = 10
@@ -34,10 +34,10 @@ def draft_offline(skill: Skill, neighbours: Sequence[Skill]) -> Spec:
     for text in (text for turn in zip_longest(*theirs) for text in turn if text):
         if prompt_key(text) not in claimed and all(similarity(text, own) < _AMBIGUOUS for own in positives):
             negatives.append(text)
-    prompts = labelled(positives[:PROMPTS_A_SIDE], negatives[:PROMPTS_A_SIDE], Origin.SKILL)
+    prompts = labelled(positives[:PROMPTS_A_SIDE], negatives[:PROMPTS_A_SIDE], PromptOrigin.SKILL)
     tasks = [prompt.text for prompt in prompts if prompt.should_trigger and _is_task(prompt.text)]
     longest = sorted(tasks, key=len, reverse=True)[:_CASES]
-    cases = tuple(Case(f"case-{number}", task, _assertions(skill)) for number, task in enumerate(longest, 1))
+    cases = tuple(EvalCase(f"case-{number}", task, _assertions(skill)) for number, task in enumerate(longest, 1))
     return Spec(prompts=prompts, draft=True, cases=cases)
 
 

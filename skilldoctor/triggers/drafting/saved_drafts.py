@@ -10,7 +10,9 @@ from pathlib import Path
 
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.specs import Prompt, Spec, load_spec, render_spec
+from skilldoctor.specs.loading import load_spec
+from skilldoctor.specs.model import Prompt, Spec
+from skilldoctor.specs.render import render_spec
 from skilldoctor.store.keys import folder_name
 from skilldoctor.triggers.drafting.common import prompt_key
 from skilldoctor.triggers.target import EvalTarget
@@ -29,7 +31,7 @@ class DraftKind(StrEnum):
     LIFTED = "lifted"
 
 
-def keep(target: EvalTarget, draft: Spec, kind: DraftKind, writer: str | None) -> EvalTarget:
+def save_draft(target: EvalTarget, draft: Spec, kind: DraftKind, writer: str | None) -> EvalTarget:
     """Keep the prompts of this draft that the target lacks, and return the target with them."""
     folder = _folder(target.skill)
     number = 1 + max((int(path.name[:3]) for path in folder.rglob("[0-9][0-9][0-9]-*.yaml")), default=0)
@@ -44,7 +46,7 @@ def as_yaml(draft: Spec, writer: str | None) -> str:
     return redact(render_spec(replace(draft, path=None, skill_path=None), note))
 
 
-def kept_draft(skill: Skill) -> Spec:
+def load_draft(skill: Skill) -> Spec:
     """All that is kept for this skill, as one spec."""
     target = EvalTarget(skill)
     for path in _files(skill):
@@ -76,7 +78,7 @@ def has_set(skill: Skill, *kinds: DraftKind) -> bool:
     return any(path.stem[4:] in kinds for path in _files(skill))
 
 
-def is_kept(target: EvalTarget, prompt: Prompt) -> bool:
+def is_in_saved_draft(target: EvalTarget, prompt: Prompt) -> bool:
     """Whether this prompt stands in a kept draft, and not in the skill's spec."""
     location = target.spec.locations.get(prompt)
     return location is not None and location[0].parent == _folder(target.skill)

@@ -18,7 +18,7 @@ from skilldoctor.tui.screens.dialogs import ConfirmDialog
 from skilldoctor.tui.screens.main import MainScreen
 from skilldoctor.tui.session import RunningJob, SkillViewModel
 from skilldoctor.util.errors import UserError
-from skilldoctor.util.progress import Listener, Progress
+from skilldoctor.util.progress import Progress, ProgressListener
 from skilldoctor.util.threads import run_in_thread
 from skilldoctor.workspace.status import SkillStatus
 
@@ -67,7 +67,7 @@ class JobRunner:
             session.spent += cost.charged
             session.spent_is_exact &= cost.usage.cost_usd is not None
 
-    async def work(self, start: Callable[[Listener], Awaitable[Result]]) -> Result:
+    async def work(self, start: Callable[[ProgressListener], Awaitable[Result]]) -> Result:
         """Run something on a thread of its own, and show its progress."""
         return await run_in_thread(lambda: start(self._listen))
 
@@ -157,8 +157,7 @@ async def reload_target(screen: MainScreen, path: Path) -> EvalTarget:
 
 
 def settings_for(screen: MainScreen, target: EvalTarget, **flags: object) -> Settings:
-    given = screen.workspace.flags
-    return load_settings(target.skill.path, given | {"model": given.get("model") or target.spec.model} | flags)
+    return load_settings(target.skill.path, screen.workspace.flags | flags, target.spec.model)
 
 
 def context_for(screen: MainScreen, target: EvalTarget, **flags: object) -> RunContext:

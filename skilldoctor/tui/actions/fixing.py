@@ -10,12 +10,11 @@ from skilldoctor.jobs import drafting, job
 from skilldoctor.jobs.fixing import fix_job, fix_many_job, trim_job
 from skilldoctor.jobs.job import Job
 from skilldoctor.repair import chat, decisions
-from skilldoctor.repair.beyond_wording import beyond_wording
 from skilldoctor.repair.proposer_input import RepairOptions, Steering
 from skilldoctor.repair.repairer import Repairer
-from skilldoctor.repair.result import RepairResult, RepairStopped
+from skilldoctor.repair.result import RepairResult, RepairStopped, fix_beyond_wording
 from skilldoctor.report.safe import safe
-from skilldoctor.specs import Prompt
+from skilldoctor.specs.model import Prompt
 from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.tui.actions import prompts
 from skilldoctor.tui.actions.base import (
@@ -116,7 +115,7 @@ async def _ask_for_complaint(run: JobRunner, target: EvalTarget) -> None:
     """A skill without prompts asks for the request that it missed, once."""
     if target.spec.prompts or run.view.asked_for_complaint:
         return
-    if await asyncio.to_thread(beyond_wording, target, None):
+    if await asyncio.to_thread(fix_beyond_wording, target, None):
         return
     about = f"One real request is the best place to start. It is saved in {target.skill.name}'s evals folder."
     typed = await run.answer(TextDialog(COMPLAINT, about, optional=True))
@@ -144,7 +143,7 @@ async def _repair(run: JobRunner, target: EvalTarget, options: RepairOptions) ->
     if not context.has_model or not will_draft:
         await _run_repair(run, lambda: fix_job(now, context, options))
         return
-    await run.job(lambda: replace(drafting.missing_job(now, context), plan=repairer.plan))
+    await run.job(lambda: replace(drafting.first_draft_job(now, context), plan=repairer.plan))
     await run.pause_on("triggers")
     reviewed, budget = await reload_target(screen, target.skill.path), context.backend.budget
     left = {

@@ -9,7 +9,8 @@ from textual.widgets import Input
 from skilldoctor.jobs import drafting
 from skilldoctor.repair import chat
 from skilldoctor.report.safe import safe
-from skilldoctor.specs import FileChange, Origin, Prompt, revert
+from skilldoctor.specs.model import Prompt, PromptOrigin
+from skilldoctor.specs.specfile import SpecChange, revert
 from skilldoctor.triggers.drafting import saved_drafts
 from skilldoctor.triggers.drafting.offline_drafter import draft_offline
 from skilldoctor.triggers.prompt_editor import PromptEditor
@@ -19,10 +20,10 @@ from skilldoctor.tui.panes.triggers import TriggersPane
 from skilldoctor.tui.screens.dialogs import ChatDialog, TextDialog
 from skilldoctor.tui.screens.main import MainScreen
 from skilldoctor.util.errors import UserError
-from skilldoctor.util.paths import brief
+from skilldoctor.util.paths import short_path
 from skilldoctor.util.text import plural
 
-_Edit = Callable[[PromptEditor], list[FileChange]]
+_Edit = Callable[[PromptEditor], list[SpecChange]]
 
 
 async def try_prompt(screen: MainScreen) -> None:
@@ -32,7 +33,7 @@ async def try_prompt(screen: MainScreen) -> None:
 
 async def add(screen: MainScreen, prompt: Prompt) -> None:
     changes = await _apply(screen, lambda editor: editor.add([prompt]), select=prompt.text)
-    screen.notify(safe(f"Added to {brief(changes[0].path, screen.session.view.path)}"), markup=False, timeout=2)
+    screen.notify(safe(f"Added to {short_path(changes[0].path, screen.session.view.path)}"), markup=False, timeout=2)
 
 
 async def add_typed(screen: MainScreen, typed: TriggersPane.PromptTyped) -> None:
@@ -78,7 +79,7 @@ async def approve(screen: MainScreen) -> None:
 async def approve_all(screen: MainScreen) -> None:
     if text := _selected(screen):
         changes = await _apply(screen, lambda editor: editor.approve(editor.prompts), select=text)
-        saved = brief(changes[0].path, screen.session.view.path)
+        saved = short_path(changes[0].path, screen.session.view.path)
         screen.notify(safe(f"Approved, and saved to {saved}"), markup=False, timeout=3)
 
 
@@ -97,7 +98,10 @@ async def draft(run: JobRunner, target: EvalTarget) -> None:
     own = await reload_target(run.screen, target.skill.path)
     context = await asyncio.to_thread(context_for, run.screen, own)
     known = saved_drafts.with_draft(own)
-    if any(prompt.origin is Origin.MODEL and saved_drafts.is_kept(known, prompt) for prompt in known.spec.prompts):
+    if any(
+        prompt.origin is PromptOrigin.MODEL and saved_drafts.is_in_saved_draft(known, prompt)
+        for prompt in known.spec.prompts
+    ):
         await run.confirm("Draft afresh?", "The drafted prompts that you have not approved are dropped.")
         if not context.has_model:
             saved_drafts.set_aside(own.skill)
@@ -105,7 +109,7 @@ async def draft(run: JobRunner, target: EvalTarget) -> None:
     if context.has_model:
         made = (await run.job(lambda: drafting.draft_job(own, context, fresh=True))).spec
     elif saved_drafts.new_prompts(made := draft_offline(own.skill, own.neighbours), known.spec):
-        saved_drafts.keep(known, made, saved_drafts.DraftKind.LIFTED, None)
+        saved_drafts.save_draft(known, made, saved_drafts.DraftKind.LIFTED, None)
     else:
         request = chat.export_for_prompts(known)
         made = await run.answer(ChatDialog("prompts", request, lambda reply: chat.import_prompts(own, reply)))
@@ -130,7 +134,7 @@ async def _change(screen: MainScreen, text: str, change: Callable[[Prompt], Prom
     await _apply(screen, lambda editor: editor.change(old := editor.find(text), change(old)), select=select)
 
 
-async def _apply(screen: MainScreen, edit: _Edit, *, select: str) -> list[FileChange]:
+async def _apply(screen: MainScreen, edit: _Edit, *, select: str) -> list[SpecChange]:
     """Edit the spec as it is on the disk now, since keys can come faster than the screen follows."""
     view = screen.session.view
     target = await reload_target(screen, view.path)

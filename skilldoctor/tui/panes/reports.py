@@ -2,7 +2,7 @@
 
 from rich.console import RenderableType
 
-from skilldoctor.report.terminal import bench, breakdown, diagnosis
+from skilldoctor.report.terminal import bench, diagnosis, scores
 from skilldoctor.report.terminal.history import history
 from skilldoctor.report.terminal.parts import BLANK, QUIET, line
 from skilldoctor.report.terminal.review import review
@@ -83,7 +83,7 @@ class ReviewPane(BasePane):
             return []
         if result := view.review or last_review(view.card.skill, view.settings.rubric):
             return [*[STALE] * (result.card.skill.hash != view.card.skill.hash), review(result)]
-        checks = breakdown.checks([*view.card.pillars, *view.card.bonus])
+        checks = scores.checks([*view.card.pillars, *view.card.bonus])
         return [with_keys(_NO_REVIEW), BLANK, line(("This rubric's checks", "bold")), checks]
 
 

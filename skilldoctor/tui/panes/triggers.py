@@ -9,27 +9,31 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
-from skilldoctor.matching.explain import explain
+from skilldoctor.matching.estimator import explain
 from skilldoctor.report.terminal import triggers
 from skilldoctor.report.terminal.parts import ACCENT, BAD, BLANK, DOUBT, GOOD, QUIET, line
-from skilldoctor.specs import Origin, Prompt
-from skilldoctor.triggers.drafting.saved_drafts import is_kept
-from skilldoctor.triggers.evaluation import entry_of, obstacle
+from skilldoctor.specs.model import Prompt, PromptOrigin
+from skilldoctor.triggers.drafting.saved_drafts import is_in_saved_draft
+from skilldoctor.triggers.evaluation import entry_of, why_not_evaluable
 from skilldoctor.triggers.results import PromptStats
 from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.tui.hints import COMPLAINT
 from skilldoctor.tui.panes.base import FileLocation, ListPane
 from skilldoctor.tui.session import AppSession
 from skilldoctor.tui.widgets import LineInput, RowList, TextBlock, error_line, with_keys
-from skilldoctor.util.paths import brief
+from skilldoctor.util.paths import short_path
 
 _ADD = "`enter` add as should fire  `ctrl+n` add as near miss  `esc` leave"
 _TRY = "Type any request, to see which skill would take it"
-_FROM = {Origin.AUTHOR: ("you    ", QUIET), Origin.MODEL: ("draft  ", DOUBT), Origin.SKILL: ("skill  ", DOUBT)}
+_FROM = {
+    PromptOrigin.AUTHOR: ("you    ", QUIET),
+    PromptOrigin.MODEL: ("draft  ", DOUBT),
+    PromptOrigin.SKILL: ("skill  ", DOUBT),
+}
 _ORIGINS = {
-    Origin.AUTHOR: "Written or approved by you",
-    Origin.MODEL: "Drafted by a model, and not yet approved",
-    Origin.SKILL: "Lifted from a skill's own words, and not yet approved",
+    PromptOrigin.AUTHOR: "Written or approved by you",
+    PromptOrigin.MODEL: "Drafted by a model, and not yet approved",
+    PromptOrigin.SKILL: "Lifted from a skill's own words, and not yet approved",
 }
 
 
@@ -110,7 +114,7 @@ class TriggersPane(ListPane):
         if status.spec_problem:
             return [error_line(status.spec_problem), BLANK, with_keys("`o` opens it at that line.")]
         if status.target.entry is None:
-            return [error_line((obstacle(status.target) or "").capitalize())]
+            return [error_line((why_not_evaluable(status.target) or "").capitalize())]
         if (stats := view.stats) is None or (result := status.measured or status.estimate) is None:
             about = "This tab shows which requests would load the skill. It needs prompts, and there are none yet."
             return [line(about), BLANK, with_keys(f"{COMPLAINT} `n` adds it, and one is enough. `p` drafts a set.")]
@@ -136,7 +140,7 @@ def _row(stats: PromptStats) -> Text:
 
 def _explained(prompt: str, target: EvalTarget) -> Text:
     entry = entry_of(target)
-    return triggers.explanation(explain(prompt, entry, target.rivals().everyone), entry.name)
+    return triggers.explanation(explain(prompt, entry, target.rivals().all_entries), entry.name)
 
 
 def _measured(stats: PromptStats, model: str | None) -> Text:
@@ -154,6 +158,6 @@ def _measured(stats: PromptStats, model: str | None) -> Text:
 def _provenance(prompt: Prompt, target: EvalTarget) -> str:
     location = target.spec.locations.get(prompt)
     where = ""
-    if location and not is_kept(target, prompt):
-        where = f", at {brief(location[0], target.skill.folder)}:{location[1]}"
+    if location and not is_in_saved_draft(target, prompt):
+        where = f", at {short_path(location[0], target.skill.folder)}:{location[1]}"
     return f"{_ORIGINS[prompt.origin]}{where}.{' It is pinned, so it must be right.' * prompt.pinned}"

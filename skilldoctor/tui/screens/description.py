@@ -95,7 +95,7 @@ class DescriptionScreen(ModalLayer[None]):
         if entry is None or self._status.estimate is None:
             return [*rows, line(("With prompts in an eval spec, an estimate would follow here.", QUIET))]
         before = self._status.estimate.results
-        now = estimate([stats.prompt for stats in before.per_prompt], entry, self._status.target.rivals().everyone)
+        now = estimate([stats.prompt for stats in before.per_prompt], entry, self._status.target.rivals().all_entries)
         moved = Comparison(before, now)
         not_right = grid(columns=4)
         for stats in sorted((stats for stats in now.per_prompt if not stats.right), key=lambda stats: not stats.wrong):

@@ -10,12 +10,12 @@ from skilldoctor.backends.anthropic import api
 from skilldoctor.backends.anthropic.credentials import has_credentials
 from skilldoctor.backends.base import CallError, CompletionRequest, Trial
 from skilldoctor.backends.budget import OverBudget, Usage
-from skilldoctor.hosts.builtins import BUILT_INS
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.claude_code import BUILT_INS
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.util.errors import UserError
 from tests.loopback import KEY, Reply, http_error, in_turn, skill_call, text
 
-TRIAL = Trial("Read this.", "pdf", (Entry("pdf", "Reads PDFs."),), BUILT_INS)
+TRIAL = Trial("Read this.", "pdf", (ListingEntry("pdf", "Reads PDFs."),), BUILT_INS)
 MANY = {str(number): Trial(f"Prompt {number}", "pdf", TRIAL.listing, BUILT_INS) for number in range(40)}
 
 

@@ -8,11 +8,11 @@ from skilldoctor.backends.base import CallError, Trial
 from skilldoctor.backends.budget import OverBudget, Usage
 from skilldoctor.backends.choice import open_backend
 from skilldoctor.config import Settings
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.util.errors import UserError
 from tests.loopback import Reply, http_error, in_turn, skill_call, text
 
-LISTING = (Entry("pdf", "Reads PDFs."), Entry("rival", "Reads everything."))
+LISTING = (ListingEntry("pdf", "Reads PDFs."), ListingEntry("rival", "Reads everything."))
 
 
 def trials(*prompts):

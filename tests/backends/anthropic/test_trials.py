@@ -4,11 +4,11 @@ from dataclasses import replace
 import pytest
 
 from skilldoctor.backends.base import CallError, Trial
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.listing import ListingEntry
 from tests.loopback import Reply, in_turn, skill_call, text, tool_call, tool_use
 
-LISTING = (Entry("pdf", "Reads PDFs: all of them."), Entry("rival", ""), Entry("init", "Ours."))
-BUILT_INS = (Entry("init", "The host's."), Entry("loop", "Repeats."))
+LISTING = (ListingEntry("pdf", "Reads PDFs: all of them."), ListingEntry("rival", ""), ListingEntry("init", "Ours."))
+BUILT_INS = (ListingEntry("init", "The host's."), ListingEntry("loop", "Repeats."))
 TRIAL = Trial("  Read\nthis 日本 ", "pdf", LISTING, BUILT_INS, bodies=(("rival", "Then use pdf."),))
 THINKING = {"type": "thinking", "thinking": "", "signature": "sealed"}
 
@@ -19,7 +19,7 @@ async def test_the_request_is_the_prompt_the_tool_and_the_listing(serve, backend
     await backend(model).trial(TRIAL)
     (request,) = server.requests
     assert (request.model, request.prompt, request.tools) == (model or "claude-sonnet-5-6", TRIAL.prompt, ["Skill"])
-    assert [Entry(*item) for item in request.listing.items()] == [*LISTING, BUILT_INS[1]]
+    assert [ListingEntry(*item) for item in request.listing.items()] == [*LISTING, BUILT_INS[1]]
     assert [message["role"] for message in request.messages] == roles
     assert "Then use pdf." not in request.text
     assert not {"temperature", "tool_choice", "stream"} & request.body.keys()

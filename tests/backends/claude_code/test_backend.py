@@ -11,13 +11,13 @@ from skilldoctor.backends import retry
 from skilldoctor.backends.base import CallError, CompletionRequest, Task, Trial
 from skilldoctor.backends.budget import Budget, OverBudget, Usage
 from skilldoctor.backends.claude_code import ClaudeCodeBackend, client, session
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.util.errors import UserError
 from tests.backends.fake_claude import HANG, answers, loads, replay, says
 from tests.loopback import in_turn
 
-LISTING = (Entry("pdf", "Reads PDFs."), Entry("rival", "Reads everything."))
+LISTING = (ListingEntry("pdf", "Reads PDFs."), ListingEntry("rival", "Reads everything."))
 TRIAL = Trial("Read @report.pdf", "pdf", LISTING)
 PDF = Skill.from_texts("pdf", {"SKILL.md": "---\ndescription: x\n---\nThe body.", "notes.md": "Notes."})
 
@@ -65,7 +65,9 @@ async def test_each_trial_has_its_own_project_with_one_inert_copy(fake_claude, m
     monkeypatch.setenv("CLAUDE_CODE_OAUTH_TOKEN", "made-up")
     claude = fake_claude(lambda run: says("Hello."))
     shown = {"pdf": ' a: "b" #c --- d &lt; \\ ', "rival": ""}
-    trial = Trial("/pdf @~/notes", "pdf", tuple(Entry(*item) for item in shown.items()), bodies=(("rival", "!`id`"),))
+    trial = Trial(
+        "/pdf @~/notes", "pdf", tuple(ListingEntry(*item) for item in shown.items()), bodies=(("rival", "!`id`"),)
+    )
     await backend().trials({"a": trial, "b": trial}, lambda *_: None)
     first, second = claude.runs
     assert first.project != second.project
@@ -78,15 +80,17 @@ async def test_each_trial_has_its_own_project_with_one_inert_copy(fake_claude, m
 
 async def test_a_decoy_unfit_for_a_folder_competes_under_a_stand_in(fake_claude):
     claude = fake_claude(lambda run: loads("pdf-2"))
-    decoys = (Entry(name, "Theirs.") for name in ("../../pdf", "..", "x" * 300, "a\0b"))
-    assert (await backend().trial(Trial("Hello.", "pdf", (*decoys, Entry("pdf", "Mine."))))).loaded == ("../../pdf",)
+    decoys = (ListingEntry(name, "Theirs.") for name in ("../../pdf", "..", "x" * 300, "a\0b"))
+    assert (await backend().trial(Trial("Hello.", "pdf", (*decoys, ListingEntry("pdf", "Mine."))))).loaded == (
+        "../../pdf",
+    )
     assert set(claude.runs[0].listing) == {"pdf", "pdf-2", "skill", "x" * 50, "a-b"}
 
 
 @pytest.mark.parametrize("name", ["../pdf", "a<b>", "synced", "pdf "])
 async def test_a_target_that_the_client_cannot_list_is_refused(name):
     with pytest.raises(UserError, match="Rename it"):
-        await backend().trial(Trial("Hello.", name, (Entry(name, "Mine."),)))
+        await backend().trial(Trial("Hello.", name, (ListingEntry(name, "Mine."),)))
 
 
 async def test_a_client_that_did_not_load_the_skill_gives_no_miss(fake_claude):

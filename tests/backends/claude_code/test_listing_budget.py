@@ -6,8 +6,8 @@ import random
 import pytest
 
 from skilldoctor.backends.claude_code.probe import probe
-from skilldoctor.hosts.budget import budget_for, fit
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.claude_code import budget_for, fit
+from skilldoctor.hosts.listing import ListingEntry
 from tests.support import write_skill
 
 pytestmark = [pytest.mark.real_client, pytest.mark.usefixtures("real_client")]
@@ -25,19 +25,19 @@ async def compare(project, entries, model, used=()):
 @pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize("count", [5, 60, 300])
 async def test_even_libraries(tmp_path, model, count):
-    await compare(tmp_path, [Entry(f"sk-{number:03}", "x" * 300) for number in range(count)], model)
+    await compare(tmp_path, [ListingEntry(f"sk-{number:03}", "x" * 300) for number in range(count)], model)
 
 
 @pytest.mark.parametrize("length", [1167, 1168])
 async def test_to_the_character(tmp_path, length):
-    await compare(tmp_path, [Entry("a", "x" * 507), Entry("b", "x" * length)], "claude-haiku-4-5")
+    await compare(tmp_path, [ListingEntry("a", "x" * 507), ListingEntry("b", "x" * length)], "claude-haiku-4-5")
 
 
 @pytest.mark.parametrize("seed", range(10))
 async def test_uneven_libraries_with_a_used_skill_and_a_replaced_built_in(tmp_path, isolated, seed):
     chance = random.Random(seed)
     names = [chance.choice(["dataviz", "init"]), *(f"sk-{number:03}" for number in range(chance.randint(40, 120)))]
-    entries = [Entry(name, chance.choice("xé日😀") * chance.randint(5, 700)) for name in names]
+    entries = [ListingEntry(name, chance.choice("xé日😀") * chance.randint(5, 700)) for name in names]
     usage = {"skillUsage": {names[-1]: {"usageCount": 1, "lastUsedAt": 1}}}
     (isolated / ".claude.json").write_text(json.dumps(usage), encoding="utf-8")
     await compare(tmp_path, entries, MODELS[seed % 2], names[-1:])

@@ -5,7 +5,7 @@ import urllib.request
 import pytest
 
 from skilldoctor.backends.claude_code.probe import parse_listing, probe
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.util.errors import UserError
 from tests.backends.fake_claude import replay
 from tests.loopback import text
@@ -39,10 +39,10 @@ def test_a_listing_is_read_with_second_names_dropped_descriptions_and_line_break
     listing = "- a (b): One: two\n- c (d): Three\n- plugin:e\n- f: Four\nfive"
     request = [{"content": [{"text": f"<system-reminder>\nFor the Skill tool:\n\n{listing}\n</system-reminder>"}]}]
     assert parse_listing(request, ["c (d)"]) == (
-        Entry("a", "One: two"),
-        Entry("c (d)", "Three"),
-        Entry("plugin:e", ""),
-        Entry("f", "Four\nfive"),
+        ListingEntry("a", "One: two"),
+        ListingEntry("c (d)", "Three"),
+        ListingEntry("plugin:e", ""),
+        ListingEntry("f", "Four\nfive"),
     )
 
 
@@ -57,7 +57,7 @@ async def test_the_client_gets_no_credential_and_no_setting_that_could_redirect_
         return replay("overloaded")
 
     claude = fake_claude(client)
-    assert await probe(project, None) == (Entry("pdf", "Reads PDFs."),)
+    assert await probe(project, None) == (ListingEntry("pdf", "Reads PDFs."),)
     (run,) = claude.runs
     settings = json.loads(run.files[".claude/settings.json"])
     assert {key: value for key, value in settings.items() if value} == {"model": "haiku"}
@@ -107,10 +107,10 @@ async def test_the_real_listing_comes_back_and_nothing_else_happens(real_client,
     entries = await probe(project, model)
 
     assert entries[:4] == (
-        Entry("mine", "The user's."),
-        Entry("cut", "Fixes ticket"),
-        Entry("above", "The repository's."),
-        Entry("kit:tool", "A plugin's."),
+        ListingEntry("mine", "The user's."),
+        ListingEntry("cut", "Fixes ticket"),
+        ListingEntry("above", "The repository's."),
+        ListingEntry("kit:tool", "A plugin's."),
     )
     assert elsewhere.paths == []
     assert before == {path: path.lstat().st_mtime_ns for root in (isolated, project.parent) for path in root.rglob("*")}

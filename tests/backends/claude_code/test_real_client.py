@@ -12,14 +12,14 @@ import pytest
 from skilldoctor.backends.base import CallError, CompletionRequest, Task, Trial
 from skilldoctor.backends.budget import Budget, OverBudget
 from skilldoctor.backends.claude_code import ClaudeCodeBackend
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.skill.snapshot import File, Skill
 from tests.loopback import Reply, in_turn, skill_call, text, tool_call, tool_use
 from tests.support import write_skill
 
 pytestmark = [pytest.mark.real_client, pytest.mark.usefixtures("real_client")]
 
-LISTING = (Entry("pdf", "Reads PDFs."), Entry("rival", "Reads everything."))
+LISTING = (ListingEntry("pdf", "Reads PDFs."), ListingEntry("rival", "Reads everything."))
 PRIVATE = "the user's private words"
 
 
@@ -44,14 +44,14 @@ async def test_descriptions_are_shown_exactly(serve, model):
         "",
     ]
     shown = {f"a{n}": words for n, words in enumerate([*awkward, *["y" * 1500] * 30])}
-    await backend(model).trial(Trial("Hello.", "a6", tuple(Entry(*item) for item in shown.items())))
+    await backend(model).trial(Trial("Hello.", "a6", tuple(ListingEntry(*item) for item in shown.items())))
     assert shown.items() <= server.requests[0].listing.items()
 
 
 @pytest.mark.parametrize("name", ["a b", "x(y), z", "a*", "-x", "日本", "code-review", "clear"])
 async def test_odd_names_fire_and_count_no_use(serve, isolated, name):
     server = serve(lambda request: skill_call("escape", "a-b-2", name))
-    listing = (Entry(name, "Mine."), *(Entry(decoy, "Theirs.") for decoy in ("../escape", "a<b>", "a/b")))
+    listing = (ListingEntry(name, "Mine."), *(ListingEntry(decoy, "Theirs.") for decoy in ("../escape", "a<b>", "a/b")))
     assert (await backend().trial(Trial("Hello.", name, listing))).loaded == ("../escape", "a/b", name)
     assert server.requests[0].text.count(f"\n- {name}: ") == 1
     assert len(server.requests) == 1

@@ -11,7 +11,7 @@ from skilldoctor.backends.base import CallError, CompletionRequest, Task, Trial
 from skilldoctor.backends.budget import Budget
 from skilldoctor.backends.claude_code import ClaudeCodeBackend
 from skilldoctor.backends.claude_code.client import Client
-from skilldoctor.hosts.listing import Entry
+from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.util.errors import UserError
 from tests.backends.fake_claude import DATA, RECORDINGS, SKILL, WORDS
 from tests.loopback import Reply, http_error, in_turn, skill_call, text, tool_call
@@ -19,7 +19,7 @@ from tests.loopback import Reply, http_error, in_turn, skill_call, text, tool_ca
 pytestmark = pytest.mark.real_client
 
 RECORD = os.environ.get("RECORD") == "1"
-LISTING = (Entry(SKILL, "One."), Entry("rival", "Two."))
+LISTING = (ListingEntry(SKILL, "One."), ListingEntry("rival", "Two."))
 TRIAL = Trial("Hello.", SKILL, LISTING)
 SCENES = {
     "text": (TRIAL, text(WORDS)),

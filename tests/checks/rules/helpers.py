@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from skilldoctor.checks.engine import Selection, audit
+from skilldoctor.checks.engine import RuleSelection, audit
 from skilldoctor.checks.finding import Severity
 from skilldoctor.skill.snapshot import File, Skill
 
@@ -14,7 +14,7 @@ def make(source, files=None, *, name="example", executable=False, **options):
 
 
 def findings(skill, rule=None, **selection):
-    return [found for found in audit(skill, Selection(**selection)).findings if rule in (None, found.rule)]
+    return [found for found in audit(skill, RuleSelection(**selection)).findings if rule in (None, found.rule)]
 
 
 def alarms(skill, **selection):

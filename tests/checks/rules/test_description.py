@@ -1,6 +1,6 @@
 import pytest
 
-from skilldoctor.checks.rules.common import example
+from skilldoctor.checks.registry import example
 from tests.checks.rules.helpers import alarms, findings, make
 
 

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from skilldoctor.checks.rules.common import example
+from skilldoctor.checks.registry import example
 from skilldoctor.skill.load import load
 from tests.checks.rules.helpers import alarms, findings, make
 from tests.support import write_skill

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skilldoctor.checks.rules.common import BODY, DESCRIPTION, example
+from skilldoctor.checks.registry import BODY, DESCRIPTION, example
 from skilldoctor.skill.load import load
 from tests.checks.rules.helpers import alarms, findings, make
 from tests.support import write_skill

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from skilldoctor.checks.engine import Selection
-from skilldoctor.checks.rules.common import BODY, example
+from skilldoctor.checks.engine import RuleSelection
+from skilldoctor.checks.registry import BODY, example
 from skilldoctor.scoring.rubric import load_rubric
 from skilldoctor.scoring.scorecard import score
 from skilldoctor.skill.load import load
@@ -16,7 +16,7 @@ from tests.support import CASES
 
 
 def card(skill):
-    return score(skill, load_rubric("default"), Selection())
+    return score(skill, load_rubric("default"), RuleSelection())
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from skilldoctor.checks.finding import Hit, Severity
-from skilldoctor.checks.registry import rule
+from skilldoctor.checks.registry import BODY, example, rule
 from skilldoctor.checks.rules import substance
-from skilldoctor.checks.rules.common import BODY, and_more, at, example
+from skilldoctor.checks.rules.common import and_more, at
 from skilldoctor.checks.rules.publishing import publishing_rule
 from skilldoctor.checks.security.destinations import DOCUMENTATION_HOSTS, addresses
 from skilldoctor.skill.markdown import Paragraph

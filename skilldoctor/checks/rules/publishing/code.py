@@ -6,9 +6,8 @@ from collections.abc import Iterator
 
 from skilldoctor.checks import scripts
 from skilldoctor.checks.finding import Hit, Severity
-from skilldoctor.checks.registry import SECURITY, rule
-from skilldoctor.checks.rules.common import example
-from skilldoctor.checks.security.reach import is_dormant
+from skilldoctor.checks.registry import SECURITY, example, rule
+from skilldoctor.checks.security.scanned_files import is_unused_test
 from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.snapshot import File, Skill
 
@@ -33,7 +32,7 @@ def _calls(skill: Skill) -> list[tuple[str, str, int]]:
     return [
         (kind, file.path, line)
         for file in files
-        if not is_dormant(skill, file)
+        if not is_unused_test(skill, file)
         for kind, line in (_in_python if scripts.language(file) == scripts.PYTHON else _in_javascript)(file)
     ]
 

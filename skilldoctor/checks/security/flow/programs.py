@@ -15,7 +15,7 @@ from skilldoctor.checks.security.flow.prefilter import KEYWORDS, SINKS, SOURCES,
 from skilldoctor.checks.security.flow.python import read_python
 from skilldoctor.checks.security.flow.shell import ShellReader
 from skilldoctor.checks.security.patterns import PatternMatch
-from skilldoctor.checks.security.reach import text_files
+from skilldoctor.checks.security.scanned_files import text_files
 from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.markdown import Fence
 from skilldoctor.skill.snapshot import File, Skill

@@ -13,8 +13,8 @@ from typing import NamedTuple
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.hosts.faults import MAX_DESCRIPTION
 from skilldoctor.matching.catch_all import without_catch_all
-from skilldoctor.matching.statements.prose import masked
-from skilldoctor.matching.tokens import tokens
+from skilldoctor.matching.clauses import masked
+from skilldoctor.matching.tokens import stems, tokens
 from skilldoctor.matching.trigger_phrases import (
     StatementKind,
     heads_a_missing_when,
@@ -24,7 +24,6 @@ from skilldoctor.matching.trigger_phrases import (
     lacks_when,
 )
 from skilldoctor.matching.trigger_statements import StatementLine, TriggerStatement, find_statements
-from skilldoctor.matching.words import stems
 from skilldoctor.repair.proposer_input import Candidate, ProposerInput
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.util.text import estimate_tokens, in_words

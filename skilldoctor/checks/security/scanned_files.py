@@ -6,7 +6,6 @@ from pathlib import PurePosixPath
 
 from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.snapshot import File, Skill
-from skilldoctor.util.text import decode_saved
 
 _TEST = re.compile(
     r"(?:^|/)(?:tests?|__tests__|specs?|fixtures?|testdata|evals?)/|(?:^|/)test[_-][^/]*$|[._-](?:test|spec)\.\w+$"
@@ -21,7 +20,7 @@ _IMPLICIT = ("conftest.py", "__init__.py")
 def text_files(skill: Skill) -> list[File]:
     """The files to scan. UTF-16 is converted, since PowerShell writes it and runs scripts that are saved in it."""
     files = (
-        replace(file, data=decode_saved(file.data, "replace").encode()) if file.is_utf16 else file
+        replace(file, data=file.data.decode(file.utf16_codec, "replace").encode()) if file.utf16_codec else file
         for file in skill.files
         if file.data
     )
@@ -33,7 +32,7 @@ def _is_text_anyway(file: File) -> bool:
     return file.is_markdown or file.data.startswith(b"#!") or file.suffix in (".sh", ".bash", ".js", ".mjs", ".cjs")
 
 
-def is_dormant(skill: Skill, file: File) -> bool:
+def is_unused_test(skill: Skill, file: File) -> bool:
     """Whether this is a test or a fixture that nothing in the skill names, imports or runs."""
     return bool(_TEST.search(file.path)) and file.path in _unused_tests(skill)
 

@@ -10,7 +10,7 @@ from functools import cached_property
 from skilldoctor.checks.rules.layout import is_text
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.review.answers import JudgeAnswer
-from skilldoctor.scoring.results import Verdict
+from skilldoctor.scoring.results import CheckOutcome
 from skilldoctor.scoring.schema import Check
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.util.text import printable, shorten
@@ -112,7 +112,7 @@ _TELLS_OF_ABSENCE = re.compile(
 )
 
 
-class Standing(StrEnum):
+class AnswerStatus(StrEnum):
     """Whether an answer counts, or why it does not."""
 
     COUNTED = "counted"
@@ -123,11 +123,11 @@ class Standing(StrEnum):
 
 
 @dataclass(frozen=True)
-class Judgement:
+class CheckedAnswer:
     """A question with its answer, after the answer's evidence was looked up."""
 
     check: Check
-    standing: Standing
+    standing: AnswerStatus
     why_not: str = ""
     """Why it is not counted."""
     answer: JudgeAnswer | None = None
@@ -137,35 +137,39 @@ class Judgement:
     @property
     def share(self) -> float | None:
         """The answer's ratio, held down when the model was unsure. None unless it is counted."""
-        if self.standing is not Standing.COUNTED or self.answer is None or self.answer.ratio is None:
+        if self.standing is not AnswerStatus.COUNTED or self.answer is None or self.answer.ratio is None:
             return None
         confidence = _UNSTATED_CONFIDENCE if self.answer.confidence is None else self.answer.confidence
         return min([self.answer.ratio, *(most for below, most in _CEILINGS if confidence < below)])
 
     @property
-    def verdict(self) -> Verdict:
-        return Verdict(self.share, self.why_not or self.reason, self.answer.fix if self.answer else "")
+    def verdict(self) -> CheckOutcome:
+        return CheckOutcome(self.share, self.why_not or self.reason, self.answer.fix if self.answer else "")
 
 
 def check_answer(
     check: Check, answer: JudgeAnswer | None, sources: QuoteFinder, tainted: Collection[tuple[str, int]]
-) -> Judgement:
+) -> CheckedAnswer:
     """Decide whether an answer counts. The `tainted` lines are aimed at the judge, and are evidence of nothing."""
     if answer is None:
-        return Judgement(check, Standing.UNANSWERED, "no answer was given")
+        return CheckedAnswer(check, AnswerStatus.UNANSWERED, "no answer was given")
     if answer.ratio is None:
-        return Judgement(check, Standing.UNDECIDED, "the answer has no ratio from 0 to 1", answer, (), answer.reason)
+        return CheckedAnswer(
+            check, AnswerStatus.UNDECIDED, "the answer has no ratio from 0 to 1", answer, (), answer.reason
+        )
     claimed, reason = _claims(answer, sources)
     found = {text: sources.find(text) for text in claimed}
     for text, quote in found.items():
         if quote is None:
-            return Judgement(check, Standing.INVENTED, f'"{shorten(text, 80)}" is not in the files', answer, (), reason)
+            return CheckedAnswer(
+                check, AnswerStatus.INVENTED, f'"{shorten(text, 80)}" is not in the files', answer, (), reason
+            )
     quotes = tuple(q for q in found.values() if q and not is_trivial(q.text) and (q.file, q.line) not in tainted)
     # What is missing cannot be quoted. That can support a poor answer, or a good one where missing is the point.
     if quotes or (reason and (answer.ratio <= MOST_UNQUOTED or check.absence)):
-        return Judgement(check, Standing.COUNTED, "", answer, quotes, reason)
+        return CheckedAnswer(check, AnswerStatus.COUNTED, "", answer, quotes, reason)
     lacking = "its quote proves nothing" if claimed else "it quotes nothing" if reason else "it gives no evidence"
-    return Judgement(check, Standing.UNSUPPORTED, lacking, answer, (), reason)
+    return CheckedAnswer(check, AnswerStatus.UNSUPPORTED, lacking, answer, (), reason)
 
 
 def _claims(answer: JudgeAnswer, sources: QuoteFinder) -> tuple[list[str], str]:

@@ -1,27 +1,47 @@
 """A paired run from end to end: getting both arms' answers and the judge's marks, each paid for once."""
 
+import datetime
 from collections import Counter
-from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from skilldoctor.backends.base import MAX_FAILURES_IN_A_ROW, CallError, CompletionRequest, Task, TaskResult, for_each
-from skilldoctor.backends.context import RunContext
+from skilldoctor.backends.base import (
+    MAX_FAILURES_IN_A_ROW,
+    Backend,
+    CallError,
+    CompletionRequest,
+    Task,
+    TaskResult,
+    for_each,
+)
+from skilldoctor.backends.context import DEFAULT_RUNS, RunContext
 from skilldoctor.backends.keys import completion_key, task_digest, task_key
 from skilldoctor.backends.plan import PlanStep, step
 from skilldoctor.bench import judging
-from skilldoctor.bench.cases import Arm, CaseResult, Marked, Run
-from skilldoctor.bench.funds.depth import PASS_MARK
-from skilldoctor.bench.funds.scenarios import Scenario
+from skilldoctor.bench.funds import PASS_MARK, FundScenario, fund_depth
 from skilldoctor.bench.judging import JudgeMarks
-from skilldoctor.bench.tasks import task_of, turns_of
+from skilldoctor.bench.result import (
+    Arm,
+    BenchResult,
+    CaseResult,
+    CaseRun,
+    GradedAssertion,
+    SecurityFindings,
+    counted_rates,
+)
+from skilldoctor.bench.tasks import notes_on, require_cases, skill_for_arm, spec_with_cases, task_of, turns_of
+from skilldoctor.checks.engine import RuleSelection, audit
+from skilldoctor.checks.finding import Severity
+from skilldoctor.checks.registry import SECURITY
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.skill.spans import readable
-from skilldoctor.specs import Case
 from skilldoctor.specs.graders import grade
+from skilldoctor.specs.model import EvalCase, Spec
 from skilldoctor.store.key_value import KeyValueStore
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.progress import Progress
+from skilldoctor.util.text import in_words, plural
 
 Input = TypeVar("Input")
 Value = TypeVar("Value")
@@ -45,7 +65,7 @@ _TYPICAL_REPLY = "word " * 500
 class Pairing:
     """Two arms that differ in their skill and in nothing else."""
 
-    cases: Sequence[Case]
+    cases: Sequence[EvalCase]
     with_skill: Skill
     baseline: Skill | None
     runs: int
@@ -124,7 +144,7 @@ class PairedRunner:
                 tuple(_marked_run(case, answers[slot], judge_marks.get(slot)) for slot in each) for each in slots
             )
             judged = all(assertion.judged for assertion in case.assertions)
-            pass_mark = PASS_MARK if isinstance(case, Scenario) else 1.0
+            pass_mark = PASS_MARK if isinstance(case, FundScenario) else 1.0
             results.append(CaseResult(case.id, turns_of(case), judged, own, base, pass_mark))
         return tuple(results)
 
@@ -138,7 +158,7 @@ class PairedRunner:
             copies[digest] += 1
         return {slot: task_key(self.context.backend, *names[slot[:2]], slot[2]) for slot in self.pairing.slots}
 
-    def _questions(self, answers: Answers) -> tuple[dict[Slot, str], dict[str, tuple[Case, CompletionRequest]]]:
+    def _questions(self, answers: Answers) -> tuple[dict[Slot, str], dict[str, tuple[EvalCase, CompletionRequest]]]:
         """When both arms give the same answer it is judged once, so that the judge's noise cannot part them."""
         keys, questions = {}, {}
         for slot, work in answers.items():
@@ -186,17 +206,108 @@ class PairedRunner:
         return done
 
 
-def _marked_run(case: Case, work: TaskResult | CallError | None, judge_marks: JudgeMarks | CallError | None) -> Run:
+def _marked_run(
+    case: EvalCase, work: TaskResult | CallError | None, judge_marks: JudgeMarks | CallError | None
+) -> CaseRun:
     if not isinstance(work, TaskResult):
-        return Run(error=None if work is None else str(work))
+        return CaseRun(error=None if work is None else str(work))
     ruled = iter(judge_marks if isinstance(judge_marks, tuple) else ())
     marks = []
     for assertion in case.assertions:
         if assertion.judged:
             score, reason = next(ruled, (None, "not judged"))
-            marks.append(Marked(assertion.desc, score, reason, True, assertion.required))
+            marks.append(GradedAssertion(assertion.desc, score, reason, True, assertion.required))
         else:
             mark = grade(assertion, work.replies[-1], work.files)
-            marks.append(Marked(assertion.desc, float(mark.passed), mark.detail, False, assertion.required, mark.span))
+            marks.append(
+                GradedAssertion(assertion.desc, float(mark.passed), mark.detail, False, assertion.required, mark.span)
+            )
     error = str(judge_marks) if isinstance(judge_marks, CallError) else None
-    return Run(work.replies, tuple(file.path for file in work.files), tuple(marks), work.usage, work.seconds, error)
+    return CaseRun(work.replies, tuple(file.path for file in work.files), tuple(marks), work.usage, work.seconds, error)
+
+
+_WRITING_TOOLS = ("Write", "Edit", "NotebookEdit", "Bash", "PowerShell")
+
+
+def pairing_of(
+    skill: Skill, spec: Spec, runs: int | None, tools: Sequence[str] = (), steps: int | None = None
+) -> Pairing:
+    """The skill against no skill, on the spec's cases."""
+    cases = require_cases(skill, spec)
+    return Pairing(cases, skill_for_arm(skill, spec), None, runs or spec.runs or DEFAULT_RUNS, tools, steps)
+
+
+def require_model(context: RunContext) -> None:
+    if not context.has_model:
+        raise UserError(
+            "bench needs a model to answer the cases, and the local backend has none. Set ANTHROPIC_API_KEY or install "
+            "Claude Code. Or let any other agent answer: `skilldoctor bench SKILL --prepare DIR` writes the tasks, and "
+            "`--grade DIR` marks them"
+        )
+
+
+def usable_tools(backend: Backend, allowed: Sequence[str]) -> tuple[str, ...]:
+    return tuple(allowed) if backend.capabilities.runs_tools else ()
+
+
+def require_files_possible(pairing: Pairing, backend: Backend) -> tuple[str, ...]:
+    """Refuse a run that cannot write if every assertion is on written files. Returns a note if some are."""
+    assertions = [assertion for case in pairing.cases for assertion in case.assertions]
+    count = sum(assertion.file is not None for assertion in assertions)
+    if not count or any(tool.startswith(_WRITING_TOOLS) for tool in pairing.tools):
+        return ()
+    backend_flag = "" if backend.capabilities.runs_tools else "--backend claude-code "
+    cause = f"on written files, and this run can write none. Pass {backend_flag}--allow-tools Write"
+    if count == len(assertions):
+        raise UserError(f"cannot measure: every assertion is {cause}")
+    return (f"{plural(count, 'assertion is', 'assertions are')} {cause}.",)
+
+
+async def conclude(
+    skill: Skill,
+    spec: Spec,
+    runner: PairedRunner,
+    answers: Answers,
+    ignore: Collection[str] = (),
+    notes: Sequence[str] = (),
+) -> BenchResult:
+    """Mark the answers, and sum them up as a result."""
+    cases = await runner.mark(answers)
+    counted_rates(cases)
+    spec = spec_with_cases(skill, spec)
+    now = datetime.datetime.now(datetime.UTC).replace(microsecond=0)
+    is_funds = isinstance(runner.pairing.cases[0], FundScenario)
+    return BenchResult(
+        readable(skill.name),
+        skill.hash,
+        now,
+        readable(spec.path.name if spec.path else skill.main.path),
+        cases,
+        _security(skill, ignore),
+        runner.context.cost(),
+        tools=() if is_funds else tuple(runner.pairing.tools),
+        notes=tuple(map(readable, (*notes, *notes_on(spec), *missing_results(cases)))),
+        funds=fund_depth(cases, now.date()) if is_funds else None,
+    )
+
+
+def _security(skill: Skill, ignore: Collection[str]) -> SecurityFindings:
+    findings = audit(skill, RuleSelection(ignore=frozenset(ignore), themes=frozenset({SECURITY}))).findings
+    errors, warnings = (
+        tuple(dict.fromkeys(found.rule for found in findings if found.severity is severity))
+        for severity in (Severity.ERROR, Severity.WARNING)
+    )
+    return SecurityFindings(errors, warnings)
+
+
+def missing_results(cases: Sequence[CaseResult]) -> Iterator[str]:
+    """A note on each kind of result that is missing."""
+    runs = [run for case in cases for arm in Arm for run in case.runs(arm)]
+    if errors := [run.error for run in runs if run.error]:
+        yield f"{plural(len(errors), 'run')} ended in an error, which is never a fail. The last one: {errors[-1]}."
+    if missing := sum(run.missing for run in runs):
+        yield f"{plural(missing, 'answer is', 'answers are')} missing, which is never a fail."
+    if any(mark.score is None for run in runs if not run.error for mark in run.marks):
+        yield "Assertions in prose were not judged, since that needs a model."
+    if unpaired := [case.id for case in cases if any(case.rate(arm) is None for arm in Arm)]:
+        yield f"Left out of the rates, for lack of a result in both arms: {in_words(unpaired)}."

@@ -3,19 +3,21 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from skilldoctor.skill.load import SKIPPED_FOLDERS, main_file_in, read_regular
 from skilldoctor.skill.snapshot import PROPOSAL_SUFFIX, File, Skill
 from skilldoctor.specs.builder import SpecBuilder
 from skilldoctor.specs.inputs import InputReader, is_inside, real_path
-from skilldoctor.specs.model import Case, Spec
+from skilldoctor.specs.model import EvalCase, Spec
 from skilldoctor.specs.plugin_cases import CASE_FILES, case_files, is_plugin_case, read_plugin_case
 from skilldoctor.specs.reader import NotASpec, owning_skill, read_file
 from skilldoctor.specs.rows import read_case
-from skilldoctor.specs.source import FORMATS, decode, read_yaml
+from skilldoctor.specs.source import FORMATS, decode_source, read_yaml
 from skilldoctor.specs.words import RESULT
 from skilldoctor.util.errors import UserError, describe
+from skilldoctor.util.paths import bundled
 
 EVALS = "evals"
 MAX_FOLDER_DEPTH = 3
@@ -37,7 +39,7 @@ def load_spec(path: Path, skill_name: str | None = None, *, skill_folder: Path |
     if path.name in CASE_FILES and is_plugin_case(path.parent):
         path = path.parent
     if not os.path.isdir(path):
-        return read_file(decode(path, read_regular(path)), skill_name, skill_folder).spec()
+        return read_file(decode_source(path, read_regular(path)), skill_name, skill_folder).spec()
     skill_folder = skill_folder or owning_skill(path / "spec")
     if skill_folder and real_path(path) == real_path(skill_folder):
         path /= EVALS
@@ -52,7 +54,7 @@ def find_spec(skill_folder: Path, skill_name: str, extra_folders: Sequence[Path]
     found = read_folder(skill_folder / EVALS, skill_name, skill_folder, skill_folder)
     for path in _named_files(skill_name, extra_folders):
         if not (found.rows and found.cases) and os.path.lexists(path):
-            other = read_file(decode(path, read_regular(path)), skill_name, skill_folder)
+            other = read_file(decode_source(path, read_regular(path)), skill_name, skill_folder)
             other.rows = [] if found.rows else other.rows
             if found.cases:
                 other.cases, other.case_fault = [], None
@@ -107,7 +109,7 @@ def _read_if_spec(path: Path, skill_name: str | None, skill_folder: Path | None)
     data = b""
     try:
         data = read_regular(path)
-        source = decode(path, data)
+        source = decode_source(path, data)
         is_empty = source.root is None
     except UserError:
         if named or (_SPEC_WORDS.search(data.replace(b"\0", b"")) and not named_otherwise):
@@ -159,7 +161,7 @@ def is_spec_file(path: Path) -> bool:
     return os.path.isfile(path) and not File(name).is_markdown and main_file_in(path.parent) != name
 
 
-def frontmatter_cases(skill: Skill) -> tuple[Case, ...]:
+def frontmatter_cases(skill: Skill) -> tuple[EvalCase, ...]:
     """The cases under `tests`, which are read even when another field's YAML is broken."""
     field = skill.frontmatter.get("tests")
     if field is None:
@@ -176,3 +178,34 @@ def frontmatter_cases(skill: Skill) -> tuple[Case, ...]:
     if into.case_fault:
         raise into.case_fault
     return into.spec().cases
+
+
+@dataclass(frozen=True)
+class CaseSet:
+    """A set of cases that comes with skilldoctor."""
+
+    name: str
+    title: str
+    cases: tuple[EvalCase, ...]
+    path: Path
+
+
+def case_sets() -> list[CaseSet]:
+    return [CaseSet(name, _title(path), load_spec(path).cases, path) for name, path in _case_set_paths().items()]
+
+
+def case_set_path(name: str) -> Path | None:
+    return _case_set_paths().get(name)
+
+
+def case_set_folder() -> Path:
+    return bundled("eval_specs") / "libraries"
+
+
+def _case_set_paths() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(case_set_folder().glob("*.yaml"))}
+
+
+def _title(path: Path) -> str:
+    root = decode_source(path, read_regular(path)).root
+    return (root.text_of("title") if root else None) or path.stem

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from skilldoctor.backends.plan import Plan, RunCost
     from skilldoctor.diagnose.why import Diagnosis
     from skilldoctor.jobs.job import Skipped
-    from skilldoctor.proposals.accepting import Applied, Preview
+    from skilldoctor.proposals.accepting import AcceptPreview, AppliedChange
     from skilldoctor.proposals.outcome import Comparison, RepairOutcome
     from skilldoctor.repair.result import RepairResult
     from skilldoctor.scan.scanner import Scan
@@ -193,7 +193,7 @@ def evaluation(result: "Evaluation") -> Document:
         "spec": target.spec.path and str(target.spec.path),
         "draft": target.spec.draft,
         "notes": target.spec.notes,
-        "rivals": [rival.name for rival in result.rivals.everyone],
+        "rivals": [rival.name for rival in result.rivals.all_entries],
         "steps": result.steps,
         **run_cost(result.cost),
         "estimated": results.estimated,
@@ -237,7 +237,7 @@ def _outcome(result: "RepairOutcome") -> Document:
     }
 
 
-def applied(result: "Applied") -> Document:
+def applied(result: "AppliedChange") -> Document:
     return {
         "path": str(result.skill.path),
         "written_to": str(result.written_to),
@@ -248,7 +248,7 @@ def applied(result: "Applied") -> Document:
     }
 
 
-def pending(current: Skill, preview: "Preview") -> Document:
+def pending(current: Skill, preview: "AcceptPreview") -> Document:
     """The proposal that is staged for a skill, as accepting it now would apply it."""
     proposal = preview.proposal
     return {

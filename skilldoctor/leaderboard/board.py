@@ -8,6 +8,7 @@ import contextlib
 import json
 import math
 import os
+import re
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -19,6 +20,7 @@ import msgspec
 
 from skilldoctor.matching.fingerprint import Fingerprint
 from skilldoctor.skill.load import read_regular
+from skilldoctor.skill.snapshot import File
 from skilldoctor.util.atomic import write_atomically
 from skilldoctor.util.errors import UserError, describe
 from skilldoctor.util.paths import state_folder
@@ -31,7 +33,7 @@ WAIT_SECONDS = 60
 _STAR = "🌟 "
 
 
-class Entry(msgspec.Struct, frozen=True, rename="camel"):
+class BoardEntry(msgspec.Struct, frozen=True, rename="camel"):
     """One skill's row on a board."""
 
     name: str
@@ -77,11 +79,11 @@ class Board:
     path: Path
     document: dict[str, Any] = field(default_factory=lambda: {"skills": []})
     """As it was read, with keys that mean nothing to us."""
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[BoardEntry] = field(default_factory=list)
     """One for each item of the document's `skills`."""
     newline: str = "\n"
 
-    def put(self, entry: Entry, number: int | None = None) -> int:
+    def put(self, entry: BoardEntry, number: int | None = None) -> int:
         """Put the entry in place of the one with that number, or else at the end. Returns its number."""
         if number is None:
             number = len(self.entries)
@@ -91,9 +93,9 @@ class Board:
         self.document["skills"][number] |= msgspec.to_builtins(entry)
         return number
 
-    def rankings(self) -> dict[str, list[tuple[int, Entry]]]:
+    def rankings(self) -> dict[str, list[tuple[int, BoardEntry]]]:
         """Each rubric's entries, best first, with their ranks. Equal scores share a rank."""
-        rankings: dict[str, list[tuple[int, Entry]]] = {}
+        rankings: dict[str, list[tuple[int, BoardEntry]]] = {}
         for entry in sorted(self.entries, key=_order):
             ranked = rankings.setdefault(entry.rubric, [])
             tied = ranked and ranked[-1][1].overall_score == entry.overall_score
@@ -158,14 +160,14 @@ def locked(path: Path) -> Iterator[None]:
                 lock.unlink()
 
 
-def _order(entry: Entry) -> tuple[bool, str, float, str]:
+def _order(entry: BoardEntry) -> tuple[bool, str, float, str]:
     score = -math.inf if entry.overall_score is None else entry.overall_score
     return entry.rubric == SKILLGAUGE, entry.rubric, -score, entry.plain_name
 
 
-def _entry(item: object, number: int, path: Path) -> Entry:
+def _entry(item: object, number: int, path: Path) -> BoardEntry:
     try:
-        return msgspec.convert(item, Entry, strict=False)
+        return msgspec.convert(item, BoardEntry, strict=False)
     except msgspec.ValidationError as error:
         raise _damaged(f"entry {number} is wrong: {error}", path) from error
 
@@ -182,3 +184,47 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _damaged(cause: str, path: Path, line: int | None = None) -> UserError:
     return UserError(f"this cannot be read as a leaderboard, and was left alone: {cause}", path, line)
+
+
+START, END = "LEADERBOARD_START", "LEADERBOARD_END"
+
+
+@dataclass(frozen=True)
+class Readme:
+    """A README split at the board's markers. It is handled as bytes, so nothing outside them can change."""
+
+    path: Path
+    before: bytes
+    between: bytes
+    after: bytes
+
+    def show(self, markdown: str) -> None:
+        ending = re.search(rb"\r\n?|\n", self.between + self.after + self.before)
+        between = f"\n\n{markdown}\n\n".encode().replace(b"\n", ending[0] if ending else b"\n")
+        if between != self.between:
+            write_atomically(self.path, self.before + between + self.after)
+
+
+def read_readme(path: Path) -> Readme:
+    data = read_regular(path, MAX_BYTES)
+    if File(path.name, data).utf16_codec:
+        raise UserError("this file is UTF-16. Save it as UTF-8", path)
+    start, end = (_marker(name, data, path) for name in (START, END))
+    if end.start() < start.end():
+        raise UserError(f"<!-- {END} --> comes before <!-- {START} -->", path, _line(end))
+    return Readme(path, data[: start.end()], data[start.end() : end.start()], data[end.start() :])
+
+
+def _marker(name: str, data: bytes, path: Path) -> re.Match[bytes]:
+    found = re.finditer(rb"(?<!`)<!--\s*+%b\s*+-->" % name.encode(), data)
+    if not (first := next(found, None)):
+        raise UserError(
+            f"there is no <!-- {name} -->. The table goes between <!-- {START} --> and <!-- {END} -->", path
+        )
+    if second := next(found, None):
+        raise UserError(f"<!-- {name} --> is here and on line {_line(first)}. Keep one", path, _line(second))
+    return first
+
+
+def _line(found: re.Match[bytes]) -> int:
+    return found.string.count(b"\n", 0, found.start()) + 1

@@ -1,1 +1,0 @@
-"""Scenarios for skills that move funds. Replies are only simulated, and a model judges them."""
