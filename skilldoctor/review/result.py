@@ -20,7 +20,6 @@ from skilldoctor.review.evidence import AnswerStatus, CheckedAnswer, QuoteFinder
 from skilldoctor.review.prompt import ReviewBrief, ReviewChoice
 from skilldoctor.scoring.metrics import Facts
 from skilldoctor.scoring.results import CheckOutcome, PillarScore, Scorecard, Suggestion
-from skilldoctor.scoring.rubric import Rubric
 from skilldoctor.scoring.schema import Risk, Rubric, Scenario, band
 from skilldoctor.scoring.scorecard import score
 from skilldoctor.skill.snapshot import Skill

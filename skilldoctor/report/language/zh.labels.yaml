@@ -71,7 +71,7 @@
 "Measured": 已实测
 "Estimate": 估算
 "Stale": 已过期
-"By the local judge. No model was run.": 由本地判定器估算，未调用模型。
+"By the local estimate. No model was run.": 由本地判定器估算，未调用模型。
 "An estimate compares words. `skilldoctor eval` measures with a model.": 估算只比较用词。`skilldoctor eval` 会用模型实测。
 "The description that the model sees has changed since. These rates are of the old one.": 模型看到的描述此后已有改动，这些比率属于旧的描述。
 "Failed calls are in no rate. There were {n}.": 有 {n} 次调用失败，未计入任何比率。

@@ -19,7 +19,7 @@ _SENTENCES = ("Fires on {} that it should", "and on {} that it should not")
 
 def evaluation(result: Evaluation) -> RenderableType:
     results = result.results
-    kind = "estimated by the local estimate" if results.estimated else f"measured on {result.cost.model}"
+    kind = "estimated without a model" if results.estimated else f"measured on {result.cost.model}"
     rows: list[RenderableType] = [line((result.target.skill.name, "bold"), (f"  {kind}", QUIET))]
     for side, title in SIDES.items():
         table = grid(columns=4, gap=2)
