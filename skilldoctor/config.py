@@ -25,14 +25,18 @@ MAX_BYTES = 100_000
 MAX_DOTS = 200
 
 # A project's file may have come with a downloaded skill, so it cannot grant any of these.
-_USER_ONLY = ("provider", "allow_tools")
+_USER_ONLY = ("provider", "allow_tools", "prices")
 _CAPS = ("max_cost", "max_calls")
 _LISTS = ("hosts", "ignore", "only", "specs", "allow_tools")
-_WORDS = ("hosts", "ignore", "only", "skill_type", "fail_on", "lang", "backend", "provider")
+_WORDS = ("hosts", "ignore", "only", "skill_type", "fail_on", "lang", "backend", "provider", "tools")
 _log = logging.getLogger(__name__)
 
 Flags = Mapping[str, Any]
 """Settings by name. None and () are flags that were not given, while [] clears what the files have set."""
+
+
+TrialTools = Literal["session", "skill"]
+Dollars = Annotated[float, msgspec.Meta(ge=0)]
 
 
 class Settings(msgspec.Struct, frozen=True):
@@ -51,9 +55,15 @@ class Settings(msgspec.Struct, frozen=True):
     """More folders that hold `<name>.yaml` specs."""
     backend: str = AUTO
     model: str | None = None
+    writer_model: str | None = None
+    """The model that drafts prompts and writes descriptions, if that is not the one in the trials."""
+    tools: TrialTools = "session"
+    concurrency: Annotated[int, msgspec.Meta(ge=1, le=64)] | None = None
+    prices: dict[str, tuple[Dollars, Dollars]] = msgspec.field(default_factory=dict)
+    """By model, the dollars for a million tokens in and out."""
     provider: Literal["bedrock", "vertex"] | None = None
     runs: Annotated[int, msgspec.Meta(ge=1, le=100)] | None = None
-    max_cost: Annotated[float, msgspec.Meta(ge=0)] = DEFAULT_MAX_COST
+    max_cost: Dollars = DEFAULT_MAX_COST
     max_calls: Annotated[int, msgspec.Meta(ge=0)] | None = None
     allow_tools: tuple[str, ...] = ()
 

@@ -3,12 +3,14 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from typing import Any, TypeVar
 
 import msgspec
 
 from skilldoctor.backends.budget import Budget, OverBudget, Usage
+from skilldoctor.config import TrialTools
 from skilldoctor.hosts.claude_code import CLAUDE_CODE
 from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.skill.snapshot import File, Skill
@@ -19,6 +21,38 @@ Item = TypeVar("Item")
 
 # When this many calls in a row fail, the rest would too.
 MAX_FAILURES_IN_A_ROW = 8
+# A model that only thought gets this many times the output limit in its second try.
+MORE_ROOM = 4
+
+
+class Ending(StrEnum):
+    """How a trial ended."""
+
+    LOADED = "loaded"
+    ANSWERED = "answered"
+    WROTE = "wrote"
+    RAN = "ran"
+    BROWSED = "browsed"
+    DELEGATED = "delegated"
+    ASKED = "asked"
+    OUT_OF_STEPS = "out_of_steps"
+
+    @property
+    def words(self) -> str:
+        """What the model did, for people and for the proposer."""
+        return _ENDINGS[self]
+
+
+_ENDINGS = {
+    Ending.LOADED: "loaded the skill",
+    Ending.ANSWERED: "answered without a skill",
+    Ending.WROTE: "wrote the file itself",
+    Ending.RAN: "ran a command itself",
+    Ending.BROWSED: "went to the web itself",
+    Ending.DELEGATED: "handed the work to a subagent",
+    Ending.ASKED: "asked the user a question",
+    Ending.OUT_OF_STEPS: "was still looking around",
+}
 
 
 @dataclass(frozen=True)
@@ -36,6 +70,12 @@ class Trial:
     """By name, what loading a rival gives the model when it may go on for another step."""
     host: str = CLAUDE_CODE.id
     """Whose way of listing skills the trial follows."""
+    tools: TrialTools = "skill"
+    """`session` offers a host's ordinary tools beside `Skill`."""
+    files: tuple[tuple[str, str], ...] = ()
+    """By path, the texts that the spec adds to the scratch project of a session."""
+    room: int = 1
+    """How many times the usual output limit a reply may take."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +86,8 @@ class TrialResult:
     """The skills that it loaded, in order, by their names in the listing."""
     said: str = field(default="", compare=False)
     """The start of its answer, when it loaded no skill."""
+    ending: Ending | None = field(default=None, compare=False)
+    """None in results of release 0.1."""
 
 
 @dataclass(frozen=True)
@@ -65,8 +107,7 @@ class Completion:
     """The model's reply to a completion request."""
 
     text: str
-    data: Any = None
-    """The parsed JSON, when the question had a schema."""
+    """The JSON too, when the request had a schema. `structured.complete_json` reads that."""
     usage: Usage = field(default_factory=Usage)
 
 
@@ -102,6 +143,29 @@ class CallError(Exception):
     """This call gave no result, so it counts toward no rate. A fault that every call would meet is a UserError."""
 
 
+class RequestError(CallError):
+    """A request that brought no reply."""
+
+    def __init__(
+        self,
+        cause: str,
+        *,
+        status: int | None = None,
+        transient: bool = False,
+        retry_after: float | None = None,
+        may_have_run: bool = False,
+    ) -> None:
+        super().__init__(cause)
+        self.status = status
+        self.transient = transient
+        self.retry_after = retry_after
+        self.may_have_run = may_have_run
+
+
+class OutOfRoom(CallError):
+    """The reply reached its output limit before the model had said or called anything."""
+
+
 TrialOutcome = TrialResult | CallError
 """What the model did in a trial, or why that is not known."""
 
@@ -123,6 +187,8 @@ class Turn:
     unfinished: str | None = None
     """Why the reply is not whole, if it is not."""
     refused: bool = False
+    cut_off: bool = False
+    """It ran into the output limit."""
 
     def require_finished(self) -> None:
         if self.unfinished:
@@ -178,13 +244,20 @@ class Backend(ABC):
     async def close(self) -> None:  # noqa: B027
         """Release what the backend holds open. Most hold nothing."""
 
+    async def trial_with_room(self, trial: Trial) -> TrialResult:
+        """Run a trial, and once more with a higher output limit if the model only thought."""
+        try:
+            return await self.trial(trial)
+        except OutOfRoom:
+            return await self.trial(replace(trial, room=MORE_ROOM))
+
     async def trials(self, trials: Mapping[str, Trial], deliver: Callable[[str, TrialOutcome], None]) -> None:
         """Run them all, handing over each outcome under its key as soon as it is known."""
         failed: list[Trial] = []
 
         async def run(key: str) -> None:
             try:
-                result = await self.trial(trials[key])
+                result = await self.trial_with_room(trials[key])
             except CallError as error:
                 failed.append(trials[key])
                 if _is_outage(failed, trials.values()):

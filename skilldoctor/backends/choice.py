@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+import msgspec
+
 from skilldoctor.config import AUTO, LOCAL, Settings
 from skilldoctor.util.errors import UserError
 
@@ -21,13 +23,15 @@ def _local(settings: Settings, budget: "Budget") -> "Backend":
 def _anthropic(settings: Settings, budget: "Budget") -> "Backend":
     from skilldoctor.backends.anthropic import AnthropicBackend
 
-    return AnthropicBackend(budget, settings.model, provider=settings.provider)
+    return AnthropicBackend(
+        budget, settings.model, provider=settings.provider, concurrency=settings.concurrency, prices=settings.prices
+    )
 
 
 def _claude_code(settings: Settings, budget: "Budget") -> "Backend":
     from skilldoctor.backends.claude_code import ClaudeCodeBackend
 
-    return ClaudeCodeBackend(budget, settings.model)
+    return ClaudeCodeBackend(budget, settings.model, concurrency=settings.concurrency)
 
 
 _MAKERS: dict[str, Callable[[Settings, "Budget"], "Backend"]] = {
@@ -50,12 +54,21 @@ def backend_name(settings: Settings, *, batch: bool = False) -> str:
     return "claude-code" if is_installed() else LOCAL
 
 
-def open_backend(settings: Settings, *, batch: bool = False) -> "Backend":
+def with_model(settings: Settings, backend: str, named: str) -> Settings:
+    """The settings for another model, which is on this backend unless it is written as BACKEND:MODEL."""
+    prefix, _, model = named.partition(":")
+    if prefix in _MAKERS and prefix != LOCAL and model:
+        return msgspec.structs.replace(settings, backend=prefix, model=model)
+    return msgspec.structs.replace(settings, backend=backend, model=named)
+
+
+def open_backend(settings: Settings, *, batch: bool = False, budget: "Budget | None" = None) -> "Backend":
+    """Make the backend. Several in one command share a `budget`."""
     from skilldoctor.backends.budget import Budget
 
     if (name := backend_name(settings, batch=batch)) not in _MAKERS:
         raise UserError(f"there is no backend named {name}. Choose from: {', '.join(BACKENDS)}")
-    backend = _MAKERS[name](settings, Budget(settings.max_cost, settings.max_calls))
+    backend = _MAKERS[name](settings, budget or Budget(settings.max_cost, settings.max_calls))
     if batch and not backend.capabilities.batches:
         raise UserError(f"{settings.provider or name} does not take batches. Run without --batch")
     backend.use_batches = batch

@@ -1,15 +1,16 @@
 """What all the work of one command shares: a backend with its budget, and the options of its runs."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from skilldoctor.backends.base import Backend
-from skilldoctor.backends.choice import open_backend
+from skilldoctor.backends.choice import open_backend, with_model
 from skilldoctor.backends.local import LocalBackend
 from skilldoctor.backends.plan import RunCost
-from skilldoctor.config import Settings
+from skilldoctor.config import Settings, TrialTools
 from skilldoctor.util.progress import Progress
 
 DEFAULT_RUNS = 3
+DEFAULT_STEPS = {"session": 4, "skill": 1}
 
 
 @dataclass
@@ -20,9 +21,12 @@ class RunContext:
     runs: int | None = None
     """Of each prompt or case. None leaves it to the spec."""
     steps: int = 1
+    """The most requests in one trial."""
     cache: bool = True
     model_asked: str | None = None
     """It decides the listing's budget, even for the local estimate."""
+    tools: TrialTools = "skill"
+    other_writer: Backend | None = None
     control_passed: bool = False
     """A skill has loaded when it was asked for by name, which needs showing only once."""
 
@@ -33,6 +37,11 @@ class RunContext:
     @property
     def model(self) -> str | None:
         return self.backend.model or None
+
+    @property
+    def writer(self) -> Backend:
+        """The backend that drafts prompts and writes descriptions."""
+        return self.other_writer or self.backend
 
     def runs_for(self, runs_in_spec: int | None) -> int:
         return self.runs or runs_in_spec or DEFAULT_RUNS
@@ -46,5 +55,18 @@ class RunContext:
         return RunCost(self.backend.name, self.model, budget.calls, budget.usage, budget.charged)
 
 
-def open_context(settings: Settings, *, steps: int = 1, cache: bool = True, batch: bool = False) -> RunContext:
-    return RunContext(open_backend(settings, batch=batch), settings.runs, steps, cache, settings.model)
+def open_context(
+    settings: Settings, *, steps: int | None = None, cache: bool = True, batch: bool = False
+) -> RunContext:
+    backend, writer = open_backend(settings, batch=batch), None
+    if settings.writer_model and backend.capabilities.calls_model:
+        writer = open_backend(with_model(settings, backend.name, settings.writer_model), budget=backend.budget)
+    steps = steps or DEFAULT_STEPS[settings.tools]
+    return RunContext(backend, settings.runs, steps, cache, settings.model, settings.tools, writer)
+
+
+def on_model(context: RunContext, settings: Settings, named: str) -> RunContext:
+    """The same run on another model, under the same budget."""
+    own = context.backend
+    backend = open_backend(with_model(settings, own.name, named), batch=own.use_batches, budget=own.budget)
+    return replace(context, backend=backend, other_writer=None, control_passed=False)

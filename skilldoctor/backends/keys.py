@@ -9,8 +9,13 @@ import json
 from collections.abc import Iterable
 
 from skilldoctor.backends.base import Backend, CompletionRequest, Task, Trial
+from skilldoctor.backends.session_tools import SESSION_TOOLS
 from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.skill.snapshot import File
+
+_SESSION_WORDING = hashlib.sha256(
+    json.dumps([(t.name, t.description, t.schema) for t in SESSION_TOOLS]).encode()
+).hexdigest()
 
 
 class _Record:
@@ -25,7 +30,11 @@ class _Record:
 
 def trial_key(backend: Backend, trial: Trial, repeat: str) -> str:
     listed = {"listing": _entries(trial.listing), "built_ins": _entries(trial.built_ins)}
-    rest = {"steps": trial.steps, "bodies": trial.bodies} | ({"host": trial.host} if trial.host != Trial.host else {})
+    rest: dict[str, object] = {"steps": trial.steps, "bodies": trial.bodies}
+    rest |= {"host": trial.host} if trial.host != Trial.host else {}
+    if trial.tools != Trial.tools:
+        # As for saved runs, an edit to a neighbour's body voids nothing.
+        rest |= {"bodies": (), "tools": _SESSION_WORDING, "files": trial.files}
     record = _Record("Trial", prompt=trial.prompt, target=trial.skill_name, **listed, **rest)
     return _key(backend, record, repeat)
 

@@ -7,6 +7,9 @@ from skilldoctor.backends.base import Backend, CompletionRequest, Task, Trial
 from skilldoctor.backends.budget import FREE, Usage
 from skilldoctor.config import LOCAL
 
+# A guess, from public transcripts in which a quarter of all loads followed a look around. No cap rests on it.
+_TYPICAL_STEPS = 1.5
+
 
 @dataclass(frozen=True)
 class PlanStep:
@@ -17,6 +20,11 @@ class PlanStep:
     cost_usd: float | None
     optional: bool = False
     """Runs only if the results so far call for it."""
+    typical_calls: float = 0.0
+
+    @property
+    def typical_cost_usd(self) -> float | None:
+        return self.cost_usd and self.cost_usd * self.typical_calls / self.calls
 
 
 @dataclass(frozen=True)
@@ -39,20 +47,36 @@ class Plan:
     def cost_usd(self) -> float | None:
         return _total(step.cost_usd for step in self.steps)
 
+    @property
+    def typical_calls(self) -> int:
+        return round(sum(step.typical_calls for step in self.steps))
+
+    @property
+    def typical_cost_usd(self) -> float | None:
+        return _total(step.typical_cost_usd for step in self.steps)
+
 
 def step(
-    what: str, backend: Backend, requests: Iterable[Trial | CompletionRequest | Task], *, optional: bool = False
+    what: str,
+    backend: Backend,
+    requests: Iterable[Trial | CompletionRequest | Task],
+    *,
+    optional: bool = False,
+    likely: float = 0.0,
 ) -> PlanStep:
-    """Price some requests as one line of a plan. A trial of several steps counts as all the calls that it may make."""
+    """Price some requests as one line of a plan. `likely` is the share of an optional line that a typical run needs."""
     wanted = [(request, request.steps if isinstance(request, Trial) else 1) for request in requests]
     costs = [cost for request, calls in wanted for cost in [backend.expected_cost(request)] * calls]
-    return PlanStep(what, len(costs), _total(costs), optional or len(costs) > len(wanted))
+    typical = sum(min(calls, _TYPICAL_STEPS) for _, calls in wanted) * (likely if optional else 1)
+    return PlanStep(what, len(costs), _total(costs), optional or len(costs) > len(wanted), typical)
 
 
 def as_one(what: str, steps: Sequence[PlanStep]) -> PlanStep:
     """Sum several lines of a plan into one."""
     calls, optional = sum(step.calls for step in steps), any(step.optional for step in steps)
-    return PlanStep(what, calls, _total(step.cost_usd for step in steps), optional)
+    return PlanStep(
+        what, calls, _total(step.cost_usd for step in steps), optional, sum(step.typical_calls for step in steps)
+    )
 
 
 def plan(backend: Backend, steps: Iterable[PlanStep] = (), cached: int = 0) -> Plan:

@@ -1,13 +1,16 @@
 """Which failures end a run, which are worth another try, and how long to wait for it."""
 
 import asyncio
+import contextlib
+import email.utils
 import itertools
 import random
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from typing import TypeVar
 
-from skilldoctor.backends.base import CallError
+from skilldoctor.backends.base import CallError, RequestError
+from skilldoctor.backends.throttle import Throttle
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import printable, shorten
 
@@ -27,33 +30,24 @@ _ADVICE = {
 }
 
 
-class RequestError(CallError):
-    """A request that brought no reply."""
-
-    def __init__(
-        self,
-        cause: str,
-        *,
-        status: int | None = None,
-        transient: bool = False,
-        retry_after: float | None = None,
-        may_have_run: bool = False,
-    ) -> None:
-        super().__init__(cause)
-        self.status = status
-        self.transient = transient
-        self.retry_after = retry_after
-        self.may_have_run = may_have_run
-
-
 def from_status(status: int, message: str, retry_after: float | None = None) -> RequestError:
     """The error for an HTTP status."""
     cause = f"the server answered {status}: {quote_message(message)}"
-    if status == 400 and any(words in message.lower() for words in _NO_CREDIT):
+    if status in (400, 429) and any(words in message.lower() for words in _NO_CREDIT):
         status = 402
     transient = status in (408, 409, 429) or status >= 500
     # A gateway that gave up waiting does not know what became of the request.
     return RequestError(cause, status=status, transient=transient, retry_after=retry_after, may_have_run=status == 504)
+
+
+def retry_after(headers: Mapping[str, str]) -> float | None:
+    """The seconds that a server asks us to wait."""
+    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1.0)):
+        with contextlib.suppress(KeyError, ValueError):
+            return max(0.0, float(headers[name]) * unit)
+    with contextlib.suppress(KeyError, ValueError, OverflowError):
+        return max(0.0, email.utils.parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time())
+    return None
 
 
 def raise_if_general(error: RequestError) -> None:
@@ -67,14 +61,18 @@ def quote_message(message: str) -> str:
     return shorten(printable(message), 300).rstrip(".")
 
 
-async def with_retries(attempt: Callable[[], Awaitable[Result]]) -> Result:
+async def with_retries(attempt: Callable[[], Awaitable[Result]], throttle: Throttle | None = None) -> Result:
+    """Run a request until it succeeds or fails for good. With a throttle, a rate limit uses up no attempt."""
     deadline = None
     numbers = itertools.count(1)
     while True:
         try:
-            return await attempt()
+            async with throttle.turn() if throttle else contextlib.nullcontext():
+                return await attempt()
         except RequestError as error:
             raise_if_general(error)
+            if throttle and error.status == 429 and error.transient:
+                continue
             number = next(numbers)
             if not error.transient or number >= MAX_ATTEMPTS:
                 raise

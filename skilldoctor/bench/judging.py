@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from skilldoctor.backends.base import Backend, CallError, CompletionRequest, TaskResult
-from skilldoctor.backends.structured import object_schema
+from skilldoctor.backends.structured import BadAnswer, complete_json, object_schema
 from skilldoctor.bench.funds import DIMENSION_MEANINGS, FUND_JUDGE_SYSTEM, SCORE_STEPS, FundScenario, judge_background
 from skilldoctor.bench.tasks import turns_of
 from skilldoctor.checks.security.redact import redact
@@ -13,7 +13,6 @@ from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.specs.model import EvalCase
 from skilldoctor.util.text import shorten
 
-TRIES = 2
 MAX_TOKENS = 6000
 MAX_REPLY_CHARACTERS = 60_000
 MAX_FILE_CHARACTERS = 60_000
@@ -55,14 +54,13 @@ def judge_request(case: EvalCase, work: TaskResult, skill: Skill) -> CompletionR
 
 async def judge(backend: Backend, case: EvalCase, asked: CompletionRequest) -> JudgeMarks:
     """Ask for the marks. A reply that cannot be read is asked for again, and is then this one run's error."""
-    failure = ""
-    for _ in range(TRIES):
-        try:
-            data = (await backend.complete(asked)).data
-            return tuple(_read_mark(data, key, in_steps=isinstance(case, FundScenario)) for key in _keys(case))
-        except CallError as error:
-            failure = str(error)
-    raise CallError(f"the judge gave no marks in {TRIES} tries: {failure}")
+    in_steps = isinstance(case, FundScenario)
+    try:
+        return await complete_json(
+            backend, asked, lambda data: tuple(_read_mark(data, key, in_steps=in_steps) for key in _keys(case))
+        )
+    except CallError as error:
+        raise CallError(f"the judge gave no marks: {error}") from error
 
 
 def _keys(case: EvalCase) -> dict[str, str]:
@@ -76,7 +74,7 @@ def _read_mark(data: object, key: str, *, in_steps: bool) -> tuple[float, str]:
         value = entry.get("score" if in_steps else "passed")
         if isinstance(value, bool) != in_steps and isinstance(value, int | float) and value in SCORE_STEPS:
             return float(value), shorten(str(entry.get("reason") or ""), 400)
-    raise CallError(f"its reply has no readable mark for `{key}`")
+    raise BadAnswer(f"its reply has no readable mark for `{key}`")
 
 
 def _files(files: Sequence[File]) -> dict[str, str]:

@@ -96,7 +96,13 @@ class PairedRunner:
         steps, answers = [], {}
         for arm, name in zip(Arm, names, strict=True):
             tasks = [self.pairing.task(*slot[:2]) for slot in keys if slot[1] is arm and keys[slot] not in known]
-            steps.append(replace(step(name, self.context.backend, tasks), calls=sum(len(task.turns) for task in tasks)))
+            steps.append(
+                replace(
+                    step(name, self.context.backend, tasks),
+                    calls=(calls := sum(len(task.turns) for task in tasks)),
+                    typical_calls=calls,
+                )
+            )
         for slot, key in keys.items():
             unknown = TaskResult((f"{slot} {_TYPICAL_REPLY}",) * len(turns_of(self.pairing.cases[slot[0]])))
             answers[slot] = known.get(key, unknown)

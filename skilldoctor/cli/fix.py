@@ -53,6 +53,7 @@ from skilldoctor.util.text import one_line, plural
 )
 @click.option("--replace", is_flag=True, help="Replace a proposal that is your own, or better proven.")
 @options.chat
+@click.option("--writer-model", metavar="MODEL", help="Another model to draft and propose, as MODEL or BACKEND:MODEL.")
 @trial_options()
 def command(
     skill: Path,

@@ -36,15 +36,16 @@ class Spending:
     max_calls: int | None = None
     spec: str | None = None
     runs: int | None = None
-    steps: int = 1
+    steps: int | None = None
+    tools: str | None = None
+    concurrency: int | None = None
+    writer_model: str | None = None
     no_cache: bool = False
     batch: bool = False
 
     def settings(self, near: Path, spec_model: str | None = None, **more: Any) -> Settings:
         """The settings, with these flags."""
-        flags = {
-            name: getattr(self, name) for name in ("backend", "model", "provider", "max_cost", "max_calls", "runs")
-        }
+        flags = {name: value for name, value in vars(self).items() if name in Settings.__struct_fields__}
         return load_settings(near, flags | more, spec_model)
 
     def context(self, near: Path, spec_model: str | None = None) -> RunContext:
@@ -99,6 +100,7 @@ def model_options(*, formats: bool = True) -> Callable[[Command], Command]:
             "--max-cost", type=options.Amount(min=0), metavar="USD", help="Never spend more. The default is 5."
         ),
         click.option("--max-calls", type=click.IntRange(min=0), metavar="N", help="Never make more calls."),
+        click.option("--concurrency", type=click.IntRange(1, 64), metavar="N", help="Most requests at once."),
         *([options.as_json] if formats else []),
     )
 
@@ -108,7 +110,15 @@ def trial_options() -> Callable[[Command], Command]:
         click.option("--spec", metavar="FILE", help="The eval spec. The default is in the skill's evals/ folder."),
         click.option("--runs", type=click.IntRange(1, 100), metavar="N", help="Runs of each prompt. The default is 3."),
         click.option(
-            "--steps", type=click.IntRange(1, 20), default=1, metavar="N", help="Steps that the model may take."
+            "--tools",
+            type=click.Choice(["session", "skill"]),
+            help="Offer the model its ordinary tools too, which is the default, or only the Skill tool.",
+        ),
+        click.option(
+            "--steps",
+            type=click.IntRange(1, 20),
+            metavar="N",
+            help="Steps that the model may take. The default is 4, or 1 with --tools skill.",
         ),
         click.option(
             "--host", type=click.Choice([HOST]), expose_value=False, help="Whose listing the model gets in a trial."

@@ -57,7 +57,7 @@ def first_draft_job(target: EvalTarget, context: RunContext) -> Job[None]:
 
     async def work() -> None:
         context.listen(Progress("Drafting prompts"))
-        await drafted_prompts.draft_missing(saved_drafts.with_draft(target), context.backend)
+        await drafted_prompts.draft_missing(saved_drafts.with_draft(target), context.writer)
 
     return Job(context, lambda: _plan([target], context, fresh=True), work)
 
@@ -99,7 +99,7 @@ def _plan(targets: Sequence[EvalTarget], context: RunContext, fresh: bool) -> Pl
     wanting = [
         saved_drafts.with_draft(target) for target in targets if context.has_model and not _saved_draft(target, fresh)
     ]
-    return plan(context.backend, [drafted_prompts.drafting_step(target, context.backend) for target in wanting])
+    return plan(context.writer, [drafted_prompts.drafting_step(target, context.writer) for target in wanting])
 
 
 async def _draft(target: EvalTarget, context: RunContext, fresh: bool) -> DraftResult:
@@ -111,7 +111,7 @@ async def _draft(target: EvalTarget, context: RunContext, fresh: bool) -> DraftR
         return DraftResult(target, draft_offline(target.skill, target.neighbours))
     context.listen(Progress("Drafting prompts"))
     known = saved_drafts.with_draft(target)
-    drafted = await drafted_prompts.draft(known, context.backend)
+    drafted = await drafted_prompts.draft(known, context.writer)
     if len(drafted.spec.prompts) > len(known.spec.prompts):
         saved_drafts.set_aside(target.skill, keep_last=True)
     notes = tuple(note for note in drafted.spec.notes if note not in target.spec.notes)

@@ -26,11 +26,14 @@ class Job(Generic[Result]):
     work: Callable[[], Awaitable[Result]]
 
     async def run(self, listen: ProgressListener = ignore_progress) -> Result:
-        self.context.backend.listen = listen
+        backends = {self.context.backend, self.context.writer}
+        for backend in backends:
+            backend.listen = listen
         try:
             return await self.work()
         finally:
-            await self.context.backend.close()
+            for backend in backends:
+                await backend.close()
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from skilldoctor.backends.base import CallError
 from skilldoctor.backends.context import RunContext
 from skilldoctor.backends.plan import Plan, RunCost, plan, step
+from skilldoctor.backends.structured import BadAnswer, complete_json
 from skilldoctor.config import Settings
 from skilldoctor.jobs.job import Job
 from skilldoctor.review.answers import read_reply
@@ -50,15 +51,23 @@ def review_job(skill: Skill, choice: ReviewChoice, context: RunContext, settings
     def planned() -> Plan:
         return plan(backend, [step(f"answering {len(brief.questions)} questions", backend, [review_request(brief)])])
 
+    def readable(data: object) -> str:
+        try:
+            read_reply(text := json.dumps(data), brief.questions, brief.choice.lang)
+        except UserError as error:
+            raise BadAnswer(error.cause) from error
+        return text
+
     async def work() -> Review:
         context.listen(Progress("Reviewing"))
         market = await asyncio.to_thread(_market, brief)
         try:
-            answer = await backend.complete(await asyncio.to_thread(review_request, brief, market))
+            request = await asyncio.to_thread(review_request, brief, market)
+            answer = await complete_json(backend, request, readable)
         except CallError as error:
             raise UserError(f"the review failed: {error}") from error
         who = f"{backend.model} through {backend.name}"
-        return await asyncio.to_thread(_finish, brief, json.dumps(answer.data), who, market, context.cost())
+        return await asyncio.to_thread(_finish, brief, answer, who, market, context.cost())
 
     return Job(context, planned, work)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from skilldoctor.config import TrialTools
 from skilldoctor.triggers.results import PromptStats, TriggerResults
 
 UNFINISHED = "the run stopped before it was measured"
@@ -91,6 +92,7 @@ class RepairOutcome:
     """How many the model could take in a trial. None when no model ran."""
     draft: bool = False
     """Some of the prompts are a draft that the author has not approved."""
+    tools: TrialTools = "skill"
 
     @property
     def strength(self) -> int:

@@ -24,6 +24,7 @@ from skilldoctor.util.text import plural, shorten
 SCREENING_RUNS = 2
 MAX_NEIGHBOUR_PROMPTS = 24
 THEFT_RUNS = 3
+TYPICAL_ROUNDS = 2
 MAX_RETRIED_PROMPTS = 4
 WORN_OUT = (
     f"The held-out prompts are worn out: they have tested {split.MOST_TESTS} texts, and can confirm no more. "
@@ -52,21 +53,23 @@ class ModelSearch(CandidateSearch):
         baseline, cached = self.runner.unpaid([self.request(self.skill, working, self.screening)])
         proposal = model_proposer.proposal_request(self.proposer_input(self.skill, TriggerResults((), estimated=False)))
         rounds, texts = plural(self.max_rounds, "round"), self.max_rounds + (self.revising != self.skill.description)
+        writer, likely = self.context.writer, min(1, TYPICAL_ROUNDS / self.max_rounds)
+        by = "" if writer is self.backend else f", by {writer.model}"
         return [
             step("the current text on the working prompts", self.backend, baseline),
             self._optional_step("the current text on the held-out prompts", held_out, len(self.screening)),
             self._optional_step(
                 "runs that break ties", [*working, *held_out, *self.pinned * texts], len(self.screening) - 1
             ),
-            step(f"proposals, {rounds}", self.backend, [proposal] * self.max_rounds, optional=True),
-            self._optional_step(f"screening, {rounds}", working, len(self.screening) * texts),
+            step(f"proposals, {rounds}{by}", writer, [proposal] * self.max_rounds, optional=True, likely=likely),
+            self._optional_step(f"screening, {rounds}", working, len(self.screening) * texts, likely),
             *self._plan_verdict(),
         ], cached
 
     def plan_assessment(self) -> list[PlanStep]:
         runs = 2 * (len(self.screening) + 1)
         return [
-            self._optional_step("both texts on the working prompts", self.split.working, runs),
+            self._optional_step("both texts on the working prompts", self.split.working, runs, 2 / 3),
             *self._plan_verdict(),
         ]
 
@@ -125,7 +128,7 @@ class ModelSearch(CandidateSearch):
             else:
                 self.context.listen(Progress(f"Round {number}: asking for a description"))
                 given = self.proposer_input(*((start, start_results) if best is self.skill else (best, best_results)))
-                candidate = await model_proposer.propose(self.backend, given, self.split.held_out)
+                candidate = await model_proposer.propose(self.context.writer, given, self.split.held_out)
             self.receive(candidate)
             if (skill := self.admit(candidate, best)) is None:
                 continue
@@ -263,7 +266,7 @@ class ModelSearch(CandidateSearch):
     def _series(self, candidate: Skill) -> str:
         """Names the runs that compare these two texts. Asking again gives the same runs, and never a luckier draw."""
         lines = [self.request(skill, (), range(0)).entry.line for skill in (self.skill, candidate)]
-        parts = (self.backend.identity, self.context.steps, self.runs, self._nonce, *lines)
+        parts = (self.backend.identity, self.context.steps, self.context.tools, self.runs, self._nonce, *lines)
         rivals = sorted(entry.line for entry in self.rivals.entries)
         return hashlib.sha256(ascii((parts, rivals)).encode()).hexdigest()[:16] + "/"
 
@@ -283,16 +286,19 @@ class ModelSearch(CandidateSearch):
         retried = self.split.working[:MAX_RETRIED_PROMPTS] if self.split.held_out else ()
         confirming = "confirming with both texts, twice if it is close"
         return [
-            self._optional_step("both texts on the pinned prompts", self.pinned, 2 * self.runs),
-            self._optional_step(confirming, [*self.split.held_out, *retried], 4 * self.runs),
+            self._optional_step("both texts on the pinned prompts", self.pinned, 2 * self.runs, 1),
+            self._optional_step(confirming, [*self.split.held_out, *retried], 4 * self.runs, 0.45),
             self._optional_step(
-                "the neighbours' prompts", list(self.neighbour_prompts)[:MAX_NEIGHBOUR_PROMPTS], 1 + 2 * THEFT_RUNS
+                "the neighbours' prompts",
+                list(self.neighbour_prompts)[:MAX_NEIGHBOUR_PROMPTS],
+                1 + 2 * THEFT_RUNS,
+                1 / (1 + 2 * THEFT_RUNS),
             ),
         ]
 
-    def _optional_step(self, what: str, prompts: Sequence[Prompt], runs: int) -> PlanStep:
+    def _optional_step(self, what: str, prompts: Sequence[Prompt], runs: int, likely: float = 0.0) -> PlanStep:
         trials = self.runner.trials(self.request(self.skill, prompts, range(runs)))
-        return step(what, self.backend, (trial for trial, _ in trials), optional=True)
+        return step(what, self.backend, (trial for trial, _ in trials), optional=True, likely=likely)
 
 
 def _right(results: TriggerResults) -> str:

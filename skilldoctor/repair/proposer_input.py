@@ -49,6 +49,8 @@ class Observation:
     """A miss or a false fire. A prompt that the estimate is unsure of is never wrong."""
     taken_by: str | None = None
     pinned: bool = False
+    instead: str | None = None
+    """What the model did in the runs that did not load the skill."""
 
 
 @dataclass(frozen=True)

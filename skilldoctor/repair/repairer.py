@@ -54,13 +54,13 @@ class Repairer:
         staging.require_stageable(target.skill, replace=self.options.replace)
         drafting: list[PlanStep] = []
         if self.options.draft and drafted_prompts.are_missing(target):
-            drafting.append(drafted_prompts.drafting_step(target, self.backend))
+            drafting.append(drafted_prompts.drafting_step(target, self.context.writer))
             target = drafted_prompts.with_stand_ins(target)
         search = ModelSearch(target, self.context, self.options)
         steps, cached = search.plan()
         if drafted_prompts.may_be_too_easy(target) and not search.steered:
             harder, _ = ModelSearch(drafted_prompts.with_stand_ins(target), self.context, self.options).plan()
-            steps += [drafted_prompts.drafting_step(target, self.backend, harder=True), _beyond(harder, steps)]
+            steps += [drafted_prompts.drafting_step(target, self.context.writer, harder=True), _beyond(harder, steps)]
         return plan(self.backend, [search.plan_control(), *drafting, *steps], cached)
 
     async def run(self) -> RepairResult:
@@ -91,7 +91,7 @@ class Repairer:
         staging.require_stageable(target.skill, replace=self.options.replace)
         if self.options.draft and drafted_prompts.are_missing(target):
             self.context.listen(Progress("Drafting prompts"))
-            target = await drafted_prompts.draft_missing(target, self.backend)
+            target = await drafted_prompts.draft_missing(target, self.context.writer)
         drafted_prompts.require_both_sides(target)
         self._search = ModelSearch(target, self.context, self.options)
         outcome, proposed = await self._search.run()
@@ -100,7 +100,7 @@ class Repairer:
         self._search.announce("Every drafted prompt passed, so harder ones are tried")
         self.context.listen(Progress("Drafting harder prompts"))
         try:
-            target = await drafted_prompts.draft(target, self.backend, harder=True)
+            target = await drafted_prompts.draft(target, self.context.writer, harder=True)
         except NoDraft as error:
             return target, (outcome.noting(f"No harder prompts were tried: {error.cause}."), None)
         self._search = ModelSearch(target, self.context, self.options)
@@ -142,7 +142,7 @@ def plan_remeasure(target: EvalTarget, context: RunContext) -> Plan:
         return Plan()
     target, drafting = drafted_prompts.with_saved_draft(target), []
     if drafted_prompts.are_missing(target):
-        drafting = [drafted_prompts.drafting_step(target, context.backend)]
+        drafting = [drafted_prompts.drafting_step(target, context.writer)]
         target = drafted_prompts.with_stand_ins(target)
     search = ModelSearch(target, context, RepairOptions())
     return plan(context.backend, [search.plan_control(), *drafting, *search.plan_assessment()])
@@ -160,7 +160,7 @@ async def remeasure(target: EvalTarget, context: RunContext, description: str | 
     search: CandidateSearch
     if context.has_model:
         if drafted_prompts.are_missing(target):
-            target = await drafted_prompts.draft_missing(target, context.backend)
+            target = await drafted_prompts.draft_missing(target, context.writer)
         drafted_prompts.require_both_sides(target)
         search = ModelSearch(target, context, RepairOptions())
     elif target.spec.prompts:

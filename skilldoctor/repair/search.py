@@ -74,7 +74,9 @@ class CandidateSearch(ABC):
 
     def proposer_input(self, skill: Skill, working: TriggerResults) -> ProposerInput:
         results = tuple(
-            Observation(t.prompt.text, t.prompt.should_trigger, t.probability, t.wrong, t.taken_by, t.prompt.pinned)
+            Observation(
+                t.prompt.text, t.prompt.should_trigger, t.probability, t.wrong, t.taken_by, t.prompt.pinned, t.instead
+            )
             for t in working.per_prompt
             if t.probability is not None
         )
@@ -156,6 +158,7 @@ class CandidateSearch(ABC):
             held_out=held_out,
             rivals=tuple(rival.name for rival in self.rivals.all_entries),
             steps=None if estimated else self.context.steps,
+            tools=self.context.tools,
         )
 
     def conclude(self, outcome: RepairOutcome, best: Skill, working: Comparison) -> SearchResult:

@@ -65,6 +65,8 @@ class Spec:
     draft: bool = False
     """Some prompt is not the author's. With no prompts, the file says `draft: true`."""
     cases: tuple[EvalCase, ...] = ()
+    files: tuple[File, ...] = ()
+    """What a model finds when it looks around during a trial."""
     sources: tuple[Path, ...] = ()
     """Every file that was read as part of this spec."""
     notes: tuple[str, ...] = ()

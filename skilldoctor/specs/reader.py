@@ -67,6 +67,8 @@ def read_file(source: SpecSource, skill_name: str | None, skill_folder: Path | N
     into.inputs = InputReader(folder if folder and os.path.isfile(folder / SKILL_FILE) else None)
     declared = root.get("skill_name", "skill") if not _is_row(root) else None
     into.skill_name = skill_name or (folder.name if folder else declared.text() if declared else None)
+    if root.find("trigger") and (files := into.read_inputs(root.get("files"))[0]):
+        into.settings["files"] = files
     for section in sections:
         _read_section(section, into)
     return into

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from skilldoctor.backends.context import RunContext
 from skilldoctor.backends.plan import Plan, RunCost, plan, step
+from skilldoctor.config import TrialTools
 from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.triggers import saved_runs
@@ -32,6 +33,7 @@ class Evaluation:
     cost: RunCost
     """For the whole run, which may have covered other skills too."""
     steps: int = 1
+    tools: TrialTools = "skill"
 
     @property
     def unmeasured(self) -> int:
@@ -80,14 +82,16 @@ def saved_evaluation(target: EvalTarget) -> Evaluation | None:
     if setup is None or why_not_evaluable(target):
         return None
     entry, rivals, prompts = entry_of(target), target.rivals(setup.model), target.spec.prompts
-    results = saved_runs.load(setup, [rivals.trial(prompt.text, entry, setup.steps) for prompt in prompts])
+    results = saved_runs.load(setup, [rivals.trial(prompt.text, entry, setup.steps, setup.tools) for prompt in prompts])
     per_prompt = tuple(
         count_runs(prompt, entry.name, runs) for prompt, runs in zip(prompts, results, strict=True) if runs
     )
     if not per_prompt:
         return None
     cost = RunCost(setup.backend, setup.model)
-    return Evaluation(target, entry, rivals, TriggerResults(per_prompt, estimated=False), cost, setup.steps)
+    return Evaluation(
+        target, entry, rivals, TriggerResults(per_prompt, estimated=False), cost, setup.steps, setup.tools
+    )
 
 
 def plan_evaluation(targets: Sequence[EvalTarget], context: RunContext) -> Plan:
@@ -108,7 +112,7 @@ async def evaluate(targets: Sequence[EvalTarget], context: RunContext) -> list[E
         runner.note_setup(target)
     results = await runner.measure_each(requests, "Measuring")
     return [
-        Evaluation(target, request.entry, request.rivals, result, context.cost(), context.steps)
+        Evaluation(target, request.entry, request.rivals, result, context.cost(), context.steps, context.tools)
         if isinstance(result, TriggerResults)
         else result
         for target, request, result in zip(targets, requests, results, strict=True)

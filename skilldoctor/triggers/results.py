@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import msgspec
 
-from skilldoctor.backends.base import CallError, TrialOutcome
+from skilldoctor.backends.base import CallError, Ending, TrialOutcome
 from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.matching import estimator
 from skilldoctor.matching.estimator import Prediction
@@ -33,6 +33,13 @@ class PromptStats:
     taken_by: str | None = None
     said: str = ""
     """How the model began its answer, in a run where it loaded no skill."""
+    ending: Ending | None = None
+    """How most of the runs ended that did not load the skill."""
+
+    @property
+    def instead(self) -> str | None:
+        """What the model did in the runs that did not load the skill."""
+        return instead(self.taken_by, self.ending) if self.fired < self.runs else None
 
     @property
     def right(self) -> bool:
@@ -59,7 +66,9 @@ class PromptStats:
 
     def __add__(self, more: "PromptStats") -> "PromptStats":
         counts = self.fired + more.fired, self.runs + more.runs, self.errors + more.errors
-        return _counted(self.prompt, *counts, self.taken_by or more.taken_by, self.said or more.said)
+        return _counted(
+            self.prompt, *counts, self.taken_by or more.taken_by, self.said or more.said, self.ending or more.ending
+        )
 
 
 class TriggerResults(msgspec.Struct, frozen=True):
@@ -141,9 +150,18 @@ def count_runs(prompt: Prompt, entry: str, outcomes: Sequence[TrialOutcome]) -> 
     fired = sum(entry in run.loaded for run in runs)
     taken_by = max(takers, key=takers.__getitem__, default=None)
     said = next((run.said for run in runs if run.said), "")
-    return _counted(prompt, fired, len(runs), len(outcomes) - len(runs), taken_by, said)
+    endings = Counter(run.ending for run in runs if entry not in run.loaded)
+    ending = max(endings, key=endings.__getitem__, default=None)
+    return _counted(prompt, fired, len(runs), len(outcomes) - len(runs), taken_by, said, ending)
 
 
-def _counted(prompt: Prompt, fired: int, runs: int, errors: int, taken_by: str | None, said: str) -> PromptStats:
+def instead(taken_by: str | None, ending: Ending | None) -> str:
+    """What a model did in place of loading a skill, in words."""
+    return f"took {taken_by}" if taken_by else (ending or Ending.ANSWERED).words
+
+
+def _counted(
+    prompt: Prompt, fired: int, runs: int, errors: int, taken_by: str | None, said: str, ending: Ending | None
+) -> PromptStats:
     answer = Prediction.FIRES if 2 * fired > runs else Prediction.QUIET if 2 * fired < runs else Prediction.UNSURE
-    return PromptStats(prompt, fired / runs if runs else None, answer, fired, runs, errors, taken_by, said)
+    return PromptStats(prompt, fired / runs if runs else None, answer, fired, runs, errors, taken_by, said, ending)

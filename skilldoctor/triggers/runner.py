@@ -1,16 +1,16 @@
 """Runs trigger trials on one backend: the control, the cache, and the rule that an error is never a miss."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from skilldoctor.backends.base import CallError, Trial, TrialOutcome
+from skilldoctor.backends.base import CallError, RequestError, Trial, TrialOutcome
 from skilldoctor.backends.context import RunContext
 from skilldoctor.backends.keys import trial_key
 from skilldoctor.backends.plan import PlanStep, step
 from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.specs.model import Prompt
 from skilldoctor.triggers import saved_runs
-from skilldoctor.triggers.results import TriggerResults, count_runs, estimate
+from skilldoctor.triggers.results import TriggerResults, count_runs, estimate, instead
 from skilldoctor.triggers.saved_runs import TRIALS, cached_trials
 from skilldoctor.triggers.target import EvalTarget, RivalSet
 from skilldoctor.util.errors import UserError
@@ -44,12 +44,13 @@ class TrialRunner:
         if self.context.has_model:
             backend, left_out = self.context.backend, target.rivals(self.context.model).left_out
             saved_runs.save_setup(
-                target.skill, saved_runs.TrialSetup(backend.name, backend.model, self.context.steps, left_out)
+                target.skill,
+                saved_runs.TrialSetup(backend.name, backend.model, self.context.steps, left_out, self.context.tools),
             )
 
     def trials(self, request: TrialRequest) -> Iterator[tuple[Trial, int]]:
         """A request's trials, repeat by repeat, so that a bad minute does not fall on one prompt alone."""
-        trials = [request.rivals.trial(prompt.text, request.entry, self.context.steps) for prompt in request.prompts]
+        trials = [self._trial(prompt.text, request) for prompt in request.prompts]
         return ((trial, repeat) for repeat in request.repeats for trial in trials)
 
     def unpaid(self, requests: Sequence[TrialRequest]) -> tuple[list[Trial], int]:
@@ -59,7 +60,7 @@ class TrialRunner:
         return [trial for key, trial in wanted.items() if key not in known], len(known)
 
     def control_step(self, request: TrialRequest) -> PlanStep:
-        return step("a control that must fire", self.context.backend, [_control_trial(request)])
+        return step("a control that must fire", self.context.backend, [self._control_trial(request)])
 
     async def measure(self, requests: Sequence[TrialRequest], doing: str, *, series: str = "") -> list[TriggerResults]:
         """Run the requests. Each `series` has runs of its own in the cache, which no other shares."""
@@ -128,18 +129,27 @@ class TrialRunner:
             raise UserError(f"the {backend.name} backend cannot run trials for {request.rivals.host}")
         for _ in range(CONTROL_TRIES):
             try:
-                loaded = (await backend.trial(_control_trial(request))).loaded
-            except CallError as error:
+                result = await backend.trial_with_room(self._control_trial(request))
+            except RequestError as error:
                 raise UserError(f"cannot measure: the control call failed: {error}") from error
-            if request.entry.name in loaded:
+            except CallError as error:
+                failure = str(error)
+                continue
+            if request.entry.name in result.loaded:
                 self.context.control_passed = True
                 return
-            failure = f"it loaded {loaded[0]}" if loaded else "it loaded no skill"
+            said = f' and said "{result.said}"' if result.said else ""
+            failure = f"it {instead(next(iter(result.loaded), None), result.ending)}{said}"
+        fewer = "--tools skill, which offers it only one tool, or " * (self.context.tools == "session")
         raise UserError(
             f"cannot measure: the control did not fire. {backend.model} was asked {CONTROL_TRIES} times to use "
-            f"{request.entry.name} by name, and {failure}. Check that this model and endpoint can call tools"
+            f"{request.entry.name} by name. The last time, {failure}. Check that this model and server can call tools. "
+            f"Try {fewer}a larger --model, or --backend local for an estimate"
         )
 
+    def _trial(self, prompt: str, request: TrialRequest) -> Trial:
+        return request.rivals.trial(prompt, request.entry, self.context.steps, self.context.tools)
 
-def _control_trial(request: TrialRequest) -> Trial:
-    return request.rivals.trial(f"Load the {request.entry.name} skill now, with the Skill tool.", request.entry)
+    def _control_trial(self, request: TrialRequest) -> Trial:
+        trial = self._trial(f"Load the {request.entry.name} skill now, with the Skill tool.", request)
+        return trial if trial.tools == "session" else replace(trial, steps=1, bodies=())

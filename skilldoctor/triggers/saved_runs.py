@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any, cast
 
 from skilldoctor.backends.base import Backend, Trial, TrialOutcome, TrialResult
+from skilldoctor.config import TrialTools
 from skilldoctor.hosts.listing import render
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.store.database import optional_state
@@ -28,6 +29,7 @@ class TrialSetup:
     steps: int
     left_out: tuple[str, ...]
     """The neighbours for which the listing had no room."""
+    tools: TrialTools = "skill"
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,8 @@ def load(setup: TrialSetup, trials: Sequence[Trial]) -> list[list[TrialResult]]:
 
 def _key(backend: str, model: str, trial: Trial) -> str:
     parts = [backend, model, trial.prompt, trial.skill_name, render(trial.listing), trial.steps]
+    if trial.tools != Trial.tools:
+        parts += [trial.tools, trial.files]
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
 
 

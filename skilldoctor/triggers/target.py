@@ -8,6 +8,8 @@ from functools import cached_property
 from pathlib import Path
 
 from skilldoctor.backends.base import Trial
+from skilldoctor.checks.security.redact import redact
+from skilldoctor.config import TrialTools
 from skilldoctor.hosts.claude_code import CLAUDE_CODE
 from skilldoctor.hosts.listing import ListingEntry, TrialHost
 from skilldoctor.matching.similarity import similarity
@@ -34,14 +36,17 @@ class RivalSet:
     """Distant neighbours for which the host's listing has no room."""
     bodies: tuple[tuple[str, str], ...] = ()
     host: str = CLAUDE_CODE.id
+    files: tuple[tuple[str, str], ...] = ()
+    """What the spec adds to the scratch project."""
 
     @property
     def all_entries(self) -> tuple[ListingEntry, ...]:
         return (*self.entries, *self.built_ins)
 
-    def trial(self, prompt: str, entry: ListingEntry, steps: int = 1) -> Trial:
+    def trial(self, prompt: str, entry: ListingEntry, steps: int = 1, tools: TrialTools = "skill") -> Trial:
         listing = tuple(sorted((*self.entries, entry), key=lambda entry: entry.name))
-        return Trial(prompt, entry.name, listing, self.built_ins, steps, self.bodies if steps > 1 else (), self.host)
+        bodies, files = self.bodies if steps > 1 else (), self.files if tools == "session" else ()
+        return Trial(prompt, entry.name, listing, self.built_ins, steps, bodies, self.host, tools, files)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +84,8 @@ class EvalTarget:
         names = {entry.name for entry in entries}
         built_ins = tuple(entry for entry in self.host.built_ins if entry.name not in names | own)
         bodies = tuple({skill.name: skill.main.body for skill in self.neighbours if skill.name in names}.items())
-        return RivalSet(entries, built_ins, tuple(sorted(beside.keys() - names)), bodies, self.host.id)
+        files = tuple((file.path, "" if file.is_binary else redact(file.text)) for file in self.spec.files)
+        return RivalSet(entries, built_ins, tuple(sorted(beside.keys() - names)), bodies, self.host.id, files)
 
     def prompts_of_neighbours(self, names: Collection[str]) -> dict[Prompt, str]:
         """Requests that belong to another skill, as near misses for this one, each with its owner's name."""

@@ -5,10 +5,12 @@ import json
 from typing import TYPE_CHECKING, Any
 
 from skilldoctor.backends.anthropic.credentials import has_credentials
-from skilldoctor.backends.anthropic.prices import DEAREST, Price
 from skilldoctor.backends.anthropic.reply import Message, parse_message
+from skilldoctor.backends.base import RequestError
 from skilldoctor.backends.budget import FREE, Budget, Usage
-from skilldoctor.backends.retry import RequestError, with_retries
+from skilldoctor.backends.prices import DEAREST, Price
+from skilldoctor.backends.retry import with_retries
+from skilldoctor.backends.throttle import Throttle
 from skilldoctor.util.errors import UserError
 
 if TYPE_CHECKING:
@@ -25,8 +27,8 @@ _HIDDEN_TOKENS = 1000
 class Api:
     """Sends requests to the Messages API, each within the budget."""
 
-    def __init__(self, budget: Budget, provider: str | None, price: Price | None) -> None:
-        self.budget = budget
+    def __init__(self, budget: Budget, provider: str | None, price: Price | None, throttle: Throttle) -> None:
+        self.budget, self._throttle = budget, throttle
         self._provider = provider
         self.price = price
         self._connection: Connection | None = None
@@ -42,7 +44,7 @@ class Api:
 
     async def send(self, body: Body) -> tuple[Message, Usage]:
         connection = await self.connection()
-        return await with_retries(lambda: self._attempt(connection, body))
+        return await with_retries(lambda: self._attempt(connection, body), self._throttle)
 
     def worst_cost(self, body: Body) -> float:
         fixed, per_token = self._bound(body)
@@ -59,7 +61,8 @@ class Api:
         worst, surcharge = self.worst_cost(sent), self._surcharge
         async with self.budget.spend(worst) as receipt:
             try:
-                reply = parse_message(await connection.send(sent, TIMEOUT_SECONDS + limit / SLOWEST_TOKENS_PER_SECOND))
+                async with self._throttle.timeout(TIMEOUT_SECONDS + limit / SLOWEST_TOKENS_PER_SECOND):
+                    reply = parse_message(await connection.send(sent))
             except (RequestError, UserError) as error:
                 if not (isinstance(error, RequestError) and error.may_have_run):
                     receipt.usage = FREE

@@ -4,19 +4,21 @@ import asyncio
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
+from dataclasses import replace
 
 from skilldoctor.backends.anthropic import tasks, trials
 from skilldoctor.backends.anthropic.api import Api, Body
 from skilldoctor.backends.anthropic.batches import Batches, Results
 from skilldoctor.backends.anthropic.credentials import PROVIDERS, endpoint
-from skilldoctor.backends.anthropic.prices import BATCH_FACTOR, price_of
 from skilldoctor.backends.anthropic.reply import Message
 from skilldoctor.backends.base import (
+    MORE_ROOM,
     Backend,
     CallError,
     Capabilities,
     Completion,
     CompletionRequest,
+    OutOfRoom,
     Task,
     TaskResult,
     Trial,
@@ -25,7 +27,8 @@ from skilldoctor.backends.base import (
     for_each,
 )
 from skilldoctor.backends.budget import Budget
-from skilldoctor.backends.structured import parse_answer
+from skilldoctor.backends.prices import BATCH_FACTOR, OwnPrices, overhead_tokens, price_of
+from skilldoctor.backends.throttle import Throttle
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.progress import Progress
@@ -34,7 +37,6 @@ DEFAULT_MODEL = "claude-sonnet-5-6"
 DEFAULT_CONCURRENCY = 8
 
 _BEDROCK_PREFIX = "us.anthropic."
-_TOOL_TOKENS = 600
 
 
 class AnthropicBackend(Backend):
@@ -48,16 +50,18 @@ class AnthropicBackend(Backend):
         model: str | None = None,
         *,
         provider: str | None = None,
-        concurrency: int = DEFAULT_CONCURRENCY,
+        concurrency: int | None = None,
+        prices: OwnPrices | None = None,
     ) -> None:
         if provider not in (None, *PROVIDERS):
             raise UserError(f"there is no provider '{provider}'. Choose {' or '.join(PROVIDERS)}")
         super().__init__(budget)
         self.model = model or (_BEDROCK_PREFIX if provider == "bedrock" else "") + DEFAULT_MODEL
-        self.concurrency = concurrency
+        self.concurrency = concurrency or DEFAULT_CONCURRENCY
         self._endpoint = endpoint(provider)
-        self._price = None if provider else price_of(self.model)  # A cloud sets its own prices.
-        self._api = Api(budget, provider, self._price)
+        # A cloud sets its own prices.
+        self._price = None if provider and self.model not in (prices or {}) else price_of(self.model, prices)
+        self._api = Api(budget, provider, self._price, Throttle(self.concurrency, lambda now: self.listen(now)))
         self.capabilities = Capabilities(batches=provider is None)
         self._cache_written: dict[Hashable, asyncio.Event | None] = {}
         """For each prefix that several trials share, set once the first of them has its reply."""
@@ -74,7 +78,7 @@ class AnthropicBackend(Backend):
     def expected_cost(self, request: Trial | CompletionRequest | Task) -> float | None:
         if self._price is None:
             return None
-        cost = self._price.typical(request, 0 if isinstance(request, CompletionRequest) else _TOOL_TOKENS)
+        cost = self._price.typical(request, overhead_tokens(request))
         return cost * BATCH_FACTOR if self.use_batches and isinstance(request, Trial) else cost
 
     async def trial(self, trial: Trial) -> TrialResult:
@@ -99,8 +103,9 @@ class AnthropicBackend(Backend):
         if request.schema is not None:
             body["output_config"] = {"format": {"type": "json_schema", "schema": dict(request.schema)}}
         reply, usage = await self._api.send(body)
-        reply.turn.require_finished()
-        return Completion(reply.text, None if request.schema is None else parse_answer(reply.text), usage)
+        if reply.stop_reason != "schema_enforcement_failed":  # Whoever reads the JSON names the fault, and asks again.
+            reply.turn.require_finished()
+        return Completion(reply.text, usage)
 
     async def run_task(self, task: Task) -> TaskResult:
         return await tasks.run_task(self._api, task, self.model)
@@ -110,7 +115,12 @@ class AnthropicBackend(Backend):
 
     def _prefix(self, trial: Trial) -> Hashable:
         """What the request holds up to the end of the listing."""
-        return trial.listing, trial.built_ins, trial.prompt if trials.listing_follows_prompt(self.model) else None
+        return (
+            trial.tools,
+            trial.listing,
+            trial.built_ins,
+            trial.prompt if trials.listing_follows_prompt(self.model) else None,
+        )
 
     def _interleaved(self, wanted: Mapping[str, Trial]) -> dict[str, Trial]:
         """Order trials so that few prefixes run at once, and no cache entry expires unread."""
@@ -151,7 +161,10 @@ class AnthropicBackend(Backend):
                 try:
                     if isinstance(result, CallError):
                         raise result
-                    deliver(key, await trials.follow(wanted[key], bodies[key], result, self._send))
+                    try:
+                        deliver(key, await trials.follow(wanted[key], bodies[key], result, self._send))
+                    except OutOfRoom:
+                        deliver(key, await self.trial(replace(wanted[key], room=MORE_ROOM)))
                 except CallError as error:
                     deliver(key, error)
 

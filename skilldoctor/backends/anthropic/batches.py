@@ -8,11 +8,11 @@ from typing import TypeVar
 import msgspec
 
 from skilldoctor.backends.anthropic.api import Api, Body
-from skilldoctor.backends.anthropic.prices import BATCH_FACTOR
 from skilldoctor.backends.anthropic.reply import Message, parse_message
-from skilldoctor.backends.base import CallError
+from skilldoctor.backends.base import CallError, RequestError
 from skilldoctor.backends.budget import FREE, Receipt, Usage
-from skilldoctor.backends.retry import RequestError, from_status, quote_message, raise_if_general, with_retries
+from skilldoctor.backends.prices import BATCH_FACTOR
+from skilldoctor.backends.retry import from_status, quote_message, raise_if_general, with_retries
 from skilldoctor.store.key_value import KeyValueStore
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import plural

@@ -4,9 +4,9 @@ from typing import Annotated, Any
 
 import msgspec
 
-from skilldoctor.backends.anthropic.prices import DEAREST, Price
 from skilldoctor.backends.base import CallError, ToolCall, Turn
 from skilldoctor.backends.budget import Receipt, Usage
+from skilldoctor.backends.prices import DEAREST, Price
 from skilldoctor.backends.retry import quote_message
 
 TokenCount = Annotated[int, msgspec.Meta(ge=0, le=10**12)]
@@ -83,7 +83,7 @@ class Message(msgspec.Struct):
     def turn(self) -> Turn:
         other = f"the reply stopped for '{quote_message(self.stop_reason)}'"
         unfinished = None if self.finished else _UNFINISHED.get(self.stop_reason, other)
-        return Turn(self.text, self.calls, unfinished, refused=self.stop_reason == "refusal")
+        return Turn(self.text, self.calls, unfinished, self.stop_reason == "refusal", self.stop_reason == "max_tokens")
 
     def receipt(self, price: Price | None, factor: float = 1.0) -> Receipt:
         return (self.usage or Tokens()).receipt(price, factor)
@@ -92,7 +92,7 @@ class Message(msgspec.Struct):
         return [block for block in self.content if block.get("type") == kind]
 
 
-def tool_result(call: ToolCall, content: str, *, failed: bool = False) -> dict[str, Any]:
+def tool_result(call: ToolCall, content: str, failed: bool = False) -> dict[str, Any]:
     return {"type": "tool_result", "tool_use_id": call.id, "content": content, "is_error": failed}
 
 

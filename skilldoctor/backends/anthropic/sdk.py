@@ -2,16 +2,14 @@
 
 import asyncio
 import contextlib
-import email.utils
-import time
 from collections.abc import AsyncIterator, Mapping
 from typing import Any
 
 import anthropic
 import httpx2
 
-from skilldoctor.backends.base import CallError
-from skilldoctor.backends.retry import RequestError, from_status, quote_message
+from skilldoctor.backends.base import CallError, RequestError
+from skilldoctor.backends.retry import from_status, quote_message, retry_after
 from skilldoctor.util.errors import UserError
 
 _CONNECT_SECONDS = 10
@@ -35,8 +33,8 @@ class Connection:
             raise self._unusable(error) from error
         self._messages = self._client.messages.with_raw_response
 
-    async def send(self, body: Mapping[str, Any], seconds: float) -> bytes:
-        async with self._explained(seconds):
+    async def send(self, body: Mapping[str, Any]) -> bytes:
+        async with self._explained(None):
             return await _read(await self._messages.create(**body))
 
     async def start_batch(self, bodies: Mapping[str, Mapping[str, Any]]) -> bytes:
@@ -56,7 +54,7 @@ class Connection:
         await self._client.close()
 
     @contextlib.asynccontextmanager
-    async def _explained(self, seconds: float) -> AsyncIterator[None]:
+    async def _explained(self, seconds: float | None) -> AsyncIterator[None]:
         try:
             async with asyncio.timeout(seconds):
                 yield
@@ -64,7 +62,7 @@ class Connection:
             raise RequestError(f"no reply within {seconds:.0f} s", may_have_run=True) from error
         except anthropic.APIStatusError as error:
             headers = error.response.headers
-            failure = from_status(error.status_code, str(error.api_message or error.message), _retry_after(headers))
+            failure = from_status(error.status_code, str(error.api_message or error.message), retry_after(headers))
             failure.transient &= headers.get("x-should-retry") != "false"
             raise failure from error
         except (anthropic.APIConnectionError, httpx2.HTTPError) as error:
@@ -94,12 +92,3 @@ class Connection:
 
 async def _read(response: Any) -> bytes:
     return bytes(await response.http_response.aread())
-
-
-def _retry_after(headers: httpx2.Headers) -> float | None:
-    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1.0)):
-        with contextlib.suppress(KeyError, ValueError):
-            return max(0.0, float(headers[name]) * unit)
-    with contextlib.suppress(KeyError, ValueError, OverflowError):
-        return max(0.0, email.utils.parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time())
-    return None

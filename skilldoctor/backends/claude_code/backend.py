@@ -8,7 +8,6 @@ from collections.abc import AsyncIterator, Callable
 from dataclasses import replace
 
 from skilldoctor import __version__
-from skilldoctor.backends.anthropic.prices import price_of
 from skilldoctor.backends.base import (
     Backend,
     CallError,
@@ -26,9 +25,9 @@ from skilldoctor.backends.claude_code import launches
 from skilldoctor.backends.claude_code.client import Launch, fingerprint
 from skilldoctor.backends.claude_code.project import changed_files, install, scratch_project
 from skilldoctor.backends.claude_code.session import ClientSession, SessionLimits, size_of
+from skilldoctor.backends.prices import price_of
 from skilldoctor.backends.retry import with_retries
-from skilldoctor.backends.skill_calls import SkillCallTracker
-from skilldoctor.backends.structured import parse_answer
+from skilldoctor.backends.trial_tracker import TrialTracker
 from skilldoctor.hosts.claude_code import BUILT_INS
 from skilldoctor.hosts.listing import render
 from skilldoctor.store.key_value import KeyValueStore
@@ -71,10 +70,10 @@ class ClaudeCodeBackend(Backend):
     name = "claude-code"
     capabilities = Capabilities(runs_tools=True)
 
-    def __init__(self, budget: Budget, model: str | None = None, *, concurrency: int = DEFAULT_CONCURRENCY) -> None:
+    def __init__(self, budget: Budget, model: str | None = None, *, concurrency: int | None = None) -> None:
         super().__init__(budget)
         asked = model or os.environ.get("ANTHROPIC_MODEL") or CLIENTS_CHOICE
-        self.concurrency = concurrency
+        self.concurrency = concurrency or DEFAULT_CONCURRENCY
         self._model_arguments = (f"--model={model}",) if model else ()
         variables = sorted(item for item in os.environ.items() if item[0].startswith(_DECIDING_VARIABLES))
         digest = hashlib.sha256(ascii((__version__, fingerprint(), variables)).encode()).hexdigest()
@@ -109,10 +108,12 @@ class ClaudeCodeBackend(Backend):
         with scratch_project() as (scratch, project):
             folders = install(trial, project)
             names = {entry.name: entry.name for entry in BUILT_INS} | {f: entry.name for f, entry in folders.items()}
-            tracker = SkillCallTracker(trial, names)
+            tracker = TrialTracker(trial, names)
             launch = launches.for_trial(trial, folders, scratch, project)
             limits = self._limits(trial, render(trial.listing), TRIAL_OUTPUT_TOKENS, max(1, trial.steps))
-            async with self._session(launch, limits, tracker.answer if trial.steps > 1 else None) as session:
+            async with self._session(
+                launch, limits, (lambda call: tracker.answer(call).text) if trial.steps > 1 else None
+            ) as session:
                 reply = await session.say(trial.prompt)
                 # The client's report of its skills leaves out names with a space, though it lists them.
                 if session.skills and trial.skill_name not in session.skills and len(trial.skill_name.split()) == 1:
@@ -128,12 +129,8 @@ class ClaudeCodeBackend(Backend):
             async with self._session(launches.for_completion(request, scratch, project), limits) as session:
                 reply = await session.say(request.prompt)
         reply.turn.require_finished()
-        if request.schema is None:
-            return Completion(reply.text, None, session.usage)
         data = (session.result or {}).get("structured_output")
-        if data is None:
-            return Completion(reply.text, parse_answer(reply.text), session.usage)
-        return Completion(json.dumps(data, ensure_ascii=False), data, session.usage)
+        return Completion(reply.text if data is None else json.dumps(data, ensure_ascii=False), session.usage)
 
     async def _run_task(self, task: Task) -> TaskResult:
         with scratch_project() as (scratch, project):

@@ -5,9 +5,9 @@ from typing import Any
 import msgspec
 
 from skilldoctor.backends.anthropic.reply import Message
-from skilldoctor.backends.base import CallError
+from skilldoctor.backends.base import CallError, RequestError
 from skilldoctor.backends.claude_code.client import ClientEvent
-from skilldoctor.backends.retry import RequestError, from_status, quote_message
+from skilldoctor.backends.retry import from_status, quote_message
 from skilldoctor.util.errors import UserError
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from skilldoctor.backends.base import CompletionRequest, Task, Trial
 from skilldoctor.backends.claude_code.client import Launch, signed_in_environment
 from skilldoctor.backends.claude_code.project import write_files
-from skilldoctor.backends.skill_calls import SKILL_TOOL
+from skilldoctor.backends.session_tools import SKILL_TOOL
 from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.util.errors import UserError
 

@@ -11,13 +11,12 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from skilldoctor.backends.anthropic.prices import DEAREST, HOUR_CACHE_WRITE_FACTOR, Price, price_of
 from skilldoctor.backends.anthropic.reply import Message
-from skilldoctor.backends.base import CallError, ToolCall
+from skilldoctor.backends.base import CallError, RequestError, ToolCall
 from skilldoctor.backends.budget import FREE, Budget, Receipt, Usage
 from skilldoctor.backends.claude_code.client import Client, ClientEvent, Launch, running
 from skilldoctor.backends.claude_code.events import Exchange
-from skilldoctor.backends.retry import RequestError
+from skilldoctor.backends.prices import DEAREST, HOUR_CACHE_WRITE_FACTOR, Price, price_of
 from skilldoctor.util.errors import UserError
 
 TIMEOUT_SECONDS = 120.0

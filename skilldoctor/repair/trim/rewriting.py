@@ -5,9 +5,11 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from skilldoctor.backends.base import Backend, CallError, CompletionRequest
-from skilldoctor.backends.structured import object_schema
+from skilldoctor.backends.prices import TOKENIZER_FACTOR
+from skilldoctor.backends.structured import BadAnswer, complete_json, object_schema
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.skill.snapshot import File
 from skilldoctor.skill.spans import Edit, Span, apply, decode_exactly, encode_exactly, newline_of, rows_of
@@ -17,7 +19,6 @@ from skilldoctor.util.text import estimate_tokens
 # The reply has to hold the whole body, and longer ones risk the time limit of a request.
 MAX_BODY_TOKENS = 11_000
 THINKING_TOKENS = 4000
-TRIES = 2
 
 _SYSTEM = """\
 You shorten the body of an Agent Skill: Markdown instructions that an agent loads into its context.
@@ -65,7 +66,7 @@ class MaskedBody:
 
     def request(self, refusals: Sequence[str] = ()) -> CompletionRequest:
         data = {"body": self.body} | ({"last_attempt_refused_because": list(map(redact, refusals))} if refusals else {})
-        most = THINKING_TOKENS + estimate_tokens(self.body) * 3 // 2
+        most = THINKING_TOKENS + round(2 * TOKENIZER_FACTOR * estimate_tokens(self.body))
         return CompletionRequest(json.dumps(data, ensure_ascii=False, indent=1), _SYSTEM, _SCHEMA, most)
 
     def restore(self, body: str) -> bytes:
@@ -84,15 +85,14 @@ class MaskedBody:
 
 async def rewrite(backend: Backend, masked: MaskedBody, refusals: Sequence[str]) -> bytes:
     """Ask for a shorter body. A model that fails ends the run: falling back on a lossless trim would hide that."""
-    failure = ""
-    for _ in range(TRIES):
-        try:
-            data = (await backend.complete(masked.request(refusals))).data
-        except CallError as error:
-            failure = str(error)
-            continue
-        # A server that does not enforce the schema may answer as it does for any other proposer.
-        if isinstance(data, dict) and isinstance(body := data.get("body", data.get("description")), str):
-            return masked.restore(body)
-        failure = "its reply had no `body`"
-    raise UserError(f"{backend.model} proposed no shorter body, so nothing was staged: {failure}")
+    try:
+        return masked.restore(await complete_json(backend, masked.request(refusals), _body_in))
+    except CallError as error:
+        raise UserError(f"{backend.model} proposed no shorter body, so nothing was staged: {error}") from error
+
+
+def _body_in(data: Any) -> str:
+    # A server that does not enforce the schema may answer as it does for any other proposer.
+    if isinstance(data, dict) and isinstance(body := data.get("body", data.get("description")), str):
+        return body
+    raise BadAnswer("the answer has no text in `body`")

@@ -84,9 +84,16 @@ def plan(planned: "Plan") -> RenderableType:
     for step in planned.steps:
         calls = f"{'up to ' * step.optional}{step.calls:,}"
         table.add_row(line(calls), line((money(step.cost_usd), QUIET)), line(step.what))
-    most = "at most " * any(step.optional for step in planned.steps)
-    cost = money(None) if planned.cost_usd is None else f"about {money(planned.cost_usd)}"
+    most = _calls_and_cost(planned.calls, planned.cost_usd)
+    typical = _calls_and_cost(planned.typical_calls, planned.typical_cost_usd)
+    figures = line((most, "bold"))
+    if any(step.optional for step in planned.steps):
+        figures = line("typically ", (typical, "bold"), f"; at most {most}")
     caps = f"${planned.max_cost:g}" + ("" if planned.max_calls is None else f" or {plural(planned.max_calls, 'call')}")
     cached = f" {plural(planned.cached, 'result')} will come from the cache." if planned.cached else ""
-    heading = line(("Plan", "bold"), f" on {who}: {most}", (f"{plural(planned.calls, 'call')}, {cost}", "bold"), ".")
+    heading = line(("Plan", "bold"), f" on {who}: ", figures, ".")
     return hanging(BLANK, heading, table, line(f"It stops at {caps}.{cached}"))
+
+
+def _calls_and_cost(calls: int, cost: float | None) -> str:
+    return f"{plural(calls, 'call')}, {'about ' * (cost is not None)}{money(cost)}"

@@ -50,7 +50,7 @@ def evidence(outcome: RepairOutcome) -> list[RenderableType]:
         if comparison and comparison.pairs:
             rows += [BLANK, *_comparison(title if outcome.held_out else "Prompts", comparison)]
     if outcome.steps:
-        rows += [*([] if rows else [BLANK]), line((triggers.step_limit(outcome.steps), QUIET))]
+        rows += [*([] if rows else [BLANK]), line((triggers.trial_note(outcome.steps, outcome.tools), QUIET))]
     return rows
 
 

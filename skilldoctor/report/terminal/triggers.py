@@ -56,7 +56,7 @@ def notes(result: Evaluation) -> list[str]:
     if results.estimated:
         sentences.append("An estimate compares words. Unsure prompts count as they lean, and widen the interval.")
     else:
-        sentences.append(step_limit(result.steps))
+        sentences.append(trial_note(result.steps, result.tools))
     if results.errors:
         sentences.append(
             f"{plural(results.errors, 'call')} failed. Errors are in no rate, and the next run tries them again."
@@ -68,9 +68,10 @@ def notes(result: Evaluation) -> list[str]:
     return [*sentences, *origin_notes(spec.prompts), *spec.notes]
 
 
-def step_limit(steps: int) -> str:
-    """Say how many steps a trial allowed."""
-    return f"The model had {plural(steps, 'step')} in which to load the skill; --steps gives it more."
+def trial_note(steps: int, tools: str) -> str:
+    """Say what the model had in a trial."""
+    offered = "its ordinary tools" if tools == "session" else "only the Skill tool, which flatters recall"
+    return f"The model had {plural(steps, 'step')} in which to load the skill, and {offered}."
 
 
 def in_short(results: TriggerResults, *, narrow: bool = False) -> Text:
@@ -111,14 +112,9 @@ def answer(stats: PromptStats) -> Text:
     return line((f"{stats.answer.value:<6}", "" if stats.right else BAD if stats.wrong else DOUBT))
 
 
-def _instead(stats: PromptStats) -> str | None:
-    """What the model did in place of loading the skill."""
-    missed = stats.runs and stats.prompt.should_trigger and not stats.right
-    return stats.taken_by or ("answered without a skill" if missed else None)
-
-
 def prompt(stats: PromptStats, width: int = 200, *, pin: bool = True) -> Text:
-    taken = f"  → {done}" if (done := _instead(stats)) else ""
+    missed = stats.prompt.should_trigger and not stats.right
+    taken = f"  → {done}" if (done := (missed and stats.instead) or stats.taken_by) else ""
     errors = f"  ({plural(stats.errors, 'error')})" if stats.errors else ""
     pinned = ("  pinned" * (pin and stats.prompt.pinned), ACCENT)
     return line(shorten(safe(stats.prompt.text), width), pinned, (taken, QUIET), (errors, DOUBT))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from skilldoctor.backends.base import Backend, CallError, CompletionRequest
-from skilldoctor.backends.structured import object_schema
+from skilldoctor.backends.structured import BadAnswer, complete_json, object_schema
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.matching.tokens import stems
 from skilldoctor.skill.snapshot import Skill
@@ -98,12 +98,19 @@ def drafting_request(
 async def draft_with_model(
     skill: Skill, neighbours: Sequence[Skill], backend: Backend, known: Sequence[Prompt] = (), *, harder: bool = False
 ) -> Spec:
-    """Ask for a draft, in one call."""
+    """Ask for a draft, in one call if all goes well."""
     try:
-        data = (await backend.complete(drafting_request(skill, neighbours, known, harder=harder))).data
+        data = await complete_json(backend, drafting_request(skill, neighbours, known, harder=harder), _with_both_sides)
     except CallError as error:
         raise NoDraft(f"{backend.model} drafted no prompts: {error}") from error
     return read_draft(data, skill, backend.model)
+
+
+def _with_both_sides(data: Any) -> Any:
+    for side in _SIDES:
+        if not _items(data, side, str):
+            raise BadAnswer(f"the answer has no list of texts in `{side}`")
+    return data
 
 
 def read_draft(data: Any, skill: Skill, writer: str) -> Spec:

@@ -146,12 +146,8 @@ def _explained(prompt: str, target: EvalTarget) -> Text:
 def _measured(stats: PromptStats, model: str | None) -> Text:
     """What the model did with a prompt."""
     runs = line((f"Fired in {stats.fired} of {stats.runs} runs", f"bold {GOOD if stats.right else BAD}"))
-    if stats.taken_by:
-        instead = f"Instead it loaded {stats.taken_by}."
-    elif stats.fired < stats.runs:
-        instead = "Instead it answered without a skill" + (f': "{stats.said}"' if stats.said else ".")
-    else:
-        instead = ""
+    said = f': "{stats.said}"' if stats.said and not stats.taken_by else "."
+    instead = f"Instead it {stats.instead}{said}" if stats.instead else ""
     return line(runs, (f" on {model}. ", QUIET), instead)
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from skilldoctor.backends.anthropic.prices import DEAREST, PRICES, price_of
+from skilldoctor.backends.prices import DEAREST, PRICES, price_of
 
 
 @pytest.mark.parametrize(

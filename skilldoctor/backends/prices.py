@@ -1,6 +1,7 @@
-"""Anthropic's list prices as of 2026-12-10, and what they make of a request."""
+"""Prices, and what they make of a request. The table has Anthropic's list prices as of 2026-12-10."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from skilldoctor.backends.base import CompletionRequest, Task, Trial
@@ -14,10 +15,12 @@ HOUR_CACHE_WRITE_FACTOR = 2.0
 _MILLION = 1_000_000
 _LONG_INPUT = 100_000
 # Current tokenizers give about this many tokens for each one that `estimate_tokens` counts.
-_TOKENIZER_FACTOR = 1.3
+TOKENIZER_FACTOR = 1.3
 # Guesses for the plan, thinking included. No cap rests on them.
 _TYPICAL_OUTPUT = {Trial: 200, CompletionRequest: 1000, Task: 1200}
 _MODEL_ID = re.compile(r"(?:[a-z-]+\.)*claude-([a-z]+(?:-\d{1,2}){1,2})(?:[-@]\d{8})?(?:-v\d+(?::\d+)?)?(?:\[1m\])?")
+
+OwnPrices = Mapping[str, tuple[float, float]]
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ class Price:
     def typical(self, request: Trial | CompletionRequest | Task, overhead_tokens: int) -> float:
         """The cost of a typical request, uncached. `overhead_tokens` is what a backend adds to each."""
         output = _TYPICAL_OUTPUT[type(request)]
-        tokens = overhead_tokens + round(estimate_tokens(_text_of(request)) * _TOKENIZER_FACTOR)
+        tokens = overhead_tokens + round(estimate_tokens(_text_of(request)) * TOKENIZER_FACTOR)
         turns = len(request.turns) if isinstance(request, Task) else 1
         return sum(self.cost(tokens + turn * output, output) for turn in range(turns))
 
@@ -53,6 +56,8 @@ class Price:
 
 PRICES = {
     "fable-5-2": Price(8, 40, 0.025),
+    **dict.fromkeys(["fable-5-1", "fable-5"], Price(10, 50, 0.1)),
+    **dict.fromkeys(["opus-5", "opus-4-8", "opus-4-7", "opus-4-6"], Price(5, 25, 0.1)),
     "opus-5-6": Price(4, 20, 0.05),
     "opus-5-5": Price(4, 20, 0.05),
     "sonnet-5-6": Price(2, 10, 0.05),
@@ -77,8 +82,18 @@ def family(model: str) -> str:
     return match[1] if match else ""
 
 
-def price_of(model: str) -> Price | None:
+def price_of(model: str, own: OwnPrices | None = None) -> Price | None:
+    """A model's price. The user's `own` comes first, and gives the prompt cache no discount."""
+    if own and model in own:
+        return Price(*own[model], cache_read_factor=1)
     return PRICES.get(family(model))
+
+
+def overhead_tokens(request: Trial | CompletionRequest | Task) -> int:
+    """What our own tools and system prompt add to a request."""
+    if isinstance(request, CompletionRequest):
+        return 0
+    return 1600 if isinstance(request, Trial) and request.tools == "session" else 600
 
 
 def _text_of(request: Trial | CompletionRequest | Task) -> str:
