@@ -61,11 +61,12 @@ def evaluate(
     runs: int | None = None,
     max_cost: float | None = None,
     max_calls: int | None = None,
+    tools: str | None = None,
 ) -> EvalResult:
     """How often one skill fires, like `skilldoctor eval`. Any backend but `local` needs `max_cost` or `max_calls`."""
     with _explained():
         target, context = _open(
-            skill, spec, backend=backend, model=model, runs=runs, max_cost=max_cost, max_calls=max_calls
+            skill, spec, backend=backend, model=model, runs=runs, max_cost=max_cost, max_calls=max_calls, tools=tools
         )
         (result,) = run_blocking(eval_job([target], context).run)
     return cast(EvalResult, _as_printed(documents.evaluation(result)))
@@ -80,6 +81,7 @@ def fix(
     runs: int | None = None,
     max_cost: float | None = None,
     max_calls: int | None = None,
+    tools: str | None = None,
     guide: str = "",
     keep: Sequence[str] = (),
     max_length: int | None = None,
@@ -92,7 +94,7 @@ def fix(
 
     with _explained():
         target, context = _open(
-            skill, spec, backend=backend, model=model, runs=runs, max_cost=max_cost, max_calls=max_calls
+            skill, spec, backend=backend, model=model, runs=runs, max_cost=max_cost, max_calls=max_calls, tools=tools
         )
         result = run_blocking(fix_job(target, context, RepairOptions(steering=steering)).run)
     return cast(FixResult, _as_printed(documents.repair(result)))

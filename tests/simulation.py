@@ -1,6 +1,7 @@
 """A noisy agent whose chances of firing are known, for running the real repair loop many times."""
 
 import asyncio
+import json
 import os
 import random
 import shutil
@@ -42,7 +43,7 @@ class NoisyAgent(Backend):
 
     async def complete(self, question):
         await self._count()
-        return Completion("", {"description": f"{OLD} Also for batch {self.chance.randrange(10**6):06}."})
+        return Completion(json.dumps({"description": f"{OLD} Also for batch {self.chance.randrange(10**6):06}."}))
 
     async def run_task(self, task):
         raise NotImplementedError

@@ -104,7 +104,8 @@ class Throttle:
         # The server had no room at the first pause and has none now, so it allows what it has served in between.
         if self._served:
             self._interval_at_last_pause = (now - self._limited_since) / (self._served + 0.5)
-        self._served_at_last_pause, self._paused_until, self._slots = self._served, now + seconds, 1
+        self._served_at_last_pause, self._paused_until = self._served, now + seconds
+        self._slots = max(1, self._slots * 3 // 4) if self._served else 1
         self._pauses, self._pauses_in_a_row = self._pauses + 1, self._pauses_in_a_row + 1
         self._listen(Progress(f"Rate limited: waiting {seconds:.0f} s"))
 

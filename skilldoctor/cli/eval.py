@@ -6,10 +6,11 @@ from typing import Any
 
 import click
 
+from skilldoctor.backends.context import on_model
 from skilldoctor.cli import exits, options, output
 from skilldoctor.cli.eval_targets import OpenedTargets, open_eval_targets, tell_skipped
 from skilldoctor.cli.spending import Spending, trial_options
-from skilldoctor.jobs.evaluating import eval_job, eval_many_job
+from skilldoctor.jobs.evaluating import compare_job, eval_job, eval_many_job
 from skilldoctor.jobs.job import Skipped
 from skilldoctor.proposals.accepting import merged_proposal
 from skilldoctor.proposals.staging import require_pending
@@ -28,6 +29,7 @@ SHARE = options.Amount(0, 1)
     epilog=options.examples(
         "eval my-skill --backend local",
         "eval my-skill --plan",
+        "eval my-skill --model claude-sonnet-5-6 --compare-model claude-haiku-5-5",
         "eval skills/ --max-cost 2 --min-recall 0.8 --max-false-fire 0.1",
     ),
 )
@@ -35,19 +37,39 @@ SHARE = options.Amount(0, 1)
 @click.option("--min-recall", type=SHARE, metavar="SHARE", help="Exit 1 if a skill's recall is lower.")
 @click.option("--max-false-fire", type=SHARE, metavar="SHARE", help="Exit 1 if a skill's false-fire rate is higher.")
 @click.option("--proposed", is_flag=True, help="Try the pending proposal too, on the same prompts.")
+@click.option(
+    "--compare-model",
+    "compared",
+    metavar="MODEL",
+    multiple=True,
+    help="Put the same prompts to this model too, as MODEL or BACKEND:MODEL. Gates apply to the first only.",
+)
 @click.option("--batch", is_flag=True, help="Send the trials as a Message Batch, at half the price.")
 @trial_options()
-def command(skill: Path, min_recall: float | None, max_false_fire: float | None, proposed: bool, **flags: Any) -> int:
+def command(
+    skill: Path,
+    min_recall: float | None,
+    max_false_fire: float | None,
+    proposed: bool,
+    compared: tuple[str, ...],
+    **flags: Any,
+) -> int:
     """Measure how often a skill fires.
 
     SKILL is a skill, a folder of skills, or a spec that names its skill.
     """
     spending, limits = Spending(**flags), TriggerGates(min_recall, max_false_fire)
     opened = open_eval_targets(skill, spending)
-    if opened.is_library and proposed:
-        raise UserError("--proposed takes one skill, not a folder of skills", skill)
+    if opened.is_library and (proposed or compared):
+        raise UserError(
+            f"--{'proposed' if proposed else 'compare-model'} takes one skill, not a folder of skills", skill
+        )
+    if proposed and compared:
+        raise click.UsageError("Choose one of --proposed and --compare-model.")
     if opened.is_library:
         results, failed = _of_library(skill, opened, spending, limits)
+    elif compared:
+        results, failed = [_on_models(opened, spending, limits, compared)], []
     else:
         results, failed = [_of_one(opened, spending, limits, proposed)], []
     suffix = ", before the proposal" * proposed
@@ -65,6 +87,19 @@ def _of_one(opened: OpenedTargets, spending: Spending, limits: TriggerGates, pro
         output.show_json(current | ({"proposed": rest[0]} if rest else {}))
     else:
         _show(results, "\nWith the proposal:")
+    return results[0]
+
+
+def _on_models(opened: OpenedTargets, spending: Spending, limits: TriggerGates, models: tuple[str, ...]) -> Evaluation:
+    [target], first = opened.targets, opened.context
+    limits.require_prompts(target.spec)
+    others = [on_model(first, spending.settings(target.skill.path), model) for model in dict.fromkeys(models)]
+    results = spending.run(compare_job(target, [first, *others]))
+    if spending.as_json:
+        output.show_json(documents.comparison(results))
+    else:
+        output.show(triggers.evaluation(results[0]), parts.BLANK, triggers.comparison(results), parts.BLANK)
+        output.show(parts.run_cost(results[0].cost))
     return results[0]
 
 

@@ -8,8 +8,9 @@ from skilldoctor.backends.plan import Plan, RunCost, plan, step
 from skilldoctor.config import TrialTools
 from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.listing import ListingEntry
+from skilldoctor.matching.estimator import Prediction
 from skilldoctor.triggers import saved_runs
-from skilldoctor.triggers.results import TriggerResults, count_runs, estimate
+from skilldoctor.triggers.results import PromptStats, TriggerResults, count_runs, estimate
 from skilldoctor.triggers.runner import TooManyErrors, TrialRequest, TrialRunner
 from skilldoctor.triggers.target import EvalTarget, RivalSet
 from skilldoctor.util.errors import UserError
@@ -92,6 +93,12 @@ def saved_evaluation(target: EvalTarget) -> Evaluation | None:
     return Evaluation(
         target, entry, rivals, TriggerResults(per_prompt, estimated=False), cost, setup.steps, setup.tools
     )
+
+
+def disagreements(evaluations: Sequence[Evaluation]) -> list[tuple[PromptStats, ...]]:
+    """For each prompt that fires on one model and is quiet on another, its result on every model."""
+    rows = zip(*(each.results.per_prompt for each in evaluations), strict=True)
+    return [row for row in rows if {Prediction.FIRES, Prediction.QUIET} <= {stats.answer for stats in row}]
 
 
 def plan_evaluation(targets: Sequence[EvalTarget], context: RunContext) -> Plan:

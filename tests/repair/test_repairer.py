@@ -107,7 +107,7 @@ def test_too_few_prompts_to_hold_out_is_unproven(serve, fix, skill):
 def test_nothing_is_measured_on_one_side_when_no_near_miss_can_be_drafted(serve, fix, skill):
     write_spec(skill, WANTED, [])
     server = serve(without_drafts(agent(GOOD)))
-    assert (fix().code, [bool(request.schema) for request in server.requests]) == (2, [True])
+    assert (fix().code, [bool(request.schema) for request in server.requests]) == (2, [True, True])
 
 
 def test_a_text_that_takes_a_neighbours_prompts_is_not_staged(serve, fix, skill):
@@ -208,10 +208,10 @@ def test_steps_reach_the_trials_the_plan_and_the_result(serve, fix, cli, skill):
         return skill_call("cake") if request.prompt in WANTED and not request.tool_results else agent(GOOD)(request)
 
     serve(script)
-    assert fix().json["verdict"] == "no_gain"
+    assert fix("--steps", "1").json["verdict"] == "no_gain"
     planned, result = fix("--steps", "2", "--plan").json, fix("--steps", "2").json
     assert (result["verdict"], result["steps"], result["rivals"][0]) == ("confirmed", 2, "cake")
-    assert planned["calls"] > 1.9 * fix("--plan").json["calls"]
+    assert planned["calls"] > 1.9 * fix("--steps", "1", "--plan").json["calls"]
     assert "2 steps" in cli("diff", skill).out
 
 
@@ -227,8 +227,8 @@ def test_a_librarys_plan_has_one_control_and_a_line_for_each_skill_that_needs_a_
     write_skill(skill.parent, "cut", "Fixes ticket #12 and more")
     serve(agent(GOOD))
     control, *rest = fix("--plan", on=skill.parent).json["steps"]
-    assert control["calls"] == 1
-    assert {each["what"]: each["calls"] + 1 for each in rest} == {
+    assert control["calls"] == 4
+    assert {each["what"]: each["calls"] + 4 for each in rest} == {
         f"repairing {name}": fix("--plan", on=skill.parent / name).json["calls"]
         for name in ("bread", "cake", "lopsided")
     }

@@ -39,7 +39,7 @@ def test_rates_come_with_n_an_interval_and_what_was_run(serve, measure, skill):
     before = tree(skill.parent)
     server = serve(agent(double=text("No.")))
     result = measure().json
-    assert (result["backend"], result["estimated"], result["steps"]) == ("anthropic", False, 1)
+    assert (result["backend"], result["estimated"], result["steps"]) == ("anthropic", False, 4)
     assert result["model"] == server.requests[0].model
     assert result["calls"] == len(server.requests) == 1 + 4 * 2
     assert result["cost_usd"] > 0
@@ -68,7 +68,7 @@ def test_the_model_gets_the_hosts_listing_with_one_copy_and_no_body(serve, measu
 def test_the_model_gets_no_more_than_the_hosts_cap_and_the_step_limit_is_stated(serve, cli, skill):
     write_skill(skill.parent, "bread", ">\n  Scales bread.\n  " + "loaf " * 400)
     server = serve(agent())
-    assert "had 1 step" in cli("eval", skill, "--yes").out
+    assert "had 4 steps" in cli("eval", skill, "--yes").out
     assert {request.listing["bread"] for request in server.requests} == {f"Scales bread. {'loaf ' * 400}"[:1535] + "…"}
 
 
@@ -81,7 +81,7 @@ def test_the_whole_reply_is_read_and_names_match_exactly(serve, measure, skill):
 
 
 def test_an_error_is_neither_a_miss_nor_a_correct_negative_and_is_not_cached(serve, measure):
-    serve(agent(double=text("", stop_reason="refusal"), tune=text("Cut sho", stop_reason="max_tokens")))
+    serve(agent(double=text("", stop_reason="refusal"), tune=text("Cut sho", stop_reason="pause_turn")))
     result = measure()
     assert by_prompt(result) == {
         WANTED[0]: (2, 2, 0),
@@ -90,7 +90,7 @@ def test_an_error_is_neither_a_miss_nor_a_correct_negative_and_is_not_cached(ser
         UNWANTED[1]: (0, 2, 0),
     }
     assert (result.json["recall"]["rate"], result.json["prompts"][1]["probability"]) == (1, None)
-    assert measure("--plan").json["calls"] == 1 + 4
+    assert measure("--plan").json["calls"] == (1 + 4) * 4
 
 
 @pytest.mark.parametrize(
@@ -122,13 +122,13 @@ def test_a_skill_that_the_model_never_sees_is_not_measured(serve, measure, skill
     assert "disable-model-invocation" in result.err
 
 
-def test_nothing_is_spent_on_a_plan_or_without_leave(serve, cli, skill):
+def test_nothing_is_spent_on_a_plan_or_without_consent(serve, cli, skill):
     server = serve(agent())
     planned = cli("eval", skill, "--plan", "--format", "json").json
     refused = cli("eval", skill)
-    assert (planned["calls"], refused.code, server.requests) == (9, 2, [])
+    assert (planned["calls"], refused.code, server.requests) == (9 * 4, 2, [])
     assert planned["cost_usd"] > 0
-    assert "9 calls" in refused.err
+    assert "at most 36 calls" in " ".join(refused.err.split())
 
 
 def test_a_capped_run_resumes_and_an_unchanged_one_is_free(serve, measure, skill):
@@ -210,7 +210,8 @@ def test_a_gate_with_no_prompts_is_refused_before_anything_is_spent(serve, measu
 def test_the_plan_covers_every_step(serve, measure, skill):
     write_skill(skill.parent, "tides", "Plans tides.")
     serve(lambda request: skill_call("bread" if "bread skill" in request.prompt else "tides"))
-    assert measure("--steps", "3", "--plan").json["calls"] == measure("--steps", "3").json["calls"] == 1 + 8 * 3
+    flags = ("--tools", "skill", "--steps", "3")
+    assert measure(*flags, "--plan").json["calls"] == measure(*flags).json["calls"] == 1 + 8 * 3
 
 
 def test_trials_know_one_host(measure):

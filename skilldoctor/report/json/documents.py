@@ -208,6 +208,16 @@ def evaluation(result: "Evaluation") -> Document:
     }
 
 
+def comparison(results: Sequence["Evaluation"]) -> Document:
+    """The first model's evaluation, whose calls and cost cover all, with the others' and where they part."""
+    from skilldoctor.triggers.evaluation import disagreements  # 100 ms that `check` is spared.
+
+    first, *others = map(evaluation, results)
+    shared = ("calls", "cost_usd", "input_tokens", "output_tokens")
+    compared = [{key: value for key, value in each.items() if key not in shared} for each in others]
+    return first | {"compared": compared, "disagreements": [row[0].prompt.text for row in disagreements(results)]}
+
+
 def _rate(share: "Rate") -> Document:
     return {"rate": share.rate, "low": share.low, "high": share.high, "n": share.n}
 

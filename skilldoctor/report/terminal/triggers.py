@@ -1,5 +1,7 @@
 """Trigger rates, prompt by prompt."""
 
+from collections.abc import Sequence
+
 from rich.console import Group, RenderableType
 from rich.text import Text
 
@@ -7,7 +9,7 @@ from skilldoctor.matching.estimator import Explanation, Prediction
 from skilldoctor.report.safe import safe
 from skilldoctor.report.terminal.parts import ACCENT, BAD, BLANK, CROSS, DOUBT, GOOD, QUIET, TICK, grid, line
 from skilldoctor.specs.model import origin_notes
-from skilldoctor.triggers.evaluation import Evaluation
+from skilldoctor.triggers.evaluation import Evaluation, disagreements
 from skilldoctor.triggers.results import PromptStats, TriggerResults
 from skilldoctor.util.statistics import Rate
 from skilldoctor.util.text import in_words, plural, shorten
@@ -31,6 +33,26 @@ def evaluation(result: Evaluation) -> RenderableType:
     return Group(*rows, BLANK, rates(results), *(line((note, QUIET)) for note in notes(result)))
 
 
+def comparison(evaluations: Sequence[Evaluation]) -> RenderableType:
+    """Several models side by side: their rates, and the prompts on which they part."""
+    models = [line((each.cost.model or "", "bold")) for each in evaluations]
+    totals = grid(columns=1 + len(models), gap=3)
+    totals.add_row(BLANK, *models)
+    for title, side in (("Recall", True), ("False fires", False)):
+        shares = [each.results.recall if side else each.results.false_fire for each in evaluations]
+        totals.add_row(line(title), *(interval(rate, short=True) for rate in shares))
+    totals.add_row(line("Failed calls"), *(line(str(each.results.errors)) for each in evaluations))
+    parted = grid(columns=2 + len(models), gap=3)
+    parted.add_row(*models, line(("should", QUIET)), BLANK)
+    for row in disagreements(evaluations):
+        asked = row[0].prompt
+        figures = (line(mark(stats), f" {figure(stats)}") for stats in row)
+        parted.add_row(*figures, line("fire" if asked.should_trigger else "not"), line(shorten(safe(asked.text), 200)))
+    heading = line(("Where they part" if parted.row_count > 1 else "They part on no prompt.", "bold"))
+    caveat = line(("Intervals are 95%. Where they overlap, a difference may be noise.", QUIET))
+    return Group(totals, caveat, BLANK, heading, *[parted] * (parted.row_count > 1))
+
+
 def rates(results: TriggerResults) -> RenderableType:
     table = grid(columns=2, gap=2)
     table.add_row(line("Recall"), interval(results.recall))
@@ -40,10 +62,11 @@ def rates(results: TriggerResults) -> RenderableType:
     return table
 
 
-def interval(rate: Rate) -> Text:
+def interval(rate: Rate, *, short: bool = False) -> Text:
     if rate.rate is None:
         return line(("no prompts of this kind", QUIET))
-    return line((f"{rate.rate:.0%}", "bold"), f"  (95% interval {rate.low:.0%} to {rate.high:.0%}, n = {rate.n})")
+    span = f"{rate.low:.0%} to {rate.high:.0%}"
+    return line((f"{rate.rate:.0%}", "bold"), f" ({span})" if short else f"  (95% interval {span}, n = {rate.n})")
 
 
 def notes(result: Evaluation) -> list[str]:

@@ -1,6 +1,6 @@
 import pytest
 
-from skilldoctor.backends import retry
+from skilldoctor.backends import retry, throttle
 from skilldoctor.backends.anthropic import AnthropicBackend, batches
 from skilldoctor.backends.budget import Budget
 
@@ -9,6 +9,7 @@ from skilldoctor.backends.budget import Budget
 async def backend(monkeypatch):
     """Makes backends that barely wait, and closes them."""
     monkeypatch.setattr(retry, "FIRST_WAIT_SECONDS", 0.001)
+    monkeypatch.setattr(throttle, "FIRST_PAUSE_SECONDS", 0.001)
     monkeypatch.setattr(batches, "FIRST_POLL_SECONDS", 0.005)
     made = []
 

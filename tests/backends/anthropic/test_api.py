@@ -32,9 +32,9 @@ async def test_transient_faults_are_retried_and_every_request_counts(serve, back
     ("reply", "requests"),
     [
         (http_error(500), retry.MAX_ATTEMPTS),
-        (http_error(429, headers={"retry-after": "soon"}), retry.MAX_ATTEMPTS),
-        (http_error(429, headers={"retry-after": "86400"}), 1),
-        (http_error(429, headers={"retry-after": "Fri, 01 Jan 2100 00:00:00 GMT"}), 1),
+        (http_error(503, headers={"retry-after": "soon"}), retry.MAX_ATTEMPTS),
+        (http_error(503, headers={"retry-after": "86400"}), 1),
+        (http_error(503, headers={"retry-after": "Fri, 01 Jan 2100 00:00:00 GMT"}), 1),
         (http_error(500, headers={"x-should-retry": "false"}), 1),
         (http_error(400, "prompt is too long"), 1),
     ],
@@ -44,6 +44,11 @@ async def test_retries_end(serve, backend, reply, requests):
     with pytest.raises(CallError, match=str(reply.status)):
         await backend().trial(TRIAL)
     assert len(server.requests) == requests
+
+
+async def test_a_rate_limit_uses_up_no_attempt(serve, backend):
+    serve(in_turn(*[http_error(429, headers={"retry-after-ms": "1"})] * (retry.MAX_ATTEMPTS + 1), skill_call("pdf")))
+    assert (await backend().trial(TRIAL)).loaded == ("pdf",)
 
 
 @pytest.mark.parametrize("reply", [*map(http_error, (401, 402, 403, 404)), http_error(400, "Credit balance is low")])
@@ -140,7 +145,7 @@ async def test_usage_is_real_or_unknown(serve, backend):
     assert (await known.complete(CompletionRequest("Hello."))).usage == Usage(11_000, 0, pytest.approx(0.0035))
     assert (await known.complete(CompletionRequest("Hello."))).usage == Usage()
     assert (await unknown.complete(CompletionRequest("Hello."))).usage == Usage(1000, 50, None)
-    assert (unknown.budget.charged, unknown.expected_cost(TRIAL)) == (pytest.approx(0.01), None)
+    assert (unknown.budget.charged, unknown.expected_cost(TRIAL)) == (pytest.approx(0.0125), None)
 
 
 async def test_bedrock(serve, backend, monkeypatch):

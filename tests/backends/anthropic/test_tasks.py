@@ -16,9 +16,9 @@ def reading(*reads):
 
 
 async def test_a_question_with_a_schema_returns_its_json(serve, backend):
-    server = serve(in_turn(structured({"a": 1}), text('```json\n{"a": 2}\n```')))
+    server = serve(lambda _: structured({"a": 1}))
     model, question = backend(), CompletionRequest("Count.", "Be brief.", {"type": "object"})
-    assert [(await model.complete(question)).data for _ in range(2)] == [{"a": 1}, {"a": 2}]
+    assert (await model.complete(question)).text == '{"a": 1}'
     request = server.requests[0]
     assert (request.prompt, request.system, request.schema, request.tools) == (
         "Count.",
@@ -28,10 +28,8 @@ async def test_a_question_with_a_schema_returns_its_json(serve, backend):
     )
 
 
-async def test_an_unreadable_answer_is_an_error(serve, backend):
+async def test_an_unfinished_answer_is_an_error(serve, backend):
     replies = [
-        text("Sure!"),
-        text("NaN"),
         structured({}, stop_reason="max_tokens"),
         structured({}, stop_reason="refusal"),
     ]
@@ -78,8 +76,3 @@ async def test_a_run_that_does_not_finish_is_an_error(serve, backend, reply):
     with pytest.raises(CallError):
         await backend().run_task(Task(("Go.",)))
     assert len(server.requests) <= tasks.MAX_REQUESTS_PER_TURN
-
-
-async def test_json_is_found_in_a_code_block_among_words(serve, backend):
-    serve(in_turn(text('Here it is:\n```json\n{"n": 1}\n```\nGood luck.')))
-    assert (await backend().complete(CompletionRequest("Count.", schema={"type": "object"}))).data == {"n": 1}

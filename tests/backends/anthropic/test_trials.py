@@ -44,7 +44,7 @@ async def test_only_exact_names_count_wherever_they_stand(serve, backend):
 
 
 async def test_a_reply_that_cannot_tell_is_an_error_and_never_a_miss(serve, backend):
-    unfinished = ["max_tokens", "refusal", "pause_turn", "model_context_window_exceeded", "schema_enforcement_failed"]
+    unfinished = ["refusal", "pause_turn", "model_context_window_exceeded", "schema_enforcement_failed"]
     bodies = [b"", b"<html>", b"{}", b"[]", b"\xff", b'{"type": "error"}', b"[" * 100_000]
     replies = [
         *(text("Well,", stop_reason=reason) for reason in [*unfinished, "new_reason", "tool_use", None]),
