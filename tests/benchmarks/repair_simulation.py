@@ -25,7 +25,7 @@ def main():
     parser.add_argument("--trials", type=int, default=500)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    print("| Before | After | Steered rounds | Confirmed | Staged | Mean calls |\n|---|---|---|---|---|---|")
+    print("| Before | After | Steered rounds | Confirmed | Staged | Mean trials |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["HOME"] = scratch
         for old, new, steerings in [*((*change, 0) for change in CHANGES), *((same, same, 3) for same in NOISE)]:
