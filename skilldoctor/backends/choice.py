@@ -31,7 +31,7 @@ def _anthropic(settings: Settings, budget: "Budget") -> "Backend":
 def _claude_code(settings: Settings, budget: "Budget") -> "Backend":
     from skilldoctor.backends.claude_code import ClaudeCodeBackend
 
-    return ClaudeCodeBackend(budget, settings.model, concurrency=settings.concurrency)
+    return ClaudeCodeBackend(budget, settings.model, concurrency=settings.concurrency, prices=settings.prices)
 
 
 _MAKERS: dict[str, Callable[[Settings, "Budget"], "Backend"]] = {

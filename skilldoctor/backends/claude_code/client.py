@@ -58,6 +58,8 @@ class Launch:
     arguments: tuple[str, ...]
     environment: Mapping[str, str]
     settings: Mapping[str, Any] = field(default_factory=dict)
+    hooks: tuple[str, ...] = ()
+    """The events at which the client asks us, besides the end of a reply's tool calls."""
 
 
 class Client:

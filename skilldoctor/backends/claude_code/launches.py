@@ -15,6 +15,9 @@ from skilldoctor.util.errors import UserError
 READING_TOOLS = ("Read", "Glob", "Grep")
 WRITING_TOOLS = ("Write", "Edit", "NotebookEdit")
 RUNNING_TOOLS = ("Bash", "PowerShell")
+# Named one by one, so that a tool of a later version is never on offer. A default turn has no Glob or Grep.
+SESSION_TOOLS = ("Agent", "Bash", "Edit", "NotebookEdit", "Read", SKILL_TOOL, "WebFetch", "WebSearch", "Write")
+ANSWER_TOOL = "StructuredOutput"
 
 _PLAIN_SYSTEM = "You are a careful assistant."
 _NO_SKILLS = ("--setting-sources", "", "--disable-slash-commands")
@@ -24,22 +27,30 @@ _ANY_LENGTH = str(10**9)
 
 def for_trial(trial: Trial, folders: Mapping[str, ListingEntry], scratch: Path, project: Path) -> Launch:
     """A launch in which no skill is ever loaded, so none runs and no use is counted."""
+    name_only = {folder: "name-only" for folder, entry in folders.items() if not entry.description}
+    # The listing has been fitted to the budget already. The client would fit it again, by the user's own habits.
+    environment = signed_in_environment() | {"SLASH_COMMAND_TOOL_CHAR_BUDGET": _ANY_LENGTH}
+    arguments = ("--setting-sources", "project", "--tools")
+    if trial.tools == "session":
+        # Every call needs our word, so none runs once we are gone. An organisation's settings can void these rules,
+        # and the hook then makes the client ask all the same.
+        settings = {"permissions": {"ask": list(SESSION_TOOLS)}, "skillOverrides": name_only}
+        return Launch(scratch, project, (*arguments, ",".join(SESSION_TOOLS)), environment, settings, ("PreToolUse",))
     # To go on for another step, the client asks us, and our refusal carries the rival's body.
     permissions = {"deny": ["Read"], "ask": [SKILL_TOOL]}
     if trial.steps <= 1:
         permissions["deny"].append(f"{SKILL_TOOL}(skill:*)")
-    name_only = {folder: "name-only" for folder, entry in folders.items() if not entry.description}
-    # The listing has been fitted to the budget already. The client would fit it again, by the user's own habits.
-    environment = signed_in_environment() | {"SLASH_COMMAND_TOOL_CHAR_BUDGET": _ANY_LENGTH}
-    arguments = ("--setting-sources", "project", "--tools", SKILL_TOOL)
-    return Launch(scratch, project, arguments, environment, {"permissions": permissions, "skillOverrides": name_only})
+    settings = {"permissions": permissions, "skillOverrides": name_only}
+    return Launch(scratch, project, (*arguments, SKILL_TOOL), environment, settings)
 
 
 def for_completion(request: CompletionRequest, scratch: Path, project: Path) -> Launch:
     system = _write(scratch / "system.txt", request.system or _PLAIN_SYSTEM)
     schema = () if request.schema is None else ("--json-schema", json.dumps(dict(request.schema)))
     arguments = (*_NO_SKILLS, "--system-prompt-file", system, *schema, "--tools", "")
-    return Launch(scratch, project, arguments, signed_in_environment(), {"permissions": {"deny": ["Read"]}})
+    # After an answer in text, the client asks the model again, for a call of the schema's tool.
+    hooks = ("Stop",) if schema else ()
+    return Launch(scratch, project, arguments, signed_in_environment(), {"permissions": {"deny": ["Read"]}}, hooks)
 
 
 def for_task(task: Task, scratch: Path, project: Path) -> Launch:

@@ -16,11 +16,16 @@ from skilldoctor.backends.base import CallError, RequestError, ToolCall
 from skilldoctor.backends.budget import FREE, Budget, Receipt, Usage
 from skilldoctor.backends.claude_code.client import Client, ClientEvent, Launch, running
 from skilldoctor.backends.claude_code.events import Exchange
-from skilldoctor.backends.prices import DEAREST, HOUR_CACHE_WRITE_FACTOR, Price, price_of
+from skilldoctor.backends.prices import DEAREST, HOUR_CACHE_WRITE_FACTOR, OwnPrices, Price, price_of
 from skilldoctor.util.errors import UserError
 
 TIMEOUT_SECONDS = 120.0
 SLOWEST_TOKENS_PER_SECOND = 32
+# The client gives an older model a thinking budget of at least 1,024 tokens, and the API wants a limit above that.
+LEAST_OUTPUT_TOKENS = 1025
+
+Decide = Callable[[ToolCall], str | ToolCall]
+"""Answers a call that needs permission: with the words of a refusal, or with the call that may run."""
 
 # A subscription writes to the cache for an hour. A retry by the client, stopped as it starts, reads that entry.
 _INPUT_FACTOR = HOUR_CACHE_WRITE_FACTOR + DEAREST.cache_read_factor
@@ -29,7 +34,8 @@ _REMINDER_TOKENS = 1000
 _BASE64 = re.compile(r'"data": "[A-Za-z0-9+/=]{50000,}"')
 _ATTACHMENT_TOKENS = 50_000
 # The wait for room in the budget can be long, and the client would go on without us once its timeout had passed.
-_PAUSE = {"subtype": "initialize", "hooks": {"PostToolBatch": [{"hookCallbackIds": ["pause"], "timeout": 86_400}]}}
+_HOOK_SECONDS = 86_400
+_ASK_US = {"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "ask"}}
 
 
 @dataclass(frozen=True)
@@ -49,22 +55,26 @@ class ClientSession:
     """One running client, which makes each request only once the budget has room for it."""
 
     def __init__(
-        self, budget: Budget, launch: Launch, limits: SessionLimits, refuse: Callable[[ToolCall], str] | None
+        self, budget: Budget, launch: Launch, limits: SessionLimits, decide: Decide | None, prices: OwnPrices
     ) -> None:
-        """`refuse` words the answer to a tool call that needs permission. Without it there is one request only."""
+        """Without `decide` there is one request only."""
         self.model = limits.model
         self.skills: list[str] = []
         self.usage = FREE
         self.seconds = 0.0
-        self.result: ClientEvent | None = None
-        """Set when the last request ended a turn."""
-        self._budget, self._launch, self._limits, self._refuse = budget, launch, limits, refuse
+        self._budget, self._launch, self._limits, self._decide = budget, launch, limits, decide
+        self._own_prices = prices
         self._stack = contextlib.AsyncExitStack()
         self._client: Client | None = None
         self._output_limit = limits.output_tokens
         self._context = limits.input_tokens
         self._paused: ClientEvent | None = None
         self._abandoned = False
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether the client has paused, and can be told to go on."""
+        return self._paused is not None
 
     async def aclose(self) -> None:
         if self._client and self._paused:
@@ -86,7 +96,7 @@ class ClientSession:
 
     @property
     def _price(self) -> Price | None:
-        return price_of(self.model)
+        return price_of(self.model, self._own_prices)
 
     async def _request(self, event: ClientEvent) -> Message:
         if self._abandoned:
@@ -95,7 +105,8 @@ class ClientSession:
         if self._client is None:
             # The limit is fixed once the client has started, so a longer run must not need all that is left.
             margin = 1 if self._limits.requests == 1 else 2
-            self._output_limit = await self._budget.output_limit(self._output_limit, fixed, per_token * margin)
+            affordable = await self._budget.output_limit(self._output_limit, fixed, per_token * margin)
+            self._output_limit = max(LEAST_OUTPUT_TOKENS, affordable)
         async with self._budget.spend(fixed + self._output_limit * per_token) as receipt:
             started = time.monotonic()
             try:
@@ -113,7 +124,7 @@ class ClientSession:
     async def _exchange(self, event: ClientEvent, receipt: Receipt) -> Message:
         client = self._client = self._client or await self._start()
         client.write(event)
-        if self._refuse is None:
+        if self._decide is None:
             client.close_input()
         seconds = TIMEOUT_SECONDS + self._output_limit / SLOWEST_TOKENS_PER_SECOND
         try:
@@ -124,20 +135,19 @@ class ClientSession:
             raise CallError(f"Claude Code gave no result within {seconds:.0f} s") from error
         except (AttributeError, KeyError, TypeError) as error:
             raise CallError(f"Claude Code printed an event of an unknown shape: {error!r}") from error
-        self.result = exchange.result
         self._bill(reply, exchange, receipt)
         return reply
 
     async def _start(self) -> Client:
         launch = self._launch
         mode = ["--max-turns", str(self._limits.requests)]
-        if self._refuse:
+        if self._decide:
             mode += ["--permission-prompt-tool", "stdio"]
         environment = {**launch.environment, "CLAUDE_CODE_MAX_OUTPUT_TOKENS": str(self._output_limit)}
         launch = replace(launch, arguments=(*mode, *launch.arguments), environment=environment)
         client = await self._stack.enter_async_context(running(launch))
-        if self._refuse:
-            client.write({"type": "control_request", "request_id": "start", "request": _PAUSE})
+        if self._decide:
+            client.write(_hooks_at("PostToolBatch", *launch.hooks))
         return client
 
     async def _listen(self, client: Client) -> Exchange:
@@ -157,11 +167,16 @@ class ClientSession:
 
     def _control(self, client: Client, event: ClientEvent) -> None:
         request = event["request"]
-        if request["subtype"] == "hook_callback":
+        if request.get("callback_id") == "PreToolUse":
+            client.write(_response(event, _ASK_US))
+        elif request["subtype"] == "hook_callback":
             self._paused = event
-        elif request["subtype"] == "can_use_tool" and self._refuse:
-            message = self._refuse(ToolCall(request["tool_name"], request["input"]))
-            client.write(_response(event, {"behavior": "deny", "message": message}))
+        elif request["subtype"] == "can_use_tool" and self._decide:
+            answer = self._decide(ToolCall(request["tool_name"], request["input"]))
+            if isinstance(answer, ToolCall):
+                client.write(_response(event, {"behavior": "allow", "updatedInput": answer.input}))
+            else:
+                client.write(_response(event, {"behavior": "deny", "message": answer}))
 
     def _bill(self, reply: Message, exchange: Exchange, receipt: Receipt) -> None:
         bill = reply.receipt(self._price)
@@ -172,7 +187,8 @@ class ClientSession:
         if self._abandoned:  # The retry may have left before the client was stopped, so the worst case is charged.
             receipt.usage = replace(usage, cost_usd=None)
             return
-        if self._price and exchange.total_cost is not None and self.usage.cost_usd is not None:
+        at_list_price = self._price and self.model not in self._own_prices
+        if at_list_price and exchange.total_cost is not None and self.usage.cost_usd is not None:
             usage = replace(usage, cost_usd=max(0.0, exchange.total_cost - self.usage.cost_usd))
         receipt.usage, receipt.charge = usage, bill.charge
 
@@ -185,6 +201,11 @@ def size_of(text: str) -> int:
 def user_turn(text: str) -> ClientEvent:
     """A message that the client passes on as it is: `@file` reads nothing, and a leading `/` runs nothing."""
     return {"type": "user", "message": {"role": "user", "content": text}, "client_composed": True}
+
+
+def _hooks_at(*events: str) -> ClientEvent:
+    hooks = {name: [{"hookCallbackIds": [name], "timeout": _HOOK_SECONDS}] for name in events}
+    return {"type": "control_request", "request_id": "start", "request": {"subtype": "initialize", "hooks": hooks}}
 
 
 def _response(request: ClientEvent, answer: ClientEvent) -> ClientEvent:

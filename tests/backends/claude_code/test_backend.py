@@ -1,16 +1,20 @@
 """The backend against replays of the real client's event streams."""
 
 import asyncio
+import json
 import os
 import signal
 import sys
+from dataclasses import replace
 
 import pytest
 
-from skilldoctor.backends import retry
-from skilldoctor.backends.base import CallError, CompletionRequest, Task, Trial
+from skilldoctor.backends import retry, throttle
+from skilldoctor.backends.base import CallError, CompletionRequest, Ending, Task, ToolCall, Trial
 from skilldoctor.backends.budget import Budget, OverBudget, Usage
 from skilldoctor.backends.claude_code import ClaudeCodeBackend, client, session
+from skilldoctor.backends.claude_code.trial_calls import decide, write_scratch_files
+from skilldoctor.backends.trial_tracker import TrialTracker
 from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.util.errors import UserError
@@ -111,7 +115,7 @@ async def test_another_step_follows_a_rivals_body(fake_claude):
 @pytest.mark.parametrize(
     ("events", "cause"),
     [
-        (replay("cut_off"), "cut off"),
+        (replay("only_thought"), "token limit"),
         (replay("refusal"), "refused"),
         (replay("not_a_message"), "Claude Code failed"),
         (replay("overloaded"), "529"),
@@ -124,6 +128,65 @@ async def test_a_failure_is_an_error_and_never_a_miss(fake_claude, monkeypatch, 
     fake_claude(lambda run: events)
     with pytest.raises(CallError, match=cause):
         await backend().trial(TRIAL)
+
+
+async def test_a_session_answers_a_look_and_runs_nothing(fake_claude):
+    claude = fake_claude(lambda run: replay("looks_then_loads", skill="pdf"))
+    claude_code = backend()
+    result = await claude_code.trial(replace(TRIAL, tools="session", steps=4, files=(("a/b.txt", "Milk"),)))
+    assert (result.loaded, result.ending, claude_code.budget.calls) == (("pdf",), Ending.LOADED, 2)
+    (run,) = claude.runs
+    assert run.files["a/b.txt"] == b"Milk" and run.settings["permissions"] == {"ask": run.tools}
+    answered = [event["response"]["response"] for event in run.received if "response" in event]
+    assert {"behavior": "deny", "message": f"{run.project}\nREADME.md\na/b.txt"} in answered
+
+
+@pytest.mark.parametrize(
+    "name",
+    [".claude/settings.json", "a/.Claude/skills/b/SKILL.md", ".mcp.json", "HEAD", "../out", "README.md/a", "x" * 300],
+)
+def test_a_file_that_is_not_safe_to_write_is_read_from_memory(tmp_path, name):
+    trial = replace(TRIAL, tools="session", files=((name, "Milk"),))
+    project, tracker = tmp_path / "project", TrialTracker(trial, {})
+    files = write_scratch_files(trial, project)
+    assert files == {path for path in tmp_path.rglob("*") if path.is_file()} == {project / "README.md"}
+    assert decide(ToolCall("Read", {"file_path": str(project / name)}), tracker, project, files) == "Milk"
+    allowed = ToolCall("Read", {"file_path": str(project / "README.md")})
+    assert decide(ToolCall("Read", {"file_path": "a/../README.md"}), tracker, project, files) == allowed
+
+
+async def test_a_long_answer_is_a_miss_and_mere_thought_gets_more_room(fake_claude):
+    claude = fake_claude(in_turn(replay("only_thought"), replay("cut_off")))
+    assert (await backend().trial_with_room(TRIAL)).ending == Ending.ANSWERED
+    assert [run.environment["CLAUDE_CODE_MAX_OUTPUT_TOKENS"] for run in claude.runs] == ["6000", "24000"]
+
+
+async def test_one_client_ends_before_the_others_start(fake_claude):
+    overlaps = []
+
+    def model(run):
+        overlaps.append(is_running(claude.runs[0].pid) and len(claude.runs) > 1)
+        return loads("pdf")
+
+    claude = fake_claude(model)
+    await backend().trials(dict.fromkeys("abc", TRIAL), lambda *_: None)
+    assert overlaps == [False] * 3
+
+
+async def test_a_rate_limit_uses_up_no_attempt(fake_claude, monkeypatch):
+    monkeypatch.setattr(retry, "MAX_ATTEMPTS", 1)
+    monkeypatch.setattr(throttle, "FIRST_PAUSE_SECONDS", 0)
+    fake_claude(in_turn([event | {"api_error_status": 429} for event in replay("overloaded")], loads("pdf")))
+    assert (await backend().trial(TRIAL)).loaded == ("pdf",)
+
+
+@pytest.mark.parametrize(("model", "price", "cost"), [("opus", (1, 2), 0.0011), ("claude-opus-5-6", (0, 0), 0)])
+async def test_the_users_own_price_holds_over_the_clients(fake_claude, model, price, cost):
+    fake_claude(lambda run: loads("pdf"))
+    claude_code = ClaudeCodeBackend(Budget(), model, prices={model: price})
+    await claude_code.trial(TRIAL)
+    assert claude_code.budget.usage.cost_usd == pytest.approx(cost)
+    assert claude_code.expected_cost(TRIAL) < 0.01
 
 
 async def test_a_timeout_is_an_error_and_is_charged_its_worst_case(fake_claude, monkeypatch):
@@ -185,9 +248,9 @@ async def test_a_cap_stops_a_run_between_its_requests(fake_claude):
 
 
 async def test_cancelling_leaves_no_process(fake_claude):
-    claude = fake_claude(lambda run: [HANG])
-    job = asyncio.create_task(backend().trials(dict.fromkeys("abc", TRIAL), print))
-    await started(claude, 3)
+    claude = fake_claude(in_turn(loads("pdf"), [HANG]))
+    job = asyncio.create_task(backend().trials(dict.fromkeys("abcd", TRIAL), print))
+    await started(claude, 4)
     job.cancel()
     with pytest.raises(asyncio.CancelledError):
         await job
@@ -210,12 +273,12 @@ async def test_an_interrupt_leaves_no_process(fake_claude, scratch_parent):
 
 
 async def test_a_question_has_no_tools_and_returns_its_json(fake_claude):
-    claude = fake_claude(in_turn(answers({"description": "New."}), says("Not JSON.")))
+    claude = fake_claude(in_turn(answers({"description": "New."}), replay("text_then_structured", data={"a": 1})))
     question = CompletionRequest("Rewrite it.", "Be brief.", {"type": "object"})
-    assert (await backend().complete(question)).data == {"description": "New."}
+    assert json.loads((await backend().complete(question)).text) == {"description": "New."}
     assert (claude.runs[0].tools, claude.runs[0].system, claude.runs[0].schema) == ([], "Be brief.", question.schema)
-    with pytest.raises(CallError, match="not JSON"):
-        await backend().complete(question)
+    claude_code = backend()
+    assert ((await claude_code.complete(question)).text, claude_code.budget.calls) == ('{"a": 1}', 2)
 
 
 async def test_the_arms_have_the_same_tools_and_inputs_and_one_has_the_skill(fake_claude):

@@ -9,12 +9,12 @@ import zlib
 
 import pytest
 
-from skilldoctor.backends.base import CallError, CompletionRequest, Task, Trial
+from skilldoctor.backends.base import CallError, CompletionRequest, Ending, Task, Trial
 from skilldoctor.backends.budget import Budget, OverBudget
 from skilldoctor.backends.claude_code import ClaudeCodeBackend
 from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.skill.snapshot import File, Skill
-from tests.loopback import Reply, in_turn, skill_call, text, tool_call, tool_use
+from tests.loopback import Reply, http_error, in_turn, skill_call, text, tool_call, tool_use
 from tests.support import write_skill
 
 pytestmark = [pytest.mark.real_client, pytest.mark.usefixtures("real_client")]
@@ -104,7 +104,7 @@ async def test_rivals_and_built_ins_count_no_use(serve, isolated, steps, loaded)
     assert usage_counts(isolated) == counts
 
 
-@pytest.mark.parametrize("stop_reason", ["max_tokens", "refusal", "model_context_window_exceeded"])
+@pytest.mark.parametrize("stop_reason", ["refusal", "model_context_window_exceeded"])
 async def test_an_unfinished_reply_is_an_error(serve, stop_reason):
     server = serve(lambda request: text("Well,", stop_reason=stop_reason))
     with pytest.raises(CallError):
@@ -112,13 +112,64 @@ async def test_an_unfinished_reply_is_an_error(serve, stop_reason):
     assert len(server.requests) <= (1 if stop_reason == "refusal" else 2)
 
 
+async def test_a_long_answer_is_a_miss(serve):
+    serve(lambda request: text("Well,", stop_reason="max_tokens"))
+    assert (await backend().trial_with_room(Trial("Hello.", "pdf", LISTING))).ending == Ending.ANSWERED
+
+
+async def test_a_model_that_only_thought_gets_more_room(serve):
+    thought = Reply([{"type": "thinking", "thinking": "Hm.", "signature": "x"}], "max_tokens")
+    server = serve(lambda request: skill_call("pdf") if request.body["max_tokens"] > 6000 else thought)
+    assert (await backend().trial_with_room(Trial("Hello.", "pdf", LISTING))).loaded == ("pdf",)
+    assert server.requests[-1].body["max_tokens"] == 24_000
+
+
+async def test_a_low_output_limit_stays_above_the_thinking_budget(serve):
+    def api(request):
+        fits = request.body["thinking"]["budget_tokens"] < request.body["max_tokens"]
+        return text("Hello.") if fits else http_error(400, "max_tokens must be greater than thinking.budget_tokens")
+
+    server = serve(api)
+    trial = Trial("Hello.", "pdf", LISTING)
+    await backend("claude-haiku-4-5").complete(CompletionRequest("Hello.", max_tokens=600))
+    with pytest.raises(OverBudget):  # It covers about 700 tokens of output.
+        await backend("claude-haiku-4-5", max_cost=0.0225).trial(trial)
+    await backend("claude-haiku-4-5", max_cost=0.0245).trial(trial)
+    assert len(server.requests) == 2 and server.requests[1].body["max_tokens"] < 1200
+
+
+async def test_a_rate_limit_loses_no_trial(serve):
+    server = serve(in_turn(http_error(429), skill_call("pdf")))
+    client, said = backend(), []
+    client.listen = said.append
+    assert (await client.trial(Trial("Hello.", "pdf", LISTING))).loaded == ("pdf",)
+    assert len(server.requests) == client.budget.calls == 2 and "Rate limited" in str(said)
+
+
+@pytest.mark.parametrize(
+    ("first", "answer", "requests"), [("Gladly.", '{"a": 2}', 2), ('```json\n{"a": 1}\n```', '{"a": 1}', 1)]
+)
+async def test_an_answer_in_text_gets_a_second_turn_unless_it_is_json(serve, first, answer, requests):
+    server = serve(in_turn(text(first), tool_call("StructuredOutput", a=2)))
+    client = backend()
+    assert answer in (await client.complete(CompletionRequest("Hello.", schema={"type": "object"}))).text
+    assert len(server.requests) == client.budget.calls == requests
+
+
+async def test_the_second_turn_of_a_question_waits_for_the_budget(serve):
+    server = serve(lambda request: text("Gladly."))
+    with pytest.raises(OverBudget):
+        await backend(max_calls=1).complete(CompletionRequest("Hello.", schema={"type": "object"}))
+    assert len(server.requests) == 1
+
+
 async def test_a_question_is_one_small_request(serve):
     server = serve(lambda request: tool_call("StructuredOutput", description="New."))
     schema = {"type": "object", "properties": {"description": {"type": "string"}}, "additionalProperties": False}
-    answer = await backend("sonnet").complete(CompletionRequest("Rewrite it.", "Be brief.", schema, max_tokens=900))
+    answer = await backend("sonnet").complete(CompletionRequest("Rewrite it.", "Be brief.", schema, max_tokens=1900))
     (request,) = server.requests
-    assert (answer.data, answer.usage.cost_usd) == ({"description": "New."}, 0.0025)
-    assert (request.model, request.schema, request.body["max_tokens"]) == ("claude-sonnet-5-6", schema, 900)
+    assert (json.loads(answer.text), answer.usage.cost_usd) == ({"description": "New."}, 0.0025)
+    assert (request.model, request.schema, request.body["max_tokens"]) == ("claude-sonnet-5-6", schema, 1900)
     assert "Be brief." in request.system
 
 
@@ -181,10 +232,13 @@ async def test_cancelling_ends_the_commands_that_the_agent_started(serve, tmp_pa
             await asyncio.sleep(0.02)
 
 
-async def test_a_paused_client_sends_nothing_as_it_is_stopped(serve):
+@pytest.mark.parametrize("tools", ["skill", "session"])
+async def test_a_paused_client_sends_nothing_as_it_is_stopped(serve, tools):
     server = serve(lambda request: skill_call("pdf"))
     client = backend()
-    await client.trials(dict.fromkeys("abcdefghijklmnop", Trial("Hello.", "pdf", LISTING, steps=3)), lambda *_: None)
+    await client.trials(
+        dict.fromkeys("abcdefghijklmnop", Trial("Hello.", "pdf", LISTING, steps=3, tools=tools)), lambda *_: None
+    )
     assert len(server.requests) == client.budget.calls == 16
 
 

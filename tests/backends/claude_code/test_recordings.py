@@ -21,11 +21,15 @@ pytestmark = pytest.mark.real_client
 RECORD = os.environ.get("RECORD") == "1"
 LISTING = (ListingEntry(SKILL, "One."), ListingEntry("rival", "Two."))
 TRIAL = Trial("Hello.", SKILL, LISTING)
+SESSION = Trial("Hello.", SKILL, LISTING, steps=4, tools="session")
+QUESTION = CompletionRequest("Hello.", schema={"type": "object"})
 SCENES = {
     "text": (TRIAL, text(WORDS)),
     "skill_call": (TRIAL, skill_call(SKILL)),
     "text_then_two_calls": (TRIAL, Reply(text(WORDS).content + skill_call("rival", SKILL).content, "tool_use")),
     "two_steps": (Trial("Hello.", SKILL, LISTING, steps=2), skill_call("rival"), skill_call(SKILL)),
+    "looks_then_loads": (SESSION, tool_call("Bash", command="pwd; ls"), skill_call(SKILL)),
+    "only_thought": (TRIAL, Reply([{"type": "thinking", "thinking": WORDS, "signature": "x"}], "max_tokens")),
     "cut_off": (TRIAL, text(WORDS, stop_reason="max_tokens")),
     "refusal": (TRIAL, text(WORDS, stop_reason="refusal")),
     "not_a_message": (TRIAL, Reply(raw=b"{}")),
@@ -34,7 +38,8 @@ SCENES = {
     "no_credit": (TRIAL, http_error(400, "Your credit balance is too low")),
     "overloaded": (TRIAL, http_error(529)),
     "signed_out": (TRIAL, text(WORDS)),
-    "structured": (CompletionRequest("Hello.", schema={"type": "object"}), tool_call("StructuredOutput", **DATA)),
+    "structured": (QUESTION, tool_call("StructuredOutput", **DATA)),
+    "text_then_structured": (QUESTION, text(WORDS), tool_call("StructuredOutput", **DATA)),
     "reads_a_file": (Task(("Hello.",)), tool_call("Read", file_path="notes.txt"), text(WORDS)),
 }
 # The other fields hold paths, ids, times and the client's own prose.
@@ -42,6 +47,7 @@ KEPT = {
     *("type", "subtype", "model", "message", "content", "event", "delta", "stop_reason", "usage", "error"),
     *("input_tokens", "output_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"),
     *("is_error", "terminal_reason", "api_error_status", "total_cost_usd", "request", "tool_name", "name", "text"),
+    "callback_id",
 }
 
 
