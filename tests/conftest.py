@@ -1,8 +1,12 @@
+import gc
+import itertools
 import os
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from skilldoctor.cli import entry
+from tests import overhead
 from tests.backends.fake_claude import faking
 from tests.loopback import serving
 from tests.support import Ran
@@ -16,19 +20,51 @@ FOREIGN = ("ANTHROPIC_", "CLAUDE", "AWS_", "GOOGLE_", "CLOUD_ML_", "GITHUB_", "G
 TERMINAL = ("NO_COLOR", "FORCE_COLOR", "EDITOR", "VISUAL", "SLASH_COMMAND_TOOL_CHAR_BUDGET")
 
 
+def pytest_configure():
+    entry.tune_gc()
+
+
+def pytest_collection_finish():
+    gc.freeze()  # The modules and the tests stay until the end, so searching them for garbage is in vain.
+
+
+def pytest_sessionfinish():
+    gc.collect()
+    gc.freeze()  # Or pytest and Python would search what is left six more times.
+
+
+@pytest.fixture(scope="session", autouse=True)
+def reduced_overhead():
+    with overhead.reduced():
+        yield
+
+
+@pytest.fixture(scope="session")
+def new_folder(tmp_path_factory):
+    """`new_folder(name)` makes an empty folder. `mktemp` would list all the earlier ones each time."""
+    root, numbers = tmp_path_factory.mktemp("folders"), itertools.count()
+
+    def make(name):
+        folder = root / f"{name}{next(numbers)}"
+        folder.mkdir(mode=0o700)
+        return folder
+
+    return make
+
+
 @pytest.fixture(autouse=True)
-def isolated(tmp_path_factory, monkeypatch):
+def isolated(new_folder, monkeypatch):
     """No test sees this machine's credentials, proxies, installed skills, state or `claude` program."""
     for name in list(os.environ):
         if name.startswith(FOREIGN) or name in TERMINAL or name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
-    home = tmp_path_factory.mktemp("home")
+    home = new_folder("home")
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("USERPROFILE", str(home))
     monkeypatch.setenv("SKILLDOCTOR_HOME", str(home / "state"))
     folders = os.environ["PATH"].split(os.pathsep)
     monkeypatch.setenv("PATH", os.pathsep.join(f for f in folders if not os.path.exists(os.path.join(f, "claude"))))
-    monkeypatch.chdir(tmp_path_factory.mktemp("cwd"))
+    monkeypatch.chdir(new_folder("cwd"))
     return home
 
 
@@ -52,10 +88,8 @@ def cli(capsys, monkeypatch):
     monkeypatch.setenv("SKILLDOCTOR_DEBUG", "1")
 
     def run(*args):
-        from skilldoctor.cli.entry import run
-
         capsys.readouterr()
-        code = run([str(arg) for arg in args])
+        code = entry.run([str(arg) for arg in args])
         return Ran(code, *capsys.readouterr())
 
     return run
