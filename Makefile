@@ -3,8 +3,10 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 LOWEST := $(VENV)/lowest
 CLAUDE_CODE_VERSION ?= 2.1.358
+LIVE_SECONDS ?= 600
+LIVE_TOKENS ?= 8000
 
-.PHONY: run test test-lowest test-claude-code lint docs
+.PHONY: run test test-lowest test-claude-code test-live lint docs
 
 run: $(VENV)/.installed
 	@$(BIN)/skilldoctor demo
@@ -22,6 +24,12 @@ test-lowest: $(VENV)/.installed-installer
 test-claude-code: $(VENV)/.installed-test
 	npm install --silent --no-audit --no-fund --prefix .real-client @anthropic-ai/claude-code@$(CLAUDE_CODE_VERSION)
 	$(BIN)/pytest -q -m real_client
+
+# Needs a running server that speaks both APIs, such as Ollama. The two limits are for each of the ten commands.
+test-live: $(VENV)/.installed-test
+	@test -n "$(URL)" -a -n "$(MODEL)" || { echo "usage: make test-live URL=http://127.0.0.1:11434 MODEL=NAME"; exit 2; }
+	LIVE_URL="$(URL)" LIVE_MODEL="$(MODEL)" LIVE_SECONDS="$(LIVE_SECONDS)" LIVE_TOKENS="$(LIVE_TOKENS)" \
+		$(BIN)/pytest -q -s -m live tests/live
 
 lint: $(VENV)/.installed-lint
 	$(BIN)/ruff check .

@@ -16,7 +16,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-FOREIGN = ("ANTHROPIC_", "CLAUDE", "AWS_", "GOOGLE_", "CLOUD_ML_", "GITHUB_", "GH_", "XDG_", "SKILLDOCTOR_", "CODEX_")
+MODELS = ("ANTHROPIC_", "CLAUDE", "OPENAI_", "CODEX_", "AWS_", "GOOGLE_", "CLOUD_ML_")
+FOREIGN = (*MODELS, "GITHUB_", "GH_", "XDG_", "SKILLDOCTOR_")
 TERMINAL = ("NO_COLOR", "FORCE_COLOR", "EDITOR", "VISUAL", "SLASH_COMMAND_TOOL_CHAR_BUDGET")
 
 

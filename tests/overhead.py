@@ -14,6 +14,7 @@ from skilldoctor.store import database
 def reduced():
     with pytest.MonkeyPatch.context() as patch:
         _read_certificates_once(patch)
+        _detect_encodings_once(patch)
         _never_wait_for_the_disk(patch)
         # Or each `python -m skilldoctor` that a test starts would compile the package again.
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
@@ -34,6 +35,13 @@ def _read_certificates_once(patch):
         return build_once(os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR"), **options)
 
     patch.setattr(httpcore2, "default_ssl_context", shared)
+
+
+def _detect_encodings_once(patch):
+    """The answer depends on the bytes alone, and tests of edits read the same file many times."""
+    import chardet
+
+    patch.setattr(chardet, "detect", functools.lru_cache(256)(chardet.detect))
 
 
 def _never_wait_for_the_disk(patch):

@@ -34,10 +34,17 @@ def _claude_code(settings: Settings, budget: "Budget") -> "Backend":
     return ClaudeCodeBackend(budget, settings.model, concurrency=settings.concurrency, prices=settings.prices)
 
 
+def _openai(settings: Settings, budget: "Budget") -> "Backend":
+    from skilldoctor.backends.openai import OpenAIBackend
+
+    return OpenAIBackend(budget, settings.model, concurrency=settings.concurrency, prices=settings.prices)
+
+
 _MAKERS: dict[str, Callable[[Settings, "Budget"], "Backend"]] = {
     LOCAL: _local,
     "anthropic": _anthropic,
     "claude-code": _claude_code,
+    "openai": _openai,
 }
 BACKENDS = (AUTO, *_MAKERS)
 

@@ -1,6 +1,7 @@
 """A reply of the Messages API, checked before anything is concluded from it."""
 
-from typing import Annotated, Any
+from collections.abc import Sequence
+from typing import Any
 
 import msgspec
 
@@ -8,8 +9,8 @@ from skilldoctor.backends.base import CallError, ToolCall, Turn
 from skilldoctor.backends.budget import Receipt, Usage
 from skilldoctor.backends.prices import DEAREST, Price
 from skilldoctor.backends.retry import quote_message
-
-TokenCount = Annotated[int, msgspec.Meta(ge=0, le=10**12)]
+from skilldoctor.backends.sender import TokenCount
+from skilldoctor.backends.trial_tracker import ToolAnswer
 
 _FINISHED = ("end_turn", "stop_sequence", "tool_use")
 _UNFINISHED = {
@@ -75,9 +76,9 @@ class Message(msgspec.Struct):
         return self.stop_reason in _FINISHED
 
     @property
-    def message(self) -> dict[str, Any]:
-        """The reply as it goes back in the next request."""
-        return {"role": "assistant", "content": self.content}
+    def shown_output(self) -> object | None:
+        all_shown = self.finished and all(block["type"] in ("text", "tool_use") for block in self.content)
+        return self.content if all_shown else None
 
     @property
     def turn(self) -> Turn:
@@ -88,16 +89,23 @@ class Message(msgspec.Struct):
     def receipt(self, price: Price | None, factor: float = 1.0) -> Receipt:
         return (self.usage or Tokens()).receipt(price, factor)
 
+    def continued(self, answers: Sequence[ToolAnswer]) -> list[dict[str, Any]]:
+        results = [
+            {"type": "tool_result", "tool_use_id": call.id, "content": answer.text, "is_error": answer.failed}
+            for call, answer in zip(self.calls, answers, strict=True)
+        ]
+        turns = (("assistant", self.content), ("user", results))
+        return [{"role": role, "content": content} for role, content in turns if content]  # An empty turn is refused.
+
     def _blocks(self, kind: str) -> list[dict[str, Any]]:
         return [block for block in self.content if block.get("type") == kind]
 
 
-def tool_result(call: ToolCall, content: str, failed: bool = False) -> dict[str, Any]:
-    return {"type": "tool_result", "tool_use_id": call.id, "content": content, "is_error": failed}
-
-
 def parse_message(data: bytes | msgspec.Raw) -> Message:
     try:
-        return msgspec.json.decode(data, type=Message)
+        fields = msgspec.json.decode(data, type=dict[str, Any])
+        if fields.get("content", ()) is None:  # Ollama's empty reply.
+            fields["content"] = []
+        return msgspec.convert(fields, Message)
     except (ValueError, RecursionError) as error:
         raise CallError(f"the server's reply is not a message: {quote_message(str(error))}") from error

@@ -9,6 +9,7 @@ import anthropic
 import httpx2
 
 from skilldoctor.backends.base import CallError, RequestError
+from skilldoctor.backends.http_errors import lost_connection
 from skilldoctor.backends.retry import from_status, quote_message, retry_after
 from skilldoctor.util.errors import UserError
 
@@ -66,23 +67,11 @@ class Connection:
             failure.transient &= headers.get("x-should-retry") != "false"
             raise failure from error
         except (anthropic.APIConnectionError, httpx2.HTTPError) as error:
-            raise self._lost(error if isinstance(error, httpx2.HTTPError) else error.__cause__ or error) from error
+            raise lost_connection(error, self._client.base_url.host) from error
         except UnicodeEncodeError as error:
             raise CallError("the request holds a character that cannot be sent") from error
         except Exception as error:  # Each cloud's credential library has exceptions of its own.
             raise self._unusable(error) from error
-
-    def _lost(self, error: BaseException) -> Exception:
-        if isinstance(error, httpx2.UnsupportedProtocol):
-            return UserError("the server's address must start with http:// or https://")
-        # The SDK's own error has no cause when it refuses a key. The message of the other might show the key.
-        if isinstance(error, anthropic.APIConnectionError | httpx2.LocalProtocolError):
-            return UserError("the key or a custom header holds a character that HTTP does not allow")
-        sent = not isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError)
-        cause = f"{'lost the connection to' if sent else 'cannot reach'} {self._client.base_url.host}"
-        return RequestError(
-            f"{cause}: {quote_message(str(error) or type(error).__name__)}", transient=True, may_have_run=sent
-        )
 
     def _unusable(self, error: Exception) -> UserError:
         if self._provider and (isinstance(error, ImportError) or f"anthropic[{self._provider}]" in str(error)):

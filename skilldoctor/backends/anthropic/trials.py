@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from skilldoctor.backends.anthropic.api import Body
-from skilldoctor.backends.anthropic.reply import Message, tool_result
+from skilldoctor.backends.anthropic.reply import Message
 from skilldoctor.backends.base import Trial, TrialResult
 from skilldoctor.backends.prices import family
 from skilldoctor.backends.session_tools import LEAD_IN, full_listing, system_prompt, tools_of
@@ -44,8 +44,7 @@ async def follow(trial: Trial, body: Body, reply: Message, send: Callable[[Body]
     tracker = TrialTracker(trial, {entry.name: entry.name for entry in full_listing(trial)})
     messages = list(body["messages"])
     while not tracker.is_over_after(reply.turn):
-        results = [tool_result(call, *tracker.answer(call)) for call in reply.calls]
-        messages += [reply.message, {"role": "user", "content": results}]
+        messages += reply.continued([tracker.answer(call) for call in reply.calls])
         reply = await send(body | {"messages": messages})
     return tracker.result
 

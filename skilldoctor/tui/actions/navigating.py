@@ -24,6 +24,7 @@ _BACKENDS = (
     ("local", "Estimates from words. Free, and needs no key"),
     ("anthropic", "The Messages API, with a key or a cloud provider"),
     ("claude-code", "The installed Claude Code, on your subscription"),
+    ("openai", "Chat completions: OpenAI, Gemini, Ollama and others"),
     ("auto", "The first of anthropic, claude-code and local that is there"),
 )
 

@@ -5,8 +5,7 @@ import threading
 
 import pytest
 
-from skilldoctor.backends import retry
-from skilldoctor.backends.anthropic import api
+from skilldoctor.backends import retry, sender
 from skilldoctor.backends.anthropic.credentials import has_credentials
 from skilldoctor.backends.base import CallError, CompletionRequest, Trial
 from skilldoctor.backends.budget import OverBudget, Usage
@@ -67,8 +66,8 @@ async def test_a_lost_reply_is_charged_its_worst_case(serve, backend):
 
 
 async def test_a_server_that_never_answers_is_an_error(serve, backend, monkeypatch):
-    monkeypatch.setattr(api, "TIMEOUT_SECONDS", 0.05)
-    monkeypatch.setattr(api, "SLOWEST_TOKENS_PER_SECOND", 10**9)
+    monkeypatch.setattr(sender, "TIMEOUT_SECONDS", 0.05)
+    monkeypatch.setattr(sender, "SLOWEST_TOKENS_PER_SECOND", 10**9)
     over = threading.Event()
     serve(lambda request: over.wait() and text("Late."))
     with pytest.raises(CallError, match="no reply within"):

@@ -1,6 +1,6 @@
 import pytest
 
-from skilldoctor.backends.anthropic import tasks
+from skilldoctor.backends import reading_task
 from skilldoctor.backends.base import CallError, CompletionRequest, Task
 from skilldoctor.backends.budget import Usage
 from skilldoctor.skill.snapshot import File, Skill
@@ -75,4 +75,4 @@ async def test_a_run_that_does_not_finish_is_an_error(serve, backend, reply):
     server = serve(lambda request: reply)
     with pytest.raises(CallError):
         await backend().run_task(Task(("Go.",)))
-    assert len(server.requests) <= tasks.MAX_REQUESTS_PER_TURN
+    assert len(server.requests) <= reading_task.MAX_REQUESTS_PER_TURN
