@@ -14,7 +14,7 @@ from tests.support import write_skill
 ROOT = Path(__file__).parents[1]
 CUT = "Chases invoice #numbers that are late. Use when a customer has not paid."
 SPEC = "trigger:\n  positive: [Chase the late invoice]\n  negative: [Bake a loaf]\n"
-TRIALS = "skill, *, spec=None, backend='local', model=None, runs=None, max_cost=None, max_calls=None"
+TRIALS = "skill, *, spec=None, backend='local', model=None, runs=None, max_cost=None, max_calls=None, tools=None"
 
 
 @pytest.fixture

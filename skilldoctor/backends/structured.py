@@ -26,10 +26,10 @@ async def complete_json(backend: Backend, request: CompletionRequest, read: Call
     shape = json.dumps(_example(request.schema or {}), ensure_ascii=False)
     request = replace(request, system=f"{request.system}\n\nAnswer with one JSON object only, of this shape: {shape}")
     try:
-        return read(_parse((await backend.complete(request)).text))
+        return read(parse_answer((await backend.complete(request)).text))
     except BadAnswer as fault:
         again = f"{request.system}\n\nYour last answer to this could not be used: {fault}. Answer again, in that shape."
-    return read(_parse((await backend.complete(replace(request, system=again))).text))
+    return read(parse_answer((await backend.complete(replace(request, system=again))).text))
 
 
 def _example(schema: Mapping[str, Any]) -> Any:
@@ -41,7 +41,8 @@ def _example(schema: Mapping[str, Any]) -> Any:
     return next(iter(schema.get("enum", ())), 0 if schema.get("type") in ("number", "integer") else "...")
 
 
-def _parse(text: str) -> Any:
+def parse_answer(text: str) -> Any:
+    """The JSON value in a reply, which may stand among words or in a code block."""
     try:
         match = find_json(text)
         # msgspec also refuses what could not be stored: half a surrogate pair, or a number out of range.

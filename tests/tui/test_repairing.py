@@ -92,7 +92,7 @@ async def test_a_model_runs_only_after_its_plan_and_its_result_belongs_to_one_te
     server = serve(lambda request: skill_call("bread") if "bread" in request.prompt else text("No."))
     async with using(folder) as user:
         await user.press("e")
-        await user.until("3 calls")
+        await user.until("typically 4 calls")
         await user.press("enter")
         assert (user.sees("Run it"), server.requests) == (True, [])
         await user.press("y")
