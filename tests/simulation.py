@@ -73,7 +73,10 @@ def simulate(folder, old, new, trials, seed=0, steerings=0):
         with mock.patch.dict(os.environ, SKILLDOCTOR_HOME=str(home / "state")):
             for turn in range(1 + steerings):
                 context = RunContext(
-                    NoisyAgent(old, new, f"{seed} {old} {new} {trial}" + f" {turn}" * bool(turn)), cache=False
+                    NoisyAgent(old, new, f"{seed} {old} {new} {trial}" + f" {turn}" * bool(turn)),
+                    cache=False,
+                    tools="session",
+                    steps=4,
                 )
                 options = RepairOptions(steering=Steering(f"Try another way, number {turn}." if turn else ""))
                 runs.append(asyncio.run(Repairer(target, context, options).run()))

@@ -12,6 +12,7 @@ from skilldoctor.backends.retry import quote_message
 from skilldoctor.util.json_reply import find_json
 
 Result = TypeVar("Result")
+ANOTHER_WRITER = "Try again or with a larger --model, or have any chat model answer with --export-prompt"
 
 
 class BadAnswer(CallError):

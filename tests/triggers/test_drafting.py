@@ -136,5 +136,5 @@ def test_the_skill_goes_as_data_with_its_secrets_masked():
 )
 async def test_an_unusable_reply_is_an_error(serve, reply):
     serve(lambda request: reply)
-    with pytest.raises(UserError, match="drafted no"):
+    with pytest.raises(UserError, match=r"drafted no.*--export-prompt"):
         await draft()

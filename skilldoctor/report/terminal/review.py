@@ -13,6 +13,8 @@ from skilldoctor.scoring.results import CheckStatus, Scorecard
 from skilldoctor.sources.github import Market
 from skilldoctor.util.text import in_words, shorten
 
+_TOO_FEW = "Most answers did not count, so this score is mostly that of the files. Try a larger model."
+
 
 def review(result: Review) -> RenderableType:
     card = result.card
@@ -20,6 +22,7 @@ def review(result: Review) -> RenderableType:
         line((card.skill.name, "bold"), "  ", scores.grade(card), (f"  {card.rubric} rubric, reviewed", QUIET)),
         *filter(None, [scores.cap(card)]),
         line(result.stats),
+        *[line((_TOO_FEW, DOUBT))] * (2 * result.counted < len(result.judgements)),
         BLANK,
         scores.pillars(card),
         BLANK,

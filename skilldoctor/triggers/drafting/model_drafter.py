@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from skilldoctor.backends.base import Backend, CallError, CompletionRequest
-from skilldoctor.backends.structured import BadAnswer, complete_json, object_schema
+from skilldoctor.backends.structured import ANOTHER_WRITER, BadAnswer, complete_json, object_schema
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.matching.tokens import stems
 from skilldoctor.skill.snapshot import Skill
@@ -33,7 +33,7 @@ else, such as a neighbour's job. Leave out any that a reasonable person would gi
 - Write as people type: concrete details, some short and some long, some casual, in the language of the skill's users.
 - State the need, and do not borrow the description's phrases or name the skill. A prompt that does is thrown away.
 - Each prompt stands alone, with no earlier conversation.
-- Repeat no request that you are given. Where one came from the author, write a few with the same need."""
+- Repeat no request that you are given. Where one came from the author or from usage, write a few with that need."""
 _OPENING = """\
 You write test prompts for an Agent Skill. An agent sees only a list of skill names and descriptions, and decides from \
 that whether to load a skill for a user's request.
@@ -102,7 +102,7 @@ async def draft_with_model(
     try:
         data = await complete_json(backend, drafting_request(skill, neighbours, known, harder=harder), _with_both_sides)
     except CallError as error:
-        raise NoDraft(f"{backend.model} drafted no prompts: {error}") from error
+        raise NoDraft(f"{backend.model} drafted no prompts: {error}. {ANOTHER_WRITER}") from error
     return read_draft(data, skill, backend.model)
 
 
@@ -120,7 +120,7 @@ def read_draft(data: Any, skill: Skill, writer: str) -> Spec:
     prompts = labelled(positives[: 2 * PROMPTS_A_SIDE], negatives[: 2 * PROMPTS_A_SIDE], PromptOrigin.MODEL)
     for side, name in ((True, "should"), (False, "should not")):
         if not any(prompt.should_trigger == side for prompt in prompts):
-            raise NoDraft(f"{writer} drafted no usable prompt that {name} fire the skill")
+            raise NoDraft(f"{writer} drafted no usable prompt that {name} fire the skill. {ANOTHER_WRITER}")
     copied = sum(map(len, sides)) - len(positives) - len(negatives)
     notes = (f"Left out {plural(copied, 'prompt')} that copied the description or named the skill.",) if copied else ()
     return Spec(prompts=prompts, draft=True, cases=tuple(_cases(data))[:_MOST_CASES], notes=notes)
