@@ -31,14 +31,14 @@ def command(path: Path | None, **flags: Any) -> None:
     open_app([path] if path else _default_roots(), flags)
 
 
-def open_app(roots: Sequence[Path], flags: Mapping[str, Any]) -> None:
+def open_app(roots: Sequence[Path], flags: Mapping[str, Any], made_up_history: Path | None = None) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise UserError("the app needs a terminal. `skilldoctor check` prints the same scores and findings")
     # These take 0.5 s to import, and `skilldoctor --help` loads this module too.
     from skilldoctor.tui.app import DoctorApp
     from skilldoctor.workspace.workspace import Workspace
 
-    app = DoctorApp(Workspace(roots, flags))
+    app = DoctorApp(Workspace(roots, flags, made_up_history))
     app.run()
     if app.return_code:
         raise click.exceptions.Exit(2)

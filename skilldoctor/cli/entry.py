@@ -18,7 +18,7 @@ from skilldoctor.cli.exits import CANNOT_RUN, INTERRUPTED
 from skilldoctor.util.errors import UserError, describe
 
 COMMANDS = (
-    *("app", "demo", "check", "why", "prompts", "eval", "fix", "trim", "diff", "accept", "reject", "undo"),
+    *("app", "demo", "check", "why", "usage", "prompts", "eval", "fix", "trim", "diff", "accept", "reject", "undo"),
     *("bench", "libraries", "board", "history", "review", "rubrics", "rules", "completion"),
 )
 # A command that is not here has a module of its own name.
@@ -33,6 +33,7 @@ Examples:
   skilldoctor demo                 try it on sample skills, with no key
   skilldoctor my-skill             watch a skill while you edit it
   skilldoctor why my-skill         see what the model sees
+  skilldoctor usage                find requests that your skills missed
   skilldoctor fix my-skill         stage a better description
   skilldoctor check .              score every skill below this folder
 

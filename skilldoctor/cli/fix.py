@@ -23,6 +23,9 @@ from skilldoctor.repair.result import RepairResult, RepairStopped
 from skilldoctor.report.json import documents
 from skilldoctor.report.terminal import parts
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.usage.index import TranscriptIndex
+from skilldoctor.usage.report import report_of
+from skilldoctor.usage.sources import own_sources
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import one_line, plural
 
@@ -93,6 +96,7 @@ def command(
         elif answers:
             _report(chat.import_fix(target, options.read_text(answers), asked), spending, asked)
         else:
+            _mention_misses(target.skill)
             asked, note = _within_consent(opened, spending, asked)
             repair = spending.run(fix_job(target, opened.context, asked))
             if note:
@@ -103,6 +107,16 @@ def command(
         _report(stopped.repair, spending, asked, stopped)
         raise
     return exits.DONE
+
+
+def _mention_misses(skill: Skill) -> None:
+    """Point to the misses that an earlier `usage` found. This reads its index, and no transcript."""
+    index = TranscriptIndex(own_sources())
+    if index.transcripts and (misses := report_of(index, [skill]).about([skill]).unreviewed_misses):
+        output.tell(
+            f"Your transcripts show {plural(len(misses), 'request')} that it seems to have missed, and real requests "
+            f"are the best prompts. To review them first: skilldoctor usage {output.argument(skill.path)}"
+        )
 
 
 def _of_library(opened: OpenedTargets, spending: Spending, asked: RepairOptions) -> int:

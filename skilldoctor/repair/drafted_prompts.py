@@ -36,7 +36,7 @@ def are_missing(target: EvalTarget) -> bool:
 
 def may_be_too_easy(target: EvalTarget) -> bool:
     """Whether passing these prompts calls for one harder set before the skill is called healthy."""
-    drafted = any(prompt.origin is not PromptOrigin.AUTHOR for prompt in target.spec.prompts)
+    drafted = any(prompt.origin.is_draft for prompt in target.spec.prompts)
     return drafted and not saved_drafts.has_set(target.skill, saved_drafts.DraftKind.HARDER)
 
 

@@ -9,7 +9,7 @@ from skilldoctor.repair import criteria, offline_proposer
 from skilldoctor.repair.result import SearchResult
 from skilldoctor.repair.search import TOO_FEW, CandidateSearch, stolen_prompt
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.specs.model import Prompt, PromptOrigin
+from skilldoctor.specs.model import Prompt
 from skilldoctor.triggers.drafting.common import prompt_key
 from skilldoctor.triggers.drafting.offline_drafter import PROMPTS_A_SIDE, quoted_prompts
 from skilldoctor.triggers.results import TriggerResults
@@ -30,9 +30,7 @@ class OfflineSearch(CandidateSearch):
     async def run(self) -> SearchResult:
         baseline = self.estimate(self.skill, self.split.working)
         everything = baseline + self.estimate(self.skill, self.split.held_out)
-        own = TriggerResults(
-            tuple(t for t in everything.per_prompt if t.prompt.origin is PromptOrigin.AUTHOR), estimated=True
-        )
+        own = TriggerResults(tuple(t for t in everything.per_prompt if not t.prompt.origin.is_draft), estimated=True)
         doubt = _doubt(own, everything)
         if not (everything.shows_a_fault or doubt or self.steered):
             allowance = ", which is within the estimate's own error" if own.wrong else ""

@@ -13,7 +13,7 @@ from skilldoctor.proposals.autofix import AutofixResult, autofix
 from skilldoctor.proposals.outcome import Comparison, RepairOutcome, RepairVerdict
 from skilldoctor.repair.product_names import dropped_names
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.specs.model import PromptOrigin, origin_notes
+from skilldoctor.specs.model import origin_notes
 from skilldoctor.triggers.results import estimate
 from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.util.errors import UserError
@@ -45,7 +45,7 @@ class RepairStopped(UserError):
 def with_caveats(target: EvalTarget, found: SearchResult, model: str | None) -> SearchResult:
     """Add what the author should know that the verdict does not say."""
     outcome, proposed = found
-    drafted = any(prompt.origin is not PromptOrigin.AUTHOR for prompt in target.spec.prompts)
+    drafted = any(prompt.origin.is_draft for prompt in target.spec.prompts)
     return replace(outcome, draft=drafted).noting(*_caveats(target, proposed, model)), proposed
 
 

@@ -56,9 +56,9 @@ def are_enough(prompts: Sequence[Prompt]) -> bool:
 
 def complaints(prompts: Sequence[Prompt]) -> list[Prompt]:
     """The prompts that the repair is for: the pinned ones, and the author's own while a draft has to fill them out."""
-    own = [prompt for prompt in prompts if prompt.origin is PromptOrigin.AUTHOR]
+    own = [prompt for prompt in prompts if not prompt.origin.is_draft]
     few = not are_enough(own)
-    return [prompt for prompt in prompts if prompt.pinned or (few and prompt.origin is PromptOrigin.AUTHOR)]
+    return [prompt for prompt in prompts if prompt.pinned or (few and not prompt.origin.is_draft)]
 
 
 def split_for(skill: Skill, prompts: Sequence[Prompt]) -> Split:

@@ -77,9 +77,7 @@ class SpecBuilder:
 
     def spec(self) -> Spec:
         rows = distinct_rows(self.rows)
-        drafted: dict[str, Any] = (
-            {"draft": any(row.prompt.origin != PromptOrigin.AUTHOR for row in rows)} if rows else {}
-        )
+        drafted: dict[str, Any] = {"draft": any(row.prompt.origin.is_draft for row in rows)} if rows else {}
         return Spec(
             self.path,
             tuple(row.prompt for row in rows),

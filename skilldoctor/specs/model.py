@@ -15,12 +15,19 @@ from skilldoctor.util.text import plural
 class PromptOrigin(StrEnum):
     """Where a prompt came from, the best evidence first."""
 
+    USAGE = "usage"
+    """Really typed, found in a transcript and confirmed by the author."""
     AUTHOR = "author"
     """Written or approved by the author."""
     MODEL = "model"
     """Drafted by a model, and not yet approved."""
     SKILL = "skill"
     """Lifted from the skill's own words. It can show a fault, but never health."""
+
+    @property
+    def is_draft(self) -> bool:
+        """Whether the author has yet to approve it."""
+        return self in (PromptOrigin.MODEL, PromptOrigin.SKILL)
 
 
 @dataclass(frozen=True)

@@ -56,7 +56,7 @@ def _shared_origin(spec: Spec) -> PromptOrigin:
     origins = {prompt.origin for prompt in spec.prompts}
     if spec.draft and origins <= {PromptOrigin.AUTHOR}:
         return PromptOrigin.MODEL
-    return origins.pop() if len(origins) == 1 else PromptOrigin.AUTHOR
+    return next(iter(origins)) if len(origins) == 1 and min(origins).is_draft else PromptOrigin.AUTHOR
 
 
 def _settings(spec: Spec) -> Iterator[str]:

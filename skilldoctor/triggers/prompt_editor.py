@@ -40,9 +40,7 @@ class PromptEditor:
             for known in self._all.spec.prompts
             if prompt_key(known.text) in wanted and self._is_in_saved_draft(known)
         ]
-        changes = add_prompts(
-            self.path, [replace(prompt, origin=PromptOrigin.AUTHOR) for prompt in prompts], self._name
-        )
+        changes = add_prompts(self.path, list(map(_approved, prompts)), self._name)
         return self._and_remove(changes, drafted)
 
     def put(self, prompt: Prompt) -> list[SpecChange]:
@@ -58,7 +56,7 @@ class PromptEditor:
         if new.pinned and not old.pinned:
             if self._is_in_saved_draft(old):
                 return self.add([new])
-            new = replace(new, origin=PromptOrigin.AUTHOR)
+            new = _approved(new)
         return change_prompt(self._all.spec, old, new, self._name)
 
     def remove(self, prompt: Prompt) -> list[SpecChange]:
@@ -66,7 +64,7 @@ class PromptEditor:
 
     def approve(self, prompts: Sequence[Prompt]) -> list[SpecChange]:
         """Make drafted prompts the author's own, in the skill's spec."""
-        drafted = [prompt for prompt in prompts if prompt.origin is not PromptOrigin.AUTHOR]
+        drafted = [prompt for prompt in prompts if prompt.origin.is_draft]
         if not drafted:
             raise UserError("there is no drafted prompt here to approve")
         changes = (
@@ -92,3 +90,7 @@ class PromptEditor:
             revert(changes)
             raise
         return changes
+
+
+def _approved(prompt: Prompt) -> Prompt:
+    return replace(prompt, origin=PromptOrigin.AUTHOR) if prompt.origin.is_draft else prompt

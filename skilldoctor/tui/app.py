@@ -46,7 +46,11 @@ class DoctorApp(App[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c", "quit", show=False, priority=True),
         # Every other screen is modal, so these keys reach only the main one.
-        *(Binding(key.key, f"screen.do('{key.run.__name__}')", key.label, show=False) for key in KEYS if key.key),
+        *(
+            Binding(key, f"screen.press('{key}')", show=False)
+            for key in dict.fromkeys(each.key for each in KEYS)
+            if key
+        ),
     ]
 
     ansi_theme_dark = Reactive(colours.DARK, init=False)
@@ -55,6 +59,8 @@ class DoctorApp(App[None]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace, self.session = workspace, AppSession()
+        self.session.may_read_usage = bool(workspace.usage.allowed)
+        self.session.usage_is_made_up = workspace.usage.made_up is not None
         self._warnings = _WarningToasts(self)
         self._redraw_due = False
         self.animation_level = "none"

@@ -3,9 +3,14 @@
 from skilldoctor.checks.finding import Severity
 from skilldoctor.repair.split import are_enough
 from skilldoctor.tui.session import AppSession
+from skilldoctor.usage.events import Outcome
+from skilldoctor.util.text import plural
 
 COMPLAINT = "What did you type that did not fire?"
-REVIEW_DRAFT = "`f` goes on once you have read the draft. `space` relabels a row, `enter` rewords and `del` deletes."
+WAITING = {
+    "triggers": "`f` goes on once you have read the draft. `space` relabels a row, `enter` rewords and `del` deletes.",
+    "usage": "You once had to call this skill by hand. `y` adds a real miss and `x` dismisses it. `f` then goes on.",
+}
 _REWORDING_HELPS = ("triggers-out-of-sight", "vague-description", "short-description", "overbroad-description")
 
 
@@ -56,6 +61,12 @@ def _about_candidate(session: AppSession) -> str | None:
 
 def _about_tab(session: AppSession, tab: str) -> str | None:
     view = session.view
+    if tab == "usage" and not session.may_read_usage:
+        return "`y` lets skilldoctor read your transcripts, to find the requests that this skill missed."
+    if tab == "usage" and (event := session.usage_event) and event.outcome in (Outcome.MISSED, Outcome.UNWANTED):
+        if event.outcome is Outcome.MISSED:
+            return "Was this a request for the skill? `y` adds it as a pinned prompt, and `x` dismisses it."
+        return "Was the skill wrong for this? `n` adds it as a pinned near miss, and `x` dismisses it."
     if tab == "review" and view.review is None:
         return "`v` starts a review."
     if tab != "bench":
@@ -84,6 +95,8 @@ def _about_triggering(session: AppSession, tab: str) -> str | None:
         return "The frontmatter is misread. `f` stages a repair that changes no word."
     if status.target.entry is None:
         return None
+    if (report := session.skill_usage) and (misses := len(report.unreviewed_misses)):
+        return f"Your transcripts show {plural(misses, 'request')} that it seems to have missed. `4` has the inbox."
     if not status.target.spec.prompts:
         return f"{COMPLAINT} `f` starts a repair, with that or without."
     per_prompt, result = status.per_prompt, status.measured or status.estimate
@@ -121,7 +134,7 @@ def _about_the_rest(session: AppSession, tab: str) -> str:
         )
     if status.target.entry is None:
         return "The model is not offered this skill. " + (
-            "`o` opens SKILL.md." if tab == "listing" else "`4` says why."
+            "`o` opens SKILL.md." if tab == "listing" else "`5` says why."
         )
     if _has_model(session) and (status.measured is None or status.measured.unmeasured) and not view.was_just_measured:
         return "Some results are only estimates so far. `e` measures them on a model."

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from skilldoctor.tui.actions import deciding, editing, fixing, measuring, navigating, prompts, reviewing
+from skilldoctor.tui.actions import deciding, editing, fixing, inbox, measuring, navigating, prompts, reviewing
 from skilldoctor.tui.screens.main import KeyAction
 from skilldoctor.tui.session import AppSession
 
@@ -29,7 +29,7 @@ def _on_prompt(session: AppSession, tab: str) -> bool:
 
 
 def _on_draft(session: AppSession, tab: str) -> bool:
-    return tab == "triggers" and (stats := session.view.stats) is not None and stats.prompt.origin != "author"
+    return tab == "triggers" and (stats := session.view.stats) is not None and stats.prompt.origin.is_draft
 
 
 def _in_library(session: AppSession, _: str) -> bool:
@@ -44,7 +44,25 @@ def _can_undo(session: AppSession, tab: str) -> bool:
     return tab == "fix" and bool(status and (status.can_undo or status.can_undo_rejection or rejected))
 
 
+def _on_event(session: AppSession, tab: str) -> bool:
+    return tab == "usage" and session.usage_event is not None
+
+
+def _may_not_read(session: AppSession, tab: str) -> bool:
+    return tab == "usage" and not session.may_read_usage
+
+
+def _has_reviewed(session: AppSession, tab: str) -> bool:
+    return tab == "usage" and bool(session.view.reviewed)
+
+
 KEYS = (
+    KeyAction("y", "allow", "Let skilldoctor read your transcripts", inbox.allow_reading, _may_not_read, True),
+    KeyAction("y", "should fire", "Add the request as one that should fire", inbox.should_fire, _on_event, True),
+    KeyAction("n", "should not", "Add the request as a near miss", inbox.should_not_fire, _on_event, True),
+    KeyAction("x", "dismiss", "Take the request out of the inbox for good", inbox.dismiss_event, _on_event, True),
+    KeyAction("u", "undo", "Take back the last decision in the inbox", inbox.undo_event, _has_reviewed, True),
+    KeyAction("", "reword a request", "Reword the request, and then add it", inbox.reword_event),
     KeyAction("a", "accept", "Accept the proposal, and keep a backup", deciding.accept, _on_proposal),
     KeyAction("x", "reject", "Reject the proposal, or the selected candidate", deciding.reject, _on_candidate),
     KeyAction("w", "why not", "Reject it, and tell the next proposer why", deciding.reject_with_reason, _on_candidate),

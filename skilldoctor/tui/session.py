@@ -14,9 +14,12 @@ from skilldoctor.repair.proposer_input import Steering
 from skilldoctor.repair.result import RepairResult
 from skilldoctor.review.result import Review
 from skilldoctor.scoring.results import Scorecard
+from skilldoctor.skill.snapshot import Skill
 from skilldoctor.specs.specfile import SpecChange
 from skilldoctor.triggers.evaluation import Evaluation
 from skilldoctor.triggers.results import PromptStats
+from skilldoctor.usage.events import UsageEvent
+from skilldoctor.usage.report import UsageReport
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.progress import Progress
 from skilldoctor.workspace.events import (
@@ -26,6 +29,7 @@ from skilldoctor.workspace.events import (
     SkillScored,
     SkillsListed,
     SkillSummary,
+    UsageRead,
     WorkspaceEvent,
 )
 from skilldoctor.workspace.status import SkillStatus
@@ -73,6 +77,13 @@ class SkillViewModel:
     """The text of the selected prompt."""
     edits: list[tuple[list[SpecChange], str | None]] = field(default_factory=list)
     """The edits to prompts that can be undone, each with the prompt that was selected."""
+    event: str | None = None
+    """The short name of the selected event in the inbox."""
+    reviewed: list[tuple[str, list[SpecChange]]] = field(default_factory=list)
+    """The decisions on events that can be undone, each with what it changed in the spec."""
+    offered_misses: set[str] = field(default_factory=set)
+    usage: tuple[UsageReport, Skill, UsageReport] | None = None
+    """A report and a version of this skill, and the part of the report that is about it."""
     asked_for_complaint: bool = False
     just_rejected: bool = False
     bench: BenchResult | None = None
@@ -148,7 +159,9 @@ class RunningJob:
     path: Path
     progress: Progress
     resume: asyncio.Event | None = None
-    """Set by the user, while the job waits for them to read a draft."""
+    """Set by the user, while the job waits for them to read something."""
+    waiting_on: str = ""
+    """The tab that has it."""
 
 
 @dataclass
@@ -172,6 +185,9 @@ class AppSession:
     """False once a call of unknown cost has been counted at its worst."""
     remeasure_budget: float | None = None
     """What is left for measuring again on each save. None when that is off."""
+    usage: UsageReport | None = None
+    may_read_usage: bool = False
+    usage_is_made_up: bool = False
 
     @property
     def view(self) -> SkillViewModel:
@@ -183,6 +199,24 @@ class AppSession:
     @property
     def staged(self) -> list[Path]:
         return [path for path in self.paths if self.summary(path).staged]
+
+    def usage_of(self, view: SkillViewModel) -> UsageReport | None:
+        if self.usage is None or view.card is None:
+            return None
+        if view.usage is None or view.usage[0] is not self.usage or view.usage[1] is not view.card.skill:
+            view.usage = self.usage, view.card.skill, self.usage.about([view.card.skill])
+        return view.usage[2]
+
+    @property
+    def skill_usage(self) -> UsageReport | None:
+        """What the transcripts show of the selected skill."""
+        return self.usage_of(self.view)
+
+    @property
+    def usage_event(self) -> UsageEvent | None:
+        """The selected event of the inbox."""
+        inbox = report.inbox if (report := self.skill_usage) else []
+        return next((event for event in inbox if event.id == self.view.event), inbox[0] if inbox else None)
 
     def is_running_on(self, tab: str) -> bool:
         """Whether a job is running on this tab of the selected skill."""
@@ -203,6 +237,8 @@ class AppSession:
                 self._rescore(self.view_of(event.path), event)
             case SkillDiagnosed():
                 self.view_of(event.path).explained, self.backend = event, event.backend
+            case UsageRead():
+                self.usage = event.report
             case LibraryScanned():
                 self.summaries.update((row.path, row) for row in event.rows)
                 self.findings = self.findings if event.findings is None else event.findings

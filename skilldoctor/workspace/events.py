@@ -8,6 +8,7 @@ from skilldoctor.config import Settings
 from skilldoctor.diagnose.why import Diagnosis
 from skilldoctor.scan.history import History
 from skilldoctor.scoring.results import Scorecard
+from skilldoctor.usage.report import UsageReport
 from skilldoctor.util.errors import UserError
 from skilldoctor.workspace.status import SkillStatus
 
@@ -73,4 +74,11 @@ class LibraryScanned:
     """About the library as a whole. They come last."""
 
 
-WorkspaceEvent = SkillsListed | SkillFailed | SkillScored | SkillDiagnosed | LibraryScanned
+@dataclass(frozen=True)
+class UsageRead:
+    """The user's transcripts were read, or have grown."""
+
+    report: UsageReport
+
+
+WorkspaceEvent = SkillsListed | SkillFailed | SkillScored | SkillDiagnosed | LibraryScanned | UsageRead

@@ -21,13 +21,14 @@ from skilldoctor.util.errors import UserError
 from skilldoctor.workspace.background_scan import BackgroundScan
 from skilldoctor.workspace.events import SkillDiagnosed, SkillFailed, SkillScored, SkillsListed, WorkspaceEvent
 from skilldoctor.workspace.status import read_status
+from skilldoctor.workspace.usage_watch import UsageWatch
 from skilldoctor.workspace.watcher import WatchedPaths, watch_changes, watched_paths
 
 
 class Workspace:
     """The skills under some roots, of which one is selected and is read again after every save."""
 
-    def __init__(self, roots: Sequence[Path], flags: Flags | None = None) -> None:
+    def __init__(self, roots: Sequence[Path], flags: Flags | None = None, made_up_history: Path | None = None) -> None:
         self.roots = [whole_skill(Path(os.path.abspath(root))) for root in roots]
         self.flags = dict(flags or {})
         self._paths: tuple[Path, ...] = ()
@@ -35,6 +36,7 @@ class Workspace:
         self._emit: Callable[[WorkspaceEvent], None] = lambda _: None
         self._stop, self._stale, self._moved, self._idle, self._drawn = (threading.Event() for _ in range(5))
         self._scan = BackgroundScan(self.flags, self.loader, self._idle, self._stop)
+        self.usage = UsageWatch(self._stop, made_up_history)
         self._loaders: dict[tuple[str, ...], TargetLoader] = {}
         self._library = WatchedPaths(frozenset())
         self._own_files: frozenset[Path] = frozenset()
@@ -45,7 +47,12 @@ class Workspace:
         self._emit = emit
         self._stale.set()
         saves = watch_changes(lambda: replace(self._library, files=self._library.files | self._own_files), self._stop)
-        for work in (lambda: self._watch(saves), self._read_when_stale, lambda: self._scan.run(emit, self.roots)):
+        for work in (
+            lambda: self._watch(saves),
+            self._read_when_stale,
+            lambda: self._scan.run(emit, self.roots),
+            lambda: self.usage.run(emit, self._idle),
+        ):
             self._threads.append(threading.Thread(target=work, daemon=True))
             self._threads[-1].start()
 
@@ -53,6 +60,7 @@ class Workspace:
         for event in (self._stop, self._stale, self._idle, self._drawn):
             event.set()
         self._scan.wake()
+        self.usage.refresh()
         for thread in self._threads:
             thread.join(timeout=2)
 

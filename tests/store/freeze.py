@@ -22,6 +22,7 @@ from skilldoctor.backends.anthropic import batches
 from skilldoctor.cli.entry import run
 from skilldoctor.store import keys
 from skilldoctor.tui import app
+from skilldoctor.usage import decisions
 from tests.conftest import FOREIGN
 from tests.loopback import serving, skill_call, structured, text
 from tests.store.test_releases import CACHES, FOLDERS, SKILL
@@ -88,6 +89,7 @@ def use_everything():
     do("reject", skill, "--reason", "Too curt.")
     do("fix", skill, *MODEL, "--guide", "Name the reminder.")
     app._PREFERENCES.put("theme", "nord")
+    decisions.decide(["3fa9c210"], decisions.Decision.DISMISSED)
     batches._PENDING.put("msgbatch_1", batches._Pending("anthropic/some-model", ["a-trial"]))
 
 

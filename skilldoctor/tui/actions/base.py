@@ -40,7 +40,7 @@ class JobRunner:
 
     async def pause_on(self, tab: str) -> None:
         """Show a tab until the user goes on, and then the job's own again."""
-        self._running.resume = asyncio.Event()
+        self._running.resume, self._running.waiting_on = asyncio.Event(), tab
         self.screen.select(self.view.path)
         await self.screen.action_open_tab(tab)
         await self._running.resume.wait()
@@ -69,9 +69,9 @@ class JobRunner:
 
     async def work(self, start: Callable[[ProgressListener], Awaitable[Result]]) -> Result:
         """Run something on a thread of its own, and show its progress."""
-        return await run_in_thread(lambda: start(self._listen))
+        return await run_in_thread(lambda: start(self.listen))
 
-    def _listen(self, progress: Progress) -> None:
+    def listen(self, progress: Progress) -> None:
         if not self._loop.is_closed():
             self._loop.call_soon_threadsafe(self._show, progress)
 

@@ -16,7 +16,7 @@ from skilldoctor.repair.result import RepairResult, RepairStopped, fix_beyond_wo
 from skilldoctor.report.safe import safe
 from skilldoctor.specs.model import Prompt
 from skilldoctor.triggers.target import EvalTarget
-from skilldoctor.tui.actions import prompts
+from skilldoctor.tui.actions import inbox, prompts
 from skilldoctor.tui.actions.base import (
     JobRunner,
     context_for,
@@ -40,6 +40,9 @@ async def fix(screen: MainScreen) -> None:
         running.resume.set()
         return
     target = selected_status(screen).target if selected_status(screen).autofixable else selected_target(screen)
+
+    if screen.tab == "usage" and (report := screen.session.skill_usage) and screen.session.view.reviewed:
+        screen.session.view.offered_misses |= {event.id for event in report.inbox}
 
     async def flow(run: JobRunner) -> None:
         await _ask_for_complaint(run, target)
@@ -112,10 +115,11 @@ async def fix_many(screen: MainScreen, paths: Sequence[Path]) -> None:
 
 
 async def _ask_for_complaint(run: JobRunner, target: EvalTarget) -> None:
-    """A skill without prompts asks for the request that it missed, once."""
-    if target.spec.prompts or run.view.asked_for_complaint:
-        return
+    """Offer the misses in the transcripts. If the skill then has no prompts, ask once for a request that it missed."""
     if await asyncio.to_thread(fix_beyond_wording, target, None):
+        return
+    await inbox.offer_misses(run)
+    if target.spec.prompts or run.view.asked_for_complaint or any(changes for _, changes in run.view.reviewed):
         return
     about = f"One real request is the best place to start. It is saved in {target.skill.name}'s evals folder."
     typed = await run.answer(TextDialog(COMPLAINT, about, optional=True))

@@ -14,7 +14,7 @@ _SKILLS = (
     "to its tab, and `l` shows them all in a table."
 )
 _AROUND = (
-    ("1-7 ← →", "Change the tab"),
+    ("1-8 ← →", "Change the tab"),
     ("tab", "Move between the panes"),
     ("pgup pgdn", "Scroll the tab"),
     ("esc", "Cancel the running job, or go back"),
@@ -82,7 +82,8 @@ async def zoom(screen: MainScreen) -> None:
 
 async def show_help(screen: MainScreen) -> None:
     title, about = ("Skills", _SKILLS) if screen.focused is screen.skills else (screen.tab.title(), screen.pane.ABOUT)
-    keys = [(key.cap, key.about) for key in screen.keys.values() if key.key]
+    working = screen.available().values()
+    keys = [(key.cap, key.about) for key in screen.keys.values() if key.key and key in working]
     await screen.app.push_screen(HelpScreen(title, about, [*_AROUND, *keys]))
 
 

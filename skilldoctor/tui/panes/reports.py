@@ -2,7 +2,7 @@
 
 from rich.console import RenderableType
 
-from skilldoctor.report.terminal import bench, diagnosis, scores
+from skilldoctor.report.terminal import bench, diagnosis, scores, usage
 from skilldoctor.report.terminal.history import history
 from skilldoctor.report.terminal.parts import BLANK, QUIET, line
 from skilldoctor.report.terminal.review import review
@@ -99,6 +99,9 @@ class HistoryPane(BasePane):
     def page_text(self) -> list[RenderableType]:
         explained = self.session.view.explained
         rows = [history(explained.history)] if explained and explained.history.steps else []
+        for skill in report.skills if (report := self.session.skill_usage) else ():
+            if report and (periods := usage.periods(skill, report.periods(skill))):
+                rows = [*periods, BLANK, *rows]
         if explained is None or len(explained.history.steps) < 2:
             rows += [BLANK, with_keys("Each save adds a version here, with what came and went. `o` opens your editor.")]
         return rows

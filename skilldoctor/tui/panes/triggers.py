@@ -26,11 +26,13 @@ from skilldoctor.util.paths import short_path
 _ADD = "`enter` add as should fire  `ctrl+n` add as near miss  `esc` leave"
 _TRY = "Type any request, to see which skill would take it"
 _FROM = {
+    PromptOrigin.USAGE: ("typed  ", ACCENT),
     PromptOrigin.AUTHOR: ("you    ", QUIET),
     PromptOrigin.MODEL: ("draft  ", DOUBT),
     PromptOrigin.SKILL: ("skill  ", DOUBT),
 }
 _ORIGINS = {
+    PromptOrigin.USAGE: "Really typed, and confirmed by you",
     PromptOrigin.AUTHOR: "Written or approved by you",
     PromptOrigin.MODEL: "Drafted by a model, and not yet approved",
     PromptOrigin.SKILL: "Lifted from a skill's own words, and not yet approved",

@@ -18,8 +18,10 @@ from textual.widgets import Button, Input, TextArea
 
 from skilldoctor.hosts.faults import MAX_DESCRIPTION
 from skilldoctor.repair.proposer_input import Steering
-from skilldoctor.report.terminal.parts import ACCENT, BLANK, QUIET, grid, hanging, line
+from skilldoctor.report.safe import safe
+from skilldoctor.report.terminal.parts import ACCENT, BLANK, DOUBT, QUIET, grid, hanging, line
 from skilldoctor.skill.load import read_regular
+from skilldoctor.specs.model import Prompt
 from skilldoctor.tui.widgets import LineInput, RowList, TextBlock, error_line, fitted, with_keys
 from skilldoctor.util.atomic import save_text
 from skilldoctor.util.errors import UserError
@@ -61,9 +63,9 @@ class ConfirmDialog(Dialog[bool]):
     AUTO_FOCUS = ".content"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("y", "close(True)"), Binding("n,escape", "close(False)")]
 
-    def __init__(self, title: str, body: RenderableType, yes: str) -> None:
+    def __init__(self, title: str, body: RenderableType, yes: str, no: str = "Cancel") -> None:
         agree = Button(f"y  {yes}", "primary", id="yes", compact=True)
-        buttons = Horizontal(agree, Button("n  Cancel", id="no", compact=True), classes="buttons")
+        buttons = Horizontal(agree, Button(f"n  {no}", id="no", compact=True), classes="buttons")
         super().__init__(title, VerticalScroll(TextBlock(body), classes="content"), buttons, keys="")
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
@@ -98,6 +100,38 @@ class TextDialog(Dialog[str]):
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self.action_close(event.value.strip() or ("" if self.optional else None))
+
+
+class EventDialog(Dialog[Prompt]):
+    """An editor for a real request, before it is saved as a prompt."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "save", priority=True),
+        Binding("tab", "relabel", priority=True),
+        Binding("escape", "close", priority=True),
+    ]
+
+    def __init__(self, prompt: str, warnings: Sequence[str], should_trigger: bool) -> None:
+        self._area, self._keys = TextArea(safe(prompt), compact=True, highlight_cursor_line=False), TextBlock()
+        self._should_trigger = should_trigger
+        about = [line((f"▲ {warning}", DOUBT)) for warning in warnings] or [line("Write it so that it stands alone.")]
+        super().__init__("Add this request to the spec", TextBlock(*about, BLANK), self._area, self._keys, keys="")
+
+    def on_mount(self) -> None:
+        self._area.move_cursor(self._area.document.end)
+        self._show_keys()
+
+    def action_relabel(self) -> None:
+        self._should_trigger = not self._should_trigger
+        self._show_keys()
+
+    def action_save(self) -> None:
+        if text := self._area.text.strip():
+            self.action_close(Prompt(text, self._should_trigger))
+
+    def _show_keys(self) -> None:
+        label = "should fire" if self._should_trigger else "should not fire"
+        self._keys.show(BLANK, with_keys(f"`enter` adds it: it {label}   `tab` changes that   `esc` cancels"))
 
 
 class SteeringDialog(Dialog[Steering]):

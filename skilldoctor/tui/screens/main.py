@@ -15,12 +15,13 @@ from textual.screen import Screen
 from skilldoctor.report.safe import safe
 from skilldoctor.report.terminal.parts import ACCENT, bar, line
 from skilldoctor.tui import header
-from skilldoctor.tui.hints import REVIEW_DRAFT, next_step
+from skilldoctor.tui.hints import WAITING, next_step
 from skilldoctor.tui.panes.base import BasePane
 from skilldoctor.tui.panes.findings import FindingsPane
 from skilldoctor.tui.panes.fix import FixPane
 from skilldoctor.tui.panes.reports import BenchPane, HistoryPane, ListingPane, ReviewPane
 from skilldoctor.tui.panes.triggers import TriggersPane
+from skilldoctor.tui.panes.usage import UsagePane
 from skilldoctor.tui.screens.dialogs import ModalLayer, Result
 from skilldoctor.tui.session import AppSession
 from skilldoctor.tui.widgets import KeyBar, RowList, TabBar, TextBlock, with_keys
@@ -30,7 +31,7 @@ from skilldoctor.workspace.workspace import Workspace
 TINY, WIDE = 72, 120
 SHORT = 30
 
-_PANES = (FindingsPane, TriggersPane, FixPane, ListingPane, BenchPane, ReviewPane, HistoryPane)
+_PANES = (FindingsPane, TriggersPane, FixPane, UsagePane, ListingPane, BenchPane, ReviewPane, HistoryPane)
 TABS = [pane.TAB for pane in _PANES]
 
 
@@ -45,6 +46,8 @@ class KeyAction:
     run: Callable[["MainScreen"], Awaitable[None]]
     shown: Callable[[AppSession, str], bool] = lambda *_: False
     """Whether the key bar has it, on this tab."""
+    only_when_shown: bool = False
+    """Otherwise its key belongs to a later action of the table."""
 
     @property
     def cap(self) -> str:
@@ -114,12 +117,16 @@ class MainScreen(Screen[None]):
         self._texts["pillars"].show(*header.pillars(view, bars))
         self._texts["firing"].show(*header.trigger_rates(view, room=width - taken))
         count = len(view.card.findings) if view.card and not view.problem else 0
-        self._tab_bar.draw(
-            TABS, self.tab, {"findings": f"({count})" if count else "", "fix": "●" if view.preview else ""}
-        )
-        self._key_bar.draw(
-            [(name, key.cap, key.label) for name, key in self.keys.items() if key.shown(session, self.tab)]
-        )
+        misses = len(report.unreviewed_misses) if (report := session.skill_usage) else 0
+        badges = {
+            "findings": f"({count})" * bool(count),
+            "fix": "●" * bool(view.preview),
+            "usage": f"✖{misses}" * bool(misses),
+        }
+        self._tab_bar.draw(TABS, self.tab, badges)
+        working = self.available().values()
+        shown = [(name, key) for name, key in self.keys.items() if key in working and key.shown(session, self.tab)]
+        self._key_bar.draw([(name, key.cap, key.label) for name, key in shown])
         self.redraw_progress()
         self.pane.show()
         if (self.focused is None or not self.focused.display) and view.card:
@@ -147,6 +154,17 @@ class MainScreen(Screen[None]):
 
     def redraw_progress(self) -> None:
         self._texts["next"].show(self._hint())
+
+    def available(self) -> dict[str, KeyAction]:
+        """By key, the action that it runs here and now."""
+        actions = (
+            each for each in self.keys.values() if not each.only_when_shown or each.shown(self.session, self.tab)
+        )
+        return {each.key: each for each in reversed(list(actions))}
+
+    async def action_press(self, key: str) -> None:
+        if action := self.available().get(key):
+            await self.attempt(action.run(self))
 
     async def action_do(self, name: str) -> None:
         await self.attempt(self.keys[name].run(self))
@@ -231,7 +249,7 @@ class MainScreen(Screen[None]):
         if self.session.running is None:
             return with_keys(next_step(self.session, self.tab))
         if self.session.running.resume:
-            return with_keys(REVIEW_DRAFT)
+            return with_keys(WAITING[self.session.running.waiting_on])
         now = self.session.running.progress
         count = line(" ", bar(now.done / now.total, 12, ACCENT), f" {now.done}/{now.total}") if now.total else line("…")
         return line(now.doing, count, "  ", with_keys("`esc` cancels"))
