@@ -94,8 +94,9 @@ def command(
     if add or dismiss or restore:
         _decide(report, add, not near_miss, text, dismiss, restore, as_json)
     elif as_json:
-        # Prompts were masked as they were read, and a second pass would take longer than all the rest.
-        output.write(documents.inert_json({"schema": documents.SCHEMA} | usage_document(report, datetime.now(UTC))))
+        # Prompts were masked as they were read. Masking them again, or indenting, would take longer than all the rest.
+        document = {"schema": documents.SCHEMA} | usage_document(report, datetime.now(UTC))
+        output.write(documents.inert_json(document, indent=None))
     else:
         again = ["skilldoctor usage", *([output.argument(target)] if target else [])]
         again += [f"--from {output.argument(folder)}" for folder in folders]

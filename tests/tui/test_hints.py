@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from skilldoctor.tui.hints import REVIEW_DRAFT, next_step
+from skilldoctor.tui.hints import WAITING, next_step
 from skilldoctor.tui.screens.dialogs import ChatDialog, ConfirmDialog, SteeringDialog, TextDialog
 from tests.bakery import COMPLAINT, GOOD, GREEDY, HARDER, OLD, SHORT, UNWANTED, WANTED, agent
 from tests.support import tree, write_skill, write_spec
@@ -34,7 +34,7 @@ MODELS = {
     "helpful once steered": lambda: agent(GREEDY, GREEDY, GREEDY, SHORT),
     "content": lambda: agent(GOOD, old=[*WANTED, *HARDER, COMPLAINT]),
 }
-DETOURS = ["1", "2", "3", "4", "x", "u", "down", "space", "delete", "asterisk", "escape"]
+DETOURS = ["1", "2", "3", "5", "x", "u", "down", "space", "delete", "asterisk", "escape"]
 KEYS = {"]": "right_square_bracket", "↓": "down", "del": "delete"}
 
 
@@ -47,7 +47,8 @@ class Walker:
 
     @property
     def hint(self):
-        return REVIEW_DRAFT if self.session.running else next_step(self.session, self.app.main.tab)
+        running = self.session.running
+        return WAITING[running.waiting_on] if running else next_step(self.session, self.app.main.tab)
 
     @property
     def state(self):

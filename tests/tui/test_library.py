@@ -51,7 +51,7 @@ async def test_keys_move_between_skills_and_tabs_and_zoom(using, samples):
     async with using(samples) as user:
         await user.press("left_square_bracket")
         await user.until("skilldoctor sql-tuner")
-        await user.press("right_square_bracket", "right", "right", "right")
+        await user.press("right_square_bracket", "right", "right", "right", "right")
         await user.until("- alt-text: Applies")
         await user.press("z")
         await user.until(lambda: not user.sees("Reliability"))

@@ -11,7 +11,7 @@ SCENES = {
     "fix": ((140, 40), ["f"], "Fix ●"),
     "fix-narrow": ((64, 24), ["f"], "Fix ●"),
     "triggers": ((140, 40), ["2"], "Estimated rates"),
-    "listing": ((80, 24), ["down", "4"], "YAML comment"),
+    "listing": ((80, 24), ["down", "5"], "YAML comment"),
     "library": ((80, 24), ["l"], "recall"),
 }
 

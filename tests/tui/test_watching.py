@@ -89,7 +89,7 @@ async def test_a_skills_text_is_never_markup(using, tmp_path):
     folder = write_skill(tmp_path, "[bold]b", f"Scales {nasty} #cut", body=f"\x1b[31m{nasty}")
     write_spec(folder, [f"\x1b[2J{nasty}"], ["other"])
     async with using(folder) as user:
-        for key in "124":
+        for key in "125":
             await user.press(key)
             await user.until("[/tmp/x] [docs]")
             assert "\x1b" not in user.screen

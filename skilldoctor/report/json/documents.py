@@ -40,9 +40,9 @@ def dumps(document: Document) -> str:
     return inert_json(finalize(document))
 
 
-def inert_json(document: Document) -> str:
+def inert_json(document: Document, indent: int | None = 2) -> str:
     """Encode as ASCII, which is inert in a terminal and whole in any pipe. A CI runner would obey `##[` anywhere."""
-    return json.dumps(document, indent=2).replace("##[", "\\u0023#[").replace("##vso[", "\\u0023#vso[") + "\n"
+    return json.dumps(document, indent=indent).replace("##[", "\\u0023#[").replace("##vso[", "\\u0023#vso[") + "\n"
 
 
 def scan(result: "Scan") -> Document:
