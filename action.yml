@@ -16,6 +16,8 @@ inputs:
     description: The least severity that fails the job (error, warning, note or never).
   fail-under:
     description: The lowest score or grade that passes.
+  base:
+    description: A git revision. Only what got worse since then fails. The checkout needs its history.
   sarif:
     description: Also write SARIF to this file, for code scanning.
 
@@ -50,6 +52,7 @@ runs:
         INPUT_HOST: ${{ inputs.host }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_FAIL_UNDER: ${{ inputs.fail-under }}
+        INPUT_BASE: ${{ inputs.base }}
         INPUT_SARIF: ${{ inputs.sarif }}
       run: |
         targets=(--)
@@ -60,6 +63,6 @@ runs:
         if [ -n "$INPUT_SARIF" ]; then
           "${check[@]}" --format=sarif "--output=$INPUT_SARIF" --fail-on=never --fail-under=0 "${targets[@]}"
         fi
-        "${check[@]}" --format=github "--summary=$GITHUB_STEP_SUMMARY" \
+        "${check[@]}" --format=github "--summary=$GITHUB_STEP_SUMMARY" ${INPUT_BASE:+"--base=$INPUT_BASE"} \
           ${INPUT_FAIL_ON:+"--fail-on=$INPUT_FAIL_ON"} ${INPUT_FAIL_UNDER:+"--fail-under=$INPUT_FAIL_UNDER"} \
           "${targets[@]}"

@@ -13,7 +13,7 @@ from skilldoctor.diagnose.why import diagnose_path
 from skilldoctor.hosts.faults import MAX_DESCRIPTION
 from skilldoctor.jobs.evaluating import eval_job
 from skilldoctor.jobs.fixing import fix_job
-from skilldoctor.proposals import accepting
+from skilldoctor.proposals import sets
 from skilldoctor.repair import decisions
 from skilldoctor.repair.proposer_input import RepairOptions, Steering
 from skilldoctor.report.json import documents
@@ -103,7 +103,7 @@ def fix(
 def accept(skill: _Path) -> ChangeResult:
     """Apply the pending proposal, and keep a backup."""
     with _explained():
-        return cast(ChangeResult, _as_printed(documents.applied(accepting.accept(load_main(Path(skill))))))
+        return cast(ChangeResult, _as_printed(documents.applied(sets.accept(load_main(Path(skill)))[0])))
 
 
 def reject(skill: _Path, *, reason: str = "") -> RejectResult:
@@ -115,12 +115,12 @@ def reject(skill: _Path, *, reason: str = "") -> RejectResult:
 def undo(skill: _Path) -> ChangeResult:
     """Take back the last accept. Edits made since then stay."""
     with _explained():
-        return cast(ChangeResult, _as_printed(documents.applied(accepting.undo(load_main(Path(skill))))))
+        return cast(ChangeResult, _as_printed(documents.applied(sets.undo(load_main(Path(skill)))[0])))
 
 
 def _open(skill: _Path, spec: _Path | None, **options: Any) -> tuple[EvalTarget, RunContext]:
     flags = _flags(**options)
-    target = TargetLoader(load_settings(Path(skill)).specs).open(Path(skill), None if spec is None else os.fspath(spec))
+    target = TargetLoader(load_settings(Path(skill))).open(Path(skill), None if spec is None else os.fspath(spec))
     settings = load_settings(target.skill.path, flags, target.spec.model)
     # Nobody is there to ask, and a cap in a settings file is no consent to spend.
     if settings.backend != LOCAL and flags.keys().isdisjoint(("max_cost", "max_calls")):

@@ -28,7 +28,7 @@ MAX_DOTS = 200
 _USER_ONLY = ("provider", "allow_tools", "prices")
 _CAPS = ("max_cost", "max_calls")
 _LISTS = ("hosts", "ignore", "only", "specs", "allow_tools")
-_WORDS = ("hosts", "ignore", "only", "skill_type", "fail_on", "lang", "backend", "provider", "tools")
+_WORDS = ("hosts", "ignore", "only", "skill_type", "fail_on", "lang", "backend", "provider", "tools", "rivals")
 _log = logging.getLogger(__name__)
 
 Flags = Mapping[str, Any]
@@ -58,6 +58,8 @@ class Settings(msgspec.Struct, frozen=True):
     writer_model: str | None = None
     """The model that drafts prompts and writes descriptions, if that is not the one in the trials."""
     tools: TrialTools = "session"
+    rivals: Literal["siblings", "repo", "installed"] | None = None
+    """None is the skills beside it, or in the app the library that was opened."""
     concurrency: Annotated[int, msgspec.Meta(ge=1, le=64)] | None = None
     prices: dict[str, tuple[Dollars, Dollars]] = msgspec.field(default_factory=dict)
     """By model, the dollars for a million tokens in and out."""

@@ -19,6 +19,7 @@ from skilldoctor.util.errors import UserError
 @click.argument("path", type=options.PATH, required=False)
 @click.option("--rubric", metavar="NAME_OR_FILE", help="The rubric to start with.")
 @click.option("--backend", type=click.Choice(BACKENDS), help="Who measures and proposes. The default is auto.")
+@options.rivals
 @click.option("--model", help="The model to run.")
 @click.option("--max-cost", type=options.Amount(min=0), metavar="USD", help="The cap for each job. The default is 5.")
 def command(path: Path | None, **flags: Any) -> None:

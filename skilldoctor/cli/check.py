@@ -14,7 +14,7 @@ import click
 from skilldoctor.cli import exits, options, output
 from skilldoctor.config import load_settings
 from skilldoctor.report import bundle
-from skilldoctor.report.formats import FORMATS, format_of
+from skilldoctor.report.formats import FORMATS, as_markdown, for_terminal, format_of
 from skilldoctor.report.view.wording import ReportOptions
 from skilldoctor.scan import scanner
 from skilldoctor.scan.scanner import Scan, ScanOptions, scan
@@ -81,6 +81,7 @@ def _comma_separated(_context: click.Context, _option: click.Parameter, values: 
 @click.option("--fail-on", type=click.Choice(["error", "warning", "note", "never"]), help="The default is error.")
 @click.option("--fail-under", metavar="SCORE_OR_GRADE", help="Exit 1 if a skill scores lower.")
 @click.option("--changed", is_flag=True, help="The targets are changed files: check the skills that hold them.")
+@options.base
 @click.option("--watch", is_flag=True, help="Check again on every save.")
 @click.option("--format", type=click.Choice(list(FORMATS)), help="The default is text, or by --output's suffix.")
 @click.option("--output", "-o", "file", type=options.PATH, help="Write the result to this file instead.")
@@ -90,7 +91,13 @@ def _comma_separated(_context: click.Context, _option: click.Parameter, values: 
 @click.option("--no-cache", is_flag=True, help="Run every rule afresh.")
 @click.option("--verbose", "-v", is_flag=True, help="Show every finding in full, with its reason.")
 def command(
-    targets: tuple[str, ...], changed: bool, watch: bool, no_cache: bool, advisories: bool, **flags: Any
+    targets: tuple[str, ...],
+    changed: bool,
+    watch: bool,
+    no_cache: bool,
+    advisories: bool,
+    base: str | None,
+    **flags: Any,
 ) -> int:
     """Score skills and list their findings.
 
@@ -105,10 +112,10 @@ def command(
         **{name: flags.pop(name) for name in ("format", "verbose", "file", "folder", "summary")}
     )
     scan_options = ScanOptions(flags, not no_cache, advisories)
-    return (_watch if watch else _once)(targets or (".",), scan_options, destinations)
+    return (_watch if watch else _once)(targets or (".",), scan_options, destinations, base)
 
 
-def _once(names: tuple[str, ...], scan_options: ScanOptions, destinations: Destinations) -> int:
+def _once(names: tuple[str, ...], scan_options: ScanOptions, destinations: Destinations, base: str | None) -> int:
     with open_targets(names) as targets, output.progress() as listen:
         settings = load_settings(common_folder(targets), scan_options.flags)
         if settings.fail_under is not None:
@@ -116,11 +123,21 @@ def _once(names: tuple[str, ...], scan_options: ScanOptions, destinations: Desti
         result = scan(
             targets, replace(scan_options, reports=destinations.files(targets)), listen, library_root(names, targets)
         )
-    _deliver(result, destinations, ReportOptions(settings.lang, destinations.verbose, settings.rubric))
-    return output.gate(scanner.gate_failures(result, settings))
+    report_options = ReportOptions(settings.lang, destinations.verbose, settings.rubric)
+    if base is None:
+        _deliver(result, destinations, report_options)
+        return output.gate(scanner.gate_failures(result, settings))
+    from skilldoctor.jobs.comparing import check_against  # It loads the estimate.
+
+    if remote := next((target.container for target in targets if target.origin), None):
+        raise UserError("--base takes paths in a git checkout on this machine", remote)
+    under = [Path(name) for name in names if os.path.exists(name)] or [target.path for target in targets]
+    comparison, news = check_against(base, result, under, settings)
+    _deliver(news, destinations, replace(report_options, base=comparison))
+    return output.gate(comparison.failures)
 
 
-def _watch(names: tuple[str, ...], scan_options: ScanOptions, destinations: Destinations) -> int:
+def _watch(names: tuple[str, ...], scan_options: ScanOptions, destinations: Destinations, base: str | None) -> int:
     if absent := [name for name in names if not Path(name).exists()]:
         raise UserError("no such file or folder. --watch takes paths on this machine", absent[0])
     roots = [Path(name).absolute() for name in names]
@@ -131,7 +148,7 @@ def _watch(names: tuple[str, ...], scan_options: ScanOptions, destinations: Dest
             if sys.stdout.isatty() and destinations.format == "text":
                 click.clear()
             try:
-                _once(names, scan_options, destinations)
+                _once(names, scan_options, destinations, base)
             except UserError as error:
                 output.tell(f"error: {error}")
             output.tell(f"{time.strftime('%H:%M:%S')}  Watching for saves. Ctrl-C stops.")
@@ -153,9 +170,7 @@ def _deliver(result: Scan, destinations: Destinations, options: ReportOptions) -
     if destinations.file:
         save_text(destinations.file, FORMATS[destinations.format](result, options))
     elif destinations.format == "text":
-        from skilldoctor.report.terminal import scores  # Rich takes 50 ms to load.
-
-        output.show(*scores.scan(result, verbose=options.verbose))
+        output.show(*for_terminal(result, options))
     else:
         output.write(FORMATS[destinations.format](result, options))
     if destinations.folder:
@@ -166,8 +181,6 @@ def _deliver(result: Scan, destinations: Destinations, options: ReportOptions) -
 
 
 def _append_summary(path: Path, result: Scan, options: ReportOptions) -> None:
-    from skilldoctor.report.markdown.scan import as_markdown  # It takes 100 ms to load.
-
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("ab") as file:

@@ -16,9 +16,25 @@ import click
 from skilldoctor import __version__
 from skilldoctor.cli.exits import CANNOT_RUN, INTERRUPTED
 from skilldoctor.util.errors import UserError, describe
+from skilldoctor.util.paths import unfinished_marker
 
 COMMANDS = (
-    *("app", "demo", "check", "why", "usage", "prompts", "eval", "fix", "trim", "diff", "accept", "reject", "undo"),
+    *(
+        "app",
+        "demo",
+        "check",
+        "why",
+        "usage",
+        "prompts",
+        "eval",
+        "fix",
+        "overlap",
+        "trim",
+        "diff",
+        "accept",
+        "reject",
+        "undo",
+    ),
     *("bench", "libraries", "board", "history", "review", "rubrics", "rules", "completion"),
 )
 # A command that is not here has a module of its own name.
@@ -102,6 +118,10 @@ def run(args: Sequence[str] | None = None) -> int:
     log = logging.getLogger("skilldoctor")
     log.addHandler(handler := _Warnings())
     try:
+        if os.path.exists(unfinished_marker()):
+            from skilldoctor.proposals.transactions import recover
+
+            recover()
         return skilldoctor.main(args, "skilldoctor", standalone_mode=False) or 0
     except click.ClickException as error:
         error.show()

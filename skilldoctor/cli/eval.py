@@ -10,16 +10,18 @@ from skilldoctor.backends.context import on_model
 from skilldoctor.cli import exits, options, output
 from skilldoctor.cli.eval_targets import OpenedTargets, open_eval_targets, tell_skipped
 from skilldoctor.cli.spending import Spending, trial_options
+from skilldoctor.jobs.comparing import eval_against_job
 from skilldoctor.jobs.evaluating import compare_job, eval_job, eval_many_job
 from skilldoctor.jobs.job import Skipped
 from skilldoctor.proposals.accepting import merged_proposal
 from skilldoctor.proposals.staging import require_pending
-from skilldoctor.report.json import documents
-from skilldoctor.report.terminal import parts, triggers
+from skilldoctor.report.json import documents, library
+from skilldoctor.report.terminal import changes, parts, triggers
 from skilldoctor.triggers.evaluation import Evaluation, why_not_evaluable
 from skilldoctor.triggers.gates import TriggerGates
 from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.util.errors import UserError
+from skilldoctor.util.text import in_words, plural
 
 SHARE = options.Amount(0, 1)
 
@@ -44,6 +46,7 @@ SHARE = options.Amount(0, 1)
     multiple=True,
     help="Put the same prompts to this model too, as MODEL or BACKEND:MODEL. Gates apply to the first only.",
 )
+@options.base
 @click.option("--batch", is_flag=True, help="Send the trials as a Message Batch, at half the price.")
 @trial_options()
 def command(
@@ -52,6 +55,7 @@ def command(
     max_false_fire: float | None,
     proposed: bool,
     compared: tuple[str, ...],
+    base: str | None,
     **flags: Any,
 ) -> int:
     """Measure how often a skill fires.
@@ -60,6 +64,10 @@ def command(
     """
     spending, limits = Spending(**flags), TriggerGates(min_recall, max_false_fire)
     opened = open_eval_targets(skill, spending)
+    if base is not None:
+        if proposed or compared or min_recall is not None or max_false_fire is not None:
+            raise click.UsageError("--base is a gate of its own, and takes no other, nor a second text or model.")
+        return _against_base(base, skill, opened, spending)
     if opened.is_library and (proposed or compared):
         raise UserError(
             f"--{'proposed' if proposed else 'compare-model'} takes one skill, not a folder of skills", skill
@@ -75,6 +83,16 @@ def command(
     suffix = ", before the proposal" * proposed
     code = output.gate(f"{breach}{suffix}" for result in results for breach in limits.breaches(result))
     return exits.CANNOT_RUN if failed else code
+
+
+def _against_base(ref: str, path: Path, opened: OpenedTargets, spending: Spending) -> int:
+    tell_skipped("skipped", opened.broken)
+    place = path if opened.is_library else opened.targets[0].skill.path
+    result = spending.run(eval_against_job(ref, place, opened.targets, opened.loader, opened.context))
+    cost, compared = opened.context.cost(), library.base(result)
+    document = documents.batch(compared["triggers"], opened.broken, cost) | {"base": compared}
+    output.show_result(spending.as_json, document, changes.since_base(result), parts.run_cost(cost))
+    return output.gate(result.failures) or (exits.CANNOT_RUN if opened.broken else exits.DONE)
 
 
 def _of_one(opened: OpenedTargets, spending: Spending, limits: TriggerGates, proposed: bool) -> Evaluation:
@@ -109,7 +127,10 @@ def _of_library(
     """The results, and the skills that should have given one. A skill with nothing to measure is no failure."""
     unfit = [Skipped(each.skill, UserError(cause)) for each in opened.targets if (cause := why_not_evaluable(each))]
     targets = [target for target in opened.targets if not why_not_evaluable(target)]
-    tell_skipped("skipped", [*opened.broken, *unfit])
+    tell_skipped("skipped", opened.broken)
+    if unfit:
+        names = in_words([each.skill.name for each in unfit])
+        output.tell(f"Skipped {plural(len(unfit), 'skill')} with no prompts, or hidden from the model: {names}.")
     for target in targets:
         limits.require_prompts(target.spec)
     outcomes = spending.run(eval_many_job(targets, opened.context)) if targets else []

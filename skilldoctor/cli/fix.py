@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from skilldoctor.cli import exits, options, output
+from skilldoctor.cli import exits, fix_sets, options, output
 from skilldoctor.cli.eval_targets import OpenedTargets, open_eval_targets, tell_skipped
 from skilldoctor.cli.proposals import show_repair
 from skilldoctor.cli.spending import Spending, trial_options
@@ -38,6 +38,7 @@ from skilldoctor.util.text import one_line, plural
         "fix my-skill --export-prompt > prompt.txt",
         "fix my-skill --answers reply.txt",
         "fix skills/ --max-cost 10",
+        "fix skills/ --together",
     ),
 )
 @options.skill
@@ -55,6 +56,8 @@ from skilldoctor.util.text import one_line, plural
     "--max-iters", type=click.IntRange(1, 20), default=DEFAULT_ROUNDS, metavar="N", help="Most rounds to try."
 )
 @click.option("--replace", is_flag=True, help="Replace a proposal that is your own, or better proven.")
+@click.option("--together", is_flag=True, help="Repair skills that take each other's requests, as one set.")
+@click.option("--fit", is_flag=True, help="Shorten the longest descriptions until the listing fits its budget.")
 @options.chat
 @click.option("--writer-model", metavar="MODEL", help="Another model to draft and propose, as MODEL or BACKEND:MODEL.")
 @trial_options()
@@ -66,6 +69,8 @@ def command(
     pick: int | None,
     max_iters: int,
     replace: bool,
+    together: bool,
+    fit: bool,
     export_prompt: bool,
     answers: Path | None,
     **flags: Any,
@@ -75,10 +80,13 @@ def command(
     SKILL is a skill, a folder of skills, or a spec that names its skill. A model drafts whatever prompts are missing.
     SKILL.md is never touched.
     """
-    if sum(map(bool, (export_prompt, answers, pick))) > 1:
-        raise click.UsageError("Choose one of --export-prompt, --answers and --pick.")
+    if sum(map(bool, (export_prompt, answers, pick, together, fit))) > 1:
+        raise click.UsageError("Choose one of --export-prompt, --answers, --pick, --together and --fit.")
     spending = Spending(**flags)
     asked = RepairOptions(max_iters, replace, Steering(one_line(guide), tuple(filter(str.strip, keep)), max_length))
+    if together or fit:
+        (fix_sets.together if together else fix_sets.fit)(skill, spending, asked)
+        return exits.DONE
     opened = open_eval_targets(skill, spending)
     if opened.is_library:
         if export_prompt or answers or pick:
@@ -169,8 +177,13 @@ def _show(repair: RepairResult, asked: RepairOptions) -> None:
     show_repair(repair)
     if not repair.staged and (steps := _next_steps(repair, asked.steering)):
         output.say("\n" + "\n".join(steps))
+    name = output.argument(repair.skill.path)
+    if repair.outcome.thief:
+        output.say(f"To repair it together with {repair.outcome.thief}: skilldoctor fix {name} --together")
+    if repair.outcome.draft and not repair.outcome.estimated:
+        output.say(f"To keep the drafted prompts for `eval`: skilldoctor prompts {name} --save")
     if WORN_OUT in repair.outcome.notes:
-        output.say(f"To draft fresh prompts: skilldoctor prompts {output.argument(repair.skill.path)} --fresh")
+        output.say(f"To draft fresh prompts: skilldoctor prompts {name} --fresh")
     output.say("")
 
 

@@ -45,6 +45,12 @@ PATH = click.Path(path_type=Path, readable=False)
 FILE = click.Path(path_type=Path, readable=False, allow_dash=True)
 
 skill = click.argument("skill", type=PATH)
+rivals = click.option(
+    "--rivals",
+    type=click.Choice(["siblings", "repo", "installed"]),
+    help="The skills to compete with: those beside it, which is the default, its repository's, or all installed.",
+)
+base = click.option("--base", metavar="REF", help="Only what changed since this git revision. Exit 1 if it got worse.")
 as_json = click.option(
     "--format",
     "as_json",

@@ -1,38 +1,44 @@
 """The commands on a staged proposal: diff, accept, reject and undo."""
 
+import os
 import sys
 from pathlib import Path
 
 import click
 
 from skilldoctor.cli import options, output
-from skilldoctor.proposals import accepting, backups
+from skilldoctor.proposals import sets, transactions
 from skilldoctor.proposals.outcome import RepairOutcome
-from skilldoctor.proposals.staging import require_pending
+from skilldoctor.proposals.staging import pending
 from skilldoctor.repair import candidates, decisions
 from skilldoctor.repair.result import RepairResult
 from skilldoctor.report.json import documents
 from skilldoctor.report.terminal import proposals
 from skilldoctor.report.terminal.parts import BLANK, line
 from skilldoctor.report.view import diff
+from skilldoctor.skill.discovery import find_skills, is_skill
 from skilldoctor.skill.load import load_main
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.util.errors import UserError
 from skilldoctor.util.paths import short_path
+from skilldoctor.util.text import plural
 
 
 @click.command("diff", epilog=options.examples("diff my-skill"))
 @options.skill
 @options.as_json
 def diff_command(skill: Path, as_json: bool) -> None:
-    """Show the pending proposal and its evidence."""
-    current = load_main(skill)
-    preview = accepting.preview(current, require_pending(current))
+    """Show the pending proposal and its evidence. For a folder of skills, or a set, it shows them all."""
+    staged = _staged(skill)
     if as_json:
-        output.show_json(documents.pending(current, preview))
+        output.show_json(_one_or_many(skill, [documents.pending(each.skill, each.preview) for each in staged]))
         return
-    _show_proposal(current, preview.data, preview.proposal.outcome)
-    if preview.caveat:
-        output.tell(f"\n{preview.caveat}")
+    for number, each in enumerate(staged):
+        if len(staged) > 1:
+            output.show(*[BLANK] * bool(number), line((each.skill.name, "bold")))
+        show_proposal(each.skill, each.preview.data, each.preview.proposal.outcome)
+        if each.preview.caveat:
+            output.tell(f"\n{each.preview.caveat}")
 
 
 @click.command("accept", epilog=options.examples("accept my-skill"))
@@ -42,11 +48,20 @@ def diff_command(skill: Path, as_json: bool) -> None:
 )
 @options.as_json
 def accept_command(skill: Path, force: bool, as_json: bool) -> None:
-    """Apply the pending proposal, and keep a backup."""
-    applied = accepting.accept(load_main(skill), force=force)
-    hint = f"To take it back: skilldoctor undo {output.argument(applied.skill.path)}"
-    messages = (f"Accepted. {applied.summary}", f"The old file is at {applied.backup}", hint)
-    output.show_result(as_json, documents.applied(applied), *messages)
+    """Apply the pending proposal, and keep a backup. A folder's proposals, or a set, are applied all or none."""
+    if force and _is_library(skill):
+        raise UserError("--force takes one skill, not a folder of skills", skill)
+    applied = sets.accept_all(_staged(skill)) if _is_library(skill) else sets.accept(load_main(skill), force=force)
+    hint = (
+        f"To take it back: skilldoctor undo {output.argument(skill if _is_library(skill) else applied[0].skill.path)}"
+    )
+    kept = (
+        f"The old file is at {applied[0].backup}"
+        if len(applied) == 1
+        else f"The old files are in {applied[0].backup.parent}"
+    )
+    document = _one_or_many(skill, list(map(documents.applied, applied)))
+    output.show_result(as_json, document, *(f"Accepted. {each.summary}" for each in applied), kept, hint)
 
 
 @click.command(
@@ -59,6 +74,12 @@ def accept_command(skill: Path, force: bool, as_json: bool) -> None:
 @options.as_json
 def reject_command(skill: Path, reason: str, undo: bool, as_json: bool) -> None:
     """Drop the pending proposal. Its description is not offered again."""
+    if _is_library(skill) and not undo:
+        skills = [each.skill for each in _staged(skill)]
+        copies = [decisions.reject(each, reason) for each in skills if pending(each)]
+        kept = [f"There is a copy of your own text at {copy}" for copy in copies if copy]
+        output.show_result(as_json, documents.rejected(None), f"Rejected {plural(len(skills), 'proposal')}.", *kept)
+        return
     current = load_main(skill)
     if undo:
         _undo_rejection(current, as_json)
@@ -74,24 +95,49 @@ def reject_command(skill: Path, reason: str, undo: bool, as_json: bool) -> None:
 @options.as_json
 def undo_command(skill: Path, as_json: bool) -> None:
     """Take back the last accept, and keep your edits since. With none to take back, undo the last rejection."""
-    current = load_main(skill)
-    if backups.latest(current) is None and decisions.can_undo_rejection(current):
+    if _is_library(skill):
+        if (transaction := transactions.latest(skill)) is None:
+            raise UserError("no change to this folder as a whole can be taken back. Name the skill instead", skill)
+        applied = sets.undo_all(transaction)
+    elif not sets.can_undo(current := load_main(skill)) and decisions.can_undo_rejection(current):
         _undo_rejection(current, as_json)
         return
-    applied = accepting.undo(current)
-    output.show_result(as_json, documents.applied(applied), f"Undone. {applied.summary}")
+    else:
+        applied = sets.undo(current)
+    document = _one_or_many(skill, list(map(documents.applied, applied)))
+    output.show_result(as_json, document, *(f"Undone. {each.summary}" for each in applied))
+
+
+def _is_library(path: Path) -> bool:
+    return os.path.isdir(path) and not is_skill(path) and bool(find_skills(path))
+
+
+def _staged(path: Path) -> list[sets.StagedSkill]:
+    if not _is_library(path):
+        return sets.set_of(load_main(path))
+    if staged := sets.staged_under(find_skills(path)):
+        return staged
+    raise UserError("no skill in this folder has a proposal. `skilldoctor fix` stages them", path)
+
+
+def _one_or_many(path: Path, found: list[documents.Document]) -> documents.Document:
+    """For a folder, every skill's document. For a skill, its own, with the rest of its set under `together`."""
+    if _is_library(path) or not found:
+        return {"skills": found}
+    return found[0] | ({"together": found[1:]} if found[1:] else {})
 
 
 def show_repair(repair: RepairResult) -> None:
     """Print what `fix` or `trim` came to, and what it staged."""
     output.show(line((repair.skill.name, "bold")))
-    _show_proposal(repair.skill, repair.proposed.main.data if repair.proposed else None, repair.outcome)
+    show_proposal(repair.skill, repair.proposed.main.data if repair.proposed else None, repair.outcome)
     if repair.staged:
         output.say(_staged_message(repair.skill, repair.staged))
 
 
-def _show_proposal(skill: Skill, proposed: bytes | None, outcome: RepairOutcome | None) -> None:
-    if outcome:
+def show_proposal(skill: Skill, proposed: bytes | None, outcome: RepairOutcome | None) -> None:
+    """Print a diff with its evidence, under its verdict if that has a summary."""
+    if outcome and outcome.summary:
         output.show(proposals.verdict(outcome))
     if proposed is not None:
         output.say("")

@@ -38,6 +38,7 @@ class Spending:
     runs: int | None = None
     steps: int | None = None
     tools: str | None = None
+    rivals: str | None = None
     concurrency: int | None = None
     writer_model: str | None = None
     no_cache: bool = False
@@ -123,6 +124,7 @@ def trial_options() -> Callable[[Command], Command]:
         click.option(
             "--host", type=click.Choice([HOST]), expose_value=False, help="Whose listing the model gets in a trial."
         ),
+        options.rivals,
         click.option("--no-cache", is_flag=True, help="Run everything afresh."),
         model_options(),
     )

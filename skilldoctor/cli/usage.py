@@ -1,5 +1,6 @@
 """skilldoctor usage"""
 
+import os
 import re
 import shlex
 from collections.abc import Sequence
@@ -31,6 +32,9 @@ _HOURS = {"h": 1, "d": 24, "w": 168}
 
 def _moment(_context: click.Context, _option: click.Parameter, value: str | None) -> datetime | None:
     try:
+        if (day := (value or "").strip().lower()) in ("today", "yesterday"):
+            midnight = datetime.now().astimezone().replace(hour=0, minute=0, second=0, microsecond=0)
+            return midnight - timedelta(days=day == "yesterday")
         if value and (ago := re.fullmatch(r"(\d+) ?([hdw]?)", value.strip().lower())) and len(ago[1]) < 6:
             return datetime.now(UTC) - timedelta(hours=int(ago[1]) * _HOURS[ago[2] or "d"])
         return None if value is None else datetime.fromisoformat(value.strip()).astimezone()
@@ -49,14 +53,18 @@ def _moment(_context: click.Context, _option: click.Parameter, value: str | None
     ),
 )
 @click.argument("target", type=options.PATH, required=False)
-@click.option("--since", metavar="WHEN", callback=_moment, help="A date, or an age such as 7d.")
+@click.option("--since", metavar="WHEN", callback=_moment, help="A date, an age such as 7d, or `yesterday`.")
 @click.option("--client", type=click.Choice(list(CLIENTS)), help="Only this client's transcripts.")
 @click.option(
     "--from", "folders", type=options.PATH, multiple=True, metavar="DIR", help="Read these transcripts, not your own."
 )
 @click.option("--all", "everything", is_flag=True, help="List every event that awaits a decision.")
-@click.option("--add", metavar="ID", multiple=True, help="Add this event's prompt to the spec: it should fire.")
-@click.option("--near-miss", is_flag=True, help="With --add: it should not fire.")
+@click.option("--add", metavar="ID", multiple=True, help="Add this event's prompt to the skill's spec.")
+@click.option(
+    "--near-miss/--should-fire",
+    default=None,
+    help="With --add: its label. Only an unwanted load is a near miss by default.",
+)
 @click.option("--text", metavar="TEXT", help="With --add: save this wording instead.")
 @click.option("--dismiss", metavar="ID", multiple=True, help="Take this event out of the inbox for good.")
 @click.option("--restore", metavar="ID", multiple=True, help="Put this event back into the inbox.")
@@ -69,7 +77,7 @@ def command(
     folders: tuple[Path, ...],
     everything: bool,
     add: tuple[str, ...],
-    near_miss: bool,
+    near_miss: bool | None,
     text: str | None,
     dismiss: tuple[str, ...],
     restore: tuple[str, ...],
@@ -78,21 +86,26 @@ def command(
 ) -> None:
     """Show where your skills fired, and where they did not.
 
-    It reads Claude Code's and Codex's transcripts on this machine, and sends nothing anywhere. TARGET is a skill or a
-    folder of skills. The default is every skill that they mention.
+    It reads Claude Code's and Codex's transcripts on this machine, and sends nothing anywhere. TARGET is a skill, its
+    name, or a folder of skills. The default is every skill that they mention.
     """
-    if (near_miss and not add) or (text is not None and len(add) != 1):
-        raise click.UsageError("--near-miss goes with --add ID, and --text with exactly one.")
+    if (near_miss is not None and not add) or (text is not None and (len(add) != 1 or not text.strip())):
+        raise click.UsageError("A label goes with --add ID, and --text gives the words for exactly one.")
     if clear:
         cleared = index.clear()
         consent.forget()
         message = "The index is deleted." if cleared else "There was no index."
         output.show_result(as_json, {"cleared": cleared}, f"{message} The app will ask before it reads transcripts.")
         return
-    skills = _skills_of(target) if target else []
-    report = _read(folders, client, since, skills)
+    named = str(target) if target and not os.path.lexists(target) and len(target.parts) == 1 else None
+    skills = _skills_of(target) if target and not named else []
+    whole = _read(folders, client, since, skills)
+    if named:
+        skills = [_installed(named, whole)]
+    report = whole.about(skills) if skills else whole
     if add or dismiss or restore:
-        _decide(report, add, not near_miss, text, dismiss, restore, as_json)
+        _require_events((*add, *dismiss, *restore), report, whole)
+        _decide(report, add, near_miss, text, dismiss, restore, as_json)
     elif as_json:
         # Prompts were masked as they were read. Masking them again, or indenting, would take longer than all the rest.
         document = {"schema": documents.SCHEMA} | usage_document(report, datetime.now(UTC))
@@ -129,7 +142,26 @@ def _read(folders: Sequence[Path], client: str | None, since: datetime | None, s
         report.notes.append("So nothing is known about which skills are used.")
     for note in report.notes:
         output.tell(note)
-    return report.about(skills) if skills else report
+    return report
+
+
+def _installed(name: str, report: UsageReport) -> Skill:
+    rows = [each for each in report.skills if name in (each.name, each.name.rpartition(":")[2])]
+    if skill := next(filter(None, (report.finder.find(each.client, each.name) for each in rows)), None):
+        return skill
+    raise UserError("no such file or folder, and no installed skill of that name is in the transcripts", name)
+
+
+def _by_id(report: UsageReport) -> dict[str, UsageEvent]:
+    return {event.id: event for event in (*report.events, *report.suspects, *report.dismissed)}
+
+
+def _require_events(names: Sequence[str], report: UsageReport, whole: UsageReport) -> None:
+    own, everything = _by_id(report), _by_id(whole)
+    for name in (name for name in names if name not in own):
+        if name in everything:
+            raise UserError(f"the event {name} is about {everything[name].skill}, which is not the TARGET")
+        raise UserError(f"there is no event {shlex.quote(name)}. `skilldoctor usage --all` lists them")
 
 
 def _show(report: UsageReport, is_one: bool, everything: bool, again: str) -> None:
@@ -163,30 +195,28 @@ def _show(report: UsageReport, is_one: bool, everything: bool, again: str) -> No
                 output.say(f"and {len(events) - len(shown):,} more. --all lists them.")
     if report.inbox:
         first = report.inbox[0]
-        flag = " --near-miss" * (first.outcome is Outcome.UNWANTED)
-        output.say(f"\nTo make one a prompt: {again} --add {first.id}{flag}")
+        output.say(f"\nTo make one a prompt: {again} --add {first.id}")
         output.say(f"If the guess is wrong: {again} --dismiss {first.id}")
 
 
 def _decide(
     report: UsageReport,
     add: Sequence[str],
-    should_trigger: bool,
+    near_miss: bool | None,
     text: str | None,
     dismiss: Sequence[str],
     restore: Sequence[str],
     as_json: bool,
 ) -> None:
-    known = {event.id: event for event in (*report.events, *report.suspects, *report.dismissed)}
-    if unknown := [name for name in (*add, *dismiss, *restore) if name not in known]:
-        raise UserError(f"there is no event {shlex.quote(unknown[0])} here. `skilldoctor usage --all` lists them")
-    added = [_add(report, known[name], should_trigger, text, quiet=as_json) for name in add]
+    known = _by_id(report)
+    labels = {name: known[name].outcome is not Outcome.UNWANTED if near_miss is None else not near_miss for name in add}
+    added = [_add(report, known[name], label, text, quiet=as_json) for name, label in labels.items()]
     if dismiss:
         decisions.decide(dismiss, decisions.Decision.DISMISSED)
     for name in restore:
         decisions.take_back(name)
     messages = [f"Dismissed {plural(len(dismiss), 'event')}. --restore takes that back."] * bool(dismiss)
-    messages += [f"Put {plural(len(restore), 'event')} back into the inbox."] * bool(restore)
+    messages += [f"No decision stands on {in_words(restore)} now."] * bool(restore)
     output.show_result(as_json, {"added": added, "dismissed": dismiss, "restored": restore}, *messages)
 
 
@@ -199,10 +229,12 @@ def _add(
     from skilldoctor.usage import inbox
 
     if (skill := report.finder.find(event.client, event.skill)) is None:
-        raise UserError(f"the files of {event.skill} were not found. Name its folder as TARGET")
+        raise UserError(
+            f"{event.skill} was used in {event.turn.cwd}, and its files were not found. Name them as TARGET"
+        )
     if report.finder.is_managed(skill):
         raise UserError(f"an update would overwrite this copy of {event.skill}. Name your own as TARGET", skill.path)
-    target = TargetLoader(load_settings(skill.path).specs).open(skill.path)
+    target = TargetLoader(load_settings(skill.path)).open(skill.path)
     prompt = inbox.as_prompt(event, should_trigger, text)
     warnings = [warning] if (warning := personal_warning(prompt.text)) else []
     if text is None and needs_conversation(prompt.text, opens_session=event.opens_session):

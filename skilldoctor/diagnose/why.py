@@ -148,7 +148,7 @@ def diagnose_path(path: Path, settings: Settings, host: str, prompts: tuple[str,
     path = Path(os.path.abspath(path))
     if path not in (found := require_skills(path)):
         return diagnose_folder(path, found, host)
-    skill, loader = load(path), TargetLoader(settings.specs)
+    skill, loader = load(path), TargetLoader(settings)
     try:
         spec = loader.spec_of(skill)
     except UserError as error:

@@ -42,6 +42,17 @@ class Installation:
         """Every installed skill's folder. Of two with the same name, the host takes the first."""
         return [folder for root in self.roots for folder in _children(root) if os.path.isfile(folder / SKILL_FILE)]
 
+    def plugin_skills(self) -> list[Path]:
+        """The skills of the plugins that are installed for this project, and not switched off."""
+        registered = as_mapping(read_json(self.user_folder / "plugins" / "installed_plugins.json").get("plugins"))
+        enabled, found = as_mapping(self._setting("enabledPlugins")), []
+        for name, copies in registered.items():
+            for copy in map(as_mapping, copies if isinstance(copies, list) else [copies]):
+                here = copy.get("projectPath") in (None, *map(str, self.folders))
+                if here and enabled.get(name) is not False and isinstance(folder := copy.get("installPath"), str):
+                    found += [path for path in _children(Path(folder, "skills")) if os.path.isfile(path / SKILL_FILE)]
+        return found
+
     def usage(self) -> dict[str, Any]:
         """By name, the host's record of the skills that were called before. They get the listing's budget first."""
         state = Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home()) / ".claude.json"

@@ -27,7 +27,7 @@ def open_bench_target(path: Path, spec: str | None, settings: Settings) -> EvalT
     """Open a skill with its spec, where `spec` may also name a tier of the fund scenarios."""
     if spec in TIERS and not os.path.isfile(spec):
         return EvalTarget(load(path), fund_spec(spec))
-    return TargetLoader(settings.specs).open(path, spec)
+    return TargetLoader(settings).open(path, spec)
 
 
 def bench_job(

@@ -23,7 +23,7 @@ from skilldoctor.matching.preprocess import PromptFeatures, SkillFeatures, excer
 from skilldoctor.matching.tokens import terms
 
 # A rival is named only if the prompt would probably fire it: one shared word is seldom enough.
-_CREDIBLE_RIVAL = 0.65
+CREDIBLE_RIVAL = 0.65
 
 
 class Prediction(StrEnum):
@@ -101,7 +101,7 @@ class Estimator:
         if best.closeness <= matchup.own.closeness:
             return None
         theirs = Matchup(matchup.prompt, best, [matchup.own], 0.0)
-        return best.skill.label if self.probability(theirs) >= _CREDIBLE_RIVAL else None
+        return best.skill.label if self.probability(theirs) >= CREDIBLE_RIVAL else None
 
     def _read_rivals(self, rivals: frozenset[ListingEntry]) -> RivalFeatures:
         return RivalFeatures(tuple(map(self._skill, sorted(rivals, key=lambda rival: rival.line))), crowding(rivals))

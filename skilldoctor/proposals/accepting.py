@@ -1,4 +1,4 @@
-"""The only code that writes to a SKILL.md: accepting a proposal, and taking that back."""
+"""Accepting one skill's proposal, and taking that back."""
 
 import difflib
 import logging

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from pathlib import Path
 
 from skilldoctor.config import TrialTools
 from skilldoctor.triggers.results import PromptStats, TriggerResults
@@ -93,6 +94,10 @@ class RepairOutcome:
     draft: bool = False
     """Some of the prompts are a draft that the author has not approved."""
     tools: TrialTools = "skill"
+    together: tuple[Path, ...] = ()
+    """The skills whose proposals were tested as one set, this one among them."""
+    thief: str | None = None
+    """A neighbour that takes this skill's prompts."""
 
     @property
     def strength(self) -> int:

@@ -45,6 +45,8 @@ class Proposal:
     """The author wrote or edited it."""
     recorded: bool = True
     """The base is on record for exactly these bytes. Otherwise it was inferred from their content, or is unknown."""
+    set_members: tuple[Path, ...] = ()
+    """The skills that it is accepted with. It stays in its set when the author edits it."""
 
 
 def proposal_path(skill: Skill) -> Path:
@@ -63,12 +65,13 @@ def pending(skill: Skill) -> Proposal | None:
     exact, latest, elsewhere = map(_RECORDS.get_many(keys).get, keys)
     # In a folder that was moved or copied the base still holds, but the evidence was about the old place.
     outcome, by_author = (exact.outcome, exact.by_author) if exact else (None, True)
+    members = next((each.outcome.together for each in (exact, latest) if each and each.outcome), ())
     for record in (exact, elsewhere):
         if record and record.base is not None:
-            return Proposal(path, data, record.base, outcome, by_author)
+            return Proposal(path, data, record.base, outcome, by_author, set_members=members)
     applied_by_hand = latest is not None and latest == _RECORDS.get(_keys(skill, skill.main.data)[0])
     base = find_base(skill, data, latest.base if latest and not applied_by_hand else None, _stored_bases)
-    return Proposal(path, data, base, outcome, by_author, recorded=False)
+    return Proposal(path, data, base, outcome, by_author, recorded=False, set_members=members)
 
 
 def require_pending(skill: Skill) -> Proposal:

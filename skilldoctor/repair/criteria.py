@@ -46,8 +46,13 @@ def lint_failure(candidate: Skill, current: Skill) -> str | None:
 
 def regression(comparison: Comparison) -> str | None:
     """How the new text does worse than the old, if it does."""
-    worse = (_HARMS[side] for side in (True, False) if _worse(comparison.side(side), comparison.after.estimated))
-    return broken_pin(comparison) or overtriggering(comparison.after) or next(worse, None)
+    return broken_pin(comparison) or overtriggering(comparison.after) or harm(comparison, HARM)
+
+
+def harm(comparison: Comparison, level: float) -> str | None:
+    """The side on which the new text is worse, at this one-sided p-value."""
+    sides = (side for side in (True, False) if _worse(comparison.side(side), comparison.after.estimated, level))
+    return next((_HARMS[side] for side in sides), None)
 
 
 def overtriggering(results: TriggerResults) -> str | None:
@@ -84,7 +89,7 @@ def separation(per_prompt: Sequence[PromptStats]) -> float:
     return (wanted + 1 - unwanted) / 2
 
 
-def _worse(pairs: Sequence[tuple[PromptStats, PromptStats]], estimated: bool) -> bool:
+def _worse(pairs: Sequence[tuple[PromptStats, PromptStats]], estimated: bool, level: float) -> bool:
     if estimated:
         return sum(new.wrong - old.wrong for old, new in pairs) > max(1, 2 * ESTIMATE_ERROR * len(pairs))
-    return fisher_p_value((new.right_runs, old.right_runs) for old, new in pairs) <= HARM
+    return fisher_p_value((new.right_runs, old.right_runs) for old, new in pairs) <= level

@@ -1,11 +1,12 @@
 """Which candidate is the proposal: staging a run's best, picking another, rejecting one, and undoing that."""
 
+import contextlib
 import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from skilldoctor.backends.plan import RunCost
-from skilldoctor.proposals import staging
+from skilldoctor.proposals import sets, staging
 from skilldoctor.proposals.accepting import preview
 from skilldoctor.proposals.editing import with_description
 from skilldoctor.proposals.outcome import RepairOutcome, RepairVerdict
@@ -13,6 +14,7 @@ from skilldoctor.repair import candidates, criteria
 from skilldoctor.repair.candidates import save_outcome
 from skilldoctor.repair.proposer_input import RepairOptions
 from skilldoctor.repair.result import RepairResult, RepairStopped, SearchResult
+from skilldoctor.skill.load import load_main
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.store.key_value import KeyValueStore
 from skilldoctor.store.keys import place_key
@@ -99,7 +101,13 @@ def stage_edit(skill: Skill, edited: Skill) -> None:
 
 
 def reject(skill: Skill, reason: str = "") -> Path | None:
-    """Drop the proposal, and remember not to offer its description again. Returns where a copy went, if one did."""
+    """Drop the proposal and the rest of its set, never to be offered again. Returns where a copy went, if one did."""
+    for other in sets.set_of(skill)[1:]:
+        _reject_one(other.skill, reason)
+    return _reject_one(skill, reason)
+
+
+def _reject_one(skill: Skill, reason: str) -> Path | None:
     proposal, description = staging.require_pending(skill), pending_description(skill)
     base = proposal.base if proposal.recorded else None
     rejected = _Rejected(proposal.data, base, proposal.outcome, proposal.by_author, description or "")
@@ -133,6 +141,9 @@ def undo_rejection(skill: Skill) -> Path:
     if rejected.description:
         set_rejection(skill, rejected.description, None)
     _LAST_REJECTED.remove(key)
+    for member in rejected.outcome.together if rejected.outcome else ():
+        with contextlib.suppress(UserError):  # This one, and any that has another proposal by now.
+            undo_rejection(load_main(member))
     return path
 
 

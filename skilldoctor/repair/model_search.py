@@ -247,8 +247,8 @@ class ModelSearch(CandidateSearch):
                     f"The best candidate was dropped: {stolen_prompt(new.prompt, self.neighbour_prompts[new.prompt])}."
                 )
                 return replace(outcome, verdict=RepairVerdict.NO_GAIN, summary=summary)
-        tried = plural(sum(stats.runs > 0 for stats in results.per_prompt), "prompt")
-        return outcome.noting(f"It took none of the {tried} tried from its neighbours' specs.")
+        tried = sum(stats.runs > 0 for stats in results.per_prompt)
+        return outcome.noting(f"It took no prompt from its neighbours' specs, of {tried} tried.")
 
     async def _test(self, candidate: Skill, prompts: Sequence[Prompt], level: float, doing: str) -> Comparison:
         """Run both texts on these prompts, and as many times again if the result is close."""

@@ -14,10 +14,11 @@ from skilldoctor.proposals.outcome import Comparison, RepairOutcome, RepairVerdi
 from skilldoctor.repair.product_names import dropped_names
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.specs.model import origin_notes
+from skilldoctor.triggers.evaluation import thieves_of
 from skilldoctor.triggers.results import estimate
 from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.util.errors import UserError
-from skilldoctor.util.text import in_words, one_line, shorten
+from skilldoctor.util.text import in_words, one_line, plural, shorten
 
 SearchResult = tuple[RepairOutcome, Skill | None]
 """The verdict, and the skill to stage."""
@@ -46,6 +47,12 @@ def with_caveats(target: EvalTarget, found: SearchResult, model: str | None) -> 
     """Add what the author should know that the verdict does not say."""
     outcome, proposed = found
     drafted = any(prompt.origin.is_draft for prompt in target.spec.prompts)
+    if outcome.verdict != RepairVerdict.CONFIRMED and (
+        thieves := thieves_of(replace(target, skill=proposed or target.skill))
+    ):
+        thief, count = next(iter(thieves.items()))
+        note = f"{thief} takes {plural(count, 'prompt')} that should fire this skill. The two can be repaired together."
+        outcome = replace(outcome, thief=thief).noting(note)
     return replace(outcome, draft=drafted).noting(*_caveats(target, proposed, model)), proposed
 
 

@@ -29,7 +29,7 @@ class EvidenceLoader:
 
     def __init__(self, *, thorough: bool = True) -> None:
         self._thorough = thorough
-        self._loaders: dict[tuple[str, ...], TargetLoader] = {}
+        self._loaders: dict[object, TargetLoader] = {}
 
     def evidence(self, skill: Skill, rubric: str) -> SavedEvidence:
         triggers = bench = None
@@ -46,8 +46,8 @@ class EvidenceLoader:
     def _current(self, skill: Skill) -> TriggerSummary | None:
         """The runs that a repair has made of this text if they cover the spec, and otherwise the estimate."""
         with optional_state():  # `eval` says what is wrong with a spec.
-            folders = tuple(load_settings(skill.path, {}).specs)
-            loader = self._loaders.setdefault(folders, TargetLoader(folders))
+            settings = load_settings(skill.path, {})
+            loader = self._loaders.setdefault((settings.specs, settings.rivals), TargetLoader(settings))
             if (spec := loader.spec_of(skill)).prompts and not why_not_evaluable(target := loader.target(skill, spec)):
                 saved = saved_evaluation(target)
                 return summary_of(saved if saved and not saved.unmeasured else estimate_triggers(target))

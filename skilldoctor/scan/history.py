@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
+from skilldoctor.checks.outline import outline
+from skilldoctor.checks.security.redact import redact
 from skilldoctor.config import Settings
 from skilldoctor.proposals.log import ProposalEvent, events
 from skilldoctor.scoring.results import Scorecard
@@ -15,6 +17,7 @@ from skilldoctor.scoring.rubric import load_rubric
 from skilldoctor.store.database import optional_state
 from skilldoctor.store.journal import Journal
 from skilldoctor.store.keys import place_key
+from skilldoctor.triggers.past_rates import PastRates, past_rates
 from skilldoctor.util.text import printable
 
 KEPT_VERSIONS = 200
@@ -43,6 +46,8 @@ class ScoredVersion:
     gate_passed: bool
     pillars: dict[str, float | None]
     findings: tuple[SavedFinding, ...]
+    description: str | None = None
+    """With secrets masked. Release 0.1 did not keep it."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +70,8 @@ class HistoryStep:
     change: int | None = None
     came: tuple[SavedFinding, ...] = ()
     went: tuple[SavedFinding, ...] = ()
+    reworded: tuple[str, str] | None = None
+    """The description before and after, if it changed."""
 
     @property
     def alert(self) -> bool:
@@ -77,6 +84,7 @@ class History:
 
     steps: tuple[HistoryStep, ...] = ()
     events: tuple[ProposalEvent, ...] = ()
+    rates: tuple[PastRates, ...] = ()
 
     @property
     def scores(self) -> list[int]:
@@ -124,10 +132,10 @@ def record_library(root: Path, cards: Sequence[Scorecard], settings: Settings) -
 def history_of(skill: Path, settings: Settings) -> History:
     versions = _VERSIONS.read(_key(skill, settings))
     later = (
-        HistoryStep(new, new.score - old.score, _only_in(new, old), _only_in(old, new))
+        HistoryStep(new, new.score - old.score, _only_in(new, old), _only_in(old, new), _reworded(old, new))
         for old, new in pairwise(versions)
     )
-    return History((*map(HistoryStep, versions[:1]), *later), tuple(events(skill)))
+    return History((*map(HistoryStep, versions[:1]), *later), tuple(events(skill)), tuple(past_rates(skill)))
 
 
 def library_history(root: Path, settings: Settings) -> list[LibraryStep]:
@@ -140,6 +148,11 @@ def _library_step(before: LibraryState, after: LibraryState) -> LibraryStep:
     both = ((name, old[name], new[name]) for name in new if name in old)
     moved = tuple((name, was, now) for name, was, now in both if was[1] != now[1] or was[0] - now[0] > ALERT_DROP)
     return LibraryStep(after, tuple(sorted(new.keys() - old)), tuple(sorted(old.keys() - new)), moved)
+
+
+def _reworded(old: ScoredVersion, new: ScoredVersion) -> tuple[str, str] | None:
+    known = old.description is not None and new.description is not None and old.description != new.description
+    return (old.description or "", new.description or "") if known else None
 
 
 def _only_in(ours: ScoredVersion, theirs: ScoredVersion) -> tuple[SavedFinding, ...]:
@@ -175,4 +188,13 @@ def _version(card: Scorecard) -> ScoredVersion:
         SavedFinding(f.rule, f.severity.value, printable(f.file), printable(f.message)) for f in card.findings
     )
     pillars = {pillar.id: pillar.score for pillar in card.pillars}
-    return ScoredVersion(time.time(), card.skill.hash, card.score, card.grade, card.gate_passed, pillars, findings)
+    return ScoredVersion(
+        time.time(),
+        card.skill.hash,
+        card.score,
+        card.grade,
+        card.gate_passed,
+        pillars,
+        findings,
+        printable(redact(outline(card.skill).description)),
+    )

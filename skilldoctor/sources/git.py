@@ -162,37 +162,33 @@ def clone(repository: Repository, folder: Path) -> None:
     # Line endings are checked, so the files must have those that were committed.
     exact = ["--config=core.autocrlf=false", "--config=core.eol=lf", "--template="]
     try:
-        done = _git("clone", "--quiet", "--depth=1", "--origin=origin", *exact, *branch, "--", repository.url, folder)
+        done = run_git(
+            "clone", "--quiet", "--depth=1", "--origin=origin", *exact, *branch, "--", repository.url, folder
+        )
     except FileNotFoundError as error:
         raise UserError("fetching a repository needs git, which is not installed", repository.shown) from error
     except subprocess.TimeoutExpired as error:
         raise UserError(f"the clone took more than {CLONE_TIMEOUT_SECONDS} seconds", repository.shown) from error
     if done.returncode:
-        reason = done.stderr.strip().partition("\n")[0].replace(repository.url, repository.shown)
+        reason = os.fsdecode(done.stderr).strip().partition("\n")[0].replace(repository.url, repository.shown)
         raise UserError(f"this is no file or folder here, and cloning it failed: {reason}", repository.shown)
     # A skill at the root could link to .git/config, where a token in the address would be.
-    _git("-C", folder, "config", "remote.origin.url", repository.shown)
+    run_git("-C", folder, "config", "remote.origin.url", repository.shown)
 
 
 def remote_of(work_tree: Path) -> Repository | None:
     try:
-        url = _git("-C", work_tree, "config", "--local", "--get", "remote.origin.url").stdout.strip()
+        url = os.fsdecode(run_git("-C", work_tree, "config", "--local", "--get", "remote.origin.url").stdout).strip()
     except (OSError, subprocess.TimeoutExpired):
         return None
     return Repository(url) if _URL.fullmatch(url) else None
 
 
-def _git(*arguments: str | Path) -> subprocess.CompletedProcess[str]:
+def run_git(*arguments: str | Path, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+    """Run git, which never asks for anything, and fetches nothing that a partial clone lacks."""
     environment = {name: value for name, value in os.environ.items() if name not in _OF_ANOTHER_REPOSITORY}
-    environment |= {"GIT_TERMINAL_PROMPT": "0", "GIT_LFS_SKIP_SMUDGE": "1"}
+    environment |= {"GIT_TERMINAL_PROMPT": "0", "GIT_LFS_SKIP_SMUDGE": "1", "GIT_NO_LAZY_FETCH": "1"}
     if "GIT_SSH" not in environment:
         environment.setdefault("GIT_SSH_COMMAND", "ssh -oBatchMode=yes")
-    return subprocess.run(
-        ["git", *arguments],
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-        env=environment,
-        timeout=CLONE_TIMEOUT_SECONDS,
-    )
+    command = ["git", *arguments]
+    return subprocess.run(command, input=stdin, capture_output=True, env=environment, timeout=CLONE_TIMEOUT_SECONDS)

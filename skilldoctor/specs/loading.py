@@ -17,7 +17,7 @@ from skilldoctor.specs.rows import read_case
 from skilldoctor.specs.source import FORMATS, decode_source, read_yaml
 from skilldoctor.specs.words import RESULT
 from skilldoctor.util.errors import UserError, describe
-from skilldoctor.util.paths import bundled
+from skilldoctor.util.paths import bundled, work_tree
 
 EVALS = "evals"
 MAX_FOLDER_DEPTH = 3
@@ -50,11 +50,14 @@ def load_spec(path: Path, skill_name: str | None = None, *, skill_folder: Path |
 
 
 def find_spec(skill_folder: Path, skill_name: str, extra_folders: Sequence[Path] = ()) -> Spec | None:
-    """Load a skill's evals/ folder. What that lacks, prompts or cases, comes from a file named for the skill."""
+    """Load a skill's evals/ folder. What that lacks, prompts or cases, comes from a file or folder of its name."""
     found = read_folder(skill_folder / EVALS, skill_name, skill_folder, skill_folder)
-    for path in _named_files(skill_name, extra_folders):
+    for path in _named_files(skill_folder, skill_name, extra_folders):
         if not (found.rows and found.cases) and os.path.lexists(path):
-            other = read_file(decode_source(path, read_regular(path)), skill_name, skill_folder)
+            if os.path.isdir(path) and path.name == skill_name:
+                other = read_folder(path, skill_name, skill_folder, path)
+            else:
+                other = read_file(decode_source(path, read_regular(path)), skill_name, skill_folder)
             other.rows = [] if found.rows else other.rows
             if found.cases:
                 other.cases, other.case_fault = [], None
@@ -73,7 +76,9 @@ def spec_locations(skill_folder: Path, skill_name: str, extra_folders: Sequence[
     watched = [evals]
     for path in own:
         watched += [path.parent, path, *([path / "graders", *case_files(path)] if os.path.isdir(path) else [])]
-    return list(dict.fromkeys([*watched, *_named_files(skill_name, extra_folders)]))
+    named = _named_files(skill_folder, skill_name, extra_folders)
+    inside = [path for folder in named if os.path.isdir(folder) for path in sorted(folder.glob("*"))]
+    return list(dict.fromkeys([*watched, *named, *inside]))
 
 
 def read_folder(folder: Path, skill_name: str | None, skill_folder: Path | None, within: Path) -> SpecBuilder:
@@ -148,11 +153,23 @@ def _candidates(folder: Path, depth: int = 0, *, files: bool = True) -> Iterator
             yield from _candidates(entry, depth + 1, files=files and bool(_SPEC_FOLDER.fullmatch(entry.name)))
 
 
-def _named_files(skill_name: str, extra_folders: Sequence[Path]) -> list[Path]:
+def _named_files(skill_folder: Path, skill_name: str, extra_folders: Sequence[Path]) -> list[Path]:
+    """The files and folders elsewhere that would hold this skill's spec, by their names."""
     if Path(skill_name).name != skill_name:
         return []
     folders = dict.fromkeys((Path.cwd() / "eval_specs", *extra_folders))
-    return [folder / (skill_name + suffix) for folder in folders for suffix in FORMATS]
+    named = [folder / (skill_name + suffix) for folder in folders for suffix in (*FORMATS, "")]
+    # Many repositories, and plugins within them, keep every skill's evals at their top.
+    root = work_tree(skill_folder)
+    above = (
+        [folder for folder in skill_folder.parents if folder.is_relative_to(root)] if root else skill_folder.parents[:2]
+    )
+    named += [folder / EVALS / skill_name for folder in above]
+    return [
+        path
+        for path in dict.fromkeys(named)
+        if path != skill_folder and (path.name != skill_name or not os.path.isfile(path))
+    ]
 
 
 def is_spec_file(path: Path) -> bool:

@@ -95,6 +95,14 @@ def saved_evaluation(target: EvalTarget) -> Evaluation | None:
     )
 
 
+def thieves_of(target: EvalTarget) -> dict[str, int]:
+    """The neighbours that take this skill's prompts, by what a model has shown, or else by the estimate."""
+    if why_not_evaluable(target):
+        return {}
+    known = saved_evaluation(target) or estimate_triggers(target)
+    return known.results.thieves({neighbour.name for neighbour in target.neighbours})
+
+
 def disagreements(evaluations: Sequence[Evaluation]) -> list[tuple[PromptStats, ...]]:
     """For each prompt that fires on one model and is quiet on another, its result on every model."""
     rows = zip(*(each.results.per_prompt for each in evaluations), strict=True)

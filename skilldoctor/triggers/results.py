@@ -1,7 +1,7 @@
 """How one text of a skill did on a set of prompts."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import msgspec
@@ -106,6 +106,11 @@ class TriggerResults(msgspec.Struct, frozen=True):
     @property
     def wrong(self) -> int:
         return sum(stats.wrong for stats in self.per_prompt)
+
+    def thieves(self, among: Collection[str]) -> dict[str, int]:
+        """Those of these skills that take prompts which should fire this one, with how many, the worst first."""
+        takers = Counter(stats.taken_by for stats in self.side(True) if stats.wrong)
+        return {name: count for name, count in takers.most_common() if name and name in among}
 
     @property
     def shows_a_fault(self) -> bool:

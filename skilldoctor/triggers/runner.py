@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from skilldoctor.backends.base import CallError, RequestError, Trial, TrialOutcome
+from skilldoctor.backends.base import CallError, RequestError, Trial, TrialOutcome, TrialResult
 from skilldoctor.backends.context import RunContext
 from skilldoctor.backends.keys import trial_key
 from skilldoctor.backends.plan import PlanStep, step
@@ -53,9 +53,9 @@ class TrialRunner:
         trials = [self._trial(prompt.text, request) for prompt in request.prompts]
         return ((trial, repeat) for repeat in request.repeats for trial in trials)
 
-    def unpaid(self, requests: Sequence[TrialRequest]) -> tuple[list[Trial], int]:
+    def unpaid(self, requests: Sequence[TrialRequest], series: str = "") -> tuple[list[Trial], int]:
         """The trials that would have to run, and how many more are in the cache."""
-        wanted = self._keyed(requests)
+        wanted = self._keyed(requests, series)
         known = TRIALS.get_many(wanted) if self.context.cache else {}
         return [trial for key, trial in wanted.items() if key not in known], len(known)
 
@@ -75,9 +75,25 @@ class TrialRunner:
         self, requests: Sequence[TrialRequest], doing: str, *, series: str = ""
     ) -> list[TriggerResults | TooManyErrors]:
         """Run the requests. One that cannot be measured does not cost the others their results."""
-        backend = self.context.backend
         if not self.context.has_model:
             return [estimate(r.prompts, r.entry, r.rivals.all_entries) for r in requests]
+        outcomes = await self._run(requests, doing, series)
+        return [self._gather(request, series, outcomes) for request in requests]
+
+    async def runs_of(
+        self, requests: Sequence[TrialRequest], doing: str, *, series: str = ""
+    ) -> list[dict[str, tuple[TrialResult, ...]]]:
+        """For each request, the runs of each prompt as they went, without the calls that failed."""
+        outcomes, found = await self._run(requests, doing, series), []
+        for request in requests:
+            if isinstance(error := self._gather(request, series, outcomes), TooManyErrors):
+                raise error
+            by_prompt = self._by_prompt(request, series, outcomes).items()
+            found.append({text: tuple(run for run in runs if isinstance(run, TrialResult)) for text, runs in by_prompt})
+        return found
+
+    async def _run(self, requests: Sequence[TrialRequest], doing: str, series: str) -> dict[str, TrialOutcome]:
+        backend = self.context.backend
         wanted = self._keyed(requests, series)
         outcomes: dict[str, TrialOutcome] = dict(cached_trials(wanted)) if self.context.cache else {}
 
@@ -94,19 +110,25 @@ class TrialRunner:
                 await backend.trials(missing, deliver)
         finally:
             saved_runs.save(backend, wanted, outcomes)
-        return [self._gather(request, series, outcomes) for request in requests]
+        return outcomes
 
     def _keyed(self, requests: Sequence[TrialRequest], series: str = "") -> dict[str, Trial]:
         """The trials by cache key. Two texts take turns, so that a model that drifts favours neither."""
         trials = sorted((pair for request in requests for pair in self.trials(request)), key=lambda pair: pair[1])
         return {trial_key(self.context.backend, trial, f"{series}{repeat}"): trial for trial, repeat in trials}
 
-    def _gather(
+    def _by_prompt(
         self, request: TrialRequest, series: str, outcomes: dict[str, TrialOutcome]
-    ) -> TriggerResults | TooManyErrors:
+    ) -> dict[str, list[TrialOutcome]]:
         by_prompt: dict[str, list[TrialOutcome]] = {prompt.text: [] for prompt in request.prompts}
         for key, trial in self._keyed([request], series).items():
             by_prompt[trial.prompt].append(outcomes[key])
+        return by_prompt
+
+    def _gather(
+        self, request: TrialRequest, series: str, outcomes: dict[str, TrialOutcome]
+    ) -> TriggerResults | TooManyErrors:
+        by_prompt = self._by_prompt(request, series, outcomes)
         per_prompt = tuple(count_runs(prompt, request.entry.name, by_prompt[prompt.text]) for prompt in request.prompts)
         result = TriggerResults(per_prompt, estimated=False)
         errors = [outcome for each in by_prompt.values() for outcome in each if isinstance(outcome, CallError)]

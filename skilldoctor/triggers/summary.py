@@ -2,6 +2,7 @@
 
 import datetime
 import hashlib
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -14,6 +15,7 @@ from skilldoctor.store.database import optional_state
 from skilldoctor.store.key_value import KeyValueStore
 from skilldoctor.store.keys import place_key
 from skilldoctor.triggers.evaluation import Evaluation
+from skilldoctor.triggers.past_rates import PastRates, record_rates
 from skilldoctor.triggers.results import PromptStats
 from skilldoctor.util.statistics import Rate
 from skilldoctor.util.text import printable
@@ -65,6 +67,8 @@ def save_summaries(evaluations: Sequence[Evaluation]) -> None:
         for each in reversed(evaluations)
         if not each.results.estimated and each.entry == each.target.entry
     }
+    own = (each for each in reversed(evaluations) if each.entry == each.target.entry)
+    record_rates({each.target.skill.path: _rates(each) for each in own})
     with optional_state():  # The result was paid for, and is worth showing even if it cannot be kept.
         if kept:
             _TRIGGERS.put_many(kept)
@@ -88,6 +92,11 @@ def summary_of(result: Evaluation) -> TriggerSummary:
         draft=result.target.spec.draft,
         prompts=tuple(map(_prompt, results.per_prompt)),
     )
+
+
+def _rates(result: Evaluation) -> PastRates:
+    results, model = result.results, result.cost.model and printable(result.cost.model)
+    return PastRates(time.time(), model, len(results.per_prompt), results.recall.rate, results.false_fire.rate)
 
 
 def _prompt(stats: PromptStats) -> PromptResult:

@@ -9,17 +9,19 @@ from pathlib import Path
 
 from skilldoctor.backends.base import Trial
 from skilldoctor.checks.security.redact import redact
-from skilldoctor.config import TrialTools
+from skilldoctor.config import Settings, TrialTools
 from skilldoctor.hosts.claude_code import CLAUDE_CODE
+from skilldoctor.hosts.installed import installation_around
 from skilldoctor.hosts.listing import ListingEntry, TrialHost
 from skilldoctor.matching.similarity import similarity
-from skilldoctor.skill.discovery import skills_in
+from skilldoctor.skill.discovery import find_skills, skills_in
 from skilldoctor.skill.load import load, load_main, main_file_in
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.specs.loading import find_spec, is_spec_file, load_spec
 from skilldoctor.specs.model import Prompt, Spec
 from skilldoctor.triggers import saved_runs
 from skilldoctor.util.errors import UserError
+from skilldoctor.util.paths import work_tree
 
 # An older model's budget is nearly filled by the built-ins, and a trial without rivals would flatter the skill.
 _FEWEST_NEIGHBOURS = 8
@@ -62,6 +64,8 @@ class EvalTarget:
     spec_was_named: bool = False
     """The user chose this spec for this run."""
     host: TrialHost = CLAUDE_CODE
+    rivals_from: str = "siblings"
+    """`siblings`, `library`, `repo` or `installed`."""
     _rivals: dict[str | None, RivalSet] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
@@ -121,9 +125,14 @@ def _length(entries: Sequence[ListingEntry]) -> int:
 class TargetLoader:
     """Opens eval targets. It reads each neighbour once, however many skills it stands beside."""
 
-    def __init__(self, spec_folders: Sequence[str] = ()) -> None:
-        self.spec_folders = [Path(folder) for folder in spec_folders]
-        self._skills_by_folder: dict[Path, list[Path]] = {}
+    def __init__(self, settings: Settings | None = None, library: Sequence[Path] = ()) -> None:
+        """The skills of `library` are each other's rivals, unless the settings choose others."""
+        settings = settings or Settings()
+        self.spec_folders = [Path(folder) for folder in settings.specs]
+        self.library = () if settings.rivals or len(library) < 2 else library
+        self.rivals = settings.rivals or ("library" if self.library else "siblings")
+        self._skills_by_folder: dict[Path, Sequence[Path]] = {}
+        self._repositories: dict[Path, list[Path]] = {}
         self._neighbours: dict[Path, Skill | None] = {}
 
     def open(self, path: Path, spec: str | None = None) -> EvalTarget:
@@ -137,7 +146,7 @@ class TargetLoader:
         return replace(self.target(skill, named), spec_was_named=True)
 
     def target(self, skill: Skill, spec: Spec) -> EvalTarget:
-        return EvalTarget(skill, spec, self.neighbours(skill), self.spec_if_sound)
+        return EvalTarget(skill, spec, self.neighbours(skill), self.spec_if_sound, rivals_from=self.rivals)
 
     def spec_of(self, skill: Skill) -> Spec:
         return find_spec(skill.path, skill.name, self.spec_folders) or Spec()
@@ -149,10 +158,24 @@ class TargetLoader:
             return Spec()  # A broken spec is reported when its skill is opened.
 
     def neighbours(self, skill: Skill) -> tuple[Skill, ...]:
+        """The skill's rivals. A listing has one entry for a name, so of several copies the nearest stands for all."""
         folder = skill.path.parent
         if (paths := self._skills_by_folder.get(folder)) is None:
-            paths = self._skills_by_folder[folder] = skills_in(folder)
-        return tuple(found for path in paths if path != skill.path and (found := self._neighbour(path)))
+            nearest = {path.name: path for path in sorted(self._rival_paths(folder), key=lambda p: p.parent == folder)}
+            paths = self._skills_by_folder[folder] = sorted(nearest.values())
+        return tuple(found for path in paths if path.name != skill.path.name and (found := self._neighbour(path)))
+
+    def _rival_paths(self, folder: Path) -> Sequence[Path]:
+        if self.rivals == "installed":
+            installation = installation_around(folder / "skill")
+            return [*installation.plugin_skills(), *reversed(installation.skills())]
+        if self.rivals == "repo":
+            if (root := work_tree(folder)) is None:
+                raise UserError("`--rivals repo` needs a git repository, and this folder is in none", folder)
+            if root not in self._repositories:
+                self._repositories[root] = find_skills(root)
+            return self._repositories[root]
+        return self.library or skills_in(folder)
 
     def forget(self, path: Path) -> None:
         """Drop what was read of a skill that has changed."""

@@ -5,7 +5,7 @@ from rich.text import Text
 
 from skilldoctor.report.terminal import scores
 from skilldoctor.report.terminal.parts import ACCENT, BAD, DOUBT, GOOD, QUIET, line, money, sparkline
-from skilldoctor.report.terminal.triggers import in_short
+from skilldoctor.report.terminal.triggers import RIVALS_FROM, in_short
 from skilldoctor.tui.session import AppSession, SkillViewModel
 from skilldoctor.tui.widgets import fitted
 
@@ -20,7 +20,12 @@ def title(session: AppSession, width: int) -> Text:
     left = line((" skilldoctor  ", QUIET), (view.card.skill.name if view.card else view.path.name, "bold"), "  ", state)
     backend = "local estimate" if session.backend == "local" else session.backend
     spent = money(session.spent) if session.spent_is_exact else f"up to {money(session.spent)}"
-    facts = [f"{view.card.rubric} rubric" if view.card else None, backend, spent]
+    rivals = (
+        f"rivals {RIVALS_FROM[view.status.target.rivals_from]}"
+        if view.status and view.status.target.neighbours
+        else None
+    )
+    facts = [f"{view.card.rubric} rubric" if view.card else None, rivals, backend, spent]
     while len(right := " · ".join(filter(None, facts)) + " ") + left.cell_len > width - 2 and facts:
         facts.pop(0)
     return line(fitted(left, width - len(right)), (right, QUIET))

@@ -128,7 +128,7 @@ def _after_repair(session: AppSession, verdict: str) -> str | None:
 def _about_the_rest(session: AppSession, tab: str) -> str:
     view, status = session.view, session.view.status
     assert status and view.card
-    if any(finding.severity is not Severity.NOTE for finding in view.card.findings):
+    if any(finding.severity is not Severity.NOTE for finding in session.findings_of(view.path, view.card)):
         return (
             "`o` opens the selected finding in your editor." if tab == "findings" else "`1` shows what the rules found."
         )

@@ -2,7 +2,17 @@
 
 from collections.abc import Callable
 
-from skilldoctor.tui.actions import deciding, editing, fixing, inbox, measuring, navigating, prompts, reviewing
+from skilldoctor.tui.actions import (
+    competing,
+    deciding,
+    editing,
+    fixing,
+    inbox,
+    measuring,
+    navigating,
+    prompts,
+    reviewing,
+)
 from skilldoctor.tui.screens.main import KeyAction
 from skilldoctor.tui.session import AppSession
 
@@ -86,6 +96,8 @@ KEYS = (
     KeyAction("p", "draft", "Draft a set of prompts", prompts.draft, _on("triggers")),
     KeyAction("t", "trim", "Stage a shorter body", fixing.trim, _on("fix")),
     KeyAction("l", "library", "Sort, filter and repair many skills", navigating.open_library, _in_library),
+    KeyAction("O", "overlaps", "Show the skills that compete for requests", competing.show_overlaps, _in_library),
+    KeyAction("C", "compare", "Compare with a git revision", competing.compare_with_revision, _on("history")),
     KeyAction("]", "next", "Go to the next skill", navigating.next_skill),
     KeyAction("[", "previous", "Go to the previous skill", navigating.previous_skill),
     KeyAction("g", "next proposal", "Go to the next skill that has a proposal", navigating.next_proposal),

@@ -13,6 +13,7 @@ from skilldoctor.repair.candidates import SavedCandidate
 from skilldoctor.repair.proposer_input import Steering
 from skilldoctor.repair.result import RepairResult
 from skilldoctor.review.result import Review
+from skilldoctor.scan.comparison import BaseComparison
 from skilldoctor.scoring.results import Scorecard
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.specs.specfile import SpecChange
@@ -185,6 +186,8 @@ class AppSession:
     """False once a call of unknown cost has been counted at its worst."""
     remeasure_budget: float | None = None
     """What is left for measuring again on each save. None when that is off."""
+    comparison: BaseComparison | None = None
+    """The last comparison with a revision."""
     usage: UsageReport | None = None
     may_read_usage: bool = False
     usage_is_made_up: bool = False
@@ -217,6 +220,11 @@ class AppSession:
         """The selected event of the inbox."""
         inbox = report.inbox if (report := self.skill_usage) else []
         return next((event for event in inbox if event.id == self.view.event), inbox[0] if inbox else None)
+
+    def findings_of(self, path: Path, card: Scorecard | None) -> list[Finding]:
+        """A skill's own findings and those across skills that involve it, worst first."""
+        shared = (finding for finding in self.findings if path in finding.skills)
+        return sorted((*(card.findings if card else ()), *shared), key=lambda finding: finding.severity.rank)
 
     def is_running_on(self, tab: str) -> bool:
         """Whether a job is running on this tab of the selected skill."""

@@ -11,9 +11,31 @@ _KINDS = {
     "a path with a user's name": r"(?:/home/|/Users/|\\Users\\)[\w.-]+",
     "a web address": r"https?://\S",
     "an IP address": r"\b(?!127\.|0\.)\d{1,3}(?:\.\d{1,3}){3}\b",
-    "a masked secret": r"\*{8}",
+    "a secret, now masked": r"\*{8}",
 }
 _PASTED_LINES = 6
+# A skill's scan leaves these alone, since a document gives examples. In a prompt they are likely to be real.
+_NAMED_SECRET = re.compile(
+    r"""((?:pass(?:word|wd|phrase|code|wort)|pwd|secret|token|api[ _-]?key|密码|パスワード|пароль)\w{0,20}["']?"""
+    r"""(?: is:? | ?[=:：] ?)["'`]?)([^\s"'`]{4,})""",
+    re.IGNORECASE,
+)
+_CARD = re.compile(r"(?<![\w.-])[2-6]\d{3}(?:[ -]?\d){9,15}(?![\w-])")
+
+
+def mask_typed_secrets(prompt: str) -> str:
+    """Mask a password or a card number that someone typed into a request."""
+
+    def named(found: re.Match[str]) -> str:
+        is_word = found[2].rstrip(".,;:!?)").isalpha() and "=" not in found[1]
+        return found[0] if is_word else found[1] + "*" * max(8, len(found[2]))
+
+    def card(found: re.Match[str]) -> str:
+        digits = [int(each) for each in reversed(found[0]) if each.isdigit()]
+        luhn = sum(sum(divmod(digit * (1 + at % 2), 10)) for at, digit in enumerate(digits))
+        return found[0] if luhn % 10 else "*" * len(found[0])
+
+    return _CARD.sub(card, _NAMED_SECRET.sub(named, prompt))
 
 
 def personal_warning(prompt: str) -> str | None:

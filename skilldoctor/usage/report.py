@@ -1,6 +1,6 @@
 """The record of a set-up, or of some skills in it: counts, the inbox, and what the listing costs."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
@@ -101,6 +101,13 @@ class UsageReport:
     @property
     def unreviewed_misses(self) -> list[UsageEvent]:
         return [event for event in self.inbox if event.outcome is Outcome.MISSED]
+
+    @property
+    def thefts(self) -> Counter[tuple[str, str]]:
+        """By thief and victim, the misses at which the model took another skill. Plugins' names are left off."""
+        misses = (event for event in self.events if event.outcome is Outcome.MISSED)
+        names = ((load.skill, event.skill) for event in misses for load in event.turn.loads)
+        return Counter((thief.rpartition(":")[2], victim.rpartition(":")[2]) for thief, victim in names)
 
     def cause(self, event: UsageEvent) -> MissCause:
         return cause_of(event, self.finder.description(event.client, event.skill))

@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.usage.personal import mask_typed_secrets
 
 MOST_PROMPT_CHARACTERS = 8000
 # A secret that the cut runs through is only recognised with its end.
@@ -80,7 +81,8 @@ class Transcript(msgspec.Struct, array_like=True):
         # Loading the patterns takes 100 ms, which a run with no new prompt is spared.
         from skilldoctor.checks.security.redact import redact
 
-        prompt = redact(typed.strip()[: MOST_PROMPT_CHARACTERS + _MASKED_BEYOND_CUT])[:MOST_PROMPT_CHARACTERS]
+        masked = mask_typed_secrets(redact(typed.strip()[: MOST_PROMPT_CHARACTERS + _MASKED_BEYOND_CUT]))
+        prompt = masked[:MOST_PROMPT_CHARACTERS]
         self.turns.append(Turn(turn_id, self.session, time, self.cwd, prompt, command, self.listing, ended=time))
         return self.turns[-1]
 

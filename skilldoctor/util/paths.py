@@ -31,6 +31,11 @@ def state_folder() -> Path:
     return _chosen_home() or platformdirs.user_data_path("skilldoctor", appauthor=False)
 
 
+def unfinished_marker() -> Path:
+    """The file that exists while several files are being changed. The records of such changes lie beside it."""
+    return state_folder() / "changes" / "v1" / "unfinished"
+
+
 def config_folder() -> Path:
     return _chosen_home() or platformdirs.user_config_path("skilldoctor", appauthor=False)
 

@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -85,7 +86,13 @@ class BackgroundScan:
             scan = summarise([ScanTarget(row.path) for row in rows], results, settings)
         except UserError:
             return  # The selected skill has the same settings, and shows the fault.
-        emit(LibraryScanned((), scan.findings))
+        shared = defaultdict(list)
+        for finding in scan.findings:
+            for path in finding.skills:
+                shared[path].append(finding)
+        rows = [replace(row, shared=tuple(shared[row.path])) for row in rows]
+        self._rows.update((row.path, row) for row in rows)
+        emit(LibraryScanned(tuple(rows), scan.findings))
         if len(roots) == 1:
             record_library(roots[0], scan.cards, settings)
         for row in rows:

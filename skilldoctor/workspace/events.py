@@ -21,10 +21,16 @@ class SkillSummary:
     card: Scorecard | None = None
     problem: UserError | None = None
     staged: bool = False
+    shared: tuple[Finding, ...] = ()
+    """The findings across skills that involve it."""
     recall: float | None = None
     """Estimated. None without a spec."""
     taken: tuple[tuple[str, str], ...] = ()
     """Prompts of its spec that a rival would take, each as the rival's name and the prompt."""
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return (*(self.card.findings if self.card else ()), *self.shared)
 
 
 @dataclass(frozen=True)

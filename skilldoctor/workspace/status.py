@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from skilldoctor.proposals import backups
-from skilldoctor.proposals.accepting import AcceptPreview, preview
+from skilldoctor.proposals import sets
+from skilldoctor.proposals.accepting import AcceptPreview
 from skilldoctor.proposals.autofix import autofix
 from skilldoctor.proposals.staging import pending
 from skilldoctor.repair import candidates, decisions
@@ -31,6 +31,8 @@ class SkillStatus:
     measured: Evaluation | None = None
     """What a model has shown about this very text. It may cover only some of the prompts."""
     preview: AcceptPreview | None = None
+    rest_of_set: tuple[sets.StagedSkill, ...] = ()
+    """The other skills' proposals that are accepted with this one."""
     candidates: tuple[SavedCandidate, ...] = ()
     was_measured: bool = False
     """A model has been run on this skill, if perhaps on another text."""
@@ -53,13 +55,14 @@ class SkillStatus:
 
 def read_status(skill: Skill, loader: TargetLoader) -> SkillStatus:
     """Gather a skill's status. A broken spec, proposal or state folder costs only the part that needs it."""
-    target, spec_problem, staged, proposal_problem = loader.target(skill, Spec()), None, None, None
+    target, spec_problem, proposal_problem = loader.target(skill, Spec()), None, None
+    staged: list[sets.StagedSkill] = []
     try:
         target = saved_drafts.with_draft(loader.target(skill, loader.spec_of(skill)))
     except UserError as error:
         spec_problem = error
     try:
-        staged = preview(skill, proposal) if (proposal := pending(skill)) else None
+        staged = sets.set_of(skill) if pending(skill) else []
     except UserError as error:
         proposal_problem = error
     measured, tried, rejected = None, [], False
@@ -71,10 +74,11 @@ def read_status(skill: Skill, loader: TargetLoader) -> SkillStatus:
         estimate=None if why_not_evaluable(target) else estimate_triggers(target),
         autofixable=autofix(skill) is not None,
         measured=measured,
-        preview=staged,
+        preview=staged[0].preview if staged else None,
+        rest_of_set=tuple(staged[1:]),
         candidates=tuple(tried),
         was_measured=last_setup(skill) is not None,
-        can_undo=backups.latest(skill) is not None,
+        can_undo=sets.can_undo(skill),
         can_undo_rejection=rejected,
         spec_problem=spec_problem,
         proposal_problem=proposal_problem,

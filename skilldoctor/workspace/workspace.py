@@ -37,7 +37,7 @@ class Workspace:
         self._stop, self._stale, self._moved, self._idle, self._drawn = (threading.Event() for _ in range(5))
         self._scan = BackgroundScan(self.flags, self.loader, self._idle, self._stop)
         self.usage = UsageWatch(self._stop, made_up_history)
-        self._loaders: dict[tuple[str, ...], TargetLoader] = {}
+        self._loaders: dict[object, TargetLoader] = {}
         self._library = WatchedPaths(frozenset())
         self._own_files: frozenset[Path] = frozenset()
         self._threads: list[threading.Thread] = []
@@ -89,7 +89,7 @@ class Workspace:
         return load_settings(path, self.flags)
 
     def loader(self, settings: Settings) -> TargetLoader:
-        return self._loaders.setdefault(settings.specs, TargetLoader(settings.specs))
+        return self._loaders.setdefault((settings.specs, settings.rivals), TargetLoader(settings, self._paths))
 
     def _read_when_stale(self) -> None:
         while self._stale.wait() and not self._stop.is_set():

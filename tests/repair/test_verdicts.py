@@ -144,7 +144,7 @@ async def test_a_pin_is_checked_again_on_fresh_runs(assess):
 async def test_taking_a_neighbours_prompt_takes_two_more_runs_than_the_old_text(assess, runs, verdict):
     outcome = await assess({HELD_A: FIXED, NEIGHBOURS_PROMPT: runs})
     assert outcome.verdict == verdict
-    assert any("none of the 1 prompt tried" in note for note in outcome.notes) == (verdict == "confirmed")
+    assert any("specs, of 1 tried" in note for note in outcome.notes) == (verdict == "confirmed")
 
 
 async def test_the_neighbours_prompt_that_is_most_like_the_text_is_tried_first(search, monkeypatch):

@@ -226,5 +226,5 @@ def test_what_cannot_run_says_why(cli, skill, flags, said):
 
 def test_a_review_whose_answers_mostly_do_not_count_says_so(reviewed):
     warning = "Most answers did not count"
-    assert warning in reviewed(shown=(), ratio=lambda id: 1 if id == "design.coherent" else "high").out
+    assert warning in reviewed(shown=(), answers=[{"id": "design.coherent", "ratio": 1, "evidence": ["Invented."]}]).out
     assert warning not in reviewed(shown=()).out

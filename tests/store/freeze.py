@@ -21,6 +21,7 @@ import pytest
 from skilldoctor.backends.anthropic import batches
 from skilldoctor.cli.entry import run
 from skilldoctor.store import keys
+from skilldoctor.triggers.drafting import border_drafter
 from skilldoctor.tui import app
 from skilldoctor.usage import decisions
 from tests.conftest import FOREIGN
@@ -89,6 +90,7 @@ def use_everything():
     do("reject", skill, "--reason", "Too curt.")
     do("fix", skill, *MODEL, "--guide", "Name the reminder.")
     app._PREFERENCES.put("theme", "nord")
+    border_drafter._BORDERS.put("a-pair", {"chaser": ("Acme has not paid",), "tides": ("When can we sail?",)})
     decisions.decide(["3fa9c210"], decisions.Decision.DISMISSED)
     batches._PENDING.put("msgbatch_1", batches._Pending("anthropic/some-model", ["a-trial"]))
 

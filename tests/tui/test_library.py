@@ -37,7 +37,7 @@ async def test_the_library_says_who_takes_whose_prompts(using, tmp_path):
 async def test_repairs_are_queued_and_then_reviewed_one_after_another(using, samples):
     async with using(samples) as user:
         await user.press("l", "f")
-        await user.until("Staged 4 proposals for 6 skills")
+        await user.until("Staged 4 proposals for 7 skills")
         for left in (3, 2, 1):
             await user.until("a accepts it")
             await user.press("a")

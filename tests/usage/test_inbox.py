@@ -6,6 +6,7 @@ from tests.usage.sessions import Claude
 
 ASK = "Scale my rye recipe to nine loaves"
 SECRET = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
+TYPED = "My password is Hunter2!xyz, DB_PASSWORD=tr0ub4dor and the card 4111 1111 1111 1111"
 
 
 @pytest.fixture
@@ -46,14 +47,23 @@ def test_a_dismissed_miss_stays_away_until_it_is_restored(cli, usage, isolated, 
 
 
 def test_the_index_holds_no_secret_reply_or_output_and_can_be_cleared(cli, usage, isolated, skill):
-    Claude(isolated).ask(f"Mail the rye recipe to ann@example.com with {SECRET}", "Read").ask("/bread")
+    Claude(isolated).ask(f"Mail the rye recipe to ann@example.com with {SECRET}. {TYPED}", "Read").ask("/bread")
     assert SECRET not in cli("usage").out
     stored = b"".join(tree(state_folder()).values())
     assert b"rye recipe" in stored
-    assert [word for word in (SECRET, "THE REPLY", "TOOL OUTPUT") if word.encode() in stored] == []
+    assert [
+        word for word in (SECRET, "Hunter2", "tr0ub", "4111", "THE REPLY", "TOOL OUTPUT") if word.encode() in stored
+    ] == []
 
     name = id_of(usage(), "missed")
-    assert "an email address and a masked secret" in cli("usage", "--add", name).err
+    assert "an email address and a secret, now masked" in cli("usage", "--add", name).err
     assert cli("usage", "--add", name, "--text", ASK, "--near-miss").err == ""
     cli("usage", "--clear")
     assert b"rye recipe" not in b"".join(tree(state_folder()).values())
+
+
+def test_a_skill_may_be_named_and_an_unwanted_load_is_added_as_a_near_miss(cli, usage, isolated, skill):
+    Claude(isolated).ask("Plan a loaf table for my schema", "bread", stop=True)
+    name = id_of(usage("bread", "--since", "yesterday"), "unwanted")
+    assert "(should not fire, pinned)" in cli("usage", "bread", "--add", name).out
+    assert "is about bread" in cli("usage", write_skill(isolated, "wine", "Wine."), "--add", name).err

@@ -238,6 +238,7 @@ def _outcome(result: "RepairOutcome") -> Document:
         "verdict": None if result.verdict == "stopped" else str(result.verdict),
         "summary": result.summary,
         "notes": result.notes,
+        "thief": result.thief,
         "estimated": result.estimated,
         "p_value": result.p_value,
         "rivals": result.rivals,

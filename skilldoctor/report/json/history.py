@@ -19,12 +19,14 @@ def skill_document(past: History) -> Document:
             "pillars": step.version.pillars,
             "change": step.change,
             "alert": step.alert,
+            "description": step.version.description,
             "came": [asdict(finding) for finding in step.came],
             "went": [asdict(finding) for finding in step.went],
         }
         for step in past.steps
     ]
-    return {"versions": versions, "events": [asdict(event) | {"at": _stamp(event.at)} for event in past.events]}
+    events, rates = ([asdict(each) | {"at": _stamp(each.at)} for each in kind] for kind in (past.events, past.rates))
+    return {"versions": versions, "events": events, "rates": rates}
 
 
 def library_document(steps: Sequence[LibraryStep]) -> Document:

@@ -8,8 +8,10 @@ from rich.text import Text
 
 from skilldoctor.proposals.log import ProposalEvent
 from skilldoctor.report.terminal.parts import ACCENT, BAD, BLANK, GOOD, QUIET, grid, line, sparkline, tone
+from skilldoctor.report.terminal.proposals import reworded
 from skilldoctor.report.terminal.scores import change
 from skilldoctor.scan.history import ALERT_DROP, History, HistoryStep, LibraryStep
+from skilldoctor.triggers.past_rates import PastRates
 from skilldoctor.util.text import in_words, plural, shorten
 
 MOST_SHOWN = 40
@@ -20,16 +22,19 @@ _ACTIONS = {"accepted": "Accepted a proposal", "edited": "Saved an edited descri
 
 def history(past: History) -> RenderableType:
     table = grid(columns=4, gap=2)
-    moments: list[HistoryStep | ProposalEvent] = [*past.steps, *past.events]
-    moments.sort(key=lambda moment: moment.at if isinstance(moment, ProposalEvent) else moment.version.at, reverse=True)
+    moments: list[HistoryStep | ProposalEvent | PastRates] = [*past.steps, *past.events, *past.rates]
+    moments.sort(key=lambda moment: moment.version.at if isinstance(moment, HistoryStep) else moment.at, reverse=True)
     for moment in moments[:MOST_SHOWN]:
         if isinstance(moment, ProposalEvent):
             verdict = f" ({moment.verdict})" if moment.verdict else ""
             table.add_row(_when(moment.at), BLANK, BLANK, line((_ACTIONS[moment.action] + verdict, ACCENT)))
+        elif isinstance(moment, PastRates):
+            table.add_row(_when(moment.at), BLANK, BLANK, _rates(moment))
         else:
             version = moment.version
+            wording = [reworded(*moment.reworded)] if moment.reworded else []
             grade = line((f"{version.score:>3} {version.grade}", tone(version.score / 100)))
-            table.add_row(_when(version.at), grade, change(moment.change or 0, 0), Group(*_changes(moment)))
+            table.add_row(_when(version.at), grade, change(moment.change or 0, 0), Group(*_changes(moment), *wording))
     trend = line((sparkline(past.scores[-MOST_SHOWN:]), ACCENT), f"  {plural(len(past.steps), 'version')}")
     return Group(trend, BLANK, table)
 
@@ -49,7 +54,7 @@ def library(steps: Sequence[LibraryStep]) -> RenderableType:
 
 def _changes(step: HistoryStep) -> list[Text]:
     if step.change is None:
-        return [line((f"First finding, with {plural(len(step.version.findings), 'finding')}", QUIET))]
+        return [line((f"First scored, with {plural(len(step.version.findings), 'finding')}", QUIET))]
     rows = [
         line(("+ came ", BAD), shorten(finding.message, 100), (f"  {finding.rule}", QUIET)) for finding in step.came
     ]
@@ -59,6 +64,13 @@ def _changes(step: HistoryStep) -> list[Text]:
     if len(rows) > MOST_FINDINGS:
         rows[MOST_FINDINGS - 1 :] = [line((f"and {len(rows) - MOST_FINDINGS + 1} more", QUIET))]
     return [_alert()] * step.alert + (rows or [line(("No finding came or went", QUIET))])
+
+
+def _rates(past: PastRates) -> Text:
+    sides = (("recall", past.recall), ("false fires", past.false_fire))
+    figures = ", ".join(f"{name} {rate:.0%}" for name, rate in sides if rate is not None)
+    kind = f"Measured on {past.model}" if past.model else "Estimated"
+    return line((f"{kind}: ", ACCENT), figures, (f" on {plural(past.prompts, 'prompt')}", QUIET))
 
 
 def _alert() -> Text:

@@ -20,6 +20,7 @@ TICK, CROSS = "✓", "✖"
 MARKS = {Severity.ERROR: (CROSS, BAD), Severity.WARNING: ("▲", DOUBT), Severity.NOTE: ("·", ACCENT)}
 BLANK = Text("")
 
+_UNPRICED = " A model of unknown price counts as the dearest. `prices` in your settings gives its own, zero included."
 _SPARKS = "▁▂▃▄▅▆▇█"
 
 
@@ -83,7 +84,9 @@ def plan(planned: "Plan") -> RenderableType:
     table.add_column(justify="right", no_wrap=True)
     for step in planned.steps:
         calls = f"{'up to ' * step.optional}{step.calls:,}"
-        table.add_row(line(calls), line((money(step.cost_usd), QUIET)), line(step.what))
+        table.add_row(
+            line(calls), line(("" if step.cost_usd is None else money(step.cost_usd), QUIET)), line(step.what)
+        )
     most = _calls_and_cost(planned.calls, planned.cost_usd)
     typical = _calls_and_cost(planned.typical_calls, planned.typical_cost_usd)
     figures = line((most, "bold"))
@@ -92,7 +95,7 @@ def plan(planned: "Plan") -> RenderableType:
     caps = f"${planned.max_cost:g}" + ("" if planned.max_calls is None else f" or {plural(planned.max_calls, 'call')}")
     cached = f" {plural(planned.cached, 'result')} will come from the cache." if planned.cached else ""
     heading = line(("Plan", "bold"), f" on {who}: ", figures, ".")
-    return hanging(BLANK, heading, table, line(f"It stops at {caps}.{cached}"))
+    return hanging(BLANK, heading, table, line(f"It stops at {caps}.{cached}{_UNPRICED * (planned.cost_usd is None)}"))
 
 
 def _calls_and_cost(calls: int, cost: float | None) -> str:

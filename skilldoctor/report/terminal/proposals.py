@@ -38,6 +38,16 @@ class Diff:
             yield line(("Only line endings or masked secrets differ.", QUIET))
 
 
+def reworded(old: str, new: str) -> RenderableType:
+    """Two descriptions, one above the other, with the words that differ marked."""
+    table = grid(columns=2)
+    for block in (block for hunk in diff.hunks(old.encode(), new.encode()) for block in hunk):
+        for rows, style in ((block.old, _OLD), (block.new, _NEW)):
+            for row in rows:
+                table.add_row(line((style[0], style[1])), _cells(row, True, *style)[1])
+    return table
+
+
 def verdict(outcome: RepairOutcome) -> RenderableType:
     name = line((f" {outcome.verdict} ", f"bold reverse {_STYLES.get(outcome.verdict, DOUBT)}"))
     return hanging(name, line(outcome.summary), *(line((note, QUIET)) for note in outcome.notes))
@@ -56,7 +66,7 @@ def evidence(outcome: RepairOutcome) -> list[RenderableType]:
 
 def rounds(tried: Sequence[RepairRound], numbers: Mapping[str, int]) -> RenderableType:
     """A run's candidates. `numbers` gives the number by which each can be picked."""
-    table = grid(columns=3)
+    table, shown = grid(columns=3), set[str]()
     for each in tried:
         if each.kept:
             mark, reason = (TICK, GOOD), each.reason
@@ -64,7 +74,8 @@ def rounds(tried: Sequence[RepairRound], numbers: Mapping[str, int]) -> Renderab
             mark, reason = ("?", DOUBT), "Not measured yet."
         else:
             mark, reason = (CROSS, QUIET), f"Dropped, because {each.reason}."
-        number = str(numbers.get(each.description, ""))
+        number = "" if each.description in shown else str(numbers.get(each.description, ""))
+        shown.add(each.description)
         table.add_row(line((number, "bold")), line(mark), line(shorten(each.description, 1100)))
         table.add_row(BLANK, BLANK, line((figures(each.counts, each.description), QUIET)))
         if reason:
@@ -95,6 +106,11 @@ def _comparison(title: str, comparison: Comparison) -> list[RenderableType]:
             side = "should fire" if now.prompt.should_trigger else "should not"
             move = line(f"{triggers.figure(was):>3} → {triggers.figure(now):>3}")
             flips.add_row(line(direction), line((side, QUIET)), move, triggers.prompt(now, 120))
+    for now in (now for was, now in comparison.pairs if was.wrong and now.wrong and len(flips.rows) < 30):
+        side = "should fire" if now.prompt.should_trigger else "should not"
+        flips.add_row(
+            line(("✖ still", DOUBT)), line((side, QUIET)), line(f"{triggers.figure(now):>9}"), triggers.prompt(now, 120)
+        )
     heading = line((title, "bold"), ("  estimated" if after.estimated else "  measured", QUIET))
     return [heading, totals, flips if flips.rows else line(("No prompt flipped.", QUIET))]
 

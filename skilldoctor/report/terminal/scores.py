@@ -2,7 +2,7 @@
 
 import io
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from rich.console import Console, Group, RenderableType
@@ -12,7 +12,6 @@ from rich.text import Text
 from skilldoctor.checks.finding import Finding, Severity
 from skilldoctor.report.terminal.parts import BAD, BLANK, GOOD, MARKS, QUIET, bar, grid, hanging, line, tone
 from skilldoctor.report.view.locations import source_lines
-from skilldoctor.report.view.wording import ReportOptions
 from skilldoctor.scoring.results import Scorecard
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.util.text import plural
@@ -30,10 +29,10 @@ EXCERPT_WIDTH = 240
 SHOWN_PER_RULE = 5
 
 
-def as_text(result: "Scan", options: ReportOptions) -> str:
-    """The terminal's view of a scan, for a file."""
+def as_text(parts: Iterable[RenderableType]) -> str:
+    """The terminal's view of something, for a file."""
     out = io.StringIO()
-    Console(file=out, width=FILE_WIDTH, color_system=None).print(Group(*scan(result, verbose=options.verbose)))
+    Console(file=out, width=FILE_WIDTH, color_system=None).print(Group(*parts))
     return "".join(f"{row.rstrip()}\n" for row in out.getvalue().splitlines())
 
 

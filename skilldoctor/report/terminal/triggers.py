@@ -16,6 +16,12 @@ from skilldoctor.util.text import in_words, plural, shorten
 
 SIDES = {True: "Should fire", False: "Should not fire"}
 
+RIVALS_FROM = {
+    "siblings": "from its own folder",
+    "library": "from this library",
+    "repo": "from its repository",
+    "installed": "from all that is installed",
+}
 _SENTENCES = ("Fires on {} that it should", "and on {} that it should not")
 
 
@@ -73,9 +79,8 @@ def notes(result: Evaluation) -> list[str]:
     """What a reader needs to know to weigh the rates."""
     results, rivals, spec = result.results, result.rivals, result.target.spec
     left_out = f" ({len(rivals.left_out)} more distant ones do not fit the listing)" if rivals.left_out else ""
-    sentences = [
-        f"Against {plural(len(rivals.entries), 'rival')}{left_out} and the host's built-ins. n counts prompts."
-    ]
+    against = f"{plural(len(rivals.entries), 'rival')} {RIVALS_FROM[result.target.rivals_from]}{left_out}"
+    sentences = [f"Against {against} and the host's built-ins. n counts prompts."]
     if results.estimated:
         sentences.append("An estimate compares words. Unsure prompts count as they lean, and widen the interval.")
     else:

@@ -28,13 +28,13 @@ _BARS = "·▂▄▆█"
 
 def source(report: UsageReport) -> Text:
     since = f" since {when(report.first, '%Y-%m-%d')}" if report.first else ""
-    return line((f"{plural(report.requests, 'request')} in {plural(report.sessions, 'session')}{since}", QUIET))
+    return line((f"Read {plural(report.requests, 'request')} in {plural(report.sessions, 'session')}{since}", QUIET))
 
 
 def table(skills: Sequence[SkillUsage], now: datetime, *, named: bool = True) -> Table:
     """A row for each skill and client."""
     rows = Table(box=None, padding=(0, 2, 0, 0), pad_edge=False, header_style=QUIET)
-    for title in (*["skill"] * named, "client", "fired", "by hand", "missed", "unwanted", "last used", "last 30 days"):
+    for title in (*["skill"] * named, "client", "fired", "by hand", "missed", "unwanted", "last used", "uses, 30 days"):
         figure = title in ("fired", "by hand", "missed", "unwanted")
         rows.add_column(title, justify="right" if figure else "left", no_wrap=title != "skill", overflow="fold")
     for skill in skills:
@@ -79,7 +79,7 @@ def inbox(events: Sequence[UsageEvent], report: UsageReport, *, named: bool) -> 
     """Events under their short names, for the command line."""
     rows = grid(columns=2, gap=2)
     for event in events:
-        skill = line((f"  → {event.skill}", "bold")) if named else BLANK
+        skill = line((f"  → {event.skill}" * named, "bold"), (f"  {CLIENTS[event.client].title}", QUIET))
         more = [] if event.outcome is Outcome.FIRED else explanation(event, report)
         rows.add_row(line((event.id, ACCENT)), Group(line(headline(event), skill), *more))
     return rows

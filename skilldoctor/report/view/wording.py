@@ -9,6 +9,7 @@ from skilldoctor.util.text import plural
 
 if TYPE_CHECKING:
     from skilldoctor.backends.plan import RunCost
+    from skilldoctor.scan.comparison import BaseComparison
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ class ReportOptions:
     verbose: bool = False
     rubric: str | None = None
     """As the user named it. A rubric in a file cannot be found again by its id."""
+    base: "BaseComparison | None" = None
+    """With it, the scan has only the changed skills and their new findings."""
 
 
 def tone(share: float) -> str:

@@ -57,7 +57,7 @@ def _array(items: dict[str, Any]) -> dict[str, Any]:
 
 
 _TEXT = {"type": "string"}
-_SIDES = {"positive": _array(_TEXT), "negative": _array(_TEXT)}
+SIDES = {"positive": _array(_TEXT), "negative": _array(_TEXT)}
 _CASE = object_schema(prompt=_TEXT, assertions=_array(object_schema(desc=_TEXT, pattern=_TEXT)))
 
 
@@ -89,7 +89,7 @@ def drafting_request(
     skill: Skill, neighbours: Sequence[Skill], known: Sequence[Prompt] = (), *, harder: bool = False
 ) -> CompletionRequest:
     system = "\n\n".join([_OPENING, HOW_TO_DRAFT, _HARDER if harder else _CASES])
-    schema = object_schema(**_SIDES) if harder else object_schema(**_SIDES, cases=_array(_CASE))
+    schema = object_schema(**SIDES) if harder else object_schema(**SIDES, cases=_array(_CASE))
     return CompletionRequest(
         json.dumps(drafting_data(skill, neighbours, known), ensure_ascii=False, indent=1), system, schema
     )
@@ -100,14 +100,15 @@ async def draft_with_model(
 ) -> Spec:
     """Ask for a draft, in one call if all goes well."""
     try:
-        data = await complete_json(backend, drafting_request(skill, neighbours, known, harder=harder), _with_both_sides)
+        data = await complete_json(backend, drafting_request(skill, neighbours, known, harder=harder), with_both_sides)
     except CallError as error:
         raise NoDraft(f"{backend.model} drafted no prompts: {error}. {ANOTHER_WRITER}") from error
     return read_draft(data, skill, backend.model)
 
 
-def _with_both_sides(data: Any) -> Any:
-    for side in _SIDES:
+def with_both_sides(data: Any) -> Any:
+    """The reply as it is, if it has prompts on both sides."""
+    for side in SIDES:
         if not _items(data, side, str):
             raise BadAnswer(f"the answer has no list of texts in `{side}`")
     return data
@@ -115,7 +116,7 @@ def _with_both_sides(data: Any) -> Any:
 
 def read_draft(data: Any, skill: Skill, writer: str) -> Spec:
     """The draft in a model's reply. `Spec.notes` says what was left out."""
-    sides = [[_clean(text) for text in _items(data, side, str)] for side in _SIDES]
+    sides = [texts_of(data, side) for side in SIDES]
     positives, negatives = ([text for text in side if not _copies(text, skill)] for side in sides)
     prompts = labelled(positives[: 2 * PROMPTS_A_SIDE], negatives[: 2 * PROMPTS_A_SIDE], PromptOrigin.MODEL)
     for side, name in ((True, "should"), (False, "should not")):
@@ -124,6 +125,11 @@ def read_draft(data: Any, skill: Skill, writer: str) -> Spec:
     copied = sum(map(len, sides)) - len(positives) - len(negatives)
     notes = (f"Left out {plural(copied, 'prompt')} that copied the description or named the skill.",) if copied else ()
     return Spec(prompts=prompts, draft=True, cases=tuple(_cases(data))[:_MOST_CASES], notes=notes)
+
+
+def texts_of(data: Any, side: str) -> list[str]:
+    """The prompts on one side of a reply, made safe."""
+    return [_clean(text) for text in _items(data, side, str)]
 
 
 def _items(data: Any, key: str, kind: type) -> list[Any]:

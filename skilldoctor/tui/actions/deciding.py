@@ -1,8 +1,10 @@
 """Staging, accepting, rejecting and undoing."""
 
 import asyncio
+from collections.abc import Sequence
 
-from skilldoctor.proposals import accepting
+from skilldoctor.proposals import sets
+from skilldoctor.proposals.accepting import AppliedChange
 from skilldoctor.repair import decisions
 from skilldoctor.tui.actions.base import selected_status
 from skilldoctor.tui.actions.prompts import undo_edit
@@ -17,10 +19,11 @@ async def accept(screen: MainScreen) -> None:
     row, status = await _on_screen(screen), selected_status(screen)
     if row and row.staged and status.preview:
         if status.preview.conflict:
-            raise UserError("the proposal no longer fits your SKILL.md. The d key carries its description over")
-        applied = await asyncio.to_thread(accepting.accept, status.target.skill, reviewed=status.preview.proposal.data)
+            raise UserError("the proposal no longer fits. The d key carries its description over, and x rejects it")
+        reviewed = [status.preview.proposal.data, *(each.preview.proposal.data for each in status.rest_of_set)]
+        applied = await asyncio.to_thread(sets.accept, status.target.skill, reviewed=reviewed)
         screen.session.view.steering = None
-        _done(screen, f"Accepted. {applied.summary}\nThe old file is at {applied.backup}")
+        _changed(screen, "Accepted", applied, f"\nThe old file is at {applied[0].backup}")
     elif row:
         await stage(screen)
 
@@ -59,8 +62,7 @@ async def undo(screen: MainScreen) -> None:
         await asyncio.to_thread(decisions.set_rejection, skill, row.description, None)
         _done(screen, None, select=row.description)
     else:
-        applied = await asyncio.to_thread(accepting.undo, skill)
-        _done(screen, f"Undone. {applied.summary}")
+        _changed(screen, "Undone", await asyncio.to_thread(sets.undo, skill))
 
 
 async def _reject(screen: MainScreen, row: CandidateRow, reason: str) -> None:
@@ -88,6 +90,11 @@ async def _on_screen(screen: MainScreen) -> CandidateRow | None:
     view.chosen = None
     await screen.action_open_tab("fix")
     return None
+
+
+def _changed(screen: MainScreen, verb: str, applied: Sequence[AppliedChange], more: str = "") -> None:
+    screen.workspace.refresh(*(each.skill.path for each in applied))
+    _done(screen, f"{verb}. {' '.join(each.summary for each in applied)}{more}")
 
 
 def _done(screen: MainScreen, message: str | None, *, select: str | None = None) -> None:

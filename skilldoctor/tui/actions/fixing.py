@@ -16,7 +16,7 @@ from skilldoctor.repair.result import RepairResult, RepairStopped, fix_beyond_wo
 from skilldoctor.report.safe import safe
 from skilldoctor.specs.model import Prompt
 from skilldoctor.triggers.target import EvalTarget
-from skilldoctor.tui.actions import inbox, prompts
+from skilldoctor.tui.actions import competing, inbox, prompts
 from skilldoctor.tui.actions.base import (
     JobRunner,
     context_for,
@@ -41,12 +41,10 @@ async def fix(screen: MainScreen) -> None:
         return
     target = selected_status(screen).target if selected_status(screen).autofixable else selected_target(screen)
 
-    if screen.tab == "usage" and (report := screen.session.skill_usage) and screen.session.view.reviewed:
-        screen.session.view.offered_misses |= {event.id for event in report.inbox}
-
     async def flow(run: JobRunner) -> None:
         await _ask_for_complaint(run, target)
-        await _repair(run, target, await _options(run))
+        if not await competing.offer_together(run, target):
+            await _repair(run, target, await _options(run))
 
     await start_job(screen, "fix", "Diagnosing", flow)
 

@@ -26,10 +26,9 @@ class FindingsPane(ListPane):
 
     def redraw(self) -> None:
         view = self.session.view
-        shared = [finding for finding in self.session.findings if view.path in finding.skills]
         card = None if view.problem else view.card
         checks = [each for each in card.suggestions if each.finding is None] if card else []
-        items = self.items = [*card.findings, *shared, *checks] if card else []
+        items = self.items = [*self.session.findings_of(view.path, card), *checks] if card else []
         self.show_rows(len(items), lambda index, _: _headline(items[index]))
         super().redraw()
 

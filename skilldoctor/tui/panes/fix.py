@@ -1,11 +1,14 @@
 """The Fix tab."""
 
+from collections.abc import Sequence
+
 from rich.console import RenderableType
 from rich.text import Text
 
 from skilldoctor.hosts.faults import MAX_DESCRIPTION
 from skilldoctor.proposals.editing import with_description
 from skilldoctor.proposals.outcome import RepairOutcome, RepairVerdict
+from skilldoctor.proposals.sets import StagedSkill
 from skilldoctor.repair.candidates import SavedCandidate
 from skilldoctor.repair.result import dropped_names_note
 from skilldoctor.report.terminal import proposals
@@ -70,7 +73,8 @@ class FixPane(ListPane):
         if row.staged and (preview := view.preview):
             caveat = _CONFLICT if preview.conflict else preview.caveat
             caveats = [_warning(caveat)] if caveat else []
-            return [*outcome, *_candidate(skill, preview.data, preview.proposal.outcome, caveats, row.saved)]
+            own = _candidate(skill, preview.data, preview.proposal.outcome, caveats, row.saved, view.status.rest_of_set)
+            return [*outcome, *own]
         if row.saved:
             return [*outcome, *_unstaged(skill, row.saved)]
         if view.repair and not view.repair.staged:
@@ -137,6 +141,7 @@ def _candidate(
     outcome: RepairOutcome | None,
     caveats: list[RenderableType],
     saved: SavedCandidate | None,
+    rest_of_set: Sequence[StagedSkill] = (),
 ) -> list[RenderableType]:
     dropped = dropped_names_note(skill, saved.description) if saved else None
     if dropped and not (outcome and dropped in outcome.notes):
@@ -146,7 +151,18 @@ def _candidate(
     return [
         *above,
         *[BLANK] * bool(above),
+        *[line((skill.name, "bold"), (f"  one of {len(rest_of_set) + 1}, accepted together", QUIET))]
+        * bool(rest_of_set),
         proposals.Diff(skill.main.data, data),
+        *(
+            part
+            for other in rest_of_set
+            for part in (
+                BLANK,
+                line((other.skill.name, "bold")),
+                proposals.Diff(other.skill.main.data, other.preview.data),
+            )
+        ),
         *[BLANK] * any(quotes.values()),
         *(line((f"{who}: ", QUIET), words) for who, words in quotes.items() if words),
         *(proposals.evidence(outcome) if outcome else []),

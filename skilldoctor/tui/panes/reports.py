@@ -3,6 +3,7 @@
 from rich.console import RenderableType
 
 from skilldoctor.report.terminal import bench, diagnosis, scores, usage
+from skilldoctor.report.terminal.changes import since_base
 from skilldoctor.report.terminal.history import history
 from skilldoctor.report.terminal.parts import BLANK, QUIET, line
 from skilldoctor.report.terminal.review import review
@@ -93,7 +94,7 @@ class HistoryPane(BasePane):
     TAB = "history"
     ABOUT = (
         "Every version of this skill that was scored, newest first, with the findings that came and went and the fixes "
-        "that you accepted. Each rubric has a history of its own."
+        "that you accepted. Each rubric has a history of its own. `C` compares all that is open with a git revision."
     )
 
     def page_text(self) -> list[RenderableType]:
@@ -102,6 +103,8 @@ class HistoryPane(BasePane):
         for skill in report.skills if (report := self.session.skill_usage) else ():
             if report and (periods := usage.periods(skill, report.periods(skill))):
                 rows = [*periods, BLANK, *rows]
+        if self.session.comparison:
+            rows = [since_base(self.session.comparison), BLANK, line(("This skill's versions", "bold")), *rows]
         if explained is None or len(explained.history.steps) < 2:
             rows += [BLANK, with_keys("Each save adds a version here, with what came and went. `o` opens your editor.")]
         return rows

@@ -51,7 +51,7 @@ class _Column:
 
 def _count_column(title: str, severity: Severity, style: str) -> _Column:
     def count(row: SkillSummary) -> int:
-        return row.card.count(severity) if row.card else 0
+        return sum(finding.severity is severity for finding in row.findings)
 
     return _Column(title, len(title) + 2, lambda r: -count(r), lambda r: line((str(count(r) or ""), style)))
 
@@ -219,5 +219,5 @@ class LibraryScreen(ModalLayer[Path | list[Path]]):
 def _matches(row: SkillSummary, word: str) -> bool:
     if row.card and len(word) == 1:
         return word == row.card.grade.casefold()
-    rules = [found.rule for found in row.card.findings] if row.card else []
+    rules = [found.rule for found in row.findings]
     return word in " ".join([_name(row).plain, "staged" * row.staged, *_takers(row), *rules]).casefold()

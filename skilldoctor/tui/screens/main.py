@@ -116,7 +116,7 @@ class MainScreen(Screen[None]):
         taken += (38 if width >= WIDE else 27) if len(session.paths) > 1 else 4
         self._texts["pillars"].show(*header.pillars(view, bars))
         self._texts["firing"].show(*header.trigger_rates(view, room=width - taken))
-        count = len(view.card.findings) if view.card and not view.problem else 0
+        count = len(session.findings_of(view.path, view.card)) if view.card and not view.problem else 0
         misses = len(report.unreviewed_misses) if (report := session.skill_usage) else 0
         badges = {
             "findings": f"({count})" * bool(count),

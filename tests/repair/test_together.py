@@ -1,0 +1,145 @@
+import json
+
+import pytest
+
+from skilldoctor.proposals import transactions
+from skilldoctor.skill.load import load_main
+from skilldoctor.sources.demo import copy_samples
+from tests.library import CURED, TEXTS, simulate, thieving_agent, write_library
+from tests.loopback import skill_call, structured, text
+from tests.support import tree, write_skill, write_spec
+
+JSON = ("--format", "json")
+QUICK = ("--yes", "--tools", "skill", *JSON)
+
+
+def descriptions(folder):
+    return {path.name: load_main(path).description for path in sorted(folder.iterdir())}
+
+
+@pytest.mark.parametrize(("start", "specs"), [("", True), ("bread", False)])
+def test_only_the_thief_is_rewritten_and_its_proposer_sees_no_held_out_request(cli, serve, tmp_path, start, specs):
+    server, skills = serve(thieving_agent), write_library(tmp_path / "skills", specs)
+    plan = cli("fix", skills / start, "--together", "--plan", *QUICK).json
+    found = cli("fix", skills / start, "--together", *QUICK).json
+    changed = [each for each in found["skills"] if each["staged"]]
+    assert (found["verdict"], [each["after"]["description"] for each in changed]) == ("confirmed", [CURED])
+    assert found["calls"] == len(server.requests) <= plan["calls"]
+    [asked] = [
+        request.prompt
+        for request in server.requests
+        if request.schema and "description" in request.schema["properties"]
+    ]
+    assert [each for each in changed[0]["held_out"] if f'"{each["prompt"]}"' in asked] == []
+    assert descriptions(skills) == TEXTS
+
+
+def test_a_text_that_costs_its_own_skill_its_requests_is_not_staged(cli, serve, tmp_path):
+    def agent(request):
+        silent = not request.schema and request.listing["cakes"] == CURED and request.prompt.startswith("need cakes")
+        return text("Gladly.") if silent else thieving_agent(request)
+
+    serve(agent)
+    found = cli("fix", write_library(tmp_path), "--together", "--max-iters", 1, *QUICK).json
+    assert (found["verdict"], found["staged"]) == ("no_gain", [])
+    assert "for cakes, it misses more" in found["skills"][1]["candidates"][0]["reason"]
+
+
+def test_noise_is_seldom_confirmed_and_a_theft_is_cured(tmp_path):
+    assert [verdict for verdict, _, _ in simulate(tmp_path, 0.6, 0.6, 4)].count("confirmed") == 0
+    assert {(verdict, *changed) for verdict, changed, _ in simulate(tmp_path, 0.7, 0.05, 4)} == {("confirmed", "cakes")}
+
+
+def test_a_victims_repair_names_the_thief_and_the_estimate_can_drop_its_catch_all(cli, tmp_path):
+    victim = copy_samples(tmp_path / "skills") / "sheet-builder"
+    assert "To repair it together with sql-tuner" in cli("fix", victim).out
+    found = cli("fix", victim, "--together", *JSON).json
+    assert (found["verdict"], [each["name"] for each in found["skills"] if each["staged"]]) == (
+        "unproven",
+        ["sql-tuner"],
+    )
+
+
+@pytest.fixture
+def crowded(tmp_path, serve, monkeypatch):
+    """Three long descriptions and a short one, over the budget by about two halves."""
+
+    def agent(request):
+        if request.schema:
+            return structured(
+                {
+                    "description": f"Does {json.loads(request.prompt)['skill']['name']} work. Use when asked.",
+                    "reason": "",
+                }
+            )
+        return skill_call(request.prompt.removeprefix("Load ").split()[1])
+
+    serve(agent)
+    for name, length in {"aa": 900, "bb": 800, "cc": 500, "dd": 100}.items():
+        write_spec(
+            write_skill(tmp_path / "skills", name, f"Use when {name}. " + "word " * (length // 5)), [f"need {name}"], []
+        )
+    monkeypatch.setenv("SLASH_COMMAND_TOOL_CHAR_BUDGET", str(6448 + 1300))
+    return tmp_path / "skills"
+
+
+def test_without_a_model_a_fit_says_what_to_shorten(cli, crowded):
+    found = cli("fix", crowded, "--fit", "--backend", "local", *JSON).json
+    assert sum(each["characters"] - each["limit"] for each in found["shorten"]) >= found["needed"] - found["budget"] > 0
+    assert ([each["name"] for each in found["shorten"]], found["staged"]) == (["aa", "bb", "cc"], [])
+
+
+@pytest.fixture
+def staged(cli, crowded):
+    found = cli("fix", crowded, "--fit", *QUICK).json
+    assert (len(found["staged"]), found["recall_change"]["value"]) == (2, 0)
+    assert found["recall_change"]["low"] < 0 and found["saved"] >= found["needed"] - found["budget"]
+    return crowded
+
+
+@pytest.mark.parametrize("named", ["", "bb"])
+def test_a_set_is_shown_accepted_and_undone_as_a_whole(cli, staged, named):
+    before = {path: data for path, data in tree(staged).items() if not path.endswith(".proposed")}
+    assert cli("diff", staged / named).out.count("+description") == 2
+    assert cli("accept", staged / named).code == 0
+    assert cli("fix", staged, "--fit", *JSON).json["verdict"] == "healthy"
+    with (staged / "aa" / "SKILL.md").open("a", encoding="utf-8") as file:
+        file.write("A later edit.\n")
+    assert cli("undo", staged / named).code == 0
+    assert tree(staged) == before | {"aa/SKILL.md": before["aa/SKILL.md"] + b"A later edit.\n"}
+    assert cli("undo", staged / named).code == 2
+
+
+def test_one_conflict_or_one_missing_proposal_stops_the_whole_set(cli, staged):
+    cli("reject", staged / "aa")
+    assert list(staged.rglob("*.proposed")) == []
+    cli("reject", staged / "bb", "--undo")
+    write_skill(staged, "bb", "Rewritten by its author.")
+    before = tree(staged)
+    assert (cli("accept", staged / "aa").code, tree(staged)) == (2, before)
+    (staged / "bb" / "SKILL.md.proposed").unlink()
+    assert "which is gone" in cli("accept", staged / "aa").err
+    assert cli("accept", staged / "aa", "--force").code == 0
+
+
+class Killed(BaseException):
+    pass
+
+
+@pytest.mark.parametrize(("command", "writes"), [("accept", 1), ("accept", 3), ("undo", 1)])
+def test_a_kill_halfway_is_taken_back_by_the_next_command(cli, staged, monkeypatch, command, writes):
+    if command == "undo":
+        cli("accept", staged)
+    before, write, left = tree(staged), transactions._write, iter(range(writes))
+
+    def dying(change):
+        if next(left, None) is None:
+            raise Killed
+        write(change)
+
+    with monkeypatch.context() as patch, pytest.raises(Killed):
+        patch.setattr(transactions, "_write", dying)
+        cli(command, staged)
+    assert tree(staged) != before
+    assert "was taken back" in cli("rules").err
+    assert (tree(staged), cli(command, staged).code) == (before, 0)

@@ -1,0 +1,70 @@
+import json
+import subprocess
+
+import pytest
+
+from tests.library import TEXTS, thieving_agent, write_library
+from tests.support import write_skill, write_spec
+
+JSON = ("--format", "json")
+LOAVES = "Scales bread recipes by weight for a bakery. Use when the user needs more loaves."
+
+
+def test_pairs_are_ranked_across_plugins_without_specs_or_a_model(cli, tmp_path):
+    write_library(tmp_path / "one" / "skills", specs=False)
+    write_skill(
+        tmp_path / "two" / "skills", "loaves", LOAVES, body='## When to use\n\n- "Scale my bread recipe to 9 loaves"\n'
+    )
+    found = cli("overlap", tmp_path, *JSON).json
+    assert (found["estimated"], found["calls"]) == (True, 0)
+    assert (found["pairs"][0]["skills"], found["pairs"][0]["prompts"]) == (
+        ["bread", "loaves"],
+        ["Scale my bread recipe to 9 loaves"],
+    )
+    text = cli("overlap", tmp_path).out
+    assert all(words in text for words in ("Both claim: scales, bread", "This is an estimate", "--together"))
+    assert "tides" not in text
+
+
+def test_a_model_routes_each_border_request_once_and_the_draft_is_kept(cli, serve, tmp_path):
+    server, command = (
+        serve(thieving_agent),
+        ("overlap", write_library(tmp_path, specs=False), "--pairs", 1, "--runs", 1, "--tools", "skill"),
+    )
+    assert (cli(*command).code, server.requests) == (2, [])
+    [pair, *_] = cli(*command, "--yes", *JSON).json["pairs"]
+    assert pair["routes"] == {"bread": {"cakes": 8}, "cakes": {"cakes": 8}}
+    prompts = [request.prompt for request in server.requests if request.prompt.startswith("need")]
+    assert len(prompts) == len(set(prompts)) == 16
+    assert cli(*command, *JSON).json["calls"] == 0
+
+
+@pytest.mark.parametrize(
+    ("scope", "rivals"), [("siblings", []), ("repo", list(TEXTS)), ("installed", ["plugged", "rolls"])]
+)
+def test_rivals_are_chosen_by_scope(cli, tmp_path, isolated, scope, rivals):
+    subprocess.run(["git", "init", "-q", tmp_path], check=True)
+    write_library(tmp_path / "one" / "skills")
+    write_skill(isolated / ".claude" / "skills", "rolls", LOAVES)
+    plugin = write_skill(isolated / "cache" / "skills", "plugged", LOAVES).parents[1]
+    (isolated / ".claude" / "plugins").mkdir()
+    registered = {"plugins": {"p@m": [{"installPath": str(plugin)}]}}
+    (isolated / ".claude" / "plugins" / "installed_plugins.json").write_text(json.dumps(registered), encoding="utf-8")
+    own = write_skill(tmp_path / "two" / "skills", "loaves", LOAVES)
+    write_spec(own, ["more loaves"], ["a guitar"])
+    found = cli("eval", own, "--rivals", scope, *JSON).json
+    assert sorted(set(found["rivals"]) & {*TEXTS, "plugged", "rolls"}) == rivals
+
+
+@pytest.mark.parametrize("folder", ["evals", "elsewhere"])
+def test_specs_at_the_top_of_a_repository_are_found(cli, tmp_path, folder):
+    subprocess.run(["git", "init", "-q", tmp_path], check=True)
+    skills = write_library(tmp_path / "plugins" / "one" / "skills", specs=False)
+    (tmp_path / "skilldoctor.toml").write_text('specs = ["elsewhere"]', encoding="utf-8")
+    (tmp_path / folder / "bread").mkdir(parents=True)
+    (tmp_path / folder / "bread" / "triggers.json").write_text(
+        '[{"query": "more loaves", "should_trigger": true}]', encoding="utf-8"
+    )
+    ran = cli("eval", skills, *JSON)
+    assert [each["name"] for each in ran.json["skills"]] == ["bread"]
+    assert ran.err == "Skipped 2 skills with no prompts, or hidden from the model: cakes and tides.\n"
