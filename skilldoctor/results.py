@@ -22,6 +22,7 @@ class _Finding(TypedDict):
     message: str
     help: str
     hosts: list[str]
+    fixable: bool
 
 
 class _Pillar(TypedDict):

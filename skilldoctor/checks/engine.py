@@ -89,7 +89,10 @@ def _findings(
             message = f"{message.removesuffix('.')}. {verb} {in_words([hosts()[id].title for id in broken], 9)}"
         message, advice = redact(message), redact(hit.help) if hit.help else rule.help
         path = hit.file or file
-        yield Finding(rule.id, severity, path, hit.line, message, advice, broken, hit.columns, hit.skills, rule.reason)
+        fix = hit.fix and replace(hit.fix, title=redact(hit.fix.title))
+        yield Finding(
+            rule.id, severity, path, hit.line, message, advice, broken, hit.columns, hit.skills, rule.reason, fix
+        )
 
 
 def _severity(declared: Severity, broken: tuple[str, ...], *, named: bool) -> Severity:

@@ -19,6 +19,31 @@ class Severity(StrEnum):
 
 
 @dataclass(frozen=True)
+class Replacement:
+    """New text for the characters from `start` to `end` of a file, which hold `old`."""
+
+    file: str
+    """Relative to the skill. It may lie outside, as a plugin's manifest does."""
+    start: int
+    end: int
+    old: str
+    new: str
+
+
+@dataclass(frozen=True)
+class Fix:
+    """A change that mends a finding."""
+
+    title: str
+    """What it does, as an order: "Put the value in quotes"."""
+    edits: tuple[Replacement, ...] = ()
+    safe: bool = False
+    """It surely does what the author meant, so `check --fix` applies it unread."""
+    make_executable: str | None = None
+    rename: tuple[str, str] | None = None
+
+
+@dataclass(frozen=True)
 class Hit:
     """One place where a rule applies. The engine fills in the rest from the rule."""
 
@@ -36,6 +61,7 @@ class Hit:
     """For a rule about a library, the skills concerned."""
     rejected_by: tuple[str, ...] = ()
     """For a fault that matters on every host, those that make it an error when the user names them."""
+    fix: Fix | None = None
 
 
 @dataclass(frozen=True)
@@ -53,6 +79,7 @@ class Finding:
     skills: tuple[Path, ...] = ()
     reason: str = ""
     """Why such a fault matters."""
+    fix: Fix | None = None
 
     @property
     def place(self) -> str:

@@ -82,6 +82,9 @@ def _comma_separated(_context: click.Context, _option: click.Parameter, values: 
 @click.option("--fail-under", metavar="SCORE_OR_GRADE", help="Exit 1 if a skill scores lower.")
 @click.option("--changed", is_flag=True, help="The targets are changed files: check the skills that hold them.")
 @options.base
+@click.option("--diff", is_flag=True, help="Show the safe fixes of findings, and change nothing.")
+@click.option("--fix", is_flag=True, help="Apply the safe fixes, all or none, and check again. `undo` takes them back.")
+@click.option("--unsafe-fixes", is_flag=True, help="With --diff or --fix: also the fixes that should be read first.")
 @click.option("--watch", is_flag=True, help="Check again on every save.")
 @click.option("--format", type=click.Choice(list(FORMATS)), help="The default is text, or by --output's suffix.")
 @click.option("--output", "-o", "file", type=options.PATH, help="Write the result to this file instead.")
@@ -97,6 +100,9 @@ def command(
     no_cache: bool,
     advisories: bool,
     base: str | None,
+    diff: bool,
+    fix: bool,
+    unsafe_fixes: bool,
     **flags: Any,
 ) -> int:
     """Score skills and list their findings.
@@ -112,6 +118,21 @@ def command(
         **{name: flags.pop(name) for name in ("format", "verbose", "file", "folder", "summary")}
     )
     scan_options = ScanOptions(flags, not no_cache, advisories)
+    if (diff and fix) or (watch and (diff or fix)) or (unsafe_fixes and not (diff or fix)):
+        raise click.UsageError("Choose one of --diff, --fix and --watch. --unsafe-fixes goes with the first two.")
+    if diff or fix:
+        from skilldoctor.cli import check_fixes  # What writes files takes 30 ms to load.
+
+        with open_targets(targets or (".",)) as opened:
+            found = scan(opened, scan_options)
+            fixed = check_fixes.plan(found, flags, unsafe=unsafe_fixes)
+        if diff:
+            check_fixes.show(fixed, found, as_json=destinations.format == "json")
+            return output.gate(scanner.gate_failures(found, load_settings(common_folder(opened), flags)))
+        check_fixes.apply(fixed, found, Path(targets[0] if len(targets) == 1 else "."))
+        # A misnamed file that was named as a target has gone.
+        renamed = {each.before.file: str(each.before.folder) for each in fixed}
+        targets = tuple(renamed.get(Path(os.path.abspath(name)), name) for name in targets)
     return (_watch if watch else _once)(targets or (".",), scan_options, destinations, base)
 
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
+from skilldoctor.checks.conflicts import FINISH_MERGE
 from skilldoctor.checks.finding import Hit
 from skilldoctor.checks.registry import skill_rules
-from skilldoctor.checks.rules.frontmatter import FINISH_MERGE, conflict_in_frontmatter
+from skilldoctor.checks.rules.frontmatter import conflict_in_frontmatter
 from skilldoctor.hosts import catalogue, claude_code
 from skilldoctor.hosts.catalogue import DEFAULT, Host, hosts
 from skilldoctor.hosts.claude_code import BUILT_IN_CHARACTERS, FittedListing, fit

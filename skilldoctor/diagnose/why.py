@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from skilldoctor.backends.claude_code.probe import probe
+from skilldoctor.checks.autofix import autofix
 from skilldoctor.config import Settings
 from skilldoctor.diagnose.causes import Cause, Stage, causes_in_file, misplaced, over_budget, placement_of, shadowed
 from skilldoctor.hosts import catalogue
@@ -14,7 +15,6 @@ from skilldoctor.hosts.catalogue import DEFAULT, Host
 from skilldoctor.hosts.installed import installation_around
 from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.matching.estimator import Explanation, Prediction, estimate, explain
-from skilldoctor.proposals.autofix import autofix
 from skilldoctor.skill.discovery import require_skills
 from skilldoctor.skill.load import load
 from skilldoctor.specs.model import Spec

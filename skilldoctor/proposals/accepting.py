@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from skilldoctor.checks.autofix import autofix
 from skilldoctor.checks.engine import RuleSelection, audit
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.hosts import claude_code
 from skilldoctor.proposals import backups, log
-from skilldoctor.proposals.autofix import autofix
 from skilldoctor.proposals.merge import MergeConflict, carry_over, with_endings_of
 from skilldoctor.proposals.staging import Proposal, discard, require_pending
 from skilldoctor.skill.load import read_regular

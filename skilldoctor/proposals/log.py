@@ -11,7 +11,7 @@ from skilldoctor.store.keys import place_key
 
 @dataclass(frozen=True)
 class ProposalEvent:
-    """One thing that was done with a proposal: it was `accepted`, `edited` or `undone`."""
+    """One thing that was done with a proposal: it was `accepted`, `edited` or `undone`, or findings were `fixed`."""
 
     at: float
     action: str

@@ -11,8 +11,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from skilldoctor.proposals.autofix import autofix
-from skilldoctor.proposals.editing import with_description
+from skilldoctor.checks.autofix import autofix
+from skilldoctor.checks.editing import with_description
 from skilldoctor.skill.snapshot import PROPOSAL_SUFFIX, Skill
 from skilldoctor.sources.git import Checkout, checkout_around
 from skilldoctor.util.errors import UserError

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from skilldoctor.backends.plan import RunCost
+from skilldoctor.checks.editing import with_description
 from skilldoctor.proposals import sets, staging
 from skilldoctor.proposals.accepting import preview
-from skilldoctor.proposals.editing import with_description
 from skilldoctor.proposals.outcome import RepairOutcome, RepairVerdict
 from skilldoctor.repair import candidates, criteria
 from skilldoctor.repair.candidates import save_outcome

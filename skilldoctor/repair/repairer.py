@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from skilldoctor.backends.context import RunContext
 from skilldoctor.backends.plan import Plan, PlanStep, RunCost, as_one, plan
+from skilldoctor.checks.autofix import autofix
+from skilldoctor.checks.editing import with_description
 from skilldoctor.proposals import staging
 from skilldoctor.proposals.accepting import merged_proposal
-from skilldoctor.proposals.autofix import autofix
-from skilldoctor.proposals.editing import with_description
 from skilldoctor.proposals.outcome import UNFINISHED, RepairRound, RepairVerdict
 from skilldoctor.repair import drafted_prompts
 from skilldoctor.repair.candidates import save_outcome

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from skilldoctor.backends.plan import RunCost
+from skilldoctor.checks.autofix import AutofixResult, autofix
 from skilldoctor.diagnose.causes import Stage
 from skilldoctor.diagnose.why import diagnose
 from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.listing import ListingEntry
-from skilldoctor.proposals.autofix import AutofixResult, autofix
 from skilldoctor.proposals.outcome import Comparison, RepairOutcome, RepairVerdict
 from skilldoctor.repair.product_names import dropped_names
 from skilldoctor.skill.snapshot import Skill

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import cached_property
 
 from skilldoctor.backends.context import RunContext
+from skilldoctor.checks.editing import with_description
 from skilldoctor.hosts.listing import ListingEntry
-from skilldoctor.proposals.editing import with_description
 from skilldoctor.proposals.outcome import Comparison, FireCounts, RepairOutcome, RepairRound, RepairVerdict
 from skilldoctor.repair import candidates, criteria, split
 from skilldoctor.repair.candidates import save_outcome

@@ -6,19 +6,23 @@ import os
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from skilldoctor import __version__
-from skilldoctor.checks.finding import Severity
+from skilldoctor.checks.finding import Replacement, Severity
 from skilldoctor.checks.registry import SECURITY, Rule, all_rules
+from skilldoctor.checks.security.redact import redact
 from skilldoctor.report.json.documents import Document, inert_json
 from skilldoctor.report.language import Language, load_language
 from skilldoctor.report.safe import safe
 from skilldoctor.report.view.locations import FileLocation, LocatedFinding, locate_findings, relative_path, source_lines
 from skilldoctor.report.view.wording import ReportOptions
 from skilldoctor.scan.scanner import Scan
+from skilldoctor.skill.snapshot import File
+from skilldoctor.skill.spans import decode_exactly, encode_exactly
 from skilldoctor.util.paths import work_tree
 from skilldoctor.util.text import one_line
 
@@ -93,12 +97,45 @@ def _result(each: LocatedFinding, root: Path, language: Language) -> Document:
     if each.others:
         others = enumerate(each.others[:_MOST_RELATED], 1)
         result["relatedLocations"] = [{"id": id, **_location(place, root, {"startLine": 1})} for id, place in others]
+    if fixes := _fixes(each, root):
+        result["fixes"] = fixes
     if found.hosts:
         result["properties"] = {"hosts": list(found.hosts)}
     return result
 
 
+def _fixes(each: LocatedFinding, root: Path) -> list[Document]:
+    """A fix as replacements of regions. SARIF has no way to rename a file or to set its mode."""
+    fix, skill = each.finding.fix, each.skill
+    if not (fix and skill and fix.edits) or any(redact(edit.new) != edit.new for edit in fix.edits):
+        return []
+    changes = []
+    for name, edits in groupby(fix.edits, lambda edit: edit.file):
+        place = f"{skill.origin}/{name}" if skill.origin else skill.folder / name
+        artifact = _location(place, root, {})["physicalLocation"]["artifactLocation"]
+        file = skill.by_path.get(name)
+        replacements = [{"deletedRegion": _region(edit, file), "insertedContent": {"text": edit.new}} for edit in edits]
+        changes.append({"artifactLocation": artifact, "replacements": replacements})
+    return [{"description": _message(fix.title), "artifactChanges": changes, "properties": {"safe": fix.safe}}]
+
+
+def _region(edit: Replacement, file: File | None) -> Document:
+    if file is None:
+        return {"charOffset": edit.start, "charLength": edit.end - edit.start}
+    # SARIF's characters and columns do not count a byte order mark.
+    if file.text.startswith("\ufeff") or file.utf16_codec:
+        start, end = (len(encode_exactly(decode_exactly(file.data)[:at])) for at in (edit.start, edit.end))
+        return {"byteOffset": start, "byteLength": end - start}
+    (top, left), (bottom, right) = (
+        (file.positions.line(at), file.positions.column(at)) for at in (edit.start, edit.end)
+    )
+    return {"startLine": top, "startColumn": left, "endLine": bottom, "endColumn": right}
+
+
 def _location(place: FileLocation, root: Path, region: Document) -> Document:
+    if isinstance(place, Path):  # GitHub can show a linked file only by its real path.
+        real, top = Path(os.path.realpath(place)), os.path.realpath(root)
+        place = root / real.relative_to(top) if real.is_relative_to(top) else place
     artifact = {"uri": quote(relative_path(place, root))} | ({"uriBaseId": ROOT} if isinstance(place, Path) else {})
     return {"physicalLocation": {"artifactLocation": artifact, "region": region}}
 
@@ -118,5 +155,9 @@ def _fingerprints(findings: Sequence[LocatedFinding], root: Path) -> list[Docume
         text = one_line(lines[found.line - 1]) if lines and found.line else ""
         key = json.dumps([found.rule, relative_path(each.place, root), text])
         uses[key] += 1
-        marks.append({FINGERPRINT: f"{hashlib.sha256(key.encode()).hexdigest()[:32]}:{uses[key]}"})
+        digest = hashlib.sha256(key.encode()).hexdigest()
+        # GitHub reads only the second.
+        marks.append(
+            {FINGERPRINT: f"{digest[:32]}:{uses[key]}", "primaryLocationLineHash": f"{digest[:16]}:{uses[key]}"}
+        )
     return marks

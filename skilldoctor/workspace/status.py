@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from skilldoctor.checks.autofix import autofix
 from skilldoctor.proposals import sets
 from skilldoctor.proposals.accepting import AcceptPreview
-from skilldoctor.proposals.autofix import autofix
 from skilldoctor.proposals.staging import pending
 from skilldoctor.repair import candidates, decisions
 from skilldoctor.repair.candidates import SavedCandidate

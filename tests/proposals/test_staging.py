@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from skilldoctor.checks.editing import with_description
 from skilldoctor.proposals import accepting, backups
-from skilldoctor.proposals.editing import with_description
 from skilldoctor.proposals.merge import carry_over
 from skilldoctor.proposals.outcome import RepairOutcome
 from skilldoctor.proposals.staging import require_pending, stage

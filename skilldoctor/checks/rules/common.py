@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import TypeVar
 
 from skilldoctor.checks.finding import Hit
-from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
 
@@ -26,17 +25,6 @@ def at_value(skill: Skill, key: str, message: str, *, help: str | None = None, h
         return Hit(message, 1, help=help, hosts=hosts)
     hit = at(skill.main, field.span, message, help=help, hosts=hosts)
     return hit if hit.line == field.line else replace(hit, line=field.line, columns=None)
-
-
-@analysis
-def prose(file: File) -> str:
-    """The file's text with spaces in place of its frontmatter and code, so that offsets stay true."""
-    position = file.frontmatter.body_start
-    pieces = [" " * position]
-    for span in sorted((*file.markdown.code_spans, *file.markdown.code_blocks), key=lambda span: span.start):
-        pieces += [file.text[position : span.start], " " * (span.end - span.start)]
-        position = span.end
-    return "".join(pieces) + file.text[position:]
 
 
 def around(file: File, span: Span, reach: int = 120) -> tuple[str, str]:

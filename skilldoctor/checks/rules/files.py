@@ -9,10 +9,11 @@ from dataclasses import replace
 
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import example, rule
-from skilldoctor.checks.rules.common import at, prose
+from skilldoctor.checks.rules.common import at
 from skilldoctor.checks.rules.layout import is_sample, is_text, layout
 from skilldoctor.checks.scripts import MAX_PARSED_BYTES, language
 from skilldoctor.skill.load import LINK_TO_FOLDER
+from skilldoctor.skill.prose import prose
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
 from skilldoctor.skill.spans import Span
 from skilldoctor.util.text import in_words, plural

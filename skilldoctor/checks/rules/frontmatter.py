@@ -2,47 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
-from skilldoctor.checks.finding import Hit, Severity
+from skilldoctor.checks.autofix import autofix
+from skilldoctor.checks.conflicts import FINISH_MERGE, frontmatter_conflict
+from skilldoctor.checks.finding import Fix, Hit, Severity
+from skilldoctor.checks.fixes import replacing, rewriting
 from skilldoctor.checks.registry import BODY, example, rule
-from skilldoctor.checks.rules.common import at, at_value, prose
+from skilldoctor.checks.rules.common import at, at_value
 from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.catalogue import DEFAULT, broken_by, hosts_harmed_by
 from skilldoctor.hosts.faults import Fault, faults
 from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.frontmatter import PROSE_KEYS, FrontmatterField
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
-from skilldoctor.skill.spans import Span
+from skilldoctor.skill.spans import Edit, Span
 from skilldoctor.util.text import one_line, shorten
-
-FINISH_MERGE = "Finish the merge, and delete the markers."
-
-# Any one marker counts, since a merge that was finished by hand may leave only one. Git can be set to draw them longer.
-_MARKER = re.compile(r"(?:^|(?<=\A\ufeff))([<|>])\1{6,}(?: [^\r\n]*)?(?=\r?$)", re.MULTILINE)
-_DIVIDER = re.compile(r"^={7,}(?=\r?$)", re.MULTILINE)
-_DESCRIPTION_KEY = re.compile(r"^ {0,3}description:.*(?:\n.*\S.*)*", re.MULTILINE | re.IGNORECASE)
-
-
-@analysis
-def frontmatter_conflict(file: File) -> Span | None:
-    """The first marker that stands in the frontmatter, or that keeps it from starting the file."""
-    matter, text = file.frontmatter, file.text
-    if matter.opening:
-        start, end = matter.span
-        # After a blank line, a row of `=` may underline a heading of a body that a missing fence has let in.
-        first_paragraph = re.compile(r"\n\s*\n").search(text, start, end)
-        found = _MARKER.search(text, start, end) or _DIVIDER.search(
-            text, start, first_paragraph.start() if first_paragraph else end
-        )
-        return Span(*found.span()) if found else None
-    found = next((found for found in _MARKER.finditer(text) if prose(file)[found.start()] != " "), None)
-    if found is None:
-        return None
-    opens_file = not text[matter.body_start : found.start()].strip()
-    description = _DESCRIPTION_KEY.search(prose(file))
-    return Span(*found.span()) if opens_file or (description and found.start() < description.end()) else None
-
 
 _READS_ON = re.compile(r"(?:Use|Triggers?|Activates?|Invoke|Also|Do not|Not) \w")
 _QUOTE = 'Put the whole value in double quotes, and write any double quote inside it as \\".'
@@ -60,7 +36,8 @@ def wrong_file_name(skill: Skill) -> Iterator[Hit]:
     if Fault.FILE_NAME in faults(skill):
         where = " on a case-sensitive disk" if skill.main.path.lower() == SKILL_FILE.lower() else ""
         message = f"The file is named {skill.main.path}, not {SKILL_FILE}, so it is not found{where}"
-        yield Hit(message, hosts=broken_by(Fault.FILE_NAME))
+        fix = Fix(f"Rename {skill.main.path} to {SKILL_FILE}", safe=True, rename=(skill.main.path, SKILL_FILE))
+        yield Hit(message, hosts=broken_by(Fault.FILE_NAME), fix=fix)
 
 
 @rule(
@@ -74,14 +51,18 @@ def not_utf8_text(skill: Skill) -> Iterator[Hit]:
     """Hosts read SKILL.md as UTF-8. From UTF-16 or binary data the model gets garbage."""
     if Fault.NOT_TEXT in faults(skill):
         kind = "is saved as UTF-16" if skill.main.utf16_codec else "holds binary data"
-        yield Hit(f"{skill.main.path} {kind}, so hosts cannot read it", 1, hosts=broken_by(Fault.NOT_TEXT))
+        yield Hit(
+            f"{skill.main.path} {kind}, so hosts cannot read it", 1, hosts=broken_by(Fault.NOT_TEXT), fix=repair(skill)
+        )
 
 
 @rule("loading", Severity.ERROR, help='Save the file as "UTF-8 without BOM".', bad="\ufeff" + example())
 def byte_order_mark(skill: Skill) -> Iterator[Hit]:
     """Loaders that test the first bytes for `---` find no frontmatter behind a byte order mark."""
     if Fault.BOM in faults(skill):
-        yield Hit("An invisible byte order mark (BOM) comes before the opening `---`", 1, hosts=broken_by(Fault.BOM))
+        fix = replacing(skill.main, [Edit(Span(0, 1), "")], "Remove the byte order mark", safe=True)
+        message = "An invisible byte order mark (BOM) comes before the opening `---`"
+        yield Hit(message, 1, hosts=broken_by(Fault.BOM), fix=fix)
 
 
 @rule(
@@ -98,14 +79,14 @@ def missing_frontmatter(skill: Skill) -> Iterator[Hit]:
     hosts = broken_by(Fault.NO_FRONTMATTER)
     if skill.main.text.startswith("---\r") and "\n" not in skill.main.text[:5]:
         message = "The lines end in a bare CR, which hosts do not take for a line break, so no frontmatter is found"
-        yield Hit(message, 1, help="Save the file with LF line endings.", hosts=hosts)
+        yield Hit(message, 1, help="Save the file with LF line endings.", hosts=hosts, fix=repair(skill))
         return
     if stray := re.search(r"(?m)^[ \t]{0,8}description:", skill.main.text[:2000]):
         line = skill.main.positions.line(stray.start())
         message = f"The file does not open with a `---` line, so the description on line {line} is not read"
     else:
         message = "There is no frontmatter, so the skill has no description"
-    yield Hit(message + _instead(skill), 1, hosts=hosts)
+    yield Hit(message + _instead(skill), 1, hosts=hosts, fix=repair(skill))
 
 
 @rule(
@@ -120,7 +101,7 @@ def late_frontmatter(skill: Skill) -> Iterator[Hit]:
     if Fault.LATE_FRONTMATTER in faults(skill) and (opening := skill.frontmatter.opening):
         what = "A comment" if "<!--" in skill.main.text[: opening.start] else "Blank space"
         message = f"{what} comes before the opening `---`, so the frontmatter is not read{_instead(skill)}"
-        yield Hit(message, 1, hosts=broken_by(Fault.LATE_FRONTMATTER))
+        yield Hit(message, 1, hosts=broken_by(Fault.LATE_FRONTMATTER), fix=repair(skill))
 
 
 @rule(
@@ -138,9 +119,11 @@ def unclosed_frontmatter(skill: Skill) -> Iterator[Hit]:
     odd = [fence for fence in (matter.opening, matter.closing) if fence and fence.of(skill.main.text) != "---"]
     if odd:
         message = f"The frontmatter is fenced with `{shorten(odd[0].of(skill.main.text), 12)}`, not `---`"
-        yield at(skill.main, odd[0], message + _instead(skill), hosts=hosts)
+        yield replace(at(skill.main, odd[0], message + _instead(skill), hosts=hosts), fix=repair(skill))
     else:
-        yield Hit(f"The frontmatter is never closed by a `---` line{_instead(skill)}", 1, hosts=hosts)
+        yield Hit(
+            f"The frontmatter is never closed by a `---` line{_instead(skill)}", 1, hosts=hosts, fix=repair(skill)
+        )
 
 
 @rule(
@@ -188,7 +171,9 @@ def _syntax_errors(skill: Skill) -> Iterator[Hit]:
         line = field.line if field and not inside else error.line
         hosts = hosts_harmed_by(skill, fault)
         outcome = _instead(skill) if DEFAULT in hosts else ". Claude Code repairs this, but strict parsers do not"
-        yield Hit(f"The frontmatter is not valid YAML: {cause}{outcome}", line, help=advice, hosts=hosts)
+        yield Hit(
+            f"The frontmatter is not valid YAML: {cause}{outcome}", line, help=advice, hosts=hosts, fix=repair(skill)
+        )
 
 
 def _explain(field: FrontmatterField, text: str) -> tuple[str, str] | None:
@@ -232,10 +217,11 @@ def description_cut_by_yaml(skill: Skill) -> Iterator[Hit]:
         hosts = hosts_harmed_by(skill, Fault.LOST_WORDS)
         if field.comment_at is None:
             message = f"YAML takes `{shorten(field.text.split()[0], 30)}` for a tag and drops it from `{field.key}`"
-            yield at_value(skill, field.key, message, hosts=hosts)
+            yield replace(at_value(skill, field.key, message, hosts=hosts), fix=repair(skill))
         else:
             message = f'`{field.key}` ends at "{_tail(field.value)}": ` #` starts a YAML comment, and the rest is lost'
-            yield at(skill.main, Span(field.comment_at, field.span.end), message, hosts=hosts)
+            hit = at(skill.main, Span(field.comment_at, field.span.end), message, hosts=hosts)
+            yield replace(hit, fix=repair(skill))
 
 
 @rule(
@@ -250,7 +236,8 @@ def dashes_in_frontmatter(skill: Skill) -> Iterator[Hit]:
     if Fault.INNER_DASHES in faults(skill) and not frontmatter_conflict(skill.main):
         start = skill.main.text.index("---", skill.frontmatter.span.start)
         message = f"`---` ends the frontmatter here, and what follows it is lost{_instead(skill)}"
-        yield at(skill.main, Span(start, start + 3), message, hosts=broken_by(Fault.INNER_DASHES))
+        hit = at(skill.main, Span(start, start + 3), message, hosts=broken_by(Fault.INNER_DASHES))
+        yield replace(hit, fix=repair(skill))
 
 
 @rule(
@@ -271,7 +258,30 @@ def duplicate_key(skill: Skill) -> Iterator[Hit]:
             if first.setdefault(key, span) != span:
                 line = file.positions.line(first[key].start)
                 message = f"`{shorten(key, 40)}` is already set on line {line}, and that value is lost"
-                yield at(file, span, message, hosts=broken_by(Fault.DUPLICATE_KEY))
+                hit = at(file, span, message, hosts=broken_by(Fault.DUPLICATE_KEY))
+                yield replace(hit, fix=_without_first(file, first[key], span))
+
+
+def _without_first(file: File, first: Span, second: Span) -> Fix | None:
+    """Drop the value that lenient parsers lose already. That is safe only if the other says the same."""
+    by_key = {field.key_span: field for field in file.frontmatter.fields}
+    if first not in by_key or second not in by_key:
+        return None
+    lost, kept = by_key[first], by_key[second]
+    end = file.text.find("\n", max(lost.span.end - 1, lost.key_span.end)) + 1
+    edit, same = (
+        Edit(Span(file.positions.start(lost.line), end), ""),
+        (lost.value, lost.text) == (kept.value, kept.text),
+    )
+    return replacing(file, [edit], f"Remove the `{lost.key}` on line {lost.line}", safe=same)
+
+
+@analysis
+def repair(skill: Skill) -> Fix | None:
+    """The repair of the whole frontmatter, which changes no word."""
+    if (fixed := autofix(skill)) is None:
+        return None
+    return rewriting(skill.main, fixed.skill.main.data, f"Mend the frontmatter ({'; '.join(fixed.changes)})", safe=True)
 
 
 def _instead(skill: Skill) -> str:

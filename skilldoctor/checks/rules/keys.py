@@ -6,14 +6,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
-from skilldoctor.checks.finding import Hit, Severity
+from skilldoctor.checks.conflicts import frontmatter_conflict
+from skilldoctor.checks.editing import name_line, quoted, value_edit
+from skilldoctor.checks.finding import Fix, Hit, Severity
+from skilldoctor.checks.fixes import replacing
 from skilldoctor.checks.registry import example, rule
 from skilldoctor.checks.rules.common import at, at_value
-from skilldoctor.checks.rules.frontmatter import frontmatter_conflict
 from skilldoctor.hosts.catalogue import DEFAULT, SPEC, broken_by, hosts
 from skilldoctor.hosts.claude_code import BUILT_INS, COMMANDS
 from skilldoctor.hosts.faults import MAX_COMPATIBILITY, MAX_NAME, SPEC_KEYS, Fault, faults
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.skill.spans import Edit, Span, newline_of
 from skilldoctor.util.text import in_words, shorten
 
 _REAL_KEYS = sorted({key for host in hosts().values() for key in host.keys})
@@ -21,6 +24,9 @@ _REAL_KEYS = sorted({key for host in hosts().values() for key in host.keys})
 _NOT_TYPOS = frozenset(
     {"agents", "models", "path", "contexts", "content", "names", "mode", "compatible", "hook", "argument", "shells"}
 )
+_SOUND_NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
+# The hosts that drop a skill whose name or description is not text.
+_WANT_TEXT = ("openclaw",)
 _SWITCHES = ("disable-model-invocation", "user-invocable")
 
 
@@ -64,7 +70,41 @@ def missing_name(skill: Skill) -> Iterator[Hit]:
         typo = misspelling_of(skill, "name")
         message = f"There is no `name`: `{typo}` is not read as one" if typo else "The frontmatter has no `name`"
         advice = f"Write `name: {skill.name}`."
-        yield at_value(skill, typo or "name", message, help=advice, hosts=broken_by(Fault.NO_NAME))
+        hit = at_value(skill, typo or "name", message, help=advice, hosts=broken_by(Fault.NO_NAME))
+        yield replace(hit, fix=respelt(skill, typo, "name") if typo else _named_as_folder(skill))
+
+
+def respelt(skill: Skill, key: str, real: str) -> Fix | None:
+    """Spell a key as hosts do. A slip of a letter or two leaves no doubt, and a more distant word might."""
+    field = skill.frontmatter.get(key)
+    sure = difflib.SequenceMatcher(None, _squeezed(key), _squeezed(real)).ratio() >= 0.85 or real in (
+        "name",
+        "description",
+    )
+    title = f"Rename `{key}` to `{real}`"
+    return replacing(skill.main, [Edit(field.key_span, real)], title, safe=sure) if field else None
+
+
+def _named_as_folder(skill: Skill) -> Fix | None:
+    """Adding a name is safe. Changing one is not: some hosts call the skill by it, and the folder may be the slip."""
+    matter, file = skill.frontmatter, skill.main
+    if skill.loose or not _SOUND_NAME.fullmatch(skill.name) or len(skill.name) > MAX_NAME:
+        return None
+    if field := matter.get("name"):
+        edit = value_edit(file.text, field, name_line(skill).removeprefix("name: "))
+    else:
+        edit = Edit(Span(matter.span.start, matter.span.start), name_line(skill) + newline_of(file.text))
+    same_words = not field or _squeezed(field.text) in ("", _squeezed(skill.name))
+    return replacing(file, [edit], f"Name it `{skill.name}`, as its folder is called", safe=same_words)
+
+
+def _retyped(skill: Skill, hit: Hit, key: str, written: str | None = None, *, safe: bool = True) -> Hit:
+    """The hit with a fix that writes a value anew, by default as it stands but in quotes."""
+    if (field := skill.frontmatter.get(key)) is None or (written is None and "\n" in field.span.of(skill.main.text)):
+        return hit
+    title = f"Write `{key}: {written}`" if written else f"Put the value of `{key}` in quotes"
+    edit = value_edit(skill.main.text, field, written or quoted(field.span.of(skill.main.text)))
+    return replace(hit, fix=replacing(skill.main, [edit], title, safe=safe))
 
 
 @rule(
@@ -85,10 +125,11 @@ def invalid_name(skill: Skill) -> Iterator[Hit]:
     else:
         parts = ["capitals"] * (name != name.lower()) + ["a space" if char == " " else f"`{char}`" for char in odd]
         problem = in_words(parts) or "a hyphen at an end, or two in a row"
-    folder_will_do = Fault.NAME_MISMATCH in found and re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", skill.name)
+    folder_will_do = Fault.NAME_MISMATCH in found and _SOUND_NAME.fullmatch(skill.name)
     advice = f"Write `name: {skill.name}`, as the folder is called." if folder_will_do else None
     broken = broken_by(*found & {Fault.NAME_FORMAT, Fault.LONG_NAME, Fault.NAME_MISMATCH})
-    yield at_value(skill, "name", f"The name `{shorten(name, 70)}` has {problem}", help=advice, hosts=broken)
+    hit = at_value(skill, "name", f"The name `{shorten(name, 70)}` has {problem}", help=advice, hosts=broken)
+    yield replace(hit, fix=_named_as_folder(skill) if folder_will_do else None)
 
 
 @rule(
@@ -101,7 +142,9 @@ def name_folder_mismatch(skill: Skill) -> Iterator[Hit]:
     """The specification wants the two equal. Hosts disagree on which one identifies the skill, and some skip it."""
     if faults(skill) & {Fault.NAME_MISMATCH, Fault.NAME_FORMAT, Fault.LONG_NAME} == {Fault.NAME_MISMATCH}:
         message = f"The name is `{skill.frontmatter.text('name')}` but the folder is `{skill.name}`"
-        yield at_value(skill, "name", message, hosts=broken_by(Fault.NAME_MISMATCH))
+        yield replace(
+            at_value(skill, "name", message, hosts=broken_by(Fault.NAME_MISMATCH)), fix=_named_as_folder(skill)
+        )
 
 
 @rule(
@@ -150,7 +193,7 @@ def misspelt_key(skill: Skill) -> Iterator[Hit]:
         if reported.get(real) not in faults(skill) and (field := skill.frontmatter.get(key)):
             message = f"`{key}` is ignored: the key that hosts read is `{real}`"
             hit = at(skill.main, field.key_span, message, help=f"Rename it to `{real}`.")
-            yield replace(hit, rejected_by=broken_by(Fault.FOREIGN_KEY))
+            yield replace(hit, rejected_by=broken_by(Fault.FOREIGN_KEY), fix=respelt(skill, key, real))
 
 
 @rule(
@@ -186,18 +229,32 @@ def wrong_value_type(skill: Skill) -> Iterator[Hit]:
     if Fault.LIST_HINT in faults(skill):
         kind = "list" if isinstance(matter.value("argument-hint"), list) else "map"
         message = f"YAML reads `argument-hint` as a {kind}, where text is expected"
-        yield at_value(skill, "argument-hint", message, hosts=broken_by(Fault.LIST_HINT))
+        yield _retyped(
+            skill, at_value(skill, "argument-hint", message, hosts=broken_by(Fault.LIST_HINT)), "argument-hint"
+        )
+    for key in ("name", "description"):
+        if isinstance(value := matter.value(key), int | float):
+            kind = "true or false" if isinstance(value, bool) else "a number"
+            message = f"YAML reads `{key}` as {kind}, where text is expected"
+            yield _retyped(skill, at_value(skill, key, message, hosts=_WANT_TEXT), key)
     for key in _SWITCHES:
         words = ("true", "false", "yes", "no", "on", "off", "1", "0")
         if matter.value(key) is not None and matter.text(key).lower() not in words:
             message = f"`{key}` is neither true nor false"
-            yield at_value(skill, key, message, help="Write `true` or `false`.", hosts=(DEFAULT,))
+            hit = at_value(skill, key, message, help="Write `true` or `false`.", hosts=(DEFAULT,))
+            meant = difflib.get_close_matches(matter.text(key).lower(), ("true", "false"), 1, 0.7)
+            yield _retyped(skill, hit, key, meant[0], safe=False) if meant else hit
     if not isinstance(matter.value("metadata"), dict | None):
         advice = "Write indented `key: value` lines under it."
         yield at_value(skill, "metadata", "`metadata` is not a map of keys and values", help=advice, hosts=(SPEC,))
     if isinstance(matter.value("compatibility"), list | dict):
         message = "`compatibility` is a list or a map, where text is expected"
-        yield at_value(skill, "compatibility", message, help="Write it as one sentence.", hosts=(SPEC,))
+        hit, items = (
+            at_value(skill, "compatibility", message, help="Write it as one sentence.", hosts=(SPEC,)),
+            matter.value("compatibility"),
+        )
+        is_flat = isinstance(items, list) and all(isinstance(item, str) for item in items)
+        yield _retyped(skill, hit, "compatibility", quoted(", ".join(items))) if is_flat else hit
 
 
 @rule(

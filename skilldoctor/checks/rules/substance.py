@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from skilldoctor.checks.conflicts import FINISH_MERGE, frontmatter_conflict
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import BODY, example, rule
-from skilldoctor.checks.rules.common import and_more, around, at, body_line, prose
-from skilldoctor.checks.rules.frontmatter import FINISH_MERGE, frontmatter_conflict
+from skilldoctor.checks.rules.common import and_more, around, at, body_line
 from skilldoctor.checks.rules.layout import is_text
 from skilldoctor.skill.analysis import analysis
+from skilldoctor.skill.prose import prose
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
 from skilldoctor.util.text import estimate_tokens, one_line, shorten

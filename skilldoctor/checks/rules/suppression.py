@@ -9,15 +9,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from skilldoctor.checks.finding import Finding, Hit, Severity
+from skilldoctor.checks.finding import Finding, Fix, Hit, Severity
+from skilldoctor.checks.fixes import replacing
 from skilldoctor.checks.registry import all_rules, example, rule
 from skilldoctor.skill.markdown import Fence, Paragraph
 from skilldoctor.skill.snapshot import File, Skill
+from skilldoctor.skill.spans import Edit, Span, newline_of
 from skilldoctor.util.text import shorten
 
 _COMMENT = re.compile(r"(<!--|#|//|/\*)[ \t]{0,8}skilldoctor:[ \t]*(ignore-file|ignore)(?![\w-])([^\r\n]{0,1000})")
 _BEFORE_REASON = re.compile(r"(?:^|\s)(?:--?|[—–])(?:\s|$)|:\s")
 _MAX_COMMENTS = 100
+_MARKS = dict.fromkeys((".py", ".sh", ".bash", ".rb", ".ps1", ".yaml", ".yml", ".toml"), "#")
+_MARKS |= dict.fromkeys((".js", ".mjs", ".cjs", ".ts"), "//")
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,33 @@ class IgnoreComment:
 def ignore_comments(skill: Skill) -> list[IgnoreComment]:
     files = (file for file in skill.files if b"skilldoctor:" in file.data and not file.is_binary)
     return [comment for file in files for comment in islice(_read(file), _MAX_COMMENTS)]
+
+
+def ways_to_ignore(skill: Skill, finding: Finding, reason: str) -> Iterator[Fix]:
+    """Comments that might hide a finding, the narrowest first. The caller has to check which one does."""
+    file = skill.by_path.get(finding.file)
+    if file is None or file.is_binary or not (file.is_markdown or file.suffix in _MARKS or file.text.startswith("#!")):
+        return
+    newline, words = newline_of(file.text), re.sub(r"-{2,}|\*/", "-", reason)
+
+    def comment(scope: str, offset: int) -> Fix:
+        in_body = file.is_markdown and offset >= file.frontmatter.body_start
+        said = f"skilldoctor: {scope} {finding.rule} -- {words}"
+        text = f"<!-- {said} -->" if in_body else f"{_MARKS.get(file.suffix, '#')} {said}"
+        gap = newline * (offset > 0 and file.text[offset - 1] != "\n")
+        return replacing(file, [Edit(Span(offset, offset), gap + text + newline)], f"Ignore {finding.rule} here")
+
+    line = finding.line or 0
+    blocks: tuple[Fence | Paragraph, ...] = (
+        (*file.markdown.fences, *file.markdown.paragraphs) if file.is_markdown else ()
+    )
+    # Inside a value, a list or a code block, a comment would change the text that it stands in.
+    starts = [field.line for field in file.frontmatter.fields if field.line <= line][-1:] if file.is_markdown else []
+    if file.is_markdown and file.positions.start(max(1, line)) >= file.frontmatter.body_start:
+        starts = [block.line for block in blocks if block.line <= line <= block.end_line][:1]
+    for start in (each for each in starts if each > 1):
+        yield comment("ignore", file.positions.start(start))
+    yield comment("ignore-file", len(file.text))
 
 
 def _read(file: File) -> Iterator[IgnoreComment]:

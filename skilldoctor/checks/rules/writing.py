@@ -9,9 +9,10 @@ from itertools import islice, pairwise
 
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import example, rule
-from skilldoctor.checks.rules.common import and_more, at, prose
+from skilldoctor.checks.rules.common import and_more, at
 from skilldoctor.checks.rules.layout import is_text
 from skilldoctor.skill.markdown import Fence
+from skilldoctor.skill.prose import prose
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.skill.spans import Span
 from skilldoctor.util.text import in_words, plural, shorten

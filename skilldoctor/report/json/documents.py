@@ -112,6 +112,8 @@ def finding(found: Finding) -> Document:
         "message": found.message,
         "help": found.help,
         "hosts": list(found.hosts),
+        "fixable": found.fix is not None,
+        "fix": found.fix and {"title": found.fix.title, "safe": found.fix.safe},
     }
 
 

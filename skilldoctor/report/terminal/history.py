@@ -17,7 +17,12 @@ from skilldoctor.util.text import in_words, plural, shorten
 MOST_SHOWN = 40
 MOST_FINDINGS = 6
 
-_ACTIONS = {"accepted": "Accepted a proposal", "edited": "Saved an edited description", "undone": "Took a change back"}
+_ACTIONS = {
+    "accepted": "Accepted a proposal",
+    "edited": "Saved an edited description",
+    "fixed": "Applied fixes of findings",
+    "undone": "Took a change back",
+}
 
 
 def history(past: History) -> RenderableType:

@@ -41,9 +41,9 @@ def hunks(old: bytes, new: bytes) -> list[list[DiffBlock]]:
     ]
 
 
-def unified(old: bytes, new: bytes, name: str = SKILL_FILE) -> str:
+def unified(old: bytes, new: bytes, name: str = SKILL_FILE, new_name: str | None = None) -> str:
     """A plain patch, with secrets masked."""
-    rows = difflib.unified_diff(_lines(old), _lines(new), name, f"{name}.proposed", n=CONTEXT, lineterm="")
+    rows = difflib.unified_diff(_lines(old), _lines(new), name, new_name or f"{name}.proposed", n=CONTEXT, lineterm="")
     return "".join(f"{row}\n" for row in rows)
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from textual.app import SuspendNotSupported
 
+from skilldoctor.checks.editing import with_description
 from skilldoctor.proposals.accepting import save_edit
-from skilldoctor.proposals.editing import with_description
 from skilldoctor.repair import decisions
 from skilldoctor.skill.snapshot import SKILL_FILE, Skill
 from skilldoctor.tui.actions.base import selected_status

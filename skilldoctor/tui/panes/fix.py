@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from rich.console import RenderableType
 from rich.text import Text
 
+from skilldoctor.checks.editing import with_description
 from skilldoctor.hosts.faults import MAX_DESCRIPTION
-from skilldoctor.proposals.editing import with_description
 from skilldoctor.proposals.outcome import RepairOutcome, RepairVerdict
 from skilldoctor.proposals.sets import StagedSkill
 from skilldoctor.repair.candidates import SavedCandidate

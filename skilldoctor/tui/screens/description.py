@@ -9,9 +9,9 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical, VerticalScroll
 from textual.widgets import TextArea
 
+from skilldoctor.checks.editing import with_description
 from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.faults import MAX_DESCRIPTION
-from skilldoctor.proposals.editing import with_description
 from skilldoctor.proposals.outcome import Comparison
 from skilldoctor.report.safe import safe
 from skilldoctor.report.terminal import triggers

@@ -1,8 +1,8 @@
 import pytest
 import yaml
 
+from skilldoctor.checks.autofix import autofix
 from skilldoctor.hosts import claude_code
-from skilldoctor.proposals.autofix import autofix
 from skilldoctor.skill.load import load
 from tests.checks.rules.helpers import findings, make
 from tests.support import BODY as INSTRUCTIONS

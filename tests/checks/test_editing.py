@@ -3,8 +3,8 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from skilldoctor.checks.editing import with_description
 from skilldoctor.hosts import claude_code
-from skilldoctor.proposals.editing import with_description
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.util.errors import UserError
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from skilldoctor.checks.rules.frontmatter import frontmatter_conflict
+from skilldoctor.checks.conflicts import frontmatter_conflict
+from skilldoctor.checks.editing import name_line, quoted, value_edit
 from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.catalogue import hosts
-from skilldoctor.proposals.editing import name_line, quoted, value_edit
 from skilldoctor.skill import frontmatter
 from skilldoctor.skill.frontmatter import PROSE_KEYS, Frontmatter, FrontmatterField
 from skilldoctor.skill.snapshot import File, Skill

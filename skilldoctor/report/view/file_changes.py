@@ -1,0 +1,27 @@
+"""Changes to files, as a plain patch."""
+
+from collections.abc import Sequence
+
+from skilldoctor.proposals.transactions import FileChange
+from skilldoctor.report.view.diff import unified
+from skilldoctor.util.paths import short_path
+
+
+def remark(change: FileChange) -> str | None:
+    """What a diff of the lines would not show."""
+    if change.before is None or change.after is None:
+        return "is removed" if change.after is None else "is created"
+    if change.before == change.after:
+        return f"mode {change.mode_before:o} becomes {change.mode_after:o}"
+    if change.before.replace(b"\r\n", b"\n") == change.after:
+        return "gets LF line endings"
+    return "loses its byte order mark" if change.before.removeprefix(b"\xef\xbb\xbf") == change.after else None
+
+
+def patch(changes: Sequence[FileChange]) -> str:
+    parts = []
+    for change in changes:
+        name = short_path(change.path)
+        lines = "" if (words := remark(change)) else unified(change.before or b"", change.after or b"", name, name)
+        parts.append(lines or f"# {name} {words or 'changes only in a masked secret'}\n")
+    return "".join(parts)
