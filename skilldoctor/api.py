@@ -18,9 +18,10 @@ from skilldoctor.repair import decisions
 from skilldoctor.repair.proposer_input import RepairOptions, Steering
 from skilldoctor.report.json import documents
 from skilldoctor.results import ChangeResult, CheckResult, EvalResult, FixResult, RejectResult, WhyResult
+from skilldoctor.scan.overall import with_evidence
 from skilldoctor.scan.scanner import ScanOptions, scan
 from skilldoctor.skill.load import load_main
-from skilldoctor.sources.targets import library_root, open_targets
+from skilldoctor.sources.targets import common_folder, library_root, open_targets
 from skilldoctor.triggers.target import EvalTarget, TargetLoader
 from skilldoctor.util.errors import UserError, describe
 from skilldoctor.util.threads import run_blocking
@@ -41,6 +42,7 @@ def check(
     flags = _flags(rubric=rubric and os.fspath(rubric), hosts=hosts, only=only, ignore=ignore)
     with _explained(), open_targets(names) as opened:
         result = scan(opened, ScanOptions(flags, parallel=False), root=library_root(names, opened))
+        result = with_evidence(result, load_settings(common_folder(opened), flags))
     return cast(CheckResult, _as_printed(documents.scan(result)))
 
 

@@ -31,6 +31,13 @@ class _Pillar(TypedDict):
     max: float
 
 
+class _Overall(TypedDict):
+    score: int
+    grade: str
+    evidence: list[Literal["files", "estimate", "measured", "bench", "review"]]
+    summary: str
+
+
 class _Skill(TypedDict):
     path: str
     name: str
@@ -38,6 +45,7 @@ class _Skill(TypedDict):
     score: int
     grade: str
     gate: Literal["pass", "fail"]
+    overall: _Overall
     pillars: list[_Pillar]
     findings: list[_Finding]
 

@@ -17,6 +17,7 @@ from skilldoctor.report import bundle
 from skilldoctor.report.formats import FORMATS, as_markdown, for_terminal, format_of
 from skilldoctor.report.view.wording import ReportOptions
 from skilldoctor.scan import scanner
+from skilldoctor.scan.overall import with_evidence
 from skilldoctor.scan.scanner import Scan, ScanOptions, scan
 from skilldoctor.scoring.rubric import load_rubric
 from skilldoctor.skill.load import is_litter
@@ -146,7 +147,7 @@ def _once(names: tuple[str, ...], scan_options: ScanOptions, destinations: Desti
         )
     report_options = ReportOptions(settings.lang, destinations.verbose, settings.rubric)
     if base is None:
-        _deliver(result, destinations, report_options)
+        _deliver(with_evidence(result, settings), destinations, report_options)
         return output.gate(scanner.gate_failures(result, settings))
     from skilldoctor.jobs.comparing import check_against  # It loads the estimate.
 
@@ -154,7 +155,7 @@ def _once(names: tuple[str, ...], scan_options: ScanOptions, destinations: Desti
         raise UserError("--base takes paths in a git checkout on this machine", remote)
     under = [Path(name) for name in names if os.path.exists(name)] or [target.path for target in targets]
     comparison, news = check_against(base, result, under, settings)
-    _deliver(news, destinations, replace(report_options, base=comparison))
+    _deliver(with_evidence(news, settings), destinations, replace(report_options, base=comparison))
     return output.gate(comparison.failures)
 
 

@@ -7,6 +7,9 @@ from skilldoctor.bench.saved_results import last_bench
 from skilldoctor.config import load_settings
 from skilldoctor.review.result import Review
 from skilldoctor.review.saved_results import last_review
+from skilldoctor.scoring.overall import BenchMark, Overall, TriggerCounts, overall
+from skilldoctor.scoring.results import Scorecard
+from skilldoctor.scoring.rubric import load_rubric
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.store.database import optional_state
@@ -43,6 +46,20 @@ class EvidenceLoader:
             triggers = now if triggers is None or (now and not now.estimated) else triggers
         return SavedEvidence(triggers, bench, _review(skill, rubric))
 
+    def overall(self, card: Scorecard, rubric: str) -> Overall:
+        """The skill's grade by all that is known of these very files."""
+        found = self.evidence(card.skill, rubric)
+        summary = found.triggers if found.triggers and not found.triggers.is_stale(card.skill) else None
+        if summary is None and found.triggers and not card.skill.origin:
+            summary = self._current(card.skill)
+        rows = (
+            [(each.should_trigger, each.right is False) for each in summary.prompts if each.probability is not None]
+            if summary
+            else []
+        )
+        counts = TriggerCounts.of(rows, estimated=summary.estimated) if summary else None
+        return overall_of(card, rubric, counts, found.bench, found.review)
+
     def _current(self, skill: Skill) -> TriggerSummary | None:
         """The runs that a repair has made of this text if they cover the spec, and otherwise the estimate."""
         with optional_state():  # `eval` says what is wrong with a spec.
@@ -52,6 +69,21 @@ class EvidenceLoader:
                 saved = saved_evaluation(target)
                 return summary_of(saved if saved and not saved.unmeasured else estimate_triggers(target))
         return None
+
+
+def overall_of(
+    card: Scorecard, rubric: str, counts: TriggerCounts | None, bench: BenchResult | None, review: Review | None
+) -> Overall:
+    """A review with no answer that counted is no evidence, and nor is a scorecard under another rubric."""
+    reviewed = review.card if review and review.counted and review.card.rubric == card.rubric else None
+    scale = load_rubric(rubric)
+    return overall(
+        card,
+        scale if scale.id == card.rubric else None,
+        counts,
+        BenchMark(bench.score, bench.verdict) if bench else None,
+        reviewed,
+    )
 
 
 def _review(skill: Skill, rubric: str) -> Review | None:

@@ -19,6 +19,7 @@ from skilldoctor.checks.rules.library import UnreadableSkill
 from skilldoctor.config import Flags, Settings, load_settings
 from skilldoctor.scan import history
 from skilldoctor.scan.checking import CardCache, ScoringInput, scoring_input, selection_of
+from skilldoctor.scoring.overall import Overall, overall
 from skilldoctor.scoring.results import Scorecard
 from skilldoctor.scoring.rubric import load_rubric
 from skilldoctor.scoring.schema import Rubric
@@ -44,6 +45,12 @@ class Scan:
     findings: tuple[Finding, ...] = ()
     """About the library as a whole."""
     hidden: tuple[Finding, ...] = ()
+    overalls: tuple[Overall, ...] = ()
+    """One for each card, once the evidence has been gathered."""
+
+    @property
+    def graded(self) -> tuple[Overall, ...]:
+        return self.overalls or tuple(map(overall, self.cards))
 
     def count(self, severity: Severity) -> int:
         return sum(card.count(severity) for card in self.cards) + sum(f.severity is severity for f in self.findings)

@@ -11,9 +11,10 @@ from skilldoctor.skill.spans import Span
 from skilldoctor.specs import words
 from skilldoctor.specs.builder import PromptRow, distinct_rows
 from skilldoctor.specs.inputs import is_inside, real_path
-from skilldoctor.specs.loading import EVALS, case_set_folder, read_folder
+from skilldoctor.specs.loading import case_set_folder, read_folder
 from skilldoctor.specs.model import Prompt, Spec
 from skilldoctor.specs.nodes import SpecNode
+from skilldoctor.specs.places import EVALS
 from skilldoctor.specs.plugin_cases import plugin_case_of, read_plugin_case
 from skilldoctor.specs.reader import owning_skill
 from skilldoctor.specs.rows import serves_another_skill

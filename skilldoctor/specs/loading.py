@@ -11,15 +11,15 @@ from skilldoctor.skill.snapshot import PROPOSAL_SUFFIX, File, Skill
 from skilldoctor.specs.builder import SpecBuilder
 from skilldoctor.specs.inputs import InputReader, is_inside, real_path
 from skilldoctor.specs.model import EvalCase, Spec
+from skilldoctor.specs.places import EVALS, places_elsewhere
 from skilldoctor.specs.plugin_cases import CASE_FILES, case_files, is_plugin_case, read_plugin_case
 from skilldoctor.specs.reader import NotASpec, owning_skill, read_file
 from skilldoctor.specs.rows import read_case
 from skilldoctor.specs.source import FORMATS, decode_source, read_yaml
 from skilldoctor.specs.words import RESULT
 from skilldoctor.util.errors import UserError, describe
-from skilldoctor.util.paths import bundled, work_tree
+from skilldoctor.util.paths import bundled
 
-EVALS = "evals"
 MAX_FOLDER_DEPTH = 3
 
 _SPEC_NAME = re.compile(r"trigger|eval|spec|quer(y|ies)|prompt|cases|activation|routing", re.IGNORECASE)
@@ -157,14 +157,11 @@ def _named_files(skill_folder: Path, skill_name: str, extra_folders: Sequence[Pa
     """The files and folders elsewhere that would hold this skill's spec, by their names."""
     if Path(skill_name).name != skill_name:
         return []
-    folders = dict.fromkeys((Path.cwd() / "eval_specs", *extra_folders))
-    named = [folder / (skill_name + suffix) for folder in folders for suffix in (*FORMATS, "")]
-    # Many repositories, and plugins within them, keep every skill's evals at their top.
-    root = work_tree(skill_folder)
-    above = (
-        [folder for folder in skill_folder.parents if folder.is_relative_to(root)] if root else skill_folder.parents[:2]
-    )
-    named += [folder / EVALS / skill_name for folder in above]
+    named = [
+        folder / (skill_name + suffix)
+        for folder in places_elsewhere(skill_folder, extra_folders)
+        for suffix in (*FORMATS, "")
+    ]
     return [
         path
         for path in dict.fromkeys(named)

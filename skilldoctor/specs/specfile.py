@@ -13,8 +13,8 @@ from skilldoctor.skill.load import read_regular
 from skilldoctor.skill.spans import Edit, apply
 from skilldoctor.specs import row_edits
 from skilldoctor.specs.builder import PromptRow, SpecBuilder
-from skilldoctor.specs.loading import EVALS
 from skilldoctor.specs.model import Prompt, Spec
+from skilldoctor.specs.places import EVALS
 from skilldoctor.specs.reader import read_file
 from skilldoctor.specs.render import Unquoted, render_spec
 from skilldoctor.specs.row_edits import ways_to_add

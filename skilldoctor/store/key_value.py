@@ -74,3 +74,9 @@ class KeyValueStore(Generic[Value]):
                 if not self.is_cache:
                     raise
         return values
+
+
+def keys_in(*stores: str) -> set[str]:
+    """The keys that these stores hold. It decodes nothing, so it needs none of their types."""
+    query = f"SELECT key FROM shelves WHERE shelf IN ({', '.join('?' * len(stores))})"
+    return {key for (key,) in transact(_TABLE, lambda db: db.execute(query, stores).fetchall())} if exists() else set()

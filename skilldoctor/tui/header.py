@@ -50,7 +50,7 @@ def pillars(view: SkillViewModel, bar_width: int) -> list[RenderableType]:
         first += line((" security gate: fail", f"bold {BAD}"))
     else:
         first += line((" capped" if view.card.capped_by else " from the files", BAD if view.card.capped_by else QUIET))
-    return [first, scores.pillars(view.card, view.earlier, bar_width)]
+    return [first, scores.pillars(view.card)]
 
 
 def trigger_rates(view: SkillViewModel, room: int) -> list[RenderableType]:

@@ -17,6 +17,11 @@ class Rate:
     high: float
     n: int
 
+    @property
+    def says_nothing(self) -> bool:
+        """Whether the interval rules out next to nothing, as "0% to 100%" does."""
+        return self.high - self.low > 0.9
+
 
 @dataclass(frozen=True)
 class HitCount:

@@ -11,7 +11,7 @@ from tests.report.reading import BROKEN, GOOD
 from tests.support import write_skill
 
 ZH = load_language("zh")
-TRANSLATED = ["view/scan.py", "view/panels.py", "markdown/scan.py", "badge.py"]
+TRANSLATED = ["view/scan.py", "view/panels.py", "view/headline.py", "markdown/scan.py", "badge.py"]
 TRANSLATED += [f"html/templates/{name}.html" for name in ("base", "scores", "library")]
 LABEL = re.compile(r"""\b_\(\s*((?:"[^"]+"\s*)+|'[^']+')|"(\{n\} \w+s)"\)""")
 

@@ -21,11 +21,11 @@ from skilldoctor.report.view import bench
 from skilldoctor.report.view.locations import excerpt
 from skilldoctor.report.view.panels import STATUS_TONES, status_name
 from skilldoctor.report.view.scan import ScanReport, build_report, no_proof, severity_name
-from skilldoctor.report.view.wording import ReportOptions, cost_summary, tone, tone_of
+from skilldoctor.report.view.wording import ReportOptions, cost_summary, tone
 from skilldoctor.scan.scanner import Scan
 
 _CODE = re.compile(r"(?<!`)`([^`\n]+)`(?!`)")
-_HELPERS = {helper.__name__: helper for helper in (excerpt, no_proof, severity_name, status_name, tone, tone_of)}
+_HELPERS = {helper.__name__: helper for helper in (excerpt, no_proof, severity_name, status_name, tone)}
 
 
 def as_html(scan: Scan, options: ReportOptions) -> str:

@@ -10,6 +10,8 @@ from skilldoctor.checks.finding import Finding
 from skilldoctor.checks.registry import Rule, library_rules
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.report.view.diff import unified
+from skilldoctor.report.view.headline import sentence
+from skilldoctor.scoring.overall import Overall
 from skilldoctor.scoring.results import CheckScore, PillarScore, Scorecard, Suggestion
 from skilldoctor.skill.snapshot import Skill
 
@@ -47,7 +49,17 @@ def inert_json(document: Document, indent: int | None = 2) -> str:
 
 def scan(result: "Scan") -> Document:
     findings = [finding(each) | {"skills": [str(path) for path in each.skills]} for each in result.findings]
-    return {"skills": [card(each) for each in result.cards], "findings": findings, "hidden": len(result.hidden)}
+    skills = [card(each.files) | {"overall": _overall(each)} for each in result.graded]
+    return {"skills": skills, "findings": findings, "hidden": len(result.hidden)}
+
+
+def _overall(result: Overall) -> Document:
+    pillars = [
+        {"id": each.id, "score": each.score, "max": each.max, "source": result.sources.get(each.id, "files")}
+        for each in result.card.pillars
+    ]
+    graded = {"score": result.card.score, "grade": result.card.grade, "evidence": result.evidence}
+    return graded | {"tested": result.is_tested, "summary": sentence(result), "pillars": pillars}
 
 
 def card(result: Scorecard) -> Document:

@@ -106,7 +106,6 @@
 "Score with the review": 计入评审后的得分
 "Answers counted": 有效回答
 "risk: {level}": 风险：{level}
-"These are a model's opinions of the text, and no part of the score above.": 这些是模型对文本的看法，不计入上方的得分。
 "The skill holds instructions that are aimed at its reviewer.": 该技能含有针对评审者的指令。
 "{n} questions": "{n} 个问题"
 
@@ -124,3 +123,24 @@
 "Depend on fewer services, and install from one pinned manifest.": 减少依赖的服务，并从一份固定了版本的清单安装。
 "Write out the commands to run and the results to expect, each in a code block.": 写出要运行的命令和预期结果，各放在一个代码块中。
 "Aim for 600 tokens, and move what only some uses need into files that SKILL.md names.": 尽量控制在 600 个 token 左右，只有部分场景需要的内容移到由 SKILL.md 指明的文件中。
+"These are a model's opinions of the text.": "这些是模型对文本的看法。"
+"too unsure for an interval": "不确定性太大，无法给出区间"
+"untested": "未测试"
+"Source": "来源"
+"files": "文件"
+"estimated": "估计"
+"measured": "实测"
+"bench": "对照测试"
+"reviewed": "评审"
+"The files alone score {score}, and gates go by that.": "仅按文件计分为 {score}，门禁以此为准。"
+"It fails the security gate: {problem}.": "未通过安全门禁：{problem}。"
+"By the estimate, it misses {n} of {total} prompts.": "据估计，{total} 条提示中有 {n} 条未触发。"
+"It misses {n} of {total} prompts.": "{total} 条提示中有 {n} 条未触发。"
+"By the estimate, it fires on {n} of {total} near misses.": "据估计，{total} 条不应触发的提示中有 {n} 条误触发。"
+"It fires on {n} of {total} near misses.": "{total} 条不应触发的提示中有 {n} 条误触发。"
+"In the bench, answers were not good enough with the skill.": "对照测试中，使用该技能的回答不够好。"
+"A model's review found faults that the rules cannot see.": "模型评审发现了规则看不到的问题。"
+"It fires on {n} of {total} prompts.": "{total} 条提示中有 {n} 条触发。"
+"It held up in the bench. Whether it fires is untested.": "通过了对照测试，但是否会触发尚未测试。"
+"Untested: no model has shown that it fires, or that it helps.": "未测试：尚无模型证明它会触发或有帮助。"
+"Repair the description, and measure it again.": "修改描述，然后重新测量。"

@@ -81,12 +81,12 @@ def _skill(skill: SkillReport, level: int, *, brief: bool = False) -> Iterator[s
     """`brief` is for one of several."""
     _, card = skill.language, skill.card
     yield _heading(level, f"{escape(card.skill.name)}: {card.score} {escape(card.grade)}")
-    yield f"\n{escape(skill.about)}\n"
+    yield f"\n**{prose(skill.headline)}**\n\n{escape(skill.about)}\n"
     if skill.description and not brief:
         yield f"\n> {escape(skill.description)}\n"
     if skill.alarm:
         yield f"\n**{skill.alarm}**\n"
-    yield _pillars(card, _)
+    yield _pillars(skill)
     yield from (f"\n{escape(remark)}\n" for remark in skill.remarks)
     if skill.advice:
         yield _heading(level + 1, _("What to mend first"))
@@ -110,16 +110,23 @@ def _skill(skill: SkillReport, level: int, *, brief: bool = False) -> Iterator[s
             yield from _skill(child, level + 2, brief=True)
 
 
-def _pillars(card: Scorecard, _: Language) -> str:
+def _pillars(skill: SkillReport) -> str:
+    _, card = skill.language, skill.card
+
     def row(pillar: PillarScore, suffix: str = "") -> list[str]:
         title = escape(_.title(pillar.title, pillar.title_zh)) + suffix
         if pillar.score is None:
-            return [title, _("not judged"), ""]
+            return [title, _("not judged"), "", ""]
         filled = filled_cells(pillar.score / pillar.max if pillar.max else 1, _BAR_WIDTH)
-        return [title, f"{round(pillar.score, 1):g} / {round(pillar.max, 1):g}", ("█" * filled).ljust(_BAR_WIDTH, "░")]
+        return [
+            title,
+            f"{round(pillar.score, 1):g} / {round(pillar.max, 1):g}",
+            ("█" * filled).ljust(_BAR_WIDTH, "░"),
+            skill.source(pillar.id),
+        ]
 
     rows = [*map(row, card.pillars), *(row(pillar, f" ({_('bonus')})") for pillar in card.bonus)]
-    return _table((_("Pillar"), _("Score"), ""), rows, right=(1,))
+    return _table((_("Pillar"), _("Score"), "", _("Source")), rows, right=(1,))
 
 
 def _checks(card: Scorecard, level: int, _: Language) -> Iterator[str]:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from skilldoctor.backends.plan import Plan, RunCost
 
 GOOD, BAD, DOUBT, QUIET, ACCENT = "green", "red", "yellow", "dim", "cyan"
+TONES = {"good": GOOD, "doubt": DOUBT, "bad": BAD, "plain": ""}
 TICK, CROSS = "✓", "✖"
 MARKS = {Severity.ERROR: (CROSS, BAD), Severity.WARNING: ("▲", DOUBT), Severity.NOTE: ("·", ACCENT)}
 BLANK = Text("")
@@ -55,7 +56,7 @@ def hanging(mark: Text, *rows: RenderableType) -> Table:
 
 def tone(share: float) -> str:
     """The colour for a share of the points."""
-    return {"good": GOOD, "doubt": DOUBT, "bad": BAD}[wording.tone(share)]
+    return TONES[wording.tone(share)]
 
 
 def bar(share: float, width: int, style: str | None = None) -> Text:

@@ -10,19 +10,33 @@ from rich.table import Table
 from rich.text import Text
 
 from skilldoctor.checks.finding import Finding, Severity
-from skilldoctor.report.terminal.parts import BAD, BLANK, GOOD, MARKS, QUIET, bar, grid, hanging, line, tone
+from skilldoctor.report.terminal.parts import (
+    ACCENT,
+    BAD,
+    BLANK,
+    CROSS,
+    DOUBT,
+    GOOD,
+    MARKS,
+    QUIET,
+    TICK,
+    TONES,
+    bar,
+    grid,
+    hanging,
+    line,
+    tone,
+)
+from skilldoctor.report.view.headline import overall_tone, sentence, source_name
 from skilldoctor.report.view.locations import source_lines
-from skilldoctor.scoring.results import Scorecard
+from skilldoctor.scoring.overall import Overall
+from skilldoctor.scoring.results import TOP_SUGGESTIONS, CheckStatus, PillarScore, Scorecard
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.util.text import plural
+from skilldoctor.util.text import plural, shorten
 
 if TYPE_CHECKING:  # The scanner would add 100 ms to the app's launch.
     from skilldoctor.scan.scanner import Scan
 
-
-from skilldoctor.report.terminal.parts import CROSS, DOUBT, TICK
-from skilldoctor.scoring.results import TOP_SUGGESTIONS, CheckStatus, PillarScore
-from skilldoctor.util.text import shorten
 
 FILE_WIDTH = 120
 EXCERPT_WIDTH = 240
@@ -39,7 +53,7 @@ def as_text(parts: Iterable[RenderableType]) -> str:
 def scan(result: "Scan", *, verbose: bool = False) -> Iterator[RenderableType]:
     """One skill in full. Of many, a line each with their errors and warnings, unless `verbose`."""
     alone = len(result.cards) == 1 and not result.findings
-    for each in result.cards:
+    for each in result.graded:
         yield card(each, verbose=verbose) if alone or verbose else _brief(each)
     if result.findings:
         yield line("\n", ("Across the library", "bold"))
@@ -48,17 +62,20 @@ def scan(result: "Scan", *, verbose: bool = False) -> Iterator[RenderableType]:
     counts = ", ".join(plural(result.count(severity), severity.value) for severity in Severity)
     counts += f", {hidden} hidden" if hidden else ""
     subject = "" if alone else f"\n{plural(len(result.cards), 'skill')}: "
-    hint = "`eval` tests triggering." if alone or verbose else "--verbose shows all."
-    yield line(subject, f"{counts}. ", (f"These come from the files alone. {hint}", QUIET))
+    yield line(subject, f"{counts}.", ("" if alone or verbose else " --verbose shows all.", QUIET))
 
 
-def card(result: Scorecard, *, verbose: bool = False) -> RenderableType:
-    where = result.skill.location
+def card(graded: Overall, *, verbose: bool = False) -> RenderableType:
+    result, files = graded.card, graded.files
+    where = f"  {result.rubric} rubric · {result.skill.location}"
+    alone = f"The files alone score {files.score} {files.grade}, and gates go by that."
     rows: list[RenderableType] = [
-        line((result.skill.name, "bold"), "  ", grade(result), (f"  {result.rubric} rubric · {where}", QUIET)),
+        line((result.skill.name, "bold"), "  ", overall_grade(graded), (where, QUIET)),
+        line(sentence(graded), (" `eval` measures that." * (graded.concern == "untested"), QUIET)),
+        *[line((alone, QUIET))] * (files.score != result.score),
         *filter(None, [cap(result)]),
         BLANK,
-        pillars(result),
+        pillars(result, graded=graded),
         BLANK,
         *details(result, verbose=verbose),
     ]
@@ -74,6 +91,17 @@ def grade(result: Scorecard) -> Text:
     return line((f"{result.score} {result.grade}", f"bold {tone(result.score / 100)}"))
 
 
+def overall_grade(graded: Overall) -> Text:
+    return line((f"{graded.card.score} {graded.card.grade}", f"bold {TONES[overall_tone(graded)]}"))
+
+
+def pillar_bar(pillar: PillarScore, graded: Overall | None, width: int) -> Text:
+    """A pillar's bar. It is not green until a model has been run on the skill."""
+    share = (pillar.score or 0) / pillar.max if pillar.max else 1
+    unproven = graded is not None and not graded.is_tested and tone(share) == GOOD
+    return bar(share, width, ACCENT if unproven else None)
+
+
 def cap(result: Scorecard) -> Text | None:
     """Say what caps the score, if anything does."""
     if not result.gate_passed:
@@ -82,17 +110,16 @@ def cap(result: Scorecard) -> Text | None:
     return line((f"The score is capped by {result.capped_by}", BAD)) if result.capped_by else None
 
 
-def pillars(result: Scorecard, earlier: Scorecard | None = None, width: int = 20) -> Table:
-    """A bar for each pillar, with its change since `earlier`."""
-    before = {pillar.id: pillar.score for pillar in earlier.pillars} if earlier else {}
+def pillars(result: Scorecard, graded: Overall | None = None) -> Table:
+    """A bar for each pillar, and with `graded` the source of each."""
     table = grid(columns=4, right=2)
     for pillar in result.pillars:
         if pillar.score is None:
             table.add_row(line(pillar.title), line(("not judged", QUIET)))
         else:
             points = line(f"{pillar.score:g}", (f"/{pillar.max:g}", QUIET))
-            moved = change(pillar.score, before.get(pillar.id))
-            table.add_row(line(pillar.title), bar(pillar.score / pillar.max if pillar.max else 1, width), points, moved)
+            source = line((source_name(graded, pillar.id) if graded else "", QUIET))
+            table.add_row(line(pillar.title), pillar_bar(pillar, graded, 20), points, source)
     return table
 
 
@@ -113,7 +140,8 @@ def finding(found: Finding, skill: Skill | None, *, verbose: bool = False) -> Re
         rows += excerpt(found, skill, around=int(verbose))
     if verbose:
         rows.append(line((found.reason, QUIET)))
-    return hanging(line(MARKS[found.severity]), *rows, line(("→ ", GOOD), found.help))
+    fix = f"  `check --{'fix' if found.fix.safe else 'diff --unsafe-fixes'}` has a fix." if found.fix else ""
+    return hanging(line(MARKS[found.severity]), *rows, line(("→ ", GOOD), found.help, (fix, QUIET)))
 
 
 def excerpt(found: Finding, skill: Skill, around: int = 0) -> list[Table]:
@@ -136,10 +164,15 @@ def _window(source: str, columns: Sequence[int] | None, colour: str) -> Text:
     return line("…" * bool(start), text, "…" * (len(source) > start + EXCERPT_WIDTH))
 
 
-def _brief(result: Scorecard) -> Text:
+def _brief(graded: Overall) -> Text:
+    result = graded.card
     notes = result.count(Severity.NOTE)
     gate = "" if result.gate_passed else "  security gate: fail"
-    text = line(" " * (3 - len(str(result.score))), grade(result), "  ", result.skill.location, (gate, f"bold {BAD}"))
+    text = line(
+        " " * (3 - len(str(result.score))), overall_grade(graded), "  ", result.skill.location, (gate, f"bold {BAD}")
+    )
+    if graded.concern not in ("unsafe", "broken", "errors"):  # Their findings follow.
+        text += line("  ", ("untested", QUIET) if graded.concern == "untested" else sentence(graded))
     text.append(f"  {plural(notes, 'note')}" if notes else "", QUIET)
     shown, rest = _first_few([found for found in result.findings if found.severity is not Severity.NOTE])
     rows = [line(headline(found), (f"  {found.rule}", QUIET)) for found in shown]

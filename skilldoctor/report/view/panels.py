@@ -113,6 +113,8 @@ def _triggers(summary: TriggerSummary, stale: bool, _: Language) -> EvidencePane
 def _rate(label: str, rate: Rate, _: Language) -> PanelFigure:
     if rate.rate is None:
         return PanelFigure(label, "–", _("no prompts of this kind"))
+    if rate.says_nothing:
+        return PanelFigure(label, f"{rate.rate:.0%}", _("too unsure for an interval"))
     return PanelFigure(label, f"{rate.rate:.0%}", _interval(f"{rate.low:.0%}", f"{rate.high:.0%}", rate.n, _), rate)
 
 
@@ -153,7 +155,7 @@ def _review(review: "Review", _: Language) -> EvidencePanel:
     if (overlay := review.overlay) and overlay.score is not None:
         detail = " · ".join(filter(None, [overlay.readiness, overlay.risk and _("risk: {level}", level=overlay.risk)]))
         figures.append(PanelFigure(overlay.title, f"{overlay.score} {overlay.grade}", detail))
-    notes = [_("These are a model's opinions of the text, and no part of the score above.")]
+    notes = [_("These are a model's opinions of the text.")]
     if review.aimed_at_judge:
         notes.append(_("The skill holds instructions that are aimed at its reviewer."))
     byline = _byline(datetime.datetime.fromisoformat(review.certificate.issued), review.answered_by)

@@ -8,10 +8,12 @@ from statistics import fmean
 from skilldoctor.checks.finding import Severity
 from skilldoctor.report.language import Language, load_language
 from skilldoctor.report.safe import safe
+from skilldoctor.report.view.headline import overall_tone, sentence, source_name
 from skilldoctor.report.view.panels import EvidencePanel, panels
-from skilldoctor.report.view.wording import ReportOptions, tone
+from skilldoctor.report.view.wording import ReportOptions
 from skilldoctor.scan.evidence import EvidenceLoader
 from skilldoctor.scan.scanner import Scan
+from skilldoctor.scoring.overall import Overall, overall
 from skilldoctor.scoring.results import TOP_SUGGESTIONS, Scorecard, Suggestion
 from skilldoctor.util.text import shorten
 
@@ -37,11 +39,27 @@ class SuggestionText:
 class SkillReport:
     """What a report says about one skill."""
 
-    card: Scorecard
+    overall: Overall
     language: Language
     panels: tuple[EvidencePanel, ...] = ()
     link: str | None = None
     """The file name of its own reports, without a suffix."""
+
+    @property
+    def card(self) -> Scorecard:
+        """With the score and the pillars of all the evidence."""
+        return self.overall.card
+
+    @property
+    def headline(self) -> str:
+        return sentence(self.overall, self.language)
+
+    @property
+    def tone(self) -> str:
+        return overall_tone(self.overall)
+
+    def source(self, pillar: str) -> str:
+        return source_name(self.overall, pillar, self.language)
 
     @property
     def description(self) -> str:
@@ -79,6 +97,8 @@ class SkillReport:
     def remarks(self) -> Iterator[str]:
         """What a reader needs to know to weigh the score."""
         _, card = self.language, self.card
+        if (files := self.overall.files).score != card.score:
+            yield _("The files alone score {score}, and gates go by that.", score=f"{files.score} {files.grade}")
         if card.unjudged:
             yield _(
                 "Checks not judged: {n}. They need a model or an outside fact, and are no part of the score.",
@@ -102,7 +122,7 @@ class SkillReport:
 
     @property
     def children(self) -> list["SkillReport"]:
-        return [SkillReport(child, self.language) for child in self.card.children]
+        return [SkillReport(overall(child), self.language) for child in self.card.children]
 
     def _advice(self, suggestion: Suggestion) -> SuggestionText:
         _ = self.language
@@ -130,7 +150,7 @@ class ScanReport:
 
     @property
     def mean(self) -> int:
-        return int(fmean(card.score for card in self.scan.cards))
+        return int(fmean(skill.card.score for skill in self.skills))
 
     @property
     def unsafe(self) -> int:
@@ -143,9 +163,9 @@ class ScanReport:
     @property
     def grades(self) -> list[tuple[str, int, str]]:
         """Each grade with its count and tone, the best first."""
-        best_first = sorted(self.scan.cards, key=lambda card: -card.score)
-        tones = {card.grade: tone(card.score / 100) for card in reversed(best_first)}
-        return [(grade, n, tones[grade]) for grade, n in Counter(card.grade for card in best_first).items()]
+        best_first = self.skills[::-1]
+        tones = {skill.card.grade: skill.tone for skill in best_first}
+        return [(grade, n, tones[grade]) for grade, n in Counter(skill.card.grade for skill in best_first).items()]
 
     @property
     def about(self) -> str:
@@ -155,18 +175,19 @@ class ScanReport:
     def of_one(self, skill: SkillReport) -> "ScanReport":
         """The report of one skill, with the library's findings about it, which its own card does not hold."""
         about = tuple(f for f in self.scan.findings if skill.card.skill.path in f.skills)
-        return ScanReport(Scan((skill.card,), about), self.language, (skill,), is_library=False)
+        return ScanReport(
+            Scan((skill.overall.files,), about, overalls=(skill.overall,)), self.language, (skill,), is_library=False
+        )
 
 
 def build_report(scan: Scan, options: ReportOptions) -> ScanReport:
     """Gather the saved results of each scanned skill, and rank the skills."""
     language, gatherer = load_language(options.lang), EvidenceLoader(thorough=len(scan.cards) <= BIG_LIBRARY)
-    cards = sorted(scan.cards, key=lambda card: (card.score, card.skill.location))
     skills = []
-    for card in cards:
-        evidence = gatherer.evidence(card.skill, options.rubric or card.rubric)
-        skills.append(SkillReport(card, language, tuple(panels(evidence, card.skill, language))))
-    return ScanReport(scan, language, tuple(skills), is_library=len(cards) > 1 or bool(scan.findings))
+    for each in sorted(scan.graded, key=lambda each: (each.card.score, each.card.skill.location)):
+        evidence = gatherer.evidence(each.card.skill, options.rubric or each.card.rubric)
+        skills.append(SkillReport(each, language, tuple(panels(evidence, each.card.skill, language))))
+    return ScanReport(scan, language, tuple(skills), is_library=len(skills) > 1 or bool(scan.findings))
 
 
 def severity_name(severity: Severity, _: Language) -> str:
