@@ -52,4 +52,6 @@ def _default_roots() -> list[Path]:
         return [here]
     if roots := [root for root in Installation(here).roots if find_skills(root)]:
         return roots
+    if here not in (Path.home(), Path(here.anchor)) and sys.stdin.isatty():
+        return [here]  # The app offers to start a skill there.
     raise UserError("there is no skill in this folder, and none is installed. Name a PATH, or try `skilldoctor demo`")

@@ -19,22 +19,8 @@ from skilldoctor.util.errors import UserError, describe
 from skilldoctor.util.paths import unfinished_marker
 
 COMMANDS = (
-    *(
-        "app",
-        "demo",
-        "check",
-        "why",
-        "usage",
-        "prompts",
-        "eval",
-        "fix",
-        "overlap",
-        "trim",
-        "diff",
-        "accept",
-        "reject",
-        "undo",
-    ),
+    *("app", "demo", "new", "check", "why", "usage", "prompts", "eval", "fix", "overlap"),
+    *("trim", "diff", "accept", "reject", "undo"),
     *("bench", "libraries", "board", "history", "review", "rubrics", "rules", "completion"),
 )
 # A command that is not here has a module of its own name.

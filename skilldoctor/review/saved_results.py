@@ -64,10 +64,18 @@ class SavedReview(msgspec.Struct, frozen=True):
 REVIEWS = KeyValueStore("reviews/1", SavedReview, limit=2000)
 
 
+def has_review(skill: Skill, rubric: str) -> bool:
+    return REVIEWS.get(_key(skill, rubric)) is not None
+
+
 def last_review(skill: Skill, rubric: str) -> Review | None:
     """The last review of exactly these files, under this rubric as it now reads."""
     with optional_state():
-        saved = REVIEWS.get(f"{skill.hash} {load_rubric(rubric).hash}")
+        saved = REVIEWS.get(_key(skill, rubric))
         if saved and (review := verify(skill, saved.certificate, rubric).review):
             return replace(review, choice=saved.choice, market=saved.market, cost=saved.cost)
     return None
+
+
+def _key(skill: Skill, rubric: str) -> str:
+    return f"{skill.hash} {load_rubric(rubric).hash}"

@@ -6,7 +6,7 @@ from skilldoctor.bench.result import BenchResult
 from skilldoctor.bench.saved_results import last_bench
 from skilldoctor.config import load_settings
 from skilldoctor.review.result import Review
-from skilldoctor.review.saved_results import last_review
+from skilldoctor.review.saved_results import has_review, last_review
 from skilldoctor.scoring.overall import BenchMark, Overall, TriggerCounts, overall
 from skilldoctor.scoring.results import Scorecard
 from skilldoctor.scoring.rubric import load_rubric
@@ -44,7 +44,7 @@ class EvidenceLoader:
         if triggers is None or triggers.is_stale(skill):
             now = self._current(skill)
             triggers = now if triggers is None or (now and not now.estimated) else triggers
-        return SavedEvidence(triggers, bench, _review(skill, rubric))
+        return SavedEvidence(triggers, bench, saved_review(skill, rubric))
 
     def overall(self, card: Scorecard, rubric: str) -> Overall:
         """The skill's grade by all that is known of these very files."""
@@ -86,9 +86,9 @@ def overall_of(
     )
 
 
-def _review(skill: Skill, rubric: str) -> Review | None:
+def saved_review(skill: Skill, rubric: str) -> Review | None:
     """The last review. Its quotes are checked against every file, and a scan keeps only some."""
     with optional_state():
-        if (whole := load(skill.path)).hash == skill.hash:
+        if has_review(skill, rubric) and (whole := load(skill.path)).hash == skill.hash:
             return last_review(whole, rubric)
     return None

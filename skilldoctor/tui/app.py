@@ -1,13 +1,14 @@
 """The app: it opens a workspace, passes its events to the screens, and remembers the theme."""
 
+import asyncio
 import contextlib
 import logging
-from collections.abc import Iterable
+from collections import deque
 from dataclasses import dataclass
-from functools import partial
 from typing import ClassVar
 
-from textual.app import App, SystemCommand
+from textual import events
+from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.reactive import Reactive
@@ -21,12 +22,16 @@ from skilldoctor.tui.actions.measuring import measure_after_save
 from skilldoctor.tui.actions.prompts import add_typed
 from skilldoctor.tui.keys import KEYS
 from skilldoctor.tui.panes.triggers import TriggersPane
-from skilldoctor.tui.screens.main import TABS, MainScreen
+from skilldoctor.tui.screens.main import MainScreen
 from skilldoctor.tui.session import AppSession
 from skilldoctor.workspace.events import LibraryScanned, SkillDiagnosed, SkillScored, WorkspaceEvent
 from skilldoctor.workspace.workspace import Workspace
 
 SCAN_REDRAW_SECONDS = 0.25
+KEY_SECONDS = 0.04
+"""Between two keys that were held back, so that the first can move the focus or open a dialog."""
+
+_NEEDS_SKILL = {key for action in KEYS for key in action.key.split(",")} - {"", "q", "?", "[", "]", "l", "z", "ctrl+p"}
 
 _PREFERENCES = KeyValueStore("preferences/1", str)
 
@@ -43,6 +48,7 @@ class DoctorApp(App[None]):
 
     CSS_PATH = "app.tcss"
     TITLE = "skilldoctor"
+    ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c", "quit", show=False, priority=True),
         # Every other screen is modal, so these keys reach only the main one.
@@ -60,9 +66,11 @@ class DoctorApp(App[None]):
         super().__init__()
         self.workspace, self.session = workspace, AppSession()
         self.session.may_read_usage = bool(workspace.usage.allowed)
-        self.session.usage_is_made_up = workspace.usage.made_up is not None
+        self.session.is_demo = workspace.usage.made_up is not None
         self._warnings = _WarningToasts(self)
         self._redraw_due = False
+        self._early_keys: deque[events.Key] = deque()
+        self._replayed: events.Key | None = None
         self.animation_level = "none"
         with optional_state():
             if (theme := _PREFERENCES.get("theme")) in self.available_themes:
@@ -76,6 +84,8 @@ class DoctorApp(App[None]):
     def on_mount(self) -> None:
         logging.getLogger("skilldoctor").addHandler(self._warnings)
         self.theme_changed_signal.subscribe(self, lambda _: self._remember_theme())
+        if not self.session.paths and self.workspace.roots[0].is_dir():
+            self.main.call_after_refresh(self.main.action_do, "new_skill")
         # Its threads would compete with the first paint.
         self.main.call_after_refresh(self.workspace.start, self._post)
 
@@ -99,15 +109,35 @@ class DoctorApp(App[None]):
     async def on_triggers_pane_prompt_typed(self, typed: TriggersPane.PromptTyped) -> None:
         await self.main.attempt(add_typed(self.main, typed))
 
-    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
-        if screen is self.main:
-            for name, key in self.main.keys.items():
-                about = f"{key.about}  ({key.cap})" if key.key else key.about
-                yield SystemCommand(key.label.capitalize(), about, partial(self.main.action_do, name))
-            for number, tab in enumerate(TABS, 1):
-                show_tab = partial(self.main.action_open_tab, tab)
-                yield SystemCommand(f"{tab.title()} tab", f"Show it  ({number})", show_tab)
-        yield from (each for each in super().get_system_commands(screen) if each.title in ("Theme", "Screenshot"))
+    async def on_event(self, event: events.Event) -> None:
+        """Hold back a key that needs the skill until it has been read, and every key after that one."""
+        if (
+            isinstance(event, events.Key)
+            and not event.is_forwarded
+            and event is not self._replayed
+            and self._holds(event)
+        ):
+            self._early_keys.append(event)
+            if len(self._early_keys) == 1:
+                self.run_worker(self._replay_keys())
+        else:
+            await super().on_event(event)
+
+    def _holds(self, event: events.Key) -> bool:
+        if event.key == "ctrl+c" or self._early_keys:
+            return event.key != "ctrl+c"
+        is_action = (event.character or event.key) in _NEEDS_SKILL or event.key in _NEEDS_SKILL
+        return is_action and self.screen is self.main and self.session.is_loading
+
+    async def _replay_keys(self) -> None:
+        while self._early_keys:
+            if not (self.screen is self.main and self.session.is_loading):
+                self._replayed = self._early_keys[0]
+                self.post_message(self._replayed)
+                await asyncio.sleep(KEY_SECONDS)
+                self._early_keys.popleft()
+            else:
+                await asyncio.sleep(KEY_SECONDS)
 
     def _post(self, event: WorkspaceEvent) -> None:
         with contextlib.suppress(RuntimeError):  # The loop closed while the event was on its way.

@@ -1,81 +1,80 @@
-"""The top of the main screen: where you are, the scores, and the skills to choose from."""
+"""The top of the main screen: where you are, and the headline with the pillars."""
+
+import math
+from itertools import zip_longest
 
 from rich.console import RenderableType
 from rich.text import Text
 
 from skilldoctor.report.terminal import scores
-from skilldoctor.report.terminal.parts import ACCENT, BAD, DOUBT, GOOD, QUIET, line, money, sparkline
-from skilldoctor.report.terminal.triggers import RIVALS_FROM, in_short
+from skilldoctor.report.terminal.parts import BAD, BLANK, DOUBT, GOOD, QUIET, line, money
+from skilldoctor.report.view.headline import sentence, source_name
+from skilldoctor.report.view.wording import RIVALS_FROM
+from skilldoctor.scoring.results import PillarScore
 from skilldoctor.tui.session import AppSession, SkillViewModel
 from skilldoctor.tui.widgets import fitted
 
-TREND = 12
-
-_SENTENCE = len("and on 10 of 10 that it should not (+1 unsure)")
+_GAP, _LONGEST_TITLE, _SHORTEST_BAR, _LONGEST_BAR = 2, 24, 8, 20
+_POINTS, _SOURCE, _CHANGE = len(" 19.5/25"), len(" estimated"), len(" ▼10")
 
 
 def title(session: AppSession, width: int) -> Text:
     view = session.view
-    state = ("✖ cannot read", BAD) if view.problem or session.problem else ("● watching", GOOD)
-    left = line((" skilldoctor  ", QUIET), (view.card.skill.name if view.card else view.path.name, "bold"), "  ", state)
+    state = ("✖ cannot read", BAD) if view.problem else ("● watching", GOOD)
+    left = line((" skilldoctor  ", "bold"), state)
     backend = "local estimate" if session.backend == "local" else session.backend
     spent = money(session.spent) if session.spent_is_exact else f"up to {money(session.spent)}"
-    rivals = (
-        f"rivals {RIVALS_FROM[view.status.target.rivals_from]}"
-        if view.status and view.status.target.neighbours
-        else None
-    )
+    target = view.status.target if view.status else None
+    rivals = f"rivals {RIVALS_FROM[target.rivals_from]}" if target and target.neighbours else None
     facts = [f"{view.card.rubric} rubric" if view.card else None, rivals, backend, spent]
     while len(right := " · ".join(filter(None, facts)) + " ") + left.cell_len > width - 2 and facts:
         facts.pop(0)
     return line(fitted(left, width - len(right)), (right, QUIET))
 
 
-def pillars_width(view: SkillViewModel, bar_width: int) -> int:
-    """Room for the longest title, the bar, the points and their change, so that a change moves nothing."""
-    titles = [line(pillar.title).cell_len for pillar in view.card.pillars] if view.card else []
-    return min(max([11, *titles]), 24) + bar_width + (16 if bar_width <= 10 else 21)
-
-
-def pillars(view: SkillViewModel, bar_width: int) -> list[RenderableType]:
-    """The grade with its trend, and a bar for each pillar."""
+def headline(view: SkillViewModel, width: int, *, short: bool) -> list[RenderableType]:
+    """The grade and what matters most, above the pillars in as many columns as fit."""
     if view.card is None:
         return [line(("No scores" if view.problem else "Reading…", QUIET))]
-    moved = scores.change(view.card.score, view.earlier.score if view.earlier else None)
-    past = view.explained.history.scores[-TREND:] if view.explained else []
-    first = line(scores.grade(view.card), " ", moved, " ", (sparkline(past) if len(past) > 1 else "", ACCENT))
-    if view.problem:
-        first += line((" stale", f"bold {DOUBT}"))
-    elif not view.card.gate_passed:
-        first += line((" security gate: fail", f"bold {BAD}"))
-    else:
-        first += line((" capped" if view.card.capped_by else " from the files", BAD if view.card.capped_by else QUIET))
-    return [first, scores.pillars(view.card)]
+    pillars = (view.overall.card if view.overall else view.card).pillars
+    titles = min(max((line(pillar.title).cell_len for pillar in pillars), default=0), _LONGEST_TITLE)
+    cell = titles + _POINTS + _SOURCE + _CHANGE
+    columns = min(3, max(1, (width + _GAP) // (cell + 1 + _SHORTEST_BAR + _GAP)))
+    bar = min(_LONGEST_BAR, (width + _GAP) // columns - _GAP - cell - 1)
+    if columns == 1 and width >= 2 * titles + 28 and (short or width >= 70):
+        columns, bar = 2, 0
+    room = max((width + _GAP) // columns, titles + len(" 25/25 estimated "))
+    height = math.ceil(len(pillars) / columns) or 1
+    cells = [fitted(_pillar(view, pillar, titles, bar), room) for pillar in pillars]
+    rows = zip_longest(*(cells[at : at + height] for at in range(0, len(cells), height)), fillvalue=BLANK)
+    return [fitted(_verdict(view), width), *(_cropped(line(*row), width) for row in rows)]
 
 
-def trigger_rates(view: SkillViewModel, room: int) -> list[RenderableType]:
-    """The trigger rates beside the scores: measured if they can be, or else estimated."""
-    status, narrow = view.status, room < _SENTENCE
-    if status is None:
-        return [line("")]
-    if status.spec_problem:
-        return [line(("The eval spec cannot be read", BAD))]
-    if status.estimate is None:
-        return [line(("No prompts to test it on" if status.target.entry else "Not offered to the model", QUIET))]
-    if measured := status.measured:
-        title = "Measured fires" if room < 34 else f"Measured on {measured.cost.model}"
-        rest = [line((f"{measured.unmeasured} more not measured", DOUBT))] if measured.unmeasured else []
-        return [line((title, QUIET)), in_short(measured.results, narrow=narrow), *rest]
-    title = "Estimated fires" if narrow else "Estimated on a draft" if status.target.spec.draft else "Estimated"
-    stale = [line(("This text is not measured", DOUBT))] if status.was_measured else []
-    return [line((title, QUIET)), in_short(status.estimate.results, narrow=narrow), *stale]
+def _verdict(view: SkillViewModel) -> Text:
+    if view.overall is None:
+        return line(("Reading its prompts…", QUIET))
+    moved = scores.change(view.overall.card.score, view.earlier.score if view.earlier else None)
+    words = ("stale: the file cannot be read now", DOUBT) if view.problem else (sentence(view.overall), "bold")
+    return line(scores.overall_grade(view.overall), " " * bool(moved), moved, "  ", words)
 
 
-def skill_row(session: AppSession, index: int, width: int) -> Text:
-    path = session.paths[index]
-    row, view = session.summary(path), session.view if path == session.selected else None
-    card, problem = (view.card or row.card, view.problem) if view else (row.card, row.problem)
-    staged = bool(view.preview) if view and view.status else row.staged
-    grade = line(("✖", BAD)) if problem else scores.grade(card) if card else line(("…", QUIET))
-    tail = line(("● " if staged else "", ACCENT), fitted(grade, max(5, grade.cell_len), right=True))
-    return line(fitted(line(path.name), width - tail.cell_len - 2), " ", tail)
+def _pillar(view: SkillViewModel, pillar: PillarScore, titles: int, bar: int) -> Text:
+    name = fitted(line(pillar.title), titles)
+    if pillar.score is None:
+        return line(name, (" not judged", QUIET))
+    before = next((each.score for each in view.earlier.pillars if each.id == pillar.id), None) if view.earlier else None
+    source = source_name(view.overall, pillar.id) if view.overall else ""
+    figure = f" {pillar.score:>4g}" if bar > 0 else f" {round(pillar.score):>2}"
+    return line(
+        name,
+        line(" ", scores.pillar_bar(pillar, view.overall, bar)) if bar > 0 else BLANK,
+        figure,
+        (f"/{pillar.max:<2g}", QUIET),
+        (f" {source} ", QUIET if source == "files" else ""),
+        scores.change(pillar.score, before) if bar > 0 else BLANK,
+    )
+
+
+def _cropped(text: Text, width: int) -> Text:
+    text.truncate(max(1, width), overflow="crop")
+    return text

@@ -2,7 +2,9 @@
 
 from skilldoctor.checks.finding import Severity
 from skilldoctor.repair.split import are_enough
+from skilldoctor.report.terminal.parts import ACCENT, line
 from skilldoctor.tui.session import AppSession
+from skilldoctor.tui.widgets import TextBlock
 from skilldoctor.usage.events import Outcome
 from skilldoctor.util.text import plural
 
@@ -11,13 +13,29 @@ WAITING = {
     "triggers": "`f` goes on once you have read the draft. `space` relabels a row, `enter` rewords and `del` deletes.",
     "usage": "You once had to call this skill by hand. `y` adds a real miss and `x` dismisses it. `f` then goes on.",
 }
+_TOUR = (
+    ("4", "A miss, and why"),
+    ("y", "Pin it"),
+    ("f", "Stage a fix"),
+    ("a", "Accept it"),
+    ("] 1", "The next skill"),
+    ("a y", "Mend a finding"),
+    ("O f", "Part two rivals"),
+)
 _REWORDING_HELPS = ("triggers-out-of-sight", "vague-description", "short-description", "overbroad-description")
+
+
+def tour() -> TextBlock:
+    """What to try in the demo."""
+    block = TextBlock(*(line((f"{keys:<4}", f"bold {ACCENT}"), step) for keys, step in _TOUR), id="tour")
+    block.border_title = "A two-minute tour"
+    return block
 
 
 def next_step(session: AppSession, tab: str) -> str:
     view = session.view
     if session.problem:
-        return "Add a folder with a SKILL.md here, and it will appear."
+        return "`N` starts a skill here. One that you add yourself will appear too."
     if view.problem:
         return "Mend this, and the skill is read again as soon as you save. `o` opens the file."
     if view.status is None or view.outdated:
@@ -91,19 +109,20 @@ def _about_triggering(session: AppSession, tab: str) -> str | None:
         )
     if repair := view.current_repair:
         return _after_repair(session, repair.outcome.verdict)
+    if tab == "findings" and view.finding and view.finding.fix and view.finding.severity is not Severity.NOTE:
+        return "This finding has a fix. `a` shows it, and you can then apply it."
     if status.autofixable:
         return "The frontmatter is misread. `f` stages a repair that changes no word."
     if status.target.entry is None:
         return None
     if (report := session.skill_usage) and (misses := len(report.unreviewed_misses)):
-        return f"Your transcripts show {plural(misses, 'request')} that it seems to have missed. `4` has the inbox."
+        return f"It seems to have missed {plural(misses, 'real request')}. `4` shows why."
     if not status.target.spec.prompts:
         return f"{COMPLAINT} `f` starts a repair, with that or without."
     per_prompt, result = status.per_prompt, status.measured or status.estimate
     pins = any(stats.prompt.pinned and not stats.passes for stats in per_prompt)
     if pins or (result and result.results.shows_a_fault):
-        wrong = sum(stats.wrong or (stats.prompt.pinned and not stats.passes) for stats in per_prompt)
-        count = "Your prompt goes" if len(per_prompt) == 1 else f"{wrong} of {len(per_prompt)} prompts go"
+        count = "Your prompt goes" if len(per_prompt) == 1 else "Some prompts go"
         return f"{count} wrong. `f` looks for a better description."
     if any(finding.rule in _REWORDING_HELPS for finding in view.card.findings):
         return "The description gives the model little to go on. `f` looks for a better one."

@@ -13,9 +13,9 @@ from skilldoctor.repair.candidates import SavedCandidate
 from skilldoctor.repair.proposer_input import Steering
 from skilldoctor.repair.result import RepairResult
 from skilldoctor.review.result import Review
-from skilldoctor.scan.comparison import BaseComparison
+from skilldoctor.scoring.overall import Overall
 from skilldoctor.scoring.results import Scorecard
-from skilldoctor.skill.snapshot import Skill
+from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.specs.specfile import SpecChange
 from skilldoctor.triggers.evaluation import Evaluation
 from skilldoctor.triggers.results import PromptStats
@@ -57,8 +57,11 @@ class SkillViewModel:
     path: Path
     problem: UserError | None = None
     card: Scorecard | None = None
+    overall: Overall | None = None
     earlier: Scorecard | None = None
-    """The version before the last save, to show the change."""
+    """The overall scorecard before it last changed."""
+    earlier_source: File | None = None
+    """SKILL.md before the last save."""
     settings: Settings | None = None
     status: SkillStatus | None = None
     outdated: bool = False
@@ -72,6 +75,8 @@ class SkillViewModel:
     steering_failed: bool = False
     steering: Steering | None = None
     """The author's limits hold until an accept. Their guide holds until a run has answered it."""
+    finding: Finding | None = None
+    """The one that is selected on the Findings tab."""
     chosen: str | None = None
     """The description of the selected candidate, or "" for the skill's own. None is the proposal."""
     prompt: str | None = None
@@ -186,15 +191,21 @@ class AppSession:
     """False once a call of unknown cost has been counted at its worst."""
     remeasure_budget: float | None = None
     """What is left for measuring again on each save. None when that is off."""
-    comparison: BaseComparison | None = None
-    """The last comparison with a revision."""
+    base: str = "HEAD"
+    """The revision that was last compared with."""
     usage: UsageReport | None = None
     may_read_usage: bool = False
-    usage_is_made_up: bool = False
+    is_demo: bool = False
+    """Its transcripts are made up."""
 
     @property
     def view(self) -> SkillViewModel:
         return self.view_of(self.selected or Path())
+
+    @property
+    def is_loading(self) -> bool:
+        """Whether the selected skill has yet to be read."""
+        return not (self.view.status or self.view.problem or self.problem)
 
     def view_of(self, path: Path) -> SkillViewModel:
         return self.views.setdefault(path, SkillViewModel(path))
@@ -252,10 +263,14 @@ class AppSession:
                 self.findings = self.findings if event.findings is None else event.findings
 
     def _rescore(self, view: SkillViewModel, event: SkillScored) -> None:
-        if view.card and view.card.rubric != event.card.rubric:
-            view.earlier = None
-        elif view.card and (view.card.skill.hash, view.card.score) != (event.card.skill.hash, event.card.score):
-            view.earlier, view.probed = view.card, None
+        if view.card and view.card.skill.hash != event.card.skill.hash:
+            view.probed = None
+        if view.card and view.card.skill.main.data != event.card.skill.main.data:
+            view.earlier_source = view.card.skill.main
+        if view.overall and event.overall:
+            old, new = view.overall.card, event.overall.card
+            if (old.skill.hash, old.score, old.rubric) != (new.skill.hash, new.score, new.rubric):
+                view.earlier = old if old.rubric == new.rubric else None
         view.problem, view.card, view.settings = None, event.card, event.settings
         if event.status:
-            view.status, view.outdated = event.status, False
+            view.status, view.overall, view.outdated = event.status, event.overall, False

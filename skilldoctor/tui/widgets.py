@@ -19,6 +19,7 @@ from textual.widget import Widget
 from textual.widgets import Input, Static
 
 from skilldoctor.report.terminal.parts import ACCENT, BAD, BLANK, CROSS, hanging, line
+from skilldoctor.tui.wording import in_app_terms
 from skilldoctor.util.text import one_line
 
 
@@ -85,7 +86,7 @@ def fitted(text: Text, width: int, *, right: bool = False) -> Text:
 
 
 def error_line(problem: object) -> RenderableType:
-    return hanging(line((CROSS, BAD)), line(str(problem)))
+    return hanging(line((CROSS, BAD)), line(in_app_terms(str(problem))))
 
 
 DrawRow = Callable[[int, int], Text]
@@ -177,9 +178,6 @@ class LinkBar(Static):
     def on_mount(self) -> None:
         self.auto_links = False
 
-    def _fits(self, links: Sequence[Content]) -> bool:
-        return sum(link.cell_length for link in links) <= self.app.size.width
-
     def _set(self, links: Sequence[Content]) -> None:
         joined = Content("").join(links)
         if not (isinstance(self.content, Content) and joined.is_same(self.content)):
@@ -187,16 +185,20 @@ class LinkBar(Static):
 
 
 class TabBar(LinkBar):
-    """The row of tabs. A narrow screen shows those around the current one."""
+    """The row of tabs. On a narrow screen the last ones show only their numbers."""
 
-    def draw(self, tabs: Sequence[str], current: str, badges: Mapping[str, str]) -> None:
-        links = []
-        for number, tab in enumerate(tabs, 1):
-            title = " ".join(filter(None, [tab.title(), badges.get(tab)]))
-            label = Content.assemble(" ", (str(number), "" if tab == current else "dim"), f" {title} ")
-            label = label.stylize("bold reverse $text-primary") if tab == current else label
-            links.append(_link(label, f"open_tab('{tab}')"))
-        self._set(links if self._fits(links) else links[max(0, tabs.index(current) - 2) :])
+    def draw(self, tabs: Sequence[str], current: str, badges: Mapping[str, str], width: int) -> None:
+        def link(tab: str, gap: str, *, named: bool) -> Content:
+            number, title = str(tabs.index(tab) + 1), " ".join(filter(None, [tab.title(), badges.get(tab)]))
+            label = Content.assemble(" ", (number, "dim"), f" {title}{gap}" if named else "")
+            here = Content(f" {number} {title} ").stylize("bold reverse $text-primary")
+            return _link(here if tab == current else label, f"open_tab('{tab}')")
+
+        links = [link(tab, " ", named=True) for tab in tabs]
+        for named in range(len(tabs), -1, -1):
+            if not _fits(links, width):
+                links = [link(tab, "", named=at < named) for at, tab in enumerate(tabs)]
+        self._set(links)
 
 
 class KeyBar(LinkBar):
@@ -208,10 +210,21 @@ class KeyBar(LinkBar):
             for name, cap, label in keys
         ]
         # Help and quit come last, and always stay.
-        while len(links) > 2 and not self._fits(links):
+        while len(links) > 2 and not _fits(links, self.app.size.width):
             links.pop(-3)
         self._set(links)
 
 
 def _link(label: Content, action: str) -> Content:
     return label.stylize(Style.from_meta({"@click": f"screen.{action}"}))
+
+
+def _fits(links: Sequence[Content], width: int) -> bool:
+    return sum(link.cell_length for link in links) <= width
+
+
+def set_titles(widget: Widget, title: str, subtitle: str = "") -> None:
+    """Set the texts in a widget's border. Textual would repaint the widget even if they are the same."""
+    for name, words in (("border_title", title), ("border_subtitle", subtitle)):
+        if (getattr(widget, name) or "") != (wanted := Content(line(words).plain)).markup:
+            setattr(widget, name, wanted)

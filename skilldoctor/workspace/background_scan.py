@@ -11,11 +11,15 @@ from skilldoctor.config import Flags, Settings, load_settings
 from skilldoctor.proposals.staging import proposal_path
 from skilldoctor.scan.history import record_library
 from skilldoctor.scan.scanner import ScanOptions, check_chunk, summarise
+from skilldoctor.scoring.results import Scorecard
 from skilldoctor.sources.targets import ScanTarget
-from skilldoctor.triggers.evaluation import estimate_triggers, why_not_evaluable
+from skilldoctor.store.database import optional_state
+from skilldoctor.triggers.drafting.saved_drafts import with_draft
+from skilldoctor.triggers.evaluation import estimate_triggers, saved_evaluation, why_not_evaluable
 from skilldoctor.triggers.target import TargetLoader
 from skilldoctor.util.errors import UserError
 from skilldoctor.workspace.events import LibraryScanned, SkillSummary, WorkspaceEvent
+from skilldoctor.workspace.status import read_overall, trigger_counts
 
 BATCH_SIZE = 8
 
@@ -30,11 +34,13 @@ class BackgroundScan:
         self._paths: Sequence[Path] = ()
         self._rows: dict[Path, SkillSummary] = {}
         self._queue: dict[Path, None] = {}
+        self._to_grade: set[Path] = set()
         self._lock = threading.Lock()
         self._work = threading.Event()
 
     def set_library(self, paths: Sequence[Path]) -> None:
         self._paths = paths
+        self._to_grade.update(paths)
         self.wake()
 
     def enqueue(self, paths: Iterable[Path]) -> None:
@@ -69,6 +75,10 @@ class BackgroundScan:
         for path, result in zip(
             batch, check_chunk(list(map(ScanTarget, batch)), ScanOptions(self._flags)), strict=True
         ):
+            # A skill's rivals see only its frontmatter, so a change to its body leaves their estimates as they are.
+            before = self._rows.get(path)
+            changed = before is not None and _frontmatter(before.card) != _frontmatter(result)
+            self._to_grade.update(self._paths if changed else [path])
             if isinstance(result, UserError):
                 self._rows[path] = SkillSummary(path, problem=result)
             else:
@@ -99,20 +109,29 @@ class BackgroundScan:
             self._idle.wait()
             if self._work.is_set():
                 return
-            if (estimated := self._estimated(row, settings)) != row:
-                self._rows[row.path] = estimated
-                emit(LibraryScanned((estimated,)))
+            if row.path in self._to_grade:
+                self._to_grade.discard(row.path)
+                self._rows[row.path] = self._graded(row, settings)
+                emit(LibraryScanned((self._rows[row.path],)))
 
-    def _estimated(self, row: SkillSummary, settings: Settings) -> SkillSummary:
-        loader, plain = self._loader(settings), replace(row, recall=None, taken=())
-        try:
-            spec = loader.spec_of(row.card.skill) if row.card else None
-        except UserError:
-            return plain
-        if not (row.card and spec and spec.prompts) or why_not_evaluable(target := loader.target(row.card.skill, spec)):
-            return plain
-        results = estimate_triggers(target).results
-        taken = tuple(
-            (stats.taken_by, stats.prompt.text) for stats in results.side(True) if stats.taken_by and stats.wrong
+    def _graded(self, row: SkillSummary, settings: Settings) -> SkillSummary:
+        if row.card is None:
+            return row
+        loader, result = self._loader(settings), None
+        spec = loader.spec_if_sound(row.card.skill)
+        target = with_draft(loader.target(row.card.skill, spec))
+        if not why_not_evaluable(target):
+            with optional_state():
+                result = saved_evaluation(target)
+            result = result or estimate_triggers(target)
+        missed = (stats for stats in result.results.side(True) if stats.wrong) if result else ()
+        return replace(
+            row,
+            overall=read_overall(row.card, settings.rubric, result),
+            triggers=trigger_counts(result),
+            taken=tuple((stats.taken_by, stats.prompt.text) for stats in missed if stats.taken_by),
         )
-        return replace(row, recall=results.recall.rate, taken=taken)
+
+
+def _frontmatter(result: Scorecard | UserError | None) -> str | None:
+    return result.skill.main.text[: result.skill.frontmatter.body_start] if isinstance(result, Scorecard) else None

@@ -7,6 +7,7 @@ from skilldoctor.checks.finding import Finding
 from skilldoctor.config import Settings
 from skilldoctor.diagnose.why import Diagnosis
 from skilldoctor.scan.history import History
+from skilldoctor.scoring.overall import Overall, TriggerCounts
 from skilldoctor.scoring.results import Scorecard
 from skilldoctor.usage.report import UsageReport
 from skilldoctor.util.errors import UserError
@@ -23,8 +24,10 @@ class SkillSummary:
     staged: bool = False
     shared: tuple[Finding, ...] = ()
     """The findings across skills that involve it."""
-    recall: float | None = None
-    """Estimated. None without a spec."""
+    overall: Overall | None = None
+    """None until its prompts and saved results have been read."""
+    triggers: TriggerCounts | None = None
+    """None without a spec."""
     taken: tuple[tuple[str, str], ...] = ()
     """Prompts of its spec that a rival would take, each as the rival's name and the prompt."""
 
@@ -59,6 +62,8 @@ class SkillScored:
     settings: Settings
     status: SkillStatus | None = None
     """None at launch, when the scores are shown before the estimator and the rivals have loaded."""
+    overall: Overall | None = None
+    """It comes with the status."""
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,16 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from skilldoctor.bench.saved_results import last_bench
 from skilldoctor.checks.autofix import autofix
 from skilldoctor.proposals import sets
 from skilldoctor.proposals.accepting import AcceptPreview
 from skilldoctor.proposals.staging import pending
 from skilldoctor.repair import candidates, decisions
 from skilldoctor.repair.candidates import SavedCandidate
+from skilldoctor.scan.evidence import overall_of, saved_review
+from skilldoctor.scoring.overall import Overall, TriggerCounts
+from skilldoctor.scoring.results import Scorecard
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.specs.model import Spec
 from skilldoctor.store.database import optional_state
@@ -47,10 +51,12 @@ class SkillStatus:
 
     @cached_property
     def per_prompt(self) -> list[PromptStats]:
-        """For each prompt its measured result, or else its estimate. Those that should fire come first."""
+        """For each prompt its measured result, or else its estimate. The wrong ones come first, and then the unsure."""
         results = (each.results.per_prompt for each in (self.estimate, self.measured) if each)
         best = {stats.prompt: stats for per_prompt in results for stats in per_prompt}
-        return sorted(best.values(), key=lambda stats: not stats.prompt.should_trigger)
+        return sorted(
+            best.values(), key=lambda stats: (not stats.wrong, bool(stats.right), not stats.prompt.should_trigger)
+        )
 
 
 def read_status(skill: Skill, loader: TargetLoader) -> SkillStatus:
@@ -83,3 +89,18 @@ def read_status(skill: Skill, loader: TargetLoader) -> SkillStatus:
         spec_problem=spec_problem,
         proposal_problem=proposal_problem,
     )
+
+
+def trigger_counts(result: Evaluation | None) -> TriggerCounts | None:
+    if result is None:
+        return None
+    known = (stats for stats in result.results.per_prompt if stats.probability is not None)
+    return TriggerCounts.of(((s.prompt.should_trigger, s.wrong) for s in known), estimated=result.results.estimated)
+
+
+def read_overall(card: Scorecard, rubric: str, triggers: Evaluation | None) -> Overall:
+    """The grade by the files, this result on the prompts, and any saved bench or review of these very files."""
+    bench = review = None
+    with optional_state():
+        bench, review = last_bench(card.skill), saved_review(card.skill, rubric)
+    return overall_of(card, rubric, trigger_counts(triggers), bench, review)

@@ -20,7 +20,7 @@ from skilldoctor.triggers.target import TargetLoader
 from skilldoctor.util.errors import UserError
 from skilldoctor.workspace.background_scan import BackgroundScan
 from skilldoctor.workspace.events import SkillDiagnosed, SkillFailed, SkillScored, SkillsListed, WorkspaceEvent
-from skilldoctor.workspace.status import read_status
+from skilldoctor.workspace.status import read_overall, read_status
 from skilldoctor.workspace.usage_watch import UsageWatch
 from skilldoctor.workspace.watcher import WatchedPaths, watch_changes, watched_paths
 
@@ -80,6 +80,12 @@ class Workspace:
         self._scan.enqueue(paths)
         self._stale.set()
 
+    def take_in(self, folder: Path) -> SkillsListed:
+        """Open a new skill too, even if it lies beside the roots."""
+        if not any(folder.is_relative_to(root) for root in self.roots):
+            self.roots.append(folder)
+        return self.discover()
+
     def override_settings(self, **flags: object) -> None:
         """Change settings for as long as the workspace is open."""
         self.flags.update(flags)
@@ -135,7 +141,8 @@ class Workspace:
             self._show(SkillScored(path, card, settings))
         loader = self.loader(settings)
         status = read_status(skill, loader)
-        self._show(SkillScored(path, card, settings, status))
+        graded = read_overall(card, settings.rubric, status.measured or status.estimate)
+        self._show(SkillScored(path, card, settings, status, graded))
         specs = spec_locations(skill.path, skill.name, loader.spec_folders)
         beside = [path.parent, *(neighbour.file for neighbour in status.target.neighbours[:100])]
         self._own_files = frozenset([skill.file, *specs, *(beside if len(self._paths) == 1 else ())])

@@ -21,7 +21,7 @@ async def test_the_library_sorts_filters_and_follows_the_disk(using, samples):
         await user.type("unsafe")
         await user.until("1 shown")
         await user.press("enter", "enter")
-        await user.until("security gate: fail")
+        await user.until("fails the security gate")
 
 
 async def test_the_library_says_who_takes_whose_prompts(using, tmp_path):
@@ -50,7 +50,7 @@ async def test_repairs_are_queued_and_then_reviewed_one_after_another(using, sam
 async def test_keys_move_between_skills_and_tabs_and_zoom(using, samples):
     async with using(samples) as user:
         await user.press("left_square_bracket")
-        await user.until("skilldoctor sql-tuner")
+        await user.until("─ sql-tuner ─")
         await user.press("right_square_bracket", "right", "right", "right", "right")
         await user.until("- alt-text: Applies")
         await user.press("z")

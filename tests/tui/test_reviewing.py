@@ -12,15 +12,12 @@ async def choose(user, question, *keys):
     await user.press(*keys, "enter")
 
 
-async def test_the_tab_guides_a_review_by_a_model_through_rubric_domain_and_scenario(using, serve, tmp_path):
+async def test_one_dialog_takes_the_rubric_the_domain_and_the_scenario(using, serve, tmp_path):
     folder = write_skill(tmp_path, "example", source=example())
     server = serve(lambda request: structured(reply_to(request.text)))
     async with using(folder) as user:
         await user.press("v")
-        await choose(user, "By which rubric?", "down", "down")
-        await choose(user, "special domain", "down")
-        await choose(user, "Which scenario", "down")
-        await choose(user, "Who answers?")
+        await choose(user, "Who answers", "right", "right", "down", "right", "down", "right")
         await user.until("Run it")
         await user.press("y")
         await user.until("publish rubric, reviewed")
@@ -32,8 +29,7 @@ async def test_the_tab_guides_a_review_by_a_model_through_rubric_domain_and_scen
 async def test_with_no_key_any_chat_model_can_answer(using, tmp_path):
     async with using(write_skill(tmp_path, "example", source=example())) as user:
         await user.press("v")
-        for question in ("By which rubric?", "special domain", "Who answers?"):
-            await choose(user, question)
+        await choose(user, "Any chat model")
         await user.until("Paste the reply")
         prompt = (state_folder() / "chat-prompt.md").read_text(encoding="utf-8")
         (tmp_path / "reply.txt").write_text(f"Here it is:\n{json.dumps(reply_to(prompt))}", encoding="utf-8")

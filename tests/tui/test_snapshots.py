@@ -7,12 +7,12 @@ from skilldoctor.workspace.workspace import Workspace
 from tests.tui.conftest import User
 
 SCENES = {
-    "findings": ((80, 24), ["down"], "f stages a repair"),
+    "findings": ((80, 24), ["down"], "has a fix"),
     "fix": ((140, 40), ["f"], "Fix ●"),
     "fix-narrow": ((64, 24), ["f"], "Fix ●"),
-    "triggers": ((140, 40), ["2"], "Estimated rates"),
+    "triggers": ((140, 40), ["2"], "near misses"),
     "listing": ((80, 24), ["down", "5"], "YAML comment"),
-    "library": ((80, 24), ["l"], "recall"),
+    "library": ((80, 24), ["l"], "misses"),
 }
 
 
@@ -25,7 +25,7 @@ def test_screen(scene, samples, snap_compare):
 
         def is_idle():
             rows = [session.summary(path) for path in session.paths]
-            scanned = rows and all(row.recall is not None for row in rows)
+            scanned = rows and all(row.overall is not None for row in rows)
             return scanned and session.view.explained and not session.running
 
         for key in keys:

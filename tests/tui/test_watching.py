@@ -48,7 +48,7 @@ async def test_every_way_of_saving_is_seen(using, tmp_path):
         for number, save in enumerate([*ways, link_retargeted, link_retargeted, in_place]):
             save(source(f"save{number}"))
             await user.until(f'ends at "save{number}"')
-        assert user.sees("▼") or user.app.session.view.earlier
+        assert user.sees("changed in the last save")
 
 
 def test_an_emptied_file_is_reported_only_with_the_write_that_follows(tmp_path, monkeypatch):
@@ -68,6 +68,8 @@ async def test_bad_input_is_named_and_the_app_recovers(using, tmp_path):
     folder = tmp_path / "bread"
     folder.mkdir()
     async with using(folder) as user:
+        await user.until("Start a skill")
+        await user.press("escape")
         await user.until("no SKILL.md")
         await user.press("f", "a", "d", "n", "escape", "3", "4", "5", "6", "7", "1")
         write_skill(tmp_path, "bread", GOOD)
@@ -120,10 +122,10 @@ async def test_o_opens_the_editor_at_the_findings_line(using, samples, tmp_path,
 async def test_help_palette_mouse_rubric_and_a_remembered_theme(using, samples):
     async with using(samples) as user:
         await user.pilot.click("#skills", offset=(3, 3))
-        await user.until("security gate: fail")
+        await user.until("fails the security gate")
         await user.pilot.click("TabBar", offset=(22, 0))
         await user.press("question_mark")
-        await user.until("Each prompt, and whether")
+        await user.until("Each prompt, wrong ones first")
         await user.press("escape", "ctrl+p")
         await user.type("history tab")
         await user.until("Show it")

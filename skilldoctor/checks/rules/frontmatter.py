@@ -21,7 +21,7 @@ from skilldoctor.skill.spans import Edit, Span
 from skilldoctor.util.text import one_line, shorten
 
 _READS_ON = re.compile(r"(?:Use|Triggers?|Activates?|Invoke|Also|Do not|Not) \w")
-_QUOTE = 'Put the whole value in double quotes, and write any double quote inside it as \\".'
+_QUOTE = "Put the whole value in double quotes, with a backslash before any double quote inside it."
 
 
 @rule(

@@ -142,5 +142,5 @@
 "A model's review found faults that the rules cannot see.": "模型评审发现了规则看不到的问题。"
 "It fires on {n} of {total} prompts.": "{total} 条提示中有 {n} 条触发。"
 "It held up in the bench. Whether it fires is untested.": "通过了对照测试，但是否会触发尚未测试。"
-"Untested: no model has shown that it fires, or that it helps.": "未测试：尚无模型证明它会触发或有帮助。"
+"Untested: nothing shows yet that it fires.": "未测试：尚无模型证明它会触发或有帮助。"
 "Repair the description, and measure it again.": "修改描述，然后重新测量。"

@@ -34,7 +34,7 @@ def report(result: BenchResult, *, answers: bool = False) -> RenderableType:
 
 
 def summary(result: BenchResult) -> RenderableType:
-    badge = line((f" {result.verdict} ", f"bold reverse {_VERDICTS[result.verdict]}"))
+    badge = line((f" {result.verdict.replace('_', ' ')} ", f"bold reverse {_VERDICTS[result.verdict]}"))
     table = grid(columns=2, gap=2)
     for arm in Arm:
         rate, effort = result.rates.of(arm), line((words.effort(result.effort(arm)), QUIET))

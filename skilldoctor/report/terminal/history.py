@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Sequence
+from itertools import groupby
 
 from rich.console import Group, RenderableType
 from rich.text import Text
 
 from skilldoctor.proposals.log import ProposalEvent
-from skilldoctor.report.terminal.parts import ACCENT, BAD, BLANK, GOOD, QUIET, grid, line, sparkline, tone
+from skilldoctor.report.terminal.parts import ACCENT, BAD, BLANK, GOOD, QUIET, grid, line, tone
 from skilldoctor.report.terminal.proposals import reworded
 from skilldoctor.report.terminal.scores import change
 from skilldoctor.scan.history import ALERT_DROP, History, HistoryStep, LibraryStep
@@ -16,6 +17,7 @@ from skilldoctor.util.text import in_words, plural, shorten
 
 MOST_SHOWN = 40
 MOST_FINDINGS = 6
+MOST_IN_TREND = 8
 
 _ACTIONS = {
     "accepted": "Accepted a proposal",
@@ -31,7 +33,7 @@ def history(past: History) -> RenderableType:
     moments.sort(key=lambda moment: moment.version.at if isinstance(moment, HistoryStep) else moment.at, reverse=True)
     for moment in moments[:MOST_SHOWN]:
         if isinstance(moment, ProposalEvent):
-            verdict = f" ({moment.verdict})" if moment.verdict else ""
+            verdict = f" ({moment.verdict.replace('_', ' ')})" if moment.verdict else ""
             table.add_row(_when(moment.at), BLANK, BLANK, line((_ACTIONS[moment.action] + verdict, ACCENT)))
         elif isinstance(moment, PastRates):
             table.add_row(_when(moment.at), BLANK, BLANK, _rates(moment))
@@ -40,7 +42,7 @@ def history(past: History) -> RenderableType:
             wording = [reworded(*moment.reworded)] if moment.reworded else []
             grade = line((f"{version.score:>3} {version.grade}", tone(version.score / 100)))
             table.add_row(_when(version.at), grade, change(moment.change or 0, 0), Group(*_changes(moment), *wording))
-    trend = line((sparkline(past.scores[-MOST_SHOWN:]), ACCENT), f"  {plural(len(past.steps), 'version')}")
+    trend = line(f"{plural(len(past.steps), 'version')}, scored by the files: ", trend_of(past.scores))
     return Group(trend, BLANK, table)
 
 
@@ -54,21 +56,25 @@ def library(steps: Sequence[LibraryStep]) -> RenderableType:
             rows.append(line(f"{name}: {was} {old_grade} → {now} {grade} ", change(now, was), " ", alert))
         size = line(f"{plural(len(step.state.skills), 'skill')}, mean {step.mean:.0f}")
         table.add_row(_when(step.state.at), size, Group(*rows))
-    return Group(line((sparkline([round(step.mean) for step in steps]), ACCENT)), BLANK, table)
+    return Group(line("Mean score: ", trend_of([round(step.mean) for step in steps])), BLANK, table)
+
+
+def trend_of(scores: Sequence[int]) -> Text:
+    """The last few scores that differ, oldest first."""
+    steps = [str(score) for score, _ in groupby(scores)]
+    return line("… → " * (len(steps) > MOST_IN_TREND), (" → ".join(steps[-MOST_IN_TREND:]), ACCENT))
 
 
 def _changes(step: HistoryStep) -> list[Text]:
     if step.change is None:
         return [line((f"First scored, with {plural(len(step.version.findings), 'finding')}", QUIET))]
-    rows = [
-        line(("+ came ", BAD), shorten(finding.message, 100), (f"  {finding.rule}", QUIET)) for finding in step.came
-    ]
+    rows = [line(("+ new ", BAD), shorten(finding.message, 100), (f"  {finding.rule}", QUIET)) for finding in step.came]
     rows += [
-        line(("- went ", GOOD), shorten(finding.message, 100), (f"  {finding.rule}", QUIET)) for finding in step.went
+        line(("- mended ", GOOD), shorten(finding.message, 100), (f"  {finding.rule}", QUIET)) for finding in step.went
     ]
     if len(rows) > MOST_FINDINGS:
         rows[MOST_FINDINGS - 1 :] = [line((f"and {len(rows) - MOST_FINDINGS + 1} more", QUIET))]
-    return [_alert()] * step.alert + (rows or [line(("No finding came or went", QUIET))])
+    return [_alert()] * step.alert + (rows or [line(("The same findings", QUIET))])
 
 
 def _rates(past: PastRates) -> Text:

@@ -22,7 +22,6 @@ MARKS = {Severity.ERROR: (CROSS, BAD), Severity.WARNING: ("▲", DOUBT), Severit
 BLANK = Text("")
 
 _UNPRICED = " A model of unknown price counts as the dearest. `prices` in your settings gives its own, zero included."
-_SPARKS = "▁▂▃▄▅▆▇█"
 
 
 def line(*parts: str | tuple[str, str] | Text) -> Text:
@@ -62,13 +61,6 @@ def tone(share: float) -> str:
 def bar(share: float, width: int, style: str | None = None) -> Text:
     filled = wording.filled_cells(share, width)
     return line(("━" * filled, style or tone(share)), ("┄" * (width - filled), QUIET))
-
-
-def sparkline(scores: list[int]) -> str:
-    """Draw scores as bars, scaled over twenty points at least, so that a small change looks small."""
-    high = max(scores, default=0)
-    low = min([high - 20, *scores])
-    return "".join(_SPARKS[(score - low) * (len(_SPARKS) - 1) // (high - low)] for score in scores)
 
 
 def run_cost(spent: "RunCost") -> Text:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
+from rich import box
 from rich.console import Console, ConsoleOptions, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
@@ -13,7 +14,7 @@ from skilldoctor.report.terminal import triggers
 from skilldoctor.report.terminal.parts import BAD, BLANK, CROSS, DOUBT, GOOD, QUIET, TICK, grid, hanging, line
 from skilldoctor.report.view import diff
 from skilldoctor.report.view.diff import DiffBlock, DiffLine
-from skilldoctor.util.text import shorten
+from skilldoctor.util.text import one_line, shorten
 
 SIDE_BY_SIDE_FROM = 76
 
@@ -38,6 +39,30 @@ class Diff:
             yield line(("Only line endings or masked secrets differ.", QUIET))
 
 
+@dataclass(frozen=True)
+class Rewording:
+    """Two descriptions in boxes, side by side where there is room, with the words that differ marked."""
+
+    old: str
+    new: str
+
+    def __rich_console__(self, _: Console, options: ConsoleOptions) -> Iterator[RenderableType]:
+        old, new = (one_line(text).encode() for text in (self.old, self.new))
+        blocks = [block for hunk in diff.hunks(old, new) for block in hunk]
+        before = Group(*(_cells(row, True, *_OLD)[1] for block in blocks for row in block.old))
+        after = Group(*(_cells(row, True, *_NEW)[1] for block in blocks for row in block.new))
+        table = Table(box=box.ROUNDED, border_style=QUIET, expand=True, show_lines=True)
+        if options.max_width >= SIDE_BY_SIDE_FROM - 8:
+            table.add_column("Now", ratio=1)
+            table.add_column("Proposed", ratio=1)
+            table.add_row(before, after)
+        else:
+            table.show_header = False
+            for title, words in (("Now", before), ("Proposed", after)):
+                table.add_row(Group(line((title, "bold")), words))
+        yield table
+
+
 def reworded(old: str, new: str) -> RenderableType:
     """Two descriptions, one above the other, with the words that differ marked."""
     table = grid(columns=2)
@@ -49,7 +74,7 @@ def reworded(old: str, new: str) -> RenderableType:
 
 
 def verdict(outcome: RepairOutcome) -> RenderableType:
-    name = line((f" {outcome.verdict} ", f"bold reverse {_STYLES.get(outcome.verdict, DOUBT)}"))
+    name = line((f" {outcome.verdict.replace('_', ' ')} ", f"bold reverse {_STYLES.get(outcome.verdict, DOUBT)}"))
     return hanging(name, line(outcome.summary), *(line((note, QUIET)) for note in outcome.notes))
 
 
@@ -98,7 +123,7 @@ def _comparison(title: str, comparison: Comparison) -> list[RenderableType]:
     totals = grid(columns=3, gap=2)
     rates = {"Recall": (before.recall, after.recall), "False fires": (before.false_fire, after.false_fire)}
     for name, (old, new) in rates.items():
-        if old.rate is not None:
+        if old.rate is not None and not new.says_nothing:
             totals.add_row(line(name), line(f"{old.rate:>4.0%} →"), triggers.interval(new))
     flips = grid(columns=4, gap=2)
     for direction, pairs in ((("▲ better", GOOD), comparison.gained), (("▼ worse", BAD), comparison.lost)):

@@ -8,6 +8,7 @@ from rich.text import Text
 from skilldoctor.matching.estimator import Explanation, Prediction
 from skilldoctor.report.safe import safe
 from skilldoctor.report.terminal.parts import ACCENT, BAD, BLANK, CROSS, DOUBT, GOOD, QUIET, TICK, grid, line
+from skilldoctor.report.view.wording import RIVALS_FROM
 from skilldoctor.specs.model import origin_notes
 from skilldoctor.triggers.evaluation import Evaluation, disagreements
 from skilldoctor.triggers.results import PromptStats, TriggerResults
@@ -15,14 +16,6 @@ from skilldoctor.util.statistics import Rate
 from skilldoctor.util.text import in_words, plural, shorten
 
 SIDES = {True: "Should fire", False: "Should not fire"}
-
-RIVALS_FROM = {
-    "siblings": "from its own folder",
-    "library": "from this library",
-    "repo": "from its repository",
-    "installed": "from all that is installed",
-}
-_SENTENCES = ("Fires on {} that it should", "and on {} that it should not")
 
 
 def evaluation(result: Evaluation) -> RenderableType:
@@ -71,6 +64,8 @@ def rates(results: TriggerResults) -> RenderableType:
 def interval(rate: Rate, *, short: bool = False) -> Text:
     if rate.rate is None:
         return line(("no prompts of this kind", QUIET))
+    if rate.says_nothing:
+        return line(("unknown: too few prompts have a sure result", QUIET))
     span = f"{rate.low:.0%} to {rate.high:.0%}"
     return line((f"{rate.rate:.0%}", "bold"), f" ({span})" if short else f"  (95% interval {span}, n = {rate.n})")
 
@@ -102,25 +97,17 @@ def trial_note(steps: int, tools: str) -> str:
     return f"The model had {plural(steps, 'step')} in which to load the skill, and {offered}."
 
 
-def in_short(results: TriggerResults, *, narrow: bool = False) -> Text:
-    """Counts of prompts, for a glance."""
-    sentences = ("{}\n  that should", "{}\n  that shouldn't") if narrow else _SENTENCES
-    text = Text()
-    for side, words in zip(SIDES, sentences, strict=True):
-        per_prompt = results.side(side)
-        if not per_prompt:
-            text += line(("Nothing that should fire\n" if side else "No near misses", QUIET))
-            continue
-        fires = sum(
-            stats.leans_to_fire if results.estimated else stats.answer is Prediction.FIRES for stats in per_prompt
-        )
-        unsure = sum(stats.answer is Prediction.UNSURE for stats in per_prompt)
-        style = BAD if any(stats.wrong for stats in per_prompt) else DOUBT if unsure else GOOD
-        before, after = words.split("{}")
-        count = (f"{fires} of {len(per_prompt)}", f"bold {style}")
-        doubt = ("" if not unsure else f" ({unsure}?)" if narrow else f" ({unsure} unsure)", QUIET)
-        text += line(before, count, *((doubt, after) if narrow else (after, doubt)), "\n" * side)
-    return text
+def in_short(results: TriggerResults) -> Text:
+    """How many prompts went wrong on each side. These are the counts of the overall grade's sentence."""
+    parts = []
+    for side, verb, kind in ((True, "misses", "prompt"), (False, "fires on", "near miss")):
+        if known := [stats for stats in results.side(side) if stats.probability is not None]:
+            wrong, right = sum(stats.wrong for stats in known), sum(bool(stats.right) for stats in known)
+            unsure = len(known) - wrong - right
+            count = (f"{wrong} of {len(known)}", f"bold {BAD if wrong else ''}")
+            noun = kind if len(known) == 1 else "prompts" if side else "near misses"
+            parts.append(line(f"{verb} ", count, f" {noun}", (f" ({unsure} unsure)" * bool(unsure), QUIET)))
+    return line("It ", Text(" and ").join(parts), ".") if parts else BLANK
 
 
 def mark(stats: PromptStats) -> Text:

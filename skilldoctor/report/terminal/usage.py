@@ -23,7 +23,7 @@ OUTCOMES = {
     Outcome.BY_HAND: ("/", "by hand", QUIET),
 }
 NEEDS_CONVERSATION = "This may make no sense without its conversation. Reword it before you add it."
-_BARS = "·▂▄▆█"
+_BARS = "▁▃▄▆█"
 
 
 def source(report: UsageReport) -> Text:

@@ -37,7 +37,7 @@ def sentence(overall: Overall, _: Language = ENGLISH) -> str:
             return _("It fires on {n} of {total} prompts.", n=counts.positives - counts.misses, total=counts.positives)
         case "helps", _estimated:
             return _("It held up in the bench. Whether it fires is untested.")
-    return _("Untested: no model has shown that it fires, or that it helps.")
+    return _("Untested: nothing shows yet that it fires.")
 
 
 def overall_tone(overall: Overall) -> str:

@@ -11,6 +11,13 @@ if TYPE_CHECKING:
     from skilldoctor.backends.plan import RunCost
     from skilldoctor.scan.comparison import BaseComparison
 
+RIVALS_FROM = {
+    "siblings": "from its own folder",
+    "library": "from this library",
+    "repo": "from its repository",
+    "installed": "from all that is installed",
+}
+
 
 @dataclass(frozen=True)
 class ReportOptions:

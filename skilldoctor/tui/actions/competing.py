@@ -8,6 +8,7 @@ from skilldoctor.jobs.comparing import check_against
 from skilldoctor.jobs.fixing_sets import together_job
 from skilldoctor.jobs.overlaps import overlap_job
 from skilldoctor.repair.proposer_input import RepairOptions
+from skilldoctor.report.terminal.changes import since_base
 from skilldoctor.report.terminal.parts import line
 from skilldoctor.scan.comparison import BaseComparison
 from skilldoctor.scan.scanner import ScanOptions, scan
@@ -15,7 +16,7 @@ from skilldoctor.sources.targets import ScanTarget
 from skilldoctor.triggers.overlap import Pair, find_overlaps
 from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.tui.actions.base import JobRunner, context_for, reload_target, selected_status, start_job
-from skilldoctor.tui.screens.dialogs import ConfirmDialog, TextDialog
+from skilldoctor.tui.screens.dialogs import ConfirmDialog, PageScreen, TextDialog
 from skilldoctor.tui.screens.main import MainScreen
 from skilldoctor.tui.screens.overlaps import OverlapScreen
 from skilldoctor.util.errors import UserError
@@ -95,13 +96,15 @@ async def compare_with_revision(screen: MainScreen) -> None:
         now = scan(list(map(ScanTarget, session.paths)), ScanOptions(workspace.flags, parallel=False))
         return check_against(ref, now, workspace.roots, workspace.settings(workspace.roots[0]))[0]
 
-    async def flow(run: JobRunner) -> None:
-        about = "A branch, a tag or a commit. HEAD shows what you have not yet committed."
-        last = session.comparison.ref if session.comparison else "HEAD"
-        ref = await run.answer(TextDialog("Compare with which revision?", about, last))
-        session.comparison = await asyncio.to_thread(compare, ref)
+    async def compare_and_show(ref: str) -> None:
+        async def flow(_: JobRunner) -> None:
+            comparison, session.base = await asyncio.to_thread(compare, ref), ref
+            await screen.app.push_screen(PageScreen(f"Compared with {ref}", since_base(comparison)))
 
-    await start_job(screen, "history", "Comparing", flow)
+        await start_job(screen, "history", "Comparing", flow, show=False)
+
+    about = "A branch, a tag or a commit. HEAD shows what you have not yet committed."
+    await screen.ask(TextDialog("Compare with which revision?", about, session.base), compare_and_show)
 
 
 async def _measured(run: JobRunner, pairs: Sequence[Pair], chosen: Pair) -> list[Pair]:

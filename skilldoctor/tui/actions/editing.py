@@ -53,7 +53,7 @@ async def open_editor(screen: MainScreen) -> None:
     """Open the user's editor at the selected line, or at the mistake that stops the skill from being read."""
     view = screen.session.view
     main = view.card.skill.file if view.card else view.path / SKILL_FILE
-    file, line = screen.pane.editor_location() or (main, None)
+    file, line = screen.editor_location() or (main, None)
     if view.problem and view.problem.file and not (view.path / view.problem.file).is_dir():
         file, line = view.path / view.problem.file, view.problem.line
     command = editor_command(file, line)

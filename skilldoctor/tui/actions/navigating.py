@@ -1,24 +1,29 @@
 """The keys that change what is shown: the skill, the library, the rubric, the backend and the help."""
 
+import asyncio
+from functools import partial
 from pathlib import Path
 
+from skilldoctor.jobs.starting import start_skill
 from skilldoctor.scoring.rubric import rubric_names
 from skilldoctor.tui.actions.fixing import fix_many
 from skilldoctor.tui.screens.dialogs import ChoiceDialog, HelpScreen
+from skilldoctor.tui.screens.forms import NewSkillDialog
 from skilldoctor.tui.screens.library import LibraryScreen
-from skilldoctor.tui.screens.main import MainScreen
+from skilldoctor.tui.screens.main import TABS, MainScreen
+from skilldoctor.tui.screens.palette import Command, PaletteDialog
 from skilldoctor.util.errors import UserError
+from skilldoctor.util.text import shorten
 
 _SKILLS = (
-    "The skills in this folder, each with its score. ● marks a waiting proposal. `↑` and `↓` choose one, `enter` moves "
-    "to its tab, and `l` shows them all in a table."
+    "The skills in this folder, each with its grade. ? marks one that is untested, and ● a waiting proposal. `↑` and "
+    "`↓` choose one, and `enter` moves to its tab, or folds a group."
 )
 _AROUND = (
     ("1-8 ← →", "Change the tab"),
     ("tab", "Move between the panes"),
     ("pgup pgdn", "Scroll the tab"),
     ("esc", "Cancel the running job, or go back"),
-    ("ctrl+p", "Search all commands, and change the theme"),
 )
 _BACKENDS = (
     ("local", "Estimates from words. Free, and needs no key"),
@@ -82,9 +87,51 @@ async def zoom(screen: MainScreen) -> None:
 
 async def show_help(screen: MainScreen) -> None:
     title, about = ("Skills", _SKILLS) if screen.focused is screen.skills else (screen.tab.title(), screen.pane.ABOUT)
-    working = screen.available().values()
-    keys = [(key.cap, key.about) for key in screen.keys.values() if key.key and key in working]
-    await screen.app.push_screen(HelpScreen(title, about, [*_AROUND, *keys]))
+    here = [key for key in screen.keys.values() if key.key and key.group == screen.tab.title()]
+    groups = {"On this tab": [(key.cap, key.about) for key in here], "Getting around": list(_AROUND)}
+    for key in screen.keys.values():
+        if key.key and key.group.lower() not in TABS:
+            groups.setdefault(key.group, []).append((key.cap, key.about))
+    await screen.app.push_screen(HelpScreen(title, about, groups))
+
+
+async def open_palette(screen: MainScreen) -> None:
+    commands = [
+        Command(f"do('{name}')", k.label.capitalize(), k.about, k.cap)
+        for name, k in screen.keys.items()
+        if k.run is not open_palette
+    ]
+    commands += [
+        Command(f"open_tab('{tab}')", f"{tab.title()} tab", "Show it", str(n)) for n, tab in enumerate(TABS, 1)
+    ]
+
+    async def chosen(command: Command) -> None:
+        await screen.run_action(command.action)
+
+    await screen.ask(PaletteDialog(commands), chosen)
+
+
+async def choose_theme(screen: MainScreen) -> None:
+    app = screen.app
+
+    async def chosen(name: str) -> None:
+        app.theme = name
+
+    themes = [(name, "dark" if theme.dark else "light") for name, theme in app.available_themes.items()]
+    await screen.ask(ChoiceDialog("Theme", themes, app.theme), chosen)
+
+
+async def new_skill(screen: MainScreen) -> None:
+    """Start a skill beside the selected one, or in the open folder if that has none."""
+    session, workspace = screen.session, screen.workspace
+    parent = session.selected.parent if session.selected else workspace.roots[0]
+
+    async def written(folder: Path) -> None:
+        session.apply(await asyncio.to_thread(workspace.take_in, folder))
+        screen.select(folder)
+        await screen.action_open_tab("findings")
+
+    await screen.ask(NewSkillDialog(shorten(parent.name, 40), partial(start_skill, parent)), written)
 
 
 async def quit_app(screen: MainScreen) -> None:

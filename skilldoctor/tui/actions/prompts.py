@@ -9,6 +9,8 @@ from textual.widgets import Input
 from skilldoctor.jobs import drafting
 from skilldoctor.repair import chat
 from skilldoctor.report.safe import safe
+from skilldoctor.report.terminal.parts import BLANK, line
+from skilldoctor.report.terminal.triggers import notes, rates
 from skilldoctor.specs.model import Prompt, PromptOrigin
 from skilldoctor.specs.specfile import SpecChange, revert
 from skilldoctor.triggers.drafting import saved_drafts
@@ -17,7 +19,7 @@ from skilldoctor.triggers.prompt_editor import PromptEditor
 from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.tui.actions.base import JobRunner, context_for, job_action, reload_target, selected_status
 from skilldoctor.tui.panes.triggers import TriggersPane
-from skilldoctor.tui.screens.dialogs import ChatDialog, TextDialog
+from skilldoctor.tui.screens.dialogs import ChatDialog, PageScreen, TextDialog
 from skilldoctor.tui.screens.main import MainScreen
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.paths import short_path
@@ -81,6 +83,14 @@ async def approve_all(screen: MainScreen) -> None:
         changes = await _apply(screen, lambda editor: editor.approve(editor.prompts), select=text)
         saved = short_path(changes[0].path, screen.session.view.path)
         screen.notify(safe(f"Approved, and saved to {saved}"), markup=False, timeout=3)
+
+
+async def show_rates(screen: MainScreen) -> None:
+    status = selected_status(screen)
+    if (result := status.measured or status.estimate) is None:
+        raise UserError("there are no prompts yet. The n key adds one")
+    title = "Estimated rates" if result.results.estimated else "Measured rates"
+    await screen.app.push_screen(PageScreen(title, rates(result.results), BLANK, *map(line, notes(result))))
 
 
 async def undo_edit(screen: MainScreen) -> None:

@@ -1,6 +1,8 @@
-"""A review, one question at a time: the rubric, the domain, the scenario, and who answers."""
+"""A review, by the backend or by any chat model."""
 
 import asyncio
+from collections.abc import Mapping
+from functools import partial
 
 from skilldoctor.backends.context import open_context
 from skilldoctor.config import Settings
@@ -9,7 +11,8 @@ from skilldoctor.jobs.reviewing import ReviewChoice
 from skilldoctor.scoring.rubric import rubric_names
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.tui.actions.base import JobRunner, selected_status, start_job
-from skilldoctor.tui.screens.dialogs import ChatDialog, ChoiceDialog, TextDialog
+from skilldoctor.tui.screens.dialogs import ChatDialog, TextDialog
+from skilldoctor.tui.screens.forms import Options, OptionsDialog
 from skilldoctor.tui.screens.main import MainScreen
 
 _RUBRICS = {
@@ -26,11 +29,13 @@ async def review(screen: MainScreen) -> None:
     settings = screen.workspace.settings(skill.path)
 
     async def flow(run: JobRunner) -> None:
-        choice = await _choose(run, settings)
-        backend = screen.session.backend
-        who = [("model", f"The {backend} backend, once you have seen the cost")] * (backend != "local")
-        who.append(("chat", "Any chat model: you paste the prompt there, and its reply here"))
-        if await run.answer(ChoiceDialog("Who answers?", who)) == "model":
+        dialog = OptionsDialog(
+            "Review", partial(_options, settings, screen.session.backend), {"Rubric": settings.rubric}
+        )
+        chosen = await run.answer(dialog)
+        domain = None if chosen["Domain"] == _NO_DOMAIN[0] else chosen["Domain"]
+        choice = ReviewChoice(chosen["Rubric"], domain, chosen.get("Scenario"), settings.lang)
+        if chosen["Who answers"] != "chat":
             run.view.review = await run.job(
                 lambda: reviewing.review_job(skill, choice, open_context(settings), settings)
             )
@@ -40,16 +45,16 @@ async def review(screen: MainScreen) -> None:
     await start_job(screen, "review", "Reviewing", flow)
 
 
-async def _choose(run: JobRunner, settings: Settings) -> ReviewChoice:
-    rubrics = [(name, _RUBRICS.get(name, "")) for name in dict.fromkeys([*rubric_names(), settings.rubric])]
-    rubric = await run.answer(ChoiceDialog("By which rubric?", rubrics, settings.rubric))
+def _options(settings: Settings, backend: str | None, chosen: Mapping[str, str]) -> Options:
     domains = reviewing.domains()
-    named = [(name, f"Adds a separate {name} score") for name in domains]
-    domain = await run.answer(ChoiceDialog("For a special domain?", [_NO_DOMAIN, *named]))
-    if domain not in domains:
-        return ReviewChoice(rubric, lang=settings.lang)
-    scenario = await run.answer(ChoiceDialog("Which scenario is closest?", [(name, "") for name in domains[domain]]))
-    return ReviewChoice(rubric, domain, scenario, settings.lang)
+    scenarios = [(name, "") for name in domains.get(chosen.get("Domain", ""), ())]
+    model = [(backend, "You see the cost first")] if backend and backend != "local" else []
+    return {
+        "Rubric": [(name, _RUBRICS.get(name, "")) for name in dict.fromkeys([*rubric_names(), settings.rubric])],
+        "Domain": [_NO_DOMAIN, *((name, f"Adds a separate {name} score") for name in domains)],
+        **({"Scenario": scenarios} if scenarios else {}),
+        "Who answers": [*model, ("chat", "Any chat model, by copy and paste")],
+    }
 
 
 async def _by_chat(run: JobRunner, skill: Skill, choice: ReviewChoice, settings: Settings) -> reviewing.Review:

@@ -20,6 +20,8 @@ class BasePane(Vertical):
     """A page of text. Panes with more to them compose their own widgets around it."""
 
     TAB = ""
+    TITLE = ""
+    """Of its page."""
     ABOUT = ""
     """For the help screen. Keys stand in backticks."""
 
@@ -28,6 +30,7 @@ class BasePane(Vertical):
         self.session = session
         self.text = TextBlock()
         self.page = VerticalScroll(self.text, classes="page")
+        self.page.border_title = self.TITLE
         self._shown: Path | None = None
 
     def compose(self) -> ComposeResult:
@@ -71,9 +74,12 @@ class BasePane(Vertical):
 class ListPane(BasePane):
     """A list above a page that describes its selected row. The list is hidden while it is empty."""
 
+    LIST_TITLE = ""
+
     def __init__(self, session: AppSession) -> None:
         super().__init__(session)
         self.rows = RowList()
+        self.rows.border_title = self.LIST_TITLE
 
     def compose(self) -> ComposeResult:
         yield self.rows

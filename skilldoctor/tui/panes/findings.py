@@ -4,40 +4,65 @@ from collections.abc import Sequence
 
 from rich.console import RenderableType
 from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
 
-from skilldoctor.checks.finding import Finding
-from skilldoctor.report.terminal import scores
-from skilldoctor.report.terminal.parts import BLANK, GOOD, QUIET, TICK, hanging, line
-from skilldoctor.scoring.results import Suggestion
+from skilldoctor.checks.finding import Finding, Severity
+from skilldoctor.report.terminal import scores, triggers
+from skilldoctor.report.terminal.parts import ACCENT, BLANK, GOOD, QUIET, TICK, hanging, line
+from skilldoctor.scoring.overall import TRIGGERING
+from skilldoctor.scoring.results import PillarScore, Suggestion
 from skilldoctor.tui.panes.base import FileLocation, ListPane
-from skilldoctor.tui.widgets import RowList, error_line, with_keys
+from skilldoctor.tui.session import AppSession
+from skilldoctor.tui.source import SourceView
+from skilldoctor.tui.widgets import RowList, TextBlock, error_line, fitted, with_keys
 from skilldoctor.util.text import plural
 
 
 class FindingsPane(ListPane):
-    """The findings, and then the rubric's other checks that have points to give."""
+    """The findings, and the rubric's other checks that have points to give."""
 
-    TAB = "findings"
+    TAB, TITLE, LIST_TITLE = "findings", "What to do", "Worst first"
     ABOUT = (
         "What the rules found in the files, worst first. It follows every save. `↑` and `↓` choose a finding, and "
         "`enter` or `o` opens your editor at its line. ✖ is an error, ▲ a warning and · a note."
     )
     items: Sequence[Finding | Suggestion] = ()
+    source_in_sight = False
+    """Whether the file is on the screen, here or beside the tabs. If not, the page quotes it."""
+    shows_checks = False
+
+    def __init__(self, session: AppSession) -> None:
+        super().__init__(session)
+        self.source, self._checks = SourceView(), TextBlock()
+        self.page.id = "advice"
+        self._pillars: Sequence[PillarScore] = ()
+
+    def compose(self) -> ComposeResult:
+        checks = VerticalScroll(self._checks, classes="page checks")
+        checks.border_title = "The rubric's checks of the files"
+        yield from (self.rows, self.page, self.source, checks)
 
     def redraw(self) -> None:
         view = self.session.view
-        card = None if view.problem else view.card
-        checks = [each for each in card.suggestions if each.finding is None] if card else []
-        items = self.items = [*self.session.findings_of(view.path, card), *checks] if card else []
-        self.show_rows(len(items), lambda index, _: _headline(items[index]))
+        items = self.items = self._items()
+        self.show_rows(len(items), lambda index, width: _row(items[index], width))
+        selected = items[self.rows.cursor] if items else None
+        view.finding = selected if isinstance(selected, Finding) else None
+        if self.source.display:
+            self.source.show(view, view.finding)
+        if self.shows_checks and (pillars := view.card.pillars if view.card else ()) != self._pillars:
+            self._pillars = pillars
+            self._checks.show(scores.checks(pillars))
         super().redraw()
 
     def editor_location(self) -> FileLocation | None:
-        card = self.session.view.card
-        found = self.items[self.rows.cursor] if self.items else None
-        if card and isinstance(found, Finding) and found.file in card.skill.by_path:
-            return card.skill.folder / found.file, found.line
-        return None
+        card, found = self.session.view.card, self.session.view.finding
+        return (
+            (card.skill.folder / found.file, found.line)
+            if card and found and found.file in card.skill.by_path
+            else None
+        )
 
     async def on_row_list_chosen(self, event: RowList.Chosen) -> None:
         event.stop()
@@ -51,18 +76,25 @@ class FindingsPane(ListPane):
             return [BLANK]
         hidden = [line((f"{plural(len(view.card.hidden), 'finding')} hidden by you.", QUIET))] * bool(view.card.hidden)
         if not self.items:
-            proof = with_keys("That does not show that the skill fires. `2` has its trigger rates.")
-            return [line((f"{TICK} The rules found nothing in the files.", GOOD)), BLANK, proof, *hidden]
+            proof = with_keys("That does not show that the skill fires. `2` has its prompts.")
+            return [line((f"{TICK} The rules found nothing in the files.", GOOD)), proof, *hidden]
         found = self.items[self.rows.cursor]
+        if isinstance(found, Suggestion) and found.rule == TRIGGERING and view.status:
+            wrong = [
+                line(triggers.mark(each), " ", triggers.prompt(each, 120))
+                for each in view.status.per_prompt
+                if each.wrong
+            ]
+            return [with_keys("`f` looks for a better description, and `2` says why each of these goes wrong."), *wrong]
         if isinstance(found, Suggestion):
-            return [line((found.title, "bold")), BLANK, _advice(found.help), line((f"({found.rule})", QUIET))]
+            return [line((found.title, "bold")), _advice(found.help), line((f"({found.rule})", QUIET))]
         gain = next((f"+{each.points:.1f} points, " for each in view.card.suggestions if each.rule == found.rule), "")
-        cut = scores.headline(found).cell_len >= self.size.width - 4
+        cut = scores.headline(found).cell_len >= self.size.width - 14
         return [
             *[line((found.message, "bold"))] * cut,
-            *scores.excerpt(found, view.card.skill, around=1 if self.size.height < 20 else 3),
-            BLANK,
+            *([] if self.source_in_sight else scores.excerpt(found, view.card.skill)),
             _advice(found.help),
+            *([line(with_keys("`a` shows its fix: "), found.fix.title)] if found.fix else []),
             line((f"{found.reason} ({gain}{found.severity}: {found.rule})", QUIET)),
             *hidden,
         ]
@@ -70,9 +102,23 @@ class FindingsPane(ListPane):
     def on_resize(self) -> None:
         self.redraw()
 
+    def _items(self) -> list[Finding | Suggestion]:
+        """A skill that misses its prompts has no greater fault than that, short of an error."""
+        view = self.session.view
+        if view.problem or view.card is None:
+            return []
+        findings = self.session.findings_of(view.path, view.card)
+        checks = [each for each in (view.overall.card if view.overall else view.card).suggestions if not each.finding]
+        errors = sum(each.severity is Severity.ERROR for each in findings)
+        first = [each for each in checks if each.rule == TRIGGERING]
+        return [*findings[:errors], *first, *findings[errors:], *(each for each in checks if each not in first)]
 
-def _headline(item: Finding | Suggestion) -> Text:
-    return scores.headline(item) if isinstance(item, Finding) else line((f"+{item.points:.1f}", GOOD), "  ", item.title)
+
+def _row(item: Finding | Suggestion, width: int) -> Text:
+    if isinstance(item, Suggestion):
+        return line((f"+{item.points:.1f}", GOOD), "  ", item.title)
+    fixable = " fixable" * bool(item.fix)
+    return line(fitted(scores.headline(item), width - len(fixable)), (fixable, ACCENT))
 
 
 def _advice(words: str) -> RenderableType:

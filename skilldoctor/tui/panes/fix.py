@@ -1,5 +1,6 @@
 """The Fix tab."""
 
+import contextlib
 from collections.abc import Sequence
 
 from rich.console import RenderableType
@@ -31,7 +32,7 @@ _OTHER_WAYS = "`s` says what you want first. `c` has any chat model do the writi
 class FixPane(ListPane):
     """The candidate descriptions, and the selected one beside the skill's own."""
 
-    TAB = "fix"
+    TAB, TITLE, LIST_TITLE = "fix", "The change", "Candidates, on the working prompts"
     ABOUT = (
         "Each description that has been tried, with the prompts that it fires on (~ marks an estimate) and its length. "
         "`↑` and `↓` show each beside your text. ● marks the proposal: `a` accepts it. `enter` stages another, `d` "
@@ -153,20 +154,30 @@ def _candidate(
         *[BLANK] * bool(above),
         *[line((skill.name, "bold"), (f"  one of {len(rest_of_set) + 1}, accepted together", QUIET))]
         * bool(rest_of_set),
-        proposals.Diff(skill.main.data, data),
+        _change(skill, data, outcome),
         *(
             part
             for other in rest_of_set
             for part in (
                 BLANK,
                 line((other.skill.name, "bold")),
-                proposals.Diff(other.skill.main.data, other.preview.data),
+                _change(other.skill, other.preview.data, outcome),
             )
         ),
         *[BLANK] * any(quotes.values()),
         *(line((f"{who}: ", QUIET), words) for who, words in quotes.items() if words),
         *(proposals.evidence(outcome) if outcome else []),
     ]
+
+
+def _change(skill: Skill, data: bytes, outcome: RepairOutcome | None) -> RenderableType:
+    """A new description is shown as the model reads it, without YAML's quotes. Any other change is shown by line."""
+    new = skill.with_source(data).description
+    is_mechanical = outcome is not None and outcome.verdict == RepairVerdict.REPAIRED
+    with contextlib.suppress(UserError):
+        if new != skill.description and not is_mechanical and with_description(skill, new).main.data == data:
+            return proposals.Rewording(skill.description, new)
+    return proposals.Diff(skill.main.data, data)
 
 
 def _now(skill: Skill) -> list[RenderableType]:

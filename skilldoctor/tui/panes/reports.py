@@ -3,7 +3,6 @@
 from rich.console import RenderableType
 
 from skilldoctor.report.terminal import bench, diagnosis, scores, usage
-from skilldoctor.report.terminal.changes import since_base
 from skilldoctor.report.terminal.history import history
 from skilldoctor.report.terminal.parts import BLANK, QUIET, line
 from skilldoctor.report.terminal.review import review
@@ -16,7 +15,7 @@ from skilldoctor.util.text import plural
 class ListingPane(BasePane):
     """The skill's line in the host's listing, and its diagnosis."""
 
-    TAB = "listing"
+    TAB, TITLE = "listing", "From the disk to the model"
     ABOUT = (
         "The model chooses a skill from a list of names and descriptions, and sees nothing else of it. This is your "
         "skill's line in that list, and each stage that it has to pass. The palette can ask the installed Claude Code "
@@ -38,7 +37,7 @@ class ListingPane(BasePane):
 class BenchPane(ListPane):
     """The cases of the last bench run."""
 
-    TAB = "bench"
+    TAB, TITLE, LIST_TITLE = "bench", "With the skill, and without", "Cases"
     ABOUT = (
         "Whether the skill helps once it is loaded. `b` runs the same cases with it and without it, on a model. The "
         "first row is the summary. `↑` and `↓` choose a case, and show its two answers with each assertion marked."
@@ -72,7 +71,7 @@ _NO_REVIEW = (
 class ReviewPane(BasePane):
     """The last review, or else the rubric's checks."""
 
-    TAB = "review"
+    TAB, TITLE = "review", "A model's review"
     ABOUT = (
         "A model's answers to the rubric's questions, each with its evidence. An answer with an invented quote is not "
         "counted. `v` asks for the rubric, the domain and who answers. `r` scores by the next rubric."
@@ -91,9 +90,9 @@ class ReviewPane(BasePane):
 class HistoryPane(BasePane):
     """The scored versions of the skill."""
 
-    TAB = "history"
+    TAB, TITLE = "history", "Versions"
     ABOUT = (
-        "Every version of this skill that was scored, newest first, with the findings that came and went and the fixes "
+        "Every version of this skill that was scored, newest first, with its new and mended findings and the fixes "
         "that you accepted. Each rubric has a history of its own. `C` compares all that is open with a git revision."
     )
 
@@ -103,8 +102,9 @@ class HistoryPane(BasePane):
         for skill in report.skills if (report := self.session.skill_usage) else ():
             if report and (periods := usage.periods(skill, report.periods(skill))):
                 rows = [*periods, BLANK, *rows]
-        if self.session.comparison:
-            rows = [since_base(self.session.comparison), BLANK, line(("This skill's versions", "bold")), *rows]
         if explained is None or len(explained.history.steps) < 2:
-            rows += [BLANK, with_keys("Each save adds a version here, with what came and went. `o` opens your editor.")]
+            rows += [
+                BLANK,
+                with_keys("Each save adds a version here, with what is new and what is mended. `o` opens your editor."),
+            ]
         return rows

@@ -7,6 +7,7 @@ from rich.console import RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.containers import Vertical
 from textual.message import Message
 
 from skilldoctor.matching.estimator import explain
@@ -20,16 +21,17 @@ from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.tui.hints import COMPLAINT
 from skilldoctor.tui.panes.base import FileLocation, ListPane
 from skilldoctor.tui.session import AppSession
-from skilldoctor.tui.widgets import LineInput, RowList, TextBlock, error_line, with_keys
+from skilldoctor.tui.widgets import LineInput, RowList, TextBlock, error_line, set_titles, with_keys
 from skilldoctor.util.paths import short_path
+from skilldoctor.workspace.status import SkillStatus
 
 _ADD = "`enter` add as should fire  `ctrl+n` add as near miss  `esc` leave"
 _TRY = "Type any request, to see which skill would take it"
 _FROM = {
-    PromptOrigin.USAGE: ("typed  ", ACCENT),
-    PromptOrigin.AUTHOR: ("you    ", QUIET),
-    PromptOrigin.MODEL: ("draft  ", DOUBT),
-    PromptOrigin.SKILL: ("skill  ", DOUBT),
+    PromptOrigin.USAGE: ("typed ", ACCENT),
+    PromptOrigin.AUTHOR: ("you   ", QUIET),
+    PromptOrigin.MODEL: ("draft ", DOUBT),
+    PromptOrigin.SKILL: ("skill ", DOUBT),
 }
 _ORIGINS = {
     PromptOrigin.USAGE: "Really typed, and confirmed by you",
@@ -42,12 +44,11 @@ _ORIGINS = {
 class TriggersPane(ListPane):
     """The prompts with their results, under a box in which to try a new one."""
 
-    TAB = "triggers"
+    TAB, TITLE = "triggers", "Why"
     ABOUT = (
-        "Each prompt, and whether the skill fires for it: ✓ right, ✖ wrong, ? unsure. A result is runs that fired, "
-        "such as 2/3, or an estimate, such as ~70%. `e` measures on a model. `n` tries any request and adds it, and "
-        "`p` drafts a set. On a row, `enter` rewords, `space` changes the label, `*` pins, `del` deletes, `y` approves "
-        "a draft, `o` opens its line and `u` undoes. A pinned prompt must be right, and no proposal may break it."
+        "Each prompt, wrong ones first: ✖ wrong, ? unsure, ✓ right. A result is runs that fired, "
+        "such as 2/3, or an estimate, such as ~70%. `enter` rewords a prompt. A pinned prompt (*) must be right, and "
+        "no proposal may break it."
     )
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+n", "add(False)", show=False)]
 
@@ -61,15 +62,20 @@ class TriggersPane(ListPane):
     def __init__(self, session: AppSession) -> None:
         super().__init__(session)
         self.input = LineInput()
-        self.heading = TextBlock(line("   should  result       from     prompt"), classes="heading")
+        self.counts = TextBlock()
+        heading = TextBlock(line("   should result      from    prompt"), classes="heading")
+        self.table = Vertical(self.counts, heading, self.rows, classes="table")
 
     def compose(self) -> ComposeResult:
-        yield from (self.input, self.heading, self.rows, self.page)
+        yield from (self.input, self.table, self.page)
 
     def redraw(self) -> None:
         view = self.session.view
         per_prompt = view.status.per_prompt if view.status else []
-        self.heading.display = bool(per_prompt)
+        self.table.display = bool(per_prompt)
+        if view.status and (result := view.status.measured or view.status.estimate):
+            self.counts.show(triggers.in_short(result.results))
+            set_titles(self.table, _kind_of_result(view.status))
         self.set_class(not per_prompt, "-empty")
         self.input.placeholder = f"n  {_TRY if per_prompt else COMPLAINT}"
         cursor = per_prompt.index(view.stats) if view.stats else 0
@@ -117,21 +123,33 @@ class TriggersPane(ListPane):
             return [error_line(status.spec_problem), BLANK, with_keys("`o` opens it at that line.")]
         if status.target.entry is None:
             return [error_line((why_not_evaluable(status.target) or "").capitalize())]
-        if (stats := view.stats) is None or (result := status.measured or status.estimate) is None:
+        if (stats := view.stats) is None:
             about = "This tab shows which requests would load the skill. It needs prompts, and there are none yet."
             return [line(about), BLANK, with_keys(f"{COMPLAINT} `n` adds it, and one is enough. `p` drafts a set.")]
+        model = status.measured.cost.model if status.measured else None
+        cut = _row(stats).cell_len >= self.size.width - 5 or "\n" in stats.prompt.text.strip()
         return [
-            _measured(stats, result.cost.model) if stats.runs else _explained(stats.prompt.text, status.target),
+            *[line((stats.prompt.text.strip(), "bold"))] * cut,
+            _measured(stats, model) if stats.runs else _explained(stats.prompt.text, status.target),
             line((_provenance(stats.prompt, status.target), QUIET)),
-            line(("Estimated rates" if result.results.estimated else "Measured rates", "bold")),
-            triggers.rates(result.results),
-            *(line((note, QUIET)) for note in triggers.notes(result)),
         ]
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+
+def _kind_of_result(status: SkillStatus) -> str:
+    if measured := status.measured:
+        return f"Measured on {measured.cost.model}" + f", but for {measured.unmeasured} more" * bool(
+            measured.unmeasured
+        )
+    stale = ". This text is not measured" * status.was_measured
+    return f"Estimated{' on a draft' * bool(status.target.spec.draft)}{stale}"
 
 
 def _row(stats: PromptStats) -> Text:
     prompt = stats.prompt
-    should = ("fire    " if prompt.should_trigger else "not     ", QUIET)
+    should = ("fire  " if prompt.should_trigger else "not   ", QUIET)
     figure = (f"{'~' * (not stats.runs) + triggers.figure(stats):>5} ", "bold" if stats.runs else "")
     pin = ("* " if prompt.pinned else "  ", f"bold {ACCENT}")
     words = triggers.prompt(stats, pin=False)

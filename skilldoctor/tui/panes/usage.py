@@ -27,7 +27,7 @@ _MOST_CHARACTERS = 1500
 class UsagePane(ListPane):
     """The skill's record in the user's transcripts, above the inbox of events that could become prompts."""
 
-    TAB = "usage"
+    TAB, TITLE, LIST_TITLE = "usage", "What happened", "Inbox"
     ABOUT = (
         "What your own transcripts show, as it happens. A miss is a request that you then made up for by calling the "
         "skill, and it is a guess until you confirm it. Unwanted is a load that you stopped. `y` makes the event a "
@@ -37,6 +37,7 @@ class UsagePane(ListPane):
     def __init__(self, session: AppSession) -> None:
         super().__init__(session)
         self.summary = TextBlock(classes="summary")
+        self.summary.border_title = "In your transcripts"
 
     def compose(self) -> ComposeResult:
         yield from (self.summary, self.rows, self.page)
@@ -81,7 +82,7 @@ class UsagePane(ListPane):
         notes = [line((note, DOUBT)) for note in report.notes]
         if not report.requests:
             return [*notes, line("There is no transcript to read yet, so nothing is known about this skill's use.")]
-        label = ("Made-up history for the demo: ", f"bold {DOUBT}") if self.session.usage_is_made_up else ""
+        label = ("Made-up history for the demo: ", f"bold {DOUBT}") if self.session.is_demo else ""
         figures = usage.table(report.skills, datetime.now(UTC), named=False) if report.skills else None
         return [line(label, usage.source(report)), *notes, figures or line("No listing in them has this skill.")]
 

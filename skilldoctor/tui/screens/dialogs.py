@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import ClassVar, TypeVar
 
@@ -215,18 +215,28 @@ class ChatDialog(Dialog[Result]):
         return typed
 
 
-class HelpScreen(ModalLayer[None]):
-    """A paragraph of help, and a table of keys."""
+class PageScreen(ModalLayer[None]):
+    """Something to read, in a box that scrolls."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,question_mark,q,enter", "close")]
 
-    def __init__(self, title: str, about: str, keys: Iterable[tuple[str, str]]) -> None:
+    def __init__(self, title: str, *parts: RenderableType) -> None:
         super().__init__()
-        table = grid(columns=2, gap=2)
-        for key, does in keys:
-            table.add_row(line((key, f"bold {ACCENT}")), line(does))
-        self._box = VerticalScroll(TextBlock(with_keys(about), BLANK, table), classes="dialog")
-        self._box.border_title, self._box.border_subtitle = line(title), "esc closes"
+        self._box = VerticalScroll(TextBlock(*parts), classes="dialog")
+        self._box.border_title, self._box.border_subtitle = line(title), "↑ ↓ scroll, esc closes"
 
     def compose(self) -> ComposeResult:
         yield self._box
+
+
+class HelpScreen(PageScreen):
+    """A paragraph of help, and the keys in groups."""
+
+    def __init__(self, title: str, about: str, groups: Mapping[str, Iterable[tuple[str, str]]]) -> None:
+        parts: list[RenderableType] = [with_keys(about)]
+        for group, keys in groups.items():
+            table = grid(columns=2, gap=2)
+            for key, does in keys:
+                table.add_row(line((f"  {key:<9}", f"bold {ACCENT}")), line(does))
+            parts += [BLANK, line((group, "bold")), table] if table.rows else []
+        super().__init__(title, *parts)

@@ -16,6 +16,7 @@ from textual.widgets import Input
 from skilldoctor.checks.finding import Severity
 from skilldoctor.report.terminal import scores
 from skilldoctor.report.terminal.parts import ACCENT, BAD, BLANK, DOUBT, QUIET, line
+from skilldoctor.scoring.results import Scorecard
 from skilldoctor.tui.screens.dialogs import HelpScreen, ModalLayer
 from skilldoctor.tui.session import AppSession
 from skilldoctor.tui.widgets import RowList, TextBlock, error_line, fitted, with_keys
@@ -25,8 +26,8 @@ from skilldoctor.workspace.events import SkillSummary
 MOST_DETAILS = 30
 
 _ABOUT = (
-    "Every skill in the folder. Recall is the local estimate on the skill's own spec, and `loses to` names the rivals "
-    "that would take its prompts. The filter matches names, grades, rules, rivals, and the words staged and unsafe."
+    "Every skill in the folder. Misses are of its own prompts, where ~ marks an estimate, and `loses to` names the "
+    "rivals that would take them. The filter matches names, grades, rules, rivals, and the words staged and unsafe."
 )
 _KEYS = (
     ("enter", "Open the skill"),
@@ -62,11 +63,22 @@ def _name(row: SkillSummary) -> Text:
 
 
 def _grade(row: SkillSummary) -> Text:
-    return scores.grade(row.card) if row.card else line(("unread", BAD) if row.problem else ("…", QUIET))
+    if row.overall is None:
+        return line(("unread", BAD) if row.problem else ("…", QUIET))
+    return line(scores.overall_grade(row.overall), (" untested" * (row.overall.concern == "untested"), QUIET))
 
 
-def _recall(row: SkillSummary) -> Text:
-    return line("" if row.recall is None else f"{row.recall:.0%}")
+def _misses(row: SkillSummary) -> Text:
+    counts = row.triggers
+    return line(f"{'~' * counts.estimated}{counts.misses} of {counts.positives}" if counts and counts.positives else "")
+
+
+def _share_missed(row: SkillSummary) -> float:
+    return row.triggers.misses / row.triggers.positives if row.triggers and row.triggers.positives else -1
+
+
+def _card(row: SkillSummary) -> Scorecard | None:
+    return row.overall.card if row.overall else row.card
 
 
 def _takers(row: SkillSummary) -> list[str]:
@@ -75,10 +87,10 @@ def _takers(row: SkillSummary) -> list[str]:
 
 _COLUMNS = (
     _Column("skill", 0, lambda r: r.path.name.casefold(), _name),
-    _Column("score", 11, lambda r: r.card.score if r.card else -1, _grade),
+    _Column("grade", 15, lambda r: card.score if (card := _card(r)) else -1, _grade),
     _count_column("errors", Severity.ERROR, BAD),
     _count_column("warnings", Severity.WARNING, DOUBT),
-    _Column("recall", 8, lambda r: 2 if r.recall is None else r.recall, _recall),
+    _Column("misses", 10, lambda r: -_share_missed(r), _misses),
     _Column("loses to", 0, lambda r: -len(r.taken), lambda r: line(in_words(_takers(r), 3))),
 )
 
@@ -171,7 +183,7 @@ class LibraryScreen(ModalLayer[Path | list[Path]]):
             self.action_close(paths)
 
     def action_help(self) -> None:
-        self.app.push_screen(HelpScreen("Library", _ABOUT, _KEYS))
+        self.app.push_screen(HelpScreen("Library", _ABOUT, {"Keys": _KEYS}))
 
     def action_back(self) -> None:
         if self._filter.has_focus:
@@ -217,7 +229,7 @@ class LibraryScreen(ModalLayer[Path | list[Path]]):
 
 
 def _matches(row: SkillSummary, word: str) -> bool:
-    if row.card and len(word) == 1:
-        return word == row.card.grade.casefold()
+    if (card := _card(row)) and len(word) == 1:
+        return word == card.grade.casefold()
     rules = [found.rule for found in row.findings]
     return word in " ".join([_name(row).plain, "staged" * row.staged, *_takers(row), *rules]).casefold()

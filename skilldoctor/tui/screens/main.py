@@ -1,4 +1,4 @@
-"""The main screen: scores above, tabs below, and the next step at the bottom."""
+"""The main screen: the skills, the headline, the tabs and the source, with the next step at the bottom."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
@@ -15,8 +15,9 @@ from textual.screen import Screen
 from skilldoctor.report.safe import safe
 from skilldoctor.report.terminal.parts import ACCENT, bar, line
 from skilldoctor.tui import header
-from skilldoctor.tui.hints import WAITING, next_step
-from skilldoctor.tui.panes.base import BasePane
+from skilldoctor.tui.hints import WAITING, next_step, tour
+from skilldoctor.tui.layout import SHORT, ScreenPlan, plan_screen
+from skilldoctor.tui.panes.base import BasePane, FileLocation
 from skilldoctor.tui.panes.findings import FindingsPane
 from skilldoctor.tui.panes.fix import FixPane
 from skilldoctor.tui.panes.reports import BenchPane, HistoryPane, ListingPane, ReviewPane
@@ -24,12 +25,12 @@ from skilldoctor.tui.panes.triggers import TriggersPane
 from skilldoctor.tui.panes.usage import UsagePane
 from skilldoctor.tui.screens.dialogs import ModalLayer, Result
 from skilldoctor.tui.session import AppSession
-from skilldoctor.tui.widgets import KeyBar, RowList, TabBar, TextBlock, with_keys
+from skilldoctor.tui.skill_tree import SkillTree
+from skilldoctor.tui.source import SourceView
+from skilldoctor.tui.widgets import KeyBar, RowList, TabBar, TextBlock, set_titles, with_keys
+from skilldoctor.tui.wording import in_app_terms
 from skilldoctor.util.errors import UserError
 from skilldoctor.workspace.workspace import Workspace
-
-TINY, WIDE = 72, 120
-SHORT = 30
 
 _PANES = (FindingsPane, TriggersPane, FixPane, UsagePane, ListingPane, BenchPane, ReviewPane, HistoryPane)
 TABS = [pane.TAB for pane in _PANES]
@@ -48,10 +49,12 @@ class KeyAction:
     """Whether the key bar has it, on this tab."""
     only_when_shown: bool = False
     """Otherwise its key belongs to a later action of the table."""
+    group: str = ""
+    """Its heading in the help."""
 
     @property
     def cap(self) -> str:
-        return "del" if self.key == "delete,backspace" else self.key
+        return {"delete,backspace": "del", "ctrl+p": "^p"}.get(self.key, self.key)
 
 
 class MainScreen(Screen[None]):
@@ -72,12 +75,13 @@ class MainScreen(Screen[None]):
         self.workspace, self.session = workspace, session
         self.keys = {key.run.__name__: key for key in keys}
         self.tab, self.zoomed = TABS[0], False
-        self.panes: dict[str, BasePane] = {self.tab: FindingsPane(session)}
-        self.skills = RowList(id="skills")
-        self._texts = {name: TextBlock(id=name) for name in ("title", "pillars", "firing", "next")}
+        self._findings = FindingsPane(session)
+        self.panes: dict[str, BasePane] = {self.tab: self._findings}
+        self.skills, self.source = SkillTree(session), SourceView(id="source")
+        self._texts = {name: TextBlock(id=name) for name in ("title", "headline", "next")}
         self._tab_bar, self._key_bar = TabBar(), KeyBar()
         self._drawn_for: Size | None = None
-        self._listed: tuple[int, Path | None] | None = None
+        self._plan: ScreenPlan | None = None
         self._body = Container(id="body")
         self._stack = Vertical(self._tab_bar, self.pane, id="tabs")
 
@@ -86,12 +90,16 @@ class MainScreen(Screen[None]):
         return self.panes[self.tab]
 
     def compose(self) -> ComposeResult:
+        self.skills.redraw()
         self._arrange()  # Before there are widgets to style again.
         yield self._texts["title"]
-        with self._body:
-            yield self.skills
-            yield Horizontal(self._texts["pillars"], self._texts["firing"], id="scores")
-            yield self._stack
+        with Horizontal(id="middle"):
+            with self._body:
+                with Vertical(id="left"):
+                    yield self.skills
+                    yield from [tour()] if self.session.is_demo else ()
+                yield from (self._texts["headline"], self._stack)
+            yield self.source
         yield self._texts["next"]
         yield self._key_bar
 
@@ -106,51 +114,53 @@ class MainScreen(Screen[None]):
             self.redraw()
 
     def redraw(self) -> None:
-        session, view, width = self.session, self.session.view, self.app.size.width
+        session, view = self.session, self.session.view
         self._drawn_for = self.app.size
-        self._redraw_skills()
-        self._arrange()
-        self._texts["title"].show(header.title(session, width))
-        bars = 20 if width >= WIDE else 10
-        self._texts["pillars"].styles.width = taken = header.pillars_width(view, bars)
-        taken += (38 if width >= WIDE else 27) if len(session.paths) > 1 else 4
-        self._texts["pillars"].show(*header.pillars(view, bars))
-        self._texts["firing"].show(*header.trigger_rates(view, room=width - taken))
-        count = len(session.findings_of(view.path, view.card)) if view.card and not view.problem else 0
-        misses = len(report.unreviewed_misses) if (report := session.skill_usage) else 0
-        badges = {
-            "findings": f"({count})" * bool(count),
-            "fix": "●" * bool(view.preview),
-            "usage": f"✖{misses}" * bool(misses),
-        }
-        self._tab_bar.draw(TABS, self.tab, badges)
+        self.skills.redraw()
+        plan = self._arrange()
+        self._texts["title"].show(header.title(session, self.app.size.width))
+        set_titles(self._texts["headline"], view.card.skill.name if view.card else view.path.name)
+        self._tab_bar.draw(TABS, self.tab, _badges(session), plan.tabs_width)
+        self.pane.show()
+        if plan.source_width:
+            self.source.show(view, view.finding if self.tab == "findings" else None)
         working = self.available().values()
         shown = [(name, key) for name, key in self.keys.items() if key in working and key.shown(session, self.tab)]
         self._key_bar.draw([(name, key.cap, key.label) for name, key in shown])
         self.redraw_progress()
-        self.pane.show()
         if (self.focused is None or not self.focused.display) and view.card:
             self._focus_first()
 
-    def _arrange(self) -> None:
-        session, view, width = self.session, self.session.view, self.app.size.width
+    def _arrange(self) -> ScreenPlan:
+        """Give each pane its room, and draw the headline, whose height decides that of the top row."""
+        session, view = self.session, self.session.view
         # On a short screen a proposal needs the room more than the scores do.
         cramped = self.app.size.height < SHORT and self.tab == "fix" and len(view.candidate_rows) > 1
-        states = {"-library": len(session.paths) > 1, "-tiny": width < TINY, "-wide": width >= WIDE}
-        self.update_classes(states | {"-zoomed": self.zoomed or cramped}, update=self.is_mounted)
-        # The scores decide the height of the top row. Left to itself, the grid would make room for every skill.
-        top = max(5, len(view.card.pillars) if view.card else 0) + (3 if width >= WIDE else 1)
-        self._body.styles.grid_rows = ("1fr",) if self.zoomed or cramped else (top, "1fr")
+        tree = self.skills.wanted_width if len(session.paths) > 1 else 0
+        plan = plan_screen(self.app.size, tree, zoomed=self.zoomed or cramped or not session.paths)
+        rows = header.headline(view, plan.headline_width, short=plan.short)
+        self._texts["headline"].show(*rows)
+        if view.card or self._plan is None:  # While a skill is being read, nothing jumps.
+            top = max(len(rows), 4 if tree and not plan.tall_tree else 1) + 2
+            self._body.styles.grid_rows = ("1fr",) if plan.zoomed else (top, "1fr")
+        if plan != self._plan:
+            self._plan = plan
+            states = {"-library": bool(plan.tree_width), "-tall-tree": plan.tall_tree, "-zoomed": plan.zoomed}
+            states |= {"-short": plan.short, "-source-below": plan.source_below}
+            states["-source-beside"] = self._findings.shows_checks = bool(plan.source_width) and not plan.short
+            self.update_classes(states, update=self.is_mounted)
+            self._body.styles.grid_columns = (plan.tree_width, "1fr") if plan.tree_width else ("1fr",)
+            self.source.display, self.source.styles.width = bool(plan.source_width), plan.source_width
+            self._findings.source.display = plan.source_below
+            self._findings.source_in_sight = plan.source_below or bool(plan.source_width)
+        return plan
 
-    def _redraw_skills(self) -> None:
-        session = self.session
-        # A save changes only the selected row, and drawing the others again would delay its scores.
-        if self._listed == (session.revision, session.selected):
-            self.skills.refresh_line(self.skills.cursor)
-            return
-        self._listed = session.revision, session.selected
-        cursor = session.paths.index(session.selected) if session.selected in session.paths else 0
-        self.skills.fill(len(session.paths), lambda index, width: header.skill_row(session, index, width), cursor)
+    def editor_location(self) -> FileLocation | None:
+        """What `o` opens, when that is not the top of SKILL.md."""
+        card = self.session.view.card
+        if isinstance(self.focused, SourceView) and card and (place := self.focused.place):
+            return card.skill.folder / place[0], place[1]
+        return self.pane.editor_location()
 
     def redraw_progress(self) -> None:
         self._texts["next"].show(self._hint())
@@ -202,8 +212,8 @@ class MainScreen(Screen[None]):
 
     def action_page(self, by: int) -> None:
         page = self.pane.page
-        if isinstance(self.focused, RowList) and not page.max_scroll_y:
-            self.focused.action_move(by * self.focused.size.height)
+        if isinstance(self.focused, SourceView) or (isinstance(self.focused, RowList) and not page.max_scroll_y):
+            self.focused.action_move(by * max(1, self.focused.size.height * 2 // 3))
         else:
             page.scroll_relative(y=by * max(1, page.size.height - 2), animate=False)
 
@@ -226,9 +236,9 @@ class MainScreen(Screen[None]):
         self.workspace.select(path)
         self.redraw()
 
-    def on_row_list_moved(self, event: RowList.Moved) -> None:
-        if self.focused is self.skills and event.index < len(self.session.paths):
-            self.select(self.session.paths[self.skills.cursor])
+    def on_row_list_moved(self) -> None:
+        if self.focused is self.skills and self.skills.skill:
+            self.select(self.skills.skill)
         else:
             self.redraw()
 
@@ -236,11 +246,11 @@ class MainScreen(Screen[None]):
         self.pane.take_focus()
 
     def show_error(self, problem: object) -> None:
-        text = safe(problem)
+        text = in_app_terms(safe(problem))
         self.notify(text[:1].upper() + text[1:] if text[:1] != "/" else text, severity="error", markup=False, timeout=8)
 
     def _focus_first(self) -> None:
-        if len(self.session.paths) > 1 and not self.has_class("-zoomed"):
+        if self.has_class("-library"):
             self.skills.focus()
         else:
             self.pane.take_focus()
@@ -253,3 +263,16 @@ class MainScreen(Screen[None]):
         now = self.session.running.progress
         count = line(" ", bar(now.done / now.total, 12, ACCENT), f" {now.done}/{now.total}") if now.total else line("…")
         return line(now.doing, count, "  ", with_keys("`esc` cancels"))
+
+
+def _badges(session: AppSession) -> dict[str, str]:
+    view = session.view
+    findings = len(session.findings_of(view.path, view.card)) if view.card and not view.problem else 0
+    wrong = sum(stats.wrong for stats in view.status.per_prompt) if view.status else 0
+    misses = len(report.unreviewed_misses) if (report := session.skill_usage) else 0
+    return {
+        "findings": f"({findings})" * bool(findings),
+        "triggers": f"✖{wrong}" * bool(wrong),
+        "fix": "●" * bool(view.preview),
+        "usage": f"✖{misses}" * bool(misses),
+    }

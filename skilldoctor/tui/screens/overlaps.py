@@ -71,7 +71,7 @@ class OverlapScreen(ModalLayer[OverlapChoice]):
             self.action_close((what, self._pairs[self._rows.cursor]))
 
     def action_help(self) -> None:
-        self.app.push_screen(HelpScreen("Skills that compete", _ABOUT, _KEYS))
+        self.app.push_screen(HelpScreen("Skills that compete", _ABOUT, {"Keys": _KEYS}))
 
     def _row(self, index: int, width: int) -> Text:
         pair = self._pairs[index]
