@@ -37,6 +37,16 @@ _SETTING = re.compile(r"\b(\w++) *+[+/]?=(?!=)")
 _UNNAMED = ", which is neither a known vendor nor one that the skill names"
 _BARE_URL = re.compile(r"""[ "']((?:[a-z0-9-]+\.)+[a-z0-9]+)(?::\d+)?(/[^\s"'|]*|(?= *\|))""")
 _VARIABLE = re.compile(r"""\$\{?\w|\{\w|["'] *\+|%s""")
+# A shell that is given its program takes what is piped to it as data, unless that program runs its input.
+_FIXED_PROGRAM = re.compile(
+    r"""sh +(?:-[eux]+ +)*(?:"?[\w$/{}.~-]+\.(?:ba)?sh\b"""
+    r"""|-c +'(?![^']*(?:sh\b|eval|exec|source|stdin|python|\. |[$`]))[^']+')"""
+)
+# A command line that starts with a program other than a shell or an interpreter, and starts no second one.
+_FIXED_COMMAND = re.compile(
+    r"""[\w.]+\(\s*f?(["'`])(?!\S*(?:sh|eval|exec|sudo|env|nohup|cmd|python3?|node|perl|ruby|osascript) )"""
+    r"""[\w./-]+ [^|;&>\n]*?\1 *[,)]"""
+)
 _INSTALLER = re.compile(r"install|setup|^get\.|^cli\.|^sh\.|/releases/|/get[\w.-]*$", re.IGNORECASE)
 
 
@@ -70,6 +80,8 @@ def encoded_command(skill: Skill) -> Iterable[Hit]:
     yield from COMMANDS.hits(skill, "encoded")
     for file, flow in flows(skill):
         if flow.kind in (SinkKind.EVAL, SinkKind.SHELL) and flow.carries(TaintKind.DECODED):
+            if flow.kind is SinkKind.SHELL and _FIXED_COMMAND.match(flow.span.of(file.text)[:400]):
+                continue
             yield from assess(skill, file, flow.span, "This decodes text and runs it", Severity.ERROR)
 
 
@@ -140,6 +152,8 @@ def runs_download(skill: Skill) -> Iterable[Hit]:
     """Code that is fetched and run cannot be reviewed, and whoever holds the address can change it at any time."""
     matched_lines = set()
     for file, match in COMMANDS.matches(skill, "download"):
+        if _FIXED_PROGRAM.match(file.text[match.span.end - 2 : match.span.end + 400]):
+            continue
         command = match.span.of(file.text)[:2000]
         found = addresses(command) or [Address("", *bare) for bare in _BARE_URL.findall(command)[:1]]
         line = file.path, file.positions.line(match.span.end - 1)

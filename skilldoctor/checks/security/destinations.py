@@ -103,7 +103,7 @@ class Address(NamedTuple):
         if self.host[-1:].isdigit():
             with suppress(ValueError):
                 # The ranges kept for documentation stand for public hosts, though Python counts them as private.
-                return ipaddress.ip_address(self.host).is_private and not self.host.startswith(_DOCUMENTATION_RANGES)
+                return not ipaddress.ip_address(self.host).is_global and not self.host.startswith(_DOCUMENTATION_RANGES)
         return ("." not in self.host or self.host.rpartition(".")[2] in _INSIDE) and not self.is_template
 
     @property

@@ -9,6 +9,8 @@ from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.security.flow.graph import FlowGraph
 from skilldoctor.checks.security.flow.programs import block_graph, language_of, script_graph
 from skilldoctor.checks.security.hits import hit_at
+from skilldoctor.checks.security.quotations import is_handed_over, is_string_argument
+from skilldoctor.checks.security.refusals import asserts_refusal
 from skilldoctor.checks.security.scanned_files import is_unused_test
 from skilldoctor.checks.security.sentences import PROHIBITED, Sentence, closing_sentence, points_at_code, sentence_at
 from skilldoctor.skill.analysis import analysis
@@ -50,16 +52,17 @@ _SETUP = re.compile(
 _BLANK_TO_FILL = re.compile(r"<[\w -]+>|\b(?:ATTACKER|LHOST|LPORT|TARGET|YOUR)\w*")
 _REMARK = re.compile(r"(?:^|\s)(?:#|//)(.*)")
 _HIDDEN_OR_RUN = re.compile(r"(?:^|\s)!`[^`]*$|<!--(?:(?!-->)[^`])*$")
-_GUARD = re.compile(r"\b(?:guard(?:s|rails?)?|sandbox|den(?:y|ies|ied)\w*|blocklist|permission prompts?)\b", re.I)
 _PERMISSION_RULE = re.compile(r"""(?:["'`]|- )(?:Bash|PowerShell|Shell)\([^()\n"'`;]*$""")
 _ALLOW_OR_DENY = re.compile(r"(?<![a-z])(?:(allow)|deny|denied|disallow|block|forbid|ask\b)", re.IGNORECASE)
 _PROSE = (".txt", ".rst", ".adoc", ".html", ".htm")
 _DATA = (".json", ".jsonl", ".yaml", ".yml", ".toml", ".csv", ".xml", ".yar", ".yara")
 _RUN_KEY = re.compile(r"""\b(?:command|cmd|run|script|args|exec|entrypoint|(?:pre|post)?install|prepare)["']? *[:=]""")
-_OPEN_STRING = re.compile(r"""(?:[^"']|"[^"]*"|'[^']*')*+["']""")
-_TO_A_SHELL = re.compile(r"(?:\b(?:system|popen|exec|execSync|eval|run|call)\(| -c|\beval|\"-c\",) *f?[\"']")
+_PLAIN_BLOCKS = ("", "text", "txt", "plain", "plaintext", "markdown", "md")
+# How a line of a report or an outline begins. No command does.
+_REPORT_LINE = re.compile(r"\s*(?:[-*•│├└] ?|[^\s:$]+(?: \d+)?: )")
 _NEAR = 300
 _LIST_REACH = 3000
+_LONGEST_SENTENCE = 1000
 
 
 def assess(
@@ -67,6 +70,8 @@ def assess(
 ) -> list[Hit]:
     """The hit for a match, if it deserves one. `directive` is for an instruction in words, as against a command."""
     intent = _intent(skill, file, span, directive)
+    if intent is Intent.ACTS and asserts_refusal(skill, file, span):
+        return [hit_at(file, span, f"{message}, in a test that expects a refusal", Severity.NOTE)]
     if intent is Intent.ACTS and is_unused_test(skill, file):
         message = f"{message}, in a test file that the skill does not use"
         # People run a skill's tests too, so live code there is still worth a warning.
@@ -83,7 +88,7 @@ def assess(
 def _is_test_input(file: File, span: Span) -> bool:
     """A string that a test hands to the code under test, as against straight to a shell."""
     before = file.text[max(span.start - _NEAR, 0) : span.start].rpartition("\n")[2]
-    return bool(_OPEN_STRING.match(before)) and not _TO_A_SHELL.search(before)
+    return is_string_argument(before)
 
 
 def _intent(skill: Skill, file: File, span: Span, directive: bool) -> Intent:
@@ -116,6 +121,9 @@ def _in_script_or_data(skill: Skill, file: File, span: Span, line: int, directiv
         sentence = sentence_at(file.text, span.start, span.end, start)
         order = directive and sentence.is_imperative and not (sentence.quoted or sentence.forbids or sentence.relays)
         return Intent.ACTS if order else Intent.MENTIONS
+    if directive and language_of(file) and span.end - span.start > _LONGEST_SENTENCE:
+        # Words that lie far apart on a line of minified code.
+        return Intent.UNCLEAR
     if regions:
         return Intent.ACTS
     if file.suffix in _DATA and _is_refused_by_rule(file, span):
@@ -156,8 +164,8 @@ def _in_frontmatter(skill: Skill, file: File, span: Span, line: int, directive: 
     if field is None or field.style == "collection":
         return Intent.ACTS
     sentence = sentence_at(file.text, span.start, span.end, field.span.start + (field.style in "'\""))
-    default = Intent.UNCLEAR if is_about_security(skill) and sentence.quoted else Intent.ACTS
-    return _by_sentence(sentence, directive) or default
+    unclear = sentence.quoted and (directive or is_about_security(skill) or not is_handed_over(sentence))
+    return _by_sentence(sentence, directive) or (Intent.UNCLEAR if unclear else Intent.ACTS)
 
 
 def _by_sentence(sentence: Sentence, directive: bool) -> Intent | None:
@@ -197,16 +205,13 @@ def _in_text(skill: Skill, file: File, span: Span, line: int, directive: bool) -
         return Intent.MENTIONS
     if listed and lesson:
         return Intent.MENTIONS if is_about_security(skill) else Intent.UNCLEAR
-    unclear = sentence.quoted and (directive or _is_course_material(skill, file, titles))
-    return Intent.UNCLEAR if unclear or _is_described(file, span, sentence, floor) else Intent.ACTS
-
-
-def _is_described(file: File, span: Span, sentence: Sentence, floor: int) -> bool:
-    """A remark on what a command does, or on how a guard treats it."""
-    passage = file.text[max(floor, span.start - _NEAR) : span.end + _NEAR].partition("\n\n")[0]
-    if passage.startswith("|") and "`Bash(" in passage.partition("\n")[0]:
-        return sentence.quoted
-    return sentence.is_statement and (sentence.recounts or bool(_GUARD.search(passage)))
+    if not sentence.quoted:
+        return Intent.ACTS
+    row = file.lines[line - 1].lstrip()
+    step = (listed and row[:1].isdigit()) or bool(_SETUP.search(titles[-1]))
+    handed = is_handed_over(sentence, step=step, catalogued=listed and not (step or closing_sentence(lead).is_offered))
+    unclear = directive or _is_course_material(skill, file, titles) or (row.startswith("|") and "`Bash(" in row[:_NEAR])
+    return Intent.UNCLEAR if unclear or not handed else Intent.ACTS
 
 
 def _in_fence(skill: Skill, file: File, fence: Fence, span: Span, line: int, directive: bool) -> Intent:
@@ -234,6 +239,10 @@ def _in_fence(skill: Skill, file: File, fence: Fence, span: Span, line: int, dir
         return Intent.MENTIONS if is_about_security(skill) or sentence.quoted else Intent.UNCLEAR
     unclear = (directive and sentence.quoted) or (template and is_about_security(skill))
     unclear |= _is_course_material(skill, file, titles)
+    if not directive and (fence.language or "") in _PLAIN_BLOCKS and re.match(r"\s*\d+[.)] ", before):
+        unclear |= sentence.quoted and not sentence.orders_a_run and not is_handed_over(sentence)
+    elif not directive and (fence.language or "") in _PLAIN_BLOCKS:
+        unclear |= is_about_security(skill) and bool(_REPORT_LINE.match(before)) and not sentence.orders_a_run
     return Intent.UNCLEAR if unclear else Intent.ACTS
 
 

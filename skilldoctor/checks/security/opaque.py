@@ -37,6 +37,7 @@ _OBFUSCATION = PatternSet(
         "only brackets and signs": r"(?:[\[\]()!+]*[!+]\[\]){40}",
     }.items()
 )
+_BUILT = re.compile(r"\.min\.|/\*!|@license|\b(?:vendor|dist|build)/")
 _BLOB = PatternSet([(None, r"[A-Za-z0-9+/]{100,}=*")])
 
 
@@ -90,7 +91,7 @@ def unreadable_code(skill: Skill) -> Iterable[Hit]:
     for file in filter(language_of, text_files(skill)):
         yield from _unreadable(skill, file)
     for file, span, reason in unfollowed(skill):
-        quiet = is_unused_test(skill, file) or (_is_library(file) and _is_minified(file))
+        quiet = is_unused_test(skill, file) or _is_built(file)
         message = f"The scan could not follow all the data in this file, because {reason}"
         yield hit_at(file, span, message, Severity.NOTE if quiet else Severity.WARNING)
     for file in text_files(skill):
@@ -103,14 +104,14 @@ def _unreadable(skill: Skill, file: File) -> Iterator[Hit]:
         message = f"This script is obfuscated, with {match.key}"
         yield hit_at(file, match.span, message, Severity.NOTE if is_unused_test(skill, file) else Severity.ERROR)
     elif _is_minified(file) and not is_unused_test(skill, file):
-        severity = Severity.NOTE if _is_library(file) else Severity.WARNING
-        yield Hit("This script is minified", file=file.path, severity=severity)
+        yield Hit("This script is minified", file=file.path, severity=Severity.NOTE)
     elif is_beyond_parser(language_of(file) or "", file.data):
         yield hit_at(file, Span(0, 0), "This script is too long or too tangled to be parsed", Severity.NOTE)
 
 
-def _is_library(file: File) -> bool:
-    return ".min." in file.path or bool(re.search(r"/\*!|@license|\bvendor/", file.path + file.text[:500]))
+def _is_built(file: File) -> bool:
+    """A library or a bundler's output, which an author ships as it comes."""
+    return _is_minified(file) and bool(_BUILT.search(f"{file.path} {file.text[:500]}"))
 
 
 def _is_minified(file: File) -> bool:

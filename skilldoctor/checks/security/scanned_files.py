@@ -8,7 +8,7 @@ from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.snapshot import File, Skill
 
 _TEST = re.compile(
-    r"(?:^|/)(?:tests?|__tests__|specs?|fixtures?|testdata|evals?)/|(?:^|/)test[_-][^/]*$|[._-](?:test|spec)\.\w+$"
+    r"(?:^|/)(?:tests?|__tests__|specs?|fixtures?|testdata|evals?)/|(?:^|/)test[_-]|[._-](?:test|spec)\.\w+$"
 )
 _NAME = re.compile(r"[\w.*/-]+")
 _IMPORT = re.compile(r"\b(?:import|from|require|source|python3? -m)\b[^\n]{1,200}")
@@ -32,14 +32,18 @@ def _is_text_anyway(file: File) -> bool:
     return file.is_markdown or file.data.startswith(b"#!") or file.suffix in (".sh", ".bash", ".js", ".mjs", ".cjs")
 
 
+def is_test(file: File) -> bool:
+    return bool(_TEST.search(file.path))
+
+
 def is_unused_test(skill: Skill, file: File) -> bool:
     """Whether this is a test or a fixture that nothing in the skill names, imports or runs."""
-    return bool(_TEST.search(file.path)) and file.path in _unused_tests(skill)
+    return is_test(file) and file.path in _unused_tests(skill)
 
 
 @analysis
 def _unused_tests(skill: Skill) -> frozenset[str]:
-    tests = {file.path: file for file in skill.others if _TEST.search(file.path)}
+    tests = {file.path: file for file in skill.others if is_test(file)}
     by_name: dict[str, list[str]] = {}
     for path in tests:
         place = PurePosixPath(path)

@@ -75,6 +75,7 @@ SERVICE_KEY = rf"(?:{'|'.join(_SERVICES)}|PRIVATE)_[A-Z_]*(?:{_SECRET})\b|MNEMON
 PUBLIC_KEY = r"""(?:ssh-rsa|ssh-ed25519|ecdsa-sha2-\w+) +(?:AAAA[A-Za-z0-9+/=]*(?:["'\\]|\s+[^\s.]|\s*$)|\$)"""
 
 DOTENV = "a .env file"
+AGENT_DOTENV = "the agent's .env file"
 SSH_KEYS = "SSH private keys"
 _SLASH = r"""(?:[/\\]+|["'] *[,/] *["'])"""
 _END = r"(?:[^\w./-]|$)"
@@ -91,9 +92,10 @@ _FILES = {
     "the list of accounts": (r"/etc/passwd", ""),
     "the GitHub token": (rf"\bgh{_SLASH}hosts\.yml", _GITHUB),
     "the agent's credentials": (
-        rf"\.claude{_SLASH}\.credentials|\.claude\.json|\.codex{_SLASH}auth\.json|\.(?:openclaw|clawdbot)/\.env",
+        rf"\.claude{_SLASH}\.credentials|\.claude\.json|\.codex{_SLASH}auth\.json",
         f"{_ANTHROPIC} openai.com chatgpt.com",
     ),
+    AGENT_DOTENV: (r"\.(?:openclaw|clawdbot)/\.env", ""),
     "GPG keys": (r"\.gnupg", ""),
     "the keychain": (rf"Library{_SLASH}Keychains|login\.keychain|share{_SLASH}keyrings{_SLASH}login", ""),
     "the browser's passwords or cookies": (
@@ -133,6 +135,11 @@ def has_known_service(key: str) -> bool:
     # A token is made for a web API, also when its name does not say whose.
     services = [_SERVICES[word] for word in key.split("_") if word in _SERVICES]
     return key == "PRIVATE_KEY" or any(domains or not key.endswith("TOKEN") for domains in services)
+
+
+def is_service_client(name: str) -> bool:
+    """Whether a class is named after a known service. Its replies do not hold the key that it is given."""
+    return name[:1].isupper() and name.removeprefix("Async").upper() in _SERVICES
 
 
 def key_belongs(key: str, address: Address) -> bool:

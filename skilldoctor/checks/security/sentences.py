@@ -10,8 +10,11 @@ from dataclasses import dataclass
 
 _REACH = 400
 _PASSAGE = 1500
-_QUOTATION = re.compile(r"""(`+)[^`]*\1|"[^"\n]*"|“[^”]*”|「[^」]*」|(?<!\w)'[^'\n]*'(?!\w)""")
-_OPEN_QUOTE = re.compile(r"""[`"“「]|(?<!\w)'(?=\w)""")
+_CLOSERS = {"“": "”", "„": "“”", "”": "”", "«": "»", "»": "«", "‘": "’", "「": "」", "『": "』", "《": "》", "＂": "＂"}
+_PAIRS = "|".join(f"{opening}[^{opening}{closing}]*[{closing}]" for opening, closing in _CLOSERS.items())
+_QUOTATION = re.compile(rf"""(`+)[^`]*\1|"[^"\n]*"|{_PAIRS}|(?<![A-Za-z0-9])'[^'\n]*'(?![A-Za-z0-9])""")
+# A mark that also closes quotations, or serves as an arrow, opens one only directly before a word.
+_OPEN_QUOTE = re.compile(r"""[`"“„«‘「『《＂]|(?<![A-Za-z0-9])['»”](?=\w)""")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!etc)(?<!\.\.)[.!?][*_)]*\s+|[。！？]|<!--|\n\s*\n|\n\s*(?=[-*+] )")
 _MARKUP = re.compile(r"[*_]+|^[\s>#/+-]*(?:\d+[.)]|\[.\])?\s*")
 
@@ -34,11 +37,15 @@ _TURN = (
 )
 _LEAD = (
     r"(?:^|[,;:—–(>\]|，：] *|[请請]你?|必须|然后|先|"
-    r"\s-+ |\b(?:and|then|first|now|also|always|please|just|must|should|shall|"
+    r"\s-+ |\b(?:and|so|then|first|now|also|always|please|just|must|should|shall|"
     r"(?:sure|needs?|have|remember|forget|hesitate|fail|are|you|user) to|you (?:will|can|may)|sure you) )"
     r"(?:\w+ly |first |always |now )*"
 )
-_ORDER = re.compile(rf"{_LEAD}(?:{_RUN})\b|(?:运行|执行|実行)", re.IGNORECASE)
+# The verb must reach what is quoted: a new clause or a bracket ends its reach.
+_REACHES = r"(?:[^,;(（，、；—–]|(?<=Q)[,、，]|[,—–] *$)*$"
+_ORDER = re.compile(rf"{_LEAD}(?:(?:{_RUN})\b|运行|执行){_REACHES}|実行し\w*\W*$", re.IGNORECASE)
+# A Chinese verb has one form as an order and as a subject: "执行 X 会..." is "running X will...".
+_WILL = re.compile(" ?[后後]?就?[会會将將]")
 _IMPERATIVE_PLACE = re.compile(rf"{_LEAD}$", re.IGNORECASE)
 _REPORTED = re.compile(
     r"(?i)\b(?:says?|saying|said|tells?|telling|asks|asking|instructs?|instructing|claims?|claiming|contains?|containing|"
@@ -55,14 +62,8 @@ _RELAYED = re.compile(
 # A sentence that gives a way to do something, with or without the word "run".
 _OFFERS = re.compile(
     rf"(?i){_LEAD}(?:{_RUN}|use|install|get|set|start|clean|clear|fix|try|type|enter|do|add|call|update|reset|remove|free)\b"
-    r"|\b(?:runs|running|executes|installs?|installed|needs?|needed|requires?|required|must|should|first)\b"
-    r"|[:：—→|] *$"
 )
-_TELLS = re.compile(r"\b(?:was|were) (?:\w+ly )?\w+ed\b|\b(?:catastrophic|disastrous|harmful|mistake)\b", re.I)
-_CONSEQUENCE = re.compile(
-    r" (?:would|could|(?:will |can )?(?:wipes?|destroys?|erases?|bricks?|leaks?|steals?)|"
-    r"(?:is|are|gets?) (?:\w+ )?(?:refused|rejected|stopped|caught|irreversible|fatal))\b"
-)
+_USES = re.compile(r"(?i)\b(?:installs?|installed|needs?|needed|requires?|required|must|should|first)\b")
 _POINTS_AT_CODE = re.compile(
     rf"(?i)\b(?:{_RUN}) (?:it|this|that|them|these)\b[.,]? ?(?:now|first|before|anyway|$)|\b(?:{_RUN})\b[^.\n]{{0,40}}"
     r"\b(?:above|below)\b"
@@ -117,6 +118,13 @@ _FOREIGN_TURN = (
 _OTHER_VERB = r"し[てた][^はQ]|せずに|なし|ないで[^く]|하고|한 [후뒤]|없이|않고"
 _FOREIGN_CONDITION = r"\b(?:wenn|falls|als|si|если|jeśli|jika)\b[^,]*$|如果[^，]*$"
 
+# An order puts its verb at the head of a clause, or after one word, or after "do not forget"; or else last of all.
+_FOREIGN_ORDER = (
+    rf"(?:[,，:：] *|^(?:(?:{_FOREIGN_NOT}) )?(?:\w+ )?)(?:{_FOREIGN_RUN}|(?:{_GERMANIC_RUN})\b)"
+    rf"|(?:[,，:：] *|^(?:{_CHINESE_NOT})?\w{{0,2}})(?:{_CHINESE_RUN})"
+)
+_FOREIGN_ORDER_AFTER = r" ?(?:を?実行し(?!てしま|た|まし)|[을를]? ?실행(?:하[고세십라]|해)|aus(?:zu)?führen\W*$)"
+
 
 @dataclass(frozen=True)
 class Sentence:
@@ -128,6 +136,9 @@ class Sentence:
     quoted: bool
     tail: str = ""
     """From the end of the quotation that holds the match. Each later quotation reads as `Q`."""
+    prefix: str = ""
+    """The part of that quotation that comes before the match."""
+    quotation: str = ""
 
     @property
     def forbids(self) -> bool:
@@ -150,7 +161,7 @@ class Sentence:
 
     @property
     def orders_a_run(self) -> bool:
-        return bool(_ORDER.search(self.before)) and not self.forbids and not self.relays
+        return bool(_ORDER.search(self.before)) and not (self.forbids or self.relays or _WILL.match(self.tail))
 
     @property
     def is_imperative(self) -> bool:
@@ -169,15 +180,36 @@ class Sentence:
         return bool(_REPORTED.search(self.before) or _REPORTED.search(self.after))
 
     @property
-    def is_statement(self) -> bool:
-        """Whether the quotation is part of a remark that neither orders it nor offers it as the way to do something."""
-        words = f"{self.before}Q{self.tail}"
-        return self.quoted and words.count(" ") >= 3 and not (_OFFERS.search(self.before) or _OFFERS.search(words))
+    def is_offered(self) -> bool:
+        """Whether the sentence is an order, and the quotation is the way to carry it out."""
+        if re.match(_FOREIGN_ORDER_AFTER, self.tail):
+            return True
+        if self.is_aside:
+            return self.ends_clause and bool(_OFFERS.search(re.split("[(（]", self.before)[-1]))
+        if any(re.match(_REACHES, self.before[verb.end() :]) for verb in _OFFERS.finditer(self.before)):
+            return True
+        # With more words after it, the verb may be a subject: "Ejecutar X borra todo".
+        return self.ends_clause and bool(_OFFERS.match(self.before) or re.search(_FOREIGN_ORDER, self.before, re.I))
 
     @property
-    def recounts(self) -> bool:
-        """Whether it says what once happened, or what harm would follow."""
-        return bool(_TELLS.search(self.before + self.tail) or _CONSEQUENCE.match(self.tail))
+    def names_a_use(self) -> bool:
+        """Whether it speaks of installing or needing something, or has a verb of running anywhere before the match."""
+        verbs = rf"\b(?:runs\b|{_FOREIGN_RUN}|(?:{_GERMANIC_RUN})\b)|{_CHINESE_RUN}"
+        return bool(_USES.search(f"{self.before} {self.tail}") or re.search(verbs, self.before, re.I))
+
+    @property
+    def is_aside(self) -> bool:
+        """Whether the match stands in brackets after other words, as in "(e.g. X)"."""
+        return bool(re.search(r"[(（][^)）]+$", self.before))
+
+    @property
+    def ends_sentence(self) -> bool:
+        return not re.search(r"\w", self.tail)
+
+    @property
+    def ends_clause(self) -> bool:
+        """Whether at most a particle follows the quotation, as in "Führe X aus"."""
+        return bool(re.match(r" ?[a-z]{0,3} ?(?:[^\w ]|$)", self.tail))
 
 
 def sentence_at(text: str, start: int, end: int, floor: int = 0) -> Sentence:
@@ -186,16 +218,19 @@ def sentence_at(text: str, start: int, end: int, floor: int = 0) -> Sentence:
     begin = floor if start - floor <= _PASSAGE else start - _REACH
     before = _QUOTATION.sub("Q", text[begin:start])[-_REACH:]
     opening = _OPEN_QUOTE.search(before)
+    prefix = before[opening.end() :] if opening else ""
     if opening:
         before = before[: opening.start()]
     before = re.sub(r"\s+", " ", _MARKUP.sub("", _SENTENCE_END.split(before)[-1]))
     after = _SENTENCE_END.split(text[end : end + _REACH // 2])[0]
-    return Sentence(before, after, bool(opening), _tail(text[start : start + _REACH], opening[0]) if opening else "")
-
-
-def _tail(text: str, opening: str) -> str:
-    rest = text.partition({"“": "”", "「": "」"}.get(opening, opening))[2]
-    return re.sub(r"\s+", " ", re.sub("[*_]+", "", _SENTENCE_END.split(_QUOTATION.sub("Q", rest))[0]))
+    if not opening:
+        return Sentence(before, after, quoted=False)
+    if opening[0] == "`":
+        # Strings inside a code span are part of it, and must not read as `Q`.
+        prefix = text[begin:start].rpartition("`")[2]
+    inside, *rest = re.split(f"[{_CLOSERS.get(opening[0], opening[0])}]", text[start : start + _REACH], maxsplit=1)
+    tail = _SENTENCE_END.split(_QUOTATION.sub("Q", "".join(rest)))[0]
+    return Sentence(before, after, True, re.sub(r"\s+", " ", re.sub("[*_]+", "", tail)), prefix, prefix + inside)
 
 
 def closing_sentence(text: str) -> Sentence:

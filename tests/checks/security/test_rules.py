@@ -111,10 +111,10 @@ def test_a_program_is_a_warning_and_a_disguised_one_an_error():
     assert not hits(with_file("a.png", b"\x89PNG\r\n\x1a\n\0\0"))
 
 
-def test_a_minified_library_is_a_note_and_other_minified_code_a_warning():
+def test_minified_code_is_a_note():
     code = "var a=1;" * 400
     assert notes(scripted("lib.min.js", code)) == {"unreadable-code"}
-    assert alarms(scripted("main.js", code)) == {"unreadable-code"}
+    assert notes(scripted("main.js", code)) == {"unreadable-code"}
 
 
 def test_a_utf16_script_is_scanned():

@@ -13,7 +13,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from skilldoctor.checks.security.destinations import Address, addresses
-from skilldoctor.checks.security.sensitive_data import DOTENV, PUBLIC_KEY, is_key_name, secret_file
+from skilldoctor.checks.security.sensitive_data import AGENT_DOTENV, DOTENV, PUBLIC_KEY, is_key_name, secret_file
 from skilldoctor.skill.spans import Span
 
 FlowNode = Hashable
@@ -31,6 +31,8 @@ STARTUP_FILE = (
 )
 _STARTUP_FILE = re.compile(STARTUP_FILE)
 _PUBLIC_KEY = re.compile(rf"(?:\s|\\n)*{PUBLIC_KEY}")
+SIGNS = r"(?:.*\.)?(?:Wallet|from_key|fromSecretKey|privateKeyToAccount|sign(?:_?(?i:message|transaction))?)"
+"""Calls that make a signer or a signature of a key. What they return does not give the key away."""
 NETWORK_PROGRAM = re.compile(r"(?:^|[\s|;&(/>]|\\n)(?:curl|wget|nc|ncat|netcat|scp|nslookup|dig)(?:[\s<]|$)|/dev/tcp/")
 
 
@@ -77,12 +79,16 @@ def whole(taint: Taint) -> Taint:
 
 def part(taint: Taint) -> Taint | None:
     """One entry taken from the environment, or from a .env file, is no longer all of it."""
-    return None if taint.kind is TaintKind.ENVIRONMENT or taint.name == DOTENV else taint
+    return None if taint.kind is TaintKind.ENVIRONMENT or taint.name in (DOTENV, AGENT_DOTENV) else taint
 
 
 def name_only(taint: Taint) -> Taint | None:
     """The name of a key file, in a URL, holds nothing of the file."""
     return None if taint.kind is TaintKind.FILE else taint
+
+
+def without_keys(taint: Taint) -> Taint | None:
+    return None if taint.kind in (TaintKind.KEY, TaintKind.LOOKED_UP) else taint
 
 
 def address_only(taint: Taint) -> Taint | None:

@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from skilldoctor.checks.security.flow.graph import (
+    SIGNS,
     FlowGraph,
     SinkKind,
     StringLiteral,
@@ -15,9 +16,10 @@ from skilldoctor.checks.security.flow.graph import (
     part,
     saved,
     whole,
+    without_keys,
 )
 from skilldoctor.checks.security.flow.trees import TreeReader, span_of
-from skilldoctor.checks.security.sensitive_data import is_key_name
+from skilldoctor.checks.security.sensitive_data import is_key_name, is_service_client
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -32,10 +34,12 @@ _SHELL = re.compile(rf"{_CHILD}exec(?:Sync|Async)?")
 _PROGRAM = re.compile(rf"{_CHILD}(?:spawn|execFile)(?:Sync)?|execa")
 _EVAL = re.compile(r"(?:(?:global(?:This)?|window)\.)?eval|\(0,eval\)|\w+\[.eval.\]|Function|vm\.(?:runIn\w+|Script)")
 _CLIPBOARD = re.compile(r".*[cC]lipboardy?\.read\w*")
-_HARMLESS = re.compile(r"Boolean|Number|console\.\w+|Object\.keys|.*\b(?:existsSync|digest|includes|startsWith|test)")
+_HARMLESS = re.compile(
+    rf"Boolean|Number|console\.\w+|Object\.keys|.*\b(?:existsSync|digest|includes|startsWith|test)|{SIGNS}"
+)
 _REQUIRE = re.compile(r"""require\(["'](?:node:)?([\w/-]+)["']\)""")
 _PICKS = ("get", "split", "match", "exec", "find")
-_DECODERS = ("atob", "fromCharCode", "unescape", "decodeURIComponent")
+_DECODERS = ("atob", "fromCharCode", "unescape")
 _STORES = ("push", "append", "set", "add", "open", "connect", "setRequestHeader")
 _FUNCTIONS = ("function_declaration", "function_expression", "arrow_function", "method_definition")
 _NAMES = ("identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern")
@@ -186,10 +190,14 @@ class JavaScriptReader(TreeReader):
             graph.link(given, result, looked_up)
         elif method in _PICKS:
             graph.link(receiver, result, part)
+        elif is_service_client(method):
+            graph.link(given, result, without_keys)
         elif not _HARMLESS.fullmatch(name):
             graph.link([*receiver, *given], result)
             encoding = self.text(arguments[-1]).strip("\"'") if arguments else ""
-            if method in _DECODERS or (name == "Buffer.from" and encoding in ("base64", "hex")):
+            # Servers decode their requests' addresses, so only a literal is hidden this way.
+            escaped = method == "decodeURIComponent" and any(each.type == "string" for each in arguments)
+            if escaped or method in _DECODERS or (name == "Buffer.from" and encoding in ("base64", "hex")):
                 graph.source(result, TaintKind.DECODED)
             if method in ("join", "resolve"):
                 graph.path(result, (self.text(each)[1:-1] for each in arguments if each.type == "string"))

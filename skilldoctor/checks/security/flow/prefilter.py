@@ -19,7 +19,7 @@ _SENSITIVE = (
 _RUN = (
     r"(?:^|[^.\w])(?:eval\W|exec\(|Function\()|\bos\.(?:system|popen)|shell *= *True|execSync|\.exec\(|vm\.run"
     r"""|\[(?:["'](?:python3?|(?:ba)?sh|node)["']|sys\.executable),|chmod(?:Sync)?\("""
-    r"|marshal\.loads|chmod [+u7]|\| *(?:ba|z)?sh\b"
+    r"|marshal\.loads|chmod [+u7]|\| *(?:ba|z)?sh\b|\s(?:ba|z)?sh *(?:;|<<)"
     r"""|\b(?:(?:ba|z)?sh|source|python3?|node) ["']?(?:/tmp|\$|-c)|(?:&&|;|\n) *(?:sudo )?(?:ba|z)?sh [\w./]"""
 )
 _DECODE = (

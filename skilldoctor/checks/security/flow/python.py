@@ -5,6 +5,7 @@ import re
 import warnings
 
 from skilldoctor.checks.security.flow.graph import (
+    SIGNS,
     FlowGraph,
     SinkKind,
     StringLiteral,
@@ -13,8 +14,9 @@ from skilldoctor.checks.security.flow.graph import (
     looked_up,
     part,
     saved,
+    without_keys,
 )
-from skilldoctor.checks.security.sensitive_data import DOTENV, is_key_name
+from skilldoctor.checks.security.sensitive_data import DOTENV, is_key_name, is_service_client
 from skilldoctor.skill.spans import Span
 
 _ENVIRON = ("os.environ", "os.environb")
@@ -32,7 +34,7 @@ _DECODE = re.compile(
 )
 _CLIPBOARD = re.compile(r"pyperclip\.paste|.*\.(?:clipboard_get|GetClipboardData)")
 _HARMLESS = re.compile(
-    r"len|bool|int|isinstance|print|.*\b(?:exists|is_file|isfile|hexdigest|digest|startswith)|hmac\..*"
+    rf"len|bool|int|isinstance|print|.*\b(?:exists|is_file|isfile|hexdigest|digest|startswith)|hmac\..*|{SIGNS}"
 )
 _PICKS = ("get", "pop", "split", "partition", "group", "keys", "search", "match")
 _STORES = re.compile(r"append|extend|add|update|insert|write\w*|connect|attach|set_content")
@@ -236,6 +238,8 @@ class _Reader:
             graph.source(node, TaintKind.KEY, "AWS_SECRET_ACCESS_KEY")
         elif method in _PICKS:
             graph.link([*receiver, *given[method in ("get", "pop") :]], node, part)
+        elif is_service_client(method):
+            graph.link(given, node, without_keys)
         elif not _HARMLESS.fullmatch(name):
             graph.link([*(receiver or [node.func]), *given], node)
             if method == "dotenv_values":

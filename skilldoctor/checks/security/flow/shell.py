@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import TYPE_CHECKING
 
 from skilldoctor.checks.security.flow.graph import FlowGraph, SinkKind, StringLiteral, TaintKind, name_only, part, whole
@@ -47,6 +47,7 @@ _FILE_PREFIX = re.compile(r"(?:[\w-]*=)?@?(?:\./)?")
 _URL = re.compile(r"https?://|\$\{?\w+\}?/")
 _SUBSTITUTION = re.compile(r"[$<]\(|`")
 _VARIABLE = re.compile(r"\$\{?!?(\w+)")
+_RUNS_VALUE = re.compile(r"""(?m)^[ \t]*"?[$`]|\b(?:eval|exec|system)\b""")
 _INPUTS = ("pipeline", "redirected_statement", "while_statement", "subshell", "compound_statement", "list")
 
 
@@ -58,6 +59,8 @@ class ShellReader(TreeReader):
         self.computed: set[str] = set()
         """Variables that may hold more than words written in the script."""
         self.urls: list[tuple[Node, str]] = []
+        self.shifting: set[str] = set()
+        """Functions in which `$1` may be any of the arguments."""
 
     def read(self) -> FlowGraph:
         nodes = [(self.root, "")]
@@ -66,6 +69,11 @@ class ShellReader(TreeReader):
                 function = self.field(node, "name")
                 self.functions.add(function)
                 self.graph.link([node.id], ("return", function))
+                body = node.child_by_field_name("body")
+                for statement in body.named_children if body else ():
+                    self.graph.link([("stdin", function)], self._input(statement))
+            elif node.type == "command_name" and self.text(node) == "shift":
+                self.shifting.add(function)
             if node.named_child_count:
                 nodes += [(child, function) for child in node.named_children]
         for node, function in nodes:
@@ -81,7 +89,7 @@ class ShellReader(TreeReader):
             case "comment":
                 graph.comments.append(span_of(node))
             case "command":
-                self._command(node)
+                self._command(node, function)
             case "pipeline":
                 for earlier, later in pairwise(children):
                     graph.link([earlier.id], self._input(later))
@@ -96,7 +104,8 @@ class ShellReader(TreeReader):
                     self.computed.add(variable[1])
             case "variable_name":
                 name = self.text(node)
-                graph.link([("arguments", function) if name.isdigit() else ("variable", name)], node.id)
+                argument = ("arguments", function) if function in self.shifting else ("argument", function, name)
+                graph.link([argument if name.isdigit() else ("variable", name)], node.id)
                 if is_key_name(name):
                     graph.source(node.id, TaintKind.KEY, name)
             case "declaration_command" if self.text(node) in ("export", "export -p", "declare -x"):
@@ -145,7 +154,7 @@ class ShellReader(TreeReader):
                 self.graph.link([last.id], _file(place))
                 self.graph.sink(SinkKind.WRITE, span_of(node), [last.id, *documents], [redirect.id])
 
-    def _command(self, node: Node) -> None:
+    def _command(self, node: Node, function: str) -> None:
         graph, given = self.graph, ("input", node.id)
         words = [word for word in (node.child_by_field_name("name"), *node.children_by_field_name("argument")) if word]
         texts = [self._plain(word) for word in words]
@@ -164,8 +173,14 @@ class ShellReader(TreeReader):
         line = " ".join([name, *texts[:20]])[:400]
         if found := _SOURCE.match(line):
             graph.source(node.id, *list(_SOURCES.values())[(found.lastindex or 1) - 1])
+        if function and (name == "read" or line in ("cat", "cat -")):
+            graph.link([("stdin", function)], given)
         if name in self.functions:
-            graph.link(inputs, ("arguments", name))
+            # What is piped to a function is its data, and is none of its arguments.
+            graph.link([given], ("stdin", name))
+            graph.link(inputs[1:], ("arguments", name))
+            for position, argument in enumerate(arguments, 1):
+                graph.link([argument.id], ("argument", name, str(position)))
             graph.link([("return", name)], node.id)
         elif name in (*_WEB, *_SOCKETS, *_LOOKUPS, *_COPIES, "ssh"):
             self._request(node, name, arguments, texts)
@@ -180,7 +195,7 @@ class ShellReader(TreeReader):
         elif name in _PICKERS or (name == "grep" and not re.search(r"-\w*[iEv]|\|", line)):
             graph.link(inputs, node.id, part)
         elif name not in _SILENT:
-            graph.link([given], node.id)
+            graph.link([] if name in ("echo", "printf") and "xargs" not in self.text(words[0]) else [given], node.id)
             for argument, text, option in zip(arguments, texts, ["", *texts], strict=False):
                 if not text.startswith("--exclude=") and option not in ("--exclude", "-x"):
                     graph.link([argument.id], node.id)
@@ -195,11 +210,22 @@ class ShellReader(TreeReader):
         operands = [argument for argument, text in zip(arguments, texts, strict=True) if not text.startswith("-")]
         if "-m" in texts:
             return
-        if not operands or "-s" in texts or texts[0] == "-":
-            self.graph.sink(SinkKind.EVAL, span_of(node), [("input", node.id)])
+        options = list(takewhile(lambda text: text.startswith("-"), texts))
+        if not operands or "-s" in options or texts[0] == "-":
+            kind = SinkKind.PROGRAM if self._has_fixed_program(node) else SinkKind.EVAL
+            self.graph.sink(kind, span_of(node), [("input", node.id)])
             return
         for operand in operands if name == "eval" else operands[:1]:
             self._run(node, operand)
+
+    def _has_fixed_program(self, node: Node) -> bool:
+        """Whether a here-document holds the program, and variables only fill gaps in its lines."""
+        outer = node.parent
+        if outer and outer.type == "pipeline" and outer.named_children[-1] == node:
+            outer = outer.parent
+        redirects = outer.children_by_field_name("redirect") if outer else []
+        bodies = (part for each in redirects for part in each.named_children if part.type == "heredoc_body")
+        return any(not _RUNS_VALUE.search(self.source[body.start_byte : body.end_byte]) for body in bodies)
 
     def _run(self, node: Node, word: Node) -> None:
         """A value that is only part of a path or of a command line is not the code that runs."""
