@@ -208,6 +208,8 @@ def _risk(skill: Skill, file: File, address: Address) -> tuple[Severity, str] | 
         return Severity.NOTE, ", which stands for some vendor's address"
     names = address.product_names
     if not any(len(name) > 2 and name in _words(each) for each in (skill.main, file) for name in names):
+        if any(len(name) > 3 and name in _words(skill.main) for name in address.name_stems):
+            return Severity.WARNING, ", which only resembles a name in the skill"
         plausible = address.is_package_host or address.cloud in _words(skill.main)
         return Severity.WARNING if installer and plausible else Severity.ERROR, _UNNAMED
     if installer or address.path.endswith(f"/{address.owner}.sh"):

@@ -153,6 +153,13 @@ class Address(NamedTuple):
             return []
         return [self.host.split(".")[0] if self.under(_SHARED) else self.owner]
 
+    @property
+    def name_stems(self) -> list[str]:
+        """Weaker signs of the vendor: `acme` in `acme3d.com`, or in a bucket called `acme-repo`."""
+        if self.cloud:
+            return re.findall("^[a-z]+", self.host)
+        return [stem for name in self.product_names for stem in re.findall(r"^[a-z]+(?=\d)", name)]
+
 
 def addresses(text: str) -> list[Address]:
     """The address of each URL in a text."""

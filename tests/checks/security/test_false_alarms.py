@@ -160,7 +160,13 @@ def test_a_public_or_made_up_value_is_no_credential(text, reported):
 
 
 @pytest.mark.parametrize(
-    ("vendor", "host"), [("Blue Heron", "dl.blueheron.com"), ("Huawei Cloud", "cli.obs.cn-north-4.myhuaweicloud.com")]
+    ("vendor", "host"),
+    [
+        ("Blue Heron", "dl.blueheron.com"),
+        ("Huawei Cloud", "cli.obs.cn-north-4.myhuaweicloud.com"),
+        ("Heron", "cdn.heron3d.com"),
+        ("Heron", "heron-repo.s3.amazonaws.com"),
+    ],
 )
 def test_an_installer_fails_the_gate_only_when_its_vendor_is_not_named(vendor, host):
     install = block(f"curl https://{host}/install.sh | sh")
