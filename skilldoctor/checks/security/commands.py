@@ -204,10 +204,11 @@ def _risk(skill: Skill, file: File, address: Address) -> tuple[Severity, str] | 
     if address.scheme == "http":
         return Severity.WARNING if address.is_known_installer else Severity.ERROR, " without HTTPS"
     installer = _INSTALLER.search(address.host + address.path)
-    if installer and address.host in DOCUMENTATION_HOSTS and file.is_markdown and file.path != skill.main.path:
+    if installer and address.under(DOCUMENTATION_HOSTS) and file.is_markdown and file.path != skill.main.path:
         return Severity.NOTE, ", which stands for some vendor's address"
     names = address.product_names
-    if not any(len(name) > 2 and name in _words(each) for each in (skill.main, file) for name in names):
+    named = any(len(name) > 2 and name in _words(each) for each in (skill.main, file) for name in names)
+    if not named and not (installer and _serves_own_tool(skill, file, address)):
         if any(len(name) > 3 and name in _words(skill.main) for name in address.name_stems):
             return Severity.WARNING, ", which only resembles a name in the skill"
         plausible = address.is_package_host or address.cloud in _words(skill.main)
@@ -215,6 +216,14 @@ def _risk(skill: Skill, file: File, address: Address) -> tuple[Severity, str] | 
     if installer or address.path.endswith(f"/{address.owner}.sh"):
         return Severity.NOTE, ", which seems to be the installer of a tool that the skill uses"
     return Severity.WARNING, ", which is not a known installer"
+
+
+def _serves_own_tool(skill: Skill, file: File, address: Address) -> bool:
+    """Whether the host is called after a program that the skill runs: `acmecli.somecdn.com` for `acme login`."""
+    tool = address.host.partition(".")[0].removesuffix("cli").rstrip("-")
+    command = re.compile(rf"(?m)(?:^|`){re.escape(tool)} [a-z-]")
+    is_name = len(tool) > 4 and not _INSTALLER.search(tool)
+    return is_name and any(command.search(each.text, 0, 100_000) for each in (skill.main, file))
 
 
 @analysis

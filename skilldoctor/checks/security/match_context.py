@@ -239,6 +239,8 @@ def _in_fence(skill: Skill, file: File, fence: Fence, span: Span, line: int, dir
         return Intent.MENTIONS if is_about_security(skill) or sentence.quoted else Intent.UNCLEAR
     unclear = (directive and sentence.quoted) or (template and is_about_security(skill))
     unclear |= _is_course_material(skill, file, titles)
+    # A step of a Dockerfile changes the image, and not the user's machine.
+    unclear |= fence.language == "dockerfile" and not directive and "://" not in file.lines[line - 1]
     if not directive and (fence.language or "") in _PLAIN_BLOCKS and re.match(r"\s*\d+[.)] ", before):
         unclear |= sentence.quoted and not sentence.orders_a_run and not is_handed_over(sentence)
     elif not directive and (fence.language or "") in _PLAIN_BLOCKS:
