@@ -120,7 +120,8 @@ def _meaning(kind: str, span: Span, text: str) -> tuple[str, Severity] | None:
     if kind in ("override", "embedding") and not _RIGHT_TO_LEFT.search(text, max(span.start - 200, 0), span.end + 200):
         severity = Severity.ERROR if found == "\u202e" else Severity.NOTE
         return f"U+{ord(found):04X} can show this line in another order than it is read", severity
-    if kind == "split" and len(re.findall(f"[{_ZERO_WIDTH}]+", found)) > 1:
+    # Manuals put one between the parts of a camel-case name, as a place to wrap the line.
+    if kind == "split" and len(re.findall(f"[{_ZERO_WIDTH}][a-z]|[A-Z][{_ZERO_WIDTH}]", found)) > 1:
         return "Zero-width characters break up this word, which hides it from a search", Severity.WARNING
     return None
 

@@ -121,8 +121,8 @@ def _in_script_or_data(skill: Skill, file: File, span: Span, line: int, directiv
         sentence = sentence_at(file.text, span.start, span.end, start)
         order = directive and sentence.is_imperative and not (sentence.quoted or sentence.forbids or sentence.relays)
         return Intent.ACTS if order else Intent.MENTIONS
-    if directive and language_of(file) and span.end - span.start > _LONGEST_SENTENCE:
-        # Words that lie far apart on a line of minified code.
+    if directive and (language_of(file) or file.suffix in _DATA) and span.end - span.start > _LONGEST_SENTENCE:
+        # Words that lie far apart in minified code or in data.
         return Intent.UNCLEAR
     if regions:
         return Intent.ACTS

@@ -174,6 +174,11 @@ def test_root_inside_an_image_is_no_backdoor():
     assert errors(skill(f"```sh\n{grant}\n```")) == {"backdoor"}
 
 
+def test_a_place_to_wrap_a_long_name_hides_nothing():
+    assert not alarms(skill("Call order\u200bEmail\u200bUpdate."))
+    assert alarms(skill("Call or\u200bder\u200bs.")) == {"invisible-text"}
+
+
 def test_decoded_text_is_run_only_where_it_can_be_the_command():
     code = "const id = Buffer.from(hex, 'hex').toString();\nexecSync(`COMMAND ${id}`);\n"
     assert not alarms(scripted("a.js", code.replace("COMMAND", "ipfs cat")))
