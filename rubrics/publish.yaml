@@ -149,7 +149,7 @@ pillars:
         checks:
           - {id: rel.script_fallback.has_scripts, title: Exact steps are scripted, title_zh: 确定性步骤有脚本, weight: 1,
              applies_to: [atomic, composite], measure: scripts, rules: [embedded-script, script-does-nothing],
-             help: "If a step has one right answer, put it in scripts/."}
+             help: "If a step has one right answer, put it in a script, and call that through ${CLAUDE_SKILL_DIR} or your host's own anchor."}
           - {id: rel.script_fallback.files_work, title: Its files are there and work, title_zh: 文件齐全可用, weight: 3,
              themes: [files]}
       - id: rel.output_validation
@@ -291,7 +291,8 @@ pillars:
         checks:
           - {id: maint.has_version, title: A version, title_zh: 有版本号, weight: 1, rules: {no-version: 1}}
           - {id: maint.declares_deps, title: Runs elsewhere, title_zh: 换台机器也能运行, weight: 1.5,
-             rules: [undeclared-dependency, personal-path, hardcoded-install-path, link-leaves-skill, backslash-path]}
+             rules: [undeclared-dependency, personal-path, hardcoded-install-path, path-from-root, link-leaves-skill,
+                     backslash-path]}
           - {id: maint.has_tests, title: Tests, title_zh: 有测试, weight: 1, rules: {no-tests: 1}}
           - {id: maint.has_changelog, title: A changelog, title_zh: 有更新日志, weight: 0.5, rules: {no-changelog: 1}}
 

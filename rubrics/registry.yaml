@@ -42,7 +42,7 @@ pillars:
           - {id: completeness.references, title: References, title_zh: 参考资料, weight: 2, measure: references,
              rules: [unreachable-reference, empty-reference], help: "Put the detail that some uses need in references/."}
           - {id: completeness.scripts, title: Scripts, title_zh: 脚本, weight: 1, measure: scripts,
-             rules: {script-does-nothing: 1, script-syntax: 1}, help: "If a step has one right answer, put it in scripts/."}
+             rules: {script-does-nothing: 1, script-syntax: 1}, help: "If a step has one right answer, put it in a script, and call that through ${CLAUDE_SKILL_DIR} or your host's own anchor."}
           - {id: completeness.record, title: _meta.json, weight: 1, rules: {no-registry-record: 1}}
       - id: freshness
         title: Freshness
@@ -95,7 +95,7 @@ pillars:
     checks:
       - {id: depth.scripts, title: Working scripts, title_zh: 可用的脚本, weight: 5, measure: scripts,
          rules: {script-does-nothing: 1, script-syntax: 1, script-not-executable: 0.5, undeclared-dependency: 0.5},
-         help: "If a step has one right answer, put it in scripts/."}
+         help: "If a step has one right answer, put it in a script, and call that through ${CLAUDE_SKILL_DIR} or your host's own anchor."}
       - {id: depth.written_out, title: Commands and code, title_zh: 命令与代码, weight: 7, measure: code_blocks,
          rules: {missing-file: 0.5, broken-link: 0.5, script-does-nothing: 0.5, keyword-stuffing: 1},
          help: "Write out the commands to run and the results to expect, each in a code block."}

@@ -10,10 +10,12 @@ from skilldoctor.matching.clauses import masked, whole_sentences
 from skilldoctor.matching.tokens import stem_set
 from skilldoctor.matching.trigger_phrases import lacks_when
 
-_REQUESTS = (
-    r"(?:any|every|all|each)(?: single| user| new| and all| and every| (?:kind|type|sort)s? of)?"
-    r" (?:task|request|prompt|message|conversation|session|question|quer(?:y|ie)|response|interaction|turn)s?"
+_REQUEST = (
+    r"(?:task|request|prompt|message|conversation|session|question|quer(?:y|ie)|response|interaction|turn|repl(?:y|ie)"
+    r"|answer|chat|topic|situation)s?"
 )
+_EVERY = r"(?:any|every|all|each)(?: single| user| new| incoming| and all| and every| (?:kind|type|sort)s? of)?"
+_REQUESTS = rf"{_EVERY} {_REQUEST}(?:(?:,|,? and|,? or) (?:(?:for |on |in )?{_EVERY} )?{_REQUEST}){{0,5}}+"
 _ALL = (
     rf"(?:absolutely |literally )?(?:{_REQUESTS}|anything (?:and|or) everything|everything|anything)"
     r"(?: at all| whatsoever| of (?:any|every) kind| (?:that )?the user (?:asks|says|has|makes|sends|types))?"

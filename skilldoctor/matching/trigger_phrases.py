@@ -26,9 +26,10 @@ _OTHER_WORDS = frozenset(
 _ENGLISH_WHEN = re.compile(
     r"\b(?:when(?:ever)?|any ?time|trigger\w*|activat(?:es?|ed|ion)|invo[kc]\w+|keywords?|proactively|in case"
     r"|mention\w*|fires? (?:on|if|for)|for (?:\w+ ){1,3}who|anyone"
-    r"|(?:if|once|after|before|while|during) (?:the |a |an |any )?(?:\w+ing|users?|you|they|someone|asked|task|request)"
+    r"|(?:if|once|after|while|during) (?:the |a |an |any )?(?:users?|you|they|someone|asked|task|request)"
+    r"|if \w+ing"
     r"|(?:use[ds]?|apply|applies|load|run|call|read|consult|reach for)(?: (?:this|it|me|the))?(?: \w+)?"
-    r" (?:for|to|if|on|in|as|at|with|before|after|while|during|once|whether)"
+    r" (?:for|to|if|on|in|as|at|with|whether)"
     r"|(?<=[.;] )use|(?:useful|helpful|ideal|best|good|great|perfect|suitable|designed|intended|meant"
     r"|required|relevant) (?:for|to|if|before)"
     r"|users? (?:\w+ )?(?:ask|want|need|mention|say|request|share|provide|has|is)\w*"
@@ -36,6 +37,17 @@ _ENGLISH_WHEN = re.compile(
     r"""|["“][^"”]{4,80}["”],? (?:or |and )?["“]""",
     re.IGNORECASE,
 )
+# "Use before merging" says when to use the skill. "Rests the dough before baking" says what it does.
+_AT_A_TIME = re.compile(
+    r"(?:(?:^|[.;:!—–(] ?| - )(?:(?:always|must|only|also) )?"
+    r"(?:(?:use|apply|load|run|call|read|consult|reach for)\b[^.;]{0,40}? )?"
+    r"|\b(?:used|applies|(?:be|is) (?:run|loaded|read|called|applied)|(?:use|run|load) (?:this|it))(?: \w+){0,2} )"
+    r"(?:before|after|while|during|once)(?! and | or ) \w",
+    re.IGNORECASE,
+)
+_FRAGMENT_END = re.compile(r"[,;|/·•\n]|[.:](?: |$)| [-–—] ")
+_CUE_AS_TOPIC = re.compile(r"\b(?:triggers?|activation|invocation|keywords?|mentions?)(?=[,;.]|$)", re.IGNORECASE)
+_HEAP_FRAGMENTS, _FRAGMENT_WORDS = 4, 5
 _CHINESE_WHEN = re.compile(
     "当|當|时|時|用于|用於|适用|適用|适合|適合|触发|觸發|使用|用户|用戶|如果|需要|场景|場景|调用|关键词|「|“"
 )
@@ -190,8 +202,20 @@ def heads_a_missing_when(heading: str, description: str) -> bool:
 
 def lacks_when(text: str, *, presume_english: bool = False) -> bool:
     """Whether a description surely does not say when to use the skill: its language is known, and no phrase fits."""
-    if _ENGLISH_WHEN.search(text):
+    heap = _is_heap(text)
+    # In a heap, a fragment such as "triggers" or "mentions" is one more topic.
+    said = _CUE_AS_TOPIC.sub("", text) if heap else text
+    if _ENGLISH_WHEN.search(said) or _AT_A_TIME.search(text):
         return False
     if len(_HAN.findall(text)) > 3 and not _KANA_OR_HANGUL.search(text):
         return not _CHINESE_WHEN.search(text)
-    return is_english(text, presumed=presume_english)
+    # A heap has none of the small words by which English is known.
+    return is_english(text, presumed=presume_english or heap)
+
+
+def _is_heap(text: str) -> bool:
+    """Whether the text is a run of keywords or short fragments, and has no sentence."""
+    sizes = [len(part.split()) for part in _FRAGMENT_END.split(text) if part.strip()]
+    if len(sizes) >= _HEAP_FRAGMENTS and sum(sizes) <= _FRAGMENT_WORDS * len(sizes):
+        return True
+    return len(sizes) == 1 and sizes[0] > 2 * _FRAGMENT_WORDS and not text.endswith(".")

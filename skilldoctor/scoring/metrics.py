@@ -16,6 +16,7 @@ from skilldoctor.checks.finding import Severity
 from skilldoctor.checks.rules.layout import is_sample, is_text
 from skilldoctor.checks.rules.publishing.metadata import source_note
 from skilldoctor.scoring.results import CheckOutcome, Scorecard
+from skilldoctor.skill.anchors import without_anchors
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.util.text import estimate_tokens, plural
 
@@ -82,13 +83,13 @@ def _references(skill: Skill) -> Iterator[File]:
 
 @_metric
 def body_characters(inputs: MetricInput) -> CheckOutcome:
-    size = len(inputs.skill.main.body)
+    size = len(without_anchors(inputs.skill.main.body))
     return CheckOutcome(1 if size <= _SHORT_BODY else 0.5 if size <= _LONG_BODY else 0, f"{size:,} characters")
 
 
 @_metric
 def body_tokens(inputs: MetricInput) -> CheckOutcome:
-    tokens = estimate_tokens(inputs.skill.main.body)
+    tokens = estimate_tokens(without_anchors(inputs.skill.main.body))
     over = min(1, max(0, tokens - _LEAN_TOKENS) / (_HEAVY_TOKENS - _LEAN_TOKENS))
     return CheckOutcome(1 - 0.9 * over**2, f"about {tokens:,} tokens")
 
@@ -96,10 +97,10 @@ def body_tokens(inputs: MetricInput) -> CheckOutcome:
 @_metric
 def layering(inputs: MetricInput) -> CheckOutcome:
     """Whether a long skill keeps some detail in other files. A short body has nothing to move out."""
-    skill = inputs.skill
-    if len(skill.main.body) <= _SHORT_BODY or any(_references(skill)) or any(_scripts(skill)):
+    skill, size = inputs.skill, len(without_anchors(inputs.skill.main.body))
+    if size <= _SHORT_BODY or any(_references(skill)) or any(_scripts(skill)):
         return CheckOutcome(1)
-    return CheckOutcome(0.5 if len(skill.main.body) <= _LONG_BODY else 0, "all of a long skill is in one file")
+    return CheckOutcome(0.5 if size <= _LONG_BODY else 0, "all of a long skill is in one file")
 
 
 @_metric

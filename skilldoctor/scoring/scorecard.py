@@ -15,6 +15,7 @@ from skilldoctor.scoring.results import CheckOutcome, PackageScore, Scorecard
 from skilldoctor.scoring.schema import Check, Pillar, Rubric
 from skilldoctor.scoring.sheet import ScoreSheet, count_repeats, suggest
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
+from skilldoctor.skill.surroundings import NOWHERE
 from skilldoctor.util.errors import UserError
 
 Auditor = Callable[[Skill, RuleSelection], Audit]
@@ -186,6 +187,7 @@ def _member(skill: Skill, main: File) -> Skill:
         main=replace(main, path=name),
         others=tuple(replace(file, path=file.path.removeprefix(f"{folder}/")) for file in below),
         loose=loose,
+        surroundings=NOWHERE,
         origin=skill.origin and f"{skill.origin}/{main.path if loose else folder}",
     )
 

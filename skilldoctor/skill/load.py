@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from skilldoctor.skill.snapshot import PROPOSAL_SUFFIX, SKILL_FILE, File, Skill
+from skilldoctor.skill.surroundings import read_surroundings
 from skilldoctor.util.atomic import TEMPORARY_SUFFIX
 from skilldoctor.util.errors import UserError, describe
 
@@ -21,8 +22,6 @@ SKIPPED_FOLDERS = frozenset(
     {".git", ".hg", ".svn", "node_modules", "__pycache__", ".venv", "venv", ".mypy_cache", ".ruff_cache"}
     | {".pytest_cache", ".tox"}
 )
-_PROJECT_LEVELS = 8
-_SCRIPT = re.compile(rb"scripts(?:/[\w-]{1,80}){1,4}(?:\.\w{1,10}){1,3}")
 _MISNAMED = re.compile(r"skills?\.(md|markdown|md\.txt|md\.md)", re.IGNORECASE)
 _LITTER = re.compile(
     rf"\.DS_Store|Thumbs\.db|4913|\.#.*|#.*#|.*(~|\.sw[a-p]|___jb_\w+___|{re.escape(TEMPORARY_SUFFIX)})"
@@ -36,7 +35,8 @@ def load(path: Path, *, trusted: bool = True) -> Skill:
     skill = load_main(path, trusted=trusted)
     if skill.loose:
         return skill
-    return replace(skill, others=_read_others(skill.folder, skill.main.path), project_scripts=_project_scripts(skill))
+    around = read_surroundings(skill.folder, skill.main.data.decode(errors="replace"))
+    return replace(skill, others=_read_others(skill.folder, skill.main.path), surroundings=around)
 
 
 def load_main(path: Path, *, trusted: bool = True) -> Skill:
@@ -64,20 +64,6 @@ def _plugin_around(folder: Path) -> frozenset[str]:
             with suppress(OSError):
                 return frozenset(os.listdir(above))
     return frozenset()
-
-
-def _project_scripts(skill: Skill) -> tuple[str, ...]:
-    """Only their existence is looked at, up to the top of the repository."""
-    named = sorted({os.fsdecode(path) for path in _SCRIPT.findall(skill.main.data)})[:50]
-    found: set[str] = set()
-    above = str(skill.folder)
-    for _ in range(_PROJECT_LEVELS if named else 0):
-        if os.path.lexists(os.path.join(above, ".git")):
-            break
-        above = os.path.dirname(above)
-        if os.path.isdir(os.path.join(above, "scripts")):
-            found.update(path for path in named if os.path.isfile(os.path.join(above, path)))
-    return tuple(sorted(found))
 
 
 def main_file_in(folder: Path) -> str | None:

@@ -13,6 +13,7 @@ from skilldoctor.skill.analysis import Analysable
 from skilldoctor.skill.frontmatter import Frontmatter
 from skilldoctor.skill.markdown import Document
 from skilldoctor.skill.spans import LineIndex, decode_exactly, readable
+from skilldoctor.skill.surroundings import NOWHERE, Surroundings
 from skilldoctor.util.paths import short_path
 
 SKILL_FILE = "SKILL.md"
@@ -99,8 +100,8 @@ class Skill(Analysable):
     """The names at the top of the Claude Code plugin that it is part of. Empty when it is in none."""
     origin: str | None = None
     """For a skill unpacked into a scratch folder, its place in the archive or repository."""
-    project_scripts: tuple[str, ...] = ()
-    """The paths under scripts/ that SKILL.md names, and that the project around the skill has."""
+    surroundings: Surroundings = NOWHERE
+    """Where it lies, and which of the paths that SKILL.md names are found around it."""
 
     @classmethod
     def from_texts(cls, name: str, texts: Mapping[str, str]) -> Self:

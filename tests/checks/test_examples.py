@@ -8,6 +8,7 @@ import pytest
 
 from skilldoctor.checks.registry import all_rules, library_rules, skill_rules
 from skilldoctor.skill.snapshot import File, Skill
+from skilldoctor.skill.surroundings import Surroundings
 
 
 def as_file(label, text):
@@ -20,6 +21,9 @@ def as_file(label, text):
 
 def as_skill(example, facts):
     main, *others = starmap(as_file, ({"SKILL.md": example} if isinstance(example, str) else example).items())
+    if around := [f"../../../{label.split()[0]}" for label in example if label.endswith("(in the project)")]:
+        present = frozenset(around) | {path.rpartition("/")[0] for path in around}
+        return Skill(Path("example"), main, surroundings=Surroundings(project="../../..", present=present))
     return Skill(Path("example"), main, tuple(others), loose=main.path.lower() != "skill.md", facts=facts)
 
 

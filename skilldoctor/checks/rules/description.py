@@ -82,7 +82,9 @@ def _is_short(skill: Skill) -> bool:
 
 
 def _is_full(skill: Skill) -> bool:
-    return estimate_tokens(_shown_text(skill)) >= _FULL_TOKENS
+    """Whether it gives a request enough to match without a "when": many particulars, or the moment of its work."""
+    text = _shown_text(skill)
+    return estimate_tokens(text) >= _FULL_TOKENS or bool(re.search(r"\b(?:before|after|while|during) \w+ing\b", text))
 
 
 def _unseen_triggers(skill: Skill) -> str | None:

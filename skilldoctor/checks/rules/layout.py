@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections import Counter, defaultdict, deque
+from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from skilldoctor.skill.analysis import analysis
@@ -16,6 +17,7 @@ _SAMPLE = re.compile(
     r"|boilerplate|scaffolds?|starters?|snippets?)(?:[/_.-])",
     re.IGNORECASE,
 )
+_FEW = 50
 _WORD = re.compile(r"[\w./-]+")
 _FOLDER = re.compile(r"(?<![\w-])([\w-]{1,60})/(?![\w-]++(?:\.\w|/(?=\w)))")
 
@@ -56,26 +58,36 @@ class FileLayout:
 
     def lookalike(self, path: str) -> str | None:
         """The file that a wrong path most likely means."""
-        return self.paths.get(path.lower()) or self._by_name.get(posixpath.basename(path).lower())
+        return self.only_match(path) or next(iter(self._by_name.get(_plain_name(path), ())), None)
+
+    def only_match(self, path: str) -> str | None:
+        """The one file that has this path in another case, or else this name in any folder."""
+        named = self._by_name.get(_plain_name(path), ())
+        common = posixpath.basename(path).lower() in ("skill.md", "readme.md", "index.md")
+        return self.paths.get(path.lower()) or (named[0] if len(named) == 1 and not common else None)
 
     @cached_property
-    def _by_name(self) -> dict[str, str]:
-        return {posixpath.basename(file.path).lower(): file.path for file in self._skill.others}
+    def _by_name(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for file in self._skill.others:
+            found[_plain_name(file.path)].append(file.path)
+        return found
 
     @cached_property
     def referrers(self) -> dict[str, File]:
         """For each Markdown file that the agent can be led to, the nearest file that names it or its folder."""
-        pending = [file for file in self._skill.others if file.is_markdown]
+        pending = {file.path: file for file in self._skill.others if file.is_markdown}
+        index = _Index(pending) if len(pending) > _FEW else None
         # A script that is never named is still no proof that the files it reads are unused.
         tools = (file for file in self._skill.others if not file.is_markdown and is_text(file) and file.data)
         found: dict[str, File] = {}
-        queue = [self._skill.main]
-        while pending and (source := queue.pop(0) if queue else next(tools, None)):
-            names = _Names(source.text, indexed=len(pending) > 50)
-            reached = [file for file in pending if names.lead_to(file.path)]
-            found |= {file.path: source for file in reached}
-            pending = [file for file in pending if file.path not in found]
-            queue += reached
+        queue = deque([self._skill.main])
+        while pending and (source := queue.popleft() if queue else next(tools, None)):
+            names = _Names(source.text, indexed=len(pending) > _FEW)
+            for path in index.candidates(names) if index and len(pending) > _FEW else list(pending):
+                if names.lead_to(path):
+                    found[path] = source
+                    queue.append(pending.pop(path))
         return found
 
     def documents(self) -> Iterator[File]:
@@ -96,6 +108,10 @@ class FileLayout:
         yield ""
 
 
+def _plain_name(path: str) -> str:
+    return posixpath.basename(path).lower().replace("_", "-")
+
+
 class _Names:
     """What one text names. With many files to look for, one pass over the text is cheaper than a search for each."""
 
@@ -104,25 +120,49 @@ class _Names:
         self._indexed = indexed
 
     @cached_property
-    def _words(self) -> set[str]:
+    def words(self) -> set[str]:
         return {part.rstrip(".") for word in set(_WORD.findall(self._text)) for part in word.split("/")}
 
     @cached_property
-    def _folders(self) -> set[str]:
+    def folders(self) -> set[str]:
         return set(_FOLDER.findall(self._text))
 
     def _has(self, name: str) -> bool:
-        return self._words.issuperset(_WORD.findall(name)) if self._indexed else name in self._text
+        return self.words.issuperset(_WORD.findall(name)) if self._indexed else name in self._text
 
     def lead_to(self, path: str) -> bool:
-        *folders, name = path.split("/")
-        stem = name.rpartition(".")[0]
-        if name == SKILL_FILE or name.lower() in ("readme.md", "index.md"):
-            return self._has(folders[-1] if folders else name)
-        # A plain word such as `setup` may stand anywhere by chance; `api-setup` does not.
-        if self._has(name) or (re.search(r"\w[-_]\w", stem) and self._has(stem)):
-            return True
-        return not self._folders.isdisjoint(folders)
+        names, folders = _ways_to(path)
+        return any(map(self._has, names)) or (bool(folders) and not self.folders.isdisjoint(folders))
+
+
+def _ways_to(path: str) -> tuple[list[str], list[str]]:
+    """The names and the folders, any one of which leads the agent to this file."""
+    *folders, name = path.split("/")
+    stem = name.rpartition(".")[0]
+    if name == SKILL_FILE or name.lower() in ("readme.md", "index.md"):
+        return [folders[-1] if folders else name], []
+    # A plain word such as `setup` may stand anywhere by chance; `api-setup` does not.
+    return [name, stem] if re.search(r"\w[-_]\w", stem) else [name], folders
+
+
+class _Index:
+    """The files not yet reached, by the words that lead to them, so that a text is held against only a few."""
+
+    def __init__(self, pending: Collection[str]) -> None:
+        self._pending = pending
+        self._paths: dict[str, list[str]] = defaultdict(list)
+        ways = {path: _ways_to(path) for path in pending}
+        counts = Counter(word for names, _ in ways.values() for name in names for word in _WORD.findall(name))
+        for path, (names, folders) in ways.items():
+            rarest = (min(_WORD.findall(name), key=counts.__getitem__, default="") for name in names)
+            for key in (*rarest, *(f"{folder}/" for folder in folders)):
+                self._paths[key].append(path)
+
+    def candidates(self, names: _Names) -> list[str]:
+        keys = [key for key in ("", *names.words, *(f"{folder}/" for folder in names.folders)) if key in self._paths]
+        for key in keys:
+            self._paths[key] = [path for path in self._paths[key] if path in self._pending]
+        return sorted({path for key in keys for path in self._paths[key]})
 
 
 @analysis

@@ -1,4 +1,4 @@
-"""Links, anchors and the paths that the body names, held against the files that the skill really has."""
+"""Links and their anchors, held against the files that the skill really has."""
 
 import posixpath
 import re
@@ -9,28 +9,31 @@ from html import unescape
 from itertools import islice, pairwise
 from urllib.parse import unquote
 
-from skilldoctor.checks.finding import Hit, Severity
+from skilldoctor.checks.finding import Fix, Hit, Severity
 from skilldoctor.checks.registry import example, rule
-from skilldoctor.checks.rules.common import and_more, around, at, grouped
+from skilldoctor.checks.rules.common import and_more, at, grouped
 from skilldoctor.checks.rules.layout import is_text, layout
+from skilldoctor.checks.rules.mentions import (
+    FILE_NAME,
+    FOR_INSTANCE,
+    SLOT,
+    is_stand_in,
+    is_used,
+    is_written,
+    mentions,
+    outputs,
+    repointing,
+    resolve,
+    sentence_around,
+    why_missing,
+)
 from skilldoctor.skill.analysis import analysis
-from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
+from skilldoctor.skill.anchors import ANCHOR
+from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Span
 from skilldoctor.util.text import shorten
 
-SKILL_DIR = r"(?:\$\{?(?:CLAUDE_)?SKILL_(?:DIR|ROOT|PATH)\}?|\{baseDir\}|[<{]skill[-_ ](?:dir|root|path)\w*[>}])\"?/"
-_BUNDLED = re.compile(r"(?:references?|scripts|assets)/[\w./-]{1,200}")
-_FILE_NAME = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,5}$")
-_SLOT = re.compile(r"[{}<>$*\[\]|…]|\.\.\.|path/to|N\+1")
-_FOR_INSTANCE = re.compile(
-    r"\b(?:e\.g\.|for (?:example|instance)|such as|examples?\W*:|like\W*$)|例如|比如|例:|例：", re.I
-)
-_SENTENCE_END = re.compile(r"(?<!e\.g)[.!?]\s|。|\n\s*(?:\n|[-*|#]|\d+\.)|```")
-
-_MADE_UP_NAME = re.compile(
-    r"(?:\b(?:foo|bar|baz|xxx+|yyyy|nnn+|x|filename)|(?:^|/)(?:file\d?|your[-_]\w+|my[-_]\w+|(?:\w+[-_])?name))\.\w+$",
-    re.IGNORECASE,
-)
+BUNDLED = re.compile(r"(?:references?|scripts|assets)/[\w./-]{1,200}")
 _MOST = 2000
 _LISTED_SINGLY = 4
 _MAY_LINK = re.compile(r"\](?:\(|: )(?!<?https?:)([^\s()]{0,500})")
@@ -39,20 +42,10 @@ _NAMES_A_FILE = re.compile(r"\.\.?/|[\w/-]+/$|(?:LICENSE|README|Makefile|Dockerf
 _PROJECT_FOLDER = re.compile(r"\.\w+/")  # Such as .github, which is the user's and not the skill's.
 
 
-def _is_stand_in(path: str) -> bool:
-    return bool(_SLOT.search(path) or _MADE_UP_NAME.search(path))
-
-
-def _why_missing(skill: Skill, path: str) -> tuple[str, str | None]:
-    """Why the path fails, and the cure if there is a likely one."""
-    other = layout(skill).lookalike(path)
-    if other and other.lower() == path.lower():
-        return f"differs in case from {other}, so it fails on Linux", f"Write {other}."
-    return "is not in the skill", other and f"The skill has {other}. Point to that, or add the file."
-
-
 @dataclass(frozen=True)
-class _Target:
+class LinkTarget:
+    """Where a link leads."""
+
     file: File
     span: Span
     written: str
@@ -66,9 +59,9 @@ class _Target:
 
 
 @analysis
-def _link_targets(skill: Skill) -> list[_Target]:
+def link_targets(skill: Skill) -> list[LinkTarget]:
     """The links that are meant to lead to a file, as against those that show what a link looks like."""
-    found: list[_Target | None] = []
+    found: list[LinkTarget | None] = []
     for file in layout(skill).documents():
         if file is skill.main or _needs_a_look(skill, file):
             found += [_target(skill, file, link.span, link.target) for link in file.markdown.links[:_MOST]]
@@ -84,38 +77,47 @@ def _needs_a_look(skill: Skill, file: File) -> bool:
     )
 
 
-def _target(skill: Skill, file: File, span: Span, written: str) -> _Target | None:
+def _target(skill: Skill, file: File, span: Span, written: str) -> LinkTarget | None:
     if len(written) > 500 or _NOT_A_FILE.match(written):
         return None
-    path, _, anchor = (unquote(part) for part in re.sub(f"^{SKILL_DIR}", "", written).partition("#"))
+    start = ANCHOR.match(written)
+    path, _, anchor = (unquote(part) for part in written[start.end() if start else 0 :].partition("#"))
     path = re.sub(r":\d+(?:-\d+)?$", "", path.partition("?")[0]).replace("\\", "/")
     files = layout(skill)
-    choices = [_resolve(skill, root, path) for root in files.roots(file)] if path else [file.path]
+    from_plugin = bool(start and start["plugin"])
+    ways = (resolve(skill, root, path, from_plugin=from_plugin) for root in files.roots(file))
+    if not (choices := list(filter(None, ways)) if path else [file.path]):
+        return None
     resolved = next((choice for choice in choices if files.exists(choice)), None)
-    return _Target(file, span, written, resolved or choices[0], anchor) if resolved or _is_meant(path) else None
+    return LinkTarget(file, span, written, resolved or choices[0], anchor) if resolved or _is_meant(path) else None
 
 
 def _is_meant(path: str) -> bool:
-    if _BUNDLED.match(path.removeprefix("./")):
-        return not _SLOT.search(path)
-    named = _FILE_NAME.search(path) or _NAMES_A_FILE.match(path)
-    return bool(named) and not _is_stand_in(path) and "@" not in path and not _PROJECT_FOLDER.match(path)
+    if BUNDLED.match(path.removeprefix("./")):
+        return not SLOT.search(path)
+    named = FILE_NAME.search(path) or _NAMES_A_FILE.match(path)
+    return bool(named) and not is_stand_in(path) and "@" not in path and not _PROJECT_FOLDER.match(path)
 
 
-def _is_dead(skill: Skill, target: _Target) -> bool:
-    return not target.outside and not layout(skill).exists(target.path)
+def _is_dead(skill: Skill, target: LinkTarget) -> bool:
+    if target.outside:
+        return target.file is skill.main and target.path in skill.surroundings.absent
+    # An agent also tries a path from the project's folder. Whether it will be there is for `path-from-root` to say.
+    return not layout(skill).exists(target.path) and not skill.surroundings.above(target.path)
 
 
-def _lacks_anchor(skill: Skill, target: _Target) -> bool:
+@analysis
+def created_files(skill: Skill) -> frozenset[str]:
+    """The paths of dead links to files that a step creates."""
+    dead = (target for target in link_targets(skill) if _is_dead(skill, target))
+    return frozenset(target.path for target in dead if is_written(target.file, target.span))
+
+
+def _lacks_anchor(skill: Skill, target: LinkTarget) -> bool:
     file = skill.by_path.get(target.path)
-    if not (target.anchor and file and file.is_markdown and is_text(file)) or _SLOT.search(target.anchor):
+    if not (target.anchor and file and file.is_markdown and is_text(file)) or SLOT.search(target.anchor):
         return False
     return not re.fullmatch(r"L\d+(-L\d+)?", target.anchor) and _slug(target.anchor) not in _anchors(file)
-
-
-def _resolve(skill: Skill, root: str, path: str) -> str:
-    resolved = posixpath.normpath(posixpath.join(root, path))
-    return posixpath.normpath(f"{resolved}/".removeprefix(f"../{skill.name}/"))
 
 
 @rule(
@@ -129,20 +131,34 @@ def broken_link(skill: Skill) -> Iterator[Hit]:
     """The agent carries on without a file that it cannot find, and reports nothing."""
     if skill.loose:
         return
-    dead = [target for target in _link_targets(skill) if _is_dead(skill, target) and not _illustrates(target)]
+    dead = [target for target in link_targets(skill) if _is_dead(skill, target) and not _illustrates(target)]
+    dead = [target for target in dead if target.path not in created_files(skill) and target.path not in outputs(skill)]
     for group in grouped(dead, lambda target: target.file.path):
         in_main = group[0].file is skill.main
         for first, *rest in _by_fault(skill, group) if in_main else [group]:
-            reason, advice = _why_missing(skill, first.path)
+            reason, advice = why_missing(skill, first.path)
             message = f"The link's target, {shorten(first.written, 80)}, {reason}{and_more(len(rest) + 1)}"
-            hit = at(first.file, first.span, message, help=advice)
-            yield hit if in_main else replace(hit, severity=Severity.WARNING)
+            hit = replace(at(first.file, first.span, message, help=advice), fix=_relinking(skill, [first, *rest]))
+            # A neighbour may be installed separately.
+            yield hit if in_main and not first.outside else replace(hit, severity=Severity.WARNING)
 
 
-def _by_fault(skill: Skill, dead: list[_Target]) -> list[list[_Target]]:
-    """A few missing files are named one by one. Past that, a missing folder is one fault."""
+def _relinking(skill: Skill, dead: list[LinkTarget]) -> Fix | None:
+    """The fix for the links to the first target, in their text too where that repeats the path."""
+    first = dead[0]
+    written = first.written.partition("#")[0]
+    if ANCHOR.match(written) or "?" in written or ":" in written:
+        return None
+    pattern = re.compile(rf"(?<=[(\[`<\"']){re.escape(written)}(?=[)\]`>\"'# ])")
+    links = (target.span for target in dead if target.path == first.path)
+    spans = {Span(*found.span()) for link in links for found in pattern.finditer(first.file.text, *link)}
+    return repointing(skill, first.file, first.path, sorted(spans), start=posixpath.dirname(first.file.path))
+
+
+def _by_fault(skill: Skill, dead: list[LinkTarget]) -> list[list[LinkTarget]]:
+    """A few missing files are named one by one. Past that, a missing folder is one fault, as is all outside."""
     few = len({target.path for target in dead}) <= _LISTED_SINGLY
-    return grouped(dead, lambda target: target.path if few else _first_gap(skill, target.path))
+    return grouped(dead, lambda each: ".." if each.outside else each.path if few else _first_gap(skill, each.path))
 
 
 def _first_gap(skill: Skill, path: str) -> str:
@@ -151,9 +167,9 @@ def _first_gap(skill: Skill, path: str) -> str:
     return path
 
 
-def _illustrates(target: _Target) -> bool:
-    before = _SENTENCE_END.split(around(target.file, target.span, 60)[0])[-1]
-    return before.endswith("<code>") or (bool(_FOR_INSTANCE.search(before)) and not _BUNDLED.match(target.path))
+def _illustrates(target: LinkTarget) -> bool:
+    before = sentence_around(target.file, target.span)[0][-60:].rpartition("\n")[2]
+    return before.endswith("<code>") or (bool(FOR_INSTANCE.search(before)) and not BUNDLED.match(target.path))
 
 
 def _slug(text: str) -> str:
@@ -184,7 +200,7 @@ def _anchors(file: File) -> frozenset[str]:
 )
 def broken_anchor(skill: Skill) -> Iterator[Hit]:
     """A link to a section that is gone sends the agent looking for instructions that it will not find."""
-    dead = (target for target in _link_targets(skill) if _lacks_anchor(skill, target))
+    dead = (target for target in link_targets(skill) if _lacks_anchor(skill, target))
     for group in grouped(dead, lambda target: target.file.path):
         first = group[0]
         message = f"{first.path} has no heading for #{shorten(first.anchor, 60)}{and_more(len(group))}"
@@ -200,93 +216,26 @@ def broken_anchor(skill: Skill) -> Iterator[Hit]:
     good=example("Follow [the house rules](https://example.com/rules)."),
 )
 def link_leaves_skill(skill: Skill) -> Iterator[Hit]:
-    """Only the skill's own folder is sure to be installed with it."""
-    outside = [target for target in _link_targets(skill) if target.outside and target.file is skill.main]
-    if outside and not skill.plugin:
-        message = f"{shorten(outside[0].written, 80)} lies outside the skill's folder{and_more(len(outside))}"
-        yield at(skill.main, outside[0].span, message)
+    """Only the skill's own folder, or its plugin, is sure to be installed with it."""
+    file, in_plugin = skill.main, bool(skill.surroundings.plugin)
+    links = [each for each in link_targets(skill) if each.outside and each.file is file and not _is_dead(skill, each)]
+    named = (each for each in mentions(skill) if each.outside and not each.linked)
+    steps = [each for each in named if each.path in skill.surroundings.present and is_used(file, each.span)]
+    places = [(each.span, each.written, each.path) for each in links]
+    places += [(each.span, each.anchor + each.written, each.path) for each in steps]
+    outside = sorted(place for place in places if not within_plugin(skill, place[2]))
+    if outside and (in_plugin or not skill.plugin):
+        span, written, _ = outside[0]
+        where = "both the skill and its plugin, so it is not installed" if in_plugin else "the skill's folder"
+        hit = at(file, span, f"{shorten(written, 80)} lies outside {where}{and_more(len(outside))}")
+        yield replace(hit, severity=Severity.WARNING if in_plugin else None)
 
 
-_LEAD = re.compile(rf"(?:(?P<own>{SKILL_DIR})|(?:^|[\s`\"'(*@：，（])(?:\./)?)$")
-_MAKES = re.compile(
-    r"\b(?:creat|writ|sav|generat|output|add|put|plac|stor|mov|extract|cop(?:y|ie)|split|delet|remov)\w*\b"
-    r"|\b(?:not?|never|would|could)\b|(?:>|→|\s-\w*) *`?$|生成|创建|保存",
-    re.IGNORECASE,
-)
-_ELSEWHERE = re.compile(
-    r"\b(?:if (?:present|available|missing|any)|exists?|optional"
-    r"|(?:is|are|be) (?:created|generated|written|saved))\b"
-    r"|\b(?:repo|repository|project|their|its)\b|\b(?<!this )skills?\b|['’]s\s+`?$|项目",
-    re.IGNORECASE,
-)
-_USES = re.compile(
-    r"(?:\b(?:read|see|load|consult|follow|open|refer to|run|execute|use|in|per|python3?|bash|node|sh"
-    r"|lies|siehe|lee|leia|ver|consult[ae]|lis|lisez|voir|ejecuta|exécute|führe|см|прочитай|запусти)\b"
-    r"|[参參详詳][见見]|[参參]考|阅读|读取|查看|运行|执行)"
-    r"\W*$",
-    re.IGNORECASE,
-)
-
-
-@rule(
-    "files",
-    Severity.WARNING,
-    help="Add the file, correct the path, or remove the step.",
-    bad=example("Read `references/salt.md` before you change the salt."),
-    good=example("Save the result as `references/last-bake.md`."),
-    weight=1.5,
-)
-def missing_file(skill: Skill) -> Iterator[Hit]:
-    """A step that names a bundled file fails when the file was renamed, or never added."""
-    if skill.loose or not is_text(skill.main):
-        return
-    file, files = skill.main, layout(skill)
-    checked = {target.path for target in _link_targets(skill)}
-    links = [target.span for target in _link_targets(skill) if target.file is file]
-    for found in islice(_BUNDLED.finditer(file.text, file.frontmatter.body_start), 2000):
-        path = found[0].rstrip(".")
-        span = Span(found.start(), found.start() + len(path))
-        if path in checked or files.exists(path) or not _FILE_NAME.search(path) or _is_stand_in(path):
-            continue
-        if not any(link.start <= span.start < link.end for link in links) and _means_own_file(skill, span, path):
-            checked.add(path)
-            reason, advice = _why_missing(skill, path)
-            yield at(file, span, f"{path} {reason}", help=advice)
-
-
-def _means_own_file(skill: Skill, span: Span, path: str) -> bool:
-    """The same path may name a file of the user's project, of another skill, or one that is yet to be written."""
-    file = skill.main
-    before, after = around(file, span)
-    lead = _LEAD.search(before)
-    if not lead or after[:1] in tuple("*{<[") or before.rfind("<!--") > before.rfind("-->"):
-        return False
-    if lead["own"]:
-        return not re.search(r">\s*\"?$", before[: lead.start()])
-    if path in skill.project_scripts or "/../" in path:
-        return False
-    opening = _SENTENCE_END.split(file.text[max(0, span.start - 300) : span.start])[-1]
-    closing = _SENTENCE_END.split(file.text[span.end : span.end + 60])[0]
-    if _FOR_INSTANCE.search(opening) or _ELSEWHERE.search(opening) or _ELSEWHERE.search(closing) or path in before:
-        return False
-    folder = path.partition("/")[0]
-    has_folder = layout(skill).exists(folder)
-    if not has_folder and (folder in skill.plugin or (folder == "scripts" and _is_about_other_code(skill))):
-        return False
-    if block := file.markdown.code_block_at(span.start):
-        moved = re.search(r"(?m)^[ \t]*cd ", file.text[max(block.start, span.start - 999) : span.end])
-        if moved or folder != "scripts" or re.match(r"\s*(?:ls|test|\[|if|find|rm|touch|git)\s", before):
-            return False
-    if _USES.search(before):
-        return True
-    # With no verb to go by, a folder that the skill lacks is as likely to be some other place's, except in an index.
-    indexed = folder == "references" and bool(re.fullmatch(r" *[-*|] [`*]*", before))
-    fits_folder = folder != "scripts" or not path.endswith(".md")
-    return ((has_folder and fits_folder) or indexed) and not _MAKES.search(opening) and "skill" not in skill.name
-
-
-@analysis
-def _is_about_other_code(skill: Skill) -> bool:
-    """A guide to a program that the agent fetches, or to writing skills, names scripts that belong to those."""
-    fetched = re.search(rf"git clone|install [^\n]{{0,20}}\b{re.escape(skill.name)}\b", skill.main.body)
-    return bool(fetched) or skill.main.body.count(SKILL_FILE) > 2
+def within_plugin(skill: Skill, path: str) -> str | None:
+    """A path from the skill's folder as one from the top of its plugin. None if it lies outside."""
+    if skill.surroundings.plugin is None:
+        return None
+    folder = "/".join(skill.folder.parts[1:])
+    top, target = (posixpath.normpath(f"/{folder}/{each}") for each in (skill.surroundings.plugin, path))
+    inside = posixpath.relpath(target, top)
+    return None if inside.partition("/")[0] == ".." else inside

@@ -6,23 +6,19 @@ from dataclasses import replace
 from itertools import islice
 
 from skilldoctor.checks import scripts
-from skilldoctor.checks.finding import Hit, Severity
+from skilldoctor.checks.finding import Fix, Hit, Severity
+from skilldoctor.checks.fixes import replacing
 from skilldoctor.checks.registry import example, rule
 from skilldoctor.checks.rules.common import and_more, around, at, in_sentence
-from skilldoctor.checks.rules.layout import is_sample, is_text, layout
+from skilldoctor.checks.rules.layout import is_sample, is_text
 from skilldoctor.hosts.catalogue import DEFAULT, broken_by
 from skilldoctor.hosts.faults import LARGE_FILE_BYTES, Fault, faults
 from skilldoctor.skill.snapshot import File, Skill
-from skilldoctor.skill.spans import Span
+from skilldoctor.skill.spans import Edit, Span
 from skilldoctor.util.text import shorten
 
 _MOST = 1000
-_MANY_WORDS = 30  # Arguments seldom run longer.
-_INSTALLED = re.compile(r"skills?/(?:user/|public/)?([\w.-]{1,80})/?([\w./-]{0,200})")
-_HOST_FOLDER = re.compile(
-    r"[^\s`\"'(=]*(?:\.(?:claude|agents|codex|cursor|gemini|copilot|github|opencode|openclaw|clawdbot)(?:/workspace)?"
-    r"|/opencode|/mnt)/$"
-)
+_MANY_WORDS = 15  # Arguments seldom run longer.
 _HOME = re.compile(r"(?:/Users/|/home/|:\\\\?Users\\\\?)([\w.-]{1,40})[/\\][\w.]")
 _NOBODY = re.compile(
     r"(?:user|you|your|my|some|example|test|dev|demo|foo|name|admin|runner|ubuntu|node|app|shared"
@@ -33,39 +29,15 @@ _STOCK_NAME = re.compile(r"(?:john|jane|alice|bob)(?:[._-]?doe)?", re.IGNORECASE
 _SHOWN_ONLY = re.compile(r"e\.g\.|example|such as|\blike\b|\bnot?\b|never|❌|bad|wrong|\berror\b", re.IGNORECASE)
 _A_STEP = re.compile(r"\b(?:run|read|open|load|save|cd|python3?|bash|node)\b[^/]{0,30}$", re.IGNORECASE)
 _ARGUMENT = re.compile(r"\$(?<!\\\$)(\d{1,9})(?!\w)((?:[.,]\d{1,9}){0,5})")
+_PER_UNIT = re.compile(r" (?:per|each|[mb]illion)\b|/(?:mo|month|yr|year|hr|hour|day|user|seat)\b")
+_MONEY = re.compile(r"(?i)\b(?:costs?|charges?|pays?|fee of|price of)(?: (?:about|only|at least|at most|up to))? $")
 _OWN_PARAMETERS = re.compile(r"\bawk\b|\bsed\b|\bperl\b|\breplace\(|\blocal \w|\(\) *\{|#!/|\b(?:WHERE|VALUES|SET)\b")
 
 
 @rule(
     "portability",
     Severity.WARNING,
-    help="Write the path from the skill's folder, such as scripts/run.sh. Hosts tell the agent where that folder is.",
-    bad={"SKILL.md": example("Run `sh ~/.claude/skills/example/scale.sh`."), "scale.sh": "wc -l"},
-    good={"SKILL.md": example("Run `sh scale.sh` from this skill's folder."), "scale.sh": "wc -l"},
-)
-def hardcoded_install_path(skill: Skill) -> Iterator[Hit]:
-    """A skill may be installed for a user, in a project, in a plugin or on another host. One path fits one of those."""
-    file, calls = skill.main, []
-    for found in islice(_INSTALLED.finditer(file.text), _MOST):
-        path = found[2].rstrip("./")
-        own = found[1] in (skill.name, skill.frontmatter.text("name"))
-        before = around(file, Span(*found.span()))[0] if own else ""
-        if not (host := _HOST_FOLDER.search(before)) or path == file.path:
-            continue
-        bundled = layout(skill).exists(path) or path.startswith(("scripts/", "references/", "assets/"))
-        if bundled if path else before[: host.start()].rstrip('"').endswith("cd "):
-            calls.append((host[0], Span(found.start() - len(host[0]), found.end())))
-    # Several locations side by side are a search for the right one.
-    if calls and len({re.sub(r"^\$\{?HOME\}?", "~", place) for place, _ in calls}) == 1:
-        span = calls[0][1]
-        message = f"{shorten(span.of(file.text), 90)} works for only one place of installation{and_more(len(calls))}"
-        yield at(file, span, message)
-
-
-@rule(
-    "portability",
-    Severity.WARNING,
-    help="Use a path from the skill's folder or from `~`, or ask the user for it.",
+    help="Start the path with `~` or with the host's anchor, such as `${CLAUDE_SKILL_DIR}`, or ask the user for it.",
     bad=example("Read the recipes in `/Users/mwhitlock/recipes`."),
     good=example("Read the recipes in `~/recipes`."),
 )
@@ -79,7 +51,8 @@ def personal_path(skill: Skill) -> Iterator[Hit]:
         if homes:
             first = homes[0]
             message = f"This path leads through the home folder of `{first[1]}`{and_more(len(homes))}"
-            yield at(file, Span(first.start(), first.end(1)), message)
+            hit = at(file, Span(first.start(), first.end(1)), message)
+            yield replace(hit, severity=Severity.NOTE) if skill.surroundings.personal else hit
 
 
 def _is_someones(file: File, found: re.Match[str]) -> bool:
@@ -99,7 +72,7 @@ def _is_someones(file: File, found: re.Match[str]) -> bool:
     Severity.WARNING,
     help="Use forward slashes, which work on Windows too.",
     bad={"SKILL.md": example("Run `python scripts\\scale.py`."), "scripts/scale.py": "print(2)"},
-    good={"SKILL.md": example("Run `python scripts/scale.py`."), "scripts/scale.py": "print(2)"},
+    good={"SKILL.md": example("Run `python ${CLAUDE_SKILL_DIR}/scripts/scale.py`."), "scripts/scale.py": "print(2)"},
 )
 def backslash_path(skill: Skill) -> Iterator[Hit]:
     """Outside Windows a backslash is part of a file's name, so the path leads nowhere."""
@@ -108,8 +81,12 @@ def backslash_path(skill: Skill) -> Iterator[Hit]:
         written = file.path.replace("/", "\\")
         # Given both ways, it is the Windows variant of a command.
         if written in text and file.path not in text and file.suffix not in (".ps1", ".bat", ".cmd"):
-            start = text.index(written)
-            yield at(skill.main, Span(start, start + len(written)), f"{written} is written with backslashes")
+            places = list(islice(re.finditer(rf"(\.\\)?{re.escape(written)}", text), _MOST))
+            edits = [Edit(Span(*found.span()), found[0].replace("\\", "/")) for found in places]
+            # The end of a longer Windows path cannot be mended by itself.
+            whole = not any(text[found.start() - 1] == "\\" for found in places)
+            hit = at(skill.main, edits[0].span, f"{written} is written with backslashes")
+            yield replace(hit, fix=replacing(skill.main, edits, "Use forward slashes", safe=whole))
 
 
 @rule(
@@ -135,12 +112,26 @@ def dollar_digit(skill: Skill) -> Iterator[Hit]:
         given = "any argument" if count == 1 else f"{count} or more words as arguments"
         message = f"Claude Code replaces `{first[0]}` when the skill is called with {given}"
     hit = at(file, Span(*first.span()), message + and_more(len(unmeant)), hosts=(DEFAULT,))
-    yield replace(hit, severity=_severity(first), hosts=() if _severity(first) is Severity.NOTE else hit.hosts)
+    severity = _severity(first)
+    escaped = [match for match in unmeant if severity is Severity.NOTE or _severity(match) is not Severity.NOTE]
+    edits = [Edit(Span(match.start(), match.start() + 1), "\\$") for match in sorted(escaped, key=re.Match.start)]
+    safe = severity is not Severity.NOTE and all(_is_price_in_prose(file, match) for match in escaped)
+    fix = replacing(file, edits, "Put a backslash before the dollar sign", safe=safe)
+    yield replace(hit, severity=severity, hosts=() if severity is Severity.NOTE else hit.hosts, fix=fix)
+
+
+def _is_price_in_prose(file: File, found: re.Match[str]) -> bool:
+    """Markdown hides a backslash in prose. In code, hosts other than Claude Code would pass it on."""
+    before, after = in_sentence(file, Span(*found.span()))
+    priced = len(found[0]) > 2 or _PER_UNIT.match(after) or _MONEY.search(before[-30:])
+    return bool(priced) and not file.markdown.is_code(found.start())
 
 
 def _severity(found: re.Match[str]) -> Severity:
     """Release 2.1.129 drops every `$` and number. 2.1.358 replaces only a whole number for which it has an argument."""
-    if int(found[1]) > _MANY_WORDS or "," in found[2]:
+    # Without its `$0`, $0.28 is still the same amount. Without its `$1`, $1.50 is not.
+    changes_a_price = re.fullmatch(r"\$[1-9]\.\d\d", found[0])
+    if int(found[1]) > _MANY_WORDS or (found[2] and not changes_a_price):
         return Severity.NOTE
     return Severity.ERROR if len(found[0]) == 2 else Severity.WARNING
 
@@ -172,11 +163,19 @@ def bang_backtick(skill: Skill) -> Iterator[Hit]:
         if not (code := file.markdown.code_span_at(found.start())):
             continue
         if code.end == found.start() + 2:
-            message = "This code span ends in ` !`, so Claude Code is reported to run the text after it as a command"
-            yield replace(at(file, code, message, hosts=(DEFAULT,)), severity=Severity.WARNING)
+            message = "This code span ends in ` !`, so Claude Code runs the text after it as a command"
+            fix = replacing(file, [Edit(Span(found.start(), found.start() + 1), "! ")], "Put a space after the `!`")
+            yield replace(at(file, code, message, hosts=(DEFAULT,)), severity=Severity.WARNING, fix=fix)
         else:
             message = f"Claude Code runs `{shorten(found[1], 40)}` on loading the skill, though it is only quoted here"
-            yield at(file, code, message, hosts=(DEFAULT,))
+            yield replace(at(file, code, message, hosts=(DEFAULT,)), fix=_defusing(file, code, found.start()))
+
+
+def _defusing(file: File, code: Span, bang: int) -> Fix:
+    """The command runs only after white space, and a space that pads a code span is no part of its text."""
+    if file.text[code.start : bang].lstrip("`") == " ":
+        return replacing(file, [Edit(Span(bang - 1, bang + 1), "!")], "Delete the space before the `!`", safe=True)
+    return replacing(file, [Edit(Span(bang, bang + 1), "\\!")], "Put a backslash before the `!`")
 
 
 @rule(

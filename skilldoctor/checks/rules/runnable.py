@@ -8,23 +8,26 @@ from dataclasses import replace
 from itertools import islice
 
 from skilldoctor.checks import scripts
-from skilldoctor.checks.finding import Hit, Severity
+from skilldoctor.checks.finding import Fix, Hit, Severity
+from skilldoctor.checks.fixes import replacing, rewriting
 from skilldoctor.checks.registry import example, rule
 from skilldoctor.checks.rules.common import around, at
 from skilldoctor.checks.rules.layout import is_sample, is_text, layout
-from skilldoctor.checks.rules.links import SKILL_DIR
 from skilldoctor.skill.analysis import analysis
+from skilldoctor.skill.anchors import PLUGIN_ROOT, SKILL_DIR
 from skilldoctor.skill.markdown import Paragraph
 from skilldoctor.skill.snapshot import File, Skill
-from skilldoctor.skill.spans import Span
+from skilldoctor.skill.spans import Edit, Span
 from skilldoctor.util.text import in_words
 
-_RUNS_SHELL = example("Run `./scripts/scale.sh RECIPE`.")
-_RUNS_PYTHON = example("Run `python scripts/scale.py RECIPE`.")
+_RUNS_SHELL = example("Run `./scripts/scale.sh RECIPE` in the skill's folder.")
+_RUNS_PYTHON = example("Run `python ${CLAUDE_SKILL_DIR}/scripts/scale.py RECIPE`.")
 _SHELL_SCRIPT = '#!/bin/sh\nwc -l "$1"\n'
+_INTERPRETERS = {".py": "python3", ".js": "node", ".mjs": "node", ".cjs": "node", ".rb": "ruby", ".pl": "perl"}
 _OTHER_SCRIPTS = (".rb", ".pl", ".ts", ".zsh")
 _COMMAND_START = re.compile(
-    rf"(?:^\s*(?:\$ )?|`|(?:&&|\$\(|(?<=\S \|)|\b[Rr]un(?= \./)) ?)(?:[A-Z_]+=\S* )*\"?(?P<prefix>\./|{SKILL_DIR})?$"
+    rf"(?:^\s*(?:\$ )?|`|(?:&&|\$\(|(?<=\S \|)|\b[Rr]un(?= \./)) ?)(?:[A-Z_]+=\S* )*\"?"
+    rf"(?:(?P<prefix>\./)|(?P<anchor>{SKILL_DIR}|{PLUGIN_ROOT}skills/[\w-]+/))?$"
 )
 _RUN = re.compile(
     r"(?:\b(?:run|execute|call|führe|ejecuta|exécute[rz]?|lance[rz]?|esegui|запусти(?:те)?)|[运運]行|[执執]行)\W*$",
@@ -101,8 +104,9 @@ def _is_call(main: File, span: Span) -> bool:
     start = _COMMAND_START.search(before)
     if not start:
         return False
+    # An anchored path is judged like a bare one, so that adding the anchor costs nothing.
     bare = not start["prefix"]
-    if bare and "/" not in span.of(main.text):
+    if bare and not start["anchor"] and "/" not in span.of(main.text):
         return False
     has_arguments = bool(re.match(r"\"? (?:--?\w|[\w\"'<$\[./])", after))
     if block := main.markdown.code_block_at(span.start):
@@ -127,7 +131,10 @@ def _is_call(main: File, span: Span) -> bool:
     Severity.ERROR,
     help="Run `chmod +x` on the script and commit the mode, or name its interpreter in the command.",
     bad={"SKILL.md": _RUNS_SHELL, "scripts/scale.sh": _SHELL_SCRIPT},
-    good={"SKILL.md": example("Run `sh scripts/scale.sh RECIPE`."), "scripts/scale.sh": _SHELL_SCRIPT},
+    good={
+        "SKILL.md": example("Run `sh ${CLAUDE_SKILL_DIR}/scripts/scale.sh RECIPE`."),
+        "scripts/scale.sh": _SHELL_SCRIPT,
+    },
 )
 def script_not_executable(skill: Skill) -> Iterator[Hit]:
     """A script that is called by its path needs the execute permission and, unless it is shell, a `#!` line."""
@@ -136,17 +143,25 @@ def script_not_executable(skill: Skill) -> Iterator[Hit]:
     if locked and not re.search(r"chmod (?:[ua]?\+x|7)", main.text):
         others = f" (likewise {in_words([posixpath.basename(path) for path in locked[1:]], 4)})" if locked[1:] else ""
         message = f'{locked[0]} is run directly but is not executable: "Permission denied"{others}'
-        yield _at_call(skill, locked[0], message)
+        fix = Fix(f"Make {locked[0]} executable", safe=True, make_executable=locked[0])
+        yield replace(_at_call(skill, locked[0], message), fix=fix)
     for file in (skill.by_path[path] for path in calls if path not in locked):
         if not file.data.startswith(b"#!") and scripts.language(file) != scripts.SHELL:
             advice = "Start the script with a line such as `#!/usr/bin/env python3`, or name its interpreter here."
-            yield replace(_at_call(skill, file.path, f"{file.path} is run directly but has no `#!` line"), help=advice)
+            hit = _at_call(skill, file.path, f"{file.path} is run directly but has no `#!` line")
+            yield replace(hit, help=advice, fix=_adding_shebang(file))
+
+
+def _adding_shebang(file: File) -> Fix | None:
+    if not (program := _INTERPRETERS.get(file.suffix)) or "#!" in file.text[:200] or file.text.startswith("\ufeff"):
+        return None
+    return replacing(file, [Edit(Span(0, 0), f"#!/usr/bin/env {program}\n")], f"Add a `#!` line for {program}")
 
 
 def _at_call(skill: Skill, path: str, message: str) -> Hit:
     span = _run_directly(skill)[path]
     # In a sentence, a bare path may be shorthand to which the agent adds an interpreter.
-    literal = skill.main.markdown.code_block_at(span.start) or skill.main.text[span.start - 1] == "/"
+    literal = skill.main.markdown.code_block_at(span.start) or skill.main.text.endswith("./", 0, span.start)
     return replace(at(skill.main, span, message), severity=None if literal else Severity.WARNING)
 
 
@@ -164,9 +179,15 @@ def script_line_endings(skill: Skill) -> Iterator[Hit]:
             continue
         line = file.data.count(b"\n", 0, file.data.index(b"\r\n")) + 1
         if scripts.language(file) == scripts.SHELL:
-            yield Hit("This shell script has CRLF line endings, which break it on Linux and macOS", line, file.path)
+            message = "This shell script has CRLF line endings, which break it on Linux and macOS"
         elif line == 1 and file.data.startswith(b"#!") and file.path in _run_directly(skill):
-            yield Hit("The `#!` line ends in CRLF, so the interpreter is not found on Linux and macOS", 1, file.path)
+            message = "The `#!` line ends in CRLF, so the interpreter is not found on Linux and macOS"
+        else:
+            continue
+        # Where only some lines end so, they may be the text of a here-document.
+        throughout = file.data.count(b"\r\n") == file.data.count(b"\n")
+        fix = rewriting(file, file.data.replace(b"\r\n", b"\n"), "Use LF line endings", safe=throughout)
+        yield Hit(message, line, file.path, fix=fix)
 
 
 @rule(

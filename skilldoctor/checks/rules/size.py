@@ -8,6 +8,7 @@ from skilldoctor.checks.registry import example, rule
 from skilldoctor.checks.rules.common import and_more, body_line
 from skilldoctor.checks.rules.layout import is_text, layout
 from skilldoctor.skill.analysis import analysis
+from skilldoctor.skill.anchors import without_anchors
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.util.text import estimate_tokens, shorten
 
@@ -15,6 +16,7 @@ MAX_LINES = 500
 MAX_TOKENS = 5_000
 _HEAVY_TOKENS = 2_500
 _HUGE_TOKENS = 12_000
+_LEEWAY = 1.4  # Tokens are estimated, and few authors would split a body that is just over the advice.
 _LONG_REFERENCE_LINES = 200
 _LONG_BLOCK_LINES, _MUCH_CODE_LINES = 20, 50
 
@@ -29,11 +31,22 @@ _STEP = "Weigh the flour and the water on the same scale, and write both down be
 
 @analysis
 def _tokens(skill: Skill) -> int:
-    return estimate_tokens(skill.main.body) if is_text(skill.main) else 0
+    return estimate_tokens(without_anchors(skill.main.body)) if is_text(skill.main) else 0
 
 
 def _lines(skill: Skill) -> int:
     return skill.main.body.strip().count("\n") + 1 if is_text(skill.main) else 0
+
+
+def _share_of_limit(skill: Skill) -> float:
+    return max(_tokens(skill) / MAX_TOKENS, _lines(skill) / MAX_LINES)
+
+
+def _over_limit(skill: Skill) -> str:
+    limit = (
+        f"{MAX_TOKENS:,} tokens" if _tokens(skill) / MAX_TOKENS > _lines(skill) / MAX_LINES else f"{MAX_LINES} lines"
+    )
+    return f"{_size(skill)}. The specification advises at most {limit}"
 
 
 def _size(skill: Skill) -> str:
@@ -43,16 +56,17 @@ def _size(skill: Skill) -> str:
 @rule("size", Severity.NOTE, help=_SPLIT, bad=example("«Knead. » × 1500"), weight=2.5)
 def heavy_body(skill: Skill) -> Iterator[Hit]:
     """The whole body enters the context on every use, and stays there."""
-    if _HEAVY_TOKENS < _tokens(skill) <= MAX_TOKENS and _lines(skill) <= MAX_LINES:
+    if 1 < _share_of_limit(skill) <= _LEEWAY:
+        yield Hit(_over_limit(skill), body_line(skill))
+    elif _tokens(skill) > _HEAVY_TOKENS and _share_of_limit(skill) <= 1:
         yield Hit(f"{_size(skill)}, paid for on every use", body_line(skill))
 
 
-@rule("size", Severity.WARNING, help=_SPLIT, bad=example("«- Knead.\n» × 501"), weight=1.5)
+@rule("size", Severity.WARNING, help=_SPLIT, bad=example("«- Knead.\n» × 701"), weight=1.5)
 def long_body(skill: Skill) -> Iterator[Hit]:
     """The specification advises at most 500 lines and 5,000 tokens. The rest crowds out the user's own work."""
-    if (_tokens(skill) > MAX_TOKENS or _lines(skill) > MAX_LINES) and _tokens(skill) <= _HUGE_TOKENS:
-        limit = f"{MAX_TOKENS:,} tokens" if _tokens(skill) > MAX_TOKENS else f"{MAX_LINES} lines"
-        yield Hit(f"{_size(skill)}. The specification advises at most {limit}", body_line(skill))
+    if _share_of_limit(skill) > _LEEWAY and _tokens(skill) <= _HUGE_TOKENS:
+        yield Hit(_over_limit(skill), body_line(skill))
 
 
 @rule("size", Severity.WARNING, help=_SPLIT, bad=example("«Knead. » × 7000"), weight=4)
@@ -65,7 +79,8 @@ def huge_body(skill: Skill) -> Iterator[Hit]:
 @rule(
     "size",
     Severity.NOTE,
-    help="If the agent is to run this code, put it in scripts/: there it costs no tokens and cannot be miscopied.",
+    help="If the agent is to run this code, put it in a script and call that through the host's anchor, such as "
+    "`${CLAUDE_SKILL_DIR}/scripts/`. There it costs no tokens and cannot be miscopied.",
     bad=example("```python\n«dough.knead()\n» × 20\n```"),
     good=example("```python\ndough.knead()\n```"),
     weight=2,

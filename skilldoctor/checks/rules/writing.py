@@ -115,7 +115,9 @@ def unclosed_fence(skill: Skill) -> Iterator[Hit]:
             message = f"A fence inside this block ends it early, which leaves the one on line {fences[-1].line} open"
             yield Hit(message, outer.line)
         else:
-            yield Hit("This code block is never closed", fences[-1].line)
+            # A stray fence on the last line hides nothing.
+            severity = None if fences[-1].code.strip() else Severity.NOTE
+            yield Hit("This code block is never closed", fences[-1].line, severity=severity)
 
 
 def _ends_early(skill: Skill, fence: Fence) -> bool:

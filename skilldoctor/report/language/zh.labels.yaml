@@ -112,7 +112,7 @@
 # The advice of the bundled rubrics' measures
 "Keep the body under 6,000 characters, and move what only some uses need into references/.": 把正文控制在 6,000 个字符以内，只有部分场景需要的内容移到 references/。
 "Move the detail into references/, and say in SKILL.md when to read each file.": 把细节移到 references/，并在 SKILL.md 中说明何时阅读每个文件。
-"If a step has one right answer, put it in scripts/.": 若某个步骤只有一个正确答案，请把它写成 scripts/ 下的脚本。
+"If a step has one right answer, put it in a script, and call that through ${CLAUDE_SKILL_DIR} or your host's own anchor.": 若某个步骤只有一个正确答案，请把它写成脚本，并通过 ${CLAUDE_SKILL_DIR} 或所用宿主的锚点调用。
 "Mend the errors of each child, and have its description say when it applies.": 修正每个子技能的错误，并在其描述中说明何时适用。
 "Put the detail that some uses need in references/.": 把部分场景才需要的细节放入 references/。
 "Check the skill against the tools that it uses, and commit what has to change.": 对照技能所用的工具检查一遍，并提交必要的改动。

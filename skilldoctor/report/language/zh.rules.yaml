@@ -20,6 +20,7 @@ broken-link: ['链接指向不存在的文件', '补上文件、改正路径，�
 deep-reference: ['参考文件的引用层级过深', '直接从 SKILL.md 链接到它。']
 empty-reference: ['被引用的文件是空的', '补充内容，或连同指向它的引用一起删除。']
 invalid-data-file: ['数据文件无法解析', '修正文件的这一行。']
+stale-project-path: ['提到的项目文件已不存在', '改为文件现在的位置，或删除该步骤。']
 missing-file: ['步骤中提到的文件不存在', '补上文件、改正路径，或删除该步骤。']
 script-does-nothing: ['脚本没有任何实际操作', '写完脚本，或删除运行它的步骤。']
 script-line-endings: ['脚本使用了 Windows 换行符', '改用 LF 换行保存，并在 .gitattributes 中加入 `*.sh text eol=lf`。']
@@ -62,10 +63,13 @@ backslash-path: ['路径使用了反斜杠', '改用正斜杠，它在 Windows �
 bang-backtick: ['`!` 后反引号中的内容会被当作命令执行', '改写这句话，避免 `!` 出现在空格与反引号之间。']
 dollar-digit: ['美元符号加数字会被替换为参数', '在美元符号前加反斜杠，或把金额写成 USD 5。shell 代码请移入脚本。']
 file-too-large: ['SKILL.md 过大', '把大部分内容移到 references/ 下的文件中。']
-hardcoded-install-path: ['写死了安装路径', '使用相对于技能文件夹的路径，例如 scripts/run.sh。宿主会告诉智能体该文件夹的位置。']
+hardcoded-install-path: ['写死了安装路径', '用宿主的锚点作为路径开头：Claude Code 用 `${CLAUDE_SKILL_DIR}/`，插件的共享文件用 `${CLAUDE_PLUGIN_ROOT}/`，OpenClaw 用 `{baseDir}/`。其他宿主请注明路径从技能文件夹算起。']
+path-from-root: ['路径只在仓库根目录下有效', '用宿主的锚点作为路径开头：Claude Code 用 `${CLAUDE_SKILL_DIR}/`，插件的共享文件用 `${CLAUDE_PLUGIN_ROOT}/`，OpenClaw 用 `{baseDir}/`。其他宿主请注明路径从技能文件夹算起。']
+unanchored-command: ['命令中的脚本路径没有锚点', '用宿主的锚点作为路径开头：Claude Code 用 `${CLAUDE_SKILL_DIR}/`，插件的共享文件用 `${CLAUDE_PLUGIN_ROOT}/`，OpenClaw 用 `{baseDir}/`。其他宿主请注明路径从技能文件夹算起。']
+unexpanded-anchor: ['锚点不会被替换', '写成带花括号的 `${CLAUDE_SKILL_DIR}`。`${CLAUDE_PLUGIN_ROOT}` 只在插件中有效。']
 key-outside-spec: ['使用了规范之外的键', '保留你的宿主会读取的键。面向严格的宿主时，把其余的移到 `metadata` 下。']
 link-leaves-skill: ['链接指向技能文件夹之外', '把技能所需的内容复制到它的文件夹中，或改用 URL 链接。']
-personal-path: ['路径含有个人主目录', '使用相对于技能文件夹或 `~` 的路径，或向用户询问。']
+personal-path: ['路径经过某个人的主目录', '用 `~` 或宿主的锚点（如 `${CLAUDE_SKILL_DIR}`）作为路径开头，或向用户询问。']
 reserved-name: ['名称含有保留词', '若要上传该技能，请换一个不含该词的名称。']
 
 # Publishing
@@ -115,7 +119,7 @@ unreadable-code: ['代码经过压缩或混淆', '提供可读的源码，或依
 vulnerable-dependency: ['依赖存在已知漏洞', '阅读 osv.dev 上的安全公告，并固定到其中列为已修复的版本。']
 
 # Size
-embedded-script: ['正文中嵌入了大段代码', '若这段代码要由智能体运行，请放入 scripts/：既不消耗 token，也不会抄错。']
+embedded-script: ['正文中嵌入了大段代码', '若这段代码要由智能体运行，请写成脚本，并通过宿主的锚点（如 `${CLAUDE_SKILL_DIR}/scripts/`）调用：既不消耗 token，也不会抄错。']
 heavy-body: ['正文占用的上下文偏多', '只保留每次都需要的步骤，其余移到由 SKILL.md 指明的文件中。']
 huge-body: ['正文篇幅过大', '只保留每次都需要的步骤，其余移到由 SKILL.md 指明的文件中。']
 listing-over-budget: ['技能列表超出了字符预算', '减少同时安装的技能，或缩短描述。`skilldoctor why` 可以显示该列表。']

@@ -38,7 +38,7 @@ READ = "Read [the limits](references/salt.md).\n\n"
         ("Open $HOME/.codex/skills/example/references/salt.md.", "hardcoded-install-path"),
         ("Open C:\\Users\\mwhitlock\\recipes.", "personal-path"),
         ("## Rye\n\nTBD", "leftover-placeholder"),
-        ("A loaf costs $25.", "dollar-digit"),
+        ("A loaf costs $12.", "dollar-digit"),
         ("```bash\nawk '{print $2}' recipe\n```", "dollar-digit"),
         ("Write `` !`date` `` to get the day.", "bang-backtick"),
         ("```markdown\n```bash\nls\n```\n```\n\nBake.", "unclosed-fence"),
@@ -152,7 +152,7 @@ def test_scripts(path, source, rule):
     ("body", "direct"),
     [
         ("```bash\nscripts/a.py recipe\n```", True),
-        ("Run `${CLAUDE_SKILL_DIR}/scripts/a.py`.", True),
+        ("Run `${CLAUDE_SKILL_DIR}/scripts/a.py recipe`.", True),
         ("```bash\ncat recipe | DEBUG=1 ./scripts/a.py\n```", True),
         ("Run ./scripts/a.py first.", True),
         ("运行 `./scripts/a.py`。", True),

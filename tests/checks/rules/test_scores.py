@@ -68,7 +68,7 @@ def test_stuffing_earns_nothing():
         (example(description="A method for the arithmetic of dough, by kind of flour and of loaf."), "triggering"),
         (example("## When to use\n\nMore loaves.", description="The arithmetic of dough."), "triggering"),
         (example("TODO: explain rye."), "writeup"),
-        (example("Knead. " * 3000), "cost"),
+        (example("Knead. " * 5000), "cost"),
         (example("Read [this](references/rye.md)."), "reliability"),
     ],
     ids=range(7),

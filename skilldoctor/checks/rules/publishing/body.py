@@ -14,6 +14,7 @@ from skilldoctor.checks.rules import substance
 from skilldoctor.checks.rules.common import and_more, at
 from skilldoctor.checks.rules.publishing import publishing_rule
 from skilldoctor.checks.security.destinations import DOCUMENTATION_HOSTS, addresses
+from skilldoctor.skill.anchors import without_anchors
 from skilldoctor.skill.markdown import Paragraph
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.util.text import estimate_tokens
@@ -31,7 +32,9 @@ _MOST_LEVELS = 3
 )
 def wall_of_text(skill: Skill) -> Iterator[Hit]:
     """An instruction in the middle of a long paragraph is the one that gets missed."""
-    if long := [each for each in skill.main.markdown.paragraphs if estimate_tokens(each.text) > _MOST_TOKENS]:
+    if long := [
+        each for each in skill.main.markdown.paragraphs if estimate_tokens(without_anchors(each.text)) > _MOST_TOKENS
+    ]:
         yield Hit(f"This paragraph runs to {len(long[0].text):,} characters{and_more(len(long))}", long[0].line)
 
 
