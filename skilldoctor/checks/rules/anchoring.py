@@ -197,14 +197,19 @@ def unexpanded_anchor(skill: Skill) -> Iterator[Hit]:
         edits = [Edit(Span(found.start(), found.end(1)), f"${{{found[1]}}}") for found in bare]
         message = f"Claude Code does not fill in `${bare[0][1]}` without braces{and_more(len(bare))}"
         hit = at(file, edits[0].span, message, hosts=(DEFAULT,))
-        yield replace(hit, fix=replacing(file, edits, "Put the name in braces", safe=True))
-    if skill.surroundings.host and not skill.plugin:
-        named = islice(re.finditer(rf"{re.escape(PLUGIN_ANCHOR)}(?:skills/[\w-]+/)?([\w./-]*\w)", file.text), _MOST)
-        own = [Span(found.start(), found.start(1)) for found in named if found[1] in skill.by_path]
+        # A shell test such as ${NAME:+...} would still find the variable unset.
+        tested = f"{bare[0][1]}:" in file.text
+        yield replace(hit, fix=None if tested else replacing(file, edits, "Put the name in braces", safe=True))
+    if not skill.plugin and skill.surroundings.plugin != ".":
+        named = islice(re.finditer(rf"{re.escape(PLUGIN_ANCHOR)}((?:skills/[\w-]+/)?)([\w./-]*\w)", file.text), _MOST)
+        # Outside a host's folder, a marketplace may yet make a plugin of the skill or of its repository.
+        installed = bool(skill.surroundings.host)
+        own = [Span(it.start(), it.start(2)) for it in named if it[2] in skill.by_path and (installed or not it[1])]
         if own:
-            message = f"This skill is in no plugin, so `{PLUGIN_ANCHOR[:-1]}` is not filled in{and_more(len(own))}"
+            message = f"`{PLUGIN_ANCHOR[:-1]}` leads to this file only if the skill's folder is the top of a plugin"
+            hit = at(file, own[0], message + and_more(len(own)), hosts=(DEFAULT,) * installed)
             fix = _anchoring(skill, [Edit(span, SKILL_ANCHOR) for span in own])
-            yield replace(at(file, own[0], message, hosts=(DEFAULT,)), fix=fix)
+            yield replace(hit, severity=None if installed else Severity.NOTE, fix=fix)
 
 
 def _is_there(skill: Skill, anchor: str, path: str) -> bool:

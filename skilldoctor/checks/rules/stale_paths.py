@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from skilldoctor.checks.finding import Hit, Severity
+from skilldoctor.checks.finding import Fix, Hit, Severity
+from skilldoctor.checks.fixes import replacing
 from skilldoctor.checks.registry import example, rule
 from skilldoctor.checks.rules.common import and_more, around, at, grouped
 from skilldoctor.checks.rules.layout import layout
@@ -23,8 +24,9 @@ from skilldoctor.checks.rules.mentions import (
     why_missing,
 )
 from skilldoctor.skill.analysis import analysis
+from skilldoctor.skill.anchors import SKILL_ANCHOR
 from skilldoctor.skill.snapshot import SKILL_FILE, Skill
-from skilldoctor.skill.spans import Span
+from skilldoctor.skill.spans import Edit, Span
 
 _LISTED_SINGLY = 4
 _MAKES = re.compile(
@@ -57,14 +59,29 @@ def missing_file(skill: Skill) -> Iterator[Hit]:
         reason, advice = why_missing(skill, first.path)
         more = and_more(len(missing) - number + 1) if number == _LISTED_SINGLY else ""
         hit = at(skill.main, first.span, f"{first.span.of(skill.main.text)} {reason}{more}", help=advice)
-        spans = [Span(each.span.end - len(each.written), each.span.end) for each in same if "PLUGIN" not in each.anchor]
-        yield replace(hit, fix=repointing(skill, skill.main, first.path, spans))
+        yield replace(hit, fix=_mending(skill, same))
+
+
+def _has_wrong_anchor(skill: Skill, mention: Mention) -> bool:
+    return "PLUGIN" in mention.anchor and mention.written in skill.by_path
+
+
+def _mending(skill: Skill, same: list[Mention]) -> Fix | None:
+    if wrong := [each for each in same if _has_wrong_anchor(skill, each)]:
+        edits = [Edit(each.span, SKILL_ANCHOR + each.written) for each in wrong if '"' not in each.anchor]
+        return replacing(skill.main, edits, f"Start the path with {SKILL_ANCHOR[:-1]}") if edits else None
+    spans = [Span(each.span.end - len(each.written), each.span.end) for each in same if "PLUGIN" not in each.anchor]
+    return repointing(skill, skill.main, same[0].path, spans)
 
 
 def _is_lacking(skill: Skill, mention: Mention) -> bool:
+    if _has_wrong_anchor(skill, mention) and not skill.plugin:
+        return False  # With no manifest, the plugin may start at the skill's own folder.
     if mention.outside:
         return mention.path in skill.surroundings.absent
-    return not layout(skill).exists(mention.path) and bool(mention.anchor or not skill.surroundings.above(mention.path))
+    files, path = layout(skill), mention.path
+    related = mention.anchor or BUNDLED.match(path) or files.only_match(path) or files.exists(path.partition("/")[0])
+    return bool(related) and not files.exists(path) and bool(mention.anchor or not skill.surroundings.above(path))
 
 
 def _means_own_file(skill: Skill, mention: Mention) -> bool:
@@ -75,6 +92,8 @@ def _means_own_file(skill: Skill, mention: Mention) -> bool:
     if is_optional(file, span) or path in before or re.match(r"\s*(?:ls|test|\[|if|find|rm|touch|git)\s", before):
         return False
     if mention.anchor:
+        if _sets_variable(skill) and re.match(r"\$\{?(?!CLAUDE_)[A-Z]", mention.anchor):
+            return False
         return bool(BUNDLED.match(mention.written) or _SOURCE.search(path)) and "skill" not in skill.name
     if mention.outside:
         return path.endswith(".md") and not file.markdown.is_code(span.start - 2) and is_used(file, span)
@@ -122,6 +141,12 @@ def _fits_skill(skill: Skill, mention: Mention, has_folder: bool) -> bool:
 
 def _is_like_its_neighbours(skill: Skill, path: str) -> bool:
     return (path.partition("/")[0], posixpath.splitext(path)[1].lower()) in _kinds_of_file(skill)
+
+
+@analysis
+def _sets_variable(skill: Skill) -> bool:
+    """Whether the skill gives a name such as SKILL_DIR a value of its own, which may be any folder."""
+    return bool(re.search(r"\b(?:SKILL|PLUGIN)_(?:DIR|ROOT|PATH)=", skill.main.text))
 
 
 @analysis
