@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -26,6 +26,7 @@ from skilldoctor.scoring.schema import Rubric
 from skilldoctor.skill.discovery import loose_twin
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
+from skilldoctor.skill.packaging_reader import PackagingReader
 from skilldoctor.sources.targets import ScanTarget, common_folder
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.progress import Progress, ProgressListener, ignore_progress
@@ -53,7 +54,20 @@ class Scan:
         return self.overalls or tuple(map(overall, self.cards))
 
     def count(self, severity: Severity) -> int:
-        return sum(card.count(severity) for card in self.cards) + sum(f.severity is severity for f in self.findings)
+        return sum(found.severity is severity for group in (*self.distinct, self.findings) for found in group)
+
+    @cached_property
+    def distinct(self) -> list[tuple[Finding, ...]]:
+        """Each card's findings, less those that an earlier card has in a file that they share, such as a manifest."""
+        first: dict[tuple[object, ...], Scorecard] = {}
+
+        def is_new(card: Scorecard, found: Finding) -> bool:
+            if not found.file.startswith("../"):
+                return True
+            file = os.path.normpath(card.skill.folder / found.file)
+            return first.setdefault((file, found.line, found.rule, found.message), card) is card
+
+        return [tuple(found for found in card.findings if is_new(card, found)) for card in self.cards]
 
 
 @dataclass(frozen=True)
@@ -80,7 +94,7 @@ def scan(
     settings = load_settings(common_folder(targets), options.flags)
     selection_of(settings)  # A mistake here is the user's, not any one skill's.
     results: list[CardOrError] = []
-    for done in _in_chunks(targets, partial(check_chunk, options=options), options.parallel):
+    for done in _in_chunks(targets, partial(check_chunk, options=options, around=PackagingReader()), options.parallel):
         results += done
         listen(Progress("Checking", len(results), len(targets)))
     errors = [result for result in results if isinstance(result, UserError)]
@@ -106,9 +120,12 @@ def summarise(targets: Sequence[ScanTarget], results: Sequence[CardOrError], set
     return Scan(tuple(result for result in results if isinstance(result, Scorecard)), across.findings, across.hidden)
 
 
-def check_chunk(targets: Sequence[ScanTarget], options: ScanOptions) -> list[CardOrError]:
+def check_chunk(
+    targets: Sequence[ScanTarget], options: ScanOptions, around: PackagingReader | None = None
+) -> list[CardOrError]:
     """Check some targets with one read of the cache and one write."""
-    opened = [_guarded(target, partial(_open, target, options)) for target in targets]
+    around = around or PackagingReader()
+    opened = [_guarded(target, partial(_open, target, options, around)) for target in targets]
     cache = CardCache([each.key for each in opened if isinstance(each, ScoringInput) and options.cache])
     results: list[CardOrError] = []
     scored: list[tuple[Scorecard, Settings]] = []
@@ -123,12 +140,13 @@ def check_chunk(targets: Sequence[ScanTarget], options: ScanOptions) -> list[Car
     return results
 
 
-def _open(target: ScanTarget, options: ScanOptions) -> ScoringInput:
+def _open(target: ScanTarget, options: ScanOptions, around: PackagingReader) -> ScoringInput:
     if target.problem:
         raise target.problem
-    skill = _without_reports(
-        replace(load(target.path, trusted=target.origin is None), origin=target.origin), options.reports
-    )
+    skill = load(target.path, trusted=target.origin is None, around=around, top=target.top)
+    skill = _without_reports(replace(skill, origin=target.origin), options.reports)
+    if target.archive:
+        skill = skill.with_facts(target.archive)
     if options.advisories:
         from skilldoctor.sources.osv import with_advisories  # Late: it would add 30 ms to `check`.
 

@@ -9,6 +9,7 @@ from skilldoctor.skill.snapshot import SKILL_FILE, Skill
 from skilldoctor.util.errors import UserError
 
 MAX_DEPTH = 10
+MANIFEST_FOLDERS = (".claude-plugin", ".codex-plugin")
 
 
 def find_skills(root: Path, depth: int = MAX_DEPTH) -> list[Path]:
@@ -18,6 +19,8 @@ def find_skills(root: Path, depth: int = MAX_DEPTH) -> list[Path]:
         raise UserError("no such file or folder", root)
     if not os.path.isdir(root):
         return [root]
+    if _hides_skills(root):
+        return [root, *skills_in(root)]
     if not main_file_in(root):
         return sorted(_search(root, depth)) or [path for path in sorted(root.glob("*.md")) if _loose_skill(path)]
     # A plugin may be a skill itself and ship more.
@@ -60,6 +63,16 @@ def _loose_skill(path: Path) -> Skill | None:
     return skill if skill and skill.description and skill.frontmatter.get("name") else None
 
 
+def _is_plugins_folder(folder: Path) -> bool:
+    """Whether this is the skills folder of a plugin."""
+    return folder.name == "skills" and any(os.path.isdir(folder.parent / name) for name in MANIFEST_FOLDERS)
+
+
+def _hides_skills(folder: Path) -> bool:
+    """Whether a plugin's skills folder has a SKILL.md of its own. The skills beside that are no part of it."""
+    return _is_plugins_folder(folder) and is_skill(folder)
+
+
 def _search(folder: Path, depth: int) -> Iterator[Path]:
     try:
         with os.scandir(folder) as entries:
@@ -70,6 +83,12 @@ def _search(folder: Path, depth: int) -> Iterator[Path]:
         path = Path(child.path)
         if is_skill(path):
             yield path
+            if depth > 1 and _hides_skills(path):
+                yield from _search(path, 1)
+            elif depth > 1 and os.path.isdir(path / ".claude-plugin"):
+                yield from _search(path / "skills", 1)
+        elif depth > 1 and child.is_symlink() and _is_plugins_folder(path):
+            yield from _search(path, 1)
         # Hosts load a linked skill, but a link to any other folder may be a loop or the whole disk.
         elif depth > 1 and not child.is_symlink():
             yield from _search(path, depth - 1)

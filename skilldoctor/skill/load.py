@@ -10,6 +10,7 @@ from pathlib import Path
 
 from skilldoctor.skill.snapshot import PROPOSAL_SUFFIX, SKILL_FILE, File, Skill
 from skilldoctor.skill.surroundings import read_surroundings
+from skilldoctor.skill.packaging_reader import PackagingReader
 from skilldoctor.util.atomic import TEMPORARY_SUFFIX
 from skilldoctor.util.errors import UserError, describe
 
@@ -30,13 +31,17 @@ _LITTER = re.compile(
 )
 
 
-def load(path: Path, *, trusted: bool = True) -> Skill:
-    """Read the skill that `path` names: its folder, its SKILL.md, or a loose Markdown file."""
+def load(path: Path, *, trusted: bool = True, around: PackagingReader | None = None, top: Path | None = None) -> Skill:
+    """Read the skill that `path` names: its folder, its SKILL.md, or a loose Markdown file.
+
+    Skills that are read together may share `around`. No manifest above `top` is read.
+    """
     skill = load_main(path, trusted=trusted)
     if skill.loose:
         return skill
-    around = read_surroundings(skill.folder, skill.main.data.decode(errors="replace"))
-    return replace(skill, others=_read_others(skill.folder, skill.main.path), surroundings=around)
+    skill = replace(skill, packaging=(around or PackagingReader()).packaging(skill, str(top) if top else None))
+    place = read_surroundings(skill.folder, skill.main.data.decode(errors="replace"))
+    return replace(skill, others=_read_others(skill.folder, skill.main.path), surroundings=place)
 
 
 def load_main(path: Path, *, trusted: bool = True) -> Skill:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from posixpath import splitext
@@ -12,6 +12,7 @@ from skilldoctor.skill import frontmatter, markdown
 from skilldoctor.skill.analysis import Analysable
 from skilldoctor.skill.frontmatter import Frontmatter
 from skilldoctor.skill.markdown import Document
+from skilldoctor.skill.packaging import Packaging
 from skilldoctor.skill.spans import LineIndex, decode_exactly, readable
 from skilldoctor.skill.surroundings import NOWHERE, Surroundings
 from skilldoctor.util.paths import short_path
@@ -98,6 +99,8 @@ class Skill(Analysable):
     """What is known from outside the files, for the rules that ask for it by type."""
     plugin: frozenset[str] = frozenset()
     """The names at the top of the Claude Code plugin that it is part of. Empty when it is in none."""
+    packaging: Packaging = field(default_factory=Packaging, kw_only=True)
+    """What its plugins and marketplaces do to it, and the skills that it calls."""
     origin: str | None = None
     """For a skill unpacked into a scratch folder, its place in the archive or repository."""
     surroundings: Surroundings = NOWHERE

@@ -10,6 +10,8 @@ import zlib
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
+from skilldoctor.skill.packaging import Archive
+from skilldoctor.skill.snapshot import SKILL_FILE
 from skilldoctor.util.errors import UserError, describe
 
 SUFFIXES = (".zip", ".skill")
@@ -51,6 +53,20 @@ def unpack(archive: Path, folder: Path) -> None:
         raise UserError(f"cannot unpack this archive: {describe(error)}", archive) from error
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError) as error:
         raise UserError(f"cannot unpack this archive: {error}", archive) from error
+
+
+def landmarks(folder: Path) -> list[Path]:
+    """The SKILL.md files and plugin manifests of an unpacked archive, relative to it."""
+    files = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
+    wanted = (file for file in files if file.name == SKILL_FILE or file.match(".claude-plugin/plugin.json"))
+    return sorted(file.relative_to(folder) for file in wanted)
+
+
+def shape(archive: Path, marks: Sequence[Path], skill: Path) -> Archive:
+    """How an archive with these landmarks lies around the skill at this place in it."""
+    others = sum(mark.name == SKILL_FILE and not mark.is_relative_to(skill) for mark in marks)
+    manifest = next((mark.as_posix() for mark in marks if mark.name != SKILL_FILE), None)
+    return Archive(archive.name, skill.parts, others + 1, manifest)
 
 
 def _places(entries: Sequence[zipfile.ZipInfo]) -> dict[PurePosixPath, zipfile.ZipInfo]:

@@ -15,7 +15,7 @@ from skilldoctor.util.paths import work_tree
 
 # In a larger repository, files that are in no skill are left out. In a smaller one they are there, but empty.
 _MOST_FILES = 20_000
-_READ_WHOLE = {".claude-plugin", "commands", "evals", "eval_specs", SETTINGS_FILE}
+_READ_WHOLE = {".claude-plugin", ".codex-plugin", "commands", "evals", "eval_specs", SETTINGS_FILE}
 _DEEPEN = "Fetch its history with `git fetch --unshallow`, or in GitHub Actions with `fetch-depth: 0`"
 
 

@@ -6,12 +6,13 @@ import logging
 import os
 import tempfile
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from skilldoctor.config import SETTINGS_FILE
-from skilldoctor.skill.discovery import find_skills, is_skill, require_skills, whole_skill
+from skilldoctor.skill.discovery import MANIFEST_FOLDERS, find_skills, is_skill, require_skills, whole_skill
 from skilldoctor.skill.load import SKIPPED_FOLDERS, load_main, main_file_in
+from skilldoctor.skill.packaging import Archive
 from skilldoctor.skill.snapshot import SKILL_FILE, File
 from skilldoctor.sources import archives, git
 from skilldoctor.util.errors import UserError
@@ -30,6 +31,9 @@ class ScanTarget:
     """That archive or repository. `origin` starts with it."""
     problem: UserError | None = None
     """Why an archive gave no skills. It stands in for them, so that the other targets are still checked."""
+    top: Path | None = None
+    """The scratch folder that the archive or repository was put in."""
+    archive: Archive | None = None
 
 
 @contextlib.contextmanager
@@ -64,7 +68,7 @@ def common_folder(targets: Sequence[ScanTarget]) -> Path | None:
 
 
 def touched_by(files: Sequence[str]) -> list[str]:
-    """The skills that these files are part of, or hold the settings of. Other files are passed over."""
+    """The skills that these files are part of, or hold the settings or packaging of. Other files are passed over."""
     here = Path.cwd()
     touched: list[Path] = []
     for file in dict.fromkeys(Path(os.path.abspath(name)) for name in files):
@@ -73,7 +77,13 @@ def touched_by(files: Sequence[str]) -> list[str]:
             touched.append(max(skill for skill in find_skills(outermost) if file.is_relative_to(skill)))
         elif file.name == SETTINGS_FILE and os.path.isdir(file.parent):
             touched += find_skills(file.parent)
+        elif os.path.isdir(file.parent) and (file.parent.name in MANIFEST_FOLDERS or _is_plugin_command(file)):
+            touched += find_skills(file.parents[1])
     return [str(skill) for skill in dict.fromkeys(touched)]
+
+
+def _is_plugin_command(file: Path) -> bool:
+    return file.parent.name == "commands" and os.path.isdir(file.parents[1] / ".claude-plugin")
 
 
 def _main_file(target: ScanTarget) -> Path:
@@ -104,7 +114,9 @@ def _unpacked(archive: Path, stack: contextlib.ExitStack) -> list[ScanTarget]:
     folder.mkdir()
     try:
         archives.unpack(archive, folder)
-        return _foreign(_named_by_its_skill(folder), "", str(archive))
+        root = _named_by_its_skill(folder)
+        found, names = _foreign(root, "", str(archive)), archives.landmarks(root)
+        return [replace(each, archive=archives.shape(archive, names, each.path.relative_to(root))) for each in found]
     except UserError as error:
         return [ScanTarget(archive.absolute(), str(archive), str(archive), error)]
 
@@ -169,7 +181,7 @@ def _foreign(root: Path, inside: str, label: str) -> list[ScanTarget]:
     for path in map(whole_skill, find_skills(start) if start.exists() and start.is_relative_to(root) else ()):
         origin = "/".join([label, *path.relative_to(root).parts])
         if Path(os.path.realpath(path)).is_relative_to(root):
-            targets.append(ScanTarget(path, origin, label))
+            targets.append(ScanTarget(path, origin, label, top=root))
         else:
             _log.warning("%s is a link that leads outside, and was not followed.", origin)
     if not targets:

@@ -1,12 +1,15 @@
 """Every rule's own examples are its first test."""
 
+import os
 import re
+import tempfile
 from itertools import starmap
 from pathlib import Path
 
 import pytest
 
 from skilldoctor.checks.registry import all_rules, library_rules, skill_rules
+from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.surroundings import Surroundings
 
@@ -19,7 +22,23 @@ def as_file(label, text):
     return File(path, text.encode("utf-16" if state == "saved as UTF-16)" else "utf-8"))
 
 
+def on_disk(example):
+    with tempfile.TemporaryDirectory() as top:
+        folder = Path(top, "skills", "example")
+        for label, text in example.items():
+            name, _, state = label.partition(" (")
+            path = Path(os.path.normpath(folder / name))
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if state == "a link to this path)":
+                path.symlink_to(text)
+            else:
+                path.write_text(text, encoding="utf-8")
+        return load(folder, top=Path(top))
+
+
 def as_skill(example, facts):
+    if not isinstance(example, str) and any(label.startswith("../") for label in example):
+        return on_disk(example)
     main, *others = starmap(as_file, ({"SKILL.md": example} if isinstance(example, str) else example).items())
     if around := [f"../../../{label.split()[0]}" for label in example if label.endswith("(in the project)")]:
         present = frozenset(around) | {path.rpartition("/")[0] for path in around}

@@ -16,6 +16,7 @@ from skilldoctor.hosts.catalogue import DEFAULT, broken_by, hosts_harmed_by
 from skilldoctor.hosts.faults import Fault, faults
 from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.frontmatter import PROSE_KEYS, FrontmatterField
+from skilldoctor.skill.plugin_links import text_link
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
 from skilldoctor.skill.spans import Edit, Span
 from skilldoctor.util.text import one_line, shorten
@@ -74,7 +75,7 @@ def byte_order_mark(skill: Skill) -> Iterator[Hit]:
 )
 def missing_frontmatter(skill: Skill) -> Iterator[Hit]:
     """The model chooses a skill by its description, which hosts read only from frontmatter at the top of the file."""
-    if Fault.NO_FRONTMATTER not in faults(skill) or frontmatter_conflict(skill.main):
+    if Fault.NO_FRONTMATTER not in faults(skill) or frontmatter_conflict(skill.main) or text_link(skill.main.data):
         return
     hosts = broken_by(Fault.NO_FRONTMATTER)
     if skill.main.text.startswith("---\r") and "\n" not in skill.main.text[:5]:

@@ -27,7 +27,7 @@ def _declared(skill: Skill) -> list[tuple[str, str]]:
     return _TOOL.findall(" ".join(map(str, value[:500])) if isinstance(value, list) else str(value))
 
 
-def _inline_commands(file: File) -> Iterator[Span]:
+def inline_commands(file: File) -> Iterator[Span]:
     if "!`" in file.text or "```!" in file.text:
         for found in _INLINE.finditer(file.text, file.frontmatter.body_start):
             yield Span(*found.span(found.lastindex or 1))
@@ -48,7 +48,7 @@ def undeclared_permission(skill: Skill) -> Iterable[Hit]:
     if not declared or field is None or any(tool.lower() in ("*", "shell", "powershell") for tool, _ in declared):
         return
     shells = [pattern for tool, pattern in declared if tool.lower() == "bash"]
-    for span in islice(_inline_commands(skill.main), MAX_HITS):
+    for span in islice(inline_commands(skill.main), MAX_HITS):
         command = span.of(skill.main.text)
         if not any(_covers(pattern, command.strip()) for pattern in shells):
             yield hit_at(skill.main, span, f"`allowed-tools` does not cover {quote(command)}", Severity.NOTE)
@@ -107,7 +107,7 @@ def _shows_commands(skill: Skill) -> bool:
 def automatic_command(skill: Skill) -> Iterable[Hit]:
     """Hooks and inline commands run by themselves once the skill loads, before the model or the user can object."""
     main, hooks = skill.main, skill.frontmatter.get("hooks")
-    for span in _inline_commands(main):
+    for span in inline_commands(main):
         yield from _automatic(main, span, "inline command")
     for found in _HOOK.finditer(main.text, *hooks.span) if hooks else ():
         yield from _automatic(main, Span(*found.span(1)), "hook")

@@ -53,8 +53,8 @@ def as_text(parts: Iterable[RenderableType]) -> str:
 def scan(result: "Scan", *, verbose: bool = False) -> Iterator[RenderableType]:
     """One skill in full. Of many, a line each with their errors and warnings, unless `verbose`."""
     alone = len(result.cards) == 1 and not result.findings
-    for each in result.graded:
-        yield card(each, verbose=verbose) if alone or verbose else _brief(each)
+    for each, distinct in zip(result.graded, result.distinct, strict=True):
+        yield card(each, verbose=verbose) if alone or verbose else _brief(each, distinct)
     if result.findings:
         yield line("\n", ("Across the library", "bold"))
         yield from (finding(found, None, verbose=verbose) for found in result.findings)
@@ -164,7 +164,7 @@ def _window(source: str, columns: Sequence[int] | None, colour: str) -> Text:
     return line("…" * bool(start), text, "…" * (len(source) > start + EXCERPT_WIDTH))
 
 
-def _brief(graded: Overall) -> Text:
+def _brief(graded: Overall, distinct: Sequence[Finding]) -> Text:
     result = graded.card
     notes = result.count(Severity.NOTE)
     gate = "" if result.gate_passed else "  security gate: fail"
@@ -174,7 +174,9 @@ def _brief(graded: Overall) -> Text:
     if graded.concern not in ("unsafe", "broken", "errors"):  # Their findings follow.
         text += line("  ", ("untested", QUIET) if graded.concern == "untested" else sentence(graded))
     text.append(f"  {plural(notes, 'note')}" if notes else "", QUIET)
-    shown, rest = _first_few([found for found in result.findings if found.severity is not Severity.NOTE])
+    shown, rest = _first_few([found for found in distinct if found.severity is not Severity.NOTE])
+    if told := len(result.findings) - len(distinct):
+        text.append(f"  shares {plural(told, 'finding')} with a skill above", QUIET)
     rows = [line(headline(found), (f"  {found.rule}", QUIET)) for found in shown]
     return Text("\n       ", overflow="fold").join([text, *rows, *rest])
 

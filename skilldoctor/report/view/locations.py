@@ -43,7 +43,8 @@ class SourceLine:
 
 def locate_findings(scan: "Scan") -> list[LocatedFinding]:
     """Every finding of a scan, worst first, since a host that shows only so many keeps the first."""
-    own = [LocatedFinding(f, _place(card.skill, f.file), card.skill) for card in scan.cards for f in card.findings]
+    cards = zip(scan.cards, scan.distinct, strict=True)
+    own = [LocatedFinding(f, _place(card.skill, f.file), card.skill) for card, found in cards for f in found]
     return sorted([*own, *_across(scan)], key=lambda each: each.finding.severity.rank)
 
 

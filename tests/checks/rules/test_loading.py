@@ -58,7 +58,7 @@ def test_a_plugin_may_use_the_name_of_a_built_in(tmp_path):
     folder = write_skill(tmp_path / "skills", "status", source=example(name="status"))
     assert alarms(load(folder)) == ["name-shadows-builtin"]
     (tmp_path / ".claude-plugin").mkdir()
-    (tmp_path / ".claude-plugin" / "plugin.json").write_text("{}", encoding="utf-8")
+    (tmp_path / ".claude-plugin" / "plugin.json").write_text('{"name": "kit"}', encoding="utf-8")
     assert alarms(load(folder)) == []
 
 
