@@ -16,7 +16,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-MODELS = ("ANTHROPIC_", "CLAUDE", "OPENAI_", "CODEX_", "AWS_", "GOOGLE_", "CLOUD_ML_")
+MODELS = ("ANTHROPIC_", "CLAUDE", "OPENAI_", "CODEX_", "OPENCLAW_", "AWS_", "GOOGLE_", "CLOUD_ML_")
 FOREIGN = (*MODELS, "GITHUB_", "GH_", "XDG_", "SKILLDOCTOR_")
 TERMINAL = ("NO_COLOR", "FORCE_COLOR", "EDITOR", "VISUAL", "SLASH_COMMAND_TOOL_CHAR_BUDGET")
 
@@ -55,7 +55,7 @@ def new_folder(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def isolated(new_folder, monkeypatch):
-    """No test sees this machine's credentials, proxies, installed skills, state or `claude` program."""
+    """No test sees this machine's credentials, proxies, installed skills, state or a `claude` or `codex` program."""
     for name in list(os.environ):
         if name.startswith(FOREIGN) or name in TERMINAL or name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
@@ -64,7 +64,8 @@ def isolated(new_folder, monkeypatch):
     monkeypatch.setenv("USERPROFILE", str(home))
     monkeypatch.setenv("SKILLDOCTOR_HOME", str(home / "state"))
     folders = os.environ["PATH"].split(os.pathsep)
-    monkeypatch.setenv("PATH", os.pathsep.join(f for f in folders if not os.path.exists(os.path.join(f, "claude"))))
+    clean = (f for f in folders if not any(os.path.exists(os.path.join(f, name)) for name in ("claude", "codex")))
+    monkeypatch.setenv("PATH", os.pathsep.join(clean))
     monkeypatch.chdir(new_folder("cwd"))
     return home
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from skilldoctor.checks.finding import Finding, Hit, Severity
+from skilldoctor.checks.finding import UNNAMED, Finding, Hit, Severity
 from skilldoctor.checks.outline import outline
 from skilldoctor.checks.registry import SECURITY, Rule, RuleInput, library_rules, skill_rules
 from skilldoctor.checks.rules.common import grouped
@@ -80,7 +80,12 @@ def _findings(
         broken = tuple(id for id in hit.hosts if not selection.hosts or id in selection.hosts)
         if hit.hosts and not broken:
             continue
+        if hit.shown_for and set(hit.shown_for).isdisjoint(selection.hosts or [UNNAMED]):
+            continue
         severity = _severity(hit.severity or rule.severity, broken, named=bool(selection.hosts))
+        # The specification asks nothing of the body, so a run for it alone passes what its validator passes.
+        if selection.hosts == (SPEC,) and rule.theme == "writing" and rule.fatal and severity is Severity.ERROR:
+            severity = Severity.WARNING
         if strict := tuple(id for id in hit.rejected_by if id in selection.hosts):
             severity, broken = Severity.ERROR, strict
         message = hit.message

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
+UNNAMED = ""
+"""In `Hit.shown_for`, a run that names no host."""
+
 
 class Severity(StrEnum):
     """How much a finding matters."""
@@ -62,6 +65,8 @@ class Hit:
     rejected_by: tuple[str, ...] = ()
     """For a fault that matters on every host, those that make it an error when the user names them."""
     fix: Fix | None = None
+    shown_for: tuple[str, ...] = ()
+    """If given, it is reported only when one of these hosts is named. This does not change its severity."""
 
 
 @dataclass(frozen=True)

@@ -29,9 +29,9 @@ RuleInput = TypeVar("RuleInput", Skill, Sequence[Skill])
 Example = str | Mapping[str, str]
 """The text of a SKILL.md in a folder named `example`, or several files by path, the main one first.
 
-What text cannot show is said: `«text» × 9` for a repeat, and `(saved as UTF-16)`, `(a link to elsewhere)` or
-`(in the project)` after a path. For a rule about a library, each path starts with a skill's folder. A path that starts
-with `../` lies around the skill, whose folder is then `skills/example`.
+What text cannot show is said: `«text» × 9` for a repeat, and a state such as `(saved as UTF-16)` after a path. For a
+rule about a library, each path starts with a skill's folder. A path that starts with `../` lies around the skill, whose
+folder is then `skills/example`.
 """
 
 

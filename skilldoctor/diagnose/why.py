@@ -8,19 +8,29 @@ from pathlib import Path
 
 from skilldoctor.backends.claude_code.probe import probe
 from skilldoctor.checks.autofix import autofix
+from skilldoctor.checks.finding import Finding
 from skilldoctor.config import Settings
-from skilldoctor.diagnose.causes import Cause, Stage, causes_in_file, misplaced, over_budget, placement_of, shadowed
+from skilldoctor.diagnose import claude_code, codex, codex_probe, openclaw
+from skilldoctor.diagnose.choice import not_chosen, taken
+from skilldoctor.diagnose.findings import causes_in_files, other_errors
+from skilldoctor.diagnose.outlook import Outlook, is_installed, misplaced
+from skilldoctor.diagnose.stages import Cause, Stage, StageResult, Status, not_checked, passed
 from skilldoctor.hosts import catalogue
-from skilldoctor.hosts.catalogue import DEFAULT, Host
+from skilldoctor.hosts.catalogue import DEFAULT, SPEC, Host
+from skilldoctor.hosts.codex import HOST as CODEX
+from skilldoctor.hosts.codex import name_of
+from skilldoctor.hosts.codex_installed import CodexInstallation
 from skilldoctor.hosts.installed import installation_around
 from skilldoctor.hosts.listing import ListingEntry
-from skilldoctor.matching.estimator import Explanation, Prediction, estimate, explain
+from skilldoctor.hosts.openclaw import HOST as OPENCLAW
+from skilldoctor.matching.estimator import Explanation, explain
 from skilldoctor.skill.discovery import require_skills
 from skilldoctor.skill.load import load
+from skilldoctor.skill.snapshot import SKILL_FILE
 from skilldoctor.specs.model import Spec
 from skilldoctor.triggers.target import EvalTarget, TargetLoader
 from skilldoctor.util.errors import UserError
-from skilldoctor.util.text import in_words, plural, shorten
+from skilldoctor.util.text import in_words
 
 _log = logging.getLogger(__name__)
 
@@ -40,7 +50,7 @@ class Diagnosis:
     """A mechanical repair exists."""
     installed: bool = False
     listing: tuple[ListingEntry, ...] = ()
-    """What a Claude Code session here would list, without the built-ins."""
+    """What a session here would list, without the built-ins."""
     budget: tuple[int, int] | None = None
     """Characters needed and allowed."""
     prompts: tuple[tuple[str, Explanation], ...] = ()
@@ -48,42 +58,106 @@ class Diagnosis:
     """What the installed client really listed."""
     notes: tuple[str, ...] = ()
     """What was left out of the skill's spec."""
+    remark: str | None = None
+    """What a reader must know of the host to make sense of `shown`."""
+    results: tuple[StageResult, ...] = ()
+    """What holds at each stage if no cause lies there."""
+    other_errors: tuple[Finding, ...] = ()
+    """What else `check` fails on."""
+
+    @property
+    def stages(self) -> list[StageResult]:
+        """Every stage in order. One that was not looked at, or not reached, never counts as passed."""
+        known, stages, reached = {result.stage: result for result in self.results}, [], True
+        for stage in Stage:
+            if causes := [cause for cause in self.causes if cause.stage is stage]:
+                doubtful = stage is Stage.CHOSEN or all(cause.doubtful for cause in causes)
+                stages.append(StageResult(stage, Status.DOUBTFUL if doubtful else Status.FAILED))
+                reached = reached and (self.listed or doubtful)
+            elif reached and stage in known and (self.listed or stage in (Stage.FOUND, Stage.PARSED)):
+                stages.append(known[stage])
+            else:
+                stages.append(StageResult(stage, Status.NOT_CHECKED, "not reached"))
+        return stages
 
 
 def diagnose(
     target: EvalTarget, host_id: str = DEFAULT, model: str | None = None, prompts: Sequence[str] = ()
 ) -> Diagnosis:
     skill, host = target.skill, catalogue.host(host_id)
-    placement, host_view = placement_of(skill, model), catalogue.view(skill, host_id)
-    astray = list(misplaced(skill, host, placement))
-    causes = [*astray, *(shadowed(skill, placement) if host_id == DEFAULT else ())]
-    lost = bool(astray) or any(cause.blocking for cause in causes)
-    causes += causes_in_file(skill, host_id)
-    listed, explained = host_view.shown is not None and not lost, []
-    if listed and host_id == DEFAULT:
-        causes += over_budget(skill, placement, target.neighbours, model)
-    name_only = any(cause.blocking and cause.stage is not Stage.PARSED for cause in causes)
-    shown = host_view.shown if listed and not name_only else None
+    description = catalogue.view(skill, host_id).shown
+    outlook = _outlook(target, host, description, model)
+    causes = [*outlook.causes, *causes_in_files(skill, host_id, target.neighbours)]
+    if outlook.installed and description is not None:
+        # What is wrong with its plugin does not stop a skill that is also installed by itself.
+        causes = [replace(c, blocking=False) if c.rule and c not in outlook.causes else c for c in causes]
+    if outlook.remark is None:
+        causes = [cause for cause in causes if cause.rule != "name-cannot-draw"]
+    lost = any(c.rule == "wrong-folder" or (c.blocking and c.stage in (Stage.FOUND, Stage.LISTED)) for c in causes)
+    listed, explained = description is not None and not lost, []
+    name = name_of(skill) if host_id == CODEX else skill.name
+    results = {result.stage: result for result in (*_usual_results(host, outlook), *outlook.results)}
     if listed:
-        entry, rivals = ListingEntry(skill.name, shown or ""), target.rivals(model).all_entries
+        entry = ListingEntry(name, outlook.shown or "")
+        rivals = _rivals(target, host_id, outlook, model)
         explained = [(prompt, explain(prompt, entry, rivals)) for prompt in prompts]
-        causes += _not_chosen(explained) if prompts else _taken(target, entry, rivals)
+        causes += not_chosen(explained, entry) if prompts else taken(target, entry, rivals)
+        if prompts or any(prompt.should_trigger for prompt in target.spec.prompts):
+            results[Stage.CHOSEN] = not_checked(Stage.CHOSEN, "no model was asked. The estimate finds no obstacle")
     causes.sort(key=lambda cause: list(Stage).index(cause.stage))
-    listing = placement.listing
     return Diagnosis(
         skill.path,
-        skill.name,
+        name,
         host,
         listed=listed,
-        shown=shown,
+        shown=outlook.shown if listed else None,
         causes=tuple(causes),
         autofixable=autofix(skill) is not None,
-        installed=placement.installed,
-        listing=listing.entries if host_id == DEFAULT else (),
-        budget=(listing.needed, listing.budget) if host_id == DEFAULT else None,
+        installed=outlook.installed,
+        listing=outlook.listing,
+        budget=outlook.budget,
         prompts=tuple(explained),
         notes=target.spec.notes,
+        remark=outlook.remark,
+        results=tuple(results.values()),
     )
+
+
+def _outlook(target: EvalTarget, host: Host, description: str | None, model: str | None) -> Outlook:
+    skill = target.skill
+    if host.id == DEFAULT:
+        return claude_code.outlook(skill, target.neighbours, description, model)
+    if host.id == CODEX:
+        return codex.outlook(skill, target.neighbours, description)
+    if host.id == OPENCLAW:
+        return openclaw.outlook(skill, description)
+    return Outlook(is_installed(skill, host), tuple(misplaced(skill, host)), shown=description)
+
+
+def _usual_results(host: Host, outlook: Outlook) -> Iterator[StageResult]:
+    """What can be said of each stage on any host, if no cause lies there."""
+    if outlook.installed:
+        yield passed(Stage.FOUND, "installed here")
+    else:
+        why = "it is not installed here, so the rest is as it would be once installed"
+        yield not_checked(Stage.FOUND, why if host.folders else "this host has no folder on this machine")
+    was_run = host.id in (DEFAULT, CODEX)
+    yield passed(Stage.PARSED, "the description is read as written" if was_run else "no fault that it is known to mind")
+    if host.id == SPEC:
+        yield not_checked(Stage.LISTED, "the specification defines no listing")
+    else:
+        yield passed(
+            Stage.LISTED, "offered to the model" if was_run else "nothing in the files keeps it from the model"
+        )
+    yield not_checked(Stage.BUDGET, "this host's budget is not modelled")
+    yield not_checked(Stage.CHOSEN, "no prompt was tried. Only a trigger eval shows that it fires")
+    yield not_checked(Stage.LOADED, "the skill was not run. Its files show nothing that stops it from loading")
+
+
+def _rivals(target: EvalTarget, host_id: str, outlook: Outlook, model: str | None) -> Sequence[ListingEntry]:
+    if host_id == CODEX:
+        return outlook.listing
+    return target.rivals(model).all_entries if host_id == DEFAULT else target.rivals(model).entries
 
 
 def diagnose_folder(folder: Path, inner: Sequence[Path], host_id: str = DEFAULT) -> Diagnosis:
@@ -101,47 +175,32 @@ def diagnose_folder(folder: Path, inner: Sequence[Path], host_id: str = DEFAULT)
 
 
 async def with_probe(diagnosis: Diagnosis, model: str | None) -> Diagnosis:
-    """Ask the installed Claude Code what it really lists. Where it disagrees with us, it is right."""
-    entries = await probe(installation_around(diagnosis.path).project, model)
-    own = [entry for entry in entries if entry.name.partition(" (")[0].rpartition(":")[2] == diagnosis.name]
+    """Ask the installed Claude Code or Codex what it really lists. Where it disagrees with us, it is right."""
+    project = installation_around(diagnosis.path).project
+    if diagnosis.host.id == CODEX:
+        found = await codex_probe.probe(CodexInstallation(project))
+        entries, file = tuple(each.entry for each in found), os.path.realpath(diagnosis.path / SKILL_FILE)
+        own = [each.entry for each in found if each.file == file]
+        if own and own[0].description:
+            diagnosis = replace(diagnosis, remark=None)
+    else:
+        entries = await probe(project, model)
+        own = [entry for entry in entries if entry.name.partition(" (")[0].rpartition(":")[2] == diagnosis.name]
     probed = replace(diagnosis, probed=entries)
     actual = (True, own[0].description or None) if own else (False, None)
     if not diagnosis.installed or actual == (diagnosis.listed, diagnosis.shown):
         return probed
-    if any(cause.blocking and cause.stage is Stage.FOUND for cause in diagnosis.causes):
+    if diagnosis.host.id == CODEX and own and diagnosis.listed:
+        # Its release and its model decide how much of the description is left, and neither is a fault.
+        listed = passed(Stage.LISTED, "the installed Codex lists it")
+        return replace(probed, shown=actual[1], results=(*probed.results, listed))
+    if diagnosis.host.id == DEFAULT and any(c.blocking and c.stage is Stage.FOUND for c in diagnosis.causes):
         return probed  # What it lists under this name is the copy that shadows this one.
     said = "lists it differently from what these files suggest" if own else "does not list it"
-    cause = Cause(Stage.LISTED, f"The installed Claude Code {said}", "Check its version, its settings and its plugins.")
+    cause = Cause(
+        Stage.LISTED, f"The installed {diagnosis.host.title} {said}", "Check its version, its settings and its plugins."
+    )
     return replace(probed, listed=actual[0], shown=actual[1], causes=(*diagnosis.causes, cause))
-
-
-def _not_chosen(explained: Sequence[tuple[str, Explanation]]) -> Iterator[Cause]:
-    for prompt, explanation in explained:
-        guess, quoted = explanation.estimate, f'"{shorten(prompt, 60)}"'
-        if guess.rival:
-            words = f" on {in_words(explanation.rival_words)}" if explanation.rival_words else ""
-            cure = f"Say what sets this skill apart from {guess.rival}, in the words of such a request."
-            yield Cause(
-                Stage.CHOSEN, f"{guess.rival} is likelier to take {quoted}, as it matches{words} (estimated)", cure
-            )
-        elif guess.answer is Prediction.QUIET:
-            missing = f": it says nothing of {in_words(explanation.missing, 4)}" if explanation.missing else ""
-            cure = 'If this request is meant for the skill, add a "Use when" sentence that covers it.'
-            yield Cause(Stage.CHOSEN, f"The description is unlikely to draw {quoted}{missing} (estimated)", cure)
-
-
-def _taken(target: EvalTarget, entry: ListingEntry, rivals: Sequence[ListingEntry]) -> Iterator[Cause]:
-    wanted = [prompt.text for prompt in target.spec.prompts if prompt.should_trigger]
-    takers: dict[str, list[str]] = {}
-    for prompt, guess in zip(wanted, estimate(wanted, entry, rivals), strict=True):
-        if guess.rival and guess.answer is Prediction.QUIET:
-            takers.setdefault(guess.rival, []).append(prompt)
-    for rival, prompts in takers.items():
-        share = f'{plural(len(prompts), "prompt")} of the spec, such as "{shorten(prompts[0], 60)}"'
-        message = f"{rival} is likelier to take {share} (estimated)"
-        yield Cause(
-            Stage.CHOSEN, message, f"Say what sets this skill apart from {rival}. `skilldoctor fix` tries that."
-        )
 
 
 def diagnose_path(path: Path, settings: Settings, host: str, prompts: tuple[str, ...]) -> Diagnosis:
@@ -154,4 +213,5 @@ def diagnose_path(path: Path, settings: Settings, host: str, prompts: tuple[str,
     except UserError as error:
         _log.warning("%s", error)
         spec = Spec()
-    return diagnose(loader.target(skill, spec), host, settings.model, prompts)
+    result = diagnose(loader.target(skill, spec), host, settings.model, prompts)
+    return replace(result, other_errors=other_errors(skill, host, result.causes, settings.ignore))

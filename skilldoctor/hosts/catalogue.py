@@ -1,14 +1,15 @@
 """The hosts as data, and what each makes of a skill. Add one to `KNOWN`, and the rules, `--host` and `why` follow.
 
-Only Claude Code was run. A fault that a host does not list is harmless there, or its effect is not known.
+Only Claude Code and Codex were run. A fault that a host does not list is harmless there, or its effect is not known.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import Enum
 
-from skilldoctor.hosts import claude_code
-from skilldoctor.hosts.faults import MAX_DESCRIPTION, SPEC_KEYS, TAG, Fault, faults
+from skilldoctor.hosts import claude_code, codex, openclaw
+from skilldoctor.hosts.faults import MAX_DESCRIPTION, READ_KEYS, SPEC_KEYS, TAG, Fault, faults
+from skilldoctor.skill.placement import MAX_DEPTH
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import one_line
@@ -45,6 +46,8 @@ class Host:
     source: str
     """Where `folders` and `keys` come from."""
     reactions: Mapping[Fault, Reaction]
+    depth: int | None = None
+    """How many levels below one of its folders it looks. None if there is no known limit."""
 
 
 def _on(effect: Effect, source: str, *faults: Fault) -> dict[Fault, Reaction]:
@@ -61,7 +64,7 @@ _BAD_NAME = (Fault.NAME_FORMAT, Fault.LONG_NAME, Fault.NAME_MISMATCH)
 _OBSERVED = "observed: Claude Code 2.1.358 against a mock endpoint"
 _SPEC = "source: agentskills/agentskills, docs/specification.mdx and skills-ref"
 _CLAUDE_AI = "reported: blader/humanizer#8, vercel-labs/agent-skills#214, shoelace-style/webawesome#2558"
-_CODEX = "source: openai/codex, codex-rs/skills/src/parser.rs and codex-rs/ext/skills"
+_CODEX = f"observed: Codex {codex.VERSION}, `codex debug prompt-input`"
 _CURSOR = "reported: quotations of cursor.com/docs/skills"
 _OPENCLAW = "documented: openclaw/openclaw, docs/tools/skills.md"
 _GEMINI = "source: google-gemini/gemini-cli, packages/core/src/skills"
@@ -90,6 +93,7 @@ KNOWN = (
         | _on(Effect.GARBLED, _OBSERVED, *_UNREADABLE, Fault.INVALID_YAML, Fault.NO_DESCRIPTION, Fault.LOST_WORDS)
         | _on(Effect.GARBLED, _OBSERVED, Fault.INNER_DASHES)
         | _on(Effect.UNLISTED, _OBSERVED, Fault.MANUAL_ONLY),
+        depth=1,
     ),
     Host(
         "spec",
@@ -116,11 +120,14 @@ KNOWN = (
         "codex",
         "Codex",
         _skill_folders(".agents", ".codex", "~/.agents", "~/.codex"),
-        ("name", "description", "metadata"),
+        READ_KEYS,
         _CODEX,
         _ANY_HOST
         | _on(Effect.SKIPPED, _CODEX, *_UNREADABLE, Fault.INVALID_YAML, Fault.NO_DESCRIPTION, Fault.LONG_NAME)
+        | _on(Effect.SKIPPED, _CODEX, Fault.FILE_NAME, Fault.LINKED_FILE, Fault.BAD_BYTES, Fault.BOM)
+        | _on(Effect.SKIPPED, _CODEX, Fault.DUPLICATE_READ_KEY, Fault.LIST_NAME, Fault.BAD_METADATA)
         | _on(Effect.CUT, _CODEX, Fault.LONG_DESCRIPTION),
+        depth=MAX_DEPTH,
     ),
     Host(
         "cursor",
@@ -143,7 +150,9 @@ KNOWN = (
         _OPENCLAW,
         _ANY_HOST
         | _on(Effect.SKIPPED, "source: copies of OpenClaw's loader", Fault.LARGE_FILE)
+        | _on(Effect.SKIPPED, "reported by OpenClaw's users", Fault.NOT_TEXT_VALUE)
         | _on(Effect.UNLISTED, _OPENCLAW, Fault.MANUAL_ONLY),
+        depth=MAX_DEPTH,
     ),
     Host(
         "gemini-cli",
@@ -151,7 +160,10 @@ KNOWN = (
         _skill_folders(".gemini", ".agents", "~/.gemini", "~/.agents"),
         ("name", "description"),
         _GEMINI,
-        _ANY_HOST | _on(Effect.SKIPPED, _GEMINI, *_UNREADABLE, Fault.BOM, Fault.NO_NAME, Fault.NO_DESCRIPTION),
+        _ANY_HOST
+        | _on(Effect.SKIPPED, _GEMINI, *_UNREADABLE, Fault.BOM, Fault.NO_NAME, Fault.NO_DESCRIPTION)
+        | _on(Effect.SKIPPED, _GEMINI, Fault.SPACED_FENCE),
+        depth=1,
     ),
     Host(
         "copilot",
@@ -217,10 +229,14 @@ def broken_by(*present: Fault) -> tuple[str, ...]:
 
 
 def hosts_harmed_by(skill: Skill, fault: Fault) -> tuple[str, ...]:
-    """The ids of the hosts that this skill's fault harms. Claude Code's own parser decides if it recovers."""
+    """The ids of the hosts that this skill's fault harms. Claude Code and Codex recover from some."""
+    harmed = broken_by(fault)
+    if fault in (Fault.INVALID_YAML, Fault.UNQUOTED_VALUE, Fault.LATE_FRONTMATTER):
+        fails = not codex.reads_yaml(skill.main)
+        harmed = tuple(id for id in _HOSTS if (fails if id == codex.HOST else id in harmed))
     if fault not in (Fault.INVALID_YAML, Fault.UNQUOTED_VALUE, Fault.BAD_FENCE, Fault.LOST_WORDS):
-        return broken_by(fault)
-    others = tuple(id for id in broken_by(fault) if id != DEFAULT)
+        return harmed
+    others = tuple(id for id in harmed if id != DEFAULT)
     parsed_view = claude_code.view(replace(skill, loose=True))  # Whatever the file is named.
     whole = (
         parsed_view.parsed and parsed_view.has_frontmatter and one_line(parsed_view.description) == skill.description
@@ -231,18 +247,26 @@ def hosts_harmed_by(skill: Skill, fault: Fault) -> tuple[str, ...]:
 def view(skill: Skill, host_id: str) -> HostView:
     chosen = host(host_id)
     met = [fault for fault in Fault if fault in faults(skill) and host_id in hosts_harmed_by(skill, fault)]
-    effects = {fault: chosen.reactions[fault].effect if fault in chosen.reactions else Effect.GARBLED for fault in met}
+    unparsed = Effect.SKIPPED if host_id == codex.HOST else Effect.GARBLED
+    effects = {fault: chosen.reactions[fault].effect if fault in chosen.reactions else unparsed for fault in met}
     title = chosen.title.replace("the ", "The ")
     problems = tuple(f"{title} {effect.value}: {fault.value}." for fault, effect in effects.items())
     if host_id == DEFAULT:
         return HostView(claude_code.view(skill).shown, problems)
-    if {Effect.SKIPPED, Effect.REJECTED, Effect.UNLISTED} & set(effects.values()):
+    if {Effect.SKIPPED, Effect.REJECTED, Effect.UNLISTED} & set(effects.values()) or _opts_out(skill, host_id):
         return HostView(None, problems)
     value = skill.frontmatter.value("description")
     shown = one_line(value) if isinstance(value, str) else skill.description
     if Fault.TAG_IN_DESCRIPTION in effects:
         shown = TAG.sub("", shown)
     if Fault.LONG_DESCRIPTION in effects:
-        shown = shown[:MAX_DESCRIPTION]
+        shown = codex.capped(shown) if host_id == codex.HOST else shown[:MAX_DESCRIPTION]
     readable = Fault.LATE_FRONTMATTER not in effects and Fault.BAD_FENCE not in effects
     return HostView(shown if readable else "", problems)
+
+
+def _opts_out(skill: Skill, host_id: str) -> bool:
+    """Whether a setting that only this host reads keeps the skill out of its listing on every machine."""
+    if host_id == codex.HOST:
+        return bool(codex.policy(skill).manual_at or codex.policy(skill).other_products_at)
+    return host_id == openclaw.HOST and openclaw.matches_no_system(skill)

@@ -6,9 +6,12 @@ from enum import Enum
 
 from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.frontmatter import FrontmatterField
+from skilldoctor.skill.placement import Placement
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
 
 SPEC_KEYS = ("name", "description", "license", "compatibility", "metadata", "allowed-tools")
+READ_KEYS = ("name", "description", "metadata")
+"""The keys that Codex reads."""
 MAX_NAME = 64
 MAX_DESCRIPTION = 1024
 MAX_COMPATIBILITY = 500
@@ -23,15 +26,22 @@ class Fault(Enum):
 
     FILE_NAME = "the file is not named SKILL.md"
     NOT_TEXT = "the file is not UTF-8 text"
+    BAD_BYTES = "some bytes of the file are not UTF-8"
+    LINKED_FILE = "SKILL.md is a symbolic link"
     BOM = "a byte order mark comes before the frontmatter"
     NO_FRONTMATTER = "there is no frontmatter"
     LATE_FRONTMATTER = "the frontmatter does not start the file"
     BAD_FENCE = "the frontmatter is not closed by a line of three dashes"
+    SPACED_FENCE = "a space follows the opening `---`"
     INVALID_YAML = "the frontmatter is not valid YAML"
     UNQUOTED_VALUE = "a value on one line needs quotes to be valid YAML"
     INNER_DASHES = "`---` stands inside the frontmatter"
     LOST_WORDS = "YAML takes part of the description for a comment or a tag"
     DUPLICATE_KEY = "a key appears twice"
+    DUPLICATE_READ_KEY = "`name`, `description` or `metadata` appears twice"
+    NOT_TEXT_VALUE = "the name or the description is a number or a switch"
+    LIST_NAME = "the name is a list or a map"
+    BAD_METADATA = "`metadata` is not a map, or its `short-description` is not text"
     FOREIGN_KEY = "a key is not in the specification"
     LIST_HINT = "`argument-hint` is not text"
     NO_NAME = "there is no name"
@@ -53,16 +63,24 @@ def faults(skill: Skill) -> frozenset[Fault]:
     found = {
         Fault.FILE_NAME: file.path != SKILL_FILE and not skill.loose,
         Fault.LARGE_FILE: len(file.data) > LARGE_FILE_BYTES,
+        Fault.LINKED_FILE: (skill.fact(Placement) or Placement()).main_is_link,
     }
     if structure := _structure(file):
         found[structure] = True
+    if structure is not Fault.NOT_TEXT and "\ufffd" in file.text:
+        found[Fault.BAD_BYTES] = file.text.encode(errors="replace") != file.data
     if matter.opening and structure is not Fault.NOT_TEXT:
         keys = [field.key for field in matter.fields]
         found |= {
             Fault.BOM: file.text.startswith("\ufeff"),
+            Fault.SPACED_FENCE: not structure and file.text[matter.opening.end] in " \t",
             Fault.INNER_DASHES: bool(matter.closing) and "---" in matter.span.of(file.text),
             Fault.LOST_WORDS: any(field.misread and not field.broken for field in matter.fields),
             Fault.DUPLICATE_KEY: len(set(keys)) < len(keys),
+            Fault.DUPLICATE_READ_KEY: any(keys.count(key) > 1 for key in READ_KEYS),
+            Fault.NOT_TEXT_VALUE: any(isinstance(matter.value(key), int | float) for key in ("name", "description")),
+            Fault.LIST_NAME: isinstance(matter.value("name"), list | dict),
+            Fault.BAD_METADATA: _is_bad_metadata(matter.value("metadata")),
             Fault.FOREIGN_KEY: not set(keys) <= set(SPEC_KEYS),
             Fault.LIST_HINT: isinstance(matter.value("argument-hint"), list | dict),
             Fault.MANUAL_ONLY: matter.text("disable-model-invocation").lower() in ("true", "yes", "on", "1"),
@@ -81,6 +99,10 @@ def description(skill: Skill) -> str:
     """The description whose length hosts count: as parsed, with its line breaks."""
     field = skill.frontmatter.get("description")
     return field.value.strip() if field and isinstance(field.value, str) and not field.misread else _text(field)
+
+
+def _is_bad_metadata(value: object) -> bool:
+    return isinstance(value.get("short-description"), list | dict) if isinstance(value, dict) else value is not None
 
 
 def _text(field: FrontmatterField | None) -> str:

@@ -18,9 +18,10 @@ from skilldoctor.matching.features import (
     match_skill,
     word_features,
 )
+from skilldoctor.matching.languages import differ_in_language, word_around
 from skilldoctor.matching.model import EstimatorModel, shipped_model
 from skilldoctor.matching.preprocess import PromptFeatures, SkillFeatures, excerpt, preprocess_prompt, preprocess_skill
-from skilldoctor.matching.tokens import terms
+from skilldoctor.matching.tokens import is_unspaced, terms
 
 # A rival is named only if the prompt would probably fire it: one shared word is seldom enough.
 CREDIBLE_RIVAL = 0.65
@@ -136,6 +137,8 @@ class Explanation:
     words_against: tuple[str, ...]
     rival_words: tuple[str, ...]
     missing: tuple[str, ...]
+    cannot_tell: str | None = None
+    """Why comparing words says nothing here, though a model may well see that the two mean the same."""
 
 
 def explain(prompt: str, entry: ListingEntry, rivals: Sequence[ListingEntry]) -> Explanation:
@@ -151,14 +154,26 @@ def explain(prompt: str, entry: ListingEntry, rivals: Sequence[ListingEntry]) ->
     if rival := next((rival for rival in rivals if rival.name == result.rival), None):
         [their_matchup] = estimator.matchups([prompt], rival, [])
         theirs = _deciding(their_matchup, _helping(their_matchup), rival, [], 1)
+    shared = set(_as_typed(matchup, [stem for stem in met if met[stem] or barred[stem]]))
+    cannot_tell = None if hurting or result.answer is Prediction.FIRES else _why_blind(matchup, entry)
     return Explanation(
         estimate=result,
-        winner=entry.name if result.probability >= 0.5 else result.rival,
+        winner=entry.name if result.probability >= 0.5 and not cannot_tell else result.rival,
         words_for=_as_typed(matchup, _deciding(matchup, helping, entry, rivals, 1)),
         words_against=_as_typed(matchup, _deciding(matchup, hurting, entry, rivals, -1)),
         rival_words=_as_typed(matchup, theirs),
-        missing=_as_typed(matchup, _weightiest(matchup, missing)),
+        missing=tuple(word for word in _as_typed(matchup, _weightiest(matchup, missing)) if word not in shared),
+        cannot_tell=cannot_tell,
     )
+
+
+def _why_blind(matchup: Matchup, entry: ListingEntry) -> str | None:
+    shown = "description" if entry.description else "name"
+    if differ_in_language(matchup.prompt.text, entry.description or entry.name):
+        return f"the prompt and the {shown} are in different languages"
+    if ceiling(matchup.prompt, matchup.own) <= NO_COMMON_GROUND:
+        return f"the prompt and the {shown} share no word"
+    return None
 
 
 def _helping(matchup: Matchup) -> list[str]:
@@ -188,6 +203,8 @@ def _without(text: str, stem: str) -> str:
 
 
 def _as_typed(matchup: Matchup, stems: Iterable[str]) -> tuple[str, ...]:
+    """The whole words that the stems come from. A pair of characters whose word has no clear ends is left out."""
     text = matchup.prompt.text
-    typed = {token.stem: text[token.start : token.end] for token in reversed(terms(text))}
-    return tuple(typed[stem] for stem in stems)
+    places = {token.stem: (token.start, token.end) for token in reversed(terms(text))}
+    words = (word_around(text, *places[stem]) if is_unspaced(stem) else text[slice(*places[stem])] for stem in stems)
+    return tuple(dict.fromkeys(filter(None, words)))

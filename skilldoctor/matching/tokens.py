@@ -40,7 +40,8 @@ au aux avec ce cette dans des du est et il je le les ma mes mon ne pas pour quan
 auf aus bitte das dem den der die ein eine einem einen einer für ich im ist mein meine mir nicht oder und von wenn zu
 а бы в во вот все для до же за и из или к как когда ли мне мой мы на не но о от по при с то у что это этот я
 """
-STOP_WORDS = frozenset(_STOP_LIST.split() + _OTHER_STOP_LIST.split())
+ENGLISH_STOP_WORDS = frozenset(_STOP_LIST.split())
+STOP_WORDS = ENGLISH_STOP_WORDS | frozenset(_OTHER_STOP_LIST.split())
 
 
 class Token(NamedTuple):

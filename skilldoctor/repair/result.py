@@ -6,7 +6,7 @@ from pathlib import Path
 
 from skilldoctor.backends.plan import RunCost
 from skilldoctor.checks.autofix import AutofixResult, autofix
-from skilldoctor.diagnose.causes import Stage
+from skilldoctor.diagnose.stages import Stage
 from skilldoctor.diagnose.why import diagnose
 from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.listing import ListingEntry

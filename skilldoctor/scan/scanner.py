@@ -25,8 +25,8 @@ from skilldoctor.scoring.rubric import load_rubric
 from skilldoctor.scoring.schema import Rubric
 from skilldoctor.skill.discovery import loose_twin
 from skilldoctor.skill.load import load
-from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
 from skilldoctor.skill.packaging_reader import PackagingReader
+from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
 from skilldoctor.sources.targets import ScanTarget, common_folder
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.progress import Progress, ProgressListener, ignore_progress

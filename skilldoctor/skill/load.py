@@ -8,9 +8,10 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from skilldoctor.skill.packaging_reader import PackagingReader
+from skilldoctor.skill.placement import Placement, read_placement
 from skilldoctor.skill.snapshot import PROPOSAL_SUFFIX, SKILL_FILE, File, Skill
 from skilldoctor.skill.surroundings import read_surroundings
-from skilldoctor.skill.packaging_reader import PackagingReader
 from skilldoctor.util.atomic import TEMPORARY_SUFFIX
 from skilldoctor.util.errors import UserError, describe
 
@@ -39,9 +40,13 @@ def load(path: Path, *, trusted: bool = True, around: PackagingReader | None = N
     skill = load_main(path, trusted=trusted)
     if skill.loose:
         return skill
-    skill = replace(skill, packaging=(around or PackagingReader()).packaging(skill, str(top) if top else None))
-    place = read_surroundings(skill.folder, skill.main.data.decode(errors="replace"))
-    return replace(skill, others=_read_others(skill.folder, skill.main.path), surroundings=place)
+    skill = replace(
+        skill,
+        others=_read_others(skill.folder, skill.main.path),
+        packaging=(around or PackagingReader()).packaging(skill, str(top) if top else None),
+        surroundings=read_surroundings(skill.folder, skill.main.data.decode(errors="replace")),
+    )
+    return skill if (where := read_placement(skill)) == Placement() else skill.with_facts(where)
 
 
 def load_main(path: Path, *, trusted: bool = True) -> Skill:

@@ -84,6 +84,14 @@ def to_python(node: yaml.Node | None) -> Any:
     return float(text) if len(text) < 40 and _FLOAT.fullmatch(text) else text
 
 
+def node_at(node: yaml.Node | None, *keys: str) -> yaml.Node | None:
+    """The value that a path of keys leads to."""
+    for wanted in keys:
+        pairs = reversed(node.value) if isinstance(node, yaml.MappingNode) else ()
+        node = next((value for key, value in pairs if key_text(key) == wanted), None)
+    return node
+
+
 def key_text(node: yaml.Node) -> str:
     return node.value if isinstance(node, yaml.ScalarNode) else str(to_python(node))
 

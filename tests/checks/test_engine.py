@@ -18,10 +18,10 @@ LINK = "Read [this](rye.md)."
         (example(name="other"), ("claude-code",), []),
         (example(extra="version: 1\n"), (), ["note"]),
         (example(extra="version: 1\n"), ("claude-ai",), ["error"]),
-        (example(extra="version: 1\n"), ("codex",), []),
+        (example(extra="version: 1\n"), ("cursor",), []),
         (example(extra="licence: MIT\n"), (), ["warning"]),
         (example(extra="licence: MIT\n"), ("claude-ai",), ["error"]),
-        (example(LINK), ("codex",), ["error"]),
+        (example(LINK), ("cursor",), ["error"]),
     ],
     ids=range(11),
 )
@@ -31,7 +31,7 @@ def test_severity_follows_the_hosts(source, hosts, severities):
 
 def test_a_warning_about_another_host_names_it():
     (found,) = findings(make(BOM))
-    assert found.hosts == ("gemini-cli",)
+    assert found.hosts == ("codex", "gemini-cli")
     assert "Gemini CLI" in found.message
 
 

@@ -10,6 +10,7 @@ import pytest
 
 from skilldoctor.checks.registry import all_rules, library_rules, skill_rules
 from skilldoctor.skill.load import load
+from skilldoctor.skill.placement import Placement
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.surroundings import Surroundings
 
@@ -19,7 +20,7 @@ def as_file(label, text):
     text = re.sub(r"«([^»]*)» × (\d+)", lambda repeat: repeat[1] * int(repeat[2]), text)
     if state == "a link to elsewhere)":
         return File(path, problem="this link leads outside the skill's folder")
-    return File(path, text.encode("utf-16" if state == "saved as UTF-16)" else "utf-8"))
+    return File(path, text.encode(state[9:-1] if state.startswith("saved as ") else "utf-8"))
 
 
 def on_disk(example):
@@ -39,6 +40,11 @@ def on_disk(example):
 def as_skill(example, facts):
     if not isinstance(example, str) and any(label.startswith("../") for label in example):
         return on_disk(example)
+    state = "" if isinstance(example, str) else next(iter(example)).partition(" (")[2].removesuffix(")")
+    if state.startswith("in ."):
+        facts = (*facts, Placement(tuple(state[3:].split("/"))))
+    elif state == "itself a link":
+        facts = (*facts, Placement(main_is_link=True))
     main, *others = starmap(as_file, ({"SKILL.md": example} if isinstance(example, str) else example).items())
     if around := [f"../../../{label.split()[0]}" for label in example if label.endswith("(in the project)")]:
         present = frozenset(around) | {path.rpartition("/")[0] for path in around}

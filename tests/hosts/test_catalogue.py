@@ -30,7 +30,7 @@ def test_an_unknown_host_lists_the_choices():
         (example(description="Bread: flour"), "claude-code", "Bread: flour", 0),
         (example(description="Bread: flour"), "copilot", None, 1),
         (example(description="Size #7 needles"), "cursor", "Size", 1),
-        (example(description="x" * 1100), "codex", "x" * 1024, 1),
+        (example(description="x" * 1100), "codex", "x" * 1021 + "...", 1),
         (example(description="Is <river> up"), "copilot", "Is  up", 1),
         (example(description="Is <river> up"), "claude-ai", None, 1),
     ],

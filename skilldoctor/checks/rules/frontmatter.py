@@ -13,7 +13,7 @@ from skilldoctor.checks.registry import BODY, example, rule
 from skilldoctor.checks.rules.common import at, at_value
 from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.catalogue import DEFAULT, broken_by, hosts_harmed_by
-from skilldoctor.hosts.faults import Fault, faults
+from skilldoctor.hosts.faults import READ_KEYS, Fault, faults
 from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.frontmatter import PROSE_KEYS, FrontmatterField
 from skilldoctor.skill.plugin_links import text_link
@@ -102,7 +102,7 @@ def late_frontmatter(skill: Skill) -> Iterator[Hit]:
     if Fault.LATE_FRONTMATTER in faults(skill) and (opening := skill.frontmatter.opening):
         what = "A comment" if "<!--" in skill.main.text[: opening.start] else "Blank space"
         message = f"{what} comes before the opening `---`, so the frontmatter is not read{_instead(skill)}"
-        yield Hit(message, 1, hosts=broken_by(Fault.LATE_FRONTMATTER), fix=repair(skill))
+        yield Hit(message, 1, hosts=hosts_harmed_by(skill, Fault.LATE_FRONTMATTER), fix=repair(skill))
 
 
 @rule(
@@ -259,7 +259,11 @@ def duplicate_key(skill: Skill) -> Iterator[Hit]:
             if first.setdefault(key, span) != span:
                 line = file.positions.line(first[key].start)
                 message = f"`{shorten(key, 40)}` is already set on line {line}, and that value is lost"
-                hit = at(file, span, message, hosts=broken_by(Fault.DUPLICATE_KEY))
+                is_read = key in READ_KEYS and any(field.key_span == span for field in fields)
+                hosts = broken_by(Fault.DUPLICATE_KEY, *[Fault.DUPLICATE_READ_KEY] * is_read)
+                # Claude Code takes the last, which does harm only if the first said something else to the model.
+                loses_words = len({field.text for field in fields if field.key == key == "description"}) > 1
+                hit = at(file, span, message, hosts=(DEFAULT, *hosts) if is_read and loses_words else hosts)
                 yield replace(hit, fix=_without_first(file, first[key], span))
 
 

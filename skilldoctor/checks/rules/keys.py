@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from skilldoctor.checks.conflicts import frontmatter_conflict
 from skilldoctor.checks.editing import name_line, quoted, value_edit
-from skilldoctor.checks.finding import Fix, Hit, Severity
+from skilldoctor.checks.finding import UNNAMED, Fix, Hit, Severity
 from skilldoctor.checks.fixes import replacing
 from skilldoctor.checks.registry import example, rule
 from skilldoctor.checks.rules.common import at, at_value
@@ -25,8 +25,6 @@ _NOT_TYPOS = frozenset(
     {"agents", "models", "path", "contexts", "content", "names", "mode", "compatible", "hook", "argument", "shells"}
 )
 _SOUND_NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
-# The hosts that drop a skill whose name or description is not text.
-_WANT_TEXT = ("openclaw",)
 _SWITCHES = ("disable-model-invocation", "user-invocable")
 
 
@@ -70,7 +68,13 @@ def missing_name(skill: Skill) -> Iterator[Hit]:
         typo = misspelling_of(skill, "name")
         message = f"There is no `name`: `{typo}` is not read as one" if typo else "The frontmatter has no `name`"
         advice = f"Write `name: {skill.name}`."
-        hit = at_value(skill, typo or "name", message, help=advice, hosts=broken_by(Fault.NO_NAME))
+        hit = at_value(
+            skill,
+            typo or "name",
+            message,
+            help=advice,
+            hosts=broken_by(*faults(skill) & {Fault.NO_NAME, Fault.LIST_NAME}),
+        )
         yield replace(hit, fix=respelt(skill, typo, "name") if typo else _named_as_folder(skill))
 
 
@@ -236,7 +240,7 @@ def wrong_value_type(skill: Skill) -> Iterator[Hit]:
         if isinstance(value := matter.value(key), int | float):
             kind = "true or false" if isinstance(value, bool) else "a number"
             message = f"YAML reads `{key}` as {kind}, where text is expected"
-            yield _retyped(skill, at_value(skill, key, message, hosts=_WANT_TEXT), key)
+            yield _retyped(skill, at_value(skill, key, message, hosts=broken_by(Fault.NOT_TEXT_VALUE)), key)
     for key in _SWITCHES:
         words = ("true", "false", "yes", "no", "on", "off", "1", "0")
         if matter.value(key) is not None and matter.text(key).lower() not in words:
@@ -246,7 +250,11 @@ def wrong_value_type(skill: Skill) -> Iterator[Hit]:
             yield _retyped(skill, hit, key, meant[0], safe=False) if meant else hit
     if not isinstance(matter.value("metadata"), dict | None):
         advice = "Write indented `key: value` lines under it."
-        yield at_value(skill, "metadata", "`metadata` is not a map of keys and values", help=advice, hosts=(SPEC,))
+        broken = (SPEC, *broken_by(Fault.BAD_METADATA))
+        yield at_value(skill, "metadata", "`metadata` is not a map of keys and values", help=advice, hosts=broken)
+    elif Fault.BAD_METADATA in faults(skill):
+        message = "`metadata.short-description` is a list or a map, where text is expected"
+        yield at_value(skill, "metadata", message, hosts=broken_by(Fault.BAD_METADATA))
     if isinstance(matter.value("compatibility"), list | dict):
         message = "`compatibility` is a list or a map, where text is expected"
         hit, items = (
@@ -282,10 +290,12 @@ def not_offered_to_model(skill: Skill) -> Iterator[Hit]:
     """Two keys keep a skill out of the listing. That is often meant, and sometimes the reason why it never fires."""
     if Fault.MANUAL_ONLY in faults(skill):
         how = f"it runs only when the user types `/{skill.name}`"
-        yield at_value(skill, "disable-model-invocation", f"`disable-model-invocation` keeps it from the model: {how}")
+        hit = at_value(skill, "disable-model-invocation", f"`disable-model-invocation` keeps it from the model: {how}")
+        yield replace(hit, shown_for=(UNNAMED, *broken_by(Fault.MANUAL_ONLY)))
     elif skill.frontmatter.value("paths") not in (None, "", "**", [], ["**"]):
         message = "The model is offered this skill only after it reads a file that matches `paths`"
-        yield at_value(skill, "paths", message)
+        readers = (known.id for known in hosts().values() if "paths" in known.keys)
+        yield replace(at_value(skill, "paths", message), shown_for=(UNNAMED, *readers))
 
 
 @rule(

@@ -13,7 +13,7 @@ from skilldoctor.report.view.diff import unified
 from skilldoctor.report.view.headline import sentence
 from skilldoctor.scoring.overall import Overall
 from skilldoctor.scoring.results import CheckScore, PillarScore, Scorecard, Suggestion
-from skilldoctor.skill.snapshot import Skill
+from skilldoctor.skill.snapshot import SKILL_FILE, Skill
 
 # `check` would start over 100 ms later with these.
 if TYPE_CHECKING:
@@ -152,15 +152,27 @@ def diagnosis(result: "Diagnosis") -> Document:
         "installed": result.installed,
         "mendable": result.autofixable,
         "causes": [
-            {"stage": cause.stage.value, "message": cause.message, "cure": cause.cure, "line": cause.line}
+            {
+                "stage": cause.stage.value,
+                "message": cause.message,
+                "cure": cause.cure,
+                "line": cause.line,
+                "file": cause.file or SKILL_FILE,
+                "rule": cause.rule,
+            }
             for cause in result.causes
+        ],
+        "stages": [{"stage": s.stage.value, "status": s.status.value, "detail": s.detail} for s in result.stages],
+        "other_errors": [
+            {"rule": e.rule, "file": e.file, "line": e.line, "message": e.message} for e in result.other_errors
         ],
         "budget": result.budget and {"needed": result.budget[0], "allowed": result.budget[1]},
         "prompts": [
             {
                 "prompt": prompt,
                 "probability": explanation.estimate.probability,
-                "answer": explanation.estimate.answer.value,
+                "answer": "unsure" if explanation.cannot_tell else explanation.estimate.answer.value,
+                "cannot_tell": explanation.cannot_tell,
                 "winner": explanation.winner,
                 "words_for": explanation.words_for,
                 "words_against": explanation.words_against,
@@ -169,7 +181,7 @@ def diagnosis(result: "Diagnosis") -> Document:
             for prompt, explanation in result.prompts
         ],
         "probe": result.probed and [{"name": entry.name, "shown": entry.description} for entry in result.probed],
-        "notes": result.notes,
+        "notes": [*filter(None, [result.remark]), *result.notes],
     }
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from skilldoctor.diagnose.causes import Cause, Stage
+from skilldoctor.diagnose.stages import Cause, Stage, Status
 from skilldoctor.diagnose.why import Diagnosis
 from skilldoctor.hosts.claude_code import BUILT_INS
 from skilldoctor.hosts.listing import ListingEntry
@@ -15,28 +15,35 @@ from skilldoctor.report.terminal.triggers import explanation
 from skilldoctor.util.text import plural, shorten
 
 MAX_LISTED = 150
+MAX_ERRORS = 5
 
 _TITLES = {Stage.BUDGET: "Within budget"}
+_MARKS = {
+    Status.PASSED: (TICK, GOOD),
+    Status.FAILED: (CROSS, BAD),
+    Status.DOUBTFUL: ("▲", DOUBT),
+    Status.NOT_CHECKED: ("–", QUIET),
+}
 
 
 def diagnosis(result: Diagnosis, fix: str = "`skilldoctor fix`") -> RenderableType:
-    """Each stage from found to chosen, with what stops the skill there. `fix` names the way to start a repair."""
+    """Each stage from found to loaded, with what stops the skill there. `fix` names the way to start a repair."""
     rows: list[RenderableType] = [line((f"What {result.host.title} shows the model", "bold")), _entry(result), BLANK]
+    if result.remark:
+        rows += [line((result.remark, DOUBT)), BLANK]
     table = grid(columns=3, gap=2)
-    reached = True
-    for stage in Stage:
-        causes = [cause for cause in result.causes if cause.stage is stage]
-        title = line((_TITLES.get(stage, stage.value.title()), "bold" if causes or reached else QUIET))
-        if causes:
-            mark = ("▲", DOUBT) if stage is Stage.CHOSEN else (CROSS, BAD)
-            table.add_row(line(mark), title, Group(*(row for cause in causes for row in _cause(cause))))
-        elif reached and (stage is not Stage.BUDGET or result.budget):
-            table.add_row(line((TICK, GOOD)), title, line((_passed(stage, result), QUIET)))
-        else:
-            why = "not known for this host" if reached else "not reached"
-            table.add_row(line(("–", QUIET)), title, line((why, QUIET)))
-        reached = reached and (result.listed or not causes)
+    for each in result.stages:
+        causes = [row for cause in result.causes if cause.stage is each.stage for row in _cause(cause)]
+        style = QUIET if each.status is Status.NOT_CHECKED else "bold"
+        title = line((_TITLES.get(each.stage, each.stage.value.title()), style))
+        table.add_row(line(_MARKS[each.status]), title, Group(*causes) if causes else line((each.detail, QUIET)))
     rows.append(table)
+    if result.other_errors:
+        rows += [BLANK, line((f"It also has {plural(len(result.other_errors), 'error')} of other kinds", "bold"))]
+        rows += [
+            hanging(line((CROSS, BAD)), line((f"{error.place}: ", "bold"), error.message))
+            for error in result.other_errors[:MAX_ERRORS]
+        ]
     for prompt, explained in result.prompts:
         rows += [BLANK, line(f'"{shorten(safe(prompt), 200)}"'), explanation(explained, result.name)]
     if result.notes:
@@ -69,14 +76,5 @@ def _other(entry: ListingEntry) -> Text:
 
 
 def _cause(cause: Cause) -> list[Text]:
-    return [line((f"Line {cause.line}: " if cause.line else "", "bold"), cause.message), line(("→ ", GOOD), cause.cure)]
-
-
-def _passed(stage: Stage, result: Diagnosis) -> str:
-    if stage is Stage.FOUND:
-        return "installed here" if result.installed else "shown as it would be once installed"
-    if stage is Stage.BUDGET and result.budget:
-        return f"the listing needs {result.budget[0]:,} of {result.budget[1]:,} characters"
-    if stage is Stage.CHOSEN:
-        return "no obstacle found, which is no proof: only a trigger eval shows that it fires"
-    return "the description is read as written" if stage is Stage.PARSED else "offered to the model"
+    place = cause.place if cause.file else cause.place.capitalize()
+    return [line((place and f"{place}: ", "bold"), cause.message), line(("→ ", GOOD), cause.cure)]

@@ -138,6 +138,10 @@ def prompt(stats: PromptStats, width: int = 200, *, pin: bool = True) -> Text:
 def explanation(explained: Explanation, name: str) -> Text:
     """Who would take a prompt, and which of its words decided that."""
     guess = explained.estimate
+    if explained.cannot_tell:
+        verdict = line(("The estimate cannot tell", f"bold {DOUBT}"), f": {explained.cannot_tell}")
+        words = f" on {in_words(explained.rival_words)}" if explained.rival_words else ""
+        return line(verdict, (f"\n{guess.rival} matches it{words}, and may take it" if guess.rival else "", DOUBT))
     if guess.answer is Prediction.FIRES:
         verdict = line((f"{name} would take it", f"bold {GOOD}"))
     elif guess.rival:
