@@ -67,7 +67,18 @@ class NoisyRouter(NoisyAgent):
         return Completion(json.dumps({"description": f"{TEXTS[name]} Also batch {self.chance.randrange(10**6):06}."}))
 
 
-def simulate(folder, old, new, trials, *, together=True):
+class TwoThieves(NoisyRouter):
+    """What `cakes` leaves of the requests for `bread`, `tides` takes with the same chances."""
+
+    async def trial(self, trial):
+        result = await super().trial(trial)
+        shown = {entry.name: entry.description for entry in trial.listing}
+        theft = self.old if shown["tides"] == TEXTS["tides"] else self.new
+        hidden = trial.prompt.startswith("need bread") and result.loaded != ("cakes",)
+        return TrialResult(("tides",)) if hidden and self.chance.random() < theft else result
+
+
+def simulate(folder, old, new, trials, *, together=True, agent=NoisyRouter):
     """For each trial, the verdict of a joint repair or else of the thief's own, the skills changed, and the calls."""
     found = []
     for trial in range(trials):
@@ -75,7 +86,7 @@ def simulate(folder, old, new, trials, *, together=True):
         loader = TargetLoader()
         with mock.patch.dict(os.environ, SKILLDOCTOR_HOME=str(home / "state")):
             targets = [loader.open(write_library(home / "skills") / name) for name in TEXTS]
-            context = RunContext(NoisyRouter(old, new, f"{old} {new} {trial}"))
+            context = RunContext(agent(old, new, f"{old} {new} {trial}"))
             result = asyncio.run((together_job if together else fix_many_job)(targets, context, RepairOptions()).run())
         repairs = result.repairs if together else result
         found.append(

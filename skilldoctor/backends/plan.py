@@ -5,6 +5,7 @@ from dataclasses import astuple, dataclass
 
 from skilldoctor.backends.base import Backend, CompletionRequest, Task, Trial
 from skilldoctor.backends.budget import FREE, Usage
+from skilldoctor.backends.prices import DEAREST, overhead_tokens
 from skilldoctor.config import LOCAL
 
 # A guess, from public transcripts in which a quarter of all loads followed a look around. No cap rests on it.
@@ -21,6 +22,8 @@ class PlanStep:
     optional: bool = False
     """Runs only if the results so far call for it."""
     typical_calls: float = 0.0
+    typical_charge: float = 0.0
+    """What a typical run of it counts toward the cap, where a model of unknown price counts as the dearest."""
 
     @property
     def typical_cost_usd(self) -> float | None:
@@ -55,6 +58,10 @@ class Plan:
     def typical_cost_usd(self) -> float | None:
         return _total(step.typical_cost_usd for step in self.steps)
 
+    @property
+    def typical_charge(self) -> float:
+        return sum(step.typical_charge for step in self.steps)
+
 
 def step(
     what: str,
@@ -66,17 +73,23 @@ def step(
 ) -> PlanStep:
     """Price some requests as one line of a plan. `likely` is the share of an optional line that a typical run needs."""
     wanted = [(request, request.steps if isinstance(request, Trial) else 1) for request in requests]
-    costs = [cost for request, calls in wanted for cost in [backend.expected_cost(request)] * calls]
-    typical = sum(min(calls, _TYPICAL_STEPS) for _, calls in wanted) * (likely if optional else 1)
-    return PlanStep(what, len(costs), _total(costs), optional or len(costs) > len(wanted), typical)
+    costs, typical, charge = list[float | None](), 0.0, 0.0
+    for request, calls in wanted:
+        cost, share = backend.expected_cost(request), min(calls, _TYPICAL_STEPS)
+        costs += [cost] * calls
+        typical += share
+        charge += share * (DEAREST.typical(request, overhead_tokens(request)) if cost is None else cost)
+    needed = likely if optional else 1
+    return PlanStep(
+        what, len(costs), _total(costs), optional or len(costs) > len(wanted), typical * needed, charge * needed
+    )
 
 
 def as_one(what: str, steps: Sequence[PlanStep]) -> PlanStep:
     """Sum several lines of a plan into one."""
     calls, optional = sum(step.calls for step in steps), any(step.optional for step in steps)
-    return PlanStep(
-        what, calls, _total(step.cost_usd for step in steps), optional, sum(step.typical_calls for step in steps)
-    )
+    typical = sum(step.typical_calls for step in steps), sum(step.typical_charge for step in steps)
+    return PlanStep(what, calls, _total(step.cost_usd for step in steps), optional, *typical)
 
 
 def plan(backend: Backend, steps: Iterable[PlanStep] = (), cached: int = 0) -> Plan:

@@ -12,7 +12,12 @@ from skilldoctor.backends.retry import quote_message
 from skilldoctor.util.json_reply import find_json
 
 Result = TypeVar("Result")
-ANOTHER_WRITER = "Try again or with a larger --model, or have any chat model answer with --export-prompt"
+TRY_AGAIN = "Try again or with a larger --model"
+
+
+def another_writer(command: str) -> str:
+    """What to do when a model gives no usable answer. It names the command, since another may have been running."""
+    return f"{TRY_AGAIN}, or have any chat model answer `skilldoctor {command} SKILL --export-prompt`"
 
 
 class BadAnswer(CallError):

@@ -156,7 +156,7 @@ def _once(names: tuple[str, ...], scan_options: ScanOptions, destinations: Desti
     under = [Path(name) for name in names if os.path.exists(name)] or [target.path for target in targets]
     comparison, news = check_against(base, result, under, settings)
     _deliver(with_evidence(news, settings), destinations, replace(report_options, base=comparison))
-    return output.gate(comparison.failures)
+    return output.gate(comparison.failures, shown=destinations.format == "text" and not destinations.file)
 
 
 def _watch(names: tuple[str, ...], scan_options: ScanOptions, destinations: Destinations, base: str | None) -> int:

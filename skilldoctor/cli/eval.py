@@ -16,6 +16,7 @@ from skilldoctor.jobs.job import Skipped
 from skilldoctor.proposals.accepting import merged_proposal
 from skilldoctor.proposals.staging import require_pending
 from skilldoctor.report.json import documents, library
+from skilldoctor.report.markdown import changes as markdown
 from skilldoctor.report.terminal import changes, parts, triggers
 from skilldoctor.triggers.evaluation import Evaluation, why_not_evaluable
 from skilldoctor.triggers.gates import TriggerGates
@@ -48,7 +49,13 @@ SHARE = options.Amount(0, 1)
 )
 @options.base
 @click.option("--batch", is_flag=True, help="Send the trials as a Message Batch, at half the price.")
-@trial_options()
+@click.option(
+    "--format",
+    type=click.Choice(["text", "json", "markdown"]),
+    default="text",
+    help="How to print the result. Markdown goes with --base.",
+)
+@trial_options(formats=False)
 def command(
     skill: Path,
     min_recall: float | None,
@@ -56,18 +63,21 @@ def command(
     proposed: bool,
     compared: tuple[str, ...],
     base: str | None,
+    format: str,
     **flags: Any,
 ) -> int:
     """Measure how often a skill fires.
 
     SKILL is a skill, a folder of skills, or a spec that names its skill.
     """
-    spending, limits = Spending(**flags), TriggerGates(min_recall, max_false_fire)
+    if format == "markdown" and base is None:
+        raise click.UsageError("--format markdown goes with --base. Without it, choose text or json.")
+    spending, limits = Spending(as_json=format == "json", **flags), TriggerGates(min_recall, max_false_fire)
     opened = open_eval_targets(skill, spending)
     if base is not None:
         if proposed or compared or min_recall is not None or max_false_fire is not None:
             raise click.UsageError("--base is a gate of its own, and takes no other, nor a second text or model.")
-        return _against_base(base, skill, opened, spending)
+        return _against_base(base, skill, opened, spending, format)
     if opened.is_library and (proposed or compared):
         raise UserError(
             f"--{'proposed' if proposed else 'compare-model'} takes one skill, not a folder of skills", skill
@@ -85,14 +95,17 @@ def command(
     return exits.CANNOT_RUN if failed else code
 
 
-def _against_base(ref: str, path: Path, opened: OpenedTargets, spending: Spending) -> int:
+def _against_base(ref: str, path: Path, opened: OpenedTargets, spending: Spending, format: str) -> int:
     tell_skipped("skipped", opened.broken)
     place = path if opened.is_library else opened.targets[0].skill.path
     result = spending.run(eval_against_job(ref, place, opened.targets, opened.loader, opened.context))
     cost, compared = opened.context.cost(), library.base(result)
     document = documents.batch(compared["triggers"], opened.broken, cost) | {"base": compared}
-    output.show_result(spending.as_json, document, changes.since_base(result), parts.run_cost(cost))
-    return output.gate(result.failures) or (exits.CANNOT_RUN if opened.broken else exits.DONE)
+    if format == "markdown":
+        output.write(markdown.since_base(result))
+    else:
+        output.show_result(spending.as_json, document, changes.since_base(result), parts.run_cost(cost))
+    return output.gate(result.failures, shown=format == "text") or (exits.CANNOT_RUN if opened.broken else exits.DONE)
 
 
 def _of_one(opened: OpenedTargets, spending: Spending, limits: TriggerGates, proposed: bool) -> Evaluation:

@@ -39,7 +39,10 @@ def fit(path: Path, spending: Spending, asked: RepairOptions) -> None:
     if spending.as_json:
         output.show_json(library.fit(fitted))
         return
-    _show(fitted.result, path)
+    if fitted.cuts and fitted.result.estimated:
+        output.say(fitted.result.summary)  # Nothing was tried, so there is no verdict to show.
+    else:
+        _show(fitted.result, path)
     if fitted.cuts and not fitted.result.staged:
         output.show(BLANK, overlaps.cuts(fitted.cuts))
     output.show(parts.run_cost(fitted.result.cost))

@@ -78,10 +78,10 @@ def tell(message: str) -> None:
     print(_inert(safe(message)), file=sys.stderr, flush=True)
 
 
-def gate(failures: Iterable[str]) -> int:
-    """Report the gates that failed, and give the exit code."""
+def gate(failures: Iterable[str], *, shown: bool = False) -> int:
+    """Report the gates that failed, unless the result has just `shown` them, and give the exit code."""
     messages = [f"gate failed: {failure}" for failure in failures]
-    for message in messages:
+    for message in () if shown else messages:
         tell(message)
     return exits.GATE_FAILED if messages else exits.DONE
 

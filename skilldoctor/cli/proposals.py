@@ -21,7 +21,7 @@ from skilldoctor.skill.load import load_main
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.paths import short_path
-from skilldoctor.util.text import plural
+from skilldoctor.util.text import in_words, plural
 
 
 @click.command("diff", epilog=options.examples("diff my-skill"))
@@ -33,6 +33,12 @@ def diff_command(skill: Path, as_json: bool) -> None:
     if as_json:
         output.show_json(_one_or_many(skill, [documents.pending(each.skill, each.preview) for each in staged]))
         return
+    for members in dict.fromkeys(each.preview.proposal.set_members for each in staged):
+        if (
+            len(names := [each.skill.name for each in staged if each.preview.proposal.set_members == members]) > 1
+            and members
+        ):
+            output.say(f"The proposals for {in_words(names)} are one set, and are accepted or rejected together.\n")
     for number, each in enumerate(staged):
         if len(staged) > 1:
             output.show(*[BLANK] * bool(number), line((each.skill.name, "bold")))
@@ -51,7 +57,15 @@ def accept_command(skill: Path, force: bool, as_json: bool) -> None:
     """Apply the pending proposal, and keep a backup. A folder's proposals, or a set, are applied all or none."""
     if force and _is_library(skill):
         raise UserError("--force takes one skill, not a folder of skills", skill)
-    applied = sets.accept_all(_staged(skill)) if _is_library(skill) else sets.accept(load_main(skill), force=force)
+    staged = _staged(skill)
+    applied = sets.accept_all(staged) if _is_library(skill) else sets.accept(staged[0].skill, force=force)
+    if edited := list(dict.fromkeys(name for each in staged for name in each.outdated_by)):
+        output.tell(f"warning: {sets.outdated_warning(edited)} `skilldoctor eval` measures it.")
+    if left := staged[len(applied) :]:
+        output.tell(
+            f"warning: This was tested only together with {in_words([each.skill.name for each in left])}, still "
+            f"waiting. To accept the rest of the set: skilldoctor accept {output.argument(left[0].skill.path)}"
+        )
     hint = (
         f"To take it back: skilldoctor undo {output.argument(skill if _is_library(skill) else applied[0].skill.path)}"
     )
@@ -84,17 +98,22 @@ def reject_command(skill: Path, reason: str, undo: bool, as_json: bool) -> None:
     if undo:
         _undo_rejection(current, as_json)
         return
+    others = in_words([each.skill.name for each in sets.set_of(current)[1:]])
     copy = decisions.reject(current, reason)
-    message = "Rejected." + (f" You had written or edited it, so there is a copy at {copy}" if copy else "")
+    message = f"Rejected, with the rest of its set: {others}." if others else "Rejected."
+    message += f" You had written or edited it, so there is a copy at {copy}" if copy else ""
     hint = f"To take that back: skilldoctor reject {output.argument(current.path)} --undo"
     output.show_result(as_json, documents.rejected(copy), message, hint)
 
 
-@click.command("undo", epilog=options.examples("undo my-skill"))
+@click.command("undo", epilog=options.examples("undo my-skill", "undo skills/"))
 @options.skill
 @options.as_json
 def undo_command(skill: Path, as_json: bool) -> None:
-    """Take back the last accept, and keep your edits since. With none to take back, undo the last rejection."""
+    """Take back the last accept or `check --fix`, and keep your edits since.
+
+    The proposal is not staged again. With nothing to take back, this undoes the last rejection.
+    """
     if _is_library(skill):
         if (transaction := transactions.latest(skill)) is None:
             raise UserError("no change to this folder as a whole can be taken back. Name the skill instead", skill)

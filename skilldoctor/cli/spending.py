@@ -106,7 +106,7 @@ def model_options(*, formats: bool = True) -> Callable[[Command], Command]:
     )
 
 
-def trial_options() -> Callable[[Command], Command]:
+def trial_options(*, formats: bool = True) -> Callable[[Command], Command]:
     return options.together(
         click.option("--spec", metavar="FILE", help="The eval spec. The default is in the skill's evals/ folder."),
         click.option("--runs", type=click.IntRange(1, 100), metavar="N", help="Runs of each prompt. The default is 3."),
@@ -126,5 +126,5 @@ def trial_options() -> Callable[[Command], Command]:
         ),
         options.rivals,
         click.option("--no-cache", is_flag=True, help="Run everything afresh."),
-        model_options(),
+        model_options(formats=formats),
     )

@@ -1,12 +1,13 @@
 """`check --base` and `eval --base`: what a change has broken."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from skilldoctor.backends.context import RunContext
 from skilldoctor.config import Settings
 from skilldoctor.jobs.job import Job
-from skilldoctor.scan.comparison import BaseComparison, BaseSkills, compare_descriptions, compare_scans
+from skilldoctor.scan.comparison import BaseComparison, BaseSkills, changed_rivals, compare_descriptions, compare_scans
 from skilldoctor.scan.scanner import Scan
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.sources.revisions import open_revision
@@ -21,12 +22,11 @@ def check_against(ref: str, now: Scan, under: Sequence[Path], settings: Settings
         base = BaseSkills(revision)
         comparison, news = compare_scans(base, now, under, settings)
         skills = [card.skill for card in now.cards]
+        comparison = replace(comparison, rivals=changed_rivals(base, skills, loader))
         reworded = compare_descriptions(base, skills, under).skills
-        targets = (
-            _with_neighbours([loader.target(skill, loader.spec_if_sound(skill)) for skill in skills], loader)
-            if reworded
-            else []
-        )
+        exposed = skills if reworded or comparison.rivals else []
+        targets = [loader.target(skill, loader.spec_if_sound(skill)) for skill in exposed]
+        targets = _with_neighbours(targets, loader) if reworded else targets
         test = RegressionTest(targets, base.entries(targets), RunContext(model_asked=settings.model))
     return comparison.with_triggers(test.estimated()), news
 
@@ -37,7 +37,8 @@ def eval_against_job(
     """The job of comparing triggering. The old descriptions are read at once, and tried on today's prompts."""
     with open_revision(path, ref) as revision:
         base = BaseSkills(revision)
-        comparison = compare_descriptions(base, [target.skill for target in targets], [path])
+        skills = [target.skill for target in targets]
+        comparison = replace(compare_descriptions(base, skills, [path]), rivals=changed_rivals(base, skills, loader))
         affected = _with_neighbours(targets, loader) if comparison.skills else targets
         test = RegressionTest(affected, base.entries(affected), context)
 

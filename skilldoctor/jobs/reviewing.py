@@ -8,7 +8,7 @@ from dataclasses import replace
 from skilldoctor.backends.base import CallError
 from skilldoctor.backends.context import RunContext
 from skilldoctor.backends.plan import Plan, RunCost, plan, step
-from skilldoctor.backends.structured import ANOTHER_WRITER, BadAnswer, complete_json
+from skilldoctor.backends.structured import BadAnswer, another_writer, complete_json
 from skilldoctor.config import Settings
 from skilldoctor.jobs.job import Job
 from skilldoctor.review.answers import read_reply
@@ -65,7 +65,7 @@ def review_job(skill: Skill, choice: ReviewChoice, context: RunContext, settings
             request = await asyncio.to_thread(review_request, brief, market)
             answer = await complete_json(backend, request, readable)
         except CallError as error:
-            raise UserError(f"the review failed: {error}. {ANOTHER_WRITER}") from error
+            raise UserError(f"the review failed: {error}. {another_writer('review')}") from error
         who = f"{backend.model} through {backend.name}"
         return await asyncio.to_thread(_finish, brief, answer, who, market, context.cost())
 

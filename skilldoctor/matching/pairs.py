@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.matching.similarity import rarity
@@ -19,6 +20,7 @@ _HUB_WEIGHT, _HUB_NEIGHBOURS = 0.4, 5
 _WORDS_LOOKED_UP = 24
 _SKILLS_PER_WORD = 30
 _CANDIDATES = 24
+_RARE, _MOST_SHARED, _SHARE_OF_FIRST = 0.5, 6, 0.25
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class LibraryWords:
     def __init__(self, entries: Sequence[ListingEntry]) -> None:
         counts = [_words(f"{entry.name.replace('-', ' ')} {entry.description}") for entry in entries]
         self._weights = {stem: weight * math.sqrt(rarity(stem)) for stem, weight in _weights(counts).items()}
+        self._tails = [_tails(entry.description) for entry in entries]
         self._unseen = math.log(1 + len(entries)) + 1
         self.vectors = [self._vector(each) for each in counts]
         grams = [_grams(entry.name) for entry in entries]
@@ -61,10 +64,12 @@ class LibraryWords:
         return self._closest(self._vector(_words(request[:2000])), most)
 
     def shared_stems(self, first: int, second: int) -> frozenset[str]:
-        """The words that two entries have in common, less those that add almost nothing to their likeness."""
+        """The few words that say the most about what two entries have in common. Everyday words say nothing."""
         one, other = self.vectors[first], self.vectors[second]
-        products = {stem: one[stem] * other[stem] for stem in one.keys() & other.keys()}
-        return frozenset(stem for stem, product in products.items() if product >= 0.1 * max(products.values()))
+        both = (one.keys() & other.keys()) - self._tails[first] - self._tails[second]
+        products = {stem: one[stem] * other[stem] for stem in both if rarity(stem) >= _RARE}
+        telling = sorted(products, key=lambda stem: (-products[stem], stem))[:_MOST_SHARED]
+        return frozenset(stem for stem in telling if products[stem] >= _SHARE_OF_FIRST * products[telling[0]])
 
     def _vector(self, counts: Counter[str]) -> Vector:
         return _unit({s: (1 + math.log(n)) * self._weights.get(s, self._unseen) for s, n in counts.items()})
@@ -85,6 +90,13 @@ class LibraryWords:
 
 def _words(text: str) -> Counter[str]:
     return Counter(token.stem for token in terms(text))
+
+
+def _tails(text: str) -> set[str]:
+    """The words that only end a compound with an everyday word, as "grade" does in "production-grade"."""
+    found = terms(text) if "-" in text else []
+    ends = {b for a, b in pairwise(found) if text[a.end : b.start] == "-" and rarity(a.stem) < _RARE}
+    return {each.stem for each in ends} - {each.stem for each in found if each not in ends}
 
 
 def _grams(name: str) -> Counter[str]:

@@ -83,6 +83,8 @@ class AppliedChange:
     """The lines that were removed, when a later edit could be among them."""
     skipped: int = 0
     """For an undo, how many newer accepts are not in this file and can still be undone."""
+    drops_proposal: bool = False
+    """For an undo, what it took back was an accepted proposal."""
 
     @property
     def summary(self) -> str:
@@ -91,6 +93,7 @@ class AppliedChange:
         linked = f"{short_path(file)} is reached by a link to {self.written_to}, so that file was written"
         edits = ", and your edits in between were kept" if self.merged else ""
         summary = f"{linked if self.written_to != file else f'Wrote {short_path(file)}'}{edits}."
+        summary += " The proposal is not staged again." * self.drops_proposal
         if self.skipped:
             summary += (
                 f" This took back an older accept, as the file does not hold {plural(self.skipped, 'newer one')}."
@@ -212,8 +215,19 @@ def undo(skill: Skill) -> AppliedChange:
         merged = data != read_regular(backup.before)
         target = _write(skill, data)
         backup.after.unlink()
+    typed = [each.action for each in log.events(skill.path)][-1:] == ["edited"]
     log.record_event(skill.path, "undone")
-    return AppliedChange(skill.with_source(data), target, backup.before, merged, skipped=index)
+    return AppliedChange(
+        skill.with_source(data), target, backup.before, merged, skipped=index, drops_proposal=not typed
+    )
+
+
+def ways_back(before: Path, after: Path) -> str:
+    """What the author can do when their own edit stands in the way of an undo."""
+    return (
+        f"To give up your edit, copy {after} over this file and undo again. "
+        f"To keep it, copy what you want back from the old file, {before}"
+    )
 
 
 def _reverted(skill: Skill, backup: backups.Backup, older: list[backups.Backup]) -> bytes | None:
@@ -226,7 +240,7 @@ def _reverted(skill: Skill, backup: backups.Backup, older: list[backups.Backup])
             return None
         cause = (
             f"cannot undo: {conflict.cause} the accept, or the change is not in this file but on another branch. "
-            f"Nothing was changed. The old file is at {backup.before}"
+            f"Nothing was changed. {ways_back(backup.before, backup.after)}"
         )
         raise MergeConflict(cause, conflict.file, conflict.line) from conflict
     return None if data == skill.main.data and before != after else data

@@ -76,6 +76,15 @@ class RepairRound:
 
 
 @dataclass(frozen=True)
+class TriedText:
+    """One skill's description in the test of a set. The two are the same for a skill that was left alone."""
+
+    skill: Path
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
 class RepairOutcome:
     """The case for a proposal, or for making none."""
 
@@ -98,6 +107,8 @@ class RepairOutcome:
     """The skills whose proposals were tested as one set, this one among them."""
     thief: str | None = None
     """A neighbour that takes this skill's prompts."""
+    tried_with: tuple[TriedText, ...] = ()
+    """The descriptions that a set's evidence is about."""
 
     @property
     def strength(self) -> int:

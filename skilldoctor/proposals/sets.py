@@ -9,9 +9,10 @@ from pathlib import Path
 from skilldoctor.proposals import accepting, backups, log, staging, transactions
 from skilldoctor.proposals.accepting import AcceptPreview, AppliedChange
 from skilldoctor.proposals.merge import carry_over
-from skilldoctor.proposals.outcome import RepairOutcome
+from skilldoctor.proposals.outcome import RepairOutcome, RepairVerdict
+from skilldoctor.proposals.staging import Proposal
 from skilldoctor.proposals.transactions import FileChange, Transaction
-from skilldoctor.skill.load import load_main
+from skilldoctor.skill.load import load_main, read_regular
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.store.database import exclusive
 from skilldoctor.util.errors import UserError
@@ -24,6 +25,8 @@ class StagedSkill:
 
     skill: Skill
     preview: AcceptPreview
+    outdated_by: tuple[str, ...] = ()
+    """The skills whose descriptions are no longer those with which its set was tested."""
 
 
 def stage_set(proposed: Sequence[tuple[Skill, Skill, RepairOutcome]], *, replace_own: bool = False) -> list[Path]:
@@ -38,7 +41,10 @@ def stage_set(proposed: Sequence[tuple[Skill, Skill, RepairOutcome]], *, replace
 
 
 def set_of(skill: Skill) -> list[StagedSkill]:
-    """The skill's proposal with those that it was tested with. An incomplete set shows as a conflict."""
+    """The skill's proposal with those that it was tested with. An incomplete set shows as a conflict.
+
+    Once a description is not the one that was tested, no member keeps the set's verdict.
+    """
     proposal = staging.require_pending(skill)
     own, others, missing = accepting.preview(skill, proposal), [], []
     for path in proposal.set_members:
@@ -48,7 +54,7 @@ def set_of(skill: Skill) -> list[StagedSkill]:
                 found = staging.pending(other := load_main(path))
             if found and found.set_members == proposal.set_members:
                 others.append(StagedSkill(other, accepting.preview(other, found)))
-            else:
+            elif not _was_accepted_alone(path, proposal):
                 missing.append(path.name)
     if missing and not own.conflict:
         cause = (
@@ -56,7 +62,50 @@ def set_of(skill: Skill) -> list[StagedSkill]:
             "Reject it and repair them again, or pass --force to accept it alone"
         )
         own = replace(own, conflict=UserError(cause, proposal.path))
-    return [StagedSkill(skill, own), *others]
+    staged = [StagedSkill(skill, own), *others]
+    edited = _edited_since_test(staged)
+    return [_without_evidence(each, edited) for each in staged] if edited else staged
+
+
+def outdated_warning(names: Sequence[str]) -> str:
+    """Says that a set's test no longer holds, because these skills have changed."""
+    return f"Not tested as it now stands: the description of {in_words(names)} has changed since the test."
+
+
+def _was_accepted_alone(path: Path, proposal: Proposal) -> bool:
+    """Whether this member of the proposal's set has its new text already, as after `accept --force`."""
+    with contextlib.suppress(UserError):
+        for tried in (each for each in proposal.tried_with if each.skill == path):
+            skill = load_main(path)
+            backup = backups.latest(skill)
+            accepted = backup and skill.with_source(read_regular(backup.after)).description
+            return skill.description != tried.before and skill.description in (tried.after, accepted)
+    return False
+
+
+def _edited_since_test(staged: Sequence[StagedSkill]) -> tuple[str, ...]:
+    """The skills that would not have the description that was tested, once the set is accepted."""
+    members, edited = {os.path.realpath(each.skill.path): each for each in staged}, []
+    for tried in staged[0].preview.proposal.tried_with:
+        if member := members.get(os.path.realpath(tried.skill)):
+            result = member.skill.with_source(member.preview.data)
+            same = result.description == tried.after and member.skill.description in (tried.before, tried.after)
+        else:
+            try:
+                same = load_main(tried.skill).description == tried.after
+            except UserError:
+                same = False
+        edited += [] if same else [tried.skill.name]
+    return tuple(edited)
+
+
+def _without_evidence(staged: StagedSkill, edited: tuple[str, ...]) -> StagedSkill:
+    proposal = staged.preview.proposal
+    if proposal.outcome:
+        summary = f"{outdated_warning(edited)} Run `fix` again for a new test."
+        outcome = RepairOutcome(RepairVerdict.UNPROVEN, summary, estimated=True, together=proposal.set_members)
+        proposal = replace(proposal, outcome=outcome)
+    return StagedSkill(staged.skill, replace(staged.preview, proposal=proposal), edited)
 
 
 def staged_under(skills: Sequence[Path]) -> list[StagedSkill]:
@@ -72,7 +121,7 @@ def staged_under(skills: Sequence[Path]) -> list[StagedSkill]:
 def accept(skill: Skill, *, force: bool = False, reviewed: Sequence[bytes] | None = None) -> list[AppliedChange]:
     """Accept a skill's proposal, and the rest of its set. `reviewed` has the proposals that the author was shown."""
     staged = set_of(skill)
-    if force or len(staged[0].preview.proposal.set_members) < 2:
+    if force or (len(staged[0].preview.proposal.set_members) < 2 and not staged[0].outdated_by):
         return [accepting.accept(skill, force=force, reviewed=reviewed[0] if reviewed else None)]
     if reviewed is not None and [each.preview.proposal.data for each in staged] != list(reviewed):
         raise UserError("a proposal changed while you were reading it. Nothing was accepted", skill.path)
@@ -128,7 +177,10 @@ def undo_all(transaction: Transaction) -> list[AppliedChange]:
                 raise UserError("it has changed since")
             return carry_over(change.before, change.after, load_main(change.path))
         except UserError as error:
-            cause = f"cannot undo: this file was edited, so nothing was changed. See {transaction.folder}"
+            number = next(n for n, each in enumerate(transaction.changes) if each.path == change.path)
+            copies = (transaction.folder / f"{number}.{side}" for side in ("before", "after"))
+            cause = "cannot undo: you have since edited what was changed in this file. Nothing was changed. "
+            cause += accepting.ways_back(*copies) if change.before and change.after else "Move it away and undo again"
             raise UserError(cause, change.path, error.line) from error
 
     with exclusive():
@@ -138,5 +190,6 @@ def undo_all(transaction: Transaction) -> list[AppliedChange]:
         with contextlib.suppress(UserError):
             skill = load_main(path)
             log.record_event(path, "undone")
-            applied.append(AppliedChange(skill, skill.file, transaction.folder, str(skill.folder) in merged))
+            change = AppliedChange(skill, skill.file, transaction.folder, str(skill.folder) in merged)
+            applied.append(replace(change, drops_proposal=transaction.what == "accept"))
     return applied

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from skilldoctor.proposals import backups
 from skilldoctor.proposals.merge import find_base
-from skilldoctor.proposals.outcome import RepairOutcome
+from skilldoctor.proposals.outcome import RepairOutcome, TriedText
 from skilldoctor.skill.load import read_regular
 from skilldoctor.skill.snapshot import PROPOSAL_SUFFIX, Skill
 from skilldoctor.store.database import exclusive, exists
@@ -47,6 +47,8 @@ class Proposal:
     """The base is on record for exactly these bytes. Otherwise it was inferred from their content, or is unknown."""
     set_members: tuple[Path, ...] = ()
     """The skills that it is accepted with. It stays in its set when the author edits it."""
+    tried_with: tuple[TriedText, ...] = ()
+    """The descriptions with which its set was tested."""
 
 
 def proposal_path(skill: Skill) -> Path:
@@ -65,13 +67,14 @@ def pending(skill: Skill) -> Proposal | None:
     exact, latest, elsewhere = map(_RECORDS.get_many(keys).get, keys)
     # In a folder that was moved or copied the base still holds, but the evidence was about the old place.
     outcome, by_author = (exact.outcome, exact.by_author) if exact else (None, True)
-    members = next((each.outcome.together for each in (exact, latest) if each and each.outcome), ())
+    known = next((each.outcome for each in (exact, latest) if each and each.outcome), None)
+    members, tried = (known.together, known.tried_with) if known else ((), ())
     for record in (exact, elsewhere):
         if record and record.base is not None:
-            return Proposal(path, data, record.base, outcome, by_author, set_members=members)
+            return Proposal(path, data, record.base, outcome, by_author, set_members=members, tried_with=tried)
     applied_by_hand = latest is not None and latest == _RECORDS.get(_keys(skill, skill.main.data)[0])
     base = find_base(skill, data, latest.base if latest and not applied_by_hand else None, _stored_bases)
-    return Proposal(path, data, base, outcome, by_author, recorded=False, set_members=members)
+    return Proposal(path, data, base, outcome, by_author, recorded=False, set_members=members, tried_with=tried)
 
 
 def require_pending(skill: Skill) -> Proposal:

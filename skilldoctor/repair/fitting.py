@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from skilldoctor.backends.budget import OverBudget
 from skilldoctor.backends.context import RunContext
 from skilldoctor.backends.plan import Plan, PlanStep, plan, step
 from skilldoctor.bench.lift import Lift, lift
 from skilldoctor.hosts import claude_code
 from skilldoctor.proposals import staging
-from skilldoctor.proposals.outcome import Comparison, RepairOutcome, RepairVerdict
+from skilldoctor.proposals.outcome import Comparison, FireCounts, RepairOutcome, RepairVerdict
 from skilldoctor.repair import criteria, drafted_prompts, model_proposer
 from skilldoctor.repair.model_search import ModelSearch
 from skilldoctor.repair.proposer_input import RepairOptions
@@ -81,7 +82,8 @@ class Fitter:
     def __init__(self, targets: Sequence[EvalTarget], budget: int, context: RunContext, options: RepairOptions) -> None:
         self.context, self.options, self.runner = context, options, TrialRunner(context)
         self.listing = claude_code.fit([target.entry for target in targets if target.entry], budget)
-        self.excess = self.listing.needed - budget
+        # Just above the budget only built-in skills give way, and nothing of the author's has to.
+        self.excess = self.listing.needed - budget if self.listing.dropped else 0
         self.cuts = cuts_for(targets, self.excess) if self.excess > 0 else []
         self.has_model = context.has_model and not options.offline
         self.repeats = range(context.runs or 2)
@@ -112,24 +114,36 @@ class Fitter:
         listing = self.listing
         sizes = f"The listing needs {listing.needed:,} characters of a budget of {listing.budget:,}"
         if self.excess <= 0:
-            return self._result(RepairVerdict.HEALTHY, f"Nothing to shorten. {sizes}.")
+            tight = ", but built-in skills give way, so all of yours are listed in full"
+            return self._result(
+                RepairVerdict.HEALTHY, f"Nothing to shorten. {sizes}{tight * (listing.needed > listing.budget)}."
+            )
         over = f"{sizes}, so {plural(len(listing.dropped), 'skill')} would be listed by name alone."
         if sum(cut.saves for cut in self.cuts) < self.excess:
             over += " Shortening alone cannot make it fit: remove some skills, or raise skillListingBudgetFraction."
         if not (self.has_model and self.cuts):
             return self._result(RepairVerdict.NO_GAIN, f"{over} Writing shorter descriptions takes a model, or you.")
         shortened: list[tuple[Cut, Skill, Comparison, RepairOutcome]] = []
-        saved, failed = 0, []
+        saved, failed, notes = 0, [], []
         for number, cut in enumerate(self.cuts):
             if saved >= self.excess:
                 break
             self.context.listen(Progress(f"Shortening {cut.target.skill.name}", number, len(self.cuts)))
-            if found := await self._shorten(cut):
+            try:
+                found = await self._shorten(cut)
+            except OverBudget as error:
+                if not shortened:
+                    raise
+                notes.append(f"The run {error.cause}.")
+                break
+            if found:
                 shortened.append((cut, *found))
                 saved += claude_code.width(cut.target.skill.description) - claude_code.width(found[0].description)
             else:
                 failed.append(cut.target.skill.name)
-        notes = [f"No shorter text held up for {in_words(failed)}."] * bool(failed)
+        notes += [f"No shorter text held up for {in_words(failed)}. Shorten by hand, or run `fix` on each."] * bool(
+            failed
+        )
         if not shortened:
             return self._result(RepairVerdict.NO_GAIN, over, notes=notes)
         pairs = [
@@ -137,7 +151,8 @@ class Fitter:
         ]
         change = lift([(new.probability or 0) - (old.probability or 0) for old, new in pairs])
         fits = "It now fits" if saved >= self.excess else f"It is still {self.excess - saved:,} over"
-        summary = f"{plural(len(shortened), 'shorter description')} save {saved:,} characters. {fits}. "
+        summary = plural(len(shortened), "shorter description saves", "shorter descriptions save")
+        summary += f" {plural(saved, 'character')}. {fits}. "
         summary += f"Recall changes by {change.in_points}, against the old texts shown in full."
         outcomes = [(cut.target.skill, new, replace(outcome, summary=summary)) for cut, new, _, outcome in shortened]
         result = self._result(RepairVerdict.UNPROVEN, summary, outcomes, notes)
@@ -155,6 +170,8 @@ class Fitter:
                 requests = [search.request(each, prompts, self.repeats) for each in (target.skill, skill)]
                 compared = Comparison(*await self.runner.measure(requests, f"Trying {skill.name}"))
                 fault = criteria.broken_pin(compared) or criteria.harm(compared, criteria.HARM)
+                if not fault and not FireCounts.of(compared.after).fires:
+                    fault = "it fires for none of its prompts, so nothing shows that it works"
                 search.record(candidate, fault, compared.after)
                 if not fault:
                     return skill, compared, replace(search.outcome(RepairVerdict.UNPROVEN, ""), working=compared)

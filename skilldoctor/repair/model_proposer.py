@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from skilldoctor.backends.base import Backend, CallError, CompletionRequest
-from skilldoctor.backends.structured import ANOTHER_WRITER, BadAnswer, complete_json, object_schema
+from skilldoctor.backends.structured import BadAnswer, another_writer, complete_json, object_schema
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.repair.proposer_input import Candidate, ProposerInput
 from skilldoctor.specs.model import Prompt
@@ -113,7 +113,7 @@ async def propose(backend: Backend, given: ProposerInput, held_out: Sequence[Pro
     try:
         return await complete_json(backend, proposal_request(given, held_out), _require_candidate)
     except CallError as error:
-        cause = f"{backend.model} proposed no description, so nothing was staged: {error}. {ANOTHER_WRITER}"
+        cause = f"{backend.model} proposed no description, so nothing was staged: {error}. {another_writer('fix')}"
         raise UserError(cause, given.skill.path) from error
 
 

@@ -1,11 +1,11 @@
 """What a repair of several skills comes to."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from skilldoctor.backends.plan import RunCost
 from skilldoctor.proposals import sets
-from skilldoctor.proposals.outcome import RepairOutcome, RepairVerdict
+from skilldoctor.proposals.outcome import RepairOutcome, RepairVerdict, TriedText
 from skilldoctor.repair.candidates import save_outcome
 from skilldoctor.repair.result import RepairResult, dropped_names_note
 from skilldoctor.skill.snapshot import Skill
@@ -28,9 +28,16 @@ class SetResult:
 
 
 def stage_together(
-    outcomes: Sequence[tuple[Skill, Skill | None, RepairOutcome]], cost: RunCost, *, replace_own: bool
+    outcomes: Sequence[tuple[Skill, Skill | None, RepairOutcome]],
+    cost: RunCost,
+    *,
+    replace_own: bool,
+    watched: Collection[str] = (),
 ) -> tuple[RepairResult, ...]:
-    """Stage the new texts as one set. A skill that is left alone has None for its new text."""
+    """Stage the new texts as one set. A skill that is left alone has None for its new text.
+
+    `watched` names the skills that the evidence is also about, though they are left alone.
+    """
     noted = [
         (skill, new, outcome.noting(note) if new and (note := dropped_names_note(skill, new.description)) else outcome)
         for skill, new, outcome in outcomes
@@ -39,5 +46,11 @@ def stage_together(
     for skill, new, outcome in changed:
         # Picked by itself later, a text has none of the evidence that it had in its set.
         save_outcome(skill, new.description, outcome if len(changed) == 1 else replace(outcome, verdict="no_gain"))
-    paths = iter(sets.stage_set(changed, replace_own=replace_own))
+    tried = tuple(
+        TriedText(skill.path, skill.description, (new or skill).description)
+        for skill, new, _ in outcomes
+        if new or skill.name in watched
+    )
+    members = [(skill, new, replace(outcome, tried_with=tried)) for skill, new, outcome in changed]
+    paths = iter(sets.stage_set(members, replace_own=replace_own))
     return tuple(RepairResult(skill, outcome, new, next(paths) if new else None, cost) for skill, new, outcome in noted)

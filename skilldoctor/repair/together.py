@@ -4,7 +4,7 @@ import hashlib
 import secrets
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from skilldoctor.backends.context import RunContext
 from skilldoctor.backends.plan import Plan, PlanStep, plan, step
@@ -13,8 +13,9 @@ from skilldoctor.proposals import staging
 from skilldoctor.proposals.outcome import Comparison, FireCounts, RepairOutcome, RepairVerdict
 from skilldoctor.repair import criteria, model_proposer, split
 from skilldoctor.repair.model_search import SCREENING_RUNS, WORN_OUT, ModelSearch
-from skilldoctor.repair.proposer_input import RepairOptions
+from skilldoctor.repair.proposer_input import Candidate, RepairOptions
 from skilldoctor.repair.search import TOO_FEW
+from skilldoctor.repair.set_criteria import harm, lets_go, still_taken, thefts_in
 from skilldoctor.repair.set_members import SetMembers
 from skilldoctor.repair.set_result import SetResult, stage_together
 from skilldoctor.skill.snapshot import Skill
@@ -26,6 +27,23 @@ from skilldoctor.util.text import in_words, plural
 
 Texts = Mapping[str, Skill]
 """By name, the skills that have a new description."""
+
+_NOISE = "it did no better than noise would"
+_NEXT_STEP = (
+    "Run it again with --guide to say where the line between them lies, or with a higher --max-iters. "
+    'Or add a "Not for" sentence to the skill that takes too much.'
+)
+
+
+@dataclass(frozen=True)
+class _Rewrite:
+    """A new description, and the working requests without it and with it."""
+
+    candidate: Candidate
+    skill: Skill
+    among: Texts
+    before: Routing
+    after: Routing
 
 
 class JointSearch:
@@ -40,6 +58,8 @@ class JointSearch:
         self.rounds = options.max_rounds + (len(self.names) > 3) * options.max_rounds
         self._searches: dict[str, ModelSearch] = {}
         self._victims: set[str] = set()
+        self._shelved: dict[str, _Rewrite] = {}
+        """Harmless texts that showed no gain. Each gets another try once a neighbour has been rewritten."""
         self._nonce = "" if context.cache else secrets.token_hex(8)
 
     def plan(self, drafting: Sequence[PlanStep]) -> Plan:
@@ -73,7 +93,7 @@ class JointSearch:
     async def run(self) -> SetResult:
         members = self.members
         [baseline] = await self.router.route(members.working(self.names), self.screening, "Measuring the current texts")
-        thefts = self._thefts(baseline)
+        thefts = thefts_in(baseline, self.names)
         if not thefts:
             return self._without_theft(baseline)
         for (thief, victim), count in thefts.most_common():
@@ -83,26 +103,29 @@ class JointSearch:
         watched = members.near(involved)
         texts: dict[str, Skill] = {}
         best, failures = baseline.only(members.working(watched)), Counter[str]()
+        # A second thief may hide behind the first, so a rewrite can be kept on trial. Only `settled` is tested.
+        settled, on_trial = dict(texts), list[_Rewrite]()
         for number in range(1, self.rounds + 1):
             if (name := self._next_to_rewrite(best, involved, texts, failures)) is None:
                 break
-            if found := await self._try_rewriting(name, texts, watched, number):
-                texts[name], best = found
-            else:
+            if (rewrite := await self._try_rewriting(name, texts, watched, number)) is None:
                 failures[name] += 1
-        if not texts:
-            return self._result(RepairVerdict.NO_GAIN, f"No candidate did better. {_told(thefts)}")
-        return await self._confirm(texts, watched)
-
-    def _thefts(self, routing: Routing) -> Counter[tuple[str, str]]:
-        """By thief and victim, the requests that a member took in at least half of their runs."""
-        return Counter(
-            (taker, request.skill)
-            for request, runs in routing.runs.items()
-            if request.prompt.should_trigger
-            for taker, count in routing.takers(request).items()
-            if taker != request.skill and taker in self.names and 2 * count >= len(runs)
-        )
+                continue
+            texts[name], best = rewrite.skill, rewrite.after
+            on_trial.append(rewrite)
+            start = on_trial[0].before
+            if not self._screening_fault(start, best.only(start.runs), watched):
+                settled, on_trial = dict(texts), []
+            involved |= {thief for thief, victim in thefts_in(best, self.names) if victim in self._victims}
+            watched = members.near(involved)
+        for rewrite in on_trial:
+            self._record(rewrite, "what it gave up still did not reach the right skill")
+        if not settled:
+            hidden = Counter({pair: n for pair, n in thefts_in(best, self.names).items() if pair not in thefts})
+            behind = f" With {in_words(list(texts))} rewritten, {still_taken(hidden)}" if hidden else ""
+            summary = f"No candidate did better. {still_taken(thefts)}{behind} {_NEXT_STEP}"
+            return self._result(RepairVerdict.NO_GAIN, summary)
+        return await self._confirm(settled, watched)
 
     def _next_to_rewrite(
         self, routing: Routing, involved: Collection[str], texts: Texts, failures: Counter[str]
@@ -120,30 +143,47 @@ class JointSearch:
         enough = 2 * len(self.screening) if texts else 1
         return max((name for name in scores if blame[name] >= enough), key=scores.__getitem__, default=None)
 
-    async def _try_rewriting(
-        self, name: str, texts: Texts, watched: Sequence[str], number: int
-    ) -> tuple[Skill, Routing] | None:
+    async def _try_rewriting(self, name: str, texts: Texts, watched: Sequence[str], number: int) -> _Rewrite | None:
         """Have one description rewritten, and screen it among the others' new texts."""
         search, requests = self._search(name), self.members.working(watched, [*texts, name])
         start, doing = texts.get(name, search.skill), f"Round {number}"
         [before] = await self.router.route(requests, self.screening, f"{doing}: measuring", [self._entries(texts)])
         seen = before.of_skill(name)
         search.counts_before = search.counts_before or FireCounts.of(seen)
-        self.context.listen(Progress(f"{doing}: asking for a description of {name}"))
-        given = search.proposer_input(start, seen)
-        rivals = tuple(self._entries(texts).get(entry.name, entry) for entry in given.rivals)
-        hidden = [request.prompt for request in self.members.held_out]
-        candidate = await model_proposer.propose(self.context.writer, replace(given, rivals=rivals), hidden)
-        self.members.remember()
-        if (skill := search.admit(candidate, start)) is None:
-            return None
+        shelved = self._shelved.pop(name, None)
+        if shelved and shelved.among != texts:
+            candidate, skill = shelved.candidate, shelved.skill
+        else:
+            self.context.listen(Progress(f"{doing}: asking for a description of {name}"))
+            given = search.proposer_input(start, seen)
+            rivals = tuple(self._entries(texts).get(entry.name, entry) for entry in given.rivals)
+            hidden = [request.prompt for request in self.members.held_out]
+            candidate = await model_proposer.propose(self.context.writer, replace(given, rivals=rivals), hidden)
+            self.members.remember()
+            if (admitted := search.admit(candidate, start)) is None:
+                return None
+            skill = admitted
         listing = self._entries({**texts, name: skill})
         [after] = await self.router.route(requests, self.screening, f"{doing}: screening", [listing])
-        fault = self._harm(before, after, watched)
-        if not fault and self._p_of_gain(before, after) > criteria.SCREEN:
-            fault = "it did no better than noise would"
-        search.record(candidate, fault, after.of_skill(name))
-        return None if fault else (skill, after)
+        rewrite, fault = (
+            _Rewrite(candidate, skill, dict(texts), before, after),
+            self._screening_fault(before, after, watched),
+        )
+        if fault and lets_go(name, before, after, watched):
+            fault = None
+        elif fault == _NOISE:
+            self._shelved[name] = rewrite
+        self._record(rewrite, fault)
+        return None if fault else rewrite
+
+    def _screening_fault(self, before: Routing, after: Routing, watched: Sequence[str]) -> str | None:
+        return harm(before, after, watched) or (_NOISE if self._p_of_gain(before, after) > criteria.SCREEN else None)
+
+    def _record(self, rewrite: _Rewrite, fault: str | None) -> None:
+        """Record how a text did, in place of what was recorded of it before."""
+        search, text = self._search(rewrite.skill.name), rewrite.candidate.description
+        search.rounds = [each for each in search.rounds if each.description != text]
+        search.record(rewrite.candidate, fault, rewrite.after.of_skill(rewrite.skill.name))
 
     async def _confirm(self, texts: Texts, watched: Sequence[str]) -> SetResult:
         members, listings = self.members, [{}, self._entries(texts)]
@@ -169,10 +209,12 @@ class JointSearch:
         old, new = (self._right(each.only(tested)) for each in (before, after))
         figures = f"{new} runs went right on {plural(len(tested), kind)} of {in_words(sorted(self._victims))}, "
         figures += f"against {old} before ({'p < 0.001' if p < 0.001 else f'p = {p:.2g}'})"
-        if fault := self._harm(before, after, watched):
-            return self._result(RepairVerdict.NO_GAIN, f"The new texts failed their test: {fault}.")
+        if fault := harm(before, after, watched):
+            return self._result(RepairVerdict.NO_GAIN, f"The new texts failed their test: {fault}. {_NEXT_STEP}")
         if p > criteria.UNPROVEN:
-            return self._result(RepairVerdict.NO_GAIN, f"The new texts showed no gain beyond noise: {figures}.")
+            return self._result(
+                RepairVerdict.NO_GAIN, f"The new texts showed no gain beyond noise: {figures}. {_NEXT_STEP}"
+            )
         if held_out and p <= level and test <= split.MOST_TESTS:
             verdict, summary = RepairVerdict.CONFIRMED, f"Better, beyond noise, and no skill is worse: {figures}."
         else:
@@ -180,14 +222,6 @@ class JointSearch:
         notes = [TOO_FEW] * (not held_out) + [WORN_OUT] * (test >= split.MOST_TESTS)
         shown = held_out or requests
         return self._result(verdict, summary, texts, (before.only(shown), after.only(shown), bool(held_out), p), notes)
-
-    def _harm(self, before: Routing, after: Routing, watched: Sequence[str]) -> str | None:
-        """How some skill is worse off. The more skills are tested, the stronger each one's evidence must be."""
-        for name in watched:
-            comparison = Comparison(before.of_skill(name), after.of_skill(name))
-            if fault := criteria.broken_pin(comparison) or criteria.harm(comparison, criteria.HARM / len(watched)):
-                return f"for {name}, {fault}"
-        return None
 
     def _p_of_gain(self, before: Routing, after: Routing) -> float:
         """The one-sided p-value that the victims' requests go right more often. The others' would only add noise."""
@@ -228,7 +262,8 @@ class JointSearch:
                 held_out, working = (compared, None) if test[2] else (None, compared)
                 outcome = replace(outcome, held_out=held_out, working=working, p_value=test[3])
             outcomes.append((target.skill, new, outcome))
-        repairs = stage_together(outcomes, self.context.cost(), replace_own=self.options.replace)
+        watched = {request.skill for request in test[0].runs} if test else ()
+        repairs = stage_together(outcomes, self.context.cost(), replace_own=self.options.replace, watched=watched)
         return SetResult(verdict, summary, False, repairs, self.context.cost(), notes)
 
     def _search(self, name: str) -> ModelSearch:
@@ -257,8 +292,3 @@ class JointSearch:
 
     def _announce(self, news: str) -> None:
         self.context.listen(Progress(news, milestone=True))
-
-
-def _told(thefts: Counter[tuple[str, str]]) -> str:
-    told = [f"{thief} still takes {plural(n, 'request')} of {victim}" for (thief, victim), n in thefts.most_common(3)]
-    return f"{'; '.join(told)}."

@@ -58,9 +58,9 @@ async def repair_offline(
         (target.skill, texts.get(name), replace(found[name], summary=summary) if name in found else plain)
         for name, target in by_name.items()
     ]
-    return SetResult(
-        verdict, summary, True, stage_together(outcomes, context.cost(), replace_own=options.replace), context.cost()
-    )
+    victims = {contest.owner for thief in texts for contest in taken[thief]}
+    repairs = stage_together(outcomes, context.cost(), replace_own=options.replace, watched=victims)
+    return SetResult(verdict, summary, True, repairs, context.cost())
 
 
 def _gives_back(thief: EvalTarget, new: Skill, contests: Sequence[Contest]) -> bool:

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from pathlib import Path
 
 import msgspec
@@ -22,7 +23,7 @@ from skilldoctor.skill.snapshot import Skill
 from skilldoctor.sources.revisions import Revision
 from skilldoctor.sources.targets import ScanTarget
 from skilldoctor.triggers.regressions import TriggerChange
-from skilldoctor.triggers.target import EvalTarget
+from skilldoctor.triggers.target import EvalTarget, TargetLoader
 from skilldoctor.util.errors import UserError
 
 # These rules report on a skill as a whole, so a finding in other words is still the same fault.
@@ -45,6 +46,10 @@ class SkillChange:
         return "new" if self.before is None else "removed" if self.after is None else "changed"
 
     @property
+    def renamed_from(self) -> str | None:
+        return self.before.name if self.before and self.before.name != self.name else None
+
+    @property
     def descriptions(self) -> tuple[str, str] | None:
         """The old one and the new, if they differ."""
         both = self.before and self.after and (self.before.description, self.after.description)
@@ -65,6 +70,8 @@ class BaseComparison:
     """These two are about the library as a whole."""
     failures: tuple[str, ...] = ()
     """What got worse."""
+    rivals: tuple[SkillChange, ...] = ()
+    """The rivals that are new or reworded, of those that lie outside the paths compared."""
 
     def with_triggers(self, changes: Sequence[TriggerChange]) -> "BaseComparison":
         worse = [f"{each.name}: {each.worse}" for each in changes if each.worse]
@@ -81,20 +88,27 @@ class BaseSkills:
         self._gone = [skill for skill in self.skills if not os.path.lexists(self._now(skill.file))]
 
     def earlier(self, skill: Skill) -> Skill | None:
-        """The same skill at the revision. One that has moved is known by its name, or else by its body."""
-        moved = (each for each in self._gone if each.name == skill.name or each.main.body == skill.main.body)
+        """The same skill at the revision. One that has moved is known by its name, its body or its description."""
+        moved = (
+            each
+            for known_by in map(attrgetter, ("name", "main.body", "description"))
+            for each in self._gone
+            if known_by(each).strip() and known_by(each) == known_by(skill)
+        )
         return self._by_path.get(os.path.realpath(self.revision.then(skill.path))) or next(moved, None)
 
     def removed(self, under: Sequence[Path], today: Sequence[Skill]) -> list[Skill]:
         roots, kept = [self.revision.then(path) for path in under], set(map(self.earlier, today))
         return [each for each in self._gone if each not in kept and any(map(each.path.is_relative_to, roots))]
 
+    def holds(self, skill: Skill) -> bool:
+        """Whether a skill lies in the repository. An installed rival may not."""
+        return Path(os.path.realpath(skill.path)).is_relative_to(self.revision.root)
+
     def entries(self, targets: Sequence[EvalTarget]) -> dict[str, ListingEntry | None]:
         """By path, the line that each of these skills and their neighbours had, if it lies in the repository."""
         skills = {str(skill.path): skill for target in targets for skill in (target.skill, *target.neighbours)}
-        inside = (
-            each for each in skills.values() if Path(os.path.realpath(each.path)).is_relative_to(self.revision.root)
-        )
+        inside = filter(self.holds, skills.values())
         return {str(each.path): claude_code.entry(old) if (old := self.earlier(each)) else None for each in inside}
 
     def _now(self, path: Path) -> Path:
@@ -112,6 +126,15 @@ def compare_descriptions(base: BaseSkills, today: Sequence[Skill], under: Sequen
     return BaseComparison(
         base.revision.ref, base.revision.commit, tuple(skills), len(today) - len(changed), failures=failures
     )
+
+
+def changed_rivals(base: BaseSkills, today: Sequence[Skill], loader: TargetLoader) -> tuple[SkillChange, ...]:
+    """The rivals of these skills, other than themselves, whose line in the listing is new or has changed."""
+    named = {skill.path for skill in today}
+    # The skills of one folder have the same rivals.
+    one_a_folder = {skill.path.parent: skill for skill in today}.values()
+    rivals = {each.path: each for skill in one_a_folder for each in loader.neighbours(skill) if each.path not in named}
+    return compare_descriptions(base, list(filter(base.holds, rivals.values())), ()).skills
 
 
 def compare_scans(
@@ -136,7 +159,10 @@ def compare_scans(
             fallen += [news[-1]] if old is None or card.score < old.score else []
     changes += [SkillChange(skill.name, skill, None) for skill in removed]
     came, went = _only_in(now.findings, then.findings), _only_in(then.findings, now.findings)
-    failures = [f"new: {each}" for each in gate_failures(Scan(tuple(news), came), _with(settings, fail_under=None))]
+    failures = [
+        f"this change brings {each}"
+        for each in gate_failures(Scan(tuple(news), came), _with(settings, fail_under=None))
+    ]
     failures += gate_failures(Scan(tuple(fallen)), _with(settings, fail_on="never"))
     unchanged, revision = len(now.cards) - len(news), base.revision
     comparison = BaseComparison(

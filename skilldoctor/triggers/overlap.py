@@ -8,8 +8,11 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from skilldoctor.hosts.listing import ListingEntry
+from skilldoctor.matching.clauses import split_clauses
 from skilldoctor.matching.estimator import CREDIBLE_RIVAL, estimate
 from skilldoctor.matching.pairs import LibraryWords
+from skilldoctor.matching.similarity import cosine, vector
+from skilldoctor.matching.tokens import stems
 from skilldoctor.triggers.drafting.offline_drafter import quoted_prompts
 from skilldoctor.triggers.routing import Request, Routing
 from skilldoctor.triggers.target import EvalTarget
@@ -48,11 +51,16 @@ class Pair:
     first: EvalTarget
     second: EvalTarget
     likeness: float
+    """Of the two descriptions alone, so it is the same in any library, and the same as `check` reports."""
     shared: frozenset[str]
     """The stems that both descriptions claim."""
     contests: tuple[Contest, ...] = ()
     taken_in_usage: int = 0
     """How often the user's transcripts show one taking a request that was meant for the other."""
+    mentioned: bool = False
+    """One's text names the other."""
+    is_close: bool = False
+    """They share many words that the rest of the library does not."""
     routes: Mapping[str, Mapping[str, int]] | None = None
     """Once measured: for each owner, how many runs of its requests went to each skill, or under "" to none."""
 
@@ -64,7 +72,7 @@ class Pair:
     def is_notable(self) -> bool:
         if self.routes is not None:
             return bool(self.contests)
-        return bool(self.contests or self.taken_in_usage) or self.likeness >= NOTABLE
+        return bool(self.contests or self.taken_in_usage) or self.is_close
 
 
 def listed_once(targets: Sequence[EvalTarget]) -> list[EvalTarget]:
@@ -73,7 +81,10 @@ def listed_once(targets: Sequence[EvalTarget]) -> list[EvalTarget]:
 
 
 def find_overlaps(targets: Sequence[EvalTarget], taken: Mapping[tuple[str, str], int] | None = None) -> list[Pair]:
-    """Each skill's closest pairs, the most confusable first. `taken` counts real thefts, by thief and victim."""
+    """Each skill's closest pairs, in the order of what is shown of them: lost requests, a mention, likeness.
+
+    `taken` counts real thefts, by thief and victim.
+    """
     targets = listed_once(targets)
     entries = [target.entry for target in targets if target.entry]
     words, number = LibraryWords(entries), {entry.name: index for index, entry in enumerate(entries)}
@@ -97,18 +108,23 @@ def find_overlaps(targets: Sequence[EvalTarget], taken: Mapping[tuple[str, str],
         for index in key:
             partners[index].append(key)
     kept = {key for each in partners.values() for key in heapq.nlargest(PAIRS_A_SKILL, each, key=rank.__getitem__)}
+    pitches = [vector(stems(split_clauses(entry.description).purpose)) for entry in entries]
     pairs = [
         Pair(
             targets[key[0]],
             targets[key[1]],
-            likeness[key].words,
+            cosine(pitches[key[0]], pitches[key[1]]),
             words.shared_stems(*key),
             tuple(sorted(contests.get(key, ()), key=lambda each: each.to_owner - each.to_rival)),
             thefts.get(key, 0),
+            key in mentions,
+            likeness[key].words >= NOTABLE,
         )
-        for key in sorted(kept | contests.keys() | thefts.keys(), key=lambda key: (-round(rank[key], 9), key))
+        for key in sorted(kept | contests.keys() | thefts.keys())
     ]
-    return sorted(pairs, key=lambda pair: not pair.is_notable)
+    return sorted(
+        pairs, key=lambda p: (-len(p.contests) - p.taken_in_usage, not p.is_notable, not p.mentioned, -p.likeness)
+    )
 
 
 def measured(pair: Pair, routing: Routing, requests: Sequence[Request]) -> Pair:

@@ -168,7 +168,9 @@ def _estimated_harm(change: TriggerChange, culprits: frozenset[str]) -> str | No
     if pinned := next((stats for stats in lost if stats.prompt.pinned), None):
         return f'the pinned prompt "{shorten(pinned.prompt.text, 60)}" now goes wrong (estimated)'
     if (fall := -_mean_move(change, True)) >= ESTIMATED_FALL:
-        return f"{_recall(change)}, and its prompts' mean estimate by {fall:.2f}"
+        return (
+            f"{_recall(change)}, and the mean chance that it takes one of its prompts fell by {fall * 100:.0f} points"
+        )
     if change.is_own and _mean_move(change, False) >= ESTIMATED_FALL and any(stats.wrong for stats in lost):
         old, new = change.before.false_fire.rate, change.after.false_fire.rate
         return f"its estimated false fires rose from {old:.0%} to {new:.0%}"
@@ -179,7 +181,8 @@ def _estimated_harm(change: TriggerChange, culprits: frozenset[str]) -> str | No
 
 
 def _recall(change: TriggerChange) -> str:
-    return f"its estimated recall went from {change.before.recall.rate:.0%} to {change.after.recall.rate:.0%}"
+    old, new = (f"{each.recall.rate:.0%}" for each in (change.before, change.after))
+    return f"its estimated recall {f'stayed at {new}' if old == new else f'went from {old} to {new}'}"
 
 
 def _mean_move(change: TriggerChange, side: bool) -> float:

@@ -21,7 +21,7 @@ from skilldoctor.specs.model import Prompt, Spec
 from skilldoctor.triggers.overlap import find_overlaps
 from skilldoctor.triggers.regressions import RegressionTest
 from skilldoctor.triggers.target import EvalTarget
-from tests.library import simulate
+from tests.library import TwoThieves, simulate
 
 CHANGES = {
     "cut to four words": lambda text: " ".join(text.split()[:4]),
@@ -86,6 +86,9 @@ def joint_repair(folder, trials):
         calls = statistics.fmean(calls for _, _, calls in found)
         how = "together" if together else "one by one"
         print(f"Theft {old} → {new}, {how}: {confirmed:.1%} confirmed, {only_thief:.1%} thief only, {calls:.0f} calls")
+    for old, new in ((0.6, 0.6), (0.95, 0.05)):
+        confirmed = sum(each[0] == "confirmed" for each in simulate(folder, old, new, trials, agent=TwoThieves))
+        print(f"Two thieves, {old} → {new}: {confirmed / trials:.1%} confirmed")
 
 
 with tempfile.TemporaryDirectory() as scratch, gzip.open(sys.argv[1]) as lines:

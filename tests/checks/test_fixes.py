@@ -48,6 +48,12 @@ def test_a_fix_mends_its_finding_and_keeps_the_words(rule):
     )
 
 
+@pytest.mark.parametrize("key", ["Description", "descripton", "desc"])
+def test_a_misspelt_description_key_is_renamed(key):
+    fixed = fixing.fix_all(skill_of(example().replace("description:", f"{key}:")), ALL, lambda fix: fix.safe)
+    assert fixed.after.main.text == example()
+
+
 @settings(max_examples=40)
 @given(st.lists(st.sampled_from(sorted(DAMAGE)), min_size=2, max_size=5, unique=True), st.booleans())
 def test_fixes_converge_and_add_no_finding(rules, crlf):

@@ -1,4 +1,6 @@
 import json
+import re
+import shutil
 
 import pytest
 
@@ -45,6 +47,33 @@ def test_a_text_that_costs_its_own_skill_its_requests_is_not_staged(cli, serve, 
     assert "for cakes, it misses more" in found["skills"][1]["candidates"][0]["reason"]
 
 
+@pytest.mark.parametrize("curable", [True, False])
+def test_a_second_thief_behind_the_first_is_cured_too_or_else_named(cli, serve, tmp_path, curable):
+    def agent(request):
+        if not request.schema and request.prompt.startswith("need bread") and len(request.messages) <= 2:
+            still_greedy = request.listing["tides"] == TEXTS["tides"] or not curable
+            if request.listing["cakes"] == CURED and still_greedy:
+                return skill_call("tides")
+        return thieving_agent(request)
+
+    serve(agent)
+    found = cli("fix", write_library(tmp_path), "--together", "--max-iters", 2, "--runs", 2, *QUICK).json
+    changed = [each["name"] for each in found["skills"] if each["staged"]]
+    assert (found["verdict"], changed) == (("confirmed", ["cakes", "tides"]) if curable else ("no_gain", []))
+    assert curable or re.search("With cakes rewritten, tides still takes .* --guide", found["summary"])
+    assert found["skills"][1]["candidates"][0]["kept"] == curable
+
+
+def test_an_edit_of_the_victim_outdates_the_thiefs_proposal(cli, serve, tmp_path):
+    serve(thieving_agent)
+    cli("fix", write_library(tmp_path), "--together", "--runs", 2, *QUICK)
+    write_skill(tmp_path, "bread", TEXTS["bread"], body="Another body.\n")
+    assert cli("diff", tmp_path / "cakes", *JSON).json["verdict"] == "confirmed"
+    write_skill(tmp_path, "bread", "Bakes anything.")
+    assert cli("diff", tmp_path / "cakes", *JSON).json["verdict"] == "unproven"
+    assert "the description of bread has changed" in cli("accept", tmp_path / "cakes").err
+
+
 def test_noise_is_seldom_confirmed_and_a_theft_is_cured(tmp_path):
     assert [verdict for verdict, _, _ in simulate(tmp_path, 0.6, 0.6, 4)].count("confirmed") == 0
     assert {(verdict, *changed) for verdict, changed, _ in simulate(tmp_path, 0.7, 0.05, 4)} == {("confirmed", "cakes")}
@@ -89,6 +118,28 @@ def test_without_a_model_a_fit_says_what_to_shorten(cli, crowded):
     assert ([each["name"] for each in found["shorten"]], found["staged"]) == (["aa", "bb", "cc"], [])
 
 
+def test_a_fit_asks_for_nothing_while_every_skill_is_listed_in_full(cli, crowded, monkeypatch):
+    assert "no_gain" not in cli("fix", crowded, "--fit", "--backend", "local").out
+    needed = cli("fix", crowded, "--fit", "--backend", "local", *JSON).json["needed"]
+    monkeypatch.setenv("SLASH_COMMAND_TOOL_CHAR_BUDGET", str(needed - 5))
+    found = cli("fix", crowded, "--fit", *QUICK).json
+    assert (found["verdict"], found["shorten"], found["calls"]) == ("healthy", [], 0)
+
+
+def test_a_fit_stages_no_text_that_never_fires(cli, crowded):
+    for name in ("aa", "bb", "cc"):
+        write_spec(crowded / name, ["need dd"], [])
+    found = cli("fix", crowded, "--fit", *QUICK).json
+    assert (found["verdict"], found["staged"]) == ("no_gain", [])
+
+
+def test_a_fit_says_that_a_cap_is_too_low_and_keeps_what_it_has_paid_for(cli, crowded):
+    for cap, warned in ((("--max-cost", 0.001), True), (("--max-calls", 3), True), (("--max-cost", 500), False)):
+        assert ("not be enough" in cli("fix", crowded, "--fit", "--plan", *cap).out) == warned
+    found = cli("fix", crowded, "--fit", "--max-calls", 8, *QUICK).json
+    assert found["summary"].startswith("1 shorter description saves") and "--max-calls" in found["notes"][0]
+
+
 @pytest.fixture
 def staged(cli, crowded):
     found = cli("fix", crowded, "--fit", *QUICK).json
@@ -120,6 +171,38 @@ def test_one_conflict_or_one_missing_proposal_stops_the_whole_set(cli, staged):
     (staged / "bb" / "SKILL.md.proposed").unlink()
     assert "which is gone" in cli("accept", staged / "aa").err
     assert cli("accept", staged / "aa", "--force").code == 0
+
+
+def edit(file):
+    file.write_bytes(file.read_bytes().replace(b"Use when", b"Use it when", 1))
+
+
+@pytest.mark.parametrize("file", ["SKILL.md", "SKILL.md.proposed"])
+def test_an_edit_of_one_member_takes_the_evidence_from_the_others(cli, staged, file):
+    assert "The proposals for aa and bb are one set" in cli("diff", staged).out
+    edit(staged / "bb" / file)
+    assert "the description of bb has changed" in cli("diff", staged / "aa", *JSON).json["summary"]
+    ran = cli("accept", staged)
+    assert ran.code == 2 if file == "SKILL.md" else "warning: Not tested as it now stands" in ran.err
+
+
+@pytest.mark.parametrize("edited", [False, True])
+def test_a_member_that_is_accepted_alone_names_the_rest_which_can_follow(cli, staged, edited):
+    if edited:
+        edit(staged / "aa" / "SKILL.md.proposed")
+    assert "only together with bb" in cli("accept", staged / "aa", "--force").err
+    ran = cli("accept", staged)
+    assert (ran.code, "Not tested" in ran.err, list(staged.rglob("*.proposed"))) == (0, edited, [])
+
+
+@pytest.mark.parametrize("flags", [(), ("--force",)])
+def test_an_undo_that_meets_an_edit_gives_a_way_that_works(cli, staged, flags):
+    before, file = descriptions(staged), staged / "aa" / "SKILL.md"
+    cli("accept", staged / "aa", *flags)
+    edit(file)
+    shutil.copy(re.search("copy (.+) over this file", cli("undo", staged / "aa").err)[1], file)
+    assert "The proposal is not staged again" in cli("undo", staged / "aa").out
+    assert descriptions(staged) == before
 
 
 class Killed(BaseException):

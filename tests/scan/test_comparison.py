@@ -55,7 +55,7 @@ def test_a_gutted_description_fails_and_a_longer_one_does_not(cli, skills, comma
     assert cli(command, skills, "--base", "HEAD").code == 0
     write_skill(skills, "release-writer", "Writes customer-facing texts from")
     ran = cli(command, skills, "--base", "HEAD", *(["--fail-on", "never"] * (command == "check")))
-    assert (ran.code, "release-writer: its estimated recall went from 100%" in ran.err) == (1, True)
+    assert (ran.code, "release-writer: its estimated recall went from 100%" in ran.out, ran.err) == (1, True, "")
     assert "▼ no longer fires" in ran.out
 
 
@@ -80,6 +80,19 @@ def test_a_new_skill_that_takes_a_neighbours_prompts_fails(cli, tmp_path):
     ran = cli("eval", new, "--base", "main", *JSON)
     [victim] = ran.json["base"]["triggers"]
     assert (ran.code, victim["name"], victim["flipped"][0]["taken_by"]) == (1, "sheet-builder", "pivots")
+    for command in ("check", "eval"):
+        ran = cli(command, skills / "sheet-builder", "--base", "main", "--format", "markdown")
+        assert (ran.code, "pivots is new" in ran.out, "**Worse:** sheet-builder" in ran.out) == (1, True, True)
+    assert cli("check", skills / "alt-text", "--base", "main").code == 0
+    assert cli("eval", new, "--format", "markdown").code == 2
+
+
+def test_a_renamed_skill_is_called_renamed(cli, skills):
+    git(skills, "mv", "alt-text", "captions")
+    edit(skills / "captions" / "SKILL.md", "\n# ", "\nAnother opening.\n\n# ")
+    ran = cli("check", skills, "--base", "main")
+    told = ("1 renamed", "renamed from alt-text", "New ", "Worse: this change brings 1 error.")
+    assert ([words for words in told if words not in ran.out], ran.err) == ([], "")
 
 
 def test_a_model_runs_only_what_the_change_can_affect(cli, serve, tmp_path):

@@ -1,9 +1,11 @@
 import json
+import re
 import subprocess
 
 import pytest
 
 from tests.library import TEXTS, thieving_agent, write_library
+from tests.loopback import text as reply
 from tests.support import write_skill, write_spec
 
 JSON = ("--format", "json")
@@ -68,3 +70,23 @@ def test_specs_at_the_top_of_a_repository_are_found(cli, tmp_path, folder):
     ran = cli("eval", skills, *JSON)
     assert [each["name"] for each in ran.json["skills"]] == ["bread"]
     assert ran.err == "Skipped 2 skills with no prompts, or hidden from the model: cakes and tides.\n"
+
+
+def test_contested_pairs_come_first_and_a_pair_has_one_likeness_everywhere(cli, tmp_path):
+    pods = "Writes production-grade Kubernetes manifests and Helm charts across clusters. Use for Kubernetes {}."
+    write_skill(tmp_path / "ops", "pods", pods.format("rollouts"))
+    write_skill(tmp_path / "ops", "nodes", pods.format("rollouts and quotas"))
+    write_spec(write_library(tmp_path / "home", specs=False) / "tides", ["scale my bread recipe to more loaves"], [])
+    pairs = cli("overlap", tmp_path, *JSON).json["pairs"]
+    first, second = pairs[0], next(pair for pair in pairs if not pair["contests"])
+    assert (first["skills"], second["skills"]) == (["bread", "tides"], ["nodes", "pods"])
+    for command in (("overlap", tmp_path), ("overlap", tmp_path / "ops"), ("check", tmp_path / "ops", "-v")):
+        assert f"{second['likeness']:.0%} alike" in cli(*command).out
+    [claims] = re.findall("Both claim: (.*)", cli("overlap", tmp_path / "ops").out)
+    assert ("kubernetes" in claims, "across" in claims, "grade" in claims) == (True, False, False)
+
+
+def test_a_failed_draft_advises_only_what_overlap_can_do(cli, serve, tmp_path):
+    serve(lambda request: reply("No."))
+    ran = cli("overlap", write_library(tmp_path, specs=False), "--yes")
+    assert ("--backend local" in ran.err, "--export-prompt" in ran.err) == (True, False)

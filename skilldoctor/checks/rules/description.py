@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from skilldoctor.checks.finding import Hit, Severity
 from skilldoctor.checks.registry import DESCRIPTION, example, rule
 from skilldoctor.checks.rules.common import at_value
-from skilldoctor.checks.rules.keys import misspelling_of
+from skilldoctor.checks.rules.keys import misspelling_of, respelt
 from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.catalogue import DEFAULT, broken_by
 from skilldoctor.hosts.faults import MAX_DESCRIPTION, TAG, Fault, description, faults
@@ -121,7 +122,8 @@ def missing_description(skill: Skill) -> Iterator[Hit]:
     else:
         message = "The description is empty" if field else "The frontmatter has no `description`"
     key = typo if typo and not field else "description"
-    yield at_value(skill, key, message, help=advice, hosts=broken_by(Fault.NO_DESCRIPTION))
+    hit = at_value(skill, key, message, help=advice, hosts=broken_by(Fault.NO_DESCRIPTION))
+    yield replace(hit, fix=respelt(skill, typo, "description")) if typo and not field else hit
 
 
 @rule(

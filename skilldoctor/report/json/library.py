@@ -26,6 +26,7 @@ def _pair(pair: "Pair") -> Document:
         "estimated": pair.routes is None,
         "notable": pair.is_notable,
         "likeness": round(pair.likeness, 3),
+        "mentioned": pair.mentioned,
         "prompts": [each.prompt for each in pair.contests],
         "contests": [asdict(each) for each in pair.contests],
         "taken_in_usage": pair.taken_in_usage,
@@ -56,6 +57,7 @@ def base(comparison: "BaseComparison") -> Document:
         "worse": comparison.failures,
         "unchanged": comparison.unchanged,
         "skills": list(map(_skill, comparison.skills)),
+        "rivals": list(map(_skill, comparison.rivals)),
         "came": list(map(documents.finding, comparison.came)),
         "went": list(map(documents.finding, comparison.went)),
         "triggers": list(map(_triggers, comparison.triggers)),
@@ -67,6 +69,7 @@ def _skill(change: "SkillChange") -> Document:
     return {
         "name": change.name,
         "status": change.status,
+        "renamed_from": change.renamed_from,
         **{side: skill and {"description": skill.description, "score": score} for side, skill, score in sides},
         "came": list(map(documents.finding, change.came)),
         "went": list(map(documents.finding, change.went)),

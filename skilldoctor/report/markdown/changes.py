@@ -27,7 +27,7 @@ def since_base(comparison: BaseComparison, room: int | None = None) -> str:
         ]
         rows += _findings(change.came, change.went)
         rows += _triggers(found) if change.after and (found := by_name.pop(change.name, None)) else []
-        blocks.append("\n".join([f"### {escape(change.name)}: {changes.status(change)}\n", *rows]))
+        blocks.append("\n".join([f"### {escape(change.name)}: {escape(changes.status(change))}\n", *rows]))
     for neighbour in by_name.values():
         blocks.append(
             "\n".join([f"### {escape(neighbour.name)}: unchanged, beside a changed skill\n", *_triggers(neighbour)])

@@ -41,8 +41,8 @@ def _indented(parts: Sequence[RenderableType]) -> RenderableType:
 
 
 def _findings(came: Sequence[Finding], went: Sequence[Finding]) -> Iterator[RenderableType]:
-    yield from (hanging(line(("came", BAD)), line(scores.headline(each), (f"  {each.rule}", QUIET))) for each in came)
-    yield from (hanging(line(("went", GOOD)), line((f"{each.message}  {each.rule}", QUIET))) for each in went)
+    yield from (hanging(line(("New   ", BAD)), line(scores.headline(each), (f"  {each.rule}", QUIET))) for each in came)
+    yield from (hanging(line(("Mended", GOOD)), line((f"{each.message}  {each.rule}", QUIET))) for each in went)
 
 
 def _triggers(change: TriggerChange) -> Iterator[RenderableType]:

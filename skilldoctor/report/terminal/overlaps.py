@@ -24,6 +24,7 @@ def evidence(pair: Pair) -> Text:
     facts = [(f"{plural(len(pair.contests), 'request')} contested", BAD)] if pair.contests else []
     facts += [("no request went astray", QUIET)] * (pair.routes is not None and not pair.contests)
     facts += [(f"{pair.taken_in_usage} taken in your transcripts", BAD)] * bool(pair.taken_in_usage)
+    facts += [("one names the other", QUIET)] * pair.mentioned
     return line(*(part for fact in facts for part in (fact, " · ")), (f"{pair.likeness:.0%} alike · {kind}", QUIET))
 
 
@@ -50,14 +51,12 @@ class _Descriptions:
 
 def detail(pair: Pair) -> RenderableType:
     """The two descriptions side by side with their shared claims marked, and the contested requests."""
-    shared = {
-        pair.first.skill.description[t.start : t.end].lower(): None
-        for t in terms(pair.first.skill.description)
-        if t.stem in pair.shared
-    }
+    description, shared = pair.first.skill.description, dict[str, str]()
+    for term in (each for each in terms(description) if each.stem in pair.shared):
+        shared.setdefault(term.stem, description[term.start : term.end].lower())
     rows: list[RenderableType] = [
         _Descriptions(pair),
-        *[line(("Both claim: ", QUIET), in_words(list(shared), 12))] * bool(shared),
+        *[line(("Both claim: ", QUIET), in_words(list(shared.values()), 12))] * bool(shared),
     ]
     if pair.routes is not None:
         rows += [BLANK, _routes(pair)]

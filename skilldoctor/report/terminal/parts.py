@@ -88,7 +88,16 @@ def plan(planned: "Plan") -> RenderableType:
     caps = f"${planned.max_cost:g}" + ("" if planned.max_calls is None else f" or {plural(planned.max_calls, 'call')}")
     cached = f" {plural(planned.cached, 'result')} will come from the cache." if planned.cached else ""
     heading = line(("Plan", "bold"), f" on {who}: ", figures, ".")
-    return hanging(BLANK, heading, table, line(f"It stops at {caps}.{cached}{_UNPRICED * (planned.cost_usd is None)}"))
+    limits = line(f"It stops at {caps}.{cached}{_UNPRICED * (planned.cost_usd is None)}")
+    return hanging(BLANK, heading, table, limits, *_shortfall(planned))
+
+
+def _shortfall(planned: "Plan") -> list[Text]:
+    """A warning if a typical run would meet a cap before it ends."""
+    flags = ["--max-cost"] * (planned.typical_charge > planned.max_cost)
+    flags += ["--max-calls"] * (planned.max_calls is not None and planned.typical_calls > planned.max_calls)
+    warning = f"That will probably not be enough to finish. Raise {' and '.join(flags)}, or ask for less at a time."
+    return [line((warning, DOUBT))] if flags else []
 
 
 def _calls_and_cost(calls: int, cost: float | None) -> str:

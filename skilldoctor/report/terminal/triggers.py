@@ -129,7 +129,9 @@ def answer(stats: PromptStats) -> Text:
 
 def prompt(stats: PromptStats, width: int = 200, *, pin: bool = True) -> Text:
     missed = stats.prompt.should_trigger and not stats.right
-    taken = f"  → {done}" if (done := (missed and stats.instead) or stats.taken_by) else ""
+    done = missed and stats.instead
+    done = f"taken by {stats.taken_by}" if done and stats.taken_by else done or stats.taken_by
+    taken = f"  → {done}" if done else ""
     errors = f"  ({plural(stats.errors, 'error')})" if stats.errors else ""
     pinned = ("  pinned" * (pin and stats.prompt.pinned), ACCENT)
     return line(shorten(safe(stats.prompt.text), width), pinned, (taken, QUIET), (errors, DOUBT))

@@ -1,26 +1,34 @@
 """The words for what has changed since a base revision, which the terminal and Markdown share."""
 
+from collections import Counter
+
 from skilldoctor.scan.comparison import BaseComparison, SkillChange
 from skilldoctor.triggers.regressions import TriggerChange
 from skilldoctor.triggers.results import PromptStats
-from skilldoctor.util.text import plural
+from skilldoctor.util.text import in_words, plural
 
 MOST_FLIPS = 8
 
 
 def summary(comparison: BaseComparison) -> str:
     since = f"Since {comparison.ref} ({comparison.commit[:7]})"
-    counts = [sum(each.status == status for each in comparison.skills) for status in ("changed", "new", "removed")]
-    told = [f"{count} {status}" for count, status in zip(counts, ("changed", "new", "removed"), strict=True) if count]
-    if not told:
+    counts = Counter(map(_kind, comparison.skills))
+    told = [f"{counts[kind]} {kind}" for kind in ("changed", "renamed", "new", "removed") if counts[kind]]
+    rivals = in_words([f"{each.name} is {_kind(each)}" for each in comparison.rivals])
+    beside = f" Among the rivals, {rivals}." if rivals else ""
+    if not told and not rivals:
         return f"{since}, nothing has changed in {plural(comparison.unchanged, 'skill')}."
-    return f"{since}: {', '.join(told)}, {comparison.unchanged} unchanged."
+    return f"{since}: {', '.join([*told, f'{comparison.unchanged} unchanged'])}.{beside}"
 
 
 def status(change: SkillChange) -> str:
     old, new = change.scores
     scores = "" if new is None else f", score {new}" if old in (None, new) else f", score {old} → {new}"
-    return change.status + scores
+    return (f"renamed from {change.renamed_from}" if change.renamed_from else change.status) + scores
+
+
+def _kind(change: SkillChange) -> str:
+    return "renamed" if change.renamed_from else change.status
 
 
 def rates(change: TriggerChange) -> str:

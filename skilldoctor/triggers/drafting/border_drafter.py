@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from skilldoctor.backends.base import Backend, CallError, CompletionRequest
-from skilldoctor.backends.structured import ANOTHER_WRITER, complete_json, object_schema
+from skilldoctor.backends.structured import TRY_AGAIN, complete_json, object_schema
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.specs.model import Prompt, PromptOrigin
@@ -50,7 +50,8 @@ async def draft_border(first: Skill, second: Skill, backend: Backend) -> list[Re
     try:
         data = await complete_json(backend, border_request(first, second), with_both_sides)
     except CallError as error:
-        cause = f"{backend.model} drafted no requests for {first.name} and {second.name}: {error}. {ANOTHER_WRITER}"
+        cause = f"{backend.model} drafted no requests for {first.name} and {second.name}: {error}. "
+        cause += f"{TRY_AGAIN}, or get an estimate with --backend local"
         raise NoDraft(cause) from error
     own, others = (texts_of(data, side)[: 2 * REQUESTS_A_SIDE] for side in SIDES)
     prompts = labelled(own, others)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from skilldoctor.backends.base import Backend, CallError, CompletionRequest
-from skilldoctor.backends.structured import ANOTHER_WRITER, BadAnswer, complete_json, object_schema
+from skilldoctor.backends.structured import BadAnswer, another_writer, complete_json, object_schema
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.matching.tokens import stems
 from skilldoctor.skill.snapshot import Skill
@@ -102,7 +102,7 @@ async def draft_with_model(
     try:
         data = await complete_json(backend, drafting_request(skill, neighbours, known, harder=harder), with_both_sides)
     except CallError as error:
-        raise NoDraft(f"{backend.model} drafted no prompts: {error}. {ANOTHER_WRITER}") from error
+        raise NoDraft(f"{backend.model} drafted no prompts: {error}. {another_writer('prompts')}") from error
     return read_draft(data, skill, backend.model)
 
 
@@ -121,7 +121,7 @@ def read_draft(data: Any, skill: Skill, writer: str) -> Spec:
     prompts = labelled(positives[: 2 * PROMPTS_A_SIDE], negatives[: 2 * PROMPTS_A_SIDE], PromptOrigin.MODEL)
     for side, name in ((True, "should"), (False, "should not")):
         if not any(prompt.should_trigger == side for prompt in prompts):
-            raise NoDraft(f"{writer} drafted no usable prompt that {name} fire the skill. {ANOTHER_WRITER}")
+            raise NoDraft(f"{writer} drafted no usable prompt that {name} fire the skill. {another_writer('prompts')}")
     copied = sum(map(len, sides)) - len(positives) - len(negatives)
     notes = (f"Left out {plural(copied, 'prompt')} that copied the description or named the skill.",) if copied else ()
     return Spec(prompts=prompts, draft=True, cases=tuple(_cases(data))[:_MOST_CASES], notes=notes)
