@@ -64,6 +64,23 @@ def test_a_second_thief_behind_the_first_is_cured_too_or_else_named(cli, serve, 
     assert found["skills"][1]["candidates"][0]["kept"] == curable
 
 
+def test_a_text_that_showed_no_gain_behind_a_thief_is_tried_again_once_it_lets_go(cli, serve, tmp_path):
+    asked = []
+
+    def agent(request):
+        if request.schema:
+            asked.append(json.loads(request.prompt)["skill"]["name"])
+            if asked == ["cakes"]:
+                return structured({"description": f"{TEXTS['cakes']} And pies.", "reason": ""})
+        elif request.prompt.startswith("need bread") and request.listing["cakes"] == CURED:
+            return text("Gladly.") if request.listing["bread"] == TEXTS["bread"] else thieving_agent(request)
+        return thieving_agent(request)
+
+    serve(agent)
+    found = cli("fix", write_library(tmp_path), "--together", "--max-iters", 4, "--runs", 2, *QUICK).json
+    assert (found["verdict"], len(found["staged"]), asked) == ("confirmed", 2, ["cakes", "bread", "cakes"])
+
+
 def test_an_edit_of_the_victim_outdates_the_thiefs_proposal(cli, serve, tmp_path):
     serve(thieving_agent)
     cli("fix", write_library(tmp_path), "--together", "--runs", 2, *QUICK)
