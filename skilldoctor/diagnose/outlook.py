@@ -11,6 +11,7 @@ from skilldoctor.hosts.folders import folder_holding, misplacement
 from skilldoctor.hosts.installed import installation_around
 from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.skill.load import load_main
+from skilldoctor.skill.placement import read_placement
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.util.errors import UserError
 

@@ -10,6 +10,7 @@ from skilldoctor.backends.base import CallError, Ending, TrialOutcome
 from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.matching import estimator
 from skilldoctor.matching.estimator import Prediction
+from skilldoctor.matching.languages import differ_in_language
 from skilldoctor.specs.model import Prompt
 from skilldoctor.util.statistics import HitCount, Rate, wilson
 
@@ -143,10 +144,14 @@ class TriggerResults(msgspec.Struct, frozen=True):
 
 def estimate(prompts: Sequence[Prompt], entry: ListingEntry, rivals: Sequence[ListingEntry]) -> TriggerResults:
     guesses = estimator.estimate([prompt.text for prompt in prompts], entry, rivals)
-    pairs = zip(prompts, guesses, strict=True)
-    return TriggerResults(
-        tuple(PromptStats(p, e.probability, e.answer, taken_by=e.rival) for p, e in pairs), estimated=True
-    )
+    per_prompt = []
+    for prompt, guess in zip(prompts, guesses, strict=True):
+        # Words cannot show a miss across languages, which a model bridges with ease.
+        missed = prompt.should_trigger and guess.answer is Prediction.QUIET
+        blind = missed and differ_in_language(prompt.text, entry.description or entry.name)
+        answer = Prediction.UNSURE if blind else guess.answer
+        per_prompt.append(PromptStats(prompt, guess.probability, answer, taken_by=guess.rival))
+    return TriggerResults(tuple(per_prompt), estimated=True)
 
 
 def count_runs(prompt: Prompt, entry: str, outcomes: Sequence[TrialOutcome]) -> PromptStats:

@@ -5,7 +5,6 @@ import hashlib
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from skilldoctor.checks.security.redact import redact
 from skilldoctor.hosts import claude_code
@@ -19,9 +18,6 @@ from skilldoctor.triggers.past_rates import PastRates, record_rates
 from skilldoctor.triggers.results import PromptStats
 from skilldoctor.util.statistics import Rate
 from skilldoctor.util.text import printable
-
-if TYPE_CHECKING:
-    pass
 
 
 @dataclass(frozen=True)

@@ -28,10 +28,10 @@ from skilldoctor.workspace.events import LibraryScanned, SkillDiagnosed, SkillSc
 from skilldoctor.workspace.workspace import Workspace
 
 SCAN_REDRAW_SECONDS = 0.25
-KEY_SECONDS = 0.04
+KEY_SECONDS = 0.02
 """Between two keys that were held back, so that the first can move the focus or open a dialog."""
 
-_NEEDS_SKILL = {key for action in KEYS for key in action.key.split(",")} - {"", "q", "?", "[", "]", "l", "z", "ctrl+p"}
+_NEED_NO_SKILL = (None, "q", "?", "[", "]", "l", "z", "ctrl+p")
 
 _PREFERENCES = KeyValueStore("preferences/1", str)
 
@@ -49,6 +49,7 @@ class DoctorApp(App[None]):
     CSS_PATH = "app.tcss"
     TITLE = "skilldoctor"
     ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False  # Textual's selection crashes on a click at a dialog that is closing.
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c", "quit", show=False, priority=True),
         # Every other screen is modal, so these keys reach only the main one.
@@ -110,34 +111,42 @@ class DoctorApp(App[None]):
         await self.main.attempt(add_typed(self.main, typed))
 
     async def on_event(self, event: events.Event) -> None:
-        """Hold back a key that needs the skill until it has been read, and every key after that one."""
-        if (
-            isinstance(event, events.Key)
-            and not event.is_forwarded
-            and event is not self._replayed
-            and self._holds(event)
-        ):
+        if isinstance(event, events.InputEvent) and not self.screen_stack:
+            return  # It came while the app was closing.
+        if isinstance(event, events.Key) and self._must_wait(event):
             self._early_keys.append(event)
             if len(self._early_keys) == 1:
                 self.run_worker(self._replay_keys())
         else:
             await super().on_event(event)
 
-    def _holds(self, event: events.Key) -> bool:
-        if event.key == "ctrl+c" or self._early_keys:
-            return event.key != "ctrl+c"
-        is_action = (event.character or event.key) in _NEEDS_SKILL or event.key in _NEEDS_SKILL
-        return is_action and self.screen is self.main and self.session.is_loading
+    def _must_wait(self, event: events.Key) -> bool:
+        """A key that needs the skill waits until it has been read, and so does every key after that one."""
+        if event.is_forwarded or event is self._replayed or event.key == "ctrl+c":
+            return False
+        return bool(self._early_keys) or (self.session.is_loading and self._action_key(event) not in _NEED_NO_SKILL)
+
+    def _action_key(self, event: events.Key) -> str | None:
+        """The key of the main screen's action that this event would run."""
+        if self.screen is not self.main or (
+            self.focused and self.focused.check_consume_key(event.key, event.character)
+        ):
+            return None
+        return next((each.key for each in KEYS if {event.key, event.character} & set(each.key.split(","))), None)
 
     async def _replay_keys(self) -> None:
-        while self._early_keys:
-            if not (self.screen is self.main and self.session.is_loading):
-                self._replayed = self._early_keys[0]
-                self.post_message(self._replayed)
+        while self._early_keys and self.screen_stack:
+            key = self._action_key(event := self._early_keys[0])
+            if key and self.session.is_loading:
                 await asyncio.sleep(KEY_SECONDS)
-                self._early_keys.popleft()
+                continue
+            if key:
+                await self.main.action_press(key)
             else:
-                await asyncio.sleep(KEY_SECONDS)
+                self._replayed = event
+                self.post_message(event)
+            await asyncio.sleep(KEY_SECONDS)
+            self._early_keys.popleft()
 
     def _post(self, event: WorkspaceEvent) -> None:
         with contextlib.suppress(RuntimeError):  # The loop closed while the event was on its way.

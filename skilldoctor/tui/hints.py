@@ -157,7 +157,8 @@ def _about_the_rest(session: AppSession, tab: str) -> str:
         )
     if _has_model(session) and (status.measured is None or status.measured.unmeasured) and not view.was_just_measured:
         return "Some results are only estimates so far. `e` measures them on a model."
-    return "Nothing to mend. `n` tries a prompt of your own."
+    noise = " So few wrong prompts may be noise." * any(stats.wrong for stats in status.per_prompt)
+    return f"Nothing to mend.{noise} `n` tries a prompt of your own."
 
 
 def _has_model(session: AppSession) -> bool:

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from skilldoctor.checks.registry import example
@@ -62,3 +64,10 @@ def test_a_measurement_overrides_the_estimate_until_the_text_changes(cli, serve,
     assert graded() == ("measured", False)
     write_skill(tmp_path, "bread", "Works out the sums of dough. Use when a bakery asks.")
     assert graded() == ("estimate", True)
+
+
+def test_prompts_in_another_language_are_no_sure_misses(cli, tmp_path):
+    folder = write_skill(tmp_path, "bread", "Scales bread recipes by weight. Use when the user wants more loaves.")
+    write_spec(folder, ["把这个面包配方加倍", "我想做三个面包", "帮我换算面团的重量"], [])
+    [skill] = json.loads(cli("check", folder, "--format", "json").out)["skills"]
+    assert skill["overall"]["evidence"] == ["files"]

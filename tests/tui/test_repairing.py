@@ -15,7 +15,7 @@ async def test_a_newcomer_is_led_from_the_first_screen_to_an_accepted_fix_and_ba
         await user.until("f looks for a better description")
         await user.press("f")
         await user.until("a accepts it")
-        assert user.sees("Now Proposed")
+        assert user.sees("Now │ Proposed")
         assert tree(samples).keys() - before.keys() == {"alt-text/SKILL.md.proposed"}
         await user.press("a")
         await user.until("100 A ▲")
@@ -31,7 +31,7 @@ async def test_a_proposal_is_shown_before_it_can_be_decided(using, samples):
     async with using(samples / "invoice-chaser") as user:
         await user.press("f")
         await user.until("repaired")
-        await user.press("1", "a")
+        await user.press("2", "a")
         await user.until("a accepts it")
         assert tree(samples)["invoice-chaser/SKILL.md"] == before["invoice-chaser/SKILL.md"]
         await user.press("x")
@@ -80,7 +80,7 @@ async def test_a_typed_prompt_is_explained_and_added_with_one_key(using, tmp_pat
         await user.until("Added to")
         await user.press("n")
         await user.type("tune my guitar")
-        await user.until("No skill would take it")
+        await user.until("share no word")
         await user.press("ctrl+n")
         await user.until("0 of 1 that it should not")
         assert [p.should_trigger for p in user.app.session.view.status.target.spec.prompts] == [True, False]

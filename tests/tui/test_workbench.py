@@ -10,17 +10,20 @@ from skilldoctor.tui.keys import KEYS
 from skilldoctor.tui.wording import in_app_terms
 from skilldoctor.workspace import background_scan
 from skilldoctor.workspace.workspace import Workspace
-from tests.bakery import GOOD, OLD, UNWANTED, WANTED, agent
+from tests.bakery import UNWANTED, WANTED, agent
+from tests.loopback import skill_call, structured
 from tests.support import tree, write_skill, write_spec
 from tests.tui.conftest import User
 
+GOOD = "Scales bread recipes by weight. Use when the user wants more loaves or a different dough weight."
+ASKED = [f"scale my bread recipe to {count} loaves" for count in range(2, 7)]
 STEPS = "# Steps\n\nWeigh the flour, and scale each ingredient by the same factor.\n"
 
 
 async def test_a_measurement_takes_the_grade_from_untested_to_failing(using, serve, tmp_path):
     folder = write_skill(tmp_path, "bread", GOOD, body=STEPS)
-    write_spec(folder, WANTED[:5], UNWANTED[:5])
-    serve(agent(GOOD, good=[]))
+    write_spec(folder, ASKED, UNWANTED[:5])
+    serve(agent(old=[]))
     async with using(folder, runs=1) as user:
         await user.until("Untested")
         await user.press("e")
@@ -34,9 +37,9 @@ async def test_a_measurement_takes_the_grade_from_untested_to_failing(using, ser
 
 
 async def test_wrong_prompts_come_first_and_a_long_one_is_shown_whole(using, tmp_path):
-    long = f"{WANTED[0]}, {'and then some more words, ' * 9}to the very end"
+    long = f"{'scale my bread recipe to more loaves, ' * 6}to the very end"
     folder = write_skill(tmp_path, "bread", GOOD, body=STEPS)
-    write_spec(folder, WANTED[1:], [long])
+    write_spec(folder, ASKED, [*UNWANTED, long])
     async with using(folder, (120, 35)) as user:
         await user.press("2")
         await user.until("to the very end")
@@ -148,7 +151,7 @@ def test_advice_names_no_flag(message, shown):
 @pytest.mark.parametrize("seed", range(2))
 async def test_mashed_keys_clicks_and_resizes_never_crash_it(seed, using, serve, samples, monkeypatch):
     monkeypatch.setattr("skilldoctor.tui.actions.editing.run_editor", lambda _: None)
-    serve(agent(OLD))
+    serve(lambda request: structured({}) if request.schema else skill_call("alt-text"))
     chance = random.Random(seed)
     keys = [key for action in KEYS for key in action.key.split(",") if key not in ("", "q")]
     keys += [*"12345678", *["ctrl+p", "pagedown", "escape", "enter", "y", "down"] * 4, "up", "left", "right", "tab"]

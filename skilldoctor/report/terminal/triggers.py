@@ -143,7 +143,11 @@ def explanation(explained: Explanation, name: str) -> Text:
     if explained.cannot_tell:
         verdict = line(("The estimate cannot tell", f"bold {DOUBT}"), f": {explained.cannot_tell}")
         words = f" on {in_words(explained.rival_words)}" if explained.rival_words else ""
-        return line(verdict, (f"\n{guess.rival} matches it{words}, and may take it" if guess.rival else "", DOUBT))
+        rival = f"\n{guess.rival} matches it{words}, and may take it" if guess.rival else ""
+        missing = line(("\nNot in the description: ", QUIET), in_words(explained.missing))
+        return line(
+            verdict, (rival, DOUBT), missing if explained.missing and "no word" in explained.cannot_tell else ""
+        )
     if guess.answer is Prediction.FIRES:
         verdict = line((f"{name} would take it", f"bold {GOOD}"))
     elif guess.rival:

@@ -116,6 +116,7 @@ async def start_job(
         await screen.action_open_tab(tab)
     screen.run_worker(guarded(), group="job")
     screen.redraw()
+    await asyncio.sleep(0)  # A job that is cancelled before its first step would never clear `running`.
 
 
 def job_action(tab: str, doing: str) -> Callable[[Callable[[JobRunner, EvalTarget], Awaitable[None]]], Action]:

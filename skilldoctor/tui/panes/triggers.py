@@ -130,7 +130,7 @@ class TriggersPane(ListPane):
         cut = _row(stats).cell_len >= self.size.width - 5 or "\n" in stats.prompt.text.strip()
         return [
             *[line((stats.prompt.text.strip(), "bold"))] * cut,
-            _measured(stats, model) if stats.runs else _explained(stats.prompt.text, status.target),
+            _measured(stats, model) if stats.runs else _explained(stats.prompt.text, status.target, stats),
             line((_provenance(stats.prompt, status.target), QUIET)),
         ]
 
@@ -158,9 +158,11 @@ def _row(stats: PromptStats) -> Text:
     )
 
 
-def _explained(prompt: str, target: EvalTarget) -> Text:
+def _explained(prompt: str, target: EvalTarget, stats: PromptStats | None = None) -> Text:
     entry = entry_of(target)
-    return triggers.explanation(explain(prompt, entry, target.rivals().all_entries), entry.name)
+    explained = explain(prompt, entry, target.rivals().all_entries)
+    counted = bool(explained.cannot_tell and stats and stats.wrong) * "\nIt counts as a miss until a model is asked."
+    return line(triggers.explanation(explained, entry.name), (counted, QUIET))
 
 
 def _measured(stats: PromptStats, model: str | None) -> Text:
