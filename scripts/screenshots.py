@@ -1,44 +1,77 @@
-"""Draw the README's pictures from the real app on the sample skills.
+"""Make the README's animation and the manual's picture, by playing the demo's tour in the real app.
 
 python scripts/screenshots.py [FOLDER]      `make docs` runs it; it needs the DejaVu Sans Mono font
 """
 
 import asyncio
+import io
 import os
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 import resvg_py
+from PIL import Image
 
 from skilldoctor.sources.demo import copy_samples
 from skilldoctor.tui.app import DoctorApp
+from skilldoctor.usage.made_up import write_history
 from skilldoctor.workspace.workspace import Workspace
 
-SIZE = (140, 38)
-SCENES = {"fix": ["f"], "findings": ["down"], "triggers": ["n", *"what should a screen reader say for this chart"]}
+Step = tuple[Sequence[str], str]
+"""The keys to press, and the caption of what they show."""
+
+TOUR: Sequence[Step] = (
+    ([], "The first skill misses 9 of its 10 prompts"),
+    (["4"], "4: a request that it missed, and why (made-up history)"),
+    (["y", "2"], "y: the miss is now a pinned prompt"),
+    (["f"], "f: a better description is staged"),
+    (["a"], "a: accepted, with a backup"),
+    (["]", "1"], "The next skill has a finding with a fix of its own"),
+    (["a"], "a: its fix, as a diff"),
+    (["y"], "y: mended, and scored again"),
+    (["O"], "O: two skills compete for the same requests"),
+)
+FRAME_MILLISECONDS = 3500
 
 
-async def draw(keys: list[str], file: Path, size: tuple[int, int] = SIZE, theme: str = "textual-dark") -> None:
+async def play(steps: Sequence[Step], size: tuple[int, int], width: int) -> list[Image.Image]:
+    """A picture of the screen after each step."""
+    frames, start = [], Path.cwd()
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["SKILLDOCTOR_HOME"] = os.environ["HOME"] = scratch
-        os.chdir(copy_samples(Path(scratch) / "skills"))
-        app = DoctorApp(Workspace([Path.cwd()], {"backend": "local"}))
+        os.chdir(skills := copy_samples(Path(scratch) / "skills"))
+        app = DoctorApp(Workspace([skills], {"backend": "local"}, write_history(Path(scratch) / "history", skills)))
+        session = app.session
+
+        async def settle() -> None:
+            while True:
+                await asyncio.sleep(0.6)
+                graded = all(session.summary(path).overall for path in session.paths) and session.usage
+                busy = session.running and app.screen is app.main
+                if graded and session.view.explained and not (busy or session.view.outdated):
+                    return
+
         async with app.run_test(size=size) as pilot:
-            app.theme = theme
-            while len(app.session.summaries) < 2 or not app.session.view.explained:
-                await pilot.pause(0.1)
-            for key in keys:
-                await pilot.press(key)
-                await pilot.pause(0.05 if len(keys) > 9 else 1)
-            await pilot.pause(1)
-            svg = app.export_screenshot().replace("Fira Code", "DejaVu Sans Mono")
-        os.chdir(file.parent)
-    file.write_bytes(bytes(resvg_py.svg_to_bytes(svg_string=svg)))
+            await settle()
+            for keys, caption in steps:
+                for key in keys:
+                    await pilot.press(key)
+                    await settle()
+                svg = app.export_screenshot(title=caption).replace("Fira Code", "DejaVu Sans Mono")
+                png = resvg_py.svg_to_bytes(
+                    svg_string=svg.replace("arial", "DejaVu Sans Mono"), width=width, background="#ffffff"
+                )
+                frames.append(Image.open(io.BytesIO(bytes(png))).convert("RGB").quantize(128, dither=Image.Dither.NONE))
+        os.chdir(start)
+    return frames
 
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1] if sys.argv[1:] else Path(__file__).parents[1] / "docs" / "pictures").resolve()
     folder.mkdir(exist_ok=True)
-    for name, keys in SCENES.items():
-        asyncio.run(draw(keys, folder / f"{name}.png"))
+    first, *rest = asyncio.run(play(TOUR, (120, 35), 1100))
+    first.save(folder / "demo.gif", save_all=True, append_images=rest, duration=FRAME_MILLISECONDS, loop=0)
+    [picture] = asyncio.run(play([(["]"], "skilldoctor")], (180, 40), 1600))
+    picture.save(folder / "workbench.png", optimize=True)

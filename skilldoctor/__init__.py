@@ -26,7 +26,7 @@ else:
         return getattr(skilldoctor.api, name)
 
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "ChangeResult",
     "CheckResult",

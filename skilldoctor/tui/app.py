@@ -1,11 +1,13 @@
 """The app: it opens a workspace, passes its events to the screens, and remembers the theme."""
 
+from __future__ import annotations
+
 import asyncio
 import contextlib
 import logging
 from collections import deque
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import events
 from textual.app import App
@@ -18,14 +20,13 @@ from skilldoctor.report.safe import safe
 from skilldoctor.store.database import optional_state
 from skilldoctor.store.key_value import KeyValueStore
 from skilldoctor.tui import colours
-from skilldoctor.tui.actions.measuring import measure_after_save
-from skilldoctor.tui.actions.prompts import add_typed
-from skilldoctor.tui.keys import KEYS
-from skilldoctor.tui.panes.triggers import TriggersPane
 from skilldoctor.tui.screens.main import MainScreen
 from skilldoctor.tui.session import AppSession
-from skilldoctor.workspace.events import LibraryScanned, SkillDiagnosed, SkillScored, WorkspaceEvent
+from skilldoctor.workspace.events import LibraryScanned, SkillDiagnosed, SkillFailed, SkillScored, WorkspaceEvent
 from skilldoctor.workspace.workspace import Workspace
+
+if TYPE_CHECKING:  # The first scores are drawn before these have loaded.
+    from skilldoctor.tui.panes.triggers import TriggersPane
 
 SCAN_REDRAW_SECONDS = 0.25
 KEY_SECONDS = 0.02
@@ -50,15 +51,7 @@ class DoctorApp(App[None]):
     TITLE = "skilldoctor"
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False  # Textual's selection crashes on a click at a dialog that is closing.
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("ctrl+c", "quit", show=False, priority=True),
-        # Every other screen is modal, so these keys reach only the main one.
-        *(
-            Binding(key, f"screen.press('{key}')", show=False)
-            for key in dict.fromkeys(each.key for each in KEYS)
-            if key
-        ),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
 
     ansi_theme_dark = Reactive(colours.DARK, init=False)
     ansi_theme_light = Reactive(colours.LIGHT, init=False)
@@ -79,14 +72,14 @@ class DoctorApp(App[None]):
 
     def get_default_screen(self) -> Screen[None]:
         self.session.apply(self.workspace.discover())
-        self.main = MainScreen(self.workspace, self.session, KEYS)
+        self.main = MainScreen(self.workspace, self.session)
         return self.main
 
     def on_mount(self) -> None:
         logging.getLogger("skilldoctor").addHandler(self._warnings)
         self.theme_changed_signal.subscribe(self, lambda _: self._remember_theme())
-        if not self.session.paths and self.workspace.roots[0].is_dir():
-            self.main.call_after_refresh(self.main.action_do, "new_skill")
+        if not self.session.paths:
+            self.main.call_after_refresh(self._open_empty)
         # Its threads would compete with the first paint.
         self.main.call_after_refresh(self.workspace.start, self._post)
 
@@ -102,13 +95,38 @@ class DoctorApp(App[None]):
         elif not self._redraw_due:
             self._redraw_due = True
             self.set_timer(SCAN_REDRAW_SECONDS, self.redraw)
-        if isinstance(event, SkillScored):
-            self.call_after_refresh(self.workspace.scores_drawn)
-        elif isinstance(event, SkillDiagnosed):
+        if isinstance(event, SkillScored | SkillFailed):
+            self.call_after_refresh(self._scores_drawn)
+        elif isinstance(event, SkillDiagnosed) and self.session.remeasure_budget is not None:
+            from skilldoctor.tui.actions.measuring import measure_after_save
+
             await measure_after_save(self.main)
 
     async def on_triggers_pane_prompt_typed(self, typed: TriggersPane.PromptTyped) -> None:
+        from skilldoctor.tui.actions.prompts import add_typed
+
         await self.main.attempt(add_typed(self.main, typed))
+
+    def _scores_drawn(self) -> None:
+        self._load_keys()
+        self.workspace.scores_drawn()
+
+    async def _open_empty(self) -> None:
+        self._load_keys()
+        if self.workspace.roots[0].is_dir():
+            await self.main.action_do("new_skill")
+
+    def _load_keys(self) -> None:
+        """Import the actions and the other tabs, and with them most of the package. The first scores come before."""
+        if self.main.keys:
+            return
+        from skilldoctor.tui.keys import KEYS, PANES
+
+        self.main.keys, self.main.pane_types = {key.run.__name__: key for key in KEYS}, PANES
+        # Every other screen is modal, so these keys reach only the main one.
+        for key in dict.fromkeys(each.key for each in KEYS if each.key):
+            self.bind(key, f"screen.press('{key}')", show=False)
+        self.main.redraw()
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.InputEvent) and not self.screen_stack:
@@ -124,7 +142,11 @@ class DoctorApp(App[None]):
         """A key that needs the skill waits until it has been read, and so does every key after that one."""
         if event.is_forwarded or event is self._replayed or event.key == "ctrl+c":
             return False
-        return bool(self._early_keys) or (self.session.is_loading and self._action_key(event) not in _NEED_NO_SKILL)
+        return (
+            bool(self._early_keys)
+            or not self.main.keys
+            or (self.session.is_loading and self._action_key(event) not in _NEED_NO_SKILL)
+        )
 
     def _action_key(self, event: events.Key) -> str | None:
         """The key of the main screen's action that this event would run."""
@@ -132,12 +154,15 @@ class DoctorApp(App[None]):
             self.focused and self.focused.check_consume_key(event.key, event.character)
         ):
             return None
-        return next((each.key for each in KEYS if {event.key, event.character} & set(each.key.split(","))), None)
+        return next(
+            (each.key for each in self.main.keys.values() if {event.key, event.character} & set(each.key.split(","))),
+            None,
+        )
 
     async def _replay_keys(self) -> None:
         while self._early_keys and self.screen_stack:
             key = self._action_key(event := self._early_keys[0])
-            if key and self.session.is_loading:
+            if not self.main.keys or (key not in _NEED_NO_SKILL and self.session.is_loading):
                 await asyncio.sleep(KEY_SECONDS)
                 continue
             if key:

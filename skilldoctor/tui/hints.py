@@ -1,11 +1,9 @@
 """The best next step, in one line. Keys stand in backticks, and the first is the one to press."""
 
 from skilldoctor.checks.finding import Severity
-from skilldoctor.repair.split import are_enough
 from skilldoctor.report.terminal.parts import ACCENT, line
 from skilldoctor.tui.session import AppSession
 from skilldoctor.tui.widgets import TextBlock
-from skilldoctor.usage.events import Outcome
 from skilldoctor.util.text import plural
 
 COMPLAINT = "What did you type that did not fire?"
@@ -81,8 +79,8 @@ def _about_tab(session: AppSession, tab: str) -> str | None:
     view = session.view
     if tab == "usage" and not session.may_read_usage:
         return "`y` lets skilldoctor read your transcripts, to find the requests that this skill missed."
-    if tab == "usage" and (event := session.usage_event) and event.outcome in (Outcome.MISSED, Outcome.UNWANTED):
-        if event.outcome is Outcome.MISSED:
+    if tab == "usage" and (event := session.usage_event) and event.outcome in ("missed", "unwanted"):
+        if event.outcome == "missed":
             return "Was this a request for the skill? `y` adds it as a pinned prompt, and `x` dismisses it."
         return "Was the skill wrong for this? `n` adds it as a pinned near miss, and `x` dismisses it."
     if tab == "review" and view.review is None:
@@ -126,7 +124,7 @@ def _about_triggering(session: AppSession, tab: str) -> str | None:
         return f"{count} wrong. `f` looks for a better description."
     if any(finding.rule in _REWORDING_HELPS for finding in view.card.findings):
         return "The description gives the model little to go on. `f` looks for a better one."
-    few = not are_enough(status.target.spec.prompts)
+    few = not status.has_enough_prompts
     return "These prompts are too few to go by. `f` starts a repair from them." if few else None
 
 

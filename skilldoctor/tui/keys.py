@@ -1,4 +1,4 @@
-"""Every action of the main screen. The key bar, the palette and the help are all made from this table."""
+"""Every action and tab of the main screen. The key bar, the palette and the help are all made from this table."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -15,6 +15,11 @@ from skilldoctor.tui.actions import (
     prompts,
     reviewing,
 )
+from skilldoctor.tui.panes.base import BasePane
+from skilldoctor.tui.panes.fix import FixPane
+from skilldoctor.tui.panes.reports import BenchPane, HistoryPane, ListingPane, ReviewPane
+from skilldoctor.tui.panes.triggers import TriggersPane
+from skilldoctor.tui.panes.usage import UsagePane
 from skilldoctor.tui.screens.main import KeyAction
 from skilldoctor.tui.session import AppSession
 
@@ -164,3 +169,6 @@ _GROUPS = {
     ),
 }
 KEYS = tuple(replace(action, group=group) for group, actions in _GROUPS.items() for action in actions)
+PANES: dict[str, type[BasePane]] = {
+    pane.TAB: pane for pane in (TriggersPane, FixPane, UsagePane, ListingPane, BenchPane, ReviewPane, HistoryPane)
+}

@@ -1,26 +1,17 @@
 """What the app knows. Events and jobs change it, and widgets only read it."""
 
+from __future__ import annotations
+
 import asyncio
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from skilldoctor.bench.result import BenchResult
 from skilldoctor.checks.finding import Finding
 from skilldoctor.config import Settings
-from skilldoctor.diagnose.why import Diagnosis
-from skilldoctor.proposals.accepting import AcceptPreview
-from skilldoctor.repair.candidates import SavedCandidate
-from skilldoctor.repair.proposer_input import Steering
-from skilldoctor.repair.result import RepairResult
-from skilldoctor.review.result import Review
 from skilldoctor.scoring.overall import Overall
 from skilldoctor.scoring.results import Scorecard
 from skilldoctor.skill.snapshot import File, Skill
-from skilldoctor.specs.specfile import SpecChange
-from skilldoctor.triggers.evaluation import Evaluation
-from skilldoctor.triggers.results import PromptStats
-from skilldoctor.usage.events import UsageEvent
-from skilldoctor.usage.report import UsageReport
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.progress import Progress
 from skilldoctor.workspace.events import (
@@ -33,7 +24,21 @@ from skilldoctor.workspace.events import (
     UsageRead,
     WorkspaceEvent,
 )
-from skilldoctor.workspace.status import SkillStatus
+
+if TYPE_CHECKING:  # The first scores are drawn before these have loaded.
+    from skilldoctor.bench.result import BenchResult
+    from skilldoctor.diagnose.why import Diagnosis
+    from skilldoctor.proposals.accepting import AcceptPreview
+    from skilldoctor.repair.candidates import SavedCandidate
+    from skilldoctor.repair.proposer_input import Steering
+    from skilldoctor.repair.result import RepairResult
+    from skilldoctor.review.result import Review
+    from skilldoctor.specs.specfile import SpecChange
+    from skilldoctor.triggers.evaluation import Evaluation
+    from skilldoctor.triggers.results import PromptStats
+    from skilldoctor.usage.events import UsageEvent
+    from skilldoctor.usage.report import UsageReport
+    from skilldoctor.workspace.status import SkillStatus
 
 
 @dataclass(frozen=True)

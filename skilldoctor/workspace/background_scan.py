@@ -1,4 +1,9 @@
-"""Scoring the rest of a library in the background. It gives way whenever the selected skill needs the time."""
+"""Scoring the rest of a library in the background. It gives way whenever the selected skill needs the time.
+
+The imports inside its methods would otherwise delay the first scores.
+"""
+
+from __future__ import annotations
 
 import os
 import threading
@@ -6,20 +11,17 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from skilldoctor.config import Flags, Settings, load_settings
-from skilldoctor.proposals.staging import proposal_path
-from skilldoctor.scan.history import record_library
 from skilldoctor.scan.scanner import ScanOptions, check_chunk, summarise
 from skilldoctor.scoring.results import Scorecard
 from skilldoctor.sources.targets import ScanTarget
-from skilldoctor.store.database import optional_state
-from skilldoctor.triggers.drafting.saved_drafts import with_draft
-from skilldoctor.triggers.evaluation import estimate_triggers, saved_evaluation, why_not_evaluable
-from skilldoctor.triggers.target import TargetLoader
 from skilldoctor.util.errors import UserError
 from skilldoctor.workspace.events import LibraryScanned, SkillSummary, WorkspaceEvent
-from skilldoctor.workspace.status import read_overall, trigger_counts
+
+if TYPE_CHECKING:  # The first scores are drawn before these have loaded.
+    from skilldoctor.triggers.target import TargetLoader
 
 BATCH_SIZE = 8
 
@@ -72,6 +74,8 @@ class BackgroundScan:
         return batch
 
     def _score(self, batch: Sequence[Path]) -> tuple[SkillSummary, ...]:
+        from skilldoctor.proposals.staging import proposal_path
+
         for path, result in zip(
             batch, check_chunk(list(map(ScanTarget, batch)), ScanOptions(self._flags)), strict=True
         ):
@@ -89,6 +93,9 @@ class BackgroundScan:
         return tuple(self._rows[path] for path in batch)
 
     def _scan_library(self, emit: Callable[[WorkspaceEvent], None], roots: Sequence[Path]) -> None:
+        from skilldoctor.scan.history import record_library
+        from skilldoctor.workspace.grading import graded_summary
+
         rows = [self._rows[path] for path in self._paths if path in self._rows]
         try:
             settings = load_settings(roots[0], self._flags)
@@ -111,26 +118,8 @@ class BackgroundScan:
                 return
             if row.path in self._to_grade:
                 self._to_grade.discard(row.path)
-                self._rows[row.path] = self._graded(row, settings)
+                self._rows[row.path] = graded_summary(row, settings, self._loader(settings))
                 emit(LibraryScanned((self._rows[row.path],)))
-
-    def _graded(self, row: SkillSummary, settings: Settings) -> SkillSummary:
-        if row.card is None:
-            return row
-        loader, result = self._loader(settings), None
-        spec = loader.spec_if_sound(row.card.skill)
-        target = with_draft(loader.target(row.card.skill, spec))
-        if not why_not_evaluable(target):
-            with optional_state():
-                result = saved_evaluation(target)
-            result = result or estimate_triggers(target)
-        missed = (stats for stats in result.results.side(True) if stats.wrong) if result else ()
-        return replace(
-            row,
-            overall=read_overall(row.card, settings.rubric, result),
-            triggers=trigger_counts(result),
-            taken=tuple((stats.taken_by, stats.prompt.text) for stats in missed if stats.taken_by),
-        )
 
 
 def _frontmatter(result: Scorecard | UserError | None) -> str | None:

@@ -1,17 +1,22 @@
 """What an open workspace tells whoever shows it."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from skilldoctor.checks.finding import Finding
 from skilldoctor.config import Settings
-from skilldoctor.diagnose.why import Diagnosis
-from skilldoctor.scan.history import History
 from skilldoctor.scoring.overall import Overall, TriggerCounts
 from skilldoctor.scoring.results import Scorecard
-from skilldoctor.usage.report import UsageReport
 from skilldoctor.util.errors import UserError
-from skilldoctor.workspace.status import SkillStatus
+
+if TYPE_CHECKING:  # The first scores are drawn before these have loaded.
+    from skilldoctor.diagnose.why import Diagnosis
+    from skilldoctor.scan.history import History
+    from skilldoctor.usage.report import UsageReport
+    from skilldoctor.workspace.status import SkillStatus
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from skilldoctor.proposals.accepting import AcceptPreview
 from skilldoctor.proposals.staging import pending
 from skilldoctor.repair import candidates, decisions
 from skilldoctor.repair.candidates import SavedCandidate
+from skilldoctor.repair.split import are_enough
 from skilldoctor.scan.evidence import overall_of, saved_review
 from skilldoctor.scoring.overall import Overall, TriggerCounts
 from skilldoctor.scoring.results import Scorecard
@@ -44,6 +45,10 @@ class SkillStatus:
     can_undo_rejection: bool = False
     spec_problem: UserError | None = None
     proposal_problem: UserError | None = None
+
+    @property
+    def has_enough_prompts(self) -> bool:
+        return are_enough(self.target.spec.prompts)
 
     @cached_property
     def proposed_description(self) -> str | None:

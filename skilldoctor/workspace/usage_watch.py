@@ -4,12 +4,10 @@ import math
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from skilldoctor.usage import consent
-from skilldoctor.usage.index import TranscriptIndex
-from skilldoctor.usage.report import report_of
-from skilldoctor.usage.sources import Source, named_sources, own_sources
 from skilldoctor.workspace.events import UsageRead, WorkspaceEvent
 
 POLL_SECONDS = 0.5
@@ -24,9 +22,6 @@ class UsageWatch:
         self.allowed = True if made_up else consent.answer()
         """None until the user has been asked."""
         self._stale = threading.Event()
-
-    def sources(self) -> list[Source]:
-        return named_sources([self.made_up]) if self.made_up else own_sources()
 
     def answer(self, allowed: bool) -> None:
         consent.record(allowed)
@@ -44,9 +39,15 @@ class UsageWatch:
         idle.wait()
         if self._stop.is_set():
             return
-        index, saved_at, stale = TranscriptIndex(self.sources(), keep=not self.made_up), -math.inf, True
+        # Not before the user has allowed it, and never before the first scores.
+        from skilldoctor.usage.index import TranscriptIndex
+        from skilldoctor.usage.report import report_of
+        from skilldoctor.usage.sources import named_sources, own_sources
+
+        sources = partial(named_sources, [self.made_up]) if self.made_up else own_sources
+        index, saved_at, stale = TranscriptIndex(sources(), keep=not self.made_up), -math.inf, True
         while not self._stop.is_set():
-            index.sources = self.sources()  # A client's first session makes its folder.
+            index.sources = sources()  # A client's first session makes its folder.
             if index.refresh() or stale:
                 emit(UsageRead(report_of(index)))
             # `usage --clear` withdraws the consent, and the index must not come back.

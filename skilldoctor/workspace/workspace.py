@@ -1,28 +1,28 @@
 """An open skill or library. It follows the disk on threads of its own, and reports through events."""
 
+from __future__ import annotations
+
 import os
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from skilldoctor.backends.choice import backend_name
 from skilldoctor.config import SETTINGS_FILE, Flags, Settings, load_settings
-from skilldoctor.diagnose.why import diagnose
-from skilldoctor.scan import history
 from skilldoctor.scan.checking import check_skill
 from skilldoctor.skill.discovery import require_skills, whole_skill
 from skilldoctor.skill.load import load
-from skilldoctor.skill.snapshot import SKILL_FILE
-from skilldoctor.specs.loading import spec_locations
+from skilldoctor.skill.snapshot import SKILL_FILE, Skill
 from skilldoctor.store.database import optional_state
-from skilldoctor.triggers.target import TargetLoader
 from skilldoctor.util.errors import UserError
 from skilldoctor.workspace.background_scan import BackgroundScan
 from skilldoctor.workspace.events import SkillDiagnosed, SkillFailed, SkillScored, SkillsListed, WorkspaceEvent
-from skilldoctor.workspace.status import read_overall, read_status
 from skilldoctor.workspace.usage_watch import UsageWatch
 from skilldoctor.workspace.watcher import WatchedPaths, watch_changes, watched_paths
+
+if TYPE_CHECKING:  # The first scores are drawn before these have loaded.
+    from skilldoctor.triggers.target import TargetLoader
 
 
 class Workspace:
@@ -95,6 +95,8 @@ class Workspace:
         return load_settings(path, self.flags)
 
     def loader(self, settings: Settings) -> TargetLoader:
+        from skilldoctor.triggers.target import TargetLoader
+
         return self._loaders.setdefault((settings.specs, settings.rivals), TargetLoader(settings, self._paths))
 
     def _read_when_stale(self) -> None:
@@ -139,13 +141,22 @@ class Workspace:
         card = check_skill(skill, settings)
         if not self._own_files:  # At launch the status takes a moment, so the scores go ahead of it.
             self._show(SkillScored(path, card, settings))
+        # These take a fifth of a second to load, which is why the first scores do not wait for them.
+        from skilldoctor.backends.choice import backend_name
+        from skilldoctor.diagnose.why import diagnose
+        from skilldoctor.scan import history
+        from skilldoctor.specs.loading import spec_locations
+        from skilldoctor.workspace.status import read_overall, read_status
+
         loader = self.loader(settings)
         status = read_status(skill, loader)
         graded = read_overall(card, settings.rubric, status.measured or status.estimate)
         self._show(SkillScored(path, card, settings, status, graded))
         specs = spec_locations(skill.path, skill.name, loader.spec_folders)
         beside = [path.parent, *(neighbour.file for neighbour in status.target.neighbours[:100])]
-        self._own_files = frozenset([skill.file, *specs, *(beside if len(self._paths) == 1 else ())])
+        self._own_files = frozenset(
+            [skill.file, *specs, *_packaging_files(skill), *(beside if len(self._paths) == 1 else ())]
+        )
         if self._stale.is_set():
             return
         past = history.History()
@@ -173,3 +184,10 @@ class Workspace:
             if any(path.name == SETTINGS_FILE or path in self._library.folders for path in outside):
                 touched = known
             self.refresh(*touched)
+
+
+def _packaging_files(skill: Skill) -> list[Path]:
+    """The files around a skill that decide whether it loads: its plugin's manifest, and any that has a fault."""
+    names = [problem.file for problem in skill.packaging.problems]
+    names += [f"{top}/.claude-plugin/plugin.json"] if (top := skill.surroundings.plugin) else []
+    return [Path(os.path.normpath(skill.folder / name)) for name in names]

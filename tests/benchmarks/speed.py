@@ -99,6 +99,22 @@ def saves(fixture):
     print(f"save to screen: {alone:.0f} ms alone, {inside:.0f} ms among 500; agnix's watch {theirs:.0f} ms")
 
 
+def memory(fixture):
+    readings = []
+    with Terminal([OURS, fixture.alone, "--backend", "local"], fixture.alone.parent) as terminal:
+        terminal.wait_for("first")
+        for number in range(1, 5001):
+            mark = "".join(chr(97 + (number // 26**place + number) % 26) for place in range(1, 5)) + chr(
+                97 + number % 26
+            )
+            fixture.save(fixture.alone, mark)
+            terminal.wait_for(mark)
+            if number in (1, 600) or number % 1000 == 0:
+                readings.append(f"{_megabytes(terminal.process.pid):.0f} MB after {number:,}")
+                print(readings[-1], file=sys.stderr, flush=True)
+    print(f"memory over saves: {', '.join(readings)}")
+
+
 def launch(fixture):
     def first_paint(command):
         with Terminal(command) as terminal:
@@ -200,7 +216,7 @@ def stalls(fixture):
 
 
 def main():
-    parts = {part.__name__: part for part in (saves, launch, one, corpus, tenfold, idle, stalls)}
+    parts = {part.__name__: part for part in (saves, launch, one, corpus, tenfold, idle, stalls, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("peers", type=Path)

@@ -1,11 +1,13 @@
 import asyncio
 import contextlib
 import time
+from itertools import chain
 
 import pytest
 
 from skilldoctor.sources.demo import copy_samples
 from skilldoctor.tui.app import DoctorApp
+from skilldoctor.tui.widgets import TextBlock
 from skilldoctor.workspace.workspace import Workspace
 
 PATIENCE_SECONDS = 30
@@ -23,7 +25,13 @@ class User:
         return "\n".join(row.text for row in rows)
 
     def sees(self, words):
-        return words in " ".join(self.screen.split())
+        """Words in a row of the screen, or wrapped within one pane."""
+        rows, places = self.app.screen._compositor.render_strips(), self.app.screen._compositor.visible_widgets
+        areas = (
+            region.intersection(clip) for widget, (region, clip) in places.items() if isinstance(widget, TextBlock)
+        )
+        panes = (" ".join(row.crop(area.x, area.right).text for row in rows[area.y : area.bottom]) for area in areas)
+        return any(words in " ".join(text.split()) for text in chain([self.screen], panes))
 
     async def press(self, *keys):
         await self.pilot.press(*keys)

@@ -1,5 +1,6 @@
 """The headline, the panes, a finding's own fix, and starting a skill."""
 
+import asyncio
 import random
 
 import pytest
@@ -8,7 +9,8 @@ from textual import events
 from skilldoctor.tui.app import DoctorApp
 from skilldoctor.tui.keys import KEYS
 from skilldoctor.tui.wording import in_app_terms
-from skilldoctor.workspace import background_scan
+from skilldoctor.workspace import grading
+from skilldoctor.workspace.watcher import TICK_SECONDS
 from skilldoctor.workspace.workspace import Workspace
 from tests.bakery import UNWANTED, WANTED, agent
 from tests.loopback import skill_call, structured
@@ -95,12 +97,25 @@ async def test_skills_are_grouped_by_plugin_and_a_group_folds(using, tmp_path):
         await user.until("▸ cakes")
 
 
+async def test_mending_a_plugins_manifest_is_seen(using, tmp_path):
+    folder = write_skill(tmp_path / "extra", "bread", GOOD, body=STEPS)
+    (manifest := tmp_path / ".claude-plugin" / "plugin.json").parent.mkdir()
+    manifest.write_text('{"name": "bakery", "skills": ["extra/bread"]}', encoding="utf-8")
+    async with using(folder) as user:
+        await user.until("plugin.json")
+        await asyncio.sleep(2 * TICK_SECONDS)  # The watch takes in new files on its next tick.
+        manifest.write_text('{"name": "bakery", "skills": ["./extra/bread"]}', encoding="utf-8")
+        await user.until("Untested")
+
+
 async def test_a_change_to_a_body_estimates_no_other_skill_again(using, samples, monkeypatch):
     async with using(samples) as user:
         session, estimated = user.app.session, []
         await user.until(lambda: all(session.summary(path).overall for path in session.paths))
-        real = background_scan.estimate_triggers
-        monkeypatch.setattr(background_scan, "estimate_triggers", lambda t: estimated.append(t.skill.name) or real(t))
+        real = grading.graded_summary
+        monkeypatch.setattr(
+            grading, "graded_summary", lambda row, *rest: estimated.append(row.path.name) or real(row, *rest)
+        )
         file = samples / "sql-tuner" / "SKILL.md"
         file.write_bytes(file.read_bytes() + b"\nOne more step.\n")
         await user.until(lambda: estimated)

@@ -12,6 +12,7 @@ from skilldoctor.tui.screens.main import MainScreen
 from skilldoctor.usage import decisions, inbox
 from skilldoctor.usage.events import Outcome, UsageEvent
 from skilldoctor.usage.personal import personal_warning
+from skilldoctor.usage.sources import own_sources
 from skilldoctor.usage.wording import needs_conversation
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.progress import Progress
@@ -55,7 +56,7 @@ async def undo_event(screen: MainScreen) -> None:
 async def offer_misses(run: JobRunner) -> None:
     """Before a repair drafts anything, show the misses that the author has not seen."""
     screen, session, view = run.screen, run.screen.session, run.view
-    if screen.workspace.usage.allowed is None and screen.workspace.usage.sources():
+    if screen.workspace.usage.allowed is None and own_sources():
         dialog = ConfirmDialog("Look for real misses first?", line(WHAT_IS_READ), "Read them", no="Not now")
         _answer(screen, allowed=bool(await screen.app.push_screen_wait(dialog)))
     while session.may_read_usage and session.usage is None:

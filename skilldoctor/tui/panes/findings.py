@@ -8,15 +8,16 @@ from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 
 from skilldoctor.checks.finding import Finding, Severity
-from skilldoctor.report.terminal import scores, triggers
-from skilldoctor.report.terminal.parts import ACCENT, BLANK, GOOD, QUIET, TICK, hanging, line
+from skilldoctor.report.safe import safe
+from skilldoctor.report.terminal import scores
+from skilldoctor.report.terminal.parts import ACCENT, BAD, BLANK, CROSS, GOOD, QUIET, TICK, hanging, line
 from skilldoctor.scoring.overall import TRIGGERING
 from skilldoctor.scoring.results import PillarScore, Suggestion
 from skilldoctor.tui.panes.base import FileLocation, ListPane
 from skilldoctor.tui.session import AppSession
 from skilldoctor.tui.source import SourceView
 from skilldoctor.tui.widgets import RowList, TextBlock, error_line, fitted, with_keys
-from skilldoctor.util.text import plural
+from skilldoctor.util.text import plural, shorten
 
 
 class FindingsPane(ListPane):
@@ -81,7 +82,7 @@ class FindingsPane(ListPane):
         found = self.items[self.rows.cursor]
         if isinstance(found, Suggestion) and found.rule == TRIGGERING and view.status:
             wrong = [
-                line(triggers.mark(each), " ", triggers.prompt(each, 120))
+                line((CROSS, BAD), " ", shorten(safe(each.prompt.text), 120))
                 for each in view.status.per_prompt
                 if each.wrong
             ]

@@ -1,9 +1,9 @@
 """The main screen: the skills, the headline, the tabs and the source, with the next step at the bottom."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -19,11 +19,6 @@ from skilldoctor.tui.hints import WAITING, next_step, tour
 from skilldoctor.tui.layout import SHORT, ScreenPlan, plan_screen
 from skilldoctor.tui.panes.base import BasePane, FileLocation
 from skilldoctor.tui.panes.findings import FindingsPane
-from skilldoctor.tui.panes.fix import FixPane
-from skilldoctor.tui.panes.reports import BenchPane, HistoryPane, ListingPane, ReviewPane
-from skilldoctor.tui.panes.triggers import TriggersPane
-from skilldoctor.tui.panes.usage import UsagePane
-from skilldoctor.tui.screens.dialogs import ModalLayer, Result
 from skilldoctor.tui.session import AppSession
 from skilldoctor.tui.skill_tree import SkillTree
 from skilldoctor.tui.source import SourceView
@@ -32,8 +27,8 @@ from skilldoctor.tui.wording import in_app_terms
 from skilldoctor.util.errors import UserError
 from skilldoctor.workspace.workspace import Workspace
 
-_PANES = (FindingsPane, TriggersPane, FixPane, UsagePane, ListingPane, BenchPane, ReviewPane, HistoryPane)
-TABS = [pane.TAB for pane in _PANES]
+Result = TypeVar("Result")
+TABS = ("findings", "triggers", "fix", "usage", "listing", "bench", "review", "history")
 
 
 @dataclass(frozen=True)
@@ -58,7 +53,7 @@ class KeyAction:
 
 
 class MainScreen(Screen[None]):
-    """The screen of the selected skill. The app hands it the table of keys."""
+    """The screen of the selected skill. The app hands it the keys and the other tabs after the first scores."""
 
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -70,10 +65,11 @@ class MainScreen(Screen[None]):
         Binding("escape", "back", show=False),
     ]
 
-    def __init__(self, workspace: Workspace, session: AppSession, keys: Sequence[KeyAction]) -> None:
+    def __init__(self, workspace: Workspace, session: AppSession) -> None:
         super().__init__()
         self.workspace, self.session = workspace, session
-        self.keys = {key.run.__name__: key for key in keys}
+        self.keys: dict[str, KeyAction] = {}
+        self.pane_types: Mapping[str, type[BasePane]] = {}
         self.tab, self.zoomed = TABS[0], False
         self._findings = FindingsPane(session)
         self.panes: dict[str, BasePane] = {self.tab: self._findings}
@@ -186,7 +182,7 @@ class MainScreen(Screen[None]):
         except UserError as error:
             self.show_error(error)
 
-    async def ask(self, dialog: ModalLayer[Result], then: Callable[[Result], Awaitable[None]]) -> None:
+    async def ask(self, dialog: Screen[Result | None], then: Callable[[Result], Awaitable[None]]) -> None:
         """Open a dialog, and act on its answer later, unless it is cancelled."""
 
         async def answered(answer: Result | None) -> None:
@@ -196,8 +192,10 @@ class MainScreen(Screen[None]):
         await self.app.push_screen(dialog, answered)
 
     async def action_open_tab(self, tab: str) -> None:
+        if not self.pane_types:
+            return
         if tab not in self.panes:
-            pane = _PANES[TABS.index(tab)](self.session)
+            pane = self.pane_types[tab](self.session)
             pane.display = False
             await self._stack.mount(pane)
             self.panes[tab] = pane
