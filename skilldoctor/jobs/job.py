@@ -1,5 +1,6 @@
 """Work that may call a model. The app and the commands both see its plan first, and then run it."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
@@ -11,6 +12,7 @@ from skilldoctor.skill.snapshot import Skill
 from skilldoctor.triggers.drafting.model_drafter import NoDraft
 from skilldoctor.triggers.runner import TooManyErrors
 from skilldoctor.triggers.target import EvalTarget
+from skilldoctor.util.cancellation import cancelled_when
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.progress import Progress, ProgressListener, ignore_progress
 
@@ -29,8 +31,11 @@ class Job(Generic[Result]):
         backends = {self.context.backend, self.context.writer}
         for backend in backends:
             backend.listen = listen
+        # Ctrl-C cancels the task, and a job without a model has no `await` at which to notice.
+        task = None if self.context.has_model else asyncio.current_task()
         try:
-            return await self.work()
+            with cancelled_when(lambda: task and task.cancelling()):
+                return await self.work()
         finally:
             for backend in backends:
                 await backend.close()

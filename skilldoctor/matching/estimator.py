@@ -22,9 +22,12 @@ from skilldoctor.matching.languages import differ_in_language, word_around
 from skilldoctor.matching.model import EstimatorModel, shipped_model
 from skilldoctor.matching.preprocess import PromptFeatures, SkillFeatures, excerpt, preprocess_prompt, preprocess_skill
 from skilldoctor.matching.tokens import is_unspaced, terms
+from skilldoctor.util.cancellation import stop_if_cancelled
 
 # A rival is named only if the prompt would probably fire it: one shared word is seldom enough.
 CREDIBLE_RIVAL = 0.65
+# A repair goes through the prompts a dozen times, and a cache smaller than the spec never has the next one.
+_PROMPTS_KEPT = 4096
 
 
 class Prediction(StrEnum):
@@ -68,9 +71,9 @@ class Estimator:
     def __init__(self, model: EstimatorModel) -> None:
         self.model = model
         self._skill = lru_cache(maxsize=2048)(partial(preprocess_skill, rarity=model.rarity))
-        self._prompt = lru_cache(maxsize=1024)(partial(preprocess_prompt, rarity=model.rarity))
+        self._prompt = lru_cache(_PROMPTS_KEPT)(partial(preprocess_prompt, rarity=model.rarity))
         self._rival_set = lru_cache(maxsize=32)(self._read_rivals)
-        self._closest = lru_cache(maxsize=1024)(lambda text, rivals: closest_rivals(self._prompt(text), rivals.skills))
+        self._closest = lru_cache(_PROMPTS_KEPT)(lambda text, rivals: closest_rivals(self._prompt(text), rivals.skills))
 
     def estimate(self, prompts: Sequence[str], entry: ListingEntry, rivals: Sequence[ListingEntry]) -> list[Estimate]:
         return [self.decide(matchup) for matchup in self.matchups(prompts, entry, rivals)]
@@ -79,10 +82,10 @@ class Estimator:
         skill = self._skill(entry)
         # The listing has one entry for a name, so a skill never competes with its namesake.
         among = self._rival_set(frozenset(rival for rival in rivals if rival.name != entry.name))
-        read = [self._prompt(excerpt(prompt)) for prompt in prompts]
-        return [Matchup(one, match_skill(one, skill), self._closest(one.text, among), among.crowding) for one in read]
+        return [self._matchup(prompt, skill, among) for prompt in prompts]
 
     def decide(self, matchup: Matchup) -> Estimate:
+        stop_if_cancelled()
         chance, sure = self.probability(matchup), self.model.sure(matchup.crowding)
         if chance >= sure:
             return Estimate(chance, Prediction.FIRES, None)
@@ -95,6 +98,11 @@ class Estimator:
 
     def probability(self, matchup: Matchup) -> float:
         return min(0.5 + math.tanh(self.log_odds(matchup) / 2) / 2, ceiling(matchup.prompt, matchup.own))
+
+    def _matchup(self, prompt: str, skill: SkillFeatures, among: RivalFeatures) -> Matchup:
+        stop_if_cancelled()
+        read = self._prompt(excerpt(prompt))
+        return Matchup(read, match_skill(read, skill), self._closest(read.text, among), among.crowding)
 
     def _likelier_rival(self, matchup: Matchup) -> str | None:
         """The closest rival, if it is closer than the target and the prompt is credible as one of its own."""

@@ -26,6 +26,7 @@ from skilldoctor.matching.trigger_phrases import (
 from skilldoctor.matching.trigger_statements import StatementLine, TriggerStatement, find_statements
 from skilldoctor.repair.proposer_input import Candidate, ProposerInput
 from skilldoctor.skill.snapshot import Skill
+from skilldoctor.util.cancellation import stop_if_cancelled
 from skilldoctor.util.text import estimate_tokens, in_words
 
 _UNSPACED = re.compile("[\u3041-\u30ff\u3400-\u9fff]")
@@ -51,6 +52,7 @@ _BROKEN_OFF = re.compile(r"(?:[,:;，、：；—–]| -| (?:an?|the|and|or|of|w
 _MOST_PHRASES = 3
 _FEWEST_PROMPTS = 2
 _PLAIN_WORDS = re.compile(r"[A-Za-z][A-Za-z0-9]+(?: [A-Za-z][A-Za-z0-9]+)+")
+_GOES_ON = re.compile(r"[-_/]|\.\w")
 _LENGTHS = (3, 2)
 
 Stems = tuple[str, ...]
@@ -121,10 +123,10 @@ def _shared(evidence: ProposerInput, shown: str) -> list[_Addition]:
     skill = evidence.skill
     wanted, unwanted = _prompts(evidence, True), _prompts(evidence, False)
     own, said = _phrases_in(skill.main.body), set(stems(shown))
-    contested = _phrases_in(". ".join(unwanted))
+    contested = {key for prompt in unwanted for key in _phrases_in(prompt)}
     missed = _shared_phrases(_prompts(evidence, True, wrong=True))
     missed = {key: text for key, text in missed.items() if key in own and key not in contested and set(key) - said}
-    claimed = said | set(stems(" ".join([skill.name, *wanted])))
+    claimed = said.union(*map(_stems_of, [skill.name, *wanted]))
     fired = _shared_phrases(_prompts(evidence, False, wrong=True))
     fired = {key: text for key, text in fired.items() if claimed.isdisjoint(key) and key not in own}
     sentences = (
@@ -234,8 +236,14 @@ def _flattened(statement: TriggerStatement, lines: Sequence[StatementLine]) -> s
     return text.strip()
 
 
+def _stems_of(text: str) -> list[str]:
+    stop_if_cancelled()
+    return stems(text)
+
+
 def _phrases_in(text: str) -> dict[Stems, str]:
     """Each run of two or three content words, by its stems."""
+    stop_if_cancelled()
     found: dict[Stems, str] = {}
     words = tokens(text)
     for length in _LENGTHS:
@@ -243,7 +251,7 @@ def _phrases_in(text: str) -> dict[Stems, str]:
             start, end = run[0].start, run[-1].end
             adjacent = all(after.start == before.end + 1 for before, after in pairwise(run))
             # Part of a compound, a path or a file name is no phrase.
-            whole = not re.search(r"[-_/.]$", text[:start][-1:]) and not re.match(r"[-_/]|\.\w", text[end : end + 2])
+            whole = not text.endswith(("-", "_", "/", "."), 0, start) and not _GOES_ON.match(text, end)
             if adjacent and whole and _PLAIN_WORDS.fullmatch(text[start:end]):
                 found.setdefault(tuple(word.stem for word in run), text[start:end])
     return found
@@ -253,9 +261,9 @@ def _shared_phrases(prompts: Sequence[str]) -> dict[Stems, str]:
     """Those that at least half of the prompts hold, the most common first, and then the longest."""
     each = [_phrases_in(prompt) for prompt in prompts]
     counts = Counter(key for phrases in each for key in phrases)
-    ranked = sorted(counts, key=lambda key: (-counts[key], -len(key)))
     fewest = max(_FEWEST_PROMPTS, len(prompts) / 2)
-    return {key: next(own[key] for own in each if key in own) for key in ranked if counts[key] >= fewest}
+    ranked = sorted((key for key in counts if counts[key] >= fewest), key=lambda key: (-counts[key], -len(key)))
+    return {key: next(own[key] for own in each if key in own) for key in ranked}
 
 
 def _quoted_list(phrases: dict[Stems, str]) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
+from skilldoctor.util.cancellation import cancelled_when
+
 Result = TypeVar("Result")
 
 
@@ -40,4 +42,5 @@ def _run_while(wanted: Future[None], work: Callable[[], Awaitable[Result]]) -> R
         finally:
             signal.cancel()
 
-    return asyncio.run(run())
+    with cancelled_when(wanted.cancelled):
+        return asyncio.run(run())
