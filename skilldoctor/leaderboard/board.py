@@ -21,7 +21,7 @@ import msgspec
 from skilldoctor.matching.fingerprint import Fingerprint
 from skilldoctor.skill.load import read_regular
 from skilldoctor.skill.snapshot import File
-from skilldoctor.util.atomic import write_atomically
+from skilldoctor.util.atomic import clear_leftovers, write_atomically
 from skilldoctor.util.errors import UserError, describe
 from skilldoctor.util.paths import state_folder
 
@@ -153,6 +153,7 @@ def locked(path: Path) -> Iterator[None]:
         except OSError as error:
             raise UserError(f"cannot write this file: {describe(error)}. Nothing was changed.", path) from error
         try:
+            clear_leftovers(real)
             yield
         finally:
             # Safe while it is held: a waiter that then locks the removed file sees that, and starts again.

@@ -3,13 +3,17 @@
 import contextlib
 import glob
 import os
-import secrets
 import stat
+import sys
+import time
+from functools import lru_cache
 from pathlib import Path
 
 from skilldoctor.util.errors import UserError, describe
 
 TEMPORARY_SUFFIX = ".skilldoctor-tmp"
+# No write takes this long, so an older temporary file has lost its writer.
+_ABANDONED_AFTER_SECONDS = 600
 
 
 def write_atomically(path: Path, data: bytes, *, follow_links: bool = True, like: Path | None = None) -> Path:
@@ -18,14 +22,19 @@ def write_atomically(path: Path, data: bytes, *, follow_links: bool = True, like
     Returns where the bytes went, which a symlink may change.
     """
     target = Path(os.path.realpath(path)) if follow_links else path
-    temporary = target.with_name(f".{target.name}.{secrets.token_hex(4)}{TEMPORARY_SUFFIX}")
+    temporary = target.with_name(f".{target.name}.{os.urandom(4).hex()}{TEMPORARY_SUFFIX}")
+    _sweep(target.parent)
     try:
-        with open(temporary, "xb") as out:
-            _inherit(Path(os.path.realpath(like)) if like else target, temporary)
-            out.write(data)
-            out.flush()
-            os.fsync(out.fileno())
-        os.replace(temporary, target)
+        with contextlib.ExitStack() as until_renamed:
+            with open(temporary, "xb") as out:
+                if sys.platform != "win32":  # Windows cannot rename an open file.
+                    until_renamed.callback(os.close, held := os.dup(out.fileno()))
+                    _lock(held)
+                _inherit(Path(os.path.realpath(like)) if like else target, temporary)
+                out.write(data)
+                out.flush()
+                os.fsync(out.fileno())
+            os.replace(temporary, target)
     except OSError as error:
         raise UserError(f"cannot write this file: {describe(error)}. Nothing was changed.", path) from error
     finally:
@@ -52,6 +61,38 @@ def clear_leftovers(path: Path) -> None:
     for leftover in target.parent.glob(f".{glob.escape(target.name)}.*{TEMPORARY_SUFFIX}"):
         with contextlib.suppress(OSError):
             leftover.unlink()
+
+
+@lru_cache(maxsize=256)
+def _sweep(folder: Path) -> None:
+    """Remove what killed writers left in a folder. Once is enough for a process that writes many files there."""
+    with contextlib.suppress(OSError):
+        for name in os.listdir(folder):
+            with contextlib.suppress(OSError):
+                if name.startswith(".") and name.endswith(TEMPORARY_SUFFIX) and _is_abandoned(folder / name):
+                    (folder / name).unlink()
+
+
+def _is_abandoned(temporary: Path) -> bool:
+    status = temporary.lstat()
+    if time.time() - status.st_mtime > _ABANDONED_AFTER_SECONDS:
+        return True
+    # A writer locks its file before the first byte, so an empty one may be about to be locked.
+    if not (stat.S_ISREG(status.st_mode) and status.st_size):
+        return False
+    with temporary.open("rb") as file:
+        return _lock(file.fileno())
+
+
+def _lock(descriptor: int) -> bool:
+    """Take a lock that dies with this process. False if another holds it, or the system has no such locks."""
+    if sys.platform != "win32":
+        import fcntl
+
+        with contextlib.suppress(OSError):
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return True
+    return False
 
 
 def _inherit(old: Path, new: Path) -> None:
