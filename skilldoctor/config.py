@@ -14,6 +14,7 @@ import msgspec
 
 from skilldoctor.skill.load import read_regular
 from skilldoctor.util.errors import UserError
+from skilldoctor.util.pasting import cause_at
 from skilldoctor.util.paths import config_folder
 from skilldoctor.util.text import decode_saved, shorten
 
@@ -137,7 +138,7 @@ def _read(file: Path) -> Mapping[str, Any]:
 @lru_cache(maxsize=64)
 def _parse(data: bytes, file: Path) -> Mapping[str, Any]:
     try:
-        text = decode_saved(data)
+        text = re.sub(r"\r\n?", "\n", decode_saved(data))
         # The parser's cost grows with the square of a dotted key's length.
         if any(line.count(".") > MAX_DOTS for line in text.split("\n")):
             raise UserError(f"a line has more than {MAX_DOTS} dots, which is the limit", file)
@@ -145,8 +146,11 @@ def _parse(data: bytes, file: Path) -> Mapping[str, Any]:
     except UnicodeDecodeError as error:
         raise UserError("this file is not UTF-8 text", file) from error
     except (ValueError, RecursionError) as error:
-        line = re.search(r"at line (\d+)", str(error))
-        raise UserError(f"not valid TOML: {error}", file, int(line[1]) if line else None) from error
+        if not (place := re.search(r"at line (\d+), column (\d+)", str(error))):
+            raise UserError(f"not valid TOML: {error}", file) from error
+        line, column = map(int, place.groups())
+        cause = cause_at(text.split("\n")[line - 1], column - 1) or error
+        raise UserError(f"not valid TOML: {cause}", file, line) from error
     values = {}
     for spelt, value in written.items():
         key = "hosts" if spelt == "host" else spelt.lower().replace("-", "_")

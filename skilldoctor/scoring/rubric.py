@@ -13,7 +13,8 @@ from skilldoctor.scoring.nodes import RubricError, child, convert, entries, merg
 from skilldoctor.scoring.schema import Rubric, reweighted
 from skilldoctor.scoring.soundness import mistakes
 from skilldoctor.skill.load import read_regular
-from skilldoctor.skill.yamlnodes import compose, errors_in, key_text
+from skilldoctor.skill.yaml_causes import compose_typed
+from skilldoctor.skill.yamlnodes import errors_in, key_text
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.paths import bundled
 from skilldoctor.util.text import decode_saved
@@ -98,7 +99,7 @@ def _parse(data: bytes, path: Path) -> yaml.MappingNode:
     except UnicodeDecodeError as error:
         raise UserError("this file is not UTF-8 text", path, data.count(b"\n", 0, error.start) + 1) from error
     with errors_in(path):
-        root = compose(text)
+        root = compose_typed(text)
     if not isinstance(root, yaml.MappingNode):
         raise UserError("expected a rubric, with `pillars` or `extends`", path, 1)
     if not any(key_text(key) == "id" for key, _ in root.value):

@@ -7,6 +7,7 @@ import yaml
 
 from skilldoctor.skill.spans import LineIndex
 from skilldoctor.skill.yamlnodes import MAX_DEPTH, MAX_NODES, YamlError
+from skilldoctor.util.pasting import cause_at
 
 _SPACE = re.compile(r"[ \t\r\n]*")
 _BARE = re.compile(r"true|false|null|-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
@@ -70,6 +71,7 @@ class _Parser:
         cause = f"expected {expected}, found `{found[0]}`" if found else f"expected {expected}, but the file ends"
         if found and found[0] in ("/", "#"):
             cause = "it has no comments. YAML has"
+        cause = cause_at(self.text, self.at) or cause
         return YamlError(f"not valid JSON: {cause}", self.lines.line(min(self.at, len(self.text.rstrip()))))
 
     def _members(self, closer: str, depth: int) -> list[yaml.Node]:

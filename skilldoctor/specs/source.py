@@ -8,10 +8,12 @@ from pathlib import Path
 
 import yaml
 
-from skilldoctor.skill.yamlnodes import INVALID_YAML, compose, errors_in
+from skilldoctor.skill.yaml_causes import compose_typed
+from skilldoctor.skill.yamlnodes import INVALID_YAML, YamlError, errors_in
 from skilldoctor.specs import jsonnodes, sheets
 from skilldoctor.specs.nodes import SpecNode
 from skilldoctor.util.errors import UserError
+from skilldoctor.util.pasting import FENCE, FENCE_LINE
 from skilldoctor.util.text import detect_encoding
 
 FORMATS = {
@@ -57,9 +59,11 @@ class SpecSource:
         """The parsed file, or None when it holds nothing."""
         with errors_in(self.path, prefix=INVALID_YAML if self.format == "yaml" else ""):
             if self.format == "table":
+                if FENCE_LINE.match(self.text):
+                    raise YamlError(FENCE, 1)
                 node = sheets.compose(self.text)
             elif self.format == "yaml":
-                node = compose(self.text)
+                node = compose_typed(self.text)
             else:
                 node = jsonnodes.compose(self.text, lines=self.format == "jsonl")
         return None if node is None else SpecNode(node, self.path, self.text)
@@ -98,7 +102,7 @@ def decode_source(path: Path, data: bytes) -> SpecSource:
 def read_yaml(text: str, path: Path, first_line: int) -> SpecNode:
     """Parse a YAML map that begins on this line of a larger file."""
     with errors_in(path, first_line):
-        node = compose(text) or compose("{}")
+        node = compose_typed(text) or compose_typed("{}")
     if not isinstance(node, yaml.MappingNode):
         raise UserError("expected lines of the form `key: value`", path, first_line)
     return SpecNode(node, path, text, first_line)
