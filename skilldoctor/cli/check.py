@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from skilldoctor.cli import exits, options, output
+from skilldoctor.cli import exits, options, output, streams
 from skilldoctor.config import load_settings
 from skilldoctor.report import bundle
 from skilldoctor.report.formats import FORMATS, as_markdown, for_terminal, format_of
@@ -24,7 +24,6 @@ from skilldoctor.skill.load import is_litter
 from skilldoctor.sources.targets import ScanTarget, common_folder, library_root, open_targets, touched_by
 from skilldoctor.util.atomic import save_text
 from skilldoctor.util.errors import UserError, describe
-from skilldoctor.workspace.watcher import watch_changes, watched_paths
 
 # GitHub drops the whole summary of a step when it is larger.
 SUMMARY_BYTES = 1024 * 1024
@@ -160,6 +159,8 @@ def _once(names: tuple[str, ...], scan_options: ScanOptions, destinations: Desti
 
 
 def _watch(names: tuple[str, ...], scan_options: ScanOptions, destinations: Destinations, base: str | None) -> int:
+    from skilldoctor.workspace.watcher import watch_changes, watched_paths  # Late: it would add 20 ms to `check`.
+
     if absent := [name for name in names if not Path(name).exists()]:
         raise UserError("no such file or folder. --watch takes paths on this machine", absent[0])
     roots = [Path(name).absolute() for name in names]
@@ -173,6 +174,8 @@ def _watch(names: tuple[str, ...], scan_options: ScanOptions, destinations: Dest
                 _once(names, scan_options, destinations, base)
             except UserError as error:
                 output.tell(f"error: {error}")
+            if streams.reader_left():
+                return exits.DONE
             output.tell(f"{time.strftime('%H:%M:%S')}  Watching for saves. Ctrl-C stops.")
             next(changed for changed in saves if any(_matters(path, destinations) for path in changed))
             interest = watched_paths(roots)

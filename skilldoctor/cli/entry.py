@@ -3,7 +3,6 @@
 import difflib
 import gc
 import importlib
-import io
 import logging
 import os
 import signal
@@ -14,9 +13,10 @@ from typing import NoReturn
 import click
 
 from skilldoctor import __version__
+from skilldoctor.cli import streams
 from skilldoctor.cli.exits import CANNOT_RUN, INTERRUPTED
 from skilldoctor.util.errors import UserError, describe
-from skilldoctor.util.paths import unfinished_marker
+from skilldoctor.util.paths import blaming_missing_home, stand_in_for_missing_home, unfinished_marker
 
 COMMANDS = (
     *("app", "demo", "new", "check", "why", "usage", "prompts", "eval", "fix", "overlap"),
@@ -87,9 +87,8 @@ def tune_gc() -> None:
 def main(args: Sequence[str] | None = None) -> NoReturn:
     """Run the command line as a process of its own, and exit."""
     tune_gc()
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    streams.prepare()
+    stand_in_for_missing_home()
     # Being told to stop unwinds like Ctrl-C, so that children and scratch folders go too.
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
@@ -116,9 +115,9 @@ def run(args: Sequence[str] | None = None) -> int:
         _complain("Stopped.")
         return INTERRUPTED
     except UserError as error:
-        _complain(f"error: {error}")
+        _complain(f"error: {blaming_missing_home(error)}")
     except OSError as error:
-        _complain(f"error: {UserError(describe(error), error.filename)}")
+        _complain(f"error: {blaming_missing_home(UserError(describe(error), error.filename))}")
     except Exception as error:
         if os.environ.get("SKILLDOCTOR_DEBUG"):
             raise

@@ -12,7 +12,7 @@ from typing import TypeVar
 import msgspec
 
 from skilldoctor.util.errors import UserError, describe
-from skilldoctor.util.paths import state_folder
+from skilldoctor.util.paths import blaming_missing_home, state_folder
 
 VERSION = 1
 
@@ -115,4 +115,5 @@ def _explained(path: Path) -> Iterator[None]:
         yield
     except (OSError, sqlite3.Error) as error:
         cause = describe(error) if isinstance(error, OSError) else str(error)
-        raise UserError(f"cannot keep state here: {cause}. SKILLDOCTOR_HOME chooses another folder", path) from error
+        failure = UserError(f"cannot keep state here: {cause}. SKILLDOCTOR_HOME chooses another folder", path)
+        raise blaming_missing_home(failure) from error

@@ -1,11 +1,16 @@
 """Where bundled data and the user's state live."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 import platformdirs
 
+from skilldoctor.util.errors import UserError
+
 _PACKAGE = Path(__file__).resolve().parents[1]
+# Nothing can be found or made below this, even by root.
+_NO_HOME = Path(os.path.abspath(os.devnull))
 
 
 def bundled(folder: str) -> Path:
@@ -28,7 +33,7 @@ def work_tree(path: Path) -> Path | None:
 
 
 def state_folder() -> Path:
-    return _chosen_home() or platformdirs.user_data_path("skilldoctor", appauthor=False)
+    return _own_folder(platformdirs.user_data_path)
 
 
 def unfinished_marker() -> Path:
@@ -37,9 +42,25 @@ def unfinished_marker() -> Path:
 
 
 def config_folder() -> Path:
-    return _chosen_home() or platformdirs.user_config_path("skilldoctor", appauthor=False)
+    return _own_folder(platformdirs.user_config_path)
 
 
-def _chosen_home() -> Path | None:
-    home = os.environ.get("SKILLDOCTOR_HOME")
-    return Path(home).expanduser().absolute() if home else None
+def stand_in_for_missing_home() -> None:
+    """Give a user without a home folder, as in some containers, one that is empty and cannot be written."""
+    if os.path.expanduser("~") == "~":
+        os.environ["USERPROFILE" if os.name == "nt" else "HOME"] = str(_NO_HOME)
+
+
+def blaming_missing_home(error: UserError) -> UserError:
+    """The error, or its real cause if it is about a file in a home folder that the user does not have."""
+    if error.file and _NO_HOME in Path(str(error.file)).parents:
+        return UserError("this needs a home folder, and there is none. Set HOME, or SKILLDOCTOR_HOME for saved state")
+    return error
+
+
+def _own_folder(usual: Callable[..., Path]) -> Path:
+    chosen = os.environ.get("SKILLDOCTOR_HOME")
+    try:
+        return Path(chosen).expanduser().absolute() if chosen else usual("skilldoctor", appauthor=False)
+    except RuntimeError:  # There is no home folder.
+        return _NO_HOME / "skilldoctor"

@@ -3,7 +3,11 @@
 import os
 import shlex
 import shutil
+import signal
 import subprocess
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from textual.app import SuspendNotSupported
@@ -43,10 +47,28 @@ def editor_command(file: Path, line: int | None) -> list[str]:
 def run_editor(command: list[str]) -> UserError | None:
     """Run the editor. A failure is returned, because the app has to take the terminal back before it can show one."""
     try:
-        subprocess.run(command, check=False)
+        editor = subprocess.Popen(command)
     except OSError as error:
         return UserError(f"cannot start {command[0]}: {describe(error)}")
+    try:
+        with _keyboard_signals_ignored():  # Only now, or the editor would inherit that.
+            editor.wait()
+    finally:
+        editor.terminate()  # It is still running only if the app was told to stop.
     return None
+
+
+@contextmanager
+def _keyboard_signals_ignored() -> Iterator[None]:
+    """The terminal sends Ctrl-C to the app as well as to the editor, for which it is meant."""
+    names = ("SIGINT", "SIGQUIT", "SIGBREAK") if threading.current_thread() is threading.main_thread() else ()
+    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
+    before = {number: signal.signal(number, signal.SIG_IGN) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
 
 
 async def open_editor(screen: MainScreen) -> None:
