@@ -115,7 +115,7 @@ def test_bad_input_raises_user_error(skill, call):
 
 def test_a_big_library_starts_no_process_which_would_run_the_callers_script_again(skill, monkeypatch):
     monkeypatch.setattr("skilldoctor.scan.scanner.CHUNK", 1)
-    monkeypatch.setattr("concurrent.futures.ProcessPoolExecutor", None)
+    monkeypatch.setattr("skilldoctor.util.processes.map_in_processes", None)
     for number in range(4):
         shutil.copytree(skill, f"copy-{number}")
     assert len(skilldoctor.check(".")["skills"]) == 5

@@ -1,21 +1,23 @@
 """What is known of a skill beyond its audit: the last measurements, or else the local estimate."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from skilldoctor.bench.result import BenchResult
-from skilldoctor.bench.saved_results import last_bench
 from skilldoctor.config import load_settings
-from skilldoctor.review.result import Review
-from skilldoctor.review.saved_results import has_review, last_review
 from skilldoctor.scoring.overall import BenchMark, Overall, TriggerCounts, overall
 from skilldoctor.scoring.results import Scorecard
 from skilldoctor.scoring.rubric import load_rubric
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import Skill
 from skilldoctor.store.database import optional_state
+from skilldoctor.store.key_value import is_empty
 from skilldoctor.triggers.evaluation import estimate_triggers, saved_evaluation, why_not_evaluable
 from skilldoctor.triggers.summary import TriggerSummary, last_summary, summary_of
 from skilldoctor.triggers.target import TargetLoader
+
+if TYPE_CHECKING:  # These take 100 ms to load, and most libraries have neither.
+    from skilldoctor.bench.result import BenchResult
+    from skilldoctor.review.result import Review
 
 
 @dataclass(frozen=True)
@@ -23,8 +25,8 @@ class SavedEvidence:
     """The saved results that a report shows beside a scorecard."""
 
     triggers: TriggerSummary | None = None
-    bench: BenchResult | None = None
-    review: Review | None = None
+    bench: "BenchResult | None" = None
+    review: "Review | None" = None
 
 
 class EvidenceLoader:
@@ -37,7 +39,7 @@ class EvidenceLoader:
     def evidence(self, skill: Skill, rubric: str) -> SavedEvidence:
         triggers = bench = None
         with optional_state():  # A report does not need the state folder.
-            triggers, bench = last_summary(skill), last_bench(skill)
+            triggers, bench = last_summary(skill), _bench(skill)
         # A skill from an archive or a repository is no longer on the disk.
         if skill.origin or not self._thorough:
             return SavedEvidence(triggers, bench)
@@ -72,7 +74,7 @@ class EvidenceLoader:
 
 
 def overall_of(
-    card: Scorecard, rubric: str, counts: TriggerCounts | None, bench: BenchResult | None, review: Review | None
+    card: Scorecard, rubric: str, counts: TriggerCounts | None, bench: "BenchResult | None", review: "Review | None"
 ) -> Overall:
     """A review with no answer that counted is no evidence, and nor is a scorecard under another rubric."""
     reviewed = review.card if review and review.counted and review.card.rubric == card.rubric else None
@@ -86,9 +88,21 @@ def overall_of(
     )
 
 
-def saved_review(skill: Skill, rubric: str) -> Review | None:
+def _bench(skill: Skill) -> "BenchResult | None":
+    if is_empty("bench-results/1"):
+        return None
+    from skilldoctor.bench.saved_results import last_bench
+
+    return last_bench(skill)
+
+
+def saved_review(skill: Skill, rubric: str) -> "Review | None":
     """The last review. Its quotes are checked against every file, and a scan keeps only some."""
     with optional_state():
+        if is_empty("reviews/1"):
+            return None
+        from skilldoctor.review.saved_results import has_review, last_review
+
         if has_review(skill, rubric) and (whole := load(skill.path)).hash == skill.hash:
             return last_review(whole, rubric)
     return None

@@ -112,13 +112,15 @@ class LibraryStep:
 
 def record(scored: Iterable[tuple[Scorecard, Settings]]) -> None:
     """Add each scorecard to its skill's history. A state folder that cannot be written never fails a check."""
-    versions = {
-        _key(card.skill.path, settings, card.rubric): _version(card)
-        for card, settings in scored
-        if _is_recorded(card, settings)
+    cards = {
+        _key(card.skill.path, settings, card.rubric): card for card, settings in scored if _is_recorded(card, settings)
     }
     with optional_state():
-        _VERSIONS.append(versions, lambda old, new: (old.hash, old.score) == (new.hash, new.score))
+        last = {key: (version.hash, version.score) for key, version in _VERSIONS.newest(cards).items()}
+        if new := {
+            key: _version(card) for key, card in cards.items() if last.get(key) != (card.skill.hash, card.score)
+        }:
+            _VERSIONS.append(new, lambda old, new: (old.hash, old.score) == (new.hash, new.score))
 
 
 def record_library(root: Path, cards: Sequence[Scorecard], settings: Settings) -> None:

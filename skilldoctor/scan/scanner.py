@@ -1,13 +1,10 @@
 """Checking any number of skills, on every core, and whether they pass. One bad skill never stops the rest."""
 
+import functools
 import math
-import multiprocessing
 import os
-import signal
-import sys
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -15,10 +12,11 @@ from typing import TypeVar
 
 from skilldoctor.checks.engine import Audit, audit_library
 from skilldoctor.checks.finding import Finding, Severity
+from skilldoctor.checks.registry import all_rules
 from skilldoctor.checks.rules.library import UnreadableSkill
-from skilldoctor.config import Flags, Settings, load_settings
+from skilldoctor.config import SETTINGS_FILE, Flags, Settings, load_settings
 from skilldoctor.scan import history
-from skilldoctor.scan.checking import CardCache, ScoringInput, scoring_input, selection_of
+from skilldoctor.scan.checking import CardCache, ScoringInput, facts_for, selection_of
 from skilldoctor.scoring.overall import Overall, overall
 from skilldoctor.scoring.results import Scorecard
 from skilldoctor.scoring.rubric import load_rubric
@@ -94,9 +92,11 @@ def scan(
     settings = load_settings(common_folder(targets), options.flags)
     selection_of(settings)  # A mistake here is the user's, not any one skill's.
     results: list[CardOrError] = []
-    for done in _in_chunks(targets, partial(check_chunk, options=options, around=PackagingReader()), options.parallel):
-        results += done
-        listen(Progress("Checking", len(results), len(targets)))
+    work = partial(check_chunk, options=options, around=PackagingReader())
+    with closing(_in_chunks(targets, work, options.parallel)) as chunks:
+        for done in chunks:
+            results += done
+            listen(Progress("Checking", len(results), len(targets)))
     errors = [result for result in results if isinstance(result, UserError)]
     if len(errors) == len(results):
         raise errors[0]
@@ -124,8 +124,8 @@ def check_chunk(
     targets: Sequence[ScanTarget], options: ScanOptions, around: PackagingReader | None = None
 ) -> list[CardOrError]:
     """Check some targets with one read of the cache and one write."""
-    around = around or PackagingReader()
-    opened = [_guarded(target, partial(_open, target, options, around)) for target in targets]
+    shared, around = _SharedInputs(options.flags), around or PackagingReader()
+    opened = [_guarded(target, partial(_open, target, options, shared, around)) for target in targets]
     cache = CardCache([each.key for each in opened if isinstance(each, ScoringInput) and options.cache])
     results: list[CardOrError] = []
     scored: list[tuple[Scorecard, Settings]] = []
@@ -140,7 +140,22 @@ def check_chunk(
     return results
 
 
-def _open(target: ScanTarget, options: ScanOptions, around: PackagingReader) -> ScoringInput:
+class _SharedInputs:
+    """The settings and rubrics of one chunk, each read once. Neighbours nearly always have the same."""
+
+    def __init__(self, flags: Flags) -> None:
+        self._settings = functools.cache(partial(load_settings, flags=flags))
+        self._rubric = functools.cache(load_rubric)
+
+    def scoring_input(self, skill: Skill, near: Path | None) -> ScoringInput:
+        if near and not os.path.isfile(os.path.join(near, SETTINGS_FILE)):
+            near = Path(os.path.dirname(os.path.abspath(near)))
+        settings = self._settings(near)
+        rubric = self._rubric(settings.rubric)
+        return ScoringInput(skill, settings, rubric, facts_for(skill, rubric))
+
+
+def _open(target: ScanTarget, options: ScanOptions, shared: _SharedInputs, around: PackagingReader) -> ScoringInput:
     if target.problem:
         raise target.problem
     skill = load(target.path, trusted=target.origin is None, around=around, top=target.top)
@@ -152,7 +167,7 @@ def _open(target: ScanTarget, options: ScanOptions, around: PackagingReader) -> 
 
         skill = with_advisories(skill)
     # Settings that came in an archive or a repository are not read.
-    return scoring_input(skill, load_settings(None if target.origin else target.path, options.flags))
+    return shared.scoring_input(skill, None if target.origin else target.path)
 
 
 def _guarded(target: ScanTarget, work: Callable[[], Value]) -> Value | UserError:
@@ -189,24 +204,17 @@ def _stand_in(target: ScanTarget, error: UserError) -> Skill:
 
 def _in_chunks(
     targets: Sequence[ScanTarget], work: Callable[[Sequence[ScanTarget]], list[CardOrError]], parallel: bool
-) -> Iterator[list[CardOrError]]:
+) -> Generator[list[CardOrError], None, None]:
     chunks = [targets[start : start + CHUNK] for start in range(0, len(targets), CHUNK)]
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     workers = min(cores, len(chunks) // 2)
     if workers < 2 or not parallel:
         yield from map(work, chunks)
         return
-    # Forking saves each worker its imports, and is safe only on Linux with no other thread.
-    method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context(method), _leave_interrupts_to_parent)
-    try:
-        yield from pool.map(work, chunks)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    from skilldoctor.util.processes import map_in_processes  # Late: a check of a few skills does without it.
 
-
-def _leave_interrupts_to_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    all_rules()  # Forked workers inherit the rules, which each would otherwise import again.
+    yield from map_in_processes(work, chunks, workers)
 
 
 def gate_failures(scan: Scan, settings: Settings) -> Iterator[str]:

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+import msgspec
+
 from skilldoctor.checks.finding import Finding, Severity
 from skilldoctor.skill.snapshot import Skill
 
@@ -35,8 +37,8 @@ class CheckOutcome:
     help: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class CheckScore:
+# A big library has tens of thousands of these, and a Struct is several times quicker to make and to pickle.
+class CheckScore(msgspec.Struct, frozen=True):
     """The share of its weight that one check earned, or None when it is unscored."""
 
     id: str
@@ -54,8 +56,7 @@ class CheckScore:
         return CheckStatus.of(self.share)
 
 
-@dataclass(frozen=True, slots=True)
-class DimensionScore:
+class DimensionScore(msgspec.Struct, frozen=True):
     """The scores of one dimension's checks."""
 
     id: str

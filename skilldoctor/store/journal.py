@@ -1,7 +1,7 @@
 """Values that pile up under a key, oldest first, within a bound."""
 
 import sqlite3
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -30,6 +30,12 @@ class Journal(Generic[Value]):
     def read(self, key: str) -> list[Value]:
         rows = transact(_TABLE, lambda db: db.execute(_NEWEST, (self.name, key, self.limit)).fetchall())
         return [decode(self.name, data, self.kind) for _, data in reversed(rows)]
+
+    def newest(self, keys: Iterable[str]) -> dict[str, Value]:
+        """The last value under each of these keys that has one."""
+        wanted = list(keys)
+        rows = transact(_TABLE, lambda db: [db.execute(_NEWEST, (self.name, key, 1)).fetchone() for key in wanted])
+        return {key: decode(self.name, row[1], self.kind) for key, row in zip(wanted, rows, strict=True) if row}
 
     def append(self, values: Mapping[str, Value], same: Callable[[Value, Value], bool] = lambda *_: False) -> None:
         """Add a value under each key, unless it is the `same` as the last one there."""

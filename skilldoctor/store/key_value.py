@@ -80,3 +80,9 @@ def keys_in(*stores: str) -> set[str]:
     """The keys that these stores hold. It decodes nothing, so it needs none of their types."""
     query = f"SELECT key FROM shelves WHERE shelf IN ({', '.join('?' * len(stores))})"
     return {key for (key,) in transact(_TABLE, lambda db: db.execute(query, stores).fetchall())} if exists() else set()
+
+
+def is_empty(store: str) -> bool:
+    """Whether this store holds nothing. It needs no type, and so none of the store's code."""
+    query = "SELECT 1 FROM shelves WHERE shelf = ? LIMIT 1"
+    return not (exists() and transact(_TABLE, lambda db: db.execute(query, (store,)).fetchone()))
