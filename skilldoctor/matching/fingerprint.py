@@ -59,10 +59,11 @@ def sketch(text: str) -> Fingerprint:
     text = _LIST_NUMBER.sub(" ", "\n" + text.lower())
     text = _COMMENT.sub(" ", text) if "<!--" in text else text
     if not text.isascii():
-        text = _WIDE.sub(r" \1 ", _TYPOGRAPHY.sub(" ", text))
+        text = " ".join(_WIDE.split(_TYPOGRAPHY.sub(" ", text)))
     words = text.encode("utf-8", "replace").translate(_SPACES).split()
-    runs = set(map(crc32, map(b" ".join, zip(*(words[start:] for start in range(_RUN)), strict=False))))
-    return Fingerprint(tuple(heapq.nsmallest(SIZE, runs)))
+    runs = list(set(map(crc32, map(b" ".join, zip(*(words[start:] for start in range(_RUN)), strict=False)))))
+    heapq.heapify(runs)  # `nsmallest` loops in Python, and is slower.
+    return Fingerprint(tuple(heapq.heappop(runs) for _ in range(min(SIZE, len(runs)))))
 
 
 def fingerprint(skill: Skill) -> Fingerprint:

@@ -65,3 +65,10 @@ def test_several_processes_give_the_same_result_as_one(tmp_path, cli, monkeypatc
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0}, raising=False)
     alone = cli("check", tmp_path, "--format", "json", "--no-cache")
     assert (parallel.returncode, parallel.stdout) == (alone.code, alone.out)
+
+
+def test_a_skills_own_settings_do_not_reach_its_neighbours(tmp_path, cli):
+    for name in "abc":
+        write_skill(tmp_path, name, "Fixes #2 and more")
+    (tmp_path / "b" / "skilldoctor.toml").write_text('ignore = ["description-cut-by-yaml"]', encoding="utf-8")
+    assert cli("check", tmp_path).out.count("description-cut-by-yaml") == 2
