@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from skilldoctor.cli import entry
-from tests import overhead
+from tests import overhead, systems
 from tests.backends.fake_claude import faking
 from tests.loopback import serving
 from tests.support import Ran
@@ -18,11 +18,13 @@ settings.load_profile("seeded")
 
 MODELS = ("ANTHROPIC_", "CLAUDE", "OPENAI_", "CODEX_", "OPENCLAW_", "AWS_", "GOOGLE_", "CLOUD_ML_")
 FOREIGN = (*MODELS, "GITHUB_", "GH_", "XDG_", "SKILLDOCTOR_")
+CLIENT_PROGRAMS = [name + end for name in ("claude", "codex") for end in ("", ".exe", ".cmd", ".bat")]
 TERMINAL = ("NO_COLOR", "FORCE_COLOR", "EDITOR", "VISUAL", "SLASH_COMMAND_TOOL_CHAR_BUDGET")
 
 
 def pytest_configure():
     entry.tune_gc()
+    systems.skip_where_links_are_refused()
 
 
 def pytest_collection_finish():
@@ -62,9 +64,10 @@ def isolated(new_folder, monkeypatch):
     home = new_folder("home")
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("USERPROFILE", str(home))
+    monkeypatch.setenv("APPDATA", str(home / "AppData" / "Roaming"))
     monkeypatch.setenv("SKILLDOCTOR_HOME", str(home / "state"))
     folders = os.environ["PATH"].split(os.pathsep)
-    clean = (f for f in folders if not any(os.path.exists(os.path.join(f, name)) for name in ("claude", "codex")))
+    clean = [f for f in folders if not any(os.path.exists(os.path.join(f, name)) for name in CLIENT_PROGRAMS)]
     monkeypatch.setenv("PATH", os.pathsep.join(clean))
     monkeypatch.chdir(new_folder("cwd"))
     return home

@@ -17,6 +17,7 @@ from skilldoctor.cli import streams
 from skilldoctor.cli.exits import CANNOT_RUN, INTERRUPTED
 from skilldoctor.util.errors import UserError, describe
 from skilldoctor.util.paths import blaming_missing_home, stand_in_for_missing_home, unfinished_marker
+from skilldoctor.util.shell import expand_paths
 
 COMMANDS = (
     *("app", "demo", "new", "check", "why", "usage", "prompts", "eval", "fix", "overlap"),
@@ -93,6 +94,9 @@ def main(args: Sequence[str] | None = None) -> NoReturn:
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), _interrupt)
+    if args is None and sys.platform == "win32":
+        # Click would do this itself, but would also put the values of variables into a prompt that names one.
+        args = expand_paths(sys.argv[1:])
     code = run(args)
     gc.freeze()  # Skipping the last collection ends `check` 40 ms sooner.
     sys.exit(code)

@@ -1,7 +1,6 @@
 """skilldoctor fix"""
 
 import dataclasses
-import shlex
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +26,7 @@ from skilldoctor.usage.index import TranscriptIndex
 from skilldoctor.usage.report import report_of
 from skilldoctor.usage.sources import own_sources
 from skilldoctor.util.errors import UserError
+from skilldoctor.util.shell import quote
 from skilldoctor.util.text import one_line, plural
 
 
@@ -212,4 +212,4 @@ def _fix_command(skill: Skill, steering: Steering = NO_STEERING) -> str:
     """The command that repairs this skill, with the options that repeat this steering."""
     flags = [f"--guide={steering.guide}"] * bool(steering.guide) + [f"--keep={word}" for word in steering.keep]
     flags += [f"--max-length={steering.max_length}"] * (steering.max_length < MAX_DESCRIPTION)
-    return f"skilldoctor fix {output.argument(skill.path)} {shlex.join(flags)}".rstrip()
+    return f"skilldoctor fix {output.argument(skill.path)} {' '.join(map(quote, flags))}".rstrip()

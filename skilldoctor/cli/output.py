@@ -1,8 +1,8 @@
 """Results go to standard output. Progress, questions and errors go to standard error."""
 
 import contextlib
+import os
 import re
-import shlex
 import shutil
 import sys
 import time
@@ -15,6 +15,7 @@ from skilldoctor.report.json.documents import Document, dumps
 from skilldoctor.report.safe import safe
 from skilldoctor.util.paths import short_path
 from skilldoctor.util.progress import Progress, ProgressListener, ignore_progress
+from skilldoctor.util.shell import quote
 from skilldoctor.util.text import shorten
 
 if TYPE_CHECKING:
@@ -88,8 +89,10 @@ def gate(failures: Iterable[str], *, shown: bool = False) -> int:
 
 def argument(path: Path) -> str:
     """A path as it can be pasted into a shell."""
-    shown = short_path(path)
-    return shlex.quote(f"./{shown}" if shown.startswith("-") else shown)
+    shown = short_path(path).replace(
+        os.sep, "/"
+    )  # Every Windows shell passes these on, but Git Bash drops backslashes.
+    return quote(f"./{shown}" if shown.startswith("-") else shown)
 
 
 def can_ask() -> bool:

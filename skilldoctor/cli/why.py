@@ -1,7 +1,6 @@
 """skilldoctor why"""
 
 import asyncio
-import shlex
 from pathlib import Path
 
 import click
@@ -14,6 +13,7 @@ from skilldoctor.hosts.catalogue import DEFAULT
 from skilldoctor.report.json import documents
 from skilldoctor.report.terminal import diagnosis as terminal
 from skilldoctor.util.errors import UserError
+from skilldoctor.util.shell import quote
 from skilldoctor.util.text import one_line
 
 
@@ -58,6 +58,6 @@ def command(skill: Path, host: str, model: str | None, prompts: tuple[str, ...],
     # `fix` rewrites the description, which is no help where only the name is listed.
     if prompts and result.listed and not result.remark:
         name = output.argument(result.path)
-        added = " ".join(f"--add {shlex.quote(one_line(prompt))}" for prompt in prompts)
+        added = " ".join(f"--add {quote(one_line(prompt))}" for prompt in prompts)
         output.say(f"\nIf it should fire for {'that' if len(prompts) == 1 else 'those'}, start a repair from there:")
         output.say(f"  skilldoctor prompts {name} {added} --pin\n  skilldoctor fix {name}")

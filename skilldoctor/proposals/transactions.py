@@ -18,7 +18,7 @@ import msgspec
 
 from skilldoctor.skill.load import read_regular
 from skilldoctor.store.database import exclusive
-from skilldoctor.util.atomic import clear_leftovers, write_atomically
+from skilldoctor.util.atomic import clear_leftovers, rename, write_atomically
 from skilldoctor.util.errors import UserError, describe
 from skilldoctor.util.paths import short_path, unfinished_marker
 
@@ -136,7 +136,7 @@ def _settle(folder: Path) -> None:
     """An undo cannot be undone, and nor can what it has undone."""
     if undoes := _manifest(folder).undoes:
         (folder.parent / undoes / _APPLIED).unlink(missing_ok=True)
-        (folder / _MANIFEST).rename(folder / f"undo-{_MANIFEST}")
+        rename(folder / _MANIFEST, folder / f"undo-{_MANIFEST}")
         (folder / _APPLIED).unlink()
 
 

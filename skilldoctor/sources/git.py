@@ -17,6 +17,7 @@ from urllib.parse import unquote
 from skilldoctor.skill.load import read_regular
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.paths import work_tree
+from skilldoctor.util.programs import find_program
 
 READ_TIMEOUT_SECONDS = 10
 MAX_COMMITS = 200
@@ -81,7 +82,7 @@ class Checkout:
                 Path(scratch, "HEAD").write_text(f"{self.head}\n", encoding="utf-8")
                 Path(scratch, "shallow").write_bytes(os.fsencode(self.shallow))
                 environment |= {"GIT_DIR": scratch, "GIT_OBJECT_DIRECTORY": str(self.git_folder / "objects")}
-                command = ["git", *arguments]
+                command = [_git(), *arguments]
                 return subprocess.run(
                     command,
                     input=stdin,
@@ -190,5 +191,12 @@ def run_git(*arguments: str | Path, stdin: bytes = b"") -> subprocess.CompletedP
     environment |= {"GIT_TERMINAL_PROMPT": "0", "GIT_LFS_SKIP_SMUDGE": "1", "GIT_NO_LAZY_FETCH": "1"}
     if "GIT_SSH" not in environment:
         environment.setdefault("GIT_SSH_COMMAND", "ssh -oBatchMode=yes")
-    command = ["git", *arguments]
+    command = [_git(), *arguments]
     return subprocess.run(command, input=stdin, capture_output=True, env=environment, timeout=CLONE_TIMEOUT_SECONDS)
+
+
+def _git() -> str:
+    """Given a bare name, Windows would run a git.exe in the current folder."""
+    if (program := find_program("git")) is None:
+        raise FileNotFoundError("git is not installed")
+    return os.path.abspath(program)

@@ -55,7 +55,8 @@ def _commit(root: Path, ref: str) -> str:
     except FileNotFoundError as error:
         raise UserError("a base revision needs git, which is not installed") from error
     if state.returncode:
-        raise UserError(f"git cannot read this repository: {_text(state.stderr).partition(os.linesep)[0]}", root)
+        reason = _text(state.stderr).partition("\n")[0]
+        raise UserError(f"git cannot read this repository: {reason}", root)
     shallow = _text(state.stdout) == "true"
     named = _text(
         run_git("-C", root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}").stdout

@@ -11,6 +11,7 @@ from typing import TypeVar
 
 import msgspec
 
+from skilldoctor.util.atomic import rename
 from skilldoctor.util.errors import UserError, describe
 from skilldoctor.util.paths import blaming_missing_home, state_folder
 
@@ -105,7 +106,7 @@ def _connect(path: Path) -> sqlite3.Connection:
 def _set_aside(path: Path) -> None:
     aside = path.with_name(f"{path.name}.damaged-{time.time_ns()}")
     with contextlib.suppress(FileNotFoundError):  # Another copy was quicker.
-        os.replace(path, aside)
+        rename(path, aside)
         _log.warning("The database was damaged and is now at %s. A new one was started; backups are intact.", aside)
 
 

@@ -15,6 +15,8 @@ TEMPORARY_SUFFIX = ".skilldoctor-tmp"
 # No write takes this long, so an older temporary file has lost its writer.
 _ABANDONED_AFTER_SECONDS = 600
 
+_RENAME_WAITS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0) if sys.platform == "win32" else ()
+
 
 def write_atomically(path: Path, data: bytes, *, follow_links: bool = True, like: Path | None = None) -> Path:
     """Replace the file, keeping its mode and owner, or taking those of `like`.
@@ -34,13 +36,21 @@ def write_atomically(path: Path, data: bytes, *, follow_links: bool = True, like
                 out.write(data)
                 out.flush()
                 os.fsync(out.fileno())
-            os.replace(temporary, target)
+            rename(temporary, target)
     except OSError as error:
         raise UserError(f"cannot write this file: {describe(error)}. Nothing was changed.", path) from error
     finally:
-        with contextlib.suppress(OSError):
-            temporary.unlink()
+        _discard(temporary)
     return target
+
+
+def rename(source: Path, target: Path) -> None:
+    """Move a file over another. Windows refuses while either is open, as in a virus scanner, so we wait a little."""
+    for seconds in _RENAME_WAITS:
+        with contextlib.suppress(PermissionError):
+            return os.replace(source, target)
+        time.sleep(seconds)
+    return os.replace(source, target)
 
 
 def save_text(path: Path, text: str) -> None:
@@ -59,8 +69,14 @@ def clear_leftovers(path: Path) -> None:
     """Remove what a killed writer left beside this file. Only for a caller that holds the lock on it."""
     target = Path(os.path.realpath(path))
     for leftover in target.parent.glob(f".{glob.escape(target.name)}.*{TEMPORARY_SUFFIX}"):
-        with contextlib.suppress(OSError):
-            leftover.unlink()
+        _discard(leftover)
+
+
+def _discard(temporary: Path) -> None:
+    with contextlib.suppress(OSError):
+        if sys.platform == "win32":  # It does not delete a read-only file.
+            temporary.chmod(stat.S_IWRITE)
+        temporary.unlink()
 
 
 @lru_cache(maxsize=256)

@@ -17,6 +17,8 @@ import threading
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from tests.systems import write_npm_launcher
+
 RECORDINGS = Path(__file__).parent / "claude_code" / "recordings.json"
 HANG = "hang"
 """In place of an event: print nothing more, and stay."""
@@ -26,6 +28,9 @@ WORDS, SKILL, DATA = "recorded words", "recorded-skill", {"recorded": "data"}
 
 _PROGRAM = """\
 import _socket, _thread, os, sys
+if os.name == "nt":
+    import msvcrt
+    msvcrt.setmode(0, os.O_BINARY)
 relay = _socket.socket()
 relay.connect(("127.0.0.1", {port}))
 start = [str(os.getpid()), os.getcwd(), str(len(sys.argv) - 1), *sys.argv[1:], *map("=".join, os.environ.items())]
@@ -34,10 +39,12 @@ def pump():
     while data := os.read(0, 65536):
         relay.sendall(data)
 _thread.start_new_thread(pump, ())
-while data := relay.recv(65536):
-    sys.stdout.buffer.write(data)
-    sys.stdout.flush()
-os._exit(1)
+try:
+    while data := relay.recv(65536):
+        sys.stdout.buffer.write(data)
+        sys.stdout.flush()
+finally:
+    os._exit(1)
 """
 
 
@@ -129,6 +136,8 @@ def faking(folder, monkeypatch):
         if not (program := folder / "claude").exists():
             program.write_text(f'#!/bin/sh\nexec "{sys.executable}" -IS "{folder}/relay.py" "$@"\n', encoding="utf-8")
             program.chmod(0o755)
+            if os.name == "nt":
+                write_npm_launcher(folder / "claude.cmd", "relay.py", sys.executable, "-IS")
             monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")
         return server
 

@@ -10,6 +10,7 @@ import pytest
 
 from skilldoctor.cli.entry import COMMANDS
 from tests.support import write_skill, write_spec
+from tests.systems import WINDOWS
 
 GOOD = "Scales bread recipes by weight. Use when the user wants more loaves or a different dough weight."
 ON_A_SKILL = ["check", "why", "prompts", "eval", "fix", "diff", "accept", "reject", "undo", "history", "trim", "bench"]
@@ -112,7 +113,8 @@ def test_watch_reports_each_save_and_ends_cleanly(tmp_path):
         await_line("no SKILL.md")
         write_skill(tmp_path, "bread", GOOD)
         await_line("0 errors")
-        process.send_signal(signal.SIGTERM)
-        assert process.wait(30) == 0
+        if not WINDOWS:  # There, a signal to one process is a kill.
+            process.send_signal(signal.SIGTERM)
+            assert process.wait(30) == 0
     finally:
         process.kill()

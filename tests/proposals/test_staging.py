@@ -1,7 +1,7 @@
 import os
-import stat
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -41,11 +41,12 @@ def edit(file, old, new):
 def test_accept_keeps_the_mode_and_a_backup_and_undo_restores_every_byte(folder, cli):
     file = folder / "SKILL.md"
     file.chmod(0o640)
+    mode = file.stat().st_mode
     original, proposed = file.read_bytes(), (folder / "SKILL.md.proposed").read_bytes()
     accepted = cli("accept", folder, "--format", "json").json
     assert tree(folder) == {"SKILL.md": proposed}
-    assert stat.S_IMODE(file.stat().st_mode) == 0o640
-    assert tree(state_folder())[os.path.relpath(accepted["backup"], state_folder())] == original
+    assert file.stat().st_mode == mode
+    assert tree(state_folder())[Path(accepted["backup"]).relative_to(state_folder()).as_posix()] == original
     assert cli("undo", folder).code == 0
     assert tree(folder) == {"SKILL.md": original}
     assert "no accepted proposal" in cli("undo", folder).err
@@ -172,7 +173,7 @@ def test_a_proposal_that_the_author_edited_is_theirs(folder, cli):
         propose(folder, "Another text")
     assert cli("diff", folder, "--format", "json").json["verdict"] is None
     copy = cli("reject", folder, "--format", "json").json["backup"]
-    assert tree(state_folder())[os.path.relpath(copy, state_folder())] == theirs
+    assert tree(state_folder())[Path(copy).relative_to(state_folder()).as_posix()] == theirs
 
 
 def test_both_the_authors_edits_survive_when_each_file_was_edited(folder, cli):
@@ -286,6 +287,9 @@ def run(folder, survive):
     sys.addaudithook(lambda event, _: event in ("os.rename", "os.remove") and next(steps, None) is None and os._exit(9))
     accept(load(Path(folder)))
 
+if not hasattr(os, "fork"):
+    run(sys.argv[-1], len(sys.argv) - 2)
+    os._exit(0)
 for survive, folder in enumerate(sys.argv[1:]):
     if os.fork() == 0:
         run(folder, survive)
@@ -297,7 +301,9 @@ for survive, folder in enumerate(sys.argv[1:]):
 def test_a_kill_at_any_step_of_accept_leaves_the_old_file_or_the_new_one(tmp_path, cli):
     folders = [write_skill(tmp_path / str(step), "bread", OLD) for step in range(8)]
     original, [proposed] = load(folders[0]).main.data, {propose(folder).read_bytes() for folder in folders}
-    subprocess.run([sys.executable, "-c", KILLED, *map(str, folders)], check=True)
+    # Without a fork, each step takes a process of its own, which works on the last folder that it is given.
+    for count in [len(folders)] if hasattr(os, "fork") else range(1, len(folders) + 1):
+        assert subprocess.run([sys.executable, "-c", KILLED, *map(str, folders[:count])]).returncode in (0, 9)
     assert {load(folder).main.data for folder in folders} == {original, proposed}
     for folder in folders:
         if (folder / "SKILL.md.proposed").exists():

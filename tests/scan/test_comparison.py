@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 
 import pytest
@@ -11,6 +12,8 @@ JSON = ("--format", "json")
 
 
 def git(folder, *arguments):
+    if not shutil.which("git"):
+        pytest.skip("needs git")
     identity = ("-c", "user.name=A", "-c", "user.email=a@example.com")
     subprocess.run(["git", "-C", folder, *identity, *arguments], check=True, capture_output=True)
 

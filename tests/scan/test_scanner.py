@@ -26,7 +26,7 @@ def test_cached_and_fresh_runs_agree_after_any_edit(tmp_path, cli):
     edits = [
         write("table.md", "# Table\n\nFlour is 100.\n"),
         write("scale.sh", "#!/bin/sh\necho 1\n"),
-        lambda: (folder / "scale.sh").chmod(0o755),
+        *([] if os.name == "nt" else [lambda: (folder / "scale.sh").chmod(0o755)]),
         same_size_and_time,
         write("../skilldoctor.toml", 'hosts = ["claude-ai"]\n'),
         write("../skilldoctor.toml", 'ignore = ["key-outside-spec"]\n'),

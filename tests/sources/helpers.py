@@ -1,9 +1,12 @@
 """Skills, archives and repositories for the tests of targets, boards and hooks."""
 
 import random
+import shutil
 import subprocess
 import zipfile
 from itertools import product
+
+import pytest
 
 from tests.support import write_skill
 
@@ -41,6 +44,8 @@ def archive(path, files):
 
 
 def git(folder, *arguments):
+    if not shutil.which("git"):
+        pytest.skip("needs git")
     identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
     subprocess.run(["git", *identity, "-C", folder, *arguments], check=True, capture_output=True)
 

@@ -1,6 +1,5 @@
 import json
 import re
-import subprocess
 
 import pytest
 
@@ -45,7 +44,7 @@ def test_a_model_routes_each_border_request_once_and_the_draft_is_kept(cli, serv
     ("scope", "rivals"), [("siblings", []), ("repo", list(TEXTS)), ("installed", ["plugged", "rolls"])]
 )
 def test_rivals_are_chosen_by_scope(cli, tmp_path, isolated, scope, rivals):
-    subprocess.run(["git", "init", "-q", tmp_path], check=True)
+    (tmp_path / ".git").mkdir()
     write_library(tmp_path / "one" / "skills")
     write_skill(isolated / ".claude" / "skills", "rolls", LOAVES)
     plugin = write_skill(isolated / "cache" / "skills", "plugged", LOAVES).parents[1]
@@ -60,7 +59,7 @@ def test_rivals_are_chosen_by_scope(cli, tmp_path, isolated, scope, rivals):
 
 @pytest.mark.parametrize("folder", ["evals", "elsewhere"])
 def test_specs_at_the_top_of_a_repository_are_found(cli, tmp_path, folder):
-    subprocess.run(["git", "init", "-q", tmp_path], check=True)
+    (tmp_path / ".git").mkdir()
     skills = write_library(tmp_path / "plugins" / "one" / "skills", specs=False)
     (tmp_path / "skilldoctor.toml").write_text('specs = ["elsewhere"]', encoding="utf-8")
     (tmp_path / folder / "bread").mkdir(parents=True)

@@ -3,11 +3,12 @@
 import os
 import signal
 import sys
-import termios
 
 import pytest
 
-from tests.terminal import Terminal
+termios = pytest.importorskip("termios", reason="Windows has no pseudo-terminals")
+
+from tests.terminal import Terminal  # noqa: E402
 
 
 @pytest.mark.parametrize("ending", [b"q", b"\x03", signal.SIGTERM], ids=["q", "ctrl+c", "sigterm"])

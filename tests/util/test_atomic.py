@@ -1,11 +1,14 @@
+import contextlib
 import os
 import subprocess
 import sys
+import threading
 
 import pytest
 
 from skilldoctor.util import atomic
 from skilldoctor.util.atomic import TEMPORARY_SUFFIX, write_atomically
+from skilldoctor.util.errors import UserError
 
 KILLED = """
 import os, pathlib, sys
@@ -41,3 +44,19 @@ def test_an_empty_leftover_goes_once_it_is_old(tmp_path):
         os.utime(tmp_path / name, (1e9, 1e9))
     write_atomically(tmp_path / "b", b"")
     assert sorted(os.listdir(tmp_path)) == [".mine", "b"]
+
+
+def test_a_file_is_replaced_though_a_reader_has_it_open_for_a_moment(tmp_path):
+    (file := tmp_path / "a").write_bytes(b"old")
+    with file.open("rb") as reader:
+        threading.Timer(0.1, reader.close).start()
+        write_atomically(file, b"new")
+    assert file.read_bytes() == b"new"
+
+
+def test_writing_a_read_only_file_leaves_no_temporary_one(tmp_path, monkeypatch):
+    monkeypatch.setattr("skilldoctor.util.atomic._RENAME_WAITS", ())
+    (file := tmp_path / "a").touch(mode=0o444)
+    with contextlib.suppress(UserError):  # Windows refuses to replace it.
+        write_atomically(file, b"new")
+    assert os.listdir(tmp_path) == ["a"]

@@ -5,9 +5,6 @@ import contextlib
 import json
 import os
 import re
-import shutil
-import signal
-import sys
 from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,6 +13,8 @@ from typing import Any
 from skilldoctor.backends.base import CallError
 from skilldoctor.backends.retry import quote_message
 from skilldoctor.util.errors import UserError, describe
+from skilldoctor.util.process_tree import START_OPTIONS, ProcessTree
+from skilldoctor.util.programs import command_line, find_program
 
 ClientEvent = dict[str, Any]
 
@@ -69,6 +68,7 @@ class Client:
         assert process.stdin and process.stdout
         self._process, self._input, self._output = process, process.stdin, process.stdout
         self._errors = errors
+        self._tree = ProcessTree(process.pid)
 
     def write(self, event: ClientEvent) -> None:
         if not self._input.is_closing():
@@ -93,11 +93,7 @@ class Client:
 
     def signal(self, *, force: bool) -> None:
         """Signal the client and whatever it started."""
-        with contextlib.suppress(OSError):
-            if sys.platform == "win32":
-                self._process.kill()
-            else:
-                os.killpg(self._process.pid, signal.SIGKILL if force else signal.SIGTERM)
+        self._tree.stop(force=force)
 
     async def stop(self) -> None:
         """Stop the client, gently at first, so that it ends its commands and tidies up."""
@@ -106,6 +102,7 @@ class Client:
             await self._drain()
         finally:
             self.signal(force=True)
+            self._tree.close()
             self.close_input()  # No sooner: a client that waits for our word takes the end of its input as a yes.
             await self._drain()
 
@@ -118,13 +115,13 @@ class Client:
 
 
 def is_installed() -> bool:
-    return shutil.which("claude") is not None
+    return find_program("claude") is not None
 
 
 def fingerprint() -> str:
     """A value that changes when the client is updated. It costs no run of the client."""
     with contextlib.suppress(OSError):
-        if program := shutil.which("claude"):
+        if program := find_program("claude"):
             status = os.stat(program)
             return f"{os.path.realpath(program)}:{status.st_size}:{status.st_mtime_ns}"
     return ""
@@ -139,7 +136,7 @@ def signed_in_environment() -> dict[str, str]:
 @contextlib.asynccontextmanager
 async def running(launch: Launch) -> AsyncIterator[Client]:
     """Start a client, and make sure that it has ended afterwards."""
-    program = shutil.which("claude")
+    program = find_program("claude")
     if program is None:
         raise UserError("Claude Code is not installed: there is no `claude` on the PATH")
     settings, errors = launch.scratch / "settings.json", launch.scratch / "errors.txt"
@@ -147,17 +144,14 @@ async def running(launch: Launch) -> AsyncIterator[Client]:
         settings.write_text(json.dumps({**launch.settings, **_SETTINGS}), encoding="utf-8")
         with errors.open("wb") as log:
             process = await asyncio.create_subprocess_exec(
-                os.path.abspath(program),
-                *_ARGUMENTS,
-                *("--settings", str(settings)),
-                *launch.arguments,
+                *command_line(os.path.abspath(program), (*_ARGUMENTS, "--settings", str(settings), *launch.arguments)),
                 cwd=launch.project,
                 env={**launch.environment, **_VARIABLES, "CLAUDE_CODE_TMPDIR": str(launch.scratch)},
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
                 stderr=log,
                 limit=_MAX_LINE_BYTES,
-                start_new_session=True,
+                **START_OPTIONS,
             )
     except OSError as error:
         raise UserError(f"cannot start Claude Code: {describe(error)}", program) from error

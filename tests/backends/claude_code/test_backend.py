@@ -20,6 +20,7 @@ from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.util.errors import UserError
 from tests.backends.fake_claude import HANG, answers, loads, replay, says
 from tests.loopback import in_turn
+from tests.systems import is_running, needs_pipes, needs_signals
 
 LISTING = (ListingEntry("pdf", "Reads PDFs."), ListingEntry("rival", "Reads everything."))
 TRIAL = Trial("Read @report.pdf", "pdf", LISTING)
@@ -28,14 +29,6 @@ PDF = Skill.from_texts("pdf", {"SKILL.md": "---\ndescription: x\n---\nThe body."
 
 def backend(**caps):
     return ClaudeCodeBackend(Budget(**caps))
-
-
-def is_running(pid):
-    try:
-        os.kill(pid, 0)
-    except ProcessLookupError:
-        return False
-    return True
 
 
 async def started(claude, count=1):
@@ -257,6 +250,7 @@ async def test_cancelling_leaves_no_process(fake_claude):
     assert not any(is_running(run.pid) or run.project.exists() for run in claude.runs)
 
 
+@needs_signals
 async def test_an_interrupt_leaves_no_process(fake_claude, scratch_parent):
     claude = fake_claude(lambda run: [HANG])
     code = (
@@ -292,6 +286,7 @@ async def test_the_arms_have_the_same_tools_and_inputs_and_one_has_the_skill(fak
     assert "The body." in with_skill.system and baseline.system == ""
 
 
+@needs_pipes
 async def test_written_files_are_collected_and_links_are_not_followed(fake_claude, tmp_path):
     (tmp_path / "private.txt").write_bytes(b"private")
 
