@@ -89,9 +89,7 @@ def gate(failures: Iterable[str], *, shown: bool = False) -> int:
 
 def argument(path: Path) -> str:
     """A path as it can be pasted into a shell."""
-    shown = short_path(path).replace(
-        os.sep, "/"
-    )  # Every Windows shell passes these on, but Git Bash drops backslashes.
+    shown = short_path(path).replace(os.sep, "/")  # Git Bash would drop backslashes.
     return quote(f"./{shown}" if shown.startswith("-") else shown)
 
 

@@ -24,7 +24,7 @@ class _Pipe(io.FileIO):
 
 
 def prepare() -> None:
-    """Set up both streams. What is not a terminal gets UTF-8."""
+    """Set up both streams. What is not a terminal gets UTF-8 and LF on every system, so that a diff can be applied."""
     sys.stdout, sys.stderr = _prepared(sys.stdout), _prepared(sys.stderr)
 
 
@@ -37,8 +37,11 @@ def reader_left() -> bool:
 def _prepared(stream: TextIO) -> TextIO:
     if not isinstance(stream, io.TextIOWrapper):
         return stream
-    stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
-    if stream.isatty() or stream.seekable():
+    if stream.isatty():
+        stream.reconfigure(errors="replace")
+        return stream
+    stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    if stream.seekable():
         return stream
     buffer = io.BufferedWriter(_Pipe(stream.fileno(), "w", closefd=False))
-    return io.TextIOWrapper(buffer, "utf-8", "replace", line_buffering=stream.line_buffering)
+    return io.TextIOWrapper(buffer, "utf-8", "replace", "\n", line_buffering=stream.line_buffering)

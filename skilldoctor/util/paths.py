@@ -20,11 +20,15 @@ def bundled(folder: str) -> Path:
 
 
 def short_path(path: Path, within: Path | None = None) -> str:
-    """The path relative to this folder, or else to the current one, when it lies below that."""
+    """The path relative to this folder, or else to the current one, when it lies below that.
+
+    A relative path has forward slashes, so that reports and diffs are the same on every system.
+    """
     if within and path.is_relative_to(within):
-        return str(path.relative_to(within))
+        return path.relative_to(within).as_posix()
     here = os.getcwd().rstrip(os.sep) + os.sep
-    return str(path).removeprefix(here) if f"{path}{os.sep}" != here else "."
+    shown = str(path).removeprefix(here) if f"{path}{os.sep}" != here else "."
+    return shown if os.path.isabs(shown) else shown.replace(os.sep, "/")
 
 
 def work_tree(path: Path) -> Path | None:

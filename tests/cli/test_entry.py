@@ -85,7 +85,8 @@ def test_commands_and_options_complete_in_a_shell(cli):
     assert start(env=os.environ | asked, stdout=subprocess.PIPE).communicate()[0] == "plain,--fail-under\n"
 
 
-def test_a_check_loads_neither_the_app_nor_the_sdk_and_names_every_encoding(tmp_path):
+def test_a_check_loads_neither_the_app_nor_the_sdk_and_names_every_encoding(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "utf-8")  # As `main` would.
     script = "import sys; from skilldoctor.cli.entry import run; run(sys.argv[1:]); print(*sys.modules)"
     strict = ["-X", "warn_default_encoding", "-W", "error::EncodingWarning"]
     folder = write_skill(tmp_path, "bread", "Scales 面包 #2 recipes")

@@ -1,7 +1,6 @@
 """Whatever a skill says stays plain text, in every format."""
 
 import json
-import os
 import re
 from pathlib import Path
 from xml.etree import ElementTree
@@ -14,20 +13,20 @@ from skilldoctor.report.formats import FORMATS
 from skilldoctor.report.markdown.escaping import code, escape, prose, table
 from tests.report.reading import STEPS, Page, rendered
 from tests.support import write_skill, write_spec
-
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows allows no such file names")
+from tests.systems import WINDOWS
 
 TOKEN = "ghp" + "_" + "Zk3Qv8Lm2Xc7" + "Rb9Tn4Wd6Yh1" + "Js5Pf0Ga8Ue2"
 MARKUP = '<script>x|y `z` [a](b) ![c](d) *e* @octocat "q" onclick=1 {0} 100%'
 NAME = f"{MARKUP},\n::error::##[error]\x1b[31m"
+FILE_NAME = re.sub(r'[<>|*":\x00-\x1f]', "", NAME) if WINDOWS else NAME
 
 
 @pytest.fixture
 def library():
     description = json.dumps(f"{NAME} </style></title><!-- {TOKEN}")
     body = f"{STEPS}\n::error::</pre><img src=x> ##[error] Use {TOKEN} and [this](gone.md).\n"
-    skill = write_skill(Path("skills"), NAME, source=f"---\nname: x\ndescription: {description}\n---\n\n{body}")
-    (skill / f"{NAME} {TOKEN}.json").write_text(f'{{"key": "{TOKEN}",\n::error::', encoding="utf-8")
+    skill = write_skill(Path("skills"), FILE_NAME, source=f"---\nname: x\ndescription: {description}\n---\n\n{body}")
+    (skill / f"{FILE_NAME} {TOKEN}.json").write_text(f'{{"key": "{TOKEN}",\n::error::', encoding="utf-8")
     write_spec(skill, [f"{NAME} {TOKEN}"], ["tune my guitar"])
     write_skill(Path("skills"), "x", description)
     return Path("skills")
@@ -35,7 +34,7 @@ def library():
 
 @pytest.fixture(params=["one skill", "a library"])
 def target(request, library):
-    return library if request.param == "a library" else library / NAME
+    return library if request.param == "a library" else library / FILE_NAME
 
 
 @pytest.mark.parametrize("format", FORMATS)
@@ -48,6 +47,7 @@ def test_no_format_holds_a_secret_an_escape_code_or_a_runners_command(cli, targe
     assert not [line for line in lines if line.lstrip().startswith("::") or "##[" in line]
 
 
+@pytest.mark.skipif(WINDOWS, reason="Windows allows no such file names")
 def test_markdown_shows_markup_as_it_was_written(cli, target):
     out = cli("check", target, "--format", "markdown").out
     page = rendered(out)
@@ -72,7 +72,7 @@ def test_each_finding_is_one_annotation_on_the_true_file(cli, library):
     for line in lines:
         properties = dict(pair.split("=", 1) for pair in line.split("::")[1].split(" ", 1)[1].split(","))
         assert set(properties) <= {"file", "line", "col", "endColumn", "title"}
-    assert any("100%25%2C%0A%3A%3Aerror%3A%3A" in line for line in lines)
+    assert any(("100%25%2Cerror" if WINDOWS else "100%25%2C%0A%3A%3Aerror%3A%3A") in line for line in lines)
 
 
 def test_a_folder_of_reports_has_plain_names_and_no_secret(cli, library):

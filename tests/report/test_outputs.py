@@ -76,9 +76,9 @@ def test_a_folder_gets_four_files_for_a_skill(cli, skill):
 def test_skills_that_share_a_name_get_files_of_their_own_and_an_index_links_them(cli):
     for shelf, name in (("a", "bread"), ("b", "Bread"), ("c", "index"), ("d", "面包"), ("e", "x" * 200), ("f", "!")):
         write_skill(Path("skills", shelf), name, GOOD)
-    cli("check", "skills", "--output-dir", "out")
+    ran = cli("check", "skills", "--output-dir", "out")
     files = tree(Path("out"))
-    assert len({name.casefold() for name in files}) == 4 * 7
+    assert len({name.casefold() for name in files}) == 4 * 7, ran.err
     for index in (Page(files["index.html"].decode()), rendered(files["index.md"].decode())):
         links = {unquote(link) for link in index.values("href") if "-report" in link}
         assert len(links & set(files)) == 6
@@ -106,7 +106,7 @@ def test_a_place_that_cannot_be_written_is_an_error_that_names_it(cli, skill, ar
     Path("file").touch()
     ran = cli("check", skill, *args)
     assert ran.code == 2
-    assert args[1] in ran.err
+    assert str(Path(args[1])) in ran.err
 
 
 def test_a_summary_is_appended_beside_the_chosen_format(cli, skill):

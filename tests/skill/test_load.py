@@ -6,6 +6,7 @@ from skilldoctor.skill.discovery import find_skills
 from skilldoctor.skill.load import MAX_FILE_BYTES, load
 from skilldoctor.util.errors import UserError
 from tests.support import write_skill
+from tests.systems import needs_pipes
 
 
 @pytest.fixture
@@ -22,6 +23,7 @@ def test_the_hash_follows_every_file_but_not_an_editors_litter(folder):
     assert load(folder).hash != first
 
 
+@needs_pipes
 def test_what_cannot_be_read_safely_is_named_and_not_read(folder, tmp_path):
     (tmp_path / "secret").write_bytes(b"outside")
     (folder / "leak").symlink_to(tmp_path / "secret")

@@ -110,7 +110,8 @@ def test_a_spec_reads_nothing_outside_its_folders_and_hands_over_no_answers(skil
     write(skill, "evals/triggers.yaml", "positive: [a]")
     (skill / "evals/holder").mkdir()
     for link, target in {"link.txt": private, "up": tmp_path, "holder/inner.txt": private}.items():
-        (skill / "evals" / link).symlink_to(target)
+        if link.partition("/")[0] == str(name).partition("/")[0]:
+            (skill / "evals" / link).symlink_to(target)
     write(skill, "evals/evals.json", with_inputs(str(private) if name == "ABSOLUTE" else name))
     with pytest.raises(UserError, match="input"):
         find_spec(skill, "chaser")

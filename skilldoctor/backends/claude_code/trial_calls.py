@@ -43,4 +43,6 @@ def decide(call: ToolCall, tracker: TrialTracker, project: Path, files: set[Path
 
 
 def _under_root(value: object, project: Path) -> object:
-    return value.replace(f"{project}{os.sep}", f"{ROOT}/") if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    return value.replace(os.sep, "/").replace(f"{project.as_posix()}/", f"{ROOT}/")
