@@ -237,7 +237,9 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
     def do_GET(self):
-        data = self.rfile.read(int(self.headers.get("content-length", 0)))
+        data = self.rfile.read(length := int(self.headers.get("content-length", 0)))
+        if len(data) < length:
+            raise ConnectionAbortedError("the client was cancelled after it sent the headers")
         loopback, path = self.server.loopback, self.path.partition("?")[0]
         loopback.paths.append(path)
         reply = loopback.intercept(self.command, path) or self._route(loopback, path, json.loads(data or "{}"))

@@ -1,13 +1,9 @@
 """What the installed Codex really lists. `codex debug prompt-input` prints a request and sends none."""
 
 import asyncio
-import contextlib
 import json
 import os
 import re
-import shutil
-import signal
-import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +13,9 @@ from skilldoctor.hosts import codex
 from skilldoctor.hosts.codex_installed import CodexInstallation
 from skilldoctor.hosts.listing import ListingEntry
 from skilldoctor.util.errors import UserError, describe
+from skilldoctor.util.paths import link_folder
+from skilldoctor.util.process_tree import START_OPTIONS, ProcessTree
+from skilldoctor.util.programs import command_line, find_program
 
 TIMEOUT_SECONDS = 60.0
 
@@ -35,7 +34,7 @@ class ListedSkill:
 
 async def probe(installation: CodexInstallation) -> tuple[ListedSkill, ...]:
     """Run Codex in the project with a scratch home, which has the user's skills and no sign-in, server or plugin."""
-    if (program := shutil.which("codex")) is None:
+    if (program := find_program("codex")) is None:
         raise UserError("Codex is not installed: there is no `codex` on the PATH")
     with tempfile.TemporaryDirectory(prefix="skilldoctor-", ignore_cleanup_errors=True) as scratch:
         try:
@@ -66,7 +65,7 @@ def _furnish(home: Path, installation: CodexInstallation) -> None:
         (skills := home / dot / "skills").mkdir(parents=True)
         # Each is linked by itself, since Codex writes its bundled skills into this folder.
         for folder in (source / "skills").glob("[!.]*/"):
-            (skills / folder.name).symlink_to(folder, target_is_directory=True)
+            link_folder(skills / folder.name, folder)
     lines = ["[features]", "plugins = false"]
     if installation.omits_descriptions is not None:
         lines.append(f"{codex.OMIT_DESCRIPTIONS} = {json.dumps(installation.omits_descriptions)}")
@@ -80,31 +79,25 @@ def _furnish(home: Path, installation: CodexInstallation) -> None:
 async def _run(program: str, project: Path, home: str) -> str:
     environment = {name: os.environ[name] for name in _SYSTEM_VARIABLES if name in os.environ}
     process = await asyncio.create_subprocess_exec(
-        *(program, "debug", "prompt-input", "Hello."),
+        *command_line(program, ("debug", "prompt-input", "Hello.")),
         cwd=project,
         env=environment | {"HOME": home, "USERPROFILE": home, "CODEX_HOME": os.path.join(home, ".codex")},
         stdin=asyncio.subprocess.DEVNULL,
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.PIPE,
-        start_new_session=True,
+        **START_OPTIONS,
     )
+    tree = ProcessTree(process.pid)  # npm's `codex` is a script that starts the real program.
     try:
         printed, errors = await asyncio.wait_for(process.communicate(), TIMEOUT_SECONDS)
     except TimeoutError as error:
         raise UserError(f"Codex did not answer the probe within {TIMEOUT_SECONDS:.0f} s") from error
     finally:
-        await _stop(process)
+        if process.returncode is None:
+            tree.stop(force=True)
+        tree.close()
+        await process.wait()
     if process.returncode:
         said = [line for line in errors.decode(errors="replace").splitlines() if not line.startswith("WARNING")]
         raise UserError(f"`codex debug prompt-input` failed: {quote_message(' '.join(said))}")
     return printed.decode(errors="replace")
-
-
-async def _stop(process: asyncio.subprocess.Process) -> None:
-    if process.returncode is None:
-        with contextlib.suppress(ProcessLookupError):
-            if sys.platform == "win32":
-                process.kill()
-            else:
-                os.killpg(process.pid, signal.SIGKILL)  # npm's `codex` is a script that starts the real program.
-        await process.wait()

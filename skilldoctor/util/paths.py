@@ -1,6 +1,7 @@
 """Where bundled data and the user's state live."""
 
 import os
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 
@@ -29,6 +30,14 @@ def short_path(path: Path, within: Path | None = None) -> str:
     here = os.getcwd().rstrip(os.sep) + os.sep
     shown = str(path).removeprefix(here) if f"{path}{os.sep}" != here else "."
     return shown if os.path.isabs(shown) else shown.replace(os.sep, "/")
+
+
+def link_folder(link: Path, folder: Path) -> None:
+    """Link to a folder, or else copy it: Windows allows links only to some users."""
+    try:
+        link.symlink_to(folder, target_is_directory=True)
+    except OSError:
+        shutil.copytree(folder, link, ignore_dangling_symlinks=True)
 
 
 def work_tree(path: Path) -> Path | None:

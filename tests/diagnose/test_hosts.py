@@ -1,7 +1,6 @@
 """`why` and `check` on hosts other than Claude Code. What Codex does here was observed on 0.177.3."""
 
 import json
-import os
 import sys
 from dataclasses import replace
 
@@ -14,6 +13,7 @@ from skilldoctor.checks.registry import DESCRIPTION, example, rule
 from skilldoctor.proposals import fixing
 from skilldoctor.skill.load import load
 from tests.support import write_skill
+from tests.systems import write_npm_launcher
 
 OFF = "policy:\n  allow_implicit_invocation: false\n"
 MANUAL = "disable-model-invocation: true\n"
@@ -136,7 +136,6 @@ def test_codexs_budget_cuts_the_end_of_a_description(agents, isolated):
     assert (cause["stage"], cause["line"], cause["message"][-14:]) == ("budget", 3, 'dough weight."')
 
 
-@pytest.mark.skipif(os.name == "nt", reason="the fake program is a script with a #! line")
 def test_the_probe_asks_codex_without_the_users_sign_in(agents, project, isolated, monkeypatch, cli):
     folder = bread(agents)
     assert "no `codex`" in cli("why", folder, "--host", "codex", "--probe").err
@@ -150,11 +149,12 @@ def test_the_probe_asks_codex_without_the_users_sign_in(agents, project, isolate
         f"print({json.dumps([{'content': [{'text': text}]}])!r})",
     )
     program.chmod(0o755)
+    write_npm_launcher(program.with_suffix(".cmd"), "codex", sys.executable)
     monkeypatch.setenv("PATH", str(program.parent))
     monkeypatch.setenv("OPENAI_API_KEY", "made-up")
     result = cli("why", folder, "--host", "codex", "--probe", "--format", "json").json
     assert (result["shown"], result["notes"], result["probe"][1]) == ("Scales.", [], {"name": "b", "shown": ""})
-    program.write_text("#!/bin/sh\necho nonsense", encoding="utf-8")
+    program.write_text(f"#!{sys.executable}\nprint('nonsense')", encoding="utf-8")
     assert "other than a request" in cli("why", folder, "--host", "codex", "--probe").err
 
 

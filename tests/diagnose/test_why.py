@@ -74,7 +74,7 @@ def test_another_hosts_folder_is_right_for_that_host_and_for_a_link(why, install
 
 def test_the_wrong_file_name(why, installed):
     folder = write_skill(installed, "bread", GOOD)
-    (folder / "SKILL.md").rename(folder / "skill.md")
+    (folder / "SKILL.md").rename(folder / "step").rename(folder / "skill.md")  # Wine ignores a change of case alone.
     assert "skill.md" in only_cause(why(folder))[1]
     loose = (folder / "skill.md").rename(installed / "loaves.md")
     assert "folder of its own" in only_cause(why(loose))[1]

@@ -112,11 +112,13 @@ async def test_two_quick_keys_close_a_dialog_only_once(using, samples):
 async def test_o_opens_the_editor_at_the_findings_line(using, samples, tmp_path, monkeypatch):
     (editor := tmp_path / "editor").write_text(f'#!/bin/sh\necho "$@" > {tmp_path}/opened\n', encoding="utf-8")
     editor.chmod(0o755)
+    if os.name == "nt":
+        (editor := tmp_path / "editor.cmd").write_text(f'@>"{tmp_path}\\opened" echo %*\n', encoding="utf-8")
     monkeypatch.setenv("EDITOR", str(editor))
     async with using(samples / "laptop-setup") as user:
         await user.press("down", "o")
         line = user.app.session.view.card.findings[1].line
-        assert (tmp_path / "opened").read_text(encoding="utf-8") == f"+{line} {samples}/laptop-setup/SKILL.md\n"
+        assert (tmp_path / "opened").read_text(encoding="utf-8") == f"+{line} {samples / 'laptop-setup/SKILL.md'}\n"
 
 
 async def test_help_palette_mouse_rubric_and_a_remembered_theme(using, samples):

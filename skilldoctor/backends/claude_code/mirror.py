@@ -5,12 +5,12 @@ Settings can redirect the client or make it run a command in many ways, so only 
 
 import json
 import os
-import shutil
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
 from skilldoctor.hosts.installed import Installation, as_mapping, read_json
+from skilldoctor.util.paths import link_folder
 
 LISTING_VARIABLES = ("SLASH_COMMAND_TOOL_CHAR_BUDGET", "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS", "ANTHROPIC_MODEL")
 
@@ -42,10 +42,7 @@ def _mirror_folder(source: Path, target: Path, plugins: Collection[str]) -> None
     target.mkdir(parents=True, exist_ok=True)
     for name in ("skills", "commands"):
         if os.path.isdir(source / name):
-            try:
-                (target / name).symlink_to(source / name, target_is_directory=True)
-            except OSError:  # Windows allows links only to some users.
-                shutil.copytree(source / name, target / name, ignore_dangling_symlinks=True)
+            link_folder(target / name, source / name)
     for name in ("settings.json", "settings.local.json"):
         if settings := read_json(source / name):
             _write(target / name, _listing_settings(settings, plugins))
