@@ -3,7 +3,7 @@
     pip install -e '.[fit]'
     python scripts/fit_judge.py path/to/triggers.jsonl.gz
 
-The same data always gives the same file. docs/local-estimate.md describes the data and the method.
+The same data always gives the same file. docs/architecture.md describes the data, and docs/figures.md the method.
 """
 
 import argparse

@@ -11,7 +11,7 @@ _INTRODUCTION = """\
 # Rules
 
 `skilldoctor rules --format markdown` writes this page, and `skilldoctor rules ID` shows a rule's examples.
-[Findings](findings.md) explains severities and how to switch a rule off."""
+[Checking](checking.md) explains severities and how to switch a rule off."""
 
 
 def rules_markdown(rules: Sequence[Rule[Any]]) -> str:
