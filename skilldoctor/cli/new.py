@@ -19,18 +19,21 @@ _MOST_ASKED = 3
         "new release-notes", 'new skills/release-notes --does "Writes release notes" --prompt "what shipped in v2?"'
     ),
 )
-@click.argument("name", type=options.PATH)
+@click.argument("name", type=options.PATH, required=False)
 @click.option("--does", default="", metavar="TEXT", help="What the skill does.")
 @click.option("--when", default="", metavar="TEXT", help="When to use it.")
 @click.option("--prompt", "requests", multiple=True, metavar="TEXT", help="A real request for it. Repeatable.")
-def command(name: Path, does: str, when: str, requests: tuple[str, ...]) -> None:
+def command(name: Path | None, does: str, when: str, requests: tuple[str, ...]) -> None:
     """Start a skill, with a spec of your own requests.
 
     NAME is its folder, which may have a path before it. On a terminal and without --does, it asks, and then opens the
     app on the new skill.
     """
-    require_free(name.parent, name.name)
     asks = not does and sys.stdin.isatty() and sys.stdout.isatty()
+    if name is None and not asks:
+        raise click.UsageError("give the new skill's name, such as release-notes")
+    name = name or Path(click.prompt("What is it called? (such as: release-notes)").strip())
+    require_free(name.parent, name.name)
     if asks:
         does = click.prompt("What does it do? (such as: Writes release notes from git commits)")
         when = when or _ask("Use it when… (optional)")

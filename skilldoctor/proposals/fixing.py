@@ -63,13 +63,19 @@ def fix_one(skill: Skill, selection: RuleSelection, finding: Finding) -> FixedSk
 
 
 def ignore_one(skill: Skill, selection: RuleSelection, finding: Finding, reason: str) -> FixedSkill:
-    """Hide a finding with a comment that gives the reason, placed so that nothing else changes."""
+    """Hide a finding with a comment that gives the reason, placed so that it hides the fewest others."""
     findings = audit(skill, selection).findings
+    ways = []
     for fix in ways_to_ignore(skill, finding, one_line(reason)):
         left = audit(after := with_fix(skill, fix), selection).findings
         if after.description == skill.description and _is_gone(finding, findings, left) and not _new(findings, left):
-            return FixedSkill(skill, after, (finding,))
-    raise UserError(f"no comment can hide this one. Put `{finding.rule}` under `ignore` in skilldoctor.toml")
+            ways.append((after, left))
+    if not ways:
+        raise UserError(f"no comment can hide this one. Put `{finding.rule}` under `ignore` in skilldoctor.toml")
+    after, left = max(ways, key=lambda way: len(way[1]))
+    messages = {each.message for each in left}
+    others = (each for each in findings if each.rule == finding.rule and each.message not in messages)
+    return FixedSkill(skill, after, tuple(dict.fromkeys((finding, *others))))
 
 
 def changes_of(skills: Sequence[FixedSkill]) -> list[FileChange]:

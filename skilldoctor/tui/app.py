@@ -124,8 +124,9 @@ class DoctorApp(App[None]):
 
         self.main.keys, self.main.pane_types = {key.run.__name__: key for key in KEYS}, PANES
         # Every other screen is modal, so these keys reach only the main one.
-        for key in dict.fromkeys(each.key for each in KEYS if each.key):
-            self.bind(key, f"screen.press('{key}')", show=False)
+        keys = dict.fromkeys(each.key for each in KEYS if each.key)
+        for binding in Binding.make_bindings((key, f"screen.press('{key}')") for key in keys):
+            self.bind(binding.key, binding.action, show=False)
         self.main.redraw()
 
     async def on_event(self, event: events.Event) -> None:

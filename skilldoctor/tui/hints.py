@@ -18,14 +18,14 @@ _TOUR = (
     ("a", "Accept it"),
     ("] 1", "The next skill"),
     ("a y", "Mend a finding"),
-    ("O f", "Part two rivals"),
+    ("O f a", "Separate rivals"),
 )
 _REWORDING_HELPS = ("triggers-out-of-sight", "vague-description", "short-description", "overbroad-description")
 
 
 def tour() -> TextBlock:
     """What to try in the demo."""
-    block = TextBlock(*(line((f"{keys:<4}", f"bold {ACCENT}"), step) for keys, step in _TOUR), id="tour")
+    block = TextBlock(*(line((f"{keys:<6}", f"bold {ACCENT}"), step) for keys, step in _TOUR), id="tour")
     block.border_title = "A two-minute tour"
     return block
 
@@ -90,7 +90,7 @@ def _about_tab(session: AppSession, tab: str) -> str | None:
     if view.bench:
         return "`↓` shows each case's two answers. `t` stages a shorter body, measured on these cases."
     if not _has_model(session):
-        return "Running cases needs a model, and `m` chooses one. `t` trims the body without."
+        return "Running cases needs a model, and `m` chooses one. `t` shortens the body, and needs no model."
     return "`b` runs the cases, once you have seen the cost."
 
 
@@ -155,6 +155,11 @@ def _about_the_rest(session: AppSession, tab: str) -> str:
         )
     if _has_model(session) and (status.measured is None or status.measured.unmeasured) and not view.was_just_measured:
         return "Some results are only estimates so far. `e` measures them on a model."
+    if view.overall and view.overall.concern == "review":
+        return "The review found faults. " + ("`o` opens SKILL.md." if tab == "review" else "`7` shows them.")
+    unsure = sum(not (stats.right or stats.wrong) for stats in status.per_prompt)
+    if unsure and not _has_model(session):
+        return f"The estimate is unsure of {plural(unsure, 'prompt')}. `m` chooses a model, which can measure them."
     noise = " So few wrong prompts may be noise." * any(stats.wrong for stats in status.per_prompt)
     return f"Nothing to mend.{noise} `n` tries a prompt of your own."
 

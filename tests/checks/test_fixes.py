@@ -11,6 +11,7 @@ from skilldoctor.checks.finding import Severity
 from skilldoctor.checks.registry import DESCRIPTION, example
 from skilldoctor.proposals import fixing
 from skilldoctor.skill.snapshot import Skill
+from tests.checks.rules.helpers import make
 from tests.support import tree, write_skill
 
 ALL = RuleSelection()
@@ -106,3 +107,10 @@ def test_a_finding_is_ignored_by_a_comment_that_changes_nothing_else(text):
     checked = audit(after, ALL)
     assert (checked.findings, [each.rule for each in checked.hidden]) == ((), [finding.rule])
     assert "On purpose" in after.main.text
+
+
+def test_ignoring_one_finding_leaves_the_next_in_the_same_paragraph():
+    skill = make(example("Read [one](one.md)\nand then [two](two.md)."))
+    first, second = audit(skill, ALL).findings
+    after = fixing.ignore_one(skill, ALL, first, "the build writes it").after
+    assert [each.message for each in audit(after, ALL).findings] == [second.message]

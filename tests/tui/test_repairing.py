@@ -82,7 +82,7 @@ async def test_a_typed_prompt_is_explained_and_added_with_one_key(using, tmp_pat
         await user.type("tune my guitar")
         await user.until("share no word")
         await user.press("ctrl+n")
-        await user.until("0 of 1 that it should not")
+        await user.until("fires on 0 of 1 near miss")
         assert [p.should_trigger for p in user.app.session.view.status.target.spec.prompts] == [True, False]
 
 

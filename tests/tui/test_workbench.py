@@ -127,13 +127,14 @@ async def test_a_change_to_a_body_estimates_no_other_skill_again(using, samples,
 async def test_an_empty_folder_asks_for_a_skill_and_opens_it(using, tmp_path):
     async with using(tmp_path) as user:
         await user.until("Start a skill")
-        for answer in ("Bread Scaler", "scales bread recipes", "the user wants more loaves", *WANTED[:2], ""):
-            await user.type(answer)
-            await user.press("enter")
+        await user.type("Bread Scaler")
+        await user.press("enter")
         await user.until("such as bread-scaler")
         await user.press("ctrl+u")
-        await user.type("bread-scaler")
-        await user.press(*["enter"] * 6)
+        await user.until(lambda: not user.sees("such as bread-scaler"))
+        for answer in ("bread-scaler", "scales bread recipes", "the user wants more loaves", *WANTED[:2], ""):
+            await user.type(answer)
+            await user.press("enter")
         await user.until(lambda: user.app.session.view.status)
         target = user.app.session.view.status.target
         assert target.skill.description == "Scales bread recipes. Use when the user wants more loaves."
@@ -188,3 +189,23 @@ async def test_mashed_keys_clicks_and_resizes_never_crash_it(seed, using, serve,
         failures = [text for view in app.session.views.values() for text in view.failures.values()]
         assert app.is_running
         assert not [text for text in failures if "itself failed" in text]
+
+
+async def test_a_description_is_saved_over_a_file_that_changed_meanwhile(using, tmp_path):
+    file = write_skill(tmp_path, "bread", GOOD, body=STEPS) / "SKILL.md"
+    async with using(file.parent) as user:
+        await user.press("d")
+        await user.until("What the model sees")
+        await user.type(" Or rolls.")
+        file.write_text(file.read_text().replace(GOOD, "Bakes.") + "4. Cool it.\n")
+        await user.press("enter")
+        await user.until("has changed to “Bakes.”")
+        await user.press("enter")
+        await user.until(lambda: "Or rolls." in file.read_text())
+        assert file.read_text().endswith("4. Cool it.\n")
+
+
+async def test_a_key_with_nothing_to_act_on_says_so(using, tmp_path):
+    async with using(write_skill(tmp_path, "bread", GOOD, body=STEPS)) as user:
+        await user.press("5", "i")
+        await user.until("The i key does nothing here")

@@ -47,7 +47,7 @@ def ignore_comments(skill: Skill) -> list[IgnoreComment]:
 
 
 def ways_to_ignore(skill: Skill, finding: Finding, reason: str) -> Iterator[Fix]:
-    """Comments that might hide a finding, the narrowest first. The caller has to check which one does."""
+    """Comments that might hide a finding, the tidiest first. The caller has to check which one does."""
     file = skill.by_path.get(finding.file)
     if file is None or file.is_binary or not (file.is_markdown or file.suffix in _MARKS or file.text.startswith("#!")):
         return
@@ -70,6 +70,10 @@ def ways_to_ignore(skill: Skill, finding: Finding, reason: str) -> Iterator[Fix]
         starts = [block.line for block in blocks if block.line <= line <= block.end_line][:1]
     for start in (each for each in starts if each > 1):
         yield comment("ignore", file.positions.start(start))
+    if any(isinstance(block, Paragraph) and block.line <= line <= block.end_line for block in blocks):
+        end = file.positions.start(line) + len(file.lines[line - 1].rstrip())
+        text = f" <!-- skilldoctor: ignore {finding.rule} -- {words} -->"
+        yield replacing(file, [Edit(Span(end, end), text)], f"Ignore {finding.rule} here")
     yield comment("ignore-file", len(file.text))
 
 

@@ -15,6 +15,7 @@ from textual.app import SuspendNotSupported
 from skilldoctor.checks.editing import with_description
 from skilldoctor.proposals.accepting import save_edit
 from skilldoctor.repair import decisions
+from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import SKILL_FILE, Skill
 from skilldoctor.tui.actions.base import selected_status
 from skilldoctor.tui.screens.description import DescriptionScreen
@@ -99,9 +100,16 @@ async def edit_description(screen: MainScreen) -> None:
     elif row and (row.staged or row.saved):
         start = with_description(skill, row.description)
 
+    seen = skill.description
+
     def save(edited: Skill) -> None:
+        nonlocal seen
         if start is skill:
-            save_edit(skill, edited)
+            now = load(skill.path)  # It may have been saved from an editor meanwhile.
+            if now.description != seen:
+                seen = now.description
+                raise UserError(f"the file's description has changed to “{seen}”. Enter again replaces that with yours")
+            save_edit(now, with_description(now, edited.description))
             screen.notify("Saved. The u key takes it back.", timeout=3)
         else:
             decisions.stage_edit(skill, edited)

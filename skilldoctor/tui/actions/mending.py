@@ -44,7 +44,9 @@ async def ignore_finding(screen: MainScreen) -> None:
         raise UserError("no finding is selected")
 
     async def answered(reason: str) -> None:
-        await _write(screen, await asyncio.to_thread(fixing.ignore_one, *_on_disk(screen), found, reason), "Ignored.")
+        fixed = await asyncio.to_thread(fixing.ignore_one, *_on_disk(screen), found, reason)
+        others = len(fixed.mended) - 1
+        await _write(screen, fixed, f"Ignored, with {others} more that the comment covers." if others else "Ignored.")
 
     about = f"Your reason goes into the file, in a comment that hides {found.rule} at this place."
     await screen.ask(TextDialog("Why is this one fine?", about), answered)

@@ -1,19 +1,16 @@
 """The keys that change what is shown: the skill, the library, the rubric, the backend and the help."""
 
 import asyncio
-from functools import partial
 from pathlib import Path
 
-from skilldoctor.jobs.starting import start_skill
 from skilldoctor.scoring.rubric import rubric_names
 from skilldoctor.tui.actions.fixing import fix_many
 from skilldoctor.tui.screens.dialogs import ChoiceDialog, HelpScreen
 from skilldoctor.tui.screens.forms import NewSkillDialog
 from skilldoctor.tui.screens.library import LibraryScreen
-from skilldoctor.tui.screens.main import TABS, MainScreen
+from skilldoctor.tui.screens.main import TABS, KeyAction, MainScreen
 from skilldoctor.tui.screens.palette import Command, PaletteDialog
 from skilldoctor.util.errors import UserError
-from skilldoctor.util.text import shorten
 
 _SKILLS = (
     "The skills in this folder, each with its grade. ? marks one that is untested, and ● a waiting proposal. `↑` and "
@@ -59,6 +56,7 @@ async def open_library(screen: MainScreen) -> None:
     async def chosen(result: Path | list[Path]) -> None:
         if isinstance(result, Path):
             screen.select(result)
+            screen.pane.take_focus()
         else:
             await fix_many(screen, result)
 
@@ -97,7 +95,7 @@ async def show_help(screen: MainScreen) -> None:
 
 async def open_palette(screen: MainScreen) -> None:
     commands = [
-        Command(f"do('{name}')", k.label.capitalize(), k.about, k.cap)
+        Command(f"do('{name}')", _title(k), k.about, k.cap)
         for name, k in screen.keys.items()
         if k.run is not open_palette
     ]
@@ -131,11 +129,17 @@ async def new_skill(screen: MainScreen) -> None:
         screen.select(folder)
         await screen.action_open_tab("findings")
 
-    await screen.ask(NewSkillDialog(shorten(parent.name, 40), partial(start_skill, parent)), written)
+    await screen.ask(NewSkillDialog(parent), written)
 
 
 async def quit_app(screen: MainScreen) -> None:
     screen.app.exit()
+
+
+def _title(action: KeyAction) -> str:
+    """Several tabs have an undo of their own, so each is named after its tab."""
+    tab = f" in {action.group}" if action.label == "undo" and action.only_when_shown else ""
+    return action.label.capitalize() + tab
 
 
 def _step(screen: MainScreen, by: int) -> None:

@@ -32,7 +32,7 @@ _OTHER_WAYS = "`s` says what you want first. `c` has any chat model do the writi
 class FixPane(ListPane):
     """The candidate descriptions, and the selected one beside the skill's own."""
 
-    TAB, TITLE, LIST_TITLE = "fix", "The change", "Candidates, on the working prompts"
+    TAB, TITLE, LIST_TITLE = "fix", "The change", "Candidates"
     ABOUT = (
         "Each description that has been tried, with the prompts that it fires on (~ marks an estimate) and its length. "
         "`↑` and `↓` show each beside your text. ● marks the proposal: `a` accepts it. `enter` stages another, `d` "
@@ -46,6 +46,9 @@ class FixPane(ListPane):
         rows, chosen = view.candidate_rows, view.row
         count = len(rows) if any(row.saved for row in rows) else 0
         self.show_rows(count, lambda index, _: _row(rows[index], rows), rows.index(chosen) if chosen else 0)
+        estimated = any(row.saved and row.saved.counts and row.saved.counts.estimated for row in rows)
+        note = "~ counts unsure prompts as they lean" if estimated else "held-out prompts are not counted here"
+        self.rows.border_title = f"{self.LIST_TITLE} ({note})"
         super().redraw()
 
     def editor_location(self) -> FileLocation | None:

@@ -8,11 +8,12 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.widgets import Input
 
-from skilldoctor.jobs.starting import NewSkill
+from skilldoctor.jobs.starting import NewSkill, require_free, start_skill
 from skilldoctor.report.terminal.parts import ACCENT, QUIET, line
 from skilldoctor.tui.screens.dialogs import Dialog
 from skilldoctor.tui.widgets import LineInput, RowList, TextBlock, error_line, fitted
 from skilldoctor.util.errors import UserError
+from skilldoctor.util.text import shorten
 
 Options = Mapping[str, Sequence[tuple[str, str]]]
 """By field, each value with what it means."""
@@ -28,9 +29,7 @@ class OptionsDialog(Dialog[dict[str, str]]):
 
     def __init__(self, title: str, options: Callable[[Mapping[str, str]], Options], chosen: Mapping[str, str]) -> None:
         self._options, self._chosen, self._rows = options, dict(chosen), RowList()
-        super().__init__(
-            title, self._rows, keys="`↑` `↓` choose a row   `←` `→` change it   `enter` starts   `esc` cancels"
-        )
+        super().__init__(title, self._rows, keys="`↑↓` row   `←→` change   `enter` starts   `esc` cancels")
 
     def on_mount(self) -> None:
         self._redraw()
@@ -57,7 +56,7 @@ class OptionsDialog(Dialog[dict[str, str]]):
 
 
 class NewSkillDialog(Dialog[Path]):
-    """Asks what a skill does, and for real requests. If `write` raises, it stays open, so nothing typed is lost."""
+    """Asks what a skill does, and for real requests. After an error it stays open, so nothing typed is lost."""
 
     AUTO_FOCUS = "Input"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -65,8 +64,8 @@ class NewSkillDialog(Dialog[Path]):
         Binding("up", "app.focus_previous", priority=True),
     ]
 
-    def __init__(self, where: str, write: Callable[[NewSkill], Path]) -> None:
-        self._write, self._problem = write, TextBlock()
+    def __init__(self, parent: Path) -> None:
+        self._folder, self._problem = parent, TextBlock()
         self._fields = [
             LineInput(placeholder=example)
             for example in (
@@ -80,7 +79,7 @@ class NewSkillDialog(Dialog[Path]):
         ]
         name, does, when, *requests = self._fields
         form = VerticalScroll(
-            *(TextBlock(line("Its name ", (f"(a new folder in {where})", QUIET))), name),
+            *(TextBlock(line("Its name ", (f"(a new folder in {shorten(parent.name, 40)})", QUIET))), name),
             *(TextBlock(line("\nWhat does it do?")), does),
             *(TextBlock(line("\nUse it when… ", ("(optional)", QUIET))), when),
             *(TextBlock(line("\nTwo or three real requests for it, as you would type them")), *requests),
@@ -90,13 +89,18 @@ class NewSkillDialog(Dialog[Path]):
         keys = "`enter` next field, and at the last writes the skill   `esc` cancels"
         super().__init__("Start a skill", form, self._problem, keys=keys)
 
+    def on_input_changed(self) -> None:
+        self._problem.show()
+
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        if event.input is not self._fields[-1]:
-            self.focus_next()
-        elif self.app.screen is self:
-            name, does, when, *requests = (field.value.strip() for field in self._fields)
-            try:
-                self.action_close(self._write(NewSkill(name, does, when, tuple(filter(None, requests)))))
-            except UserError as error:
-                self._problem.show(error_line(error))
-                self._fields[0].focus()
+        name, does, when, *requests = (field.value.strip() for field in self._fields)
+        try:
+            if event.input is self._fields[0]:
+                require_free(self._folder, name)
+            if event.input is not self._fields[-1]:
+                self.focus_next()
+            elif self.app.screen is self:
+                self.action_close(start_skill(self._folder, NewSkill(name, does, when, tuple(filter(None, requests)))))
+        except UserError as error:
+            self._problem.show(error_line(error))
+            self._fields[0].focus()

@@ -171,6 +171,8 @@ class MainScreen(Screen[None]):
     async def action_press(self, key: str) -> None:
         if action := self.available().get(key):
             await self.attempt(action.run(self))
+        else:
+            self.notify(f"The {key} key does nothing here. The ? key lists those that do.", markup=False, timeout=3)
 
     async def action_do(self, name: str) -> None:
         await self.attempt(self.keys[name].run(self))

@@ -48,6 +48,7 @@ class PaletteDialog(Dialog[Command]):
             found, key=lambda c: (c.title.casefold() != typed, typed not in c.title.casefold())
         )
         rows = [line((f"{c.key:<6}", f"bold {ACCENT}"), fitted(line(c.title), 18), (c.about, QUIET)) for c in shown]
+        rows = rows or [line(("No command has all of these words.", QUIET))]
         self._rows.fill(len(rows), lambda index, _: rows[index], 0)
 
     def action_move(self, by: int) -> None:

@@ -21,7 +21,7 @@ HOME = (".claude/skills/example", ".bashrc")
 def on_disk(top, place, body):
     folder, *around = place
     own = {f"{folder}/{path}": text for path, text in {"SKILL.md": example(body), **GUIDES}.items()}
-    for path, text in {**dict.fromkeys(around, "{}"), **own}.items():
+    for path, text in {**dict.fromkeys(around, '{"name": "kit"}'), **own}.items():
         (top / path).parent.mkdir(parents=True, exist_ok=True)
         (top / path).write_text(text, encoding="utf-8")
     return load(top / folder)
