@@ -93,6 +93,8 @@ def diagnose(
         causes = [replace(c, blocking=False) if c.rule and c not in outlook.causes else c for c in causes]
     if outlook.remark is None:
         causes = [cause for cause in causes if cause.rule != "name-cannot-draw"]
+    else:  # The model sees the name alone, so the description's wording decides nothing.
+        causes = [c for c in causes if c.stage is not Stage.CHOSEN or c.rule in (None, "name-cannot-draw")]
     lost = any(c.rule == "wrong-folder" or (c.blocking and c.stage in (Stage.FOUND, Stage.LISTED)) for c in causes)
     listed, explained = description is not None and not lost, []
     name = name_of(skill) if host_id == CODEX else skill.name

@@ -1,6 +1,6 @@
 """Reading plugin.json and marketplace.json, and finding what a host refuses in them.
 
-The demands are those on which Claude Code 2.1.358 refused an install. `claude plugin validate` is stricter.
+The demands are those on which Claude Code 2.1.358 refused an install. Release 2.1.129 also failed on `fragile_values`.
 """
 
 import json
@@ -24,6 +24,8 @@ _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[\[\]{}]|[^\s\[\]{},:"\ufeff]+')
 _PATH_KEYS = ("skills", "commands", "agents", "hooks", "mcpServers", "lspServers", "outputStyles")
 _TYPE_NAMES = {str: "a string", list: "a list", dict: "an object", bool: "true or false"}
 _ENTRY_TYPES = {"author": dict, "repository": str, "keywords": list, "strict": bool}
+_ABOUT_TYPES = {"author": dict, "keywords": list, **dict.fromkeys(("repository", "description", "license"), str)}
+_DEFAULT_HOOKS = "./hooks/hooks.json"
 
 
 def read_small(path: str, inside: str) -> bytes | None:
@@ -60,6 +62,7 @@ class Manifest:
         for token in _TOKEN.finditer(self.text):
             if token[0] in "]}":
                 steps.pop()
+                spans[tuple(steps)] = Span(spans[tuple(steps)].start, token.end())
             elif steps and steps[-1] is None:
                 steps[-1] = json.loads(token[0])
                 continue
@@ -136,20 +139,46 @@ def refusals(declared: Declaration, root: str) -> Iterator[PackagingProblem]:
         yield declared.manifest.error
         return
     yield from _bad_name(declared)
-    for key, kind in {"version": str, **(_ENTRY_TYPES if declared.keys else {})}.items():
-        if key in declared.data and not isinstance(declared.data[key], kind):
-            yield declared.invalid(key, f"`{key}` must be {_TYPE_NAMES[kind]}")
+    for key, kind in {"version": str, "dependencies": list, **(_ENTRY_TYPES if declared.keys else {})}.items():
+        yield from _wrong_type(declared, key, kind, Defect.INVALID)
+    for keys, name in declared.paths("dependencies"):
+        if "/" in name:
+            form = f"the dependency {quoted(name)} must be a plugin's name, or name@marketplace"
+            yield declared.manifest.problem(Defect.INVALID, keys, form)
     for key in _PATH_KEYS:
         for keys, value in declared.values(key):
             cause, new = None, None
             if not isinstance(value, str):
-                cause = f"`{key}` must be a path or a list of paths" if key in ("skills", "agents") else None
+                only_paths = key in ("skills", "agents") or (key == "commands" and keys[-1] != key)
+                cause = f"`{key}` must be a path or a list of paths" if only_paths else None
             elif key == "agents" and not value.endswith(".md"):
                 cause = f"the `agents` path {quoted(value)} must name a .md file"
             elif not value.startswith("./") and (key, value) != ("skills", ".") and "://" not in value:
                 cause, new = f"the `{key}` path {quoted(value)} does not start with `./`", dotted(value, root)
             if cause:
                 yield declared.manifest.problem(Defect.INVALID, keys, cause, new)
+
+
+def fragile_values(declared: Declaration, root: str) -> Iterator[PackagingProblem]:
+    """What Claude Code now passes over in a plugin.json, though it once failed to install or load the plugin."""
+    for key, kind in _ABOUT_TYPES.items():
+        yield from _wrong_type(declared, key, kind, Defect.FRAGILE)
+    for key in ("commands", "agents", "hooks"):
+        for keys, path in declared.paths(key):
+            if not os.path.exists(os.path.join(root, path)):
+                yield declared.manifest.problem(Defect.FRAGILE, keys, f"the `{key}` path {quoted(path)} does not exist")
+            elif path == _DEFAULT_HOOKS:
+                yield declared.manifest.problem(Defect.FRAGILE, keys, f"`hooks` names {path}, which loads by itself")
+
+
+def _wrong_type(declared: Declaration, key: str, kind: type, defect: Defect) -> Iterator[PackagingProblem]:
+    if key in declared.data and not isinstance(value := declared.data[key], kind):
+        new: object = None
+        if key == "author" and isinstance(value, str):
+            new = {"name": value}
+        elif key == "repository" and isinstance(value, dict) and isinstance(value.get("url"), str):
+            new = value["url"]
+        yield declared.manifest.problem(defect, (*declared.keys, key), f"`{key}` must be {_TYPE_NAMES[kind]}", new)
 
 
 def marketplace_refusals(manifest: Manifest) -> Iterator[PackagingProblem]:

@@ -16,6 +16,8 @@ class Defect(StrEnum):
 
     INVALID = "invalid"
     """The host refuses the manifest."""
+    FRAGILE = "fragile"
+    """Today's release gets past a fault in the manifest, and older ones do not."""
     DEAD_PATH = "dead-path"
     """A path in a manifest leads to nothing that the host loads."""
     HIDDEN = "hidden"

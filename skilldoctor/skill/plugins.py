@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from skilldoctor.skill.manifests import Declaration, Manifest, is_within, quoted, refusals
+from skilldoctor.skill.manifests import Declaration, Manifest, fragile_values, is_within, quoted, refusals
 from skilldoctor.skill.packaging import Defect, PackagingProblem, merged
 from skilldoctor.skill.snapshot import SKILL_FILE
 
@@ -107,6 +107,11 @@ class Plugin:
         return merged([self.source_problem, *found] if self.source_problem else found)
 
     @cached_property
+    def fragile_values(self) -> list[PackagingProblem]:
+        found = fragile_values(self.own, self.root) if self.own and not self.refusals else ()
+        return merged(replace(problem, blocks=False) for problem in found)
+
+    @cached_property
     def dead_paths(self) -> list[tuple[PackagingProblem, str | None]]:
         """The `skills` paths that load nothing, each with the folder that it seems to mean."""
         return [dead for each in self.declarations for dead in self._dead_paths(each)]
@@ -115,8 +120,10 @@ class Plugin:
         for keys, written in declared.paths("skills"):
             path, meant, certain = joined(self.root, written), None, True
             if path in self.listed:
-                continue
-            if not is_within(path, self.root):
+                if path == self.root or any(map(has_skill, (path, *below(path, 3)))):
+                    continue
+                cause = f"holds no {SKILL_FILE}"
+            elif not is_within(path, self.root):
                 cause = "leaves the plugin's folder"
             elif os.path.basename(path) in (SKILL_FILE, "*", "**") and os.path.isdir(os.path.dirname(path)):
                 cause, meant = "must name a folder, not a file or a pattern", os.path.dirname(path)

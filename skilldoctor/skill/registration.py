@@ -19,6 +19,7 @@ def registration_problems(folder: str, main: File, plugins: Sequence[Plugin]) ->
     loads = any(not plugin.refusals for plugin in owners)
     for plugin in owners:
         yield from (replace(problem, blocks=False) for problem in plugin.refusals) if loads else plugin.refusals
+        yield from plugin.fragile_values
         for problem, meant in plugin.dead_paths:
             if meant is None or is_within(folder, meant):
                 yield replace(problem, blocks=False)

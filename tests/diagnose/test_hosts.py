@@ -262,3 +262,8 @@ def test_an_explanation_has_whole_words(project):
     folder = bread(project, description="レシートを整理する。ユーザーがレシートを渡したときに使う。")
     [explained] = api.why(folder, prompts=["レシートとクーポンをまとめて"])["prompts"]
     assert ("レシート" in explained["words_for"], explained["missing"]) == (True, ["クーポン", "まとめ"])
+
+
+def test_a_description_that_codex_does_not_show_is_no_cause(agents):
+    folder = write_skill(agents, "bread", source=example(name="bread", description="Does bread."))
+    assert api.why(folder, host="codex")["causes"] == []

@@ -16,6 +16,7 @@ from skilldoctor.checks.rules.mentions import (
     is_optional,
     is_ordered,
     is_run,
+    is_written,
     mentions,
     outputs,
     sentence_around,
@@ -41,6 +42,9 @@ _HOST_FOLDER = re.compile(
 _SAYS_WHERE = re.compile(
     r"(?i)(?:skill|plugin|SKILL\.md)\W{0,3}s? (?:own |base |root )?(?:dir|folder|root)|relative to|技能目录|skill ?目录"
     r"|(?:^|[\s`])cd \S"
+)
+_NEAR_ANCHOR = re.compile(
+    r"\$\{(?P<name>CLAUDE_(?:(?P<skill>SKILL)_(?:ROOT|PATH|HOME)|PLUGIN_(?:DIR|PATH|HOME)))\}(?=\"?/)"
 )
 _IN_THE_PROJECT = re.compile(r"(?i)\b(?:repo|repository|project|checkout|their|upstream|source)\b")
 
@@ -95,7 +99,9 @@ def _lives_at(skill: Skill, written: re.Match[str]) -> bool:
     if place.host and place.host not in (written["host"], "agents", "config"):  # Installers link from .agents.
         return False
     if in_a_home:
-        return place.personal or bool(place.host and place.repository != place.project)
+        # A repository that is one skill, or one folder of skills, is installed by cloning it to that very path.
+        cloned = place.repository in (".", "..") and not (place.plugin or skill.packaging.in_plugin)
+        return cloned or place.personal or bool(place.host and place.repository != place.project)
     return bool(place.host) and not (place.personal and not place.repository)
 
 
@@ -114,6 +120,9 @@ def path_from_root(skill: Skill) -> Iterator[Hit]:
     links = {each.path for each in link_targets(skill) if each.file is file}
     rooted = [(each, to) for each in mentions(skill) if (to := _from_root(skill, each))]
     rooted = [(each, to) for each, to in rooted if not each.linked or each.path in links]
+    # A path that a step writes to is one in the user's project, whatever this repository holds.
+    written = {each.path for each, _ in rooted if is_written(file, each.span)}
+    rooted = [(each, to) for each, to in rooted if each.path not in written]
     used = {each.path for each, to in rooted if _is_needed(skill, each)}
     scripts = {each.path for each, _ in rooted if is_run(file, each.span)}
     for group in grouped(((each, to) for each, to in rooted if each.path in used), lambda it: it[0].path in scripts):
@@ -200,6 +209,7 @@ def unexpanded_anchor(skill: Skill) -> Iterator[Hit]:
         # A shell test such as ${NAME:+...} would still find the variable unset.
         tested = f"{bare[0][1]}:" in file.text
         yield replace(hit, fix=None if tested else replacing(file, edits, "Put the name in braces", safe=True))
+    yield from _unknown_anchor(skill)
     if not skill.plugin and skill.surroundings.plugin != ".":
         named = islice(re.finditer(rf"{re.escape(PLUGIN_ANCHOR)}((?:skills/[\w-]+/)?)([\w./-]*\w)", file.text), _MOST)
         # Outside a host's folder, a marketplace may yet make a plugin of the skill or of its repository.
@@ -210,6 +220,17 @@ def unexpanded_anchor(skill: Skill) -> Iterator[Hit]:
             hit = at(file, own[0], message + and_more(len(own)), hosts=(DEFAULT,) * installed)
             fix = _anchoring(skill, [Edit(span, SKILL_ANCHOR) for span in own])
             yield replace(hit, severity=None if installed else Severity.NOTE, fix=fix)
+
+
+def _unknown_anchor(skill: Skill) -> Iterator[Hit]:
+    """A name such as `${CLAUDE_SKILL_ROOT}`, which looks like an anchor and is none."""
+    file = skill.main
+    found = islice(_NEAR_ANCHOR.finditer(file.text, file.frontmatter.body_start), _MOST)
+    if unset := [each for each in found if f"{each['name']}=" not in file.text]:
+        edits = [Edit(Span(*each.span()), (SKILL_ANCHOR if each["skill"] else PLUGIN_ANCHOR)[:-1]) for each in unset]
+        message = f"Claude Code has no `{unset[0]['name']}`, and leaves it unset{and_more(len(unset))}"
+        fix = replacing(file, edits, f"Write {edits[0].text}")
+        yield replace(at(file, edits[0].span, message, hosts=(DEFAULT,)), fix=fix)
 
 
 def _is_there(skill: Skill, anchor: str, path: str) -> bool:

@@ -139,8 +139,12 @@ def broken_link(skill: Skill) -> Iterator[Hit]:
             reason, advice = why_missing(skill, first.path)
             message = f"The link's target, {shorten(first.written, 80)}, {reason}{and_more(len(rest) + 1)}"
             hit = replace(at(first.file, first.span, message, help=advice), fix=_relinking(skill, [first, *rest]))
-            # A neighbour may be installed separately.
-            yield hit if in_main and not first.outside else replace(hit, severity=Severity.WARNING)
+            if not in_main and len({each.path for each in group}) > _LISTED_SINGLY:
+                # So many mean a page that was copied from a larger manual, and nobody mends its links.
+                yield replace(hit, severity=Severity.NOTE)
+            else:
+                # A neighbour may be installed separately.
+                yield hit if in_main and not first.outside else replace(hit, severity=Severity.WARNING)
 
 
 def _relinking(skill: Skill, dead: list[LinkTarget]) -> Fix | None:

@@ -49,6 +49,7 @@ _WRITES = re.compile(
     r"|(?<=\s)(?:>>?|-o|--out\w*(?:-\w+)?=?|tee|touch)(?=[ \"']*$)|(?:保存|写入|输出|生成|创建)[到至为]?)[ `*\"']*$",
     re.IGNORECASE,
 )
+_COPIES = re.compile(r"\b(?:cp|mv|ln|rsync|Copy-Item)(?: +-[\w-]+)* +[^\s-]\S* +[\"']?$")
 # In "Write the report in the format shown in x.md", the file is read.
 _CITES = re.compile(
     r"\b(?:\w*(?<!finish)(?<!complet)ed$|according|refer\w*|see|shown|given|using|follow\w*|based|per|with|as|from"
@@ -165,7 +166,8 @@ def is_written(file: File, span: Span) -> bool:
     """Whether the step creates the file that the span names."""
     opening, closing = sentence_around(file, span)
     writes = _WRITES.search(opening[-120:]) if opening.strip() != ">" else None
-    return bool((writes and not _CITES.search(writes["what"] or "")) or _IS_WRITTEN.match(closing))
+    copied = file.markdown.is_code(span.start) and _COPIES.search(around(file, span)[0])
+    return bool((writes and not _CITES.search(writes["what"] or "")) or copied or _IS_WRITTEN.match(closing))
 
 
 @analysis

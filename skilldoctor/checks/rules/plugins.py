@@ -65,6 +65,19 @@ def invalid_plugin_manifest(skill: Skill) -> Iterator[Hit]:
 
 
 @rule(
+    "portability",
+    Severity.WARNING,
+    help="Correct the value in plugin.json, or remove it.",
+    bad={**_PLUGIN, _MANIFEST: '{"name": "bakery", "author": "Ines"}'},
+    good={**_PLUGIN, _MANIFEST: '{"name": "bakery", "author": {"name": "Ines"}}'},
+    weight=0.3,
+)
+def fragile_plugin_manifest(skill: Skill) -> Iterator[Hit]:
+    """Claude Code 2.1.358 loads the skills in spite of these faults in plugin.json. Release 2.1.129 fails on them."""
+    return _hits(skill, Defect.FRAGILE, "so older releases of {host} fail to load the plugin")
+
+
+@rule(
     "loading",
     Severity.ERROR,
     help="Give the path of a skill's folder, or of a folder of skills, from the plugin's own folder.",

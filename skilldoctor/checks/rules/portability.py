@@ -13,12 +13,15 @@ from skilldoctor.checks.rules.common import and_more, around, at, in_sentence
 from skilldoctor.checks.rules.layout import is_sample, is_text
 from skilldoctor.hosts.catalogue import DEFAULT, broken_by
 from skilldoctor.hosts.faults import LARGE_FILE_BYTES, Fault, faults
+from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.snapshot import File, Skill
 from skilldoctor.skill.spans import Edit, Span
 from skilldoctor.util.text import shorten
 
 _MOST = 1000
 _MANY_WORDS = 15  # Arguments seldom run longer.
+_FEW_WORDS = 3
+_RUN_AS_WRITTEN = ("", "bash", "sh", "shell", "zsh", "console", "awk")
 _HOME = re.compile(r"(?:/Users/|/home/|:\\\\?Users\\\\?)([\w.-]{1,40})[/\\][\w.]")
 _NOBODY = re.compile(
     r"(?:user|you|your|my|some|example|test|dev|demo|foo|name|admin|runner|ubuntu|node|app|shared"
@@ -82,11 +85,18 @@ def backslash_path(skill: Skill) -> Iterator[Hit]:
         # Given both ways, it is the Windows variant of a command.
         if written in text and file.path not in text and file.suffix not in (".ps1", ".bat", ".cmd"):
             places = list(islice(re.finditer(rf"(\.\\)?{re.escape(written)}", text), _MOST))
+            if not (places := [found for found in places if not _in_windows_block(skill.main, found.start())]):
+                continue
             edits = [Edit(Span(*found.span()), found[0].replace("\\", "/")) for found in places]
             # The end of a longer Windows path cannot be mended by itself.
             whole = not any(text[found.start() - 1] == "\\" for found in places)
             hit = at(skill.main, edits[0].span, f"{written} is written with backslashes")
             yield replace(hit, fix=replacing(skill.main, edits, "Use forward slashes", safe=whole))
+
+
+def _in_windows_block(file: File, offset: int) -> bool:
+    fence = file.markdown.fence_at(file.positions.line(offset))
+    return bool(fence and fence.language in ("powershell", "pwsh", "ps1", "cmd", "bat", "batch"))
 
 
 @rule(
@@ -101,10 +111,10 @@ def dollar_digit(skill: Skill) -> Iterator[Hit]:
     """Claude Code puts the words of the skill's arguments in place of `$0`, `$1` and so on, in prose and in code."""
     file = skill.main
     found = islice(_ARGUMENT.finditer(file.text, file.frontmatter.body_start), _MOST)
-    unmeant = sorted((match for match in found if not _is_meant(skill, match)), key=lambda match: _severity(match).rank)
+    unmeant = {match: _severity(skill, match) for match in found if not _is_meant(skill, match)}
     if not unmeant:
         return
-    first = unmeant[0]
+    first = min(unmeant, key=lambda match: unmeant[match].rank)
     if first[2] or len(first[1]) > 2:
         message = f"Older releases of Claude Code take `${first[1]}` for an argument, and drop it from {first[0]}"
     else:
@@ -112,9 +122,9 @@ def dollar_digit(skill: Skill) -> Iterator[Hit]:
         given = "any argument" if count == 1 else f"{count} or more words as arguments"
         message = f"Claude Code replaces `{first[0]}` when the skill is called with {given}"
     hit = at(file, Span(*first.span()), message + and_more(len(unmeant)), hosts=(DEFAULT,))
-    severity = _severity(first)
-    escaped = [match for match in unmeant if severity is Severity.NOTE or _severity(match) is not Severity.NOTE]
-    edits = [Edit(Span(match.start(), match.start() + 1), "\\$") for match in sorted(escaped, key=re.Match.start)]
+    severity = unmeant[first]
+    escaped = [match for match in unmeant if severity is Severity.NOTE or unmeant[match] is not Severity.NOTE]
+    edits = [Edit(Span(match.start(), match.start() + 1), "\\$") for match in escaped]
     safe = severity is not Severity.NOTE and all(_is_price_in_prose(file, match) for match in escaped)
     fix = replacing(file, edits, "Put a backslash before the dollar sign", safe=safe)
     yield replace(hit, severity=severity, hosts=() if severity is Severity.NOTE else hit.hosts, fix=fix)
@@ -127,13 +137,29 @@ def _is_price_in_prose(file: File, found: re.Match[str]) -> bool:
     return bool(priced) and not file.markdown.is_code(found.start())
 
 
-def _severity(found: re.Match[str]) -> Severity:
+def _severity(skill: Skill, found: re.Match[str]) -> Severity:
     """Release 2.1.129 drops every `$` and number. 2.1.358 replaces only a whole number for which it has an argument."""
     # Without its `$0`, $0.28 is still the same amount. Without its `$1`, $1.50 is not.
     changes_a_price = re.fullmatch(r"\$[1-9]\.\d\d", found[0])
     if int(found[1]) > _MANY_WORDS or (found[2] and not changes_a_price):
         return Severity.NOTE
+    if not _takes_arguments(skill):
+        # Such a skill seldom gets many words, and the model adapts a sample of code before it uses it.
+        fence = skill.main.markdown.fence_at(skill.main.positions.line(found.start()))
+        if len(found[1]) > 1 or (fence and fence.language not in _RUN_AS_WRITTEN):
+            return Severity.NOTE
+        if int(found[1]) > _FEW_WORDS:
+            return Severity.WARNING
     return Severity.ERROR if len(found[0]) == 2 else Severity.WARNING
+
+
+@analysis
+def _takes_arguments(skill: Skill) -> bool:
+    return _declares_arguments(skill) or "$ARGUMENTS" in skill.main.text
+
+
+def _declares_arguments(skill: Skill) -> bool:
+    return bool(skill.frontmatter.get("argument-hint") or skill.frontmatter.get("arguments"))
 
 
 def _is_meant(skill: Skill, found: re.Match[str]) -> bool:
@@ -145,8 +171,8 @@ def _is_meant(skill: Skill, found: re.Match[str]) -> bool:
     code = file.markdown.code_block_at(found.start()) or file.markdown.code_span_at(found.start())
     if code and _OWN_PARAMETERS.search(file.text, max(code.start, found.start() - 2000), found.start()):
         return False
-    takes_arguments = skill.frontmatter.get("argument-hint") or skill.frontmatter.get("arguments")
-    return bool(code or (takes_arguments and int(found[1]) < 4) or re.search(r"argument|\barg", before + after, re.I))
+    declared = _declares_arguments(skill) and int(found[1]) <= _FEW_WORDS
+    return bool(code or declared or re.search(r"argument|\barg", before + after, re.I))
 
 
 @rule(

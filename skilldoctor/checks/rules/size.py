@@ -16,7 +16,7 @@ MAX_LINES = 500
 MAX_TOKENS = 5_000
 _HEAVY_TOKENS = 2_500
 _HUGE_TOKENS = 12_000
-_LEEWAY = 1.4  # Tokens are estimated, and few authors would split a body that is just over the advice.
+_LEEWAY = 1.6  # Tokens are estimated, and few authors would split a body that is just over the advice.
 _LONG_REFERENCE_LINES = 200
 _LONG_BLOCK_LINES, _MUCH_CODE_LINES = 20, 50
 
@@ -62,7 +62,7 @@ def heavy_body(skill: Skill) -> Iterator[Hit]:
         yield Hit(f"{_size(skill)}, paid for on every use", body_line(skill))
 
 
-@rule("size", Severity.WARNING, help=_SPLIT, bad=example("«- Knead.\n» × 701"), weight=1.5)
+@rule("size", Severity.WARNING, help=_SPLIT, bad=example("«- Knead.\n» × 801"), weight=1.5)
 def long_body(skill: Skill) -> Iterator[Hit]:
     """The specification advises at most 500 lines and 5,000 tokens. The rest crowds out the user's own work."""
     if _share_of_limit(skill) > _LEEWAY and _tokens(skill) <= _HUGE_TOKENS:

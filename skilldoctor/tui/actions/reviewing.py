@@ -60,7 +60,5 @@ def _options(settings: Settings, backend: str | None, chosen: Mapping[str, str])
 async def _by_chat(run: JobRunner, skill: Skill, choice: ReviewChoice, settings: Settings) -> reviewing.Review:
     prompt = await asyncio.to_thread(reviewing.export_prompt, skill, choice, settings)
     reply = await run.answer(ChatDialog("a review", prompt, str))
-    name = await run.answer(
-        TextDialog("Who answered?", "The saved review names the model.", "a chat model")
-    )
+    name = await run.answer(TextDialog("Who answered?", "The saved review names the model.", "a chat model"))
     return await asyncio.to_thread(reviewing.review_from_answers, skill, choice, settings, reply, name)

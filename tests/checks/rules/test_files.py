@@ -38,7 +38,7 @@ READ = "Read [the limits](references/salt.md).\n\n"
         ("Open $HOME/.codex/skills/example/references/salt.md.", "hardcoded-install-path"),
         ("Open C:\\Users\\mwhitlock\\recipes.", "personal-path"),
         ("## Rye\n\nTBD", "leftover-placeholder"),
-        ("A loaf costs $12.", "dollar-digit"),
+        ("A loaf costs $7.", "dollar-digit"),
         ("```bash\nawk '{print $2}' recipe\n```", "dollar-digit"),
         ("Write `` !`date` `` to get the day.", "bang-backtick"),
         ("```markdown\n```bash\nls\n```\n```\n\nBake.", "unclosed-fence"),

@@ -14,6 +14,7 @@ from tests.support import tree, write_skill
 
 OWN, MARKET, CODEX = ".claude-plugin/plugin.json", ".claude-plugin/marketplace.json", ".codex-plugin/plugin.json"
 INVALID, DEAD, ABSENT = "invalid-plugin-manifest", "broken-plugin-path", "skill-not-registered"
+FRAGILE = "fragile-plugin-manifest"
 MANUAL = "disable-model-invocation: true\n"
 
 
@@ -48,7 +49,14 @@ def faults(folder, **selection):
 @pytest.mark.parametrize(
     ("place", "files", "expected"),
     [
-        ("p/skills/rye", own(author="me", unknown=1, commands="./gone", hooks={}), ""),
+        ("p/skills/rye", own(unknown=1, hooks={}, dependencies=["q", "q@m", {"name": "r"}]), ""),
+        ("p/skills/rye", own(author="me"), FRAGILE),
+        ("p/skills/rye", own(commands="./gone"), FRAGILE),
+        ("p/skills/rye", own(hooks="./hooks/hooks.json") | {"p/hooks/hooks.json": {"hooks": {}}}, FRAGILE),
+        ("p/skills/rye", own(dependencies=["owner/repo"]), f"{INVALID}!"),
+        ("p/skills/rye", own(dependencies={"q": "1"}), f"{INVALID}!"),
+        ("p/skills/rye", own(commands=[{"name": "a", "path": "./a.md"}]), f"{INVALID}!"),
+        ("p/skills/rye", own(skills=["./more/oat"]) | {"p/more/oat/notes.md": "Oats."}, DEAD),
         ("p/skills/rye", {f"p/{OWN}": '\ufeff{"name": "p"}'}, ""),
         ("p/skills/rye", {f"p/{OWN}": '{"name": "p",}'}, f"{INVALID}!"),
         ("p/skills/rye", {f"p/{OWN}": "[" * 5000}, f"{INVALID}!"),
@@ -105,7 +113,18 @@ def test_codex_drops_every_kind_of_link(cli, tmp_path, link, target):
     lay_out(tmp_path, {"s/rye": None, f"plugins/p/{CODEX}": {"name": "p"}, f"plugins/p/{link}": Path(target)})
     for named in (tmp_path, tmp_path / "plugins/p"):
         (skill,) = cli("check", named, "--host", "codex", "--format", "json").json["skills"]
-        assert [each["rule"] for each in skill["findings"] if each["severity"] == "error"] == ["plugin-link-dropped"]
+        errors = {each["rule"] for each in skill["findings"] if each["severity"] == "error"}
+        assert errors - {"linked-skill-file"} == {"plugin-link-dropped"}
+
+
+def test_values_of_the_wrong_type_are_rewritten_whole(cli, tmp_path):
+    lay_out(tmp_path, {"p/skills/rye": None} | own(repository={"type": "git", "url": "u", "x": [{}]}, author="Ines"))
+    cli("check", tmp_path, "--fix")
+    assert json.loads((tmp_path / "p" / OWN).read_bytes()) == {
+        "name": "p",
+        "repository": "u",
+        "author": {"name": "Ines"},
+    }
 
 
 @pytest.mark.parametrize(

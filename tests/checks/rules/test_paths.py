@@ -55,6 +55,11 @@ def fixed(skill, *, only_safe=False):
         ("```sh\nSKILL_DIR=../rye\npython $SKILL_DIR/scripts/sum.py\n```", None),
         ("Each extra ounce adds $0.28, up to $45.", None),
         ("- Knead.\n" * 520, None),
+        ("The paid plan is $12 a month.", None),
+        ("Price $ARGUMENTS. The paid plan is $12 a month.", "dollar-digit"),
+        ("```sql\nSELECT * FROM loaves WHERE id = $1\n```", None),
+        ("```powershell\npython tools\\scale.py\n```", None),
+        ("Run `python ${CLAUDE_SKILL_ROOT}/tools/scale.py`.", "unexpanded-anchor"),
     ],
 )
 def test_a_path_in_a_skill_by_itself(body, rule):
@@ -76,6 +81,8 @@ def test_a_path_in_a_skill_by_itself(body, rule):
         (PLUGIN, "In the user's project, read `docs/rules.md`.", None),
         (COLLECTION, "Read `skills/example/guides/crumb.md`.", "path-from-root"),
         (COLLECTION, "Read [the notes](../spelt/notes.md).", "broken-link"),
+        (PLUGIN, "```sh\ncp ${CLAUDE_PLUGIN_ROOT}/lib/sum.py lib/sum.py\npython lib/sum.py\n```", None),
+        (("example", ".git/HEAD"), "Run `python ~/.claude/skills/example/tools/scale.py`.", None),
         (COLLECTION, "Read `../rye/gone.md`.", "missing-file"),
         (COLLECTION, "Run `python ~/.claude/skills/example/tools/scale.py`.", "hardcoded-install-path"),
         (COLLECTION, "Read [the notes](../rye/notes.md). Run `python scripts/sum.py`.", None),
