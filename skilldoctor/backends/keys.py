@@ -66,4 +66,4 @@ def _entries(entries: Iterable[ListingEntry]) -> tuple[_Record, ...]:
 
 
 def _files(files: Iterable[File]) -> list[tuple[str, bool, str]]:
-    return [(file.path, file.hashed_as_executable, hashlib.sha256(file.data).hexdigest()) for file in files]
+    return [(file.path, file.executable, hashlib.sha256(file.data).hexdigest()) for file in files]

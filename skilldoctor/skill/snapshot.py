@@ -1,7 +1,6 @@
 """A skill at one moment. Nothing here touches the disk, so every result can name the hash that it came from."""
 
 import hashlib
-import sys
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -42,11 +41,6 @@ class File(Analysable):
     @property
     def is_markdown(self) -> bool:
         return self.suffix in (".md", ".markdown", ".mdx")
-
-    @property
-    def hashed_as_executable(self) -> bool:
-        """Windows has no such bit, so a `#!` line stands for it. Then a skill has the same hash on every system."""
-        return self.executable and (sys.platform != "win32" or self.data.startswith(b"#!"))
 
     @cached_property
     def is_binary(self) -> bool:
@@ -158,7 +152,7 @@ class Skill(Analysable):
     def hash(self) -> str:
         digest = hashlib.sha256()
         for file in self.files:
-            digest.update(repr((file.path, len(file.data), file.hashed_as_executable, file.problem)).encode())
+            digest.update(repr((file.path, len(file.data), file.executable, file.problem)).encode())
             digest.update(file.data)
         return digest.hexdigest()
 

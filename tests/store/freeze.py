@@ -19,6 +19,7 @@ from types import SimpleNamespace
 import pytest
 
 from skilldoctor.backends.anthropic import batches
+from skilldoctor.checks.registry import example
 from skilldoctor.cli.entry import run
 from skilldoctor.store import keys
 from skilldoctor.triggers.drafting import border_drafter
@@ -26,7 +27,7 @@ from skilldoctor.tui import app
 from skilldoctor.usage import decisions
 from tests.conftest import FOREIGN
 from tests.loopback import serving, skill_call, structured, text
-from tests.store.test_releases import CACHES, FOLDERS, SKILL
+from tests.store.test_releases import CACHES, FOLDERS, SKILL, move_changes
 from tests.support import write_skill, write_spec
 
 STEP = "Count the days from the invoice date, and write the total at the top of the reminder."
@@ -89,6 +90,8 @@ def use_everything():
     do("fix", skill, *MODEL)
     do("reject", skill, "--reason", "Too curt.")
     do("fix", skill, *MODEL, "--guide", "Name the reminder.")
+    fixed = write_skill(Path("pantry"), "jam", source="\ufeff" + example(name="jam"))
+    do("check", fixed, "--fix")
     app._PREFERENCES.put("theme", "nord")
     border_drafter._BORDERS.put("a-pair", {"chaser": ("Acme has not paid",), "tides": ("When can we sail?",)})
     decisions.decide(["3fa9c210"], decisions.Decision.DISMISSED)
@@ -116,6 +119,8 @@ def dump(state, places):
     for kind in FOLDERS:
         [folder] = (state / kind / "v1").iterdir()
         shutil.copytree(folder, kind)
+    shutil.copytree(state / "changes" / "v1", "changes")
+    move_changes(Path("changes"), os.path.relpath)
 
 
 def main(destination):

@@ -1,5 +1,6 @@
 """What any release has stored opens in this one. If this fails, mend the code: the samples are users' files."""
 
+import base64
 import contextlib
 import hashlib
 import importlib
@@ -54,6 +55,19 @@ def key_of(parts):
     return hashlib.sha256(b"\0".join(map(os.fsencode, (os.path.realpath(parts[0]), *parts[1:])))).hexdigest()
 
 
+def move_changes(folder, move):
+    """Rewrite the paths in the manifests of changes, which are absolute, and relative in a sample."""
+
+    def moved(path):
+        return base64.b64encode(os.fsencode(move(os.fsdecode(base64.b64decode(path))))).decode()
+
+    for file in folder.glob("*/manifest.json"):
+        manifest = json.loads(file.read_bytes())
+        manifest["skills"] = [moved(path) for path in manifest["skills"]]
+        manifest["files"] = [each | {"path": moved(each["path"])} for each in manifest["files"]]
+        file.write_text(json.dumps(manifest) + "\n", encoding="utf-8")
+
+
 def holds(now, then):
     """A later release may add keys."""
     if isinstance(then, dict):
@@ -67,6 +81,8 @@ def release(request):
     here, state = shutil.copytree(request.param, Path.cwd(), dirs_exist_ok=True), Path(os.environ["SKILLDOCTOR_HOME"])
     for kind in (kind for kind in FOLDERS if (here / kind).exists()):
         shutil.copytree(here / kind, state / kind / "v1" / f"chaser-{key_of([SKILL / 'SKILL.md'])[:12]}")
+    if (here / "changes").exists():
+        move_changes(shutil.copytree(here / "changes", state / "changes" / "v1"), os.path.realpath)
     with contextlib.closing(sqlite3.connect(state / "skilldoctor.db")) as db, db:
         db.executescript((here / "tables.sql").read_text(encoding="utf-8"))
         for table, name, key, order, value in rows_of(here):
@@ -123,6 +139,12 @@ def test_a_proposal_keeps_its_evidence_and_an_accept_can_be_undone(release, cli)
 def test_a_draft_and_a_rejection_are_remembered(release, cli):
     assert cli("prompts", SKILL, *JSON).json["trigger"]["positive"] == ["Acme has not paid"]
     assert "Too curt." in cli("fix", SKILL, "--export-prompt").out
+
+
+@pytest.mark.parametrize("release", RELEASES[1:], ids=lambda path: path.name, indirect=True)
+def test_a_fix_can_be_undone(release, cli):
+    assert cli("undo", "pantry/jam").code == 0
+    assert Path("pantry/jam/SKILL.md").read_text(encoding="utf-8").startswith("\ufeff---")
 
 
 def test_a_round_is_shown_and_graded_again(release, cli):

@@ -23,7 +23,7 @@ async def accept(screen: MainScreen) -> None:
         reviewed = [status.preview.proposal.data, *(each.preview.proposal.data for each in status.rest_of_set)]
         applied = await asyncio.to_thread(sets.accept, status.target.skill, reviewed=reviewed)
         screen.session.view.steering = None
-        _changed(screen, "Accepted", applied, f"\nThe old file is at {applied[0].backup}")
+        _changed(screen, "Accepted", applied, " The old file is kept as a backup.")
     elif row:
         await stage(screen)
 

@@ -32,7 +32,7 @@ _OTHER_WAYS = "`s` says what you want first. `c` has any chat model do the writi
 class FixPane(ListPane):
     """The candidate descriptions, and the selected one beside the skill's own."""
 
-    TAB, TITLE, LIST_TITLE = "fix", "The change", "Candidates"
+    TAB, TITLE, LIST_TITLE = "fix", "The change", "Candidates, without held-out prompts"
     ABOUT = (
         "Each description that has been tried, with the prompts that it fires on (~ marks an estimate) and its length. "
         "`↑` and `↓` show each beside your text. ● marks the proposal: `a` accepts it. `enter` stages another, `d` "
@@ -47,8 +47,7 @@ class FixPane(ListPane):
         count = len(rows) if any(row.saved for row in rows) else 0
         self.show_rows(count, lambda index, _: _row(rows[index], rows), rows.index(chosen) if chosen else 0)
         estimated = any(row.saved and row.saved.counts and row.saved.counts.estimated for row in rows)
-        note = "~ counts unsure prompts as they lean" if estimated else "held-out prompts are not counted here"
-        self.rows.border_title = f"{self.LIST_TITLE} ({note})"
+        self.rows.border_title = self.LIST_TITLE + " (~ counts unsure ones as they lean)" * estimated
         super().redraw()
 
     def editor_location(self) -> FileLocation | None:
@@ -84,7 +83,7 @@ class FixPane(ListPane):
         if view.repair and not view.repair.staged:
             return [*outcome, *proposals.evidence(view.repair.outcome), *_now(skill)]
         if outcome or len(view.candidate_rows) > 1:
-            return [*outcome, *([] if view.done else _now(skill))]
+            return [*outcome, *([] if view.outdated else _now(skill))]
         return [with_keys(_EMPTY), BLANK, with_keys(_OTHER_WAYS, QUIET)]
 
     def _last_outcome(self, row: CandidateRow) -> list[RenderableType]:
