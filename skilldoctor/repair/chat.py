@@ -148,7 +148,7 @@ def _answer_in(reply: str, skill_name: str) -> dict[str, Any]:
     """The last object with any of the keys that were asked for, since a model that corrects itself means its last."""
     if len(reply) > MAX_CHARACTERS:
         raise UserError(f"the reply is longer than {MAX_CHARACTERS:,} characters, which is the limit")
-    if _OPENING[:60] in reply and reply.rstrip().endswith("]\n}"):
+    if _OPENING[:60] in reply and reply.rstrip().endswith(("]\n}", "]\r\n}")):
         raise UserError("this is the prompt, not the reply. Give it to a chat model, and bring back what that answers")
     for values in json_readings(reply):
         objects = [value for value in values if isinstance(value, dict) and value.keys() & _ANSWERS]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import time
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -69,8 +70,9 @@ class SkillViewModel:
     """SKILL.md before the last save."""
     settings: Settings | None = None
     status: SkillStatus | None = None
-    outdated: bool = False
-    """The app has changed a file since `status` was read, and the next one is on its way."""
+    read_at: float = 0.0
+    changed_at: float = 0.0
+    """When `status` was read, and when the app last changed one of the skill's files, by `time.perf_counter`."""
     explained: SkillDiagnosed | None = None
     probed: Diagnosis | None = None
     last_run: Evaluation | None = None
@@ -105,6 +107,14 @@ class SkillViewModel:
     """By tab, why its last job did not finish."""
     done: str | None = None
     """What the last accept, reject or undo did."""
+
+    @property
+    def outdated(self) -> bool:
+        """Whether the app has changed a file since `status` was read, so that the next one is on its way."""
+        return self.changed_at > self.read_at
+
+    def mark_changed(self) -> None:
+        self.changed_at = time.perf_counter()
 
     @property
     def preview(self) -> AcceptPreview | None:
@@ -278,4 +288,4 @@ class AppSession:
                 view.earlier = old if old.rubric == new.rubric else None
         view.problem, view.card, view.settings = None, event.card, event.settings
         if event.status:
-            view.status, view.overall, view.outdated = event.status, event.overall, False
+            view.status, view.overall, view.read_at = event.status, event.overall, event.read_at

@@ -65,6 +65,8 @@ class SkillScored:
     path: Path
     card: Scorecard
     settings: Settings
+    read_at: float
+    """When the reading began, by `time.perf_counter`."""
     status: SkillStatus | None = None
     """None at launch, when the scores are shown before the estimator and the rivals have loaded."""
     overall: Overall | None = None

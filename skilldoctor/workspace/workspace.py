@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import threading
+import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -137,10 +138,11 @@ class Workspace:
         return SkillsListed(paths, self._selected, None if paths else problem)
 
     def _read_selected(self, path: Path) -> None:
+        read_at = time.perf_counter()
         skill, settings = load(path), self.settings(path)
         card = check_skill(skill, settings)
         if not self._own_files:  # At launch the status takes a moment, so the scores go ahead of it.
-            self._show(SkillScored(path, card, settings))
+            self._show(SkillScored(path, card, settings, read_at))
         # These take a fifth of a second to load, which is why the first scores do not wait for them.
         from skilldoctor.backends.choice import backend_name
         from skilldoctor.diagnose.why import diagnose
@@ -151,7 +153,7 @@ class Workspace:
         loader = self.loader(settings)
         status = read_status(skill, loader)
         graded = read_overall(card, settings.rubric, status.measured or status.estimate)
-        self._show(SkillScored(path, card, settings, status, graded))
+        self._show(SkillScored(path, card, settings, read_at, status, graded))
         specs = spec_locations(skill.path, skill.name, loader.spec_folders)
         beside = [path.parent, *(neighbour.file for neighbour in status.target.neighbours[:100])]
         self._own_files = frozenset(

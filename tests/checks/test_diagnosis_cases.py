@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.systems import WINDOWS
+
 ARCHIVE = Path(__file__).parents[1] / "cases" / "diagnosis.tar.xz"
 with tarfile.open(ARCHIVE) as _archive:
     CASES = json.load(_archive.extractfile("diagnosis/expected.json"))
@@ -18,6 +20,8 @@ def test_each_case_comes_out_as_expected(name, cli, tmp_path):
     case = CASES[name]
     with tarfile.open(ARCHIVE) as archive:
         own = [member for member in archive if member.name.startswith(f"diagnosis/{name}/")]
+        if WINDOWS and any(member.issym() for member in own):
+            pytest.skip("needs symbolic links")
         archive.extractall(tmp_path, own, filter="data")
     target = tmp_path / "diagnosis" / case.get("target", case["path"])
     command = case.get("command", "check")

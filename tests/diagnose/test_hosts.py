@@ -127,7 +127,7 @@ def test_what_only_codex_minds_is_quiet_for_other_skills(project):
 @pytest.mark.parametrize(("extra", "text"), [("", OFF.replace("false", '"false"')), (MANUAL, "interface: {}")])
 def test_the_policy_is_mended(extra, text, agents):
     after = fixed(bread(agents, extra, {"agents/openai.yaml": text}), "codex")
-    assert after.by_path["agents/openai.yaml"].text.endswith(OFF)
+    assert after.by_path["agents/openai.yaml"].text.replace("\r", "").endswith(OFF)
 
 
 def test_codexs_budget_cuts_the_end_of_a_description(agents, isolated):

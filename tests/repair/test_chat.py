@@ -18,7 +18,9 @@ def skill(tmp_path):
 @pytest.fixture
 def answer(cli, skill, tmp_path):
     def give(reply, command="fix", *more, encoding="utf-8"):
-        (file := tmp_path / "reply.txt").write_text(reply if isinstance(reply, str) else json.dumps(reply), encoding)
+        (file := tmp_path / "reply.txt").write_text(
+            reply if isinstance(reply, str) else json.dumps(reply), encoding, newline=""
+        )
         return cli(command, skill, "--answers", file, "--format", "json", *more)
 
     return give
@@ -82,8 +84,9 @@ def test_a_reply_without_an_answer_is_an_error_and_changes_nothing(reply, answer
     assert (ran.code, "no answer" in ran.err, list(tree(skill))) == (2, True, ["SKILL.md"])
 
 
-def test_the_prompt_given_back_by_mistake_is_named(answer, cli, skill):
-    assert "not the reply" in answer(cli("fix", skill, "--export-prompt").out).err
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_the_prompt_given_back_by_mistake_is_named(newline, answer, cli, skill):
+    assert "not the reply" in answer(cli("fix", skill, "--export-prompt").out.replace("\n", newline)).err
 
 
 def test_a_reply_for_another_skill_is_refused(answer, cli, skill):
@@ -101,5 +104,5 @@ def test_an_unwanted_draft_can_be_dropped_without_a_model(answer, cli, skill):
 def test_the_next_command_repeats_the_steering_and_the_result_speaks_of_the_complaint(answer, cli, skill):
     cli("prompts", skill, "--add", COMPLAINT)
     told = cli("fix", skill, "--export-prompt", "--keep", "by weight", "--max-length", 99).err
-    assert "'--keep=by weight' --max-length=99 --answers" in told
+    assert "'--keep=by weight' --max-length=99 --answers" in told.replace('"', "'")
     assert COMPLAINT in answer(ANSWER).json["notes"][0]

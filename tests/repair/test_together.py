@@ -171,8 +171,8 @@ def test_a_set_is_shown_accepted_and_undone_as_a_whole(cli, staged, named):
     assert cli("diff", staged / named).out.count("+description") == 2
     assert cli("accept", staged / named).code == 0
     assert cli("fix", staged, "--fit", *JSON).json["verdict"] == "healthy"
-    with (staged / "aa" / "SKILL.md").open("a", encoding="utf-8") as file:
-        file.write("A later edit.\n")
+    with (staged / "aa" / "SKILL.md").open("ab") as file:
+        file.write(b"A later edit.\n")
     assert cli("undo", staged / named).code == 0
     assert tree(staged) == before | {"aa/SKILL.md": before["aa/SKILL.md"] + b"A later edit.\n"}
     assert cli("undo", staged / named).code == 2

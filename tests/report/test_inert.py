@@ -39,8 +39,8 @@ def target(request, library):
 
 @pytest.mark.parametrize("format", FORMATS)
 def test_no_format_holds_a_secret_an_escape_code_or_a_runners_command(cli, target, format):
-    out = cli("check", target, "--format", format, "--verbose").out
-    assert out
+    ran = cli("check", target, "--format", format, "--verbose")
+    assert (out := ran.out), ran.err
     assert TOKEN[4:] not in out
     assert "\x1b" not in out
     lines = [line for line in out.splitlines() if not re.match(r"::(error|warning|notice) file=", line)]

@@ -74,7 +74,8 @@ def test_a_folder_gets_four_files_for_a_skill(cli, skill):
 
 
 def test_skills_that_share_a_name_get_files_of_their_own_and_an_index_links_them(cli):
-    for shelf, name in (("a", "bread"), ("b", "Bread"), ("c", "index"), ("d", "面包"), ("e", "x" * 200), ("f", "!")):
+    long = "x" * (110 if WINDOWS else 200)  # There a whole path has at most 260 characters.
+    for shelf, name in (("a", "bread"), ("b", "Bread"), ("c", "index"), ("d", "面包"), ("e", long), ("f", "!")):
         write_skill(Path("skills", shelf), name, GOOD)
     ran = cli("check", "skills", "--output-dir", "out")
     files = tree(Path("out"))

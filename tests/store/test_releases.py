@@ -23,6 +23,7 @@ from skilldoctor.skill.load import load
 from skilldoctor.store.journal import Journal
 from skilldoctor.store.key_value import KeyValueStore
 from tests.support import CASES
+from tests.systems import WINDOWS
 
 # Losing one of these costs only time or calls, so a release may drop it. Any other needs a sample from freeze.py.
 CACHES = {"trials/1", "bench-work/1", "bench-rulings/1", "cards/1", "github/1", "claude-code-models/1"}
@@ -30,6 +31,7 @@ FOLDERS = ("backups", "drafts")
 SKILL = Path("skills/chaser")
 RELEASES = sorted((CASES / "stored").glob("[0-9]*"))
 JSON = ("--format", "json")
+same_hash = pytest.mark.skipif(WINDOWS, reason="the samples are from Linux, and a skill has another hash on Windows")
 
 
 def stores():
@@ -115,6 +117,7 @@ def test_the_history_goes_on(release, cli):
     assert cli("history", SKILL.parent, *JSON).json["states"][1]["changed"][0]["path"] == "chaser"
 
 
+@same_hash
 def test_measurements_are_still_of_this_skill(release, cli):
     report = cli("check", SKILL, "--rubric", "ours.yaml", "--format", "markdown").out
     kinds = dict(re.findall(r"(?m)^\*\*(.+)\*\* · \*\*(.+)\*\* · ", report))
@@ -147,6 +150,7 @@ def test_a_fix_can_be_undone(release, cli):
     assert Path("pantry/jam/SKILL.md").read_text(encoding="utf-8").startswith("\ufeff---")
 
 
+@same_hash
 def test_a_round_is_shown_and_graded_again(release, cli):
     saved = cli("bench", "--report", "round", *JSON).json
     graded = cli("bench", SKILL, "--grade", "round", "--backend", "local", *JSON).json
@@ -154,6 +158,7 @@ def test_a_round_is_shown_and_graded_again(release, cli):
     assert all(graded[key] == saved[key] for key in ("hash", "cases", "with_skill", "baseline", "notes"))
 
 
+@same_hash
 def test_a_certificate_verifies(release, cli):
     ran = cli("review", SKILL, "--verify", "certificate.json")
     assert (ran.code, ran.out[:12]) == (0, "Verified: 75")

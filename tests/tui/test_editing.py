@@ -11,7 +11,8 @@ from skilldoctor.tui.actions.editing import editor_command, run_editor
 )
 def test_each_editor_gets_the_line_its_own_way_and_no_shell(editor, expected, monkeypatch):
     monkeypatch.setenv("EDITOR", editor)
-    assert editor_command(Path("/a b;c"), 7) == expected
+    file = Path("/a b;c").absolute()
+    assert editor_command(file, 7) == [word.replace("/a b;c", str(file)) for word in expected]
 
 
 def test_a_missing_editor_is_named():

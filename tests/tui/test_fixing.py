@@ -50,7 +50,7 @@ async def test_candidates_are_steered_rejected_restored_and_chosen(using, serve,
         await user.until("Run it")
         await user.press("y")
         await user.until("a accepts it")
-        assert user.sees(f"1 fires 6/6 false 6/6 {len(GREEDY)} chars dropped")
+        await user.until(f"1 fires 6/6 false 6/6 {len(GREEDY)} chars dropped")
         await user.press("s")
         await user.until("What should change?")
         await user.type("Shorter")

@@ -129,6 +129,7 @@ async def test_help_palette_mouse_rubric_and_a_remembered_theme(using, samples):
         await user.press("question_mark")
         await user.until("Each prompt, wrong ones first")
         await user.press("escape", "ctrl+p")
+        await user.until(lambda: user.sees("Type to search") and user.app.focused)
         await user.type("history tab")
         await user.until("Show it")
         await user.press("enter")

@@ -107,7 +107,8 @@ async def start_job(
             if (screen.tab, session.selected) != (tab, view.path):
                 screen.show_error(view.failures[tab])
         finally:
-            session.running, view.outdated = None, True
+            session.running = None
+            view.mark_changed()
             screen.workspace.refresh(view.path)
             if screen.is_attached:
                 screen.redraw()

@@ -228,7 +228,7 @@ class MainScreen(Screen[None]):
 
     def reread(self) -> None:
         """Have the selected skill read again, after the app has changed one of its files."""
-        self.session.view.outdated = True
+        self.session.view.mark_changed()
         self.workspace.refresh(self.session.view.path)
 
     def select(self, path: Path) -> None:

@@ -23,7 +23,7 @@ def on_disk(top, place, body):
     own = {f"{folder}/{path}": text for path, text in {"SKILL.md": example(body), **GUIDES}.items()}
     for path, text in {**dict.fromkeys(around, '{"name": "kit"}'), **own}.items():
         (top / path).parent.mkdir(parents=True, exist_ok=True)
-        (top / path).write_text(text, encoding="utf-8")
+        (top / path).write_bytes(text.encode())
     return load(top / folder)
 
 
