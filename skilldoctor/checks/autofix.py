@@ -121,6 +121,8 @@ def _fix_nested(block: str) -> str:
 
 def _values(text: str, matter: Frontmatter) -> Iterator[DescribedEdit]:
     for field in matter.fields:
+        if field.key == "metadata" and field.text.startswith("{"):
+            continue  # In quotes, the map would parse and its settings would be lost.
         if field.style != "collection" and _needs_quotes(field, text) and "\ufffd" not in field.text:
             yield value_edit(text, field, quoted(field.text)), f"put the value of `{field.key}` in quotes"
 

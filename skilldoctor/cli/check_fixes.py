@@ -1,5 +1,6 @@
 """skilldoctor check --diff and --fix"""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -34,8 +35,12 @@ def show(fixed: Sequence[FixedSkill], scan: Scan, *, as_json: bool) -> None:
         output.show_json(documents.scan(scan) | {"diff": diff, "fixed": _listed(fixed)})
     elif diff:
         output.say(diff.rstrip("\n"))
-    count = sum(len(each.mended) for each in fixed)
-    output.tell(f"--fix would mend {plural(count, 'finding')}." if count else "There is nothing to fix.")
+    # Skills that share a manifest share its finding.
+    fixes = {
+        (os.path.normpath(each.before.folder / f.file), f.message, f.line): f for each in fixed for f in each.mended
+    }
+    flags = "--fix" if all(found.fix and found.fix.safe for found in fixes.values()) else "--fix --unsafe-fixes"
+    output.tell(f"{flags} would mend {plural(len(fixes), 'finding')}." if fixes else "There is nothing to fix.")
     _mention_unsafe(scan, fixed)
 
 
@@ -61,4 +66,4 @@ def _mention_unsafe(scan: Scan, fixed: Sequence[FixedSkill]) -> None:
     done = {found.fix for each in fixed for found in each.mended}
     left = [f for card in scan.cards for f in card.findings if f.fix and not f.fix.safe and f.fix not in done]
     if left and all(fix and fix.safe for fix in done):
-        output.tell(f"{plural(len(left), 'more fix', 'more fixes')} should be read first: --diff --unsafe-fixes.")
+        output.tell("Other fixes should be read first: --diff --unsafe-fixes shows them.")

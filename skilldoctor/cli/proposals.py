@@ -112,11 +112,12 @@ def reject_command(skill: Path, reason: str, undo: bool, as_json: bool) -> None:
 def undo_command(skill: Path, as_json: bool) -> None:
     """Take back the last accept or `check --fix`, and keep your edits since.
 
-    The proposal is not staged again. With nothing to take back, this undoes the last rejection.
+    A change that was made to several skills at once is taken back for all of them. The proposal is not staged again.
+    With nothing to take back, this undoes the last rejection.
     """
     if _is_library(skill):
         if (transaction := transactions.latest(skill)) is None:
-            raise UserError("no change to this folder as a whole can be taken back. Name the skill instead", skill)
+            raise UserError("no fix or set of proposals is left to undo here. For one skill's accept, name it", skill)
         applied = sets.undo_all(transaction)
     elif not sets.can_undo(current := load_main(skill)) and decisions.can_undo_rejection(current):
         _undo_rejection(current, as_json)
@@ -124,7 +125,7 @@ def undo_command(skill: Path, as_json: bool) -> None:
     else:
         applied = sets.undo(current)
     document = _one_or_many(skill, list(map(documents.applied, applied)))
-    output.show_result(as_json, document, *(f"Undone. {each.summary}" for each in applied))
+    output.show_result(as_json, document, *(f"Undone. {each.summary}" for each in applied if each.summary))
 
 
 def _is_library(path: Path) -> bool:

@@ -86,7 +86,8 @@ def _cause(finding: Finding, skill: Skill, *, hidden: bool) -> Cause:
     file = None if finding.file in (skill.main.path, ".") else finding.file
     # A diagnosis is about one host, so `check`'s ending that names it adds nothing.
     message = finding.message.partition(". Breaks ")[0]
-    return Cause(stage, message, finding.help, finding.line, blocking, file, finding.rule, doubtful)
+    fixable = bool(finding.fix and finding.fix.safe)
+    return Cause(stage, message, finding.help, finding.line, blocking, file, finding.rule, doubtful, fixable)
 
 
 def _stage(finding: Finding, skill: Skill) -> Stage:

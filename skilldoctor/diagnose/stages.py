@@ -31,6 +31,8 @@ class Cause:
     """The rule under which `check` reports it."""
     doubtful: bool = False
     """It may do harm, and does not stop the skill for certain."""
+    fixable: bool = False
+    """`check --fix` mends it."""
 
     @property
     def place(self) -> str:

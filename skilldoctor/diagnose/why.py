@@ -167,7 +167,7 @@ def diagnose_folder(folder: Path, inner: Sequence[Path], host_id: str = DEFAULT)
     names = in_words([path.relative_to(folder).as_posix() for path in inner])
     if any(path.is_dir() for path in inner):
         found = f"There is one in {names}"
-        cure = "Move each skill's folder directly into the host's skills folder, or ask about that folder."
+        cure = "Ask about one of those. If this one lies in a host's skills folder, move them directly into that."
     else:
         found = f"A skill's frontmatter is in {names}"
         cure = "Give each skill a folder of its own, and name its file SKILL.md."

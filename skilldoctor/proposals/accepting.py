@@ -22,7 +22,7 @@ from skilldoctor.store.database import exclusive
 from skilldoctor.util.atomic import clear_leftovers, write_atomically
 from skilldoctor.util.errors import UserError
 from skilldoctor.util.paths import short_path
-from skilldoctor.util.text import plural
+from skilldoctor.util.text import in_words, plural
 
 
 class DroppedLine(NamedTuple):
@@ -85,10 +85,14 @@ class AppliedChange:
     """For an undo, how many newer accepts are not in this file and can still be undone."""
     drops_proposal: bool = False
     """For an undo, what it took back was an accepted proposal."""
+    restored: tuple[Path, ...] | None = None
+    """For the undo of a fix, the files that were put back. SKILL.md need not be among them."""
 
     @property
     def summary(self) -> str:
-        """What to tell the author about the change."""
+        """What to tell the author about the change. Empty if another skill's summary tells of it."""
+        if self.restored is not None:
+            return f"Restored {in_words(list(map(short_path, self.restored)), 9)}." if self.restored else ""
         file = self.skill.file
         linked = f"{short_path(file)} is reached by a link to {self.written_to}, so that file was written"
         edits = ", and your edits in between were kept" if self.merged else ""

@@ -179,17 +179,20 @@ def undo_all(transaction: Transaction) -> list[AppliedChange]:
         except UserError as error:
             number = next(n for n, each in enumerate(transaction.changes) if each.path == change.path)
             copies = (transaction.folder / f"{number}.{side}" for side in ("before", "after"))
-            cause = "cannot undo: you have since edited what was changed in this file. Nothing was changed. "
+            edited = "what was changed in this file" if change.path.suffix == ".md" else "this file"
+            cause = f"cannot undo: you have since edited {edited}. Nothing was changed. "
             cause += accepting.ways_back(*copies) if change.before and change.after else "Move it away and undo again"
             raise UserError(cause, change.path, error.line) from error
 
+    files = tuple(change.path for change in transaction.changes if change.before is not None)
     with exclusive():
         transactions.undo(transaction, merge)
-    applied = []
+    applied: list[AppliedChange] = []
     for path in transaction.skills:
         with contextlib.suppress(UserError):
             skill = load_main(path)
             log.record_event(path, "undone")
             change = AppliedChange(skill, skill.file, transaction.folder, str(skill.folder) in merged)
-            applied.append(replace(change, drops_proposal=transaction.what == "accept"))
+            restored = None if transaction.what == "accept" else () if applied else files
+            applied.append(replace(change, drops_proposal=transaction.what == "accept", restored=restored))
     return applied

@@ -3,6 +3,7 @@
 The demands are those on which Claude Code 2.1.358 refused an install. Release 2.1.129 also failed on `fragile_values`.
 """
 
+import glob
 import json
 import os
 import re
@@ -79,6 +80,16 @@ class Manifest:
     def _lines(self) -> LineIndex:
         return LineIndex(self.text)
 
+    def setting(self, key: str, value: object) -> ManifestEdit | None:
+        """The edit that sets a key at the top. A new one goes after `name`."""
+        text = json.dumps(value, ensure_ascii=False)
+        if span := self._spans.get((key,)):
+            return ManifestEdit(*span, span.of(self.text), text)
+        if not (span := self._spans.get(("name",))):
+            return None
+        gap = re.search(r'(\s*)"name"\s*:\s*$', self.text[: span.start])
+        return ManifestEdit(span.end, span.end, "", f',{gap[1] if gap else " "}"{key}": {text}')
+
     def problem(
         self, defect: Defect, keys: Keys, cause: str, new: object = None, *, certain: bool = True
     ) -> PackagingProblem:
@@ -147,12 +158,14 @@ def refusals(declared: Declaration, root: str) -> Iterator[PackagingProblem]:
             yield declared.manifest.problem(Defect.INVALID, keys, form)
     for key in _PATH_KEYS:
         for keys, value in declared.values(key):
-            cause, new = None, None
+            cause: str | None = None
+            new: object = None
             if not isinstance(value, str):
                 only_paths = key in ("skills", "agents") or (key == "commands" and keys[-1] != key)
                 cause = f"`{key}` must be a path or a list of paths" if only_paths else None
             elif key == "agents" and not value.endswith(".md"):
                 cause = f"the `agents` path {quoted(value)} must name a .md file"
+                new = _agents_in(root, value) if keys[-1] == key else None
             elif not value.startswith("./") and (key, value) != ("skills", ".") and "://" not in value:
                 cause, new = f"the `{key}` path {quoted(value)} does not start with `./`", dotted(value, root)
             if cause:
@@ -165,7 +178,7 @@ def fragile_values(declared: Declaration, root: str) -> Iterator[PackagingProble
         yield from _wrong_type(declared, key, kind, Defect.FRAGILE)
     for key in ("commands", "agents", "hooks"):
         for keys, path in declared.paths(key):
-            if not os.path.exists(os.path.join(root, path)):
+            if path.startswith("./") and not os.path.exists(os.path.join(root, path)):
                 yield declared.manifest.problem(Defect.FRAGILE, keys, f"the `{key}` path {quoted(path)} does not exist")
             elif path == _DEFAULT_HOOKS:
                 yield declared.manifest.problem(Defect.FRAGILE, keys, f"`hooks` names {path}, which loads by itself")
@@ -199,6 +212,14 @@ def dotted(path: str, root: str) -> str | None:
     bare = path.removeprefix("${CLAUDE_PLUGIN_ROOT}").lstrip("/").removesuffix(f"/{SKILL_FILE}")
     found = path and ".." not in bare.split("/") and os.path.exists(os.path.join(root, bare))
     return f"./{bare}" if found else None
+
+
+def _agents_in(root: str, folder: str) -> list[str] | None:
+    """The agents' files in a folder of the plugin, as its manifest would list them."""
+    if not (path := dotted(folder.removeprefix("./").rstrip("/"), root)):
+        return None
+    names = sorted(glob.glob("*.md", root_dir=os.path.join(root, path)))
+    return [f"{path}/{name}" for name in names if name.lower() != "readme.md"] or None
 
 
 def _bad_name(declared: Declaration) -> Iterator[PackagingProblem]:

@@ -58,6 +58,8 @@ class PackagingProblem:
     edits: tuple[ManifestEdit, ...] = ()
     certain: bool = False
     """The edits surely do what the author meant."""
+    edited_file: str | None = None
+    """The manifest that the edits are for, when that is not `file`."""
     count: int = 1
     """How many like faults in the file it stands for."""
 

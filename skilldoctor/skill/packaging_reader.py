@@ -88,7 +88,10 @@ class _Tree:
             if links := self.links_near(root):
                 real = os.path.realpath(folder)
                 problems += (each for target, each in links if is_within(real, target) or is_within(each.file, folder))
-        placed = (replace(each, file=relative(each.file, folder)) for each in merged(problems))
+        placed = (
+            replace(each, file=relative(each.file, folder), edited_file=relative(each.edited_file or each.file, folder))
+            for each in merged(problems)
+        )
         reach = markets[-1] if markets else plugins[-1].root if plugins else _library(above)
         return Packaging(tuple(placed), tuple(self._callees(skill, owners, reach)), bool(owners))
 
@@ -123,6 +126,11 @@ class _Tree:
         way = relative(folder, top)
         if owners or (not self.marketed(top) and "skills" in way.split("/") and not way.startswith(".")):
             yield from marketplace_refusals(manifest)
+        if any(plugin.entry for plugin in owners):
+            # An entry for a plugin that has gone has no skill of its own to be reported on.
+            own = [plugin.source_problem for plugin in owners]
+            gone = (problem for _, root, problem in self.marketed(top) if problem and not root and problem not in own)
+            yield from (replace(problem, defect=Defect.DEAD_PATH, blocks=False) for problem in gone)
         if owners and not any(plugin.entry for plugin in owners):
             root = owners[0].root
             if root in (forgotten := self.unlisted(top, os.path.dirname(root))) and len(forgotten) <= _MOST_FORGOTTEN:

@@ -1,14 +1,17 @@
 """Which folders and commands a Claude Code plugin registers, as observed on 2.1.358."""
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from skilldoctor.skill.manifests import Declaration, Manifest, fragile_values, is_within, quoted, refusals
-from skilldoctor.skill.packaging import Defect, PackagingProblem, merged
+from skilldoctor.skill.packaging import Defect, ManifestEdit, PackagingProblem, merged
 from skilldoctor.skill.snapshot import SKILL_FILE
 
+SET_ASIDE = re.compile(r"[._].*|deprecated|archived?|drafts?|tests?|fixtures|examples?|templates?", re.IGNORECASE)
+"""The name of a folder whose skills are not meant to ship."""
 _COMPONENTS = ("skills", "commands", "agents", "hooks", "outputStyles")
 
 
@@ -86,6 +89,16 @@ class Plugin:
         found = ([folder] if has_skill(folder) else children(folder) for folder in sorted(self.folders))
         return [folder for group in found for folder in group if has_skill(folder)]
 
+    @cached_property
+    def listing_groups(self) -> ManifestEdit | None:
+        """The edit to plugin.json that lists the folders in skills/ which hold skills, as well as what it lists now."""
+        groups = (path for path in children(os.path.join(self.root, "skills")) if not has_skill(path))
+        groups = (path for path in groups if any(map(has_skill, children(path))) and path not in self.listed)
+        paths = [f"./{relative(path, self.root)}" for path in groups if not SET_ASIDE.fullmatch(os.path.basename(path))]
+        if not (self.own and paths):
+            return None
+        return self.own.manifest.setting("skills", [*(path for _, path in self.own.paths("skills")), *paths])
+
     def has_workflow(self, name: str) -> bool:
         """A workflow is run as `/plugin:name` too."""
         return os.path.isfile(os.path.join(self.root, "workflows", f"{name}.js"))
@@ -108,7 +121,7 @@ class Plugin:
 
     @cached_property
     def fragile_values(self) -> list[PackagingProblem]:
-        found = fragile_values(self.own, self.root) if self.own and not self.refusals else ()
+        found = fragile_values(self.own, self.root) if self.own else ()
         return merged(replace(problem, blocks=False) for problem in found)
 
     @cached_property

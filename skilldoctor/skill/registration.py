@@ -1,16 +1,13 @@
 """Whether the Claude Code plugins around a skill register it, and what stands in the way."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from skilldoctor.skill.manifests import is_within, quoted, read_small
 from skilldoctor.skill.packaging import Defect, PackagingProblem
-from skilldoctor.skill.plugins import Plugin, has_skill, relative
+from skilldoctor.skill.plugins import SET_ASIDE, Plugin, has_skill, relative
 from skilldoctor.skill.snapshot import SKILL_FILE, File
-
-_SET_ASIDE = re.compile(r"[._].*|deprecated|archived?|drafts?|tests?|fixtures|examples?|templates?", re.IGNORECASE)
 
 
 def registration_problems(folder: str, main: File, plugins: Sequence[Plugin]) -> Iterator[PackagingProblem]:
@@ -61,7 +58,7 @@ def _unregistered(folder: str, plugins: Sequence[Plugin]) -> Iterator[PackagingP
             return
     plugin = plugins[0]
     parts = relative(folder, plugin.root).split("/")
-    if folder != plugin.root and parts[0] != ".claude-plugin" and any(map(_SET_ASIDE.fullmatch, parts)):
+    if folder != plugin.root and parts[0] != ".claude-plugin" and any(map(SET_ASIDE.fullmatch, parts)):
         return
     if folder != plugin.root and parent != plugin.root and has_skill(parent):
         return  # It is a part of that skill.
@@ -93,7 +90,10 @@ def _misplaced(folder: str, plugins: Sequence[Plugin]) -> Iterator[PackagingProb
         chosen = any(has_skill(path) for each in plugins for path in each.listed)
         if not chosen and holder != plugin.root:
             cause = f"Claude Code looks just one level below {relative(holder, plugin.root)}/, and it lies deeper"
-            yield from (*plugin.refusals, PackagingProblem(Defect.UNREACHED, here, cause))
+            problem = PackagingProblem(Defect.UNREACHED, here, cause)
+            if len(parts) == 3 and parts[0] == "skills" and plugin.own and (edit := plugin.listing_groups):
+                problem = replace(problem, edits=(edit,), edited_file=plugin.own.manifest.path)
+            yield from (*plugin.refusals, problem)
     elif len(parts) <= 2 and not any(each.skills for each in plugins):
         cause = "it lies outside the plugin's skills folder, and no manifest lists it"
         yield from (*plugin.refusals, *(replace(problem, blocks=False) for problem, _ in plugin.dead_paths))

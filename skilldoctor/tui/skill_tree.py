@@ -1,5 +1,6 @@
 """The list of skills, grouped by plugin or folder."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +18,14 @@ _GRADE = len("● 100 A?")
 class _Group:
     folder: Path
     skills: tuple[Path, ...]
+
+
+def by_folder(paths: Iterable[Path]) -> dict[Path, list[Path]]:
+    """The skills of each folder, in the order of the tree."""
+    folders: dict[Path, list[Path]] = {}
+    for path in paths:
+        folders.setdefault(path.parent, []).append(path)
+    return folders
 
 
 class SkillTree(RowList):
@@ -63,9 +72,7 @@ class SkillTree(RowList):
 
     def _list(self) -> None:
         paths = self._listed = self._session.paths
-        folders: dict[Path, list[Path]] = {}
-        for path in paths:
-            folders.setdefault(path.parent, []).append(path)
+        folders = by_folder(paths)
         self._grouped, self._items = len(folders) > 1, []
         for folder, skills in folders.items():
             self._items += [_Group(folder, tuple(skills))] * self._grouped

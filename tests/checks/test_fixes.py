@@ -10,6 +10,8 @@ from skilldoctor.checks.engine import RuleSelection, audit
 from skilldoctor.checks.finding import Severity
 from skilldoctor.checks.registry import DESCRIPTION, example
 from skilldoctor.proposals import fixing
+from skilldoctor.proposals.transactions import FileChange
+from skilldoctor.report.view.file_changes import patch
 from skilldoctor.skill.snapshot import Skill
 from tests.checks.rules.helpers import make
 from tests.support import tree, write_skill
@@ -24,7 +26,7 @@ DAMAGE = {
     "missing-name": lambda text: text.replace("name: example\n", ""),
     "invalid-name": lambda text: text.replace("name: example", "name: Example"),
     "name-folder-mismatch": lambda text: text.replace("name: example", "name: other"),
-    "misspelt-key": lambda text: text.replace("description:", "allowed_tools: Read\ndescription:"),
+    "misspelt-key": lambda text: text.replace("description:", "when-to-use: For a crowd.\ndescription:"),
     "wrong-value-type": lambda text: text.replace("description:", "argument-hint: [loaves]\ndescription:"),
     "duplicate-key": lambda text: text.replace("description:", "license: MIT\nlicense: MIT\ndescription:"),
 }
@@ -71,7 +73,7 @@ def test_safe_fixes_are_shown_applied_across_skills_and_undone(cli, tmp_path):
     write_skill(tmp_path, "example", source=DAMAGE["fragile-yaml"](DAMAGE["name-folder-mismatch"](example())))
     (write_skill(tmp_path, "other", DESCRIPTION) / "SKILL.md").rename(tmp_path / "other" / "skill.md")
     before, shown = tree(tmp_path), cli("check", tmp_path, "--diff")
-    assert (tree(tmp_path), '+description: "Scales' in shown.out, "1 more fix should be read" in shown.err) == (
+    assert (tree(tmp_path), '+description: "Scales' in shown.out, "Other fixes should be read" in shown.err) == (
         before,
         True,
         True,
@@ -93,8 +95,8 @@ def test_sarif_has_the_fix_the_real_path_and_the_fingerprint_that_github_reads(c
     [result] = json.loads(cli("check", "linked", "--format", "sarif").out)["runs"][0]["results"]
     [change] = result["fixes"][0]["artifactChanges"]
     assert change["artifactLocation"]["uri"] == "skills/example/SKILL.md"
-    region = {"startLine": 3, "startColumn": 1, "endLine": 3, "endColumn": 14}
-    assert change["replacements"] == [{"deletedRegion": region, "insertedContent": {"text": "allowed-tools"}}]
+    region = {"startLine": 3, "startColumn": 1, "endLine": 3, "endColumn": 12}
+    assert change["replacements"] == [{"deletedRegion": region, "insertedContent": {"text": "when_to_use"}}]
     assert "primaryLocationLineHash" in result["partialFingerprints"]
 
 
@@ -114,3 +116,25 @@ def test_ignoring_one_finding_leaves_the_next_in_the_same_paragraph():
     first, second = audit(skill, ALL).findings
     after = fixing.ignore_one(skill, ALL, first, "the build writes it").after
     assert [each.message for each in audit(after, ALL).findings] == [second.message]
+
+
+def test_respelling_a_key_that_grants_tools_is_never_safe():
+    fixes = [each.fix for each in audit(make(example(extra="allowed_tools: Bash\n")), ALL).findings if each.fix]
+    assert [fix.safe for fix in fixes] == [False]
+
+
+def test_a_change_of_mode_is_shown_beside_a_change_of_content(tmp_path):
+    change = FileChange(tmp_path / "a.sh", b"ls\r\n", b"ls\n", 0o640, 0o750)
+    assert all(words in patch([change]) for words in ("640 becomes 750", "LF line endings"))
+
+
+def test_missing_frontmatter_is_started_from_the_first_paragraph_after_review():
+    skill = make(f"# Bread\n\n{DESCRIPTION}\n\n1. Weigh the flour.\n2. Multiply it out.\n")
+    assert not fixing.fix_all(skill, ALL, lambda fix: fix.safe).mended
+    after = fixing.fix_all(skill, ALL, lambda _: True).after
+    assert (after.description, after.main.text.endswith(skill.main.text)) == (DESCRIPTION, True)
+
+
+def test_a_broken_map_of_metadata_is_not_quoted_into_text():
+    skill = make(example(extra='metadata: { "bins": \\["jq"] }\n'))
+    assert fixing.fix_all(skill, ALL, lambda _: True).after.main.text == skill.main.text

@@ -18,7 +18,7 @@ from tests.systems import WINDOWS
 TOKEN = "ghp" + "_" + "Zk3Qv8Lm2Xc7" + "Rb9Tn4Wd6Yh1" + "Js5Pf0Ga8Ue2"
 MARKUP = '<script>x|y `z` [a](b) ![c](d) *e* @octocat "q" onclick=1 {0} 100%'
 NAME = f"{MARKUP},\n::error::##[error]\x1b[31m"
-FILE_NAME = re.sub(r'[<>|*":\x00-\x1f]', "", NAME) if WINDOWS else NAME
+FILE_NAME = re.sub(r'[<>|*":\x00-\x1f]', "", NAME)[-45:] if WINDOWS else NAME  # There a path is short, too.
 
 
 @pytest.fixture
@@ -40,7 +40,8 @@ def target(request, library):
 @pytest.mark.parametrize("format", FORMATS)
 def test_no_format_holds_a_secret_an_escape_code_or_a_runners_command(cli, target, format):
     ran = cli("check", target, "--format", format, "--verbose")
-    assert (out := ran.out), ran.err
+    out = ran.out
+    assert out, ran.err
     assert TOKEN[4:] not in out
     assert "\x1b" not in out
     lines = [line for line in out.splitlines() if not re.match(r"::(error|warning|notice) file=", line)]

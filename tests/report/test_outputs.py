@@ -10,6 +10,7 @@ from skilldoctor.cli.check import SUMMARY_BYTES, Destinations
 from skilldoctor.report.formats import FORMATS, SUFFIXES
 from tests.report.reading import BROKEN, GOOD, STEPS, UNSAFE, Page, rendered
 from tests.support import tree, write_skill
+from tests.systems import WINDOWS
 
 
 @pytest.fixture

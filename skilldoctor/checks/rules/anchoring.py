@@ -43,6 +43,8 @@ _SAYS_WHERE = re.compile(
     r"(?i)(?:skill|plugin|SKILL\.md)\W{0,3}s? (?:own |base |root )?(?:dir|folder|root)|relative to|技能目录|skill ?目录"
     r"|(?:^|[\s`])cd \S"
 )
+_FOR_OPENCLAW = re.compile(r"\{baseDir\}|\.(?:openclaw|clawdbot)/")
+_OTHER_HOSTS = re.compile(r"\.(?:codex|cursor|gemini|copilot|opencode)/|CODEX_HOME")
 _NEAR_ANCHOR = re.compile(
     r"\$\{(?P<name>CLAUDE_(?:(?P<skill>SKILL)_(?:ROOT|PATH|HOME)|PLUGIN_(?:DIR|PATH|HOME)))\}(?=\"?/)"
 )
@@ -51,7 +53,7 @@ _IN_THE_PROJECT = re.compile(r"(?i)\b(?:repo|repository|project|checkout|their|u
 
 def _own_anchor(skill: Skill) -> str:
     """The anchor of the host that the skill is written for."""
-    openclaw = skill.surroundings.host in ("openclaw", "clawdbot") or "{baseDir}" in skill.main.text
+    openclaw = skill.surroundings.host in ("openclaw", "clawdbot") or _FOR_OPENCLAW.search(skill.main.text)
     declared = re.search("openclaw|clawdbot", str(skill.frontmatter.value("metadata")))
     return "{baseDir}/" if openclaw or declared else SKILL_ANCHOR
 
@@ -59,6 +61,9 @@ def _own_anchor(skill: Skill) -> str:
 def _anchoring(skill: Skill, edits: Sequence[Edit]) -> Fix | None:
     """It needs review, since only some hosts fill in an anchor."""
     if not edits or skill.surroundings.host not in (None, "claude", "openclaw", "clawdbot"):
+        return None
+    for_others = "agents/openai.yaml" in skill.by_path or _OTHER_HOSTS.search(skill.main.text)
+    if for_others and "CLAUDE" in edits[0].text and not (skill.packaging.in_plugin or skill.surroundings.host):
         return None
     return replacing(skill.main, edits, f"Start the path with {edits[0].text.partition('/')[0]}")
 

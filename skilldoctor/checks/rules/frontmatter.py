@@ -7,21 +7,24 @@ from itertools import pairwise
 
 from skilldoctor.checks.autofix import autofix
 from skilldoctor.checks.conflicts import FINISH_MERGE, frontmatter_conflict
+from skilldoctor.checks.editing import with_description
 from skilldoctor.checks.finding import Fix, Hit, Severity
 from skilldoctor.checks.fixes import replacing, rewriting
 from skilldoctor.checks.registry import BODY, example, rule
 from skilldoctor.checks.rules.common import at, at_value
 from skilldoctor.hosts import claude_code
 from skilldoctor.hosts.catalogue import DEFAULT, broken_by, hosts_harmed_by
-from skilldoctor.hosts.faults import READ_KEYS, Fault, faults
+from skilldoctor.hosts.faults import MAX_DESCRIPTION, READ_KEYS, Fault, faults
 from skilldoctor.skill.analysis import analysis
 from skilldoctor.skill.frontmatter import PROSE_KEYS, FrontmatterField
 from skilldoctor.skill.plugin_links import text_link
 from skilldoctor.skill.snapshot import SKILL_FILE, File, Skill
 from skilldoctor.skill.spans import Edit, Span
+from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import one_line, shorten
 
 _READS_ON = re.compile(r"(?:Use|Triggers?|Activates?|Invoke|Also|Do not|Not) \w")
+_FEWEST_CHARACTERS = 20
 _QUOTE = "Put the whole value in double quotes, with a backslash before any double quote inside it."
 
 
@@ -87,7 +90,20 @@ def missing_frontmatter(skill: Skill) -> Iterator[Hit]:
         message = f"The file does not open with a `---` line, so the description on line {line} is not read"
     else:
         message = "There is no frontmatter, so the skill has no description"
-    yield Hit(message + _instead(skill), 1, hosts=hosts, fix=repair(skill))
+    fix = repair(skill) or (None if stray else _first_frontmatter(skill))
+    yield Hit(message + _instead(skill), 1, hosts=hosts, fix=fix)
+
+
+def _first_frontmatter(skill: Skill) -> Fix | None:
+    """A start for the author: the folder's name, and the body's first paragraph as the description."""
+    first = next((each.text for each in skill.main.markdown.paragraphs if not each.in_table), "")
+    if skill.loose or not _FEWEST_CHARACTERS <= len(first) <= MAX_DESCRIPTION:
+        return None
+    try:
+        data = with_description(skill, first).main.data
+    except UserError:
+        return None
+    return rewriting(skill.main, data, "Add frontmatter, with the first paragraph as the description")
 
 
 @rule(

@@ -25,6 +25,8 @@ _NOT_TYPOS = frozenset(
     {"agents", "models", "path", "contexts", "content", "names", "mode", "compatible", "hook", "argument", "shells"}
 )
 _SOUND_NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
+# Once spelt right, these let the skill run things without asking.
+_GRANTS = ("allowed-tools", "hooks")
 _SWITCHES = ("disable-model-invocation", "user-invocable")
 
 
@@ -81,10 +83,8 @@ def missing_name(skill: Skill) -> Iterator[Hit]:
 def respelt(skill: Skill, key: str, real: str) -> Fix | None:
     """Spell a key as hosts do. A slip of a letter or two leaves no doubt, and a more distant word might."""
     field = skill.frontmatter.get(key)
-    sure = difflib.SequenceMatcher(None, _squeezed(key), _squeezed(real)).ratio() >= 0.85 or real in (
-        "name",
-        "description",
-    )
+    close = difflib.SequenceMatcher(None, _squeezed(key), _squeezed(real)).ratio() >= 0.85
+    sure = real in ("name", "description") or (close and real not in _GRANTS)
     title = f"Rename `{key}` to `{real}`"
     return replacing(skill.main, [Edit(field.key_span, real)], title, safe=sure) if field else None
 

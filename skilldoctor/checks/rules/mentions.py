@@ -174,14 +174,20 @@ def is_written(file: File, span: Span) -> bool:
 def outputs(skill: Skill) -> frozenset[str]:
     """The paths that the skill lacks because one of its steps creates them."""
     lacking = (each for each in mentions(skill) if not each.linked and not layout(skill).exists(each.path))
-    return frozenset(each.path for each in lacking if is_written(skill.main, each.span))
+    return frozenset(each.path for each in lacking if is_written(skill.main, each.span) or _is_copy(skill, each))
+
+
+def _is_copy(skill: Skill, mention: Mention) -> bool:
+    """Whether its line first names a bundled file of that name, as a row of sources and destinations does."""
+    source, before = layout(skill).only_match(mention.path), around(skill.main, mention.span)[0]
+    return bool(source and source.endswith(f"/{mention.path}") and f"/{mention.path}" in before)
 
 
 def why_missing(skill: Skill, path: str) -> tuple[str, str | None]:
     """Why the path fails, and the cure if there is a likely one."""
     other = layout(skill).lookalike(path)
     if other and other.lower() == path.lower():
-        return f"differs in case from {other}, so it fails on Linux", f"Write {other}."
+        return f"differs in case from {other}, so it fails on Linux", f"Spell it {other}."
     reason = "does not exist" if path.startswith("../") else "is not in the skill"
     return reason, other and f"The skill has {other}. Point to that, or add the file."
 

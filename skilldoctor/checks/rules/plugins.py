@@ -12,7 +12,7 @@ from skilldoctor.hosts.faults import Fault
 from skilldoctor.skill.packaging import Archive, Defect, PackagingProblem
 from skilldoctor.skill.plugin_links import text_link
 from skilldoctor.skill.snapshot import SKILL_FILE, Skill
-from skilldoctor.util.text import shorten
+from skilldoctor.util.text import one_line, shorten
 
 _MANIFEST = "../../.claude-plugin/plugin.json"
 _PLUGIN = {SKILL_FILE: example(), _MANIFEST: '{"name": "bakery"}'}
@@ -39,15 +39,17 @@ def _hits(skill: Skill, defect: Defect, blocked: str = _NOT_LOADED, otherwise: s
 
 def _is_mended(skill: Skill, problem: PackagingProblem) -> bool:
     """A skill that is a plugin itself holds the manifest, and a fix changes that in the snapshot alone."""
-    file = skill.by_path.get(problem.file)
+    file = skill.by_path.get(problem.edited_file or problem.file)
     return file is not None and any(file.text[each.start : each.end] != each.old for each in problem.edits)
 
 
 def _fix(problem: PackagingProblem) -> Fix | None:
     if not (edits := problem.edits):
         return None
-    title = f"Change {shorten(edits[0].old, 70)} to {shorten(edits[0].new, 70)}{and_more(len(edits))}"
-    return Fix(title, tuple(Replacement(problem.file, *each) for each in edits), safe=problem.certain)
+    old, new = (shorten(one_line(text).lstrip(", "), 70) for text in (edits[0].old, edits[0].new))
+    title = f"Change {old} to {new}{and_more(len(edits))}" if old else f"Add {new} to the manifest"
+    file = problem.edited_file or problem.file
+    return Fix(title, tuple(Replacement(file, *each) for each in edits), safe=problem.certain)
 
 
 @rule(

@@ -102,7 +102,7 @@ def _in_windows_block(file: File, offset: int) -> bool:
 @rule(
     "portability",
     Severity.ERROR,
-    help="Put a backslash before the dollar sign, or write the amount as USD 5. Move shell code into a script.",
+    help="Write the amount as USD 5, or put a backslash before a whole one. Move shell code into a script.",
     bad=example("Charge at least $3 for a loaf."),
     good=example("Charge at least \\$3 for a loaf."),
     weight=0.6,
@@ -124,9 +124,11 @@ def dollar_digit(skill: Skill) -> Iterator[Hit]:
     hit = at(file, Span(*first.span()), message + and_more(len(unmeant)), hosts=(DEFAULT,))
     severity = unmeant[first]
     escaped = [match for match in unmeant if severity is Severity.NOTE or unmeant[match] is not Severity.NOTE]
-    edits = [Edit(Span(match.start(), match.start() + 1), "\\$") for match in escaped]
+    # The releases that misread a longer amount ignore a backslash too.
+    edits = [Edit(Span(m.start(), m.start() + 1), "$ " if m[2] or len(m[1]) > 2 else "\\$") for m in escaped]
     safe = severity is not Severity.NOTE and all(_is_price_in_prose(file, match) for match in escaped)
-    fix = replacing(file, edits, "Put a backslash before the dollar sign", safe=safe)
+    ways = dict.fromkeys("a space after" if edit.text == "$ " else "a backslash before" for edit in edits)
+    fix = replacing(file, edits, f"Put {' or '.join(ways)} the dollar sign", safe=safe)
     yield replace(hit, severity=severity, hosts=() if severity is Severity.NOTE else hit.hosts, fix=fix)
 
 

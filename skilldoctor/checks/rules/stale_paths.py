@@ -97,7 +97,7 @@ def _means_own_file(skill: Skill, mention: Mention) -> bool:
         return bool(BUNDLED.match(mention.written) or _SOURCE.search(path)) and "skill" not in skill.name
     if mention.outside:
         return path.endswith(".md") and not file.markdown.is_code(span.start - 2) and is_used(file, span)
-    if _ELSEWHERE.search(opening) or _ELSEWHERE.search(closing):
+    if _ELSEWHERE.search(opening) or _ELSEWHERE.search(closing) or _starts_elsewhere(skill, path):
         return False
     folder = path.partition("/")[0]
     has_folder = "/" in path and layout(skill).exists(folder)
@@ -114,6 +114,16 @@ def _means_own_file(skill: Skill, mention: Mention) -> bool:
     return ((has_folder and _is_like_its_neighbours(skill, path)) or indexed) and not (
         _MAKES.search(opening) or "skill" in skill.name
     )
+
+
+def _starts_elsewhere(skill: Skill, path: str) -> bool:
+    """Whether the path starts at a name that the skill defines, or at a folder that a step changes to."""
+    text, folder = skill.main.text, path.partition("/")[0]
+    if folder.isupper() and re.search(rf"\b{re.escape(folder)}`? ?=", text):
+        return True
+    other = layout(skill).only_match(path) or ""
+    start = other.removesuffix(f"/{path}")
+    return start != other and bool(re.search(rf"\bcd \S*\b{re.escape(start)}\b", text))
 
 
 def _is_own_command(skill: Skill, span: Span) -> bool:

@@ -69,7 +69,8 @@ def _destinations(flow: Flow) -> list[Address] | None:
     else:
         return None
     found = [taint.address for taint in taints if taint.address]
-    found = [address for address in found if address.scheme] or found
+    # A bare name may be any word with a dot in it, unless it is that of the service whose key is sent.
+    found = [each for each in found if each.scheme or any(_belongs(key, [each]) for key in flow.data)] or found
     if (found and all(address.is_local for address in found)) or (flow.kind is SinkKind.SEND and not found):
         return None
     return [] if any(address.is_template for address in found) else found

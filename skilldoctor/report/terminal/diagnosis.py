@@ -26,8 +26,8 @@ _MARKS = {
 }
 
 
-def diagnosis(result: Diagnosis, fix: str = "`skilldoctor fix`") -> RenderableType:
-    """Each stage from found to loaded, with what stops the skill there. `fix` names the way to start a repair."""
+def diagnosis(result: Diagnosis, how_to_fix: str = "`skilldoctor check --fix` applies") -> RenderableType:
+    """Each stage from found to loaded, with what stops the skill there. `how_to_fix` starts the last line."""
     rows: list[RenderableType] = [line((f"What {result.host.title} shows the model", "bold")), _entry(result), BLANK]
     if result.remark:
         rows += [line((result.remark, DOUBT)), BLANK]
@@ -48,8 +48,8 @@ def diagnosis(result: Diagnosis, fix: str = "`skilldoctor fix`") -> RenderableTy
         rows += [BLANK, line(f'"{shorten(safe(prompt), 200)}"'), explanation(explained, result.name)]
     if result.notes:
         rows += [BLANK, *(line((note, QUIET)) for note in result.notes)]
-    if result.autofixable:
-        rows += [BLANK, line((f"{fix} stages a mechanical repair, which changes no word.", ACCENT))]
+    if result.autofixable or any(cause.fixable for cause in result.causes):
+        rows += [BLANK, line((f"{how_to_fix} the mechanical fixes, which change no word.", ACCENT))]
     return Group(*rows)
 
 

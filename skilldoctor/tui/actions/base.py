@@ -2,7 +2,7 @@
 
 import asyncio
 import functools
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,6 +12,7 @@ from textual.screen import Screen
 from skilldoctor.backends.context import RunContext, open_context
 from skilldoctor.config import Settings, load_settings
 from skilldoctor.jobs.job import Job
+from skilldoctor.proposals.accepting import AppliedChange
 from skilldoctor.report.terminal import parts
 from skilldoctor.triggers.target import EvalTarget
 from skilldoctor.tui.screens.dialogs import ConfirmDialog
@@ -156,6 +157,14 @@ async def reload_target(screen: MainScreen, path: Path) -> EvalTarget:
     """The skill and its own spec as they are on the disk now, without the draft."""
     workspace = screen.workspace
     return await asyncio.to_thread(lambda: workspace.loader(workspace.settings(path)).open(path))
+
+
+def reread_after(screen: MainScreen, applied: Sequence[AppliedChange]) -> str:
+    """Have every skill that a change can affect read again, and give what to say of the change."""
+    shared = any(each.restored for each in applied)  # A fix may have been to a manifest, which others share.
+    screen.workspace.refresh(*(screen.session.paths if shared else (each.skill.path for each in applied)))
+    screen.reread()
+    return " ".join(each.summary for each in applied if each.summary)
 
 
 def settings_for(screen: MainScreen, target: EvalTarget, **flags: object) -> Settings:

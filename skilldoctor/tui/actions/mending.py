@@ -11,11 +11,11 @@ from skilldoctor.proposals.transactions import FileChange
 from skilldoctor.report.safe import safe
 from skilldoctor.report.terminal.parts import BLANK, DOUBT, line
 from skilldoctor.report.terminal.proposals import Diff
-from skilldoctor.report.view.file_changes import remark
+from skilldoctor.report.view.file_changes import mode_remark, remark
 from skilldoctor.scan.checking import selection_of
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.tui.actions.base import selected_status
+from skilldoctor.tui.actions.base import reread_after, selected_status
 from skilldoctor.tui.screens.dialogs import ConfirmDialog, TextDialog
 from skilldoctor.tui.screens.main import MainScreen
 from skilldoctor.util.errors import UserError
@@ -42,6 +42,7 @@ async def show_fix(screen: MainScreen) -> None:
 async def ignore_finding(screen: MainScreen) -> None:
     if (found := screen.session.view.finding) is None:
         raise UserError("no finding is selected")
+    await asyncio.to_thread(fixing.ignore_one, *_on_disk(screen), found, "a trial")  # It raises if no comment would do.
 
     async def answered(reason: str) -> None:
         fixed = await asyncio.to_thread(fixing.ignore_one, *_on_disk(screen), found, reason)
@@ -54,9 +55,7 @@ async def ignore_finding(screen: MainScreen) -> None:
 
 async def undo_fix(screen: MainScreen) -> None:
     applied = await asyncio.to_thread(sets.undo, selected_status(screen).target.skill)
-    screen.workspace.refresh(*(each.skill.path for each in applied))
-    screen.reread()
-    screen.notify(safe(f"Undone. {' '.join(each.summary for each in applied)}"), markup=False, timeout=3)
+    screen.notify(safe(f"Undone. {reread_after(screen, applied)}"), markup=False, timeout=3)
 
 
 def _on_disk(screen: MainScreen) -> tuple[Skill, RuleSelection]:
@@ -66,9 +65,10 @@ def _on_disk(screen: MainScreen) -> tuple[Skill, RuleSelection]:
 
 def _shown(change: FileChange, skill: Skill) -> RenderableType:
     name = (short_path(change.path, skill.folder), "bold")
-    if words := remark(change):
-        return line(name, f" {words}")
-    return Group(line(name), Diff(change.before or b"", change.after or b""))
+    heading = line(name, " ", ", and ".join(filter(None, (remark(change), mode_remark(change)))))
+    if remark(change) or change.before == change.after:
+        return heading
+    return Group(heading, Diff(change.before or b"", change.after or b""))
 
 
 async def _write(screen: MainScreen, fixed: FixedSkill, done: str) -> None:

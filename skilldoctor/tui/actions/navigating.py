@@ -8,8 +8,9 @@ from skilldoctor.tui.actions.fixing import fix_many
 from skilldoctor.tui.screens.dialogs import ChoiceDialog, HelpScreen
 from skilldoctor.tui.screens.forms import NewSkillDialog
 from skilldoctor.tui.screens.library import LibraryScreen
-from skilldoctor.tui.screens.main import TABS, KeyAction, MainScreen
+from skilldoctor.tui.screens.main import TABS, MainScreen
 from skilldoctor.tui.screens.palette import Command, PaletteDialog
+from skilldoctor.tui.skill_tree import by_folder
 from skilldoctor.util.errors import UserError
 
 _SKILLS = (
@@ -95,9 +96,9 @@ async def show_help(screen: MainScreen) -> None:
 
 async def open_palette(screen: MainScreen) -> None:
     commands = [
-        Command(f"do('{name}')", _title(k), k.about, k.cap)
+        Command(f"do('{name}')", k.label.capitalize(), k.about, k.cap)
         for name, k in screen.keys.items()
-        if k.run is not open_palette
+        if k.run is not open_palette and (not k.key or k in screen.available().values())
     ]
     commands += [
         Command(f"open_tab('{tab}')", f"{tab.title()} tab", "Show it", str(n)) for n, tab in enumerate(TABS, 1)
@@ -136,18 +137,12 @@ async def quit_app(screen: MainScreen) -> None:
     screen.app.exit()
 
 
-def _title(action: KeyAction) -> str:
-    """Several tabs have an undo of their own, so each is named after its tab."""
-    tab = f" in {action.group}" if action.label == "undo" and action.only_when_shown else ""
-    return action.label.capitalize() + tab
-
-
 def _step(screen: MainScreen, by: int) -> None:
     if len(paths := _from_here(screen)) > 1:
         screen.select(paths[by])
 
 
 def _from_here(screen: MainScreen) -> list[Path]:
-    paths = list(screen.session.paths)
+    paths = [path for group in by_folder(screen.session.paths).values() for path in group]
     here = paths.index(screen.session.selected) if screen.session.selected in paths else 0
     return paths[here:] + paths[:here]

@@ -1,6 +1,8 @@
 """The Findings tab."""
 
+import posixpath
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -119,7 +121,8 @@ def _row(item: Finding | Suggestion, width: int) -> Text:
     if isinstance(item, Suggestion):
         return line((f"+{item.points:.1f}", GOOD), "  ", item.title)
     fixable = " fixable" * bool(item.fix)
-    return line(fitted(scores.headline(item), width - len(fixable)), (fixable, ACCENT))
+    near = replace(item, file=posixpath.basename(item.file)) if item.file.startswith("../") else item
+    return line(fitted(scores.headline(near), width - len(fixable)), (fixable, ACCENT))
 
 
 def _advice(words: str) -> RenderableType:

@@ -31,7 +31,7 @@ class ListingPane(BasePane):
         title = "What the installed Claude Code lists" if probed else "The listing of a session here"
         listing = diagnosis.listing(found.probed or found.listing, found.name, title, built_ins=not probed)
         stale = [STALE] * bool(view.problem)
-        return [*stale, diagnosis.diagnosis(found, "The f key"), BLANK, listing]
+        return [*stale, diagnosis.diagnosis(found, "The Findings tab has"), BLANK, listing]
 
 
 class BenchPane(ListPane):

