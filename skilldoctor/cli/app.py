@@ -1,5 +1,6 @@
 """skilldoctor [PATH]"""
 
+import gc
 import os
 import sys
 from collections.abc import Mapping, Sequence
@@ -13,6 +14,9 @@ from skilldoctor.cli import options
 from skilldoctor.hosts.installed import Installation
 from skilldoctor.skill.discovery import find_skills
 from skilldoctor.util.errors import UserError
+
+APP_GC_THRESHOLD = 100_000
+"""The app runs for hours and makes cycles with each redraw, so it looks for them more often than a command does."""
 
 
 @click.command("app", epilog=options.examples("my-skill", "~/.claude/skills", "app skills/ --backend local"))
@@ -39,6 +43,8 @@ def open_app(roots: Sequence[Path], flags: Mapping[str, Any], made_up_history: P
     from skilldoctor.tui.app import DoctorApp
     from skilldoctor.workspace.workspace import Workspace
 
+    gc.freeze()  # What was imported stays in use, and searching it for cycles would delay the first scores by 60 ms.
+    gc.set_threshold(APP_GC_THRESHOLD)
     app = DoctorApp(Workspace(roots, flags, made_up_history))
     app.run()
     if app.return_code:

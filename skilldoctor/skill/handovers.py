@@ -49,8 +49,9 @@ class Handover(NamedTuple):
     """It names the Skill tool."""
 
 
-def _near_cues(text: str, start: int) -> Iterator[Span]:
+def _near_cues(text: str) -> Iterator[Span]:
     """The stretches that may hold a hand-over. The patterns are too slow to run over whole texts."""
+    start = 0
     for _ in range(_MOST):
         if not (cue := _CUE.search(text, start)):
             return
@@ -62,13 +63,15 @@ def _near_cues(text: str, start: int) -> Iterator[Span]:
 @analysis
 def handovers(file: File) -> list[Handover]:
     """The hand-overs outside code blocks, in the order of the text."""
-    text, start = file.text, file.frontmatter.body_start
+    text = file.text
     found: dict[Span, Handover] = {}
-    for near in _near_cues(text, start):
-        for pattern in (*_BY_TOOL, *_IN_PROSE):
+    for near in _near_cues(text):
+        stretch = near.of(text)
+        by_tool = _BY_TOOL if "Skill(" in stretch or " tool" in stretch else ()
+        for pattern in (*by_tool, *(_IN_PROSE if "kill" in stretch else _IN_PROSE[-1:])):
             for match in islice(pattern.finditer(text, *near), _MOST):
                 span = Span(*match.span("name"))
                 found.setdefault(span, Handover(match["name"], span, pattern in _BY_TOOL))
-    return [
-        found[span] for span in sorted(found) if span.start >= start and not file.markdown.code_block_at(span.start)
-    ]
+    # Most skills have none, and a check from the cache then parses nothing.
+    in_body = (span for span in sorted(found) if span.start >= file.frontmatter.body_start)
+    return [found[span] for span in in_body if not file.markdown.code_block_at(span.start)]

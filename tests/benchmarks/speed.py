@@ -9,6 +9,7 @@ CORPUS is a folder tree of skills, which is copied. PEERS is the bin folder of a
 import argparse
 import asyncio
 import compileall
+import gc
 import os
 import re
 import shutil
@@ -20,6 +21,7 @@ import time
 from pathlib import Path
 
 import skilldoctor
+from skilldoctor.cli.app import APP_GC_THRESHOLD
 from skilldoctor.cli.entry import tune_gc
 from skilldoctor.skill.discovery import find_skills
 from skilldoctor.sources.demo import copy_samples
@@ -208,6 +210,8 @@ def stalls(fixture):
 
     fixture.forget()
     tune_gc()
+    gc.freeze()
+    gc.set_threshold(APP_GC_THRESHOLD)
     with Loopback(lambda _: skill_call("0-typical")) as server:
         os.environ.update(server.environment)
         app = DoctorApp(Workspace([fixture.library], {"backend": "anthropic"}))

@@ -89,7 +89,7 @@ def mentions(skill: Skill) -> list[Mention]:
     links = {offset for link in file.markdown.links[:_MOST] for offset in range(*link.span)[:600]}
     found: list[Mention | None] = []
     for tail in islice(_MAY_NAME_A_FILE.finditer(file.text, file.frontmatter.body_start), 5 * _MOST):
-        start = tail.start() - len(re.split(r"\s", file.text[max(0, tail.start() - 100) : tail.start()])[-1])
+        start = tail.start() - len(file.text[max(0, tail.start() - 100) : tail.start() + 1].rsplit(None, 1)[-1]) + 1
         found += [_mention(skill, each, each.start() in links) for each in PATH.finditer(file.text, start, tail.end())]
     return [each for each in found if each][:_MOST]
 
