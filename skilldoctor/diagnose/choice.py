@@ -39,6 +39,4 @@ def taken(target: EvalTarget, entry: ListingEntry, rivals: Sequence[ListingEntry
     for rival, prompts in takers.items():
         share = f'{plural(len(prompts), "prompt")} of the spec, such as "{shorten(prompts[0], 60)}"'
         message = f"{rival} is likelier to take {share} (estimated)"
-        yield Cause(
-            Stage.CHOSEN, message, f"Say what sets this skill apart from {rival}. `skilldoctor fix` tries that."
-        )
+        yield Cause(Stage.CHOSEN, message, f"Say what sets this skill apart from {rival}. A repair tries that.")

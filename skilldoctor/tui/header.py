@@ -15,7 +15,7 @@ from skilldoctor.tui.session import AppSession, SkillViewModel
 from skilldoctor.tui.widgets import fitted
 
 _GAP, _LONGEST_TITLE, _SHORTEST_BAR, _LONGEST_BAR = 2, 24, 8, 20
-_POINTS, _SOURCE, _CHANGE = len(" 19.5/25"), len(" from files"), len(" ▼10")
+_POINTS, _SOURCE, _CHANGE = len(" 19.5/25"), len(" estimated"), len(" ▼10")
 
 
 def title(session: AppSession, width: int) -> Text:
@@ -43,7 +43,7 @@ def headline(view: SkillViewModel, width: int, *, short: bool) -> list[Renderabl
     bar = min(_LONGEST_BAR, (width + _GAP) // columns - _GAP - cell - 1)
     if columns == 1 and width >= 2 * titles + 28 and (short or width >= 70):
         columns, bar = 2, 0
-    room = max((width + _GAP) // columns, titles + len(" 25/25 from files "))
+    room = max((width + _GAP) // columns, titles + len(" 25/25 estimated "))
     height = math.ceil(len(pillars) / columns) or 1
     cells = [fitted(_pillar(view, pillar, titles, bar), room) for pillar in pillars]
     rows = zip_longest(*(cells[at : at + height] for at in range(0, len(cells), height)), fillvalue=BLANK)
@@ -64,6 +64,7 @@ def _pillar(view: SkillViewModel, pillar: PillarScore, titles: int, bar: int) ->
         return line(name, (" not judged", QUIET))
     before = next((each.score for each in view.earlier.pillars if each.id == pillar.id), None) if view.earlier else None
     source = source_name(view.overall, pillar.id) if view.overall else ""
+    source = source if bar > 0 else source.removeprefix("by ")
     figure = f" {pillar.score:>4g}" if bar > 0 else f" {round(pillar.score):>2}"
     return line(
         name,

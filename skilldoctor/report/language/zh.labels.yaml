@@ -127,7 +127,7 @@
 "too unsure for an interval": "不确定性太大，无法给出区间"
 "untested": "未测试"
 "Source": "来源"
-"from files": "依据文件"
+"by files": "依据文件"
 "estimated": "估计"
 "measured": "实测"
 "bench": "对照测试"

@@ -51,4 +51,4 @@ def overall_tone(overall: Overall) -> str:
 def source_name(overall: Overall, pillar: str, _: Language = ENGLISH) -> str:
     """Where a pillar's points come from."""
     names = {"estimate": _("estimated"), "measured": _("measured"), "bench": _("bench"), "review": _("reviewed")}
-    return names.get(overall.sources.get(pillar, "")) or _("from files")
+    return names.get(overall.sources.get(pillar, "")) or _("by files")

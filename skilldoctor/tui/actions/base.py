@@ -49,9 +49,16 @@ class JobRunner:
         self.screen.select(self.view.path)
         await self.screen.action_open_tab(self._running.tab)
 
+    async def ask(self, dialog: Screen[Result | None]) -> Result | None:
+        """Open a dialog and wait for its answer, which is None if the user closes it."""
+        if not self.screen.app.is_running:
+            raise asyncio.CancelledError
+        # `push_screen_wait` would run the app's own pending work in this job, and a cancel would then kill a screen.
+        return await asyncio.shield(self.screen.app.push_screen(dialog, wait_for_dismiss=True))
+
     async def answer(self, dialog: Screen[Result | None]) -> Result:
-        """Open a dialog and wait for its answer. No answer cancels the job."""
-        if (answer := await self.screen.app.push_screen_wait(dialog)) is not None:
+        """As `ask`, but no answer cancels the job."""
+        if (answer := await self.ask(dialog)) is not None:
             return answer
         raise asyncio.CancelledError
 

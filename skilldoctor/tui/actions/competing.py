@@ -37,7 +37,7 @@ async def show_overlaps(screen: MainScreen) -> None:
             )
         )
         chosen: Pair | None = None
-        while choice := await screen.app.push_screen_wait(OverlapScreen(pairs, chosen)):
+        while choice := await run.ask(OverlapScreen(pairs, chosen)):
             what, chosen = choice
             if what == "open":
                 _select(screen, _victim(chosen).skill.path)
@@ -66,7 +66,7 @@ async def offer_together(run: JobRunner, target: EvalTarget) -> bool:
         f"may not be enough, and often only {thief} has to change."
     )
     dialog = ConfirmDialog(f"{thief} is in the way", line(about), "Repair the two together", no="Only this skill")
-    if not await run.screen.app.push_screen_wait(dialog):
+    if not await run.ask(dialog):
         return False
     await repair_together(run, [target.skill.path, by_name[thief]])
     return True

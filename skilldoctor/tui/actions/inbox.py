@@ -58,7 +58,7 @@ async def offer_misses(run: JobRunner) -> None:
     screen, session, view = run.screen, run.screen.session, run.view
     if screen.workspace.usage.allowed is None and own_sources():
         dialog = ConfirmDialog("Look for real misses first?", line(WHAT_IS_READ), "Read them", no="Not now")
-        _answer(screen, allowed=bool(await screen.app.push_screen_wait(dialog)))
+        _answer(screen, allowed=bool(await run.ask(dialog)))
     while session.may_read_usage and session.usage is None:
         run.listen(Progress("Reading transcripts"))
         await asyncio.sleep(0.05)

@@ -97,7 +97,7 @@ async def show_help(screen: MainScreen) -> None:
 async def open_palette(screen: MainScreen) -> None:
     commands = [
         Command(f"do('{name}')", k.label.capitalize(), k.about, k.cap)
-        for name, k in screen.keys.items()
+        for name, k in sorted(screen.keys.items(), key=lambda each: not each[1].shown(screen.session, screen.tab))
         if k.run is not open_palette and (not k.key or k in screen.available().values())
     ]
     commands += [

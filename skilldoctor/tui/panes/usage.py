@@ -1,5 +1,7 @@
 """The Usage tab."""
 
+import os
+import re
 from datetime import UTC, datetime
 
 from rich.console import RenderableType
@@ -70,7 +72,8 @@ class UsagePane(ListPane):
             prompt = event.turn.prompt
             cut = "…" * (len(prompt) > _MOST_CHARACTERS)
             rows += [line((one_line(prompt[:_MOST_CHARACTERS]) + cut, "bold")), *usage.explanation(event, report)]
-            rows += [line((f"{usage.when(event.turn.time, '%Y-%m-%d %H:%M')} in {event.turn.cwd}", QUIET)), BLANK]
+            where = re.sub(rf"^{re.escape(os.path.expanduser('~'))}(?=[/\\]|$)", "~", event.turn.cwd)
+            rows += [line((f"{usage.when(event.turn.time, '%Y-%m-%d %H:%M')} in {where}", QUIET)), BLANK]
         elif report.requests:
             rows += [line("Nothing awaits a decision. A new miss will appear here as it happens."), BLANK]
         for skill in report.skills:
