@@ -15,9 +15,6 @@ from skilldoctor.hosts.installed import Installation
 from skilldoctor.skill.discovery import find_skills
 from skilldoctor.util.errors import UserError
 
-APP_GC_THRESHOLD = 100_000
-"""The app runs for hours and makes cycles with each redraw, so it looks for them more often than a command does."""
-
 
 @click.command("app", epilog=options.examples("my-skill", "~/.claude/skills", "app skills/ --backend local"))
 @click.argument("path", type=options.PATH, required=False)
@@ -44,7 +41,6 @@ def open_app(roots: Sequence[Path], flags: Mapping[str, Any], made_up_history: P
     from skilldoctor.workspace.workspace import Workspace
 
     gc.freeze()  # What was imported stays in use, and searching it for cycles would delay the first scores by 60 ms.
-    gc.set_threshold(APP_GC_THRESHOLD)
     app = DoctorApp(Workspace(roots, flags, made_up_history))
     app.run()
     if app.return_code:

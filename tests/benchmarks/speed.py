@@ -21,7 +21,6 @@ import time
 from pathlib import Path
 
 import skilldoctor
-from skilldoctor.cli.app import APP_GC_THRESHOLD
 from skilldoctor.cli.entry import tune_gc
 from skilldoctor.skill.discovery import find_skills
 from skilldoctor.sources.demo import copy_samples
@@ -211,7 +210,6 @@ def stalls(fixture):
     fixture.forget()
     tune_gc()
     gc.freeze()
-    gc.set_threshold(APP_GC_THRESHOLD)
     with Loopback(lambda _: skill_call("0-typical")) as server:
         os.environ.update(server.environment)
         app = DoctorApp(Workspace([fixture.library], {"backend": "anthropic"}))
