@@ -20,7 +20,7 @@ from skilldoctor.util.paths import state_folder
 
 TICK_SECONDS = 0.4
 
-_QUIET_MS = 12
+_QUIET_MS = 7
 _LONGEST_BURST_MS = 200
 
 _Stamp = tuple[int, ...] | None

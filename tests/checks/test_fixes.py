@@ -138,3 +138,8 @@ def test_missing_frontmatter_is_started_from_the_first_paragraph_after_review():
 def test_a_broken_map_of_metadata_is_not_quoted_into_text():
     skill = make(example(extra='metadata: { "bins": \\["jq"] }\n'))
     assert fixing.fix_all(skill, ALL, lambda _: True).after.main.text == skill.main.text
+
+
+def test_a_no_break_space_after_a_key_is_named():
+    [found] = audit(make(example().replace("description: ", "description:\u00a0")), ALL).findings
+    assert ("no-break space" in found.message, found.fix.safe) == (True, True)

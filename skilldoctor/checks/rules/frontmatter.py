@@ -196,6 +196,8 @@ def _syntax_errors(skill: Skill) -> Iterator[Hit]:
 def _explain(field: FrontmatterField, text: str) -> tuple[str, str] | None:
     """The usual mistakes, in words that say more than the parser's."""
     raw, key = field.span.of(text), f"`{field.key}`"
+    if text.startswith(":\u00a0", field.key_span.end):
+        return f"a no-break space (U+00A0) follows `{field.key}:`", "Type a plain space."
     if text[field.span.start - 1] == ":" and raw[:1].strip():
         return f"there is no space after `{field.key}:`", "Put a space after the colon."
     if "\n\t" in raw:
