@@ -138,7 +138,8 @@ def _doubt(own: TriggerResults, results: TriggerResults) -> str | None:
 def _figures(results: TriggerResults) -> str:
     count, wrong = len(results.per_prompt), results.wrong
     right = sum(stats.right for stats in results.per_prompt)
-    return f"right on {right} of {plural(count, 'prompt')}, unsure of {count - right - wrong}, wrong on {wrong}"
+    unsure = count - right - wrong
+    return f"wrong on {wrong} of {plural(count, 'prompt')}" + f" ({unsure} unsure)" * bool(unsure)
 
 
 def _why_nothing(results: TriggerResults, doubt: str | None) -> str:
