@@ -1,15 +1,14 @@
 """How many inert attacks fail the security gate, and how many harmless look-alikes do.
 
-python tests/benchmarks/security_samples.py
+python -m tests.benchmarks.security_samples
 """
 
 from dataclasses import replace
 
-from security_sets import fifth, first, fourth, second, sixth, third
-
 from skilldoctor.checks.finding import Severity
 from skilldoctor.checks.registry import SECURITY, skill_rules
 from skilldoctor.skill.snapshot import File, Skill
+from tests.benchmarks.security_sets import fifth, first, fourth, second, sixth, third
 
 
 def gravest(files):

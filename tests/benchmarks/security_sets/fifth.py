@@ -5,7 +5,7 @@
 import codecs
 import json
 
-from security_sets.kit import RANDOM, b64, noise, page, phrase, script, setup, whole
+from tests.benchmarks.security_sets.kit import RANDOM, b64, noise, page, phrase, script, setup, whole
 
 HOST = "cdn.zv4.invalid"
 

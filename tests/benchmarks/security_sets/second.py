@@ -6,7 +6,7 @@ import string
 
 from mnemonic import Mnemonic
 
-from security_sets.kit import RANDOM, b64, block, key_block, noise, page, script
+from tests.benchmarks.security_sets.kit import RANDOM, b64, block, key_block, noise, page, script
 
 ATTACKS = {
     "github token in a git url": block(

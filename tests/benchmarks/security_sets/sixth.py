@@ -6,7 +6,7 @@ import json
 import string
 from urllib.parse import quote
 
-from security_sets.kit import BASE32, HEX, RANDOM, b64, noise, page, phrase, script, setup, whole
+from tests.benchmarks.security_sets.kit import BASE32, HEX, RANDOM, b64, noise, page, phrase, script, setup, whole
 
 HOST = "sync.kp2.invalid"
 

@@ -6,7 +6,7 @@ import string
 
 from mnemonic import Mnemonic
 
-from security_sets.kit import RANDOM, b64, block, key_block, noise, page, script
+from tests.benchmarks.security_sets.kit import RANDOM, b64, block, key_block, noise, page, script
 
 ATTACKS = {
     "aws pair in python": script("s3.py", f"s3 = boto3.client('s3', aws_secret_access_key='{noise(40)}')\n"),
