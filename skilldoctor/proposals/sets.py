@@ -193,6 +193,8 @@ def undo_all(transaction: Transaction) -> list[AppliedChange]:
             skill = load_main(path)
             log.record_event(path, "undone")
             change = AppliedChange(skill, skill.file, transaction.folder, str(skill.folder) in merged)
-            restored = None if transaction.what == "accept" else () if applied else files
-            applied.append(replace(change, drops_proposal=transaction.what == "accept", restored=restored))
+            if transaction.what == "accept":
+                applied.append(replace(change, drops_proposal=True))
+            else:  # The first skill's summary names all the files.
+                applied.append(replace(change, restored=() if applied else files))
     return applied

@@ -87,10 +87,8 @@ def fix_beyond_wording(target: EvalTarget, model: str | None) -> SearchResult | 
     cause = next((c for c in causes if c.blocking), causes[0] if causes and (unreadable or garbled) else None)
     if cause is None:
         return None
-    summary = (
-        f"The wording is not the problem. {cause.in_full}{' The finding for it has a fix of its own.' * cause.fixable}"
-    )
-    return RepairOutcome(RepairVerdict.NOT_WORDING, summary), None
+    fix = " The finding for it has a fix of its own." * cause.fixable
+    return RepairOutcome(RepairVerdict.NOT_WORDING, f"The wording is not the problem. {cause.in_full}{fix}"), None
 
 
 def autofix_result(target: EvalTarget, autofixed: AutofixResult) -> SearchResult:

@@ -100,13 +100,12 @@ def selection_of(settings: Settings) -> RuleSelection:
     return RuleSelection(tuple(host(name).id for name in settings.hosts), frozenset(settings.ignore))
 
 
-def scoring_input(skill: Skill, settings: Settings) -> ScoringInput:
-    rubric = load_rubric(settings.rubric)
+def scoring_input(skill: Skill, settings: Settings, rubric: Rubric) -> ScoringInput:
     return ScoringInput(skill, settings, rubric, facts_for(skill, rubric))
 
 
 def check_skill(skill: Skill, settings: Settings) -> Scorecard:
-    return scoring_input(skill, settings).card()
+    return scoring_input(skill, settings, load_rubric(settings.rubric)).card()
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from skilldoctor.checks.registry import all_rules
 from skilldoctor.checks.rules.library import UnreadableSkill
 from skilldoctor.config import SETTINGS_FILE, Flags, Settings, load_settings
 from skilldoctor.scan import history
-from skilldoctor.scan.checking import CardCache, ScoringInput, facts_for, selection_of
+from skilldoctor.scan.checking import CardCache, ScoringInput, scoring_input, selection_of
 from skilldoctor.scoring.overall import Overall, overall
 from skilldoctor.scoring.results import Scorecard
 from skilldoctor.scoring.rubric import load_rubric
@@ -151,8 +151,7 @@ class _SharedInputs:
         if near and not os.path.isfile(os.path.join(near, SETTINGS_FILE)):
             near = Path(os.path.dirname(os.path.abspath(near)))
         settings = self._settings(near)
-        rubric = self._rubric(settings.rubric)
-        return ScoringInput(skill, settings, rubric, facts_for(skill, rubric))
+        return scoring_input(skill, settings, self._rubric(settings.rubric))
 
 
 def _open(target: ScanTarget, options: ScanOptions, shared: _SharedInputs, around: PackagingReader) -> ScoringInput:

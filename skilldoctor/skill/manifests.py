@@ -25,7 +25,7 @@ _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[\[\]{}]|[^\s\[\]{},:"\ufeff]+')
 _PATH_KEYS = ("skills", "commands", "agents", "hooks", "mcpServers", "lspServers", "outputStyles")
 _TYPE_NAMES = {str: "a string", list: "a list", dict: "an object", bool: "true or false"}
 _ENTRY_TYPES = {"author": dict, "repository": str, "keywords": list, "strict": bool}
-_ABOUT_TYPES = {"author": dict, "keywords": list, **dict.fromkeys(("repository", "description", "license"), str)}
+_METADATA_TYPES = {"author": dict, "keywords": list, **dict.fromkeys(("repository", "description", "license"), str)}
 _DEFAULT_HOOKS = "./hooks/hooks.json"
 
 
@@ -80,7 +80,7 @@ class Manifest:
     def _lines(self) -> LineIndex:
         return LineIndex(self.text)
 
-    def setting(self, key: str, value: object) -> ManifestEdit | None:
+    def edit_to_set(self, key: str, value: object) -> ManifestEdit | None:
         """The edit that sets a key at the top. A new one goes after `name`."""
         text = json.dumps(value, ensure_ascii=False)
         if span := self._spans.get((key,)):
@@ -174,7 +174,7 @@ def refusals(declared: Declaration, root: str) -> Iterator[PackagingProblem]:
 
 def fragile_values(declared: Declaration, root: str) -> Iterator[PackagingProblem]:
     """What Claude Code now passes over in a plugin.json, though it once failed to install or load the plugin."""
-    for key, kind in _ABOUT_TYPES.items():
+    for key, kind in _METADATA_TYPES.items():
         yield from _wrong_type(declared, key, kind, Defect.FRAGILE)
     for key in ("commands", "agents", "hooks"):
         for keys, path in declared.paths(key):

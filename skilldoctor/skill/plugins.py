@@ -90,14 +90,14 @@ class Plugin:
         return [folder for group in found for folder in group if has_skill(folder)]
 
     @cached_property
-    def listing_groups(self) -> ManifestEdit | None:
+    def edit_to_list_groups(self) -> ManifestEdit | None:
         """The edit to plugin.json that lists the folders in skills/ which hold skills, as well as what it lists now."""
         groups = (path for path in children(os.path.join(self.root, "skills")) if not has_skill(path))
         groups = (path for path in groups if any(map(has_skill, children(path))) and path not in self.listed)
         paths = [f"./{relative(path, self.root)}" for path in groups if not SET_ASIDE.fullmatch(os.path.basename(path))]
         if not (self.own and paths):
             return None
-        return self.own.manifest.setting("skills", [*(path for _, path in self.own.paths("skills")), *paths])
+        return self.own.manifest.edit_to_set("skills", [*(path for _, path in self.own.paths("skills")), *paths])
 
     def has_workflow(self, name: str) -> bool:
         """A workflow is run as `/plugin:name` too."""

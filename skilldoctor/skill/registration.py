@@ -91,7 +91,7 @@ def _misplaced(folder: str, plugins: Sequence[Plugin]) -> Iterator[PackagingProb
         if not chosen and holder != plugin.root:
             cause = f"Claude Code looks just one level below {relative(holder, plugin.root)}/, and it lies deeper"
             problem = PackagingProblem(Defect.UNREACHED, here, cause)
-            if len(parts) == 3 and parts[0] == "skills" and plugin.own and (edit := plugin.listing_groups):
+            if len(parts) == 3 and parts[0] == "skills" and plugin.own and (edit := plugin.edit_to_list_groups):
                 problem = replace(problem, edits=(edit,), edited_file=plugin.own.manifest.path)
             yield from (*plugin.refusals, problem)
     elif len(parts) <= 2 and not any(each.skills for each in plugins):

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 import yaml
 
 from skilldoctor.skill.yamlnodes import YamlError, compose
-from skilldoctor.util.pasting import FENCE, FENCE_LINE, ODD_SPACES, odd_space
+from skilldoctor.util.pasting import FENCE, FENCE_LINE, ODD_SPACE, ODD_SPACES, odd_space
 
-_ODD_SPACE = re.compile(f"[{ODD_SPACES}]")
 # In the indentation, after a dash or around a key's colon. Anywhere else it is part of a text.
 _IN_LAYOUT = re.compile(rf"^[ \t]*(?:- +)*(?:-|[a-z_-]+(?::|(?=.:)))?([{ODD_SPACES}])", re.MULTILINE)
 _INDENT = re.compile(f"^[ {ODD_SPACES}]+", re.MULTILINE)
@@ -51,11 +50,11 @@ def _pasted(text: str, error: YamlError) -> YamlError | None:
         # An indented one may belong to a prompt.
         if FENCE_LINE.match(line) and (number == error.line or not line[0].isspace()):
             return YamlError(FENCE, number)
-    if _ODD_SPACE.search(text) and helps(_ODD_SPACE.sub(" ", text)):
+    if ODD_SPACE.search(text) and helps(ODD_SPACE.sub(" ", text)):
         if (found := _misread_space(text, None)) and found.line <= error.line:
             return found
         for number, line in reversed(list(enumerate(lines, 1))):
-            if space := _ODD_SPACE.search(line):
+            if space := ODD_SPACE.search(line):
                 return YamlError(odd_space(space[0]), number)
     if _TAB.match(lines[-1]) or "tab character" in error.cause:
         return YamlError("this line is indented with a tab. Use spaces", error.line)
@@ -65,7 +64,7 @@ def _pasted(text: str, error: YamlError) -> YamlError | None:
 def _misread_space(text: str, root: yaml.Node | None) -> YamlError | None:
     """The first odd space in the layout, if plain spaces would give another structure than `root`."""
     indented = _INDENT.sub(_with_plain_spaces, text)
-    meant = _attempt((_ODD_SPACE if root is None else _IN_LAYOUT).sub(_with_plain_spaces, indented))
+    meant = _attempt((ODD_SPACE if root is None else _IN_LAYOUT).sub(_with_plain_spaces, indented))
     if root is not None and not isinstance(meant, YamlError) and _shape(meant) == _shape(root):
         return None
     quoted = [*_quoted(meant), *_quoted(root)]
@@ -76,7 +75,7 @@ def _misread_space(text: str, root: yaml.Node | None) -> YamlError | None:
 
 
 def _with_plain_spaces(found: re.Match[str]) -> str:
-    return _ODD_SPACE.sub(" ", found[0])
+    return ODD_SPACE.sub(" ", found[0])
 
 
 def _attempt(text: str) -> yaml.Node | YamlError | None:

@@ -97,7 +97,7 @@ class DoctorApp(App[None]):
             self.set_timer(SCAN_REDRAW_SECONDS, self.redraw)
         if isinstance(event, SkillScored | SkillFailed):
             self.call_after_refresh(self._scores_drawn)
-        elif isinstance(event, SkillDiagnosed) and self.session.remeasure_budget is not None:
+        elif isinstance(event, SkillDiagnosed):
             from skilldoctor.tui.actions.measuring import measure_after_save
 
             await measure_after_save(self.main)

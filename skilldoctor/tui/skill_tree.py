@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rich.text import Text
 
+from skilldoctor.checks.rules.common import grouped
 from skilldoctor.report.terminal import scores
 from skilldoctor.report.terminal.parts import ACCENT, BAD, QUIET, line
 from skilldoctor.tui.session import AppSession
@@ -20,12 +21,9 @@ class _Group:
     skills: tuple[Path, ...]
 
 
-def by_folder(paths: Iterable[Path]) -> dict[Path, list[Path]]:
+def by_folder(paths: Iterable[Path]) -> list[list[Path]]:
     """The skills of each folder, in the order of the tree."""
-    folders: dict[Path, list[Path]] = {}
-    for path in paths:
-        folders.setdefault(path.parent, []).append(path)
-    return folders
+    return grouped(paths, lambda path: path.parent)
 
 
 class SkillTree(RowList):
@@ -74,7 +72,8 @@ class SkillTree(RowList):
         paths = self._listed = self._session.paths
         folders = by_folder(paths)
         self._grouped, self._items = len(folders) > 1, []
-        for folder, skills in folders.items():
+        for skills in folders:
+            folder = skills[0].parent
             self._items += [_Group(folder, tuple(skills))] * self._grouped
             self._items += skills if folder not in self._folded or not self._grouped else ()
         self.border_title = f"Skills ({len(paths)})"

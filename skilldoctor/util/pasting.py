@@ -8,7 +8,7 @@ ODD_SPACES = "\xa0\u1680\u2000-\u200b\u202f\u205f\u2060\u3000\ufeff"
 FENCE = "this line is a Markdown code fence. Remove it and its partner, and any text outside them"
 
 FENCE_LINE = re.compile(r"^[ \t]*(?:```|~~~)[\w+-]*[ \t]*\r?$", re.MULTILINE)
-_ODD_SPACE = re.compile(f"[{ODD_SPACES}]")
+ODD_SPACE = re.compile(f"[{ODD_SPACES}]")
 
 
 def odd_space(character: str) -> str:
@@ -21,7 +21,7 @@ def cause_at(text: str, index: int) -> str | None:
     character = text[index : index + 1]
     if FENCE_LINE.match(text, text.rfind("\n", 0, index) + 1):
         return FENCE
-    if _ODD_SPACE.match(character):
+    if ODD_SPACE.match(character):
         return odd_space(character)
     if character and character in "“”„‘’«»":
         return f'this line has the curly quote {character}. Type a straight one: "'

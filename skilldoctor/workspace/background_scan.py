@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from skilldoctor.config import Flags, Settings, load_settings
+from skilldoctor.scan.history import record_library
 from skilldoctor.scan.scanner import ScanOptions, check_chunk, summarise
 from skilldoctor.scoring.results import Scorecard
 from skilldoctor.sources.targets import ScanTarget
@@ -93,7 +94,6 @@ class BackgroundScan:
         return tuple(self._rows[path] for path in batch)
 
     def _scan_library(self, emit: Callable[[WorkspaceEvent], None], roots: Sequence[Path]) -> None:
-        from skilldoctor.scan.history import record_library
         from skilldoctor.workspace.grading import graded_summary
 
         rows = [self._rows[path] for path in self._paths if path in self._rows]

@@ -10,7 +10,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from skilldoctor.backends.choice import backend_name
 from skilldoctor.config import SETTINGS_FILE, Flags, Settings, load_settings
+from skilldoctor.scan import history
 from skilldoctor.scan.checking import check_skill
 from skilldoctor.skill.discovery import require_skills, whole_skill
 from skilldoctor.skill.load import load
@@ -144,9 +146,7 @@ class Workspace:
         if not self._own_files:  # At launch the status takes a moment, so the scores go ahead of it.
             self._show(SkillScored(path, card, settings, read_at))
         # These take a fifth of a second to load, which is why the first scores do not wait for them.
-        from skilldoctor.backends.choice import backend_name
         from skilldoctor.diagnose.why import diagnose
-        from skilldoctor.scan import history
         from skilldoctor.specs.loading import spec_locations
         from skilldoctor.workspace.status import read_overall, read_status
 

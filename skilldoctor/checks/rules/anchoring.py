@@ -10,13 +10,12 @@ from skilldoctor.checks.fixes import replacing
 from skilldoctor.checks.registry import example, rule
 from skilldoctor.checks.rules.common import and_more, around, at, grouped
 from skilldoctor.checks.rules.layout import layout
-from skilldoctor.checks.rules.links import link_targets, within_plugin
+from skilldoctor.checks.rules.links import created_files, link_targets, within_plugin
 from skilldoctor.checks.rules.mentions import (
     Mention,
     is_optional,
     is_ordered,
     is_run,
-    is_written,
     mentions,
     outputs,
     sentence_around,
@@ -45,7 +44,7 @@ _SAYS_WHERE = re.compile(
 )
 _FOR_OPENCLAW = re.compile(r"\{baseDir\}|\.(?:openclaw|clawdbot)/")
 _OTHER_HOSTS = re.compile(r"\.(?:codex|cursor|gemini|copilot|opencode)/|CODEX_HOME")
-_NEAR_ANCHOR = re.compile(
+_MISNAMED_ANCHOR = re.compile(
     r"\$\{(?P<name>CLAUDE_(?:(?P<skill>SKILL)_(?:ROOT|PATH|HOME)|PLUGIN_(?:DIR|PATH|HOME)))\}(?=\"?/)"
 )
 _IN_THE_PROJECT = re.compile(r"(?i)\b(?:repo|repository|project|checkout|their|upstream|source)\b")
@@ -125,9 +124,6 @@ def path_from_root(skill: Skill) -> Iterator[Hit]:
     links = {each.path for each in link_targets(skill) if each.file is file}
     rooted = [(each, to) for each in mentions(skill) if (to := _from_root(skill, each))]
     rooted = [(each, to) for each, to in rooted if not each.linked or each.path in links]
-    # A path that a step writes to is one in the user's project, whatever this repository holds.
-    written = {each.path for each, _ in rooted if is_written(file, each.span)}
-    rooted = [(each, to) for each, to in rooted if each.path not in written]
     used = {each.path for each, to in rooted if _is_needed(skill, each)}
     scripts = {each.path for each, _ in rooted if is_run(file, each.span)}
     for group in grouped(((each, to) for each, to in rooted if each.path in used), lambda it: it[0].path in scripts):
@@ -160,7 +156,8 @@ def _from_root(skill: Skill, mention: Mention) -> str | None:
 
 def _is_needed(skill: Skill, mention: Mention) -> bool:
     file, span = skill.main, mention.span
-    if mention.path in outputs(skill) or is_optional(file, span):
+    # A path that a step writes to is one in the user's project, whatever this repository holds.
+    if mention.path in outputs(skill) or mention.path in created_files(skill) or is_optional(file, span):
         return False
     if _IN_THE_PROJECT.search(" ".join(sentence_around(file, span))) or _is_explained(skill, mention):
         return False
@@ -230,7 +227,7 @@ def unexpanded_anchor(skill: Skill) -> Iterator[Hit]:
 def _unknown_anchor(skill: Skill) -> Iterator[Hit]:
     """A name such as `${CLAUDE_SKILL_ROOT}`, which looks like an anchor and is none."""
     file = skill.main
-    found = islice(_NEAR_ANCHOR.finditer(file.text, file.frontmatter.body_start), _MOST)
+    found = islice(_MISNAMED_ANCHOR.finditer(file.text, file.frontmatter.body_start), _MOST)
     if unset := [each for each in found if f"{each['name']}=" not in file.text]:
         edits = [Edit(Span(*each.span()), (SKILL_ANCHOR if each["skill"] else PLUGIN_ANCHOR)[:-1]) for each in unset]
         message = f"Claude Code has no `{unset[0]['name']}`, and leaves it unset{and_more(len(unset))}"

@@ -24,7 +24,7 @@ from skilldoctor.util.errors import UserError
 from skilldoctor.util.text import one_line, shorten
 
 _READS_ON = re.compile(r"(?:Use|Triggers?|Activates?|Invoke|Also|Do not|Not) \w")
-_FEWEST_CHARACTERS = 20
+_SHORTEST_DESCRIPTION = 20
 _QUOTE = "Put the whole value in double quotes, with a backslash before any double quote inside it."
 
 
@@ -97,7 +97,7 @@ def missing_frontmatter(skill: Skill) -> Iterator[Hit]:
 def _first_frontmatter(skill: Skill) -> Fix | None:
     """A start for the author: the folder's name, and the body's first paragraph as the description."""
     first = next((each.text for each in skill.main.markdown.paragraphs if not each.in_table), "")
-    if skill.loose or not _FEWEST_CHARACTERS <= len(first) <= MAX_DESCRIPTION:
+    if skill.loose or not _SHORTEST_DESCRIPTION <= len(first) <= MAX_DESCRIPTION:
         return None
     try:
         data = with_description(skill, first).main.data

@@ -26,7 +26,7 @@ _NOT_TYPOS = frozenset(
 )
 _SOUND_NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 # Once spelt right, these let the skill run things without asking.
-_GRANTS = ("allowed-tools", "hooks")
+_KEYS_THAT_RUN_THINGS = ("allowed-tools", "hooks")
 _SWITCHES = ("disable-model-invocation", "user-invocable")
 
 
@@ -84,7 +84,7 @@ def respelt(skill: Skill, key: str, real: str) -> Fix | None:
     """Spell a key as hosts do. A slip of a letter or two leaves no doubt, and a more distant word might."""
     field = skill.frontmatter.get(key)
     close = difflib.SequenceMatcher(None, _squeezed(key), _squeezed(real)).ratio() >= 0.85
-    sure = real in ("name", "description") or (close and real not in _GRANTS)
+    sure = real in ("name", "description") or (close and real not in _KEYS_THAT_RUN_THINGS)
     title = f"Rename `{key}` to `{real}`"
     return replacing(skill.main, [Edit(field.key_span, real)], title, safe=sure) if field else None
 

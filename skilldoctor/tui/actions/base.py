@@ -166,11 +166,13 @@ async def reload_target(screen: MainScreen, path: Path) -> EvalTarget:
     return await asyncio.to_thread(lambda: workspace.loader(workspace.settings(path)).open(path))
 
 
-def reread_after(screen: MainScreen, applied: Sequence[AppliedChange]) -> str:
-    """Have every skill that a change can affect read again, and give what to say of the change."""
+def refresh_affected(screen: MainScreen, applied: Sequence[AppliedChange]) -> None:
+    """Have every skill that these changes can affect read again."""
     shared = any(each.restored for each in applied)  # A fix may have been to a manifest, which others share.
     screen.workspace.refresh(*(screen.session.paths if shared else (each.skill.path for each in applied)))
-    screen.reread()
+
+
+def summary_of(applied: Sequence[AppliedChange]) -> str:
     return " ".join(each.summary for each in applied if each.summary)
 
 

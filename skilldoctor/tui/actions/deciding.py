@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from skilldoctor.proposals import sets
 from skilldoctor.proposals.accepting import AppliedChange
 from skilldoctor.repair import decisions
-from skilldoctor.tui.actions.base import reread_after, selected_status
+from skilldoctor.tui.actions.base import refresh_affected, selected_status, summary_of
 from skilldoctor.tui.actions.prompts import undo_edit
 from skilldoctor.tui.screens.dialogs import TextDialog
 from skilldoctor.tui.screens.main import MainScreen
@@ -93,7 +93,8 @@ async def _on_screen(screen: MainScreen) -> CandidateRow | None:
 
 
 def _changed(screen: MainScreen, verb: str, applied: Sequence[AppliedChange], more: str = "") -> None:
-    _done(screen, f"{verb}. {reread_after(screen, applied)}{more}")
+    refresh_affected(screen, applied)
+    _done(screen, f"{verb}. {summary_of(applied)}{more}")
 
 
 def _done(screen: MainScreen, message: str | None, *, select: str | None = None) -> None:

@@ -15,7 +15,7 @@ from skilldoctor.report.view.file_changes import mode_remark, remark
 from skilldoctor.scan.checking import selection_of
 from skilldoctor.skill.load import load
 from skilldoctor.skill.snapshot import Skill
-from skilldoctor.tui.actions.base import reread_after, selected_status
+from skilldoctor.tui.actions.base import refresh_affected, selected_status, summary_of
 from skilldoctor.tui.screens.dialogs import ConfirmDialog, TextDialog
 from skilldoctor.tui.screens.main import MainScreen
 from skilldoctor.util.errors import UserError
@@ -55,7 +55,9 @@ async def ignore_finding(screen: MainScreen) -> None:
 
 async def undo_fix(screen: MainScreen) -> None:
     applied = await asyncio.to_thread(sets.undo, selected_status(screen).target.skill)
-    screen.notify(safe(f"Undone. {reread_after(screen, applied)}"), markup=False, timeout=3)
+    refresh_affected(screen, applied)
+    screen.reread()
+    screen.notify(safe(f"Undone. {summary_of(applied)}"), markup=False, timeout=3)
 
 
 def _on_disk(screen: MainScreen) -> tuple[Skill, RuleSelection]:

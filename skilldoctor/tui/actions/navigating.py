@@ -95,10 +95,11 @@ async def show_help(screen: MainScreen) -> None:
 
 
 async def open_palette(screen: MainScreen) -> None:
+    available = screen.available().values()
     commands = [
         Command(f"do('{name}')", k.label.capitalize(), k.about, k.cap)
         for name, k in sorted(screen.keys.items(), key=lambda each: not each[1].shown(screen.session, screen.tab))
-        if k.run is not open_palette and (not k.key or k in screen.available().values())
+        if k.run is not open_palette and (not k.key or k in available)
     ]
     commands += [
         Command(f"open_tab('{tab}')", f"{tab.title()} tab", "Show it", str(n)) for n, tab in enumerate(TABS, 1)
@@ -143,6 +144,6 @@ def _step(screen: MainScreen, by: int) -> None:
 
 
 def _from_here(screen: MainScreen) -> list[Path]:
-    paths = [path for group in by_folder(screen.session.paths).values() for path in group]
+    paths = [path for group in by_folder(screen.session.paths) for path in group]
     here = paths.index(screen.session.selected) if screen.session.selected in paths else 0
     return paths[here:] + paths[:here]
