@@ -1,6 +1,7 @@
 """`why` and `check` on hosts other than Claude Code. What Codex does here was observed on 0.177.3."""
 
 import json
+import os
 import sys
 from dataclasses import replace
 
@@ -127,7 +128,8 @@ def test_what_only_codex_minds_is_quiet_for_other_skills(project):
 @pytest.mark.parametrize(("extra", "text"), [("", OFF.replace("false", '"false"')), (MANUAL, "interface: {}")])
 def test_the_policy_is_mended(extra, text, agents):
     after = fixed(bread(agents, extra, {"agents/openai.yaml": text}), "codex")
-    assert after.by_path["agents/openai.yaml"].text.replace("\r", "").endswith(OFF)
+    newline = os.linesep if "\n" in text else "\n"  # A fix keeps the endings that the file was written with.
+    assert after.by_path["agents/openai.yaml"].text.endswith(OFF.replace("\n", newline))
 
 
 def test_codexs_budget_cuts_the_end_of_a_description(agents, isolated):

@@ -6,6 +6,7 @@ import pytest
 
 from tests.bakery import COMPLAINT, GOOD, OLD, UNWANTED, WANTED, agent, drafts
 from tests.support import tree, write_skill, write_spec
+from tests.systems import WINDOWS
 
 ANSWER = {"positive": WANTED, "negative": UNWANTED, "description": GOOD, "reason": "Says when."}
 
@@ -104,5 +105,6 @@ def test_an_unwanted_draft_can_be_dropped_without_a_model(answer, cli, skill):
 def test_the_next_command_repeats_the_steering_and_the_result_speaks_of_the_complaint(answer, cli, skill):
     cli("prompts", skill, "--add", COMPLAINT)
     told = cli("fix", skill, "--export-prompt", "--keep", "by weight", "--max-length", 99).err
-    assert "'--keep=by weight' --max-length=99 --answers" in told.replace('"', "'")
+    keep = '"--keep=by weight"' if WINDOWS else "'--keep=by weight'"
+    assert keep + " --max-length=99 --answers" in told
     assert COMPLAINT in answer(ANSWER).json["notes"][0]

@@ -113,8 +113,9 @@ def test_codex_drops_every_kind_of_link(cli, tmp_path, link, target):
     lay_out(tmp_path, {"s/rye": None, f"plugins/p/{CODEX}": {"name": "p"}, f"plugins/p/{link}": Path(target)})
     for named in (tmp_path, tmp_path / "plugins/p"):
         (skill,) = cli("check", named, "--host", "codex", "--format", "json").json["skills"]
-        errors = {each["rule"] for each in skill["findings"] if each["severity"] == "error"}
-        assert errors - {"linked-skill-file"} == {"plugin-link-dropped"}
+        errors = [each["rule"] for each in skill["findings"] if each["severity"] == "error"]
+        is_linked_file = Path(skill["path"], "SKILL.md").is_symlink()
+        assert errors == [*["linked-skill-file"] * is_linked_file, "plugin-link-dropped"]
 
 
 def test_values_of_the_wrong_type_are_rewritten_whole(cli, tmp_path):
