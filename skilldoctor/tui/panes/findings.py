@@ -10,16 +10,15 @@ from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 
 from skilldoctor.checks.finding import Finding, Severity
-from skilldoctor.report.safe import safe
 from skilldoctor.report.terminal import scores
-from skilldoctor.report.terminal.parts import ACCENT, BAD, BLANK, CROSS, GOOD, QUIET, TICK, hanging, line
+from skilldoctor.report.terminal.parts import ACCENT, BLANK, GOOD, QUIET, TICK, hanging, line
 from skilldoctor.scoring.overall import TRIGGERING
 from skilldoctor.scoring.results import PillarScore, Suggestion
 from skilldoctor.tui.panes.base import FileLocation, ListPane
 from skilldoctor.tui.session import AppSession
 from skilldoctor.tui.source import SourceView
 from skilldoctor.tui.widgets import RowList, TextBlock, error_line, fitted, with_keys
-from skilldoctor.util.text import plural, shorten
+from skilldoctor.util.text import plural
 
 
 class FindingsPane(ListPane):
@@ -83,8 +82,10 @@ class FindingsPane(ListPane):
             return [line((f"{TICK} The rules found nothing in the files.", GOOD)), proof, *hidden]
         found = self.items[self.rows.cursor]
         if isinstance(found, Suggestion) and found.rule == TRIGGERING and view.status:
+            from skilldoctor.report.terminal import triggers  # Late: the first scores do not wait for the estimator.
+
             wrong = [
-                line((CROSS, BAD), " ", shorten(safe(each.prompt.text), 120))
+                line(triggers.mark(each), " ", triggers.prompt(each, 120))
                 for each in view.status.per_prompt
                 if each.wrong
             ]
